@@ -1,0 +1,130 @@
+package configfinder
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"sightglass/internal/safewrite"
+)
+
+// ErrChanged means that a config was written between the plan and its application.
+var ErrChanged = safewrite.ErrChanged
+
+const (
+	// staleLock is the age at which Claude Code itself takes over an abandoned lock.
+	staleLock = 15 * time.Second
+	lockWait  = staleLock + 5*time.Second
+)
+
+// Apply backs the file up and replaces it in one step. After an error the file
+// is as it was.
+func (f *Finder) Apply(e *Edit) error {
+	if err := f.apply(e); err != nil {
+		return fmt.Errorf("cannot write %s: %w", e.File.Path, err)
+	}
+	return nil
+}
+
+func (f *Finder) apply(e *Edit) error {
+	unlock, err := f.lock(e.File)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if e.needsProxy {
+		if err := f.installProxy(); err != nil {
+			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
+		}
+	}
+	name := time.Now().UTC().Format("20060102-150405.000000") + "-" + filepath.Base(e.File.Path)
+	backup := filepath.Join(f.Home.Backups(), e.File.Client.ID, name)
+	if err := safewrite.Create(backup, e.File.text, 0o600); err != nil {
+		return fmt.Errorf("it could not be backed up first: %w", err)
+	}
+	if err := safewrite.Replace(e.File.Path, e.File.text, e.after); err != nil {
+		os.Remove(backup)
+		return err
+	}
+	e.Backup = backup
+	return nil
+}
+
+// lock keeps other copies of Sightglass, and a client that locks, off the file.
+func (f *Finder) lock(file *File) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	if err := os.MkdirAll(f.Home.Backups(), 0o700); err != nil {
+		return nil, fmt.Errorf("it could not be backed up first: %w", err)
+	}
+	ours := flock.New(filepath.Join(string(f.Home), "edit.lock"))
+	if _, err := ours.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, errors.New("another Sightglass is editing configs")
+	}
+	if !file.Client.lockFolder || file.Project != "" {
+		return func() { ours.Close() }, nil
+	}
+	folder := file.Path + ".lock"
+	for ctx.Err() == nil {
+		// Any other error will come up again, better explained, at the write.
+		if err := os.Mkdir(folder, 0o700); !errors.Is(err, fs.ErrExist) {
+			return func() {
+				os.Remove(folder)
+				ours.Close()
+			}, nil
+		}
+		if info, err := os.Stat(folder); err == nil && info.IsDir() && time.Since(info.ModTime()) > staleLock {
+			os.Remove(folder)
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	ours.Close()
+	return nil, fmt.Errorf("%s holds the lock %s; try again", file.Client.Name, folder)
+}
+
+// RefreshProxy brings the stable copy of the proxy up to date, or puts it back,
+// if any of the servers points at it.
+func (f *Finder) RefreshProxy(servers []*Server) error {
+	for _, s := range servers {
+		if s.proxy == f.Home.Proxy() {
+			return f.installProxy()
+		}
+	}
+	return nil
+}
+
+// installProxy replaces the copy by a rename, since servers may be running on it.
+func (f *Finder) installProxy() error {
+	binary, err := os.ReadFile(f.Proxy)
+	if err != nil {
+		return err
+	}
+	stable := f.Home.Proxy()
+	if have, err := os.ReadFile(stable); err == nil && bytes.Equal(have, binary) {
+		return os.Chmod(stable, 0o700)
+	}
+	if runtime.GOOS != "windows" {
+		return safewrite.Create(stable, binary, 0o700)
+	}
+	// Windows lets a running program be renamed, but not replaced or deleted.
+	entries, _ := os.ReadDir(filepath.Dir(stable))
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".old" {
+			os.Remove(filepath.Join(filepath.Dir(stable), entry.Name()))
+		}
+	}
+	aside := fmt.Sprintf("%s.%d.old", stable, time.Now().UnixNano())
+	_ = os.Rename(stable, aside)
+	if err = safewrite.Create(stable, binary, 0o700); err != nil {
+		_ = os.Rename(aside, stable)
+	}
+	return err
+}

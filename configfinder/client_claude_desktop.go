@@ -1,0 +1,17 @@
+package configfinder
+
+const claudeDesktopFile = "claude_desktop_config.json"
+
+var claudeDesktop = Client{
+	ID:   "claude-desktop",
+	Name: "Claude Desktop",
+	// It reads the file once, and later saves its own copy over it.
+	BeforeEdit: "Quit Claude Desktop first: while it runs, it overwrites changes to its config.",
+	Reload:     "Quit and reopen Claude Desktop",
+	files: []location{
+		{base: inMSIX, variable: "Claude", path: "Claude/" + claudeDesktopFile},
+		{base: inAppData, path: "Claude/" + claudeDesktopFile},
+	},
+	strict: true,
+	noBOM:  true,
+}

@@ -1,0 +1,69 @@
+// Package home locates the folder in which Sightglass keeps its own files.
+package home
+
+import (
+	"errors"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+)
+
+// Variable names the environment variable that moves the folder.
+const Variable = "SIGHTGLASS_HOME"
+
+// A Dir is the absolute path of Sightglass's folder. It need not exist yet.
+type Dir string
+
+// Find returns override if it is set, else $SIGHTGLASS_HOME, else ~/.sightglass.
+func Find(override string) (Dir, error) {
+	if override == "" {
+		override = os.Getenv(Variable)
+	}
+	if override != "" {
+		abs, err := filepath.Abs(override)
+		return Dir(abs), err
+	}
+	if u := User(); u != "" {
+		return Default(u), nil
+	}
+	return "", errors.New("the home folder is unknown: set HOME or " + Variable)
+}
+
+// User returns the user's home folder, or "" if it is unknown.
+func User() string {
+	if dir, err := os.UserHomeDir(); err == nil {
+		return dir
+	}
+	// Some clients start servers with an empty environment.
+	if u, err := user.Current(); err == nil {
+		return u.HomeDir
+	}
+	return ""
+}
+
+// Default is the folder that a proxy finds with no flag and no variable.
+func Default(userHome string) Dir { return Dir(filepath.Join(userHome, ".sightglass")) }
+
+// Sessions is the folder of traces.
+func (d Dir) Sessions() string { return filepath.Join(string(d), "sessions") }
+
+// Backups is the folder of copies taken before each edit of a config.
+func (d Dir) Backups() string { return filepath.Join(string(d), "backups") }
+
+// Cache is the folder of derived data, which can be deleted at any time.
+func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
+
+// Settings is the path of the optional settings file.
+func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml") }
+
+// Proxy is the stable copy of the proxy, at which wrapped entries point.
+func (d Dir) Proxy() string { return filepath.Join(string(d), "bin", ProxyName()) }
+
+// ProxyName is the file name of the proxy on this system.
+func ProxyName() string {
+	if runtime.GOOS == "windows" {
+		return "sightglass.exe"
+	}
+	return "sightglass"
+}

@@ -1,0 +1,63 @@
+package launch
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/mattn/go-shellwords"
+)
+
+var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z]:\\|\\\\\w|\.\\\w`) })
+
+// Split breaks a command line into words at spaces, honouring quotes. No shell
+// is involved, so & in a URL and \ in a Windows path are ordinary characters.
+func (s System) Split(line string) ([]string, error) {
+	ordinary := "&|;<>()`#"
+	if s.Windows() || windowsPath().MatchString(line) {
+		ordinary += `\'`
+	}
+	// The parser gives those characters a meaning, so they pass through it
+	// disguised as characters that Unicode reserves for private use.
+	const disguise = 0x10FF00
+	words, err := shellwords.Parse(strings.Map(func(c rune) rune {
+		if strings.ContainsRune(ordinary, c) {
+			return c + disguise
+		}
+		return c
+	}, line))
+	if err != nil || len(words) == 0 {
+		return nil, fmt.Errorf("the command %q cannot be split into words: check its quotes", line)
+	}
+	for i, word := range words {
+		words[i] = strings.Map(func(c rune) rune {
+			if c > disguise && strings.ContainsRune(ordinary, c-disguise) {
+				return c - disguise
+			}
+			return c
+		}, word)
+	}
+	return words, nil
+}
+
+// Words returns the words of a command that a client splits. A program whose
+// path has a space in it stays whole.
+func (s System) Words(command string) ([]string, error) {
+	if _, err := s.Find(command); err == nil || !strings.ContainsAny(command, " \t") {
+		return []string{command}, nil
+	}
+	return s.Split(command)
+}
+
+// Join writes words as one line for a person to read, quoting those that need it.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = word
+		if word == "" || strings.ContainsAny(word, " \t\n\"'") {
+			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
+}

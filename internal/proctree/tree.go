@@ -1,0 +1,138 @@
+// Package proctree starts a program so that it, and everything it starts, can
+// be ended together: a process group on Unix, a Job Object on Windows.
+package proctree
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// grace is how long what is left of a tree gets between being asked to end and being killed.
+const grace = time.Second
+
+// A Command is a program to start. A nil file is the null device.
+type Command struct {
+	Program               string
+	Argv                  []string
+	Env                   []string
+	Dir                   string
+	Stdin, Stdout, Stderr *os.File
+	// NoTerminal keeps an interactive shell from taking over the caller's terminal.
+	NoTerminal bool
+}
+
+// An Exit is how a process ended: by a signal, or else with a code.
+type Exit struct {
+	Code   int // for a signal, 128 plus its number, as shells report it
+	Signal string
+}
+
+// A Tree is a started program and its descendants.
+type Tree struct {
+	cmd  *exec.Cmd
+	done chan struct{}
+	platform
+}
+
+// Start starts the program. The caller must later call End, Kill or Release.
+func Start(c Command) (*Tree, error) {
+	t := &Tree{done: make(chan struct{})}
+	if err := t.start(c); err != nil {
+		return nil, err
+	}
+	go func() {
+		_ = t.cmd.Wait() // the outcome is in ProcessState
+		close(t.done)
+	}()
+	return t, nil
+}
+
+// Pipes are the caller's ends of a started program's standard streams.
+type Pipes struct{ Stdin, Stdout, Stderr *os.File }
+
+// Close closes all three.
+func (p Pipes) Close() {
+	p.Stdin.Close()
+	p.Stdout.Close()
+	p.Stderr.Close()
+}
+
+// StartPiped is Start with a pipe for each standard stream.
+func StartPiped(c Command) (*Tree, Pipes, error) {
+	var ours Pipes
+	var errs [3]error
+	c.Stdin, ours.Stdin, errs[0] = os.Pipe()
+	ours.Stdout, c.Stdout, errs[1] = os.Pipe()
+	ours.Stderr, c.Stderr, errs[2] = os.Pipe()
+	defer Pipes{c.Stdin, c.Stdout, c.Stderr}.Close()
+	err := cmp.Or(errs[:]...)
+	var t *Tree
+	if err == nil {
+		t, err = Start(c)
+	}
+	if err != nil {
+		ours.Close()
+	}
+	return t, ours, err
+}
+
+func (c Command) build() *exec.Cmd {
+	cmd := &exec.Cmd{Path: c.Program, Args: c.Argv, Env: append([]string{}, c.Env...), Dir: c.Dir}
+	if c.Stdin != nil {
+		cmd.Stdin = c.Stdin
+	}
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
+	if c.Stderr != nil {
+		cmd.Stderr = c.Stderr
+	}
+	return cmd
+}
+
+// PID returns the id of the first process.
+func (t *Tree) PID() int { return t.cmd.Process.Pid }
+
+// Done is closed once the first process has ended. Others may live on.
+func (t *Tree) Done() <-chan struct{} { return t.done }
+
+// Wait returns how the first process ended.
+func (t *Tree) Wait() Exit {
+	<-t.done
+	return exitOf(t.cmd.ProcessState)
+}
+
+// A Process is one row of the system's table of processes.
+type Process struct {
+	PID, Parent, Group int
+	Name               string
+	// Started tells a process from a later one that got the same id. Its unit
+	// is the system's own.
+	Started int64
+	Memory  int64 // resident bytes; 0 if unknown
+}
+
+// Descendants returns the processes of table for which root is true, and all below them.
+func Descendants(table []Process, root func(Process) bool) []Process {
+	children := map[int][]Process{}
+	var found []Process
+	for _, p := range table {
+		if root(p) {
+			found = append(found, p)
+		} else {
+			children[p.Parent] = append(children[p.Parent], p)
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		parent := found[i]
+		for _, child := range children[parent.PID] {
+			if child.Started >= parent.Started { // else its real parent is dead, and the id reused
+				found = append(found, child)
+			}
+		}
+		delete(children, parent.PID)
+	}
+	return found
+}

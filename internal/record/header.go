@@ -1,0 +1,133 @@
+package record
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"sightglass/internal/home"
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/redact"
+	"sightglass/internal/settings"
+	"sightglass/internal/trace"
+	"sightglass/internal/version"
+)
+
+// Options says what to record and where.
+type Options struct {
+	Home   string // overrides Sightglass's folder
+	LogDir string // overrides the sessions folder
+	Out    string // one file, instead of a new one in the sessions folder
+
+	// These override the settings unless they are zero.
+	Capture      trace.Capture
+	PayloadLimit int64
+
+	// Header holds what the proxy knows: time, name, client, transport, launch
+	// and notes. It is redacted before it is written.
+	Header trace.Header
+	Env    []string // the server's environment
+	// Warn tells the user something, in one line.
+	Warn func(string)
+}
+
+// prepare reads the settings and returns a scribe for a new trace. It may
+// touch the disk, so it runs beside the traffic and not before it.
+func (o Options) prepare() *scribe {
+	h := o.Header
+	s := settings.Default()
+	dir, homeErr := home.Find(o.Home)
+	var broken error
+	if homeErr == nil {
+		s, broken = settings.Load(dir.Settings())
+	}
+	if o.Capture != "" {
+		s.Capture = o.Capture
+	}
+	if o.PayloadLimit > 0 {
+		s.PayloadLimit = o.PayloadLimit
+	}
+	if broken != nil {
+		// The part that could not be read may be what names the user's secrets.
+		s.Capture = trace.Metadata
+		o.note(&h, "recording without payloads until this is mended: "+broken.Error())
+	}
+	if len(s.Unknown) > 0 {
+		o.note(&h, dir.Settings()+": "+strings.Join(s.Unknown, "; "))
+	}
+
+	redactor := redact.New(s.Rules(home.User(), o.Env))
+	scrub(&h, redactor, o.Env)
+	h.ID, h.Capture, h.PayloadLimit = newID(), s.Capture, s.PayloadLimit
+	h.Recorder = trace.Recorder{Version: version.Number, PID: os.Getpid(), Parent: os.Getppid()}
+	return newScribe(trace.NewWriter(h, func() (trace.Sink, error) {
+		switch {
+		case o.Out != "":
+			return createOut(o.Out, h.ID, o.Warn)
+		case o.LogDir != "":
+			return trace.Create(filepath.Join(o.LogDir, fileName(h)))
+		case homeErr != nil:
+			return nil, homeErr
+		}
+		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
+	}), redactor, s)
+}
+
+func (o Options) note(h *trace.Header, text string) {
+	h.Notes = append(h.Notes, text)
+	o.Warn(text)
+}
+
+// createOut steps aside when a client runs two copies of one entry.
+func createOut(path, id string, warn func(string)) (trace.Sink, error) {
+	sink, err := trace.Create(path)
+	if !errors.Is(err, trace.ErrInUse) {
+		return sink, err
+	}
+	extension := filepath.Ext(path)
+	beside := strings.TrimSuffix(path, extension) + "-" + id + extension
+	if sink, err = trace.Create(beside); err == nil {
+		warn("another proxy is recording to " + path + ", so this session goes to " + beside)
+	}
+	return sink, err
+}
+
+func scrub(h *trace.Header, r *redact.Redactor, env []string) {
+	l := &h.Launch
+	l.Argv = r.Args(l.Argv)
+	h.Notes = append([]string(nil), h.Notes...)
+	texts := []*string{&h.Name, &l.Program, &l.Dir, &l.Path, &l.ClientPath}
+	for i := range h.Notes {
+		texts = append(texts, &h.Notes[i])
+	}
+	for _, text := range texts {
+		*text = r.String(*text)
+	}
+	for _, entry := range env {
+		if name, value, _ := strings.Cut(entry, "="); redact.Placeholder(strings.TrimPrefix(value, "Bearer ")) {
+			l.Unexpanded = append(l.Unexpanded, name)
+		}
+	}
+}
+
+func newID() string {
+	var id [6]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	return hex.EncodeToString(id[:])
+}
+
+// fileName sorts by time, and is safe whatever the server is called.
+func fileName(h trace.Header) string {
+	name := strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			return c
+		}
+		return '-'
+	}, jsonrpc.Prefix(h.Name, 48))
+	return h.Time.In(time.UTC).Format("20060102-150405") + "-" + name + "-" + h.ID + ".jsonl"
+}

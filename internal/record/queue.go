@@ -1,0 +1,142 @@
+package record
+
+import (
+	"bytes"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// softLimit is the backlog at which traffic waits for the writer, so that a
+	// flood loses nothing and is still on disk within 100 ms.
+	softLimit = 2 << 20
+	// hardLimit is the backlog at which, the disk being stalled, copies are dropped.
+	hardLimit = 16 << 20
+	// patience is how long one disk operation may hold traffic up.
+	patience = 250 * time.Millisecond
+)
+
+// A chunk is the copy of one read.
+type chunk struct {
+	stream Stream
+	end    int // in batch.data
+	at     time.Time
+	eof    bool
+}
+
+// A batch is all that was read since the writer last looked, in order.
+type batch struct {
+	data   []byte
+	chunks []chunk
+	// Once a batch is full, all that follows is dropped.
+	dropped   [streams]dropped
+	droppedAt time.Time
+}
+
+type dropped struct {
+	any     bool
+	lines   int64 // line endings among the dropped bytes
+	midLine bool  // the last dropped byte was not one
+}
+
+// A queue carries copies from the relay to the one goroutine that writes them.
+type queue struct {
+	mu      sync.Mutex
+	batch   *batch
+	room    chan struct{} // non-nil while someone waits; closed when the batch is taken
+	slow    bool          // the disk has stalled and not yet caught up
+	closed  bool
+	wake    chan struct{}
+	diskUse atomic.Pointer[time.Time] // when the disk operation under way began
+}
+
+func newQueue() *queue { return &queue{batch: new(batch), wake: make(chan struct{}, 1)} }
+
+// put reports false if it had to drop p.
+func (q *queue) put(stream Stream, p []byte, eof bool) bool {
+	q.mu.Lock()
+	for len(q.batch.data) >= softLimit && !q.slow && !q.closed {
+		q.waitForRoom()
+	}
+	b, first := q.batch, len(q.batch.chunks) == 0
+	kept := len(b.data) < hardLimit && len(b.chunks) < hardLimit/64
+	switch {
+	case q.closed:
+	case kept:
+		b.data = append(b.data, p...)
+		b.chunks = append(b.chunks, chunk{stream, len(b.data), time.Now(), eof})
+	case len(p) > 0:
+		if b.droppedAt.IsZero() {
+			b.droppedAt = time.Now()
+		}
+		d := &b.dropped[stream]
+		d.any, d.midLine = true, p[len(p)-1] != '\n'
+		d.lines += int64(bytes.Count(p, []byte("\n")))
+	}
+	q.mu.Unlock()
+	if first {
+		q.signal()
+	}
+	return kept
+}
+
+func (q *queue) signal() {
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+// waitForRoom is called, and returns, with the lock held.
+func (q *queue) waitForRoom() {
+	if q.room == nil {
+		q.room = make(chan struct{})
+	}
+	room := q.room
+	q.mu.Unlock()
+	select {
+	case <-room:
+	case <-time.After(patience / 5):
+	}
+	q.mu.Lock()
+	q.slow = q.slow || q.stalledFor(patience)
+}
+
+func (q *queue) stalledFor(d time.Duration) bool {
+	since := q.diskUse.Load()
+	return since != nil && time.Since(*since) > d
+}
+
+// onDisk runs an operation that a stalled disk could hold up for ever.
+func (q *queue) onDisk(operation func()) {
+	now := time.Now()
+	q.diskUse.Store(&now)
+	operation()
+	q.diskUse.Store(nil)
+}
+
+// take waits for a batch, and gives the queue spare to fill next.
+func (q *queue) take(spare *batch) (b *batch, last bool) {
+	if cap(spare.data) > 2*softLimit {
+		spare.data, spare.chunks = nil, nil
+	}
+	*spare = batch{data: spare.data[:0], chunks: spare.chunks[:0]}
+	<-q.wake
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	b, q.batch = q.batch, spare
+	q.slow = q.slow && len(b.data) >= softLimit
+	if q.room != nil {
+		close(q.room)
+		q.room = nil
+	}
+	return b, q.closed
+}
+
+func (q *queue) close() {
+	q.mu.Lock()
+	q.closed = true
+	q.mu.Unlock()
+	q.signal()
+}

@@ -1,0 +1,131 @@
+// Package record makes a trace from copies of a session's traffic. The relay
+// only queues bytes; framing, redaction and the disk are one goroutine's work,
+// and no failure there reaches the traffic.
+package record
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"sightglass/internal/trace"
+)
+
+// A Stream is one of a stdio server's three.
+type Stream int
+
+// The streams.
+const (
+	ClientToServer Stream = iota
+	ServerToClient
+	Stderr
+	streams = 3
+)
+
+func (s Stream) side() trace.Side {
+	return [streams]trace.Side{ClientToServer: trace.Client, ServerToClient: trace.Server}[s]
+}
+
+const (
+	// flushAt bounds the writer's buffer in a flood.
+	flushAt = 256 << 10
+	// closePatience is how long a stalled disk may delay the proxy's exit.
+	closePatience = time.Second
+	stalled       = "the disk is not responding"
+)
+
+// A Recorder writes one session. Its methods are safe for concurrent use.
+type Recorder struct {
+	queue  *queue
+	warn   func(string)
+	warned sync.Once
+	ending trace.Ending // set before the queue is closed
+	done   chan struct{}
+}
+
+// Start begins a session. It returns at once, whatever state the disk is in.
+func Start(o Options) *Recorder {
+	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{})}
+	r.queue.signal() // the header is written without waiting for traffic
+	go r.run(o)
+	return r
+}
+
+// Tap fixes the place of p in the trace. Call it before forwarding p, so that
+// a response cannot be recorded ahead of its request. It copies p.
+func (r *Recorder) Tap(stream Stream, p []byte) {
+	if !r.queue.put(stream, p, false) {
+		r.trouble(stalled)
+	}
+}
+
+// EOF says that a stream has ended, and with it any line that had no ending.
+func (r *Recorder) EOF(stream Stream) { r.queue.put(stream, nil, true) }
+
+// Close writes what is queued and then the ending. It waits for as long as the
+// disk makes progress.
+func (r *Recorder) Close(e trace.Ending) {
+	r.ending = e
+	r.queue.close()
+	for {
+		select {
+		case <-r.done:
+			return
+		case <-time.After(closePatience / 10):
+			if r.queue.stalledFor(closePatience) {
+				r.trouble(stalled)
+				return
+			}
+		}
+	}
+}
+
+// trouble warns once a session, however often recording fails.
+func (r *Recorder) trouble(cause string) {
+	r.warned.Do(func() { r.warn("cannot record: " + cause + "; the server is not affected") })
+}
+
+func (r *Recorder) run(o Options) {
+	defer close(r.done)
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.queue.close()
+			r.trouble(fmt.Sprint("internal error: ", fault))
+		}
+	}()
+	var s *scribe
+	r.queue.onDisk(func() { s = o.prepare() })
+	for b, last := new(batch), false; !last; {
+		b, last = r.queue.take(b)
+		r.write(s, b)
+	}
+	now := time.Now()
+	s.finish(now)
+	r.ending.Error = s.redactor.String(r.ending.Error)
+	r.onDisk(func() error { return s.out.Close(now, r.ending) })
+}
+
+func (r *Recorder) write(s *scribe, b *batch) {
+	start := 0
+	for _, c := range b.chunks {
+		s.chunk(c, b.data[start:c.end])
+		start = c.end
+		if s.out.Buffered() >= flushAt {
+			r.onDisk(s.out.Flush)
+		}
+	}
+	for stream, d := range b.dropped {
+		if d.any {
+			s.out.Lose(s.framers[stream].drop(d), b.droppedAt, stalled)
+		}
+	}
+	r.onDisk(s.out.Flush)
+}
+
+func (r *Recorder) onDisk(operation func() error) {
+	r.queue.onDisk(func() {
+		if err := operation(); err != nil {
+			r.trouble(err.Error())
+		}
+	})
+}

@@ -1,0 +1,173 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+	"unicode/utf8"
+	"unsafe"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/redact"
+	"sightglass/internal/settings"
+	"sightglass/internal/trace"
+)
+
+const (
+	// margin is redacted past a cut and then thrown away, so that half a secret is never kept.
+	margin = 16 << 10
+	// shortestText is how much of a stderr or stray line is kept under any limit.
+	shortestText = 1024
+)
+
+// A scribe turns the bytes of a session's streams into records.
+type scribe struct {
+	out      *trace.Writer
+	redactor *redact.Redactor
+	capture  trace.Capture
+	limit    int
+	framers  [streams]framer
+	logs     [streams]redact.Lines
+	checked  [streams]int64 // the size at which a partial line was last found incomplete
+}
+
+func newScribe(out *trace.Writer, redactor *redact.Redactor, s settings.Settings) *scribe {
+	w := &scribe{out: out, redactor: redactor, capture: s.Capture, limit: int(s.PayloadLimit)}
+	for i := range w.framers {
+		// A small limit does not lower this: a message's metadata can lie anywhere in it.
+		w.framers[i].hold = max(w.limit, settings.DefaultPayloadLimit) + margin
+	}
+	return w
+}
+
+func (s *scribe) chunk(c chunk, data []byte) {
+	if c.stream != Stderr {
+		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
+	}
+	emit := func(l line) { s.line(c.stream, l, c.at) }
+	s.framers[c.stream].feed(data, emit)
+	if c.eof {
+		s.framers[c.stream].flush(emit)
+	}
+}
+
+// settle records a message that lacks only its newline. A peer that parses a
+// stream, not lines, may answer it already, and the answer must come second.
+func (s *scribe) settle(stream Stream, at time.Time) {
+	f := &s.framers[stream]
+	if f.partial.size == 0 || f.partial.size == s.checked[stream] || f.partial.outline != nil {
+		return
+	}
+	s.checked[stream] = f.partial.size
+	if bytes.HasSuffix(f.partial.data, []byte("}")) && json.Valid(f.partial.data) {
+		f.flush(func(l line) { s.line(stream, l, at) })
+	}
+}
+
+// finish records the lines that never got an ending.
+func (s *scribe) finish(at time.Time) {
+	for stream := range Stream(streams) {
+		s.framers[stream].flush(func(l line) { s.line(stream, l, at) })
+	}
+}
+
+func (s *scribe) line(stream Stream, l line, at time.Time) {
+	s.checked[stream] = 0
+	if l.outline == nil {
+		l.data = bytes.TrimRight(l.data, "\r")
+		l.size = int64(len(l.data))
+	}
+	r := trace.Record{Time: at, Size: l.size, From: stream.side()}
+	if l.outline != nil {
+		l.data = []byte(jsonrpc.Prefix(view(l.data), max(s.limit, shortestText)+margin-1))
+	}
+	if !utf8.Valid(l.data) {
+		l.data, r.InvalidUTF8 = repair(l.data), true
+	}
+	switch {
+	case stream == Stderr:
+		r.Type = trace.Stderr
+		s.text(&r, stream, l)
+	case len(bytes.TrimSpace(l.data)) == 0:
+		return
+	case !s.message(&r, l):
+		r.Type = trace.Stray
+		s.text(&r, stream, l)
+	}
+	s.out.Add(&r)
+}
+
+// message fills in r, if l is JSON-RPC.
+func (s *scribe) message(r *trace.Record, l line) bool {
+	if l.outline != nil {
+		return s.outlined(r, l)
+	}
+	out, kinds, err := s.redactor.JSON(l.data)
+	if errors.Is(err, redact.ErrDepth) {
+		l.outline = new(jsonrpc.Outline)
+		l.outline.Feed(l.data)
+		return s.outlined(r, l)
+	}
+	if err != nil || !jsonrpc.IsMessage(view(out)) {
+		return false
+	}
+	if bytes.IndexByte(out, '\r') >= 0 {
+		out = bytes.ReplaceAll(out, []byte("\r"), []byte(" ")) // some readers would end the line there
+	}
+	r.Type, r.Message, r.Redacted = trace.Message, view(out), kinds
+	if s.capture == trace.Full && l.size <= int64(s.limit) {
+		return true
+	}
+	kept, dropped := jsonrpc.Metadata(r.Message)
+	switch {
+	case !dropped:
+	case s.capture == trace.Metadata:
+		r.Message, r.Payload = kept, trace.Uncaptured
+	default:
+		r.Message, r.Payload, r.Text = kept, trace.Truncated, jsonrpc.Prefix(r.Message, s.limit)
+	}
+	return true
+}
+
+// outlined is message for a line that is too long or too deep to take whole.
+func (s *scribe) outlined(r *trace.Record, l line) bool {
+	out, kinds, err := s.redactor.JSON(repair(l.outline.Bytes()))
+	if err != nil || !jsonrpc.IsMessage(view(out)) {
+		return false
+	}
+	r.Type, r.Payload, r.Redacted = trace.Message, trace.Truncated, slices.Clone(kinds)
+	r.Message, _ = jsonrpc.Metadata(view(out))
+	if s.capture == trace.Full {
+		out, kinds = s.redactor.Text(l.data)
+		r.Text, r.Redacted = cut(out, l, s.limit), slices.Compact(slices.Sorted(slices.Values(append(r.Redacted, kinds...))))
+	}
+	return true
+}
+
+func (s *scribe) text(r *trace.Record, stream Stream, l line) {
+	if s.capture == trace.Metadata && r.Type == trace.Stray && bytes.Contains(l.data, []byte(`":`)) {
+		r.Payload = trace.Uncaptured // it may be a broken message, arguments and all
+		return
+	}
+	out, kinds := s.logs[stream].Next(s.redactor, l.data)
+	r.Text, r.Redacted = cut(out, l, max(s.limit, shortestText)), kinds
+	if len(r.Text) < len(out) {
+		r.Payload = trace.Truncated
+	}
+}
+
+// cut returns at most limit bytes of l's redacted text.
+func cut(redacted []byte, l line, limit int) string {
+	if int64(len(l.data)) < l.size && l.outline != nil {
+		limit = min(limit, max(len(redacted)-margin/2, 0))
+	}
+	return jsonrpc.Prefix(view(redacted), limit)
+}
+
+func repair(data []byte) []byte { return bytes.ToValidUTF8(data, []byte("\uFFFD")) }
+
+// view reads bytes as a string without copying a payload. The string is used
+// up before the bytes change: trace.Writer keeps no reference to a record.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -1,0 +1,286 @@
+package redact
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+)
+
+// MaxDepth is the deepest nesting that JSON accepts. It leaves a trace within
+// the 256 levels that jq reads.
+const MaxDepth = 250
+
+// Errors from JSON.
+var (
+	ErrSyntax = errors.New("not valid JSON")
+	ErrDepth  = errors.New("JSON is nested too deeply")
+)
+
+// A walker checks JSON and notes its secrets in one pass. Its methods take the
+// offset of a value and return the offset after it, or that of the fault.
+type walker struct {
+	r        *Redactor
+	src      []byte
+	level    int  // how many strings this JSON is carried in
+	envelope bool // src is a protocol message, whose ids and method must stay
+	batch    int  // 1 if src is a list of messages
+}
+
+// A place is what a value's surroundings say about it.
+type place struct {
+	key      []byte
+	secrecy  secrecy
+	within   bool // below a secret key
+	property bool // a member of something that may be a schema's list of properties
+	inSchema bool
+	keep     bool
+}
+
+func (w *walker) value(i, depth int, at place) (int, error) {
+	if i >= len(w.src) {
+		return i, ErrSyntax
+	}
+	switch c := w.src[i]; c {
+	case '"':
+		end, _, err := w.text(i, depth, &at)
+		return end, err
+	case '{', '[':
+		if depth >= MaxDepth {
+			return i, ErrDepth
+		}
+		if c == '[' {
+			return w.array(i, depth+1, at)
+		}
+		return w.object(i, depth+1, at)
+	case 't':
+		return w.word(i, "true")
+	case 'f':
+		return w.word(i, "false")
+	case 'n':
+		return w.word(i, "null")
+	}
+	end, ok := numberEnd(w.src, i)
+	if !ok {
+		return i, ErrSyntax
+	}
+	if !at.keep && (at.secrecy == secret || w.r.isLiteral(w.src[i:end])) {
+		w.r.spans = append(w.r.spans, span{i, end, KindField, `"` + Marker + `"`})
+	}
+	return end, nil
+}
+
+func (w *walker) word(i int, word string) (int, error) {
+	if !bytes.HasPrefix(w.src[i:], []byte(word)) {
+		return i, ErrSyntax
+	}
+	return i + len(word), nil
+}
+
+func (w *walker) array(i, depth int, at place) (int, error) {
+	if depth == 1 {
+		w.batch = 1
+	}
+	if i = skipSpace(w.src, i+1); i < len(w.src) && w.src[i] == ']' {
+		return i + 1, nil
+	}
+	each := place{inSchema: at.inSchema}
+	if !at.inSchema {
+		each.secrecy, each.within = at.secrecy, at.within
+	}
+	afterFlag := false // the element before was "--token"
+	for more := true; more; {
+		var err error
+		if i < len(w.src) && w.src[i] == '"' {
+			element := each
+			if afterFlag && !bytes.HasPrefix(w.src[i:], []byte(`"--`)) {
+				element.secrecy = secret
+			}
+			var text []byte
+			i, text, err = w.text(i, depth, &element)
+			afterFlag = w.r.secretFlag(text)
+		} else {
+			i, err = w.value(i, depth, each)
+			afterFlag = false
+		}
+		if err == nil {
+			i, more, err = w.next(i, ']')
+		}
+		if err != nil {
+			return i, err
+		}
+	}
+	return i, nil
+}
+
+func (w *walker) object(i, depth int, at place) (int, error) {
+	within := (at.within || at.secrecy == secret) && !at.inSchema && (!at.property || !isSchema(w.src[i:]))
+	properties := string(at.key) == "properties" || string(at.key) == "$defs" || string(at.key) == "definitions"
+	if i = skipSpace(w.src, i+1); i < len(w.src) && w.src[i] == '}' {
+		return i + 1, nil
+	}
+	var pair namedValue
+	for more := true; more; {
+		member := place{property: properties, inSchema: at.inSchema, within: within}
+		var err error
+		if i, err = w.key(i, depth, &member); err != nil {
+			return i, err
+		}
+		start := i
+		if i, err = w.value(i, depth, member); err != nil {
+			return i, err
+		}
+		if len(member.key) <= len("value") && w.src[start] == '"' {
+			pair.see(w.r, member.key, w.src, start+1, i-1)
+		}
+		if i, more, err = w.next(i, '}'); err != nil {
+			return i, err
+		}
+	}
+	if pair.secret && !harmless(w.src[pair.start:pair.end]) {
+		w.r.add(pair.start, pair.end, KindField)
+	}
+	return i, nil
+}
+
+// key reads a member's key and colon, and fills in what the key says of its value.
+func (w *walker) key(i, depth int, member *place) (int, error) {
+	if i >= len(w.src) || w.src[i] != '"' {
+		return i, ErrSyntax
+	}
+	end, key, escaped, err := w.r.unquote(w.src, i, w.level)
+	if err != nil {
+		return end, err
+	}
+	member.secrecy = w.r.secrecyOf(key)
+	if member.within {
+		member.secrecy = secret
+	}
+	// The decoded key's buffer is about to be reused, and no key that is
+	// looked for by name needs an escape.
+	member.key = w.src[i+1 : end-1]
+	if w.envelope && depth == 1+w.batch {
+		member.keep = string(key) == "id" || string(key) == "method" || string(key) == "jsonrpc"
+	}
+	switch string(key) {
+	case "inputSchema", "outputSchema", "requestedSchema":
+		member.inSchema = true
+	}
+	// A key can be a secret itself, or hold a home path.
+	if len(key) >= 2*shortLiteral {
+		w.search(i+1, end-1, key, escaped)
+	}
+	if end = skipSpace(w.src, end); end >= len(w.src) || w.src[end] != ':' {
+		return end, ErrSyntax
+	}
+	return skipSpace(w.src, end+1), nil
+}
+
+// next steps over the comma or the closing bracket after an element.
+func (w *walker) next(i int, closer byte) (after int, more bool, err error) {
+	switch i = skipSpace(w.src, i); {
+	case i >= len(w.src):
+	case w.src[i] == ',':
+		return skipSpace(w.src, i+1), true, nil
+	case w.src[i] == closer:
+		return i + 1, false, nil
+	}
+	return i, false, ErrSyntax
+}
+
+// text handles a string value, and also returns its decoded text.
+func (w *walker) text(i, depth int, at *place) (int, []byte, error) {
+	end, text, escaped, err := w.r.unquote(w.src, i, w.level)
+	last := end - 1
+	if err != nil {
+		last = end // a string that is cut short is searched as far as it goes
+	}
+	switch {
+	case at.keep:
+	case at.secrecy != public && !isFolder(at.key, text):
+		if !harmless(text) && !aboutAuthorization(text) {
+			w.r.add(i+1, last, KindField)
+		}
+	case string(at.key) == "requestState" && w.envelope && depth == 2+w.batch:
+		sum := sha256.Sum256(text)
+		w.r.spans = append(w.r.spans, span{i + 1, last, KindState, fmt.Sprintf("[REDACTED sha256:%x]", sum[:12])})
+	case (string(at.key) == "data" || string(at.key) == "blob") && w.r.isMedia(text):
+	default:
+		w.search(i+1, last, text, escaped)
+	}
+	return end, text, err
+}
+
+// search scans the decoded text of the string src[start:end], and moves what it
+// finds to offsets in src.
+func (w *walker) search(start, end int, text []byte, escaped bool) {
+	first := len(w.r.spans)
+	w.r.scan(text, w.level+1)
+	if len(w.r.spans) == first {
+		return
+	}
+	offsets := offsetMap{raw: w.src[start:end]}
+	found := w.r.merge(first)
+	for n := range found {
+		s := &found[n]
+		if escaped {
+			s.start, s.end = offsets.rawAt(s.start), offsets.rawAt(s.end)
+		}
+		quoted := gjson.AppendJSONString(nil, s.with)
+		s.start, s.end, s.with = start+s.start, start+s.end, string(quoted[1:len(quoted)-1])
+	}
+}
+
+// A namedValue recognises {"name": "Authorization", "value": "…"}, in either order.
+type namedValue struct {
+	secret     bool
+	start, end int
+}
+
+func (p *namedValue) see(r *Redactor, key, src []byte, start, end int) {
+	switch string(key) {
+	case "name", "key", "Name", "Key":
+		p.secret = p.secret || r.secrecyOf(src[start:end]) != public
+	case "value", "Value":
+		p.start, p.end = start, end
+	}
+}
+
+// isSchema reports whether the object at the start of src opens as a JSON Schema does.
+func isSchema(src []byte) bool {
+	const enough = 512
+	schema := false
+	for key, value := range gjson.ParseBytes(src[:min(len(src), enough)]).All() {
+		switch key.Str {
+		case "value":
+			return false
+		case "type":
+			switch value.Str {
+			case "string", "object", "array", "integer", "number", "boolean", "null":
+				schema = true
+			default:
+				schema = schema || value.IsArray()
+			}
+		case "$ref", "anyOf", "oneOf", "allOf", "enum", "description":
+			schema = true
+		}
+	}
+	return schema
+}
+
+// isMedia reports whether text is base64, in which any shape would be chance.
+func (r *Redactor) isMedia(text []byte) bool {
+	const shortest = 24
+	return len(text) >= shortest && len(text)%4 == 0 && runOf(text, 0, base64Byte) == len(text) && !r.isLiteral(text)
+}
+
+func (r *Redactor) isLiteral(text []byte) bool {
+	for _, l := range r.literals {
+		if bytes.Equal(l.text, text) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,173 @@
+package redact
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// secrecy is what a key's name says of its value.
+type secrecy uint8
+
+const (
+	public    secrecy = iota
+	secretish         // text is secret; numbers, which are counts, and nested objects are judged alone
+	secret            // text and numbers are secret, at any depth
+)
+
+// secretTerms end a secret's name, however its words are joined or cased.
+var secretTerms = []string{
+	"password", "passwords", "passwd", "passphrase", "passcode", "secret", "secrets", "credential", "credentials",
+	"apikey", "apikeys", "accesskey", "secretkey", "privatekey", "privkey", "signingkey", "encryptionkey",
+	"masterkey", "accountkey", "licensekey", "sessionkey", "authkey", "appkey", "clientkey", "sshkey",
+	"subscriptionkey", "servicerolekey", "accesskeyid", "secretkeybase", "authorization", "cookie", "cookies",
+	"accesstokens", "apitokens", "authtokens", "refreshtokens", "mnemonic", "seedphrase", "codeverifier",
+}
+
+// secretWords are too short to look for inside a longer word: "bypass", "oauth".
+var secretWords = []string{"pass", "pwd", "auth", "jwt", "bearer", "otp", "totp", "pat", "creds"}
+
+// trailingWords may follow a secret's name without changing what it is.
+var trailingWords = []string{
+	"value", "val", "string", "str", "text", "plain", "plaintext", "raw", "hex", "b", "base", "pem", "json", "data",
+	"hash", "header", "confirm", "confirmation", "again", "old", "new", "v", "primary", "secondary",
+	"prod", "production", "live", "dev", "development", "test", "staging", "local",
+}
+
+// publicTokens are the words before "token" in names of things that grant nothing.
+var publicTokens = []string{
+	"progress", "page", "next", "prev", "previous", "continuation", "pagination", "paging", "cursor", "sync", "delta",
+	"resume", "resumption", "cancel", "cancellation", "idempotency", "max", "min", "per", "first", "last",
+	"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "unexpected", "invalid", "design",
+}
+
+// publicKeys are the words before "key" in variable names that hold no secret.
+var publicKeys = []string{
+	"public", "pub", "primary", "foreign", "sort", "partition", "cache", "idempotency", "object", "project", "issue", "space",
+}
+
+// describing words come first in names of flags and policies: has_password.
+var describingWords = []string{"has", "is", "use", "no", "require", "requires", "needs", "num", "show", "hide"}
+
+func (r *Redactor) secrecyOf(key []byte) secrecy {
+	const longestKey, mostKeys = 128, 4096
+	if len(key) > longestKey {
+		return public
+	}
+	s, known := r.keys[string(key)]
+	if !known {
+		if len(r.keys) >= mostKeys {
+			clear(r.keys)
+		}
+		s = r.classify(string(key))
+		r.keys[string(key)] = s
+	}
+	return s
+}
+
+func (r *Redactor) classify(key string) secrecy {
+	parts := words(key)
+	if len(parts) == 0 {
+		return public
+	}
+	if r.fields[strings.Join(parts, "")] {
+		return secret
+	}
+	if len(parts) > 1 && slices.Contains(describingWords, parts[0]) {
+		return public
+	}
+	for ; len(parts) > 0; parts = parts[:len(parts)-1] {
+		flat, last := strings.Join(parts, ""), parts[len(parts)-1]
+		if endsInAny(flat, secretTerms) {
+			return secret
+		}
+		if before, ok := strings.CutSuffix(flat, "token"); ok {
+			if endsInWord(parts, before, publicTokens) {
+				return public
+			}
+			return secretish
+		}
+		if slices.Contains(secretWords, last) {
+			return secretish
+		}
+		// STRIPE_KEY is a secret; "key" and "sortKey" are not.
+		if last == "key" && len(parts) > 1 && key == strings.ToUpper(key) && !slices.Contains(publicKeys, parts[len(parts)-2]) {
+			return secretish
+		}
+		if !slices.Contains(trailingWords, last) && !unicode.IsDigit(rune(last[0])) {
+			break
+		}
+	}
+	return public
+}
+
+func endsInAny(s string, suffixes []string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+// endsInWord reports whether before, the start of the joined parts, ends in one
+// of the given words: "nextPage" ends in "page", but "backend" not in "end".
+func endsInWord(parts []string, before string, words []string) bool {
+	for start := 0; len(parts) > 0 && start < len(before); start, parts = start+len(parts[0]), parts[1:] {
+		if slices.Contains(words, before[start:]) {
+			return true
+		}
+	}
+	return before == "nextpage"
+}
+
+// words splits a name at punctuation, capitals and digits, and lowers its case.
+func words(name string) []string {
+	var parts []string
+	var word []rune
+	runes := []rune(name)
+	for i, c := range runes {
+		inWord := unicode.IsLetter(c) || unicode.IsDigit(c)
+		if len(word) > 0 {
+			previous := runes[i-1]
+			capital := unicode.IsUpper(c) && (!unicode.IsUpper(previous) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
+			if !inWord || capital || unicode.IsDigit(c) != unicode.IsDigit(previous) {
+				parts, word = append(parts, string(word)), word[:0]
+			}
+		}
+		if inWord {
+			word = append(word, unicode.ToLower(c))
+		}
+	}
+	if len(word) > 0 {
+		parts = append(parts, string(word))
+	}
+	return parts
+}
+
+// SecretName reports whether a key or variable of that name holds a secret.
+func SecretName(name string) bool { return new(Redactor).classify(name) != public }
+
+// secretFlag reports whether word is a flag whose value is the next word.
+func (r *Redactor) secretFlag(word []byte) bool {
+	if len(word) < 4 || word[0] != '-' || bytes.ContainsAny(word, "= ") {
+		return false
+	}
+	return r.secrecyOf(word) != public || string(word) == "--key"
+}
+
+func isFlagValue(word []byte) bool { return !harmless(word) && !bytes.HasPrefix(word, []byte("--")) }
+
+// harmless reports whether a value under a secret's name is plainly no secret.
+// Seeing that a token was empty, or still a placeholder, is what explains a 401.
+func harmless(value []byte) bool {
+	return len(value) == 0 || Placeholder(string(value[:min(len(value), 128)])) || string(value) == Marker
+}
+
+// Placeholder reports whether value is only a reference to a variable, such as
+// ${TOKEN} or {env:TOKEN}. One with a default value is not: that may be a secret.
+func Placeholder(value string) bool {
+	for _, form := range [][2]string{{"${env:", "}"}, {"${input:", "}"}, {"${", "}"}, {"{env:", "}"}, {"%", "%"}} {
+		if name, ok := strings.CutPrefix(value, form[0]); ok {
+			name, ok = strings.CutSuffix(name, form[1])
+			return ok && name != "" && runOf([]byte(name), 0, nameByte) == len(name)
+		}
+	}
+	return false
+}

@@ -1,0 +1,266 @@
+package redact
+
+import (
+	"bytes"
+	"encoding/binary"
+)
+
+// A shape is a secret that can be told by its looks alone.
+type shape struct {
+	prefix string // at least three bytes
+	kind   string
+	// find is given the offsets of the prefix and of what follows it. It returns
+	// the secret's bounds, or an empty range that says where to look next.
+	find func(text []byte, at, body int) (start, end int)
+}
+
+var shapes = []shape{
+	{"sk-", "api-key", token(tokenByte, 16)}, // OpenAI, Anthropic, OpenRouter, DeepSeek
+	{"sk_live_", "api-key", distinct(alnumByte, 10)},
+	{"sk_test_", "api-key", distinct(alnumByte, 10)},
+	{"rk_live_", "api-key", distinct(alnumByte, 10)},
+	{"whsec_", "api-key", distinct(alnumByte, 20)},
+	{"AIza", "api-key", token(tokenByte, 30)},
+	{"GOCSPX-", "api-key", distinct(tokenByte, 20)},
+	{"ya29.", "api-key", distinct(bearerByte, 20)},
+	{"gsk_", "api-key", token(alnumByte, 30)},
+	{"xai-", "api-key", token(alnumByte, 30)},
+	{"pplx-", "api-key", token(alnumByte, 30)},
+	{"tvly-", "api-key", token(tokenByte, 24)},
+	{"hf_", "api-key", token(alnumByte, 30)},
+	{"r8_", "api-key", token(alnumByte, 30)},
+	{"npm_", "api-key", token(alnumByte, 30)},
+	{"pypi-AgE", "api-key", distinct(tokenByte, 30)},
+	{"ntn_", "api-key", token(alnumByte, 30)},
+	{"secret_", "api-key", token(alnumByte, 40)},
+	{"lin_api_", "api-key", distinct(alnumByte, 30)},
+	{"sbp_", "api-key", token(alnumByte, 30)},
+	{"dop_v1_", "api-key", distinct(alnumByte, 30)},
+	{"shpat_", "api-key", distinct(alnumByte, 30)},
+	{"figd_", "api-key", token(tokenByte, 30)},
+	{"ATATT", "api-key", token(bearerByte, 60)},
+	{"SG.", "api-key", token(nameByte, 60)},
+	{"glpat-", "gitlab-token", distinct(tokenByte, 16)},
+	{"ghp_", "github-token", distinct(alnumByte, 16)},
+	{"gho_", "github-token", distinct(alnumByte, 16)},
+	{"ghu_", "github-token", distinct(alnumByte, 16)},
+	{"ghs_", "github-token", token(alnumByte, 16)},
+	{"ghr_", "github-token", distinct(alnumByte, 16)},
+	{"github_pat_", "github-token", distinct(tokenByte, 20)},
+	{"xox", "slack-token", slackToken},
+	{"xapp-", "slack-token", token(tokenByte, 16)},
+	{"hooks.slack.com/services/", "slack-token", afterPrefix(bearerByte, 20)},
+	{"AKIA", "aws-key", awsKey},
+	{"ASIA", "aws-key", awsKey},
+	{"eyJ", "jwt", jwt},
+	{"-----BEGIN ", kindPrivate, privateKey},
+	{"Bearer ", kindBearer, bearer},
+	{"bearer ", kindBearer, bearer},
+	{"BEARER ", kindBearer, bearer},
+	{"://", kindURL, urlPassword},
+}
+
+// starts marks the hashes of the shapes' first three bytes, so that ordinary
+// text costs one look-up a byte however many shapes there are.
+var starts = func() (table [1 << startBits]uint8) {
+	for _, s := range shapes {
+		table[startHash(uint32(s.prefix[0])|uint32(s.prefix[1])<<8|uint32(s.prefix[2])<<16)] = 1
+	}
+	return table
+}()
+
+const startBits = 14
+
+// startHash hashes the low three bytes of v.
+func startHash(v uint32) uint32 { return v * (0x9E3779 << 8) >> (32 - startBits) }
+
+func (r *Redactor) findShapes(text []byte, base int) {
+	const shortest = 8
+	for i := 0; i+shortest <= len(text); {
+		v := binary.LittleEndian.Uint64(text[i:])
+		if starts[startHash(uint32(v))]|starts[startHash(uint32(v>>8))]|starts[startHash(uint32(v>>16))]|
+			starts[startHash(uint32(v>>24))]|starts[startHash(uint32(v>>32))]|starts[startHash(uint32(v>>40))] == 0 {
+			i += 6
+			continue
+		}
+		for starts[startHash(uint32(v))] == 0 {
+			i, v = i+1, v>>8
+		}
+		i = r.shapeAt(text, i, base)
+	}
+}
+
+// shapeAt returns where to look next.
+func (r *Redactor) shapeAt(text []byte, i, base int) int {
+	for n := range shapes {
+		s := &shapes[n]
+		if s.prefix[0] != text[i] || !bytes.HasPrefix(text[i:], []byte(s.prefix)) {
+			continue
+		}
+		start, end := s.find(text, i, i+len(s.prefix))
+		if start < end {
+			r.add(base+start, base+end, s.kind)
+		}
+		return max(end, i+1)
+	}
+	return i + 1
+}
+
+type finder = func(text []byte, at, body int) (start, end int)
+
+// distinct matches a prefix that no ordinary word has, and least bytes after it.
+func distinct(c class, least int) finder {
+	return func(text []byte, at, body int) (int, int) {
+		if end := runOf(text, body, c); end-body >= least {
+			return at, end
+		}
+		return at, at
+	}
+}
+
+// afterPrefix is distinct for a prefix that is itself no secret.
+func afterPrefix(c class, least int) finder {
+	return func(text []byte, at, body int) (int, int) {
+		if _, end := distinct(c, least)(text, at, body); end > at {
+			return body, end
+		}
+		return at, at
+	}
+}
+
+// token matches a prefix that also occurs in words ("task-", "sk-learn"), so it
+// must start one, and what follows must not read as words.
+func token(c class, least int) finder {
+	return func(text []byte, at, body int) (int, int) {
+		if !startsWord(text, at) {
+			return at, at
+		}
+		const sample = 256 // bounds the work on a long run that is then refused
+		head := text[body:runOf(text[:min(len(text), body+sample)], body, c)]
+		if len(head) < least || !random(head) {
+			return at, at
+		}
+		return at, runOf(text, body, c)
+	}
+}
+
+// random reports whether run has a digit, or a stretch too long for a word.
+func random(run []byte) bool {
+	const longestWord = 15
+	stretch := 0
+	for _, c := range run {
+		if stretch++; !is(c, alnumByte) {
+			stretch = 0
+		}
+		if '0' <= c && c <= '9' || stretch > longestWord {
+			return true
+		}
+	}
+	return false
+}
+
+func slackToken(text []byte, at, body int) (int, int) {
+	if body+2 > len(text) || !bytes.ContainsAny(text[body:body+1], "abcdeprs") || text[body+1] != '-' {
+		return at, at
+	}
+	return distinct(tokenByte, 10)(text, at, body+2)
+}
+
+func awsKey(text []byte, at, body int) (int, int) {
+	const length = 16
+	if end := body + length; startsWord(text, at) && runOf(text[:min(end+1, len(text))], body, alnumByte) == end && runOf(text, body, upperByte) == end {
+		return at, end
+	}
+	return at, at
+}
+
+func jwt(text []byte, at, body int) (int, int) {
+	header := runOf(text, body, tokenByte)
+	if header-at < 10 || header == len(text) || text[header] != '.' {
+		return header, header // only base64: do not scan it again
+	}
+	end, parts := header, 1
+	for end < len(text) && text[end] == '.' && parts < 5 {
+		next := runOf(text, end+1, tokenByte)
+		if next == end+1 && parts > 2 {
+			break // the full stop of a sentence
+		}
+		end, parts = next, parts+1
+	}
+	if parts < 3 {
+		return end, end
+	}
+	return at, end
+}
+
+const keyEnd = "-----END "
+
+// privateKey matches to the END line or, in a key that was cut short, to the end of the text.
+func privateKey(text []byte, at, body int) (int, int) {
+	label, _, closed := bytes.Cut(text[body:min(len(text), body+48)], []byte("-----"))
+	if !closed || !bytes.Contains(label, []byte("PRIVATE KEY")) {
+		return at, at
+	}
+	rest := body + len(label) + len("-----")
+	const longest = 16 << 10
+	end := bytes.Index(text[rest:min(len(text), rest+longest)], []byte(keyEnd))
+	if end < 0 {
+		// Text that only mentions the BEGIN line goes on in words.
+		first := skipSpace(text, rest)
+		if bytes.HasPrefix(text[first:], []byte(`\n`)) || first == len(text) || runOf(text, first, base64Byte)-first >= 16 ||
+			bytes.HasPrefix(text[first:], []byte("Proc-Type")) {
+			return at, len(text)
+		}
+		return at, at
+	}
+	end += rest + len(keyEnd)
+	if i := bytes.Index(text[end:min(len(text), end+48)], []byte("-----")); i >= 0 {
+		end += i + len("-----")
+	}
+	return at, end
+}
+
+func bearer(text []byte, at, body int) (int, int) {
+	start := skipBlanks(text, body)
+	end := runOf(text, start, bearerByte)
+	for end > start && text[end-1] == '.' {
+		end--
+	}
+	value := text[start:end]
+	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
+	if end < len(text) && text[end] == '"' && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
+		len(value) < 6 || plainWord(value) && !random(value) {
+		return at, at
+	}
+	return start, end
+}
+
+// plainWord reports whether value is letters only, and none but the first a capital.
+func plainWord(value []byte) bool {
+	for i, c := range value {
+		if (c < 'a' || c > 'z') && (i > 0 || c < 'A' || c > 'Z') {
+			return false
+		}
+	}
+	return true
+}
+
+func urlPassword(text []byte, at, body int) (int, int) {
+	const longest = 512
+	authority := text[body:min(len(text), body+longest)]
+	if end := bytes.IndexAny(authority, "/ \t\r\n\"<>`"); end >= 0 {
+		authority = authority[:end]
+	}
+	host := bytes.LastIndexByte(authority, '@')
+	colon := bytes.IndexByte(authority, ':')
+	// In http://host:80?to=a@b the @ is past the host.
+	if colon < 0 || colon > host || bytes.ContainsAny(authority[:colon], "?#") || harmless(authority[colon+1:host]) || isPort(authority[colon+1:host]) {
+		return at, at
+	}
+	return body + colon + 1, body + host
+}
+
+func isPort(rest []byte) bool {
+	after := bytes.TrimLeft(rest, "0123456789")
+	return len(after) < len(rest) && len(after) > 0 && (after[0] == '?' || after[0] == ',')
+}

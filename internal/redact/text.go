@@ -1,0 +1,269 @@
+package redact
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// maxLevel is how often JSON may be carried in a string of JSON that is itself
+// carried in a string. Deeper text is still searched, as plain text.
+const maxLevel = 8
+
+// scan adds the secrets in text to r.spans, at offsets in text.
+func (r *Redactor) scan(text []byte, level int) {
+	done := 0 // text before this was JSON, or has been searched as plain text
+	for from := 0; level < maxLevel; {
+		start := nextJSON(text, from)
+		if start < 0 {
+			break
+		}
+		w := walker{r: r, src: text, level: level}
+		end, err := w.value(start, 0, place{})
+		// What a failed walk found stands, since the JSON may only be cut short.
+		if err == nil {
+			r.scanPlain(text[done:start], done)
+			done = end
+		}
+		from = max(end, start+1)
+	}
+	r.scanPlain(text[done:], done)
+	r.findKnown(text)
+}
+
+// nextJSON returns the start of the next thing that opens as JSON does, or -1.
+func nextJSON(text []byte, from int) int {
+	if from == 0 {
+		if start := skipSpace(text, 0); start < len(text) && text[start] == '[' {
+			return start
+		}
+	}
+	for from < len(text) {
+		i := bytes.IndexByte(text[from:], '{')
+		if i < 0 {
+			break
+		}
+		next := skipSpace(text, from+i+1)
+		if next < len(text) && text[next] == '"' {
+			return from + i
+		}
+		from = next
+	}
+	return -1
+}
+
+func (r *Redactor) scanPlain(text []byte, base int) {
+	if len(text) < len("pwd=x") {
+		return
+	}
+	r.findShapes(text, base)
+	for _, separator := range []byte{':', '='} {
+		for from := 0; from < len(text); {
+			i := bytes.IndexByte(text[from:], separator)
+			if i < 0 {
+				break
+			}
+			from = max(r.pairAt(text, from+i, base), from+i+1)
+		}
+	}
+	for start := range occurrences(text, []byte("--")) {
+		r.flagAt(text, start, base)
+	}
+}
+
+// flagAt finds the secret in "--token VALUE".
+func (r *Redactor) flagAt(text []byte, start, base int) {
+	if start > 0 && !is(text[start-1], spaceByte) {
+		return
+	}
+	end := runOf(text, start, nameByte)
+	value := skipBlanks(text, end)
+	if value == end || !r.secretFlag(text[start:end]) {
+		return
+	}
+	first, last, quoted := valueAt(text, value)
+	if word := text[first:last]; isFlagValue(word) && (quoted || !readsAsProse(word) && word[0] != '<') {
+		r.add(base+first, base+last, KindField)
+	}
+}
+
+// pairAt finds the secret in `key: value` or `key=value`, where the separator is
+// at i, as logs, URLs, YAML and printed objects have them. It returns where it got to.
+func (r *Redactor) pairAt(text []byte, i, base int) int {
+	const longestKey = 64
+	keyEnd := i
+	for keyEnd > 0 && i-keyEnd < 4 && (text[keyEnd-1] == ' ' || text[keyEnd-1] == '\\' || isQuote(text[keyEnd-1])) {
+		keyEnd--
+	}
+	keyStart := keyEnd
+	for keyStart > 0 && keyEnd-keyStart < longestKey && is(text[keyStart-1], nameByte) {
+		keyStart--
+	}
+	if keyEnd-keyStart < len("pwd") {
+		return i
+	}
+	key := text[keyStart:keyEnd]
+	if r.secrecyOf(key) == public && !spacedOrQuery(text, keyStart, keyEnd) {
+		return i
+	}
+
+	at := i + 1
+	if at < len(text) && text[at] == '>' && text[i] == '=' {
+		at++ // "key" => "value"
+	} else if at < len(text) && (text[at] == '=' || text[at] == ':') {
+		return at + 1 // a comparison, a declaration or a namespace
+	}
+	tight := text[i] == '=' && keyEnd == i && skipBlanks(text, at) == at
+	start, end, quoted := valueAt(text, skipBlanks(text, at))
+	header := isHeader(key)
+	if !quoted && header {
+		end = headerEnd(text, start, key)
+	}
+	value := text[start:end]
+	switch {
+	case harmless(value), isFolder(key, value), header && aboutAuthorization(value):
+		return end
+	case quoted:
+	case isCode(value):
+		return max(start, end-longestKey)
+	case r.secrecyOf(key) == secretish && len(value) < shortLiteral && len(bytes.Trim(value, "0123456789")) == 0:
+		return end // a count
+	case slices.Contains(nonValues, strings.ToLower(string(value[:min(len(value), 16)]))):
+		return end
+	case !tight && readsAsProse(value) && !ownLine(text, keyStart, end):
+		return max(start, end-longestKey) // "Invalid password: try again"
+	}
+	r.add(base+start, base+end, KindField)
+	return end
+}
+
+// isCode reports whether an unquoted value opens a structure, or is a call or a look-up.
+func isCode(value []byte) bool {
+	name := runOf(value, 0, nameByte)
+	if name == 0 {
+		return bytes.ContainsAny(value[:1], "{[(<")
+	}
+	return name < len(value) && (value[name] == '(' || value[name] == '[') && !bytes.ContainsAny(value[:name], "0123456789")
+}
+
+// nonValues stand after a secret's name in code and in complaints.
+var nonValues = []string{
+	"true", "false", "null", "nil", "none", "undefined", "string", "str", "text", "bool", "boolean", "any",
+	"required", "optional", "missing", "invalid", "expired", "unset", "set", "empty", "***",
+}
+
+// spacedOrQuery recognises "API key" as two words, and short names that are
+// secret only in a URL's query.
+func spacedOrQuery(text []byte, keyStart, keyEnd int) bool {
+	key := text[keyStart:keyEnd]
+	if keyStart > 0 && (text[keyStart-1] == '?' || text[keyStart-1] == '&') {
+		const shortest = 16 // ?key=name is a look-up
+		named := string(key) == "key" || string(key) == "sig" || bytes.HasSuffix(key, []byte("ignature"))
+		return named && runOf(text[:min(len(text), keyEnd+1+shortest)], keyEnd+1, bearerByte) == keyEnd+1+shortest
+	}
+	return len(key) == 3 && keyStart >= 4 && bytes.EqualFold(text[keyStart-4:keyEnd], []byte("api key"))
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+// valueAt returns the bounds of the value that starts at i, without its quotes.
+func valueAt(text []byte, i int) (start, end int, quoted bool) {
+	open := i
+	for open < len(text) && open-i < 8 && text[open] == '\\' {
+		open++
+	}
+	if open == len(text) || !isQuote(text[open]) {
+		end = i
+		for end < len(text) && !is(text[end], spaceByte) && !isQuote(text[end]) && !endsValue(text, end) {
+			end++
+		}
+		return i, end, false
+	}
+	// The closing quote is escaped just as the opening one is.
+	escapes := open - i
+	start = open + 1
+	for end = start; end < len(text) && text[end] != '\n'; end++ {
+		if text[end] != text[open] {
+			continue
+		}
+		before := len(text[start:end]) - len(bytes.TrimRight(text[start:end], `\`))
+		if before%(2*escapes+2) == escapes {
+			return start, end - escapes, true
+		}
+	}
+	return start, end, true
+}
+
+// endsValue reports whether the punctuation at i is followed by something new,
+// and so is not part of an unquoted secret.
+func endsValue(text []byte, i int) bool {
+	switch text[i] {
+	case '&', ';', ',':
+		next := runOf(text, i+1, nameByte)
+		return i+1 == len(text) || is(text[i+1], spaceByte) || isQuote(text[i+1]) || next > i+1 && next < len(text) && text[next] == '='
+	case '}', ')':
+		return i+1 == len(text) || !is(text[i+1], alnumByte) && !bytes.Contains(text[max(0, i-64):i], []byte("${"))
+	case '\\':
+		return i+1 < len(text) && (text[i+1] == 'n' || text[i+1] == 'r' || text[i+1] == '"')
+	}
+	return false
+}
+
+func isHeader(key []byte) bool {
+	return hasSuffixFold(key, "authorization") || hasSuffixFold(key, "cookie")
+}
+
+func hasSuffixFold(s []byte, suffix string) bool {
+	return len(s) >= len(suffix) && bytes.EqualFold(s[len(s)-len(suffix):], []byte(suffix))
+}
+
+// headerEnd returns the end of an unquoted header's value, which can hold spaces.
+func headerEnd(text []byte, start int, key []byte) int {
+	_, end, _ := valueAt(text, start)
+	if hasSuffixFold(key, "cookie") && bytes.Contains(text[start:end], []byte("=")) {
+		for end < len(text) && text[end] != '\n' && text[end] != '\r' && text[end] != '\\' && !isQuote(text[end]) {
+			end++
+		}
+	} else if isScheme(text[start:end]) {
+		if first, last, quoted := valueAt(text, skipBlanks(text, end)); first < last && !quoted {
+			return last
+		}
+	}
+	return end
+}
+
+func isScheme(word []byte) bool {
+	return len(word) <= len("negotiate") &&
+		slices.Contains([]string{"bearer", "basic", "token", "digest", "apikey", "bot", "negotiate"}, strings.ToLower(string(word)))
+}
+
+// aboutAuthorization reports whether a header's value has a scheme and no secret.
+func aboutAuthorization(value []byte) bool {
+	scheme, rest, _ := bytes.Cut(value, []byte(" "))
+	return isScheme(scheme) && (harmless(rest) || string(rest) == "undefined" || string(rest) == "null")
+}
+
+// isFolder recognises "pwd" as the working folder.
+func isFolder(key, value []byte) bool {
+	return hasSuffixFold(key, "pwd") && len(value) > 0 && (value[0] == '/' || len(value) > 2 && string(value[1:3]) == `:\`)
+}
+
+// readsAsProse reports whether an unquoted value is a word, a name in code or a
+// sign, as opposed to something that a person would choose for a secret.
+func readsAsProse(value []byte) bool {
+	value = bytes.TrimRight(value, ".!?:")
+	for part := range bytes.SplitSeq(value, []byte(".")) {
+		variable := len(part) > 0 && !bytes.ContainsAny(part, "0123456789abcdefghijklmnopqrstuvwxyz") && runOf(part, 0, tokenByte) == len(part)
+		if len(part) > 1 && (!plainWord(part) && !variable || random(part)) {
+			return false
+		}
+	}
+	return true
+}
+
+// ownLine reports whether a pair is all that its line holds, as in YAML or an INI file.
+func ownLine(text []byte, start, end int) bool {
+	before := bytes.TrimRight(text[max(0, start-64):start], " \t-")
+	after := skipBlanks(text, end)
+	return (len(before) == 0 || before[len(before)-1] == '\n') && (after == len(text) || text[after] == '\n' || text[after] == '\r')
+}

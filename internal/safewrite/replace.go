@@ -1,0 +1,78 @@
+// Package safewrite replaces a file that belongs to someone else: wholly or
+// not at all, and only if it still holds what the caller read.
+package safewrite
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// ErrChanged means that something else wrote the file first.
+var ErrChanged = errors.New("it changed after it was read, so nothing was written")
+
+// Replace swaps the contents of path from before to after. The file keeps its
+// mode and owner, and a symbolic link to it stays a link.
+func Replace(path string, before, after []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	// A rename would succeed, but read-only means that its owner wants it left alone.
+	if info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only, so nothing was written")
+	}
+	return write(target, after, func(temp *os.File) error {
+		if err := copyOwner(temp, info); err != nil {
+			return fmt.Errorf("its owner cannot be kept, so nothing was written: %w", err)
+		}
+		if err := temp.Chmod(info.Mode().Perm()); err != nil {
+			return err
+		}
+		if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, before) {
+			return ErrChanged
+		}
+		return nil
+	})
+}
+
+// Create writes a file of our own, in an owner-only folder, replacing any that is there.
+func Create(path string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return write(path, data, func(temp *os.File) error { return temp.Chmod(mode) })
+}
+
+// write calls ready when the data is on disk, just before the rename. The
+// library's WriteFile has no such step, in which to set the owner and look again.
+func write(path string, data []byte, ready func(*os.File) error) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".sightglass-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	defer temp.Close()
+	if _, err := temp.Write(data); err != nil {
+		return err
+	}
+	if err := temp.Sync(); err != nil {
+		return err
+	}
+	if err := ready(temp); err != nil {
+		return err
+	}
+	if err := temp.Close(); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(temp.Name(), path)
+}

@@ -1,0 +1,344 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/trace"
+)
+
+const (
+	// probe is how a client asks whether a server speaks the 2026-07-28 revision.
+	// An error in reply, or silence, only means no.
+	probe = "server/discover"
+	// listen stays open for as long as the client wants notifications.
+	listen = "subscriptions/listen"
+)
+
+// An Observer hears of a session as it is read. Any of its functions may be nil.
+type Observer struct {
+	Record  func(*trace.Record) // every record, before it is paired; valid only during the call
+	Started func(*Call)         // a new row, which later records may change
+	Settled func(*Call)         // a row that will not change again
+}
+
+// A key is an id, a progress token or a task's id, in the scope of the side that asked.
+type key struct {
+	side trace.Side
+	id   string
+}
+
+// An exchange is one request that awaits its response.
+type exchange struct {
+	call   *Call
+	method string // differs from the call's when polling its task
+	sign   uint64 // see signature
+	next   *exchange
+	last   *exchange // in the first of a chain
+}
+
+// A Pairer turns records into calls. It holds only the calls that are still open.
+type Pairer struct {
+	Facts
+	Observer
+
+	rows    int
+	open    map[key]*exchange // a reused id is answered in order
+	tokens  map[key]*Call
+	tasks   map[key]*Call
+	waiting map[uint64][]*Call // for input, by the mark that their next round will bear
+	active  map[int]*Call      // all unsettled calls
+	gapAt   int64              // the number of the newest gap
+}
+
+// NewPairer returns a Pairer that reports to o.
+func NewPairer(o Observer) *Pairer {
+	return &Pairer{
+		Observer: o, open: map[key]*exchange{}, tokens: map[key]*Call{}, tasks: map[key]*Call{},
+		waiting: map[uint64][]*Call{}, active: map[int]*Call{},
+	}
+}
+
+// A sighting is one message and the record that holds it.
+type sighting struct {
+	jsonrpc.Message
+	record *trace.Record
+	index  int32
+}
+
+// Add takes the next record.
+func (p *Pairer) Add(r *trace.Record) {
+	if p.Record != nil {
+		p.Record(r)
+	}
+	if !r.Time.IsZero() {
+		p.Last = r.Time
+	}
+	switch r.Type {
+	case trace.Message:
+		s := sighting{record: r}
+		for s.Message = range jsonrpc.Each(r.Message) {
+			p.message(&s)
+			s.index++
+		}
+	case trace.Stderr:
+		p.addStderr(r.Text)
+	case trace.Stray:
+		p.Stray++
+		p.mention(KindStray, &sighting{record: r}, r.Text)
+	case trace.Gap:
+		p.Lost, p.gapAt = p.Lost+r.Lost, r.Seq
+		p.mention(KindGap, &sighting{record: r}, fmt.Sprintf("%s not recorded: %s", count(r.Lost, "record"), r.Text))
+	case trace.Damaged:
+		p.Damaged++
+		p.mention(KindDamaged, &sighting{record: r}, "A line of the trace is damaged and was skipped")
+	case trace.End:
+		p.Ending = r.Ending
+	}
+}
+
+func count(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (p *Pairer) message(s *sighting) {
+	p.Messages++
+	switch s.Kind {
+	case jsonrpc.Request:
+		p.request(s)
+	case jsonrpc.Response:
+		p.response(s)
+	case jsonrpc.Notification:
+		p.notification(s)
+	case jsonrpc.Invalid:
+		p.mention(KindStray, s, s.Raw)
+	}
+}
+
+// mention adds a row that is no call.
+func (p *Pairer) mention(kind Kind, s *sighting, text string) {
+	c := &Call{Kind: kind, Error: keep(text, maxError), Size: s.record.Size}
+	p.start(c, s)
+	p.settle(c)
+}
+
+func (p *Pairer) start(c *Call, s *sighting) {
+	c.Index, c.Seq, c.From, c.Start = p.rows, s.record.Seq, s.record.From, p.Last
+	c.Parts = make([]Part, 0, 2)
+	c.add(s, Asked)
+	p.rows++
+	p.active[c.Index] = c
+	if p.Started != nil {
+		p.Started(c)
+	}
+}
+
+func (c *Call) add(s *sighting, role Role) {
+	c.Parts = append(c.Parts, Part{s.record.Place, s.index, role})
+	c.Redacted = c.Redacted || len(s.record.Redacted) > 0
+	switch s.record.Payload {
+	case trace.Uncaptured:
+		c.Payload = trace.Uncaptured
+	case trace.Truncated:
+		c.Payload = cmp.Or(c.Payload, trace.Truncated)
+	}
+}
+
+func (p *Pairer) settle(c *Call) {
+	if c.settled {
+		return
+	}
+	c.settled = true
+	delete(p.active, c.Index)
+	p.forgetToken(c)
+	if c.Task != "" {
+		delete(p.tasks, key{c.From, c.Task})
+	}
+	if p.Settled != nil {
+		p.Settled(c)
+	}
+}
+
+func (p *Pairer) forgetToken(c *Call) {
+	if c.token.id != "" && p.tokens[c.token] == c {
+		delete(p.tokens, c.token)
+	}
+}
+
+// params are the members of a request's params that pairing looks at.
+type params struct{ name, uri, arguments, meta, task, state, responses gjson.Result }
+
+func readParams(v gjson.Result) (p params) {
+	if !v.IsObject() {
+		return p
+	}
+	for name, member := range v.All() {
+		switch name.Str {
+		case "name":
+			p.name = member
+		case "uri":
+			p.uri = member
+		case "arguments":
+			p.arguments = member
+		case "_meta":
+			p.meta = member
+		case "taskId":
+			p.task = member
+		case "requestState":
+			p.state = member
+		case "inputResponses":
+			p.responses = member
+		}
+	}
+	return p
+}
+
+func (p *Pairer) request(s *sighting) {
+	from, args := s.record.From, readParams(s.Params)
+	name := cmp.Or(args.name.Str, args.uri.Str)
+	x := &exchange{method: strings.Clone(s.Method), sign: signature(s.Method, name, args)}
+	id := key{from, strings.Clone(jsonrpc.Key(s.ID))}
+
+	if x.call = p.taskOf(from, s.Method, args); x.call != nil {
+		x.call.add(s, Polled)
+	} else if x.call = p.nextRound(x.sign, args, s.record.Time); x.call != nil {
+		x.call.add(s, Asked)
+	} else {
+		x.call = &Call{
+			Kind: KindCall, ID: id.id, Method: x.method, Name: keep(name, maxName),
+			Arguments: keep(args.arguments.Raw, maxArguments), Status: Pending, Rounds: 1,
+		}
+		p.Calls++
+		p.start(x.call, s)
+	}
+	if first := p.open[id]; first != nil {
+		first.last.next, first.last = x, x
+	} else {
+		x.last, p.open[id] = x, x
+	}
+
+	if args.meta.IsObject() {
+		if token := args.meta.Get("progressToken"); token.Exists() && x.method == x.call.Method {
+			p.forgetToken(x.call)
+			x.call.token = key{from, strings.Clone(jsonrpc.Key(token))}
+			p.tokens[x.call.token] = x.call
+		}
+		if from == trace.Client && (p.Client.Name == "" || p.Protocol == "") {
+			p.learnFromMeta(s.Method, args.meta)
+		}
+	}
+	if s.Method == "initialize" {
+		p.Client.learn(s.Params.Get("clientInfo"), s.Params.Get("capabilities"))
+	}
+}
+
+// take removes the oldest open request with that id.
+func (p *Pairer) take(id key) *exchange {
+	x := p.open[id]
+	if x == nil {
+		return nil
+	}
+	if x.next == nil {
+		delete(p.open, id)
+	} else {
+		x.next.last, p.open[key{id.side, strings.Clone(id.id)}] = x.last, x.next
+	}
+	return x
+}
+
+func (p *Pairer) notification(s *sighting) {
+	from := s.record.From
+	switch s.Method {
+	case "notifications/progress":
+		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken"))}]; c != nil {
+			c.Progress++
+			c.add(s, Notified)
+		}
+	case "notifications/cancelled":
+		p.cancel(s)
+	case "notifications/tasks/status", "notifications/tasks":
+		if c := p.tasks[key{from.Other(), s.Params.Get("taskId").Str}]; c != nil {
+			c.add(s, Notified)
+			p.taskStatus(c, s.Params, s)
+		}
+	}
+}
+
+func (p *Pairer) cancel(s *sighting) {
+	id := jsonrpc.Key(s.Params.Get("requestId"))
+	if x := p.open[key{s.record.From, id}]; x != nil {
+		// The request stays open, since its answer may still come.
+		if c := x.call; !c.settled {
+			c.add(s, Notified)
+			if c.Status == Pending && x.method == c.Method {
+				p.conclude(c, Cancelled, s.record.Time)
+				c.Note = keep(s.Params.Get("reason").Str, maxError)
+			}
+		}
+	} else if x := p.open[key{s.record.From.Other(), id}]; x != nil && x.method == listen && x.call.Status == Pending {
+		x.call.add(s, Notified)
+		p.conclude(x.call, OK, s.record.Time)
+		x.call.Note = "The server ended the subscription."
+	}
+}
+
+// conclude sets a call's status, and keeps the count of failures in step.
+func (p *Pairer) conclude(c *Call, status Status, at time.Time) {
+	if c.Status == Failed {
+		p.Failed--
+	}
+	if c.Status = status; status == Failed {
+		p.Failed++
+	} else {
+		c.Failure, c.Error = "", ""
+	}
+	if c.End.IsZero() {
+		c.End = at
+	}
+}
+
+// Finish settles the calls that are still open, once no more records will come.
+func (p *Pairer) Finish() {
+	for _, index := range slices.Sorted(maps.Keys(p.active)) {
+		c := p.active[index]
+		switch {
+		case c.Status != Pending:
+		case c.Method == listen && p.Answered:
+			p.conclude(c, OK, p.Last)
+			c.Note = "The subscription stayed open until the session ended."
+		case c.Method == probe && p.Answered:
+			p.conclude(c, OK, c.Start)
+			c.Note = "The server ignored this probe for a newer protocol, which is normal."
+		default:
+			c.Unanswered, c.Error = true, p.whyUnanswered(c)
+			p.Unanswered++
+		}
+		p.settle(c)
+	}
+}
+
+func (p *Pairer) whyUnanswered(c *Call) string {
+	switch {
+	case p.gapAt > c.Seq:
+		return "The answer may be among the records that were lost"
+	case c.round != nil:
+		return "The server asked for input, and the client gave none"
+	case p.Ending == nil:
+		return "The recording stops before any answer"
+	case c.From == trace.Server:
+		return "The client had not answered when the session ended"
+	case c.Task != "":
+		return "The server " + p.Ending.String() + " before the task ended"
+	}
+	return "The server " + p.Ending.String() + " before it answered"
+}

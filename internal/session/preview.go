@@ -1,0 +1,45 @@
+package session
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/trace"
+)
+
+// Summary is one line about the call: its real error, or else its arguments.
+func (c *Call) Summary() string {
+	switch {
+	case c.Error != "":
+		return oneLine(c.Error)
+	case c.Note != "":
+		return oneLine(c.Note)
+	case c.Kind == KindStray && c.Payload == trace.Uncaptured:
+		return "(not captured)"
+	}
+	return PreviewArguments(c.Arguments)
+}
+
+// PreviewArguments writes arguments as `query: "invoice", limit: 10`. The JSON may be cut short.
+func PreviewArguments(raw string) string {
+	whole, cut := strings.CutSuffix(raw, "…")
+	value := gjson.Parse(whole)
+	if !value.IsObject() {
+		return oneLine(raw)
+	}
+	var pairs []string
+	for name, member := range value.All() {
+		text := member.Raw
+		if member.Type == gjson.String && strings.Contains(text, `\u`) && member.Str != "" {
+			text = `"` + member.Str + `"`
+		}
+		pairs = append(pairs, name.Str+": "+text)
+	}
+	if cut {
+		return oneLine(strings.Join(pairs, ", ")) + "…"
+	}
+	return oneLine(strings.Join(pairs, ", "))
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -1,0 +1,140 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"sightglass/internal/trace"
+)
+
+// ErrRewritten means that a file no longer holds what was read from it, so it
+// must be opened again.
+var ErrRewritten = errors.New("the trace was replaced while it was being read")
+
+// A Stream reads one session, and can follow it while it is being recorded.
+type Stream struct {
+	*Pairer
+	Header trace.Header
+	Path   string
+	// Live reports whether a proxy was still recording at the last Advance.
+	Live bool
+
+	reader   *trace.Reader
+	file     *os.File // nil when reading a pipe
+	decoded  *bytes.Reader
+	finished bool
+}
+
+// Open reads a trace's header.
+func Open(path string, o Observer) (*Stream, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := Read(f, path, o)
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	s.file, s.Live = f, trace.Live(f)
+	return s, nil
+}
+
+// Read is Open for a trace that is not a file. The name appears in errors.
+func Read(r io.Reader, name string, o Observer) (*Stream, error) {
+	reader, err := trace.NewReader(r)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	s := &Stream{Pairer: NewPairer(o), Header: reader.Header, Path: name, reader: reader}
+	s.Last = s.Header.Time
+	return s, nil
+}
+
+// Advance reads up to limit records, and reports whether more are waiting.
+// When a session is over and read to its end, its open calls are settled.
+func (s *Stream) Advance(limit int) (more bool, err error) {
+	if s.file != nil && !s.reader.Transcoded() {
+		if info, err := s.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() < s.reader.Offset() {
+			return false, ErrRewritten
+		}
+	}
+	if s.finished {
+		return false, nil
+	}
+	// Asked before reading, so that a proxy's last records are never missed.
+	s.Live = s.Live && trace.Live(s.file)
+	var r trace.Record
+	for range limit {
+		if r, err = s.reader.Next(); errors.Is(err, io.EOF) {
+			if s.Live = s.Live && s.Ending == nil; !s.Live {
+				s.finished = true
+				s.Finish()
+			}
+			return false, nil
+		} else if err != nil {
+			return false, fmt.Errorf("cannot read %s: %w", s.Path, err)
+		}
+		s.Add(&r)
+	}
+	return true, nil
+}
+
+// ReadAll reads every record that is there now.
+func (s *Stream) ReadAll() error {
+	for {
+		if more, err := s.Advance(1 << 16); !more {
+			return err
+		}
+	}
+}
+
+// Finished reports whether the session is over and wholly read.
+func (s *Stream) Finished() bool { return s.finished }
+
+// Offset returns how many bytes have been read.
+func (s *Stream) Offset() int64 { return s.reader.Offset() }
+
+// RecordAt reads a record again, for its payload.
+func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
+	if !s.reader.Transcoded() {
+		return trace.ReadAt(s.file, place)
+	}
+	if s.decoded == nil {
+		text, err := io.ReadAll(trace.Decoded(io.NewSectionReader(s.file, 0, 1<<62)))
+		if err != nil {
+			return trace.Record{}, err
+		}
+		s.decoded = bytes.NewReader(text)
+	}
+	return trace.ReadAt(s.decoded, place)
+}
+
+// Notices lists, in sentences, whatever makes the recording less than whole.
+func (s *Stream) Notices() []string {
+	notices := append([]string{}, s.Header.Notes...)
+	if s.Lost > 0 {
+		notices = append(notices, count(s.Lost, "record")+" could not be written and were lost.")
+	}
+	if s.Damaged > 0 {
+		notices = append(notices, count(s.Damaged, "damaged line")+" could not be read.")
+	}
+	switch {
+	case !s.finished:
+	case s.reader.Torn():
+		notices = append(notices, "The last line of the trace is cut short; everything before it is shown.")
+	case s.Ending == nil:
+		notices = append(notices, "The trace has no ending: the proxy was killed, or the file was cut.")
+	}
+	return notices
+}
+
+// Close closes the file.
+func (s *Stream) Close() {
+	if s.file != nil {
+		s.file.Close()
+	}
+}

@@ -1,0 +1,214 @@
+package trace
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxLine is the longest line that a Reader takes. A longer one is Damaged.
+	MaxLine = 512 << 20
+	// maxHeader keeps a large file that is no trace from being read to its end.
+	maxHeader = 16 << 20
+	// maxNesting bounds the stack that validating one line can take.
+	maxNesting = 10_000
+)
+
+// Errors from NewReader.
+var (
+	ErrEmpty    = errors.New("the file is empty")
+	ErrNotTrace = errors.New("it is not a Sightglass trace")
+)
+
+// A Reader streams the records of a trace, holding one line at a time. It can
+// follow a file that is still growing: after io.EOF, call Next again.
+type Reader struct {
+	Header Header
+
+	in     *bufio.Reader
+	offset int64  // where the line being read starts
+	line   []byte // its bytes so far, unless it is too long
+	length int64  // how many there are
+	// transcoded is set for a file that was saved again as UTF-16. Its places
+	// are offsets in the decoded text, which Decoded gives.
+	transcoded bool
+}
+
+// Decoded returns the text of a trace as UTF-8.
+func Decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// NewReader reads the header.
+func NewReader(r io.Reader) (*Reader, error) {
+	t := &Reader{in: bufio.NewReaderSize(r, 64<<10)}
+	// A decoder stays at its end once it has seen it, so only a file with a
+	// UTF-16 mark, which no live trace has, is read through one.
+	if first, _ := t.in.Peek(1); len(first) == 1 && first[0] >= 0xFE {
+		t.in, t.transcoded = bufio.NewReaderSize(Decoded(t.in), 64<<10), true
+	}
+	line, _, err := t.nextLine(maxHeader)
+	switch {
+	case errors.Is(err, io.EOF) && !t.Torn():
+		return nil, ErrEmpty
+	case errors.Is(err, io.EOF):
+		return nil, ErrNotTrace
+	case err != nil:
+		return nil, err
+	}
+	format := gjson.Get(line, "sightglass")
+	if format.Type != gjson.Number || format.Int() < 1 {
+		return nil, ErrNotTrace
+	}
+	if format.Int() > Version {
+		return nil, fmt.Errorf("it is in trace format %d, and this Sightglass reads up to format %d: upgrade Sightglass", format.Int(), Version)
+	}
+	if err := json.Unmarshal([]byte(line), &t.Header); err != nil {
+		return nil, fmt.Errorf("its first line is damaged: %w", err)
+	}
+	return t, nil
+}
+
+// Next returns the next record, or io.EOF when no whole line is left.
+func (t *Reader) Next() (Record, error) {
+	line, place, err := t.nextLine(MaxLine)
+	if err != nil {
+		return Record{}, err
+	}
+	r := decode(line)
+	r.Place = place
+	return r, nil
+}
+
+// Torn reports whether the input, as read so far, ends in part of a line.
+func (t *Reader) Torn() bool { return t.length > 0 }
+
+// Offset returns the number of bytes taken up by the lines read so far.
+func (t *Reader) Offset() int64 { return t.offset }
+
+// Transcoded reports whether places refer to the text that Decoded gives,
+// and not to the file's own bytes.
+func (t *Reader) Transcoded() bool { return t.transcoded }
+
+// nextLine skips blank lines. It returns "" for a line longer than limit.
+func (t *Reader) nextLine(limit int64) (string, Place, error) {
+	for {
+		part, err := t.in.ReadSlice('\n')
+		t.length += int64(len(part))
+		if t.length > limit {
+			t.line, part = nil, nil
+			if limit == maxHeader {
+				return "", Place{}, ErrNotTrace
+			}
+		} else if err != nil || len(t.line) > 0 {
+			t.line = append(t.line, part...)
+			part = t.line
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		text := trimLine(part)
+		// An editor may drop the last newline, so a whole value counts as a line.
+		if err != nil && (!errors.Is(err, io.EOF) || len(text) > 0 && !valid(string(text)) || t.length > limit || t.length == 0) {
+			return "", Place{}, err
+		}
+		place, tooLong := Place{t.offset, int32(len(part))}, t.length > limit
+		line := string(text)
+		t.offset, t.length, t.line = t.offset+t.length, 0, t.line[:0]
+		if cap(t.line) > 4<<20 {
+			t.line = nil
+		}
+		if line != "" || tooLong {
+			return line, place, nil
+		}
+	}
+}
+
+func trimLine(line []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\xef\xbb\xbf")))
+}
+
+// ReadAt reads one record again from the place that a Reader gave for it.
+func ReadAt(f io.ReaderAt, p Place) (Record, error) {
+	line := make([]byte, p.Length)
+	if n, err := f.ReadAt(line, p.Offset); n < len(line) {
+		return Record{}, err
+	}
+	r := decode(string(trimLine(line)))
+	r.Place = p
+	return r, nil
+}
+
+func valid(line string) bool {
+	if len(line) > maxNesting && strings.Count(line, "[")+strings.Count(line, "{") > maxNesting {
+		return json.Valid([]byte(line)) // slower, but it does not recurse, and it stops at maxNesting
+	}
+	return gjson.Valid(line)
+}
+
+// decode never fails. The record's strings share line's memory.
+func decode(line string) Record {
+	var r Record
+	if !valid(line) {
+		return Record{Type: Damaged}
+	}
+	for key, v := range gjson.Parse(line).All() {
+		switch key.Str {
+		case "seq":
+			r.Seq = v.Int()
+		case "time":
+			r.Time, _ = time.Parse(time.RFC3339, v.Str)
+		case "type":
+			r.Type = Type(v.Str)
+		case "from":
+			r.From = side(v.Str)
+		case "size":
+			r.Size = v.Int()
+		case "message":
+			r.Message = v.Raw
+		case "text":
+			r.Text = v.Str
+		case "payload":
+			r.Payload = Payload(v.Str)
+		case "redacted":
+			for kind := range v.Values() {
+				r.Redacted = append(r.Redacted, kind.Str)
+			}
+		case "invalidUtf8":
+			r.InvalidUTF8 = v.Bool()
+		case "lost":
+			r.Lost = v.Int()
+		}
+	}
+	if r.Type == End {
+		r.Lost, r.Ending = 0, new(Ending)
+		if json.Unmarshal([]byte(line), r.Ending) != nil {
+			return Record{Type: Damaged}
+		}
+	}
+	if r.Type == "" || r.Type == Message && (r.Message == "" || r.From == "") {
+		return Record{Type: Damaged}
+	}
+	return r
+}
+
+// side returns a constant, so that keeping it does not keep the whole line.
+func side(s string) Side {
+	switch Side(s) {
+	case Client:
+		return Client
+	case Server:
+		return Server
+	}
+	return ""
+}

@@ -1,0 +1,161 @@
+// Package trace defines the file that a session is recorded in, and reads and
+// writes it. docs/trace-format.md describes the format.
+package trace
+
+import (
+	"fmt"
+	"time"
+)
+
+// Version is the newest format that this build reads, and the one it writes.
+const Version = 1
+
+// Type says what a record holds.
+type Type string
+
+// The types of record.
+const (
+	Start   Type = "start"   // the first line
+	Message Type = "message" // a JSON-RPC message or batch
+	Stray   Type = "stray"   // a line on the protocol channel that is not JSON-RPC
+	Stderr  Type = "stderr"  // a line of the server's stderr
+	Gap     Type = "gap"     // records that could not be written
+	End     Type = "end"     // the last line
+	// Damaged is never written. A Reader gives it for a line that it cannot read.
+	Damaged Type = "damaged"
+)
+
+// Side is one end of the conversation.
+type Side string
+
+// The two sides.
+const (
+	Client Side = "client"
+	Server Side = "server"
+)
+
+// Other returns the opposite side.
+func (s Side) Other() Side {
+	if s == Client {
+		return Server
+	}
+	return Client
+}
+
+// Payload says how much of a line was kept.
+type Payload string
+
+// The states of a payload. Redaction is reported apart, since it combines with each.
+const (
+	Whole      Payload = ""
+	Truncated  Payload = "truncated"  // over the limit on size or nesting
+	Uncaptured Payload = "uncaptured" // left out by the metadata capture mode
+)
+
+// Capture is how much of each message a session keeps.
+type Capture string
+
+// The capture modes.
+const (
+	Full     Capture = "full"
+	Metadata Capture = "metadata"
+)
+
+// A Record is one line of a trace: something that was seen, with no judgement.
+type Record struct {
+	Seq  int64
+	Time time.Time
+	Type Type
+	From Side  // messages and stray lines only
+	Size int64 // bytes on the wire, without the line ending
+
+	// Message is valid JSON. Unless Payload is Whole it is only the metadata.
+	Message string
+	// Text is a stray or stderr line, the start of a truncated message, or a gap's cause.
+	Text        string
+	Payload     Payload
+	Redacted    []string // the kinds of secret taken out
+	InvalidUTF8 bool     // bytes that were not UTF-8 are stored as U+FFFD
+	Lost        int64    // gaps only: how many records are missing
+
+	Ending *Ending // End only
+	Place  Place   // set by a Reader
+}
+
+// A Place is where a record's line lies in its file.
+type Place struct {
+	Offset int64
+	Length int32
+}
+
+// A Header is the first line of a trace.
+type Header struct {
+	Format       int       `json:"sightglass"`
+	Type         Type      `json:"type"`
+	Seq          int64     `json:"seq"`
+	Time         time.Time `json:"time"`
+	ID           string    `json:"id"`
+	Name         string    `json:"name"`
+	Client       string    `json:"client,omitempty"` // the id of the client whose config named the server
+	Transport    string    `json:"transport"`
+	Capture      Capture   `json:"capture"`
+	PayloadLimit int64     `json:"payloadLimit"`
+	Recorder     Recorder  `json:"recorder"`
+	Launch       Launch    `json:"launch"`
+	Notes        []string  `json:"notes,omitempty"` // what the proxy warned of at the start
+}
+
+// Recorder identifies the proxy that wrote a trace.
+type Recorder struct {
+	Version string `json:"version"`
+	PID     int    `json:"pid"`
+	Parent  int    `json:"parentPid"`
+}
+
+// Launch is how the server was really started.
+type Launch struct {
+	Argv    []string `json:"argv"`
+	Program string   `json:"program,omitempty"` // empty if the command was not found
+	Dir     string   `json:"cwd"`
+	Path    string   `json:"path"` // the server's PATH
+	// ClientPath is the PATH that the client gave the proxy, before any folder was added.
+	ClientPath string   `json:"clientPath"`
+	Env        []string `json:"env"` // names only
+	// Unexpanded names the variables whose value was still a placeholder such as ${TOKEN}.
+	Unexpanded []string `json:"unexpanded,omitempty"`
+	PID        int      `json:"pid,omitempty"`
+}
+
+// An Ending is how the server ended. Exactly one of ExitCode, Signal and Error is set.
+type Ending struct {
+	ExitCode *int   `json:"exitCode,omitempty"`
+	Signal   string `json:"signal,omitempty"`
+	Error    string `json:"error,omitempty"` // why the server could not start
+	// Asked is how the client first told the server to stop: "eof" or a signal's
+	// name. It is empty if the server ended by itself.
+	Asked   string `json:"asked,omitempty"`
+	Records int64  `json:"records"` // lines between the first and the last
+	Lost    int64  `json:"lost"`
+}
+
+// AskedEOF is Ending.Asked when the client closed one of the server's pipes.
+const AskedEOF = "eof"
+
+// Failed reports whether the server never started, or died without being asked to stop.
+func (e *Ending) Failed() bool {
+	if e.Error != "" {
+		return true
+	}
+	return e.Asked == "" && (e.ExitCode == nil || *e.ExitCode != 0)
+}
+
+// String describes the ending as a clause about the server.
+func (e *Ending) String() string {
+	switch {
+	case e.Error != "":
+		return "could not start: " + e.Error
+	case e.ExitCode != nil:
+		return fmt.Sprintf("exited with status %d", *e.ExitCode)
+	}
+	return "was ended by " + e.Signal
+}

@@ -1,0 +1,75 @@
+package proxy
+
+import (
+	"os"
+	"sync/atomic"
+	"time"
+
+	"sightglass/internal/record"
+)
+
+const (
+	readSize = 64 << 10 // what a pipe holds
+	// idleLimit is how long, in all, a pump may wait for more output once the
+	// server has ended. Time spent writing to a slow client does not count.
+	idleLimit = 200 * time.Millisecond
+	idleTick  = 10 * time.Millisecond
+)
+
+// A pump copies one stream, read by read, so a partial line passes at once.
+type pump struct {
+	reading atomic.Bool
+	done    chan struct{}
+}
+
+// pumpEnds says what to do when a pump's source ends, or its destination breaks.
+// With no broken function the pump goes on reading, and only records.
+type pumpEnds struct{ eof, broken func() }
+
+func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.File, ends pumpEnds) *pump {
+	p := &pump{done: make(chan struct{})}
+	go func() {
+		defer close(p.done)
+		buf := make([]byte, readSize)
+		for {
+			p.reading.Store(true)
+			n, err := from.Read(buf)
+			p.reading.Store(false)
+			if n > 0 {
+				recorder.Tap(stream, buf[:n])
+				if _, err := to.Write(buf[:n]); err != nil && ends.broken != nil {
+					ends.broken()
+					return
+				}
+			}
+			if err != nil {
+				recorder.EOF(stream)
+				if ends.eof != nil {
+					ends.eof()
+				}
+				return
+			}
+		}
+	}()
+	return p
+}
+
+// drain waits until the pumps end or run dry, or until a signal or the deadline.
+func drain(signals <-chan os.Signal, deadline <-chan time.Time, pumps ...*pump) {
+	for _, p := range pumps {
+		for idle := time.Duration(0); idle < idleLimit; {
+			select {
+			case <-p.done:
+				idle = idleLimit
+			case <-signals:
+				return
+			case <-deadline:
+				return
+			case <-time.After(idleTick):
+				if p.reading.Load() {
+					idle += idleTick
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+// Package proxy relays MCP traffic between a client and a server, unchanged,
+// and has a copy of it recorded.
+package proxy
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"sightglass/internal/launch"
+	"sightglass/internal/proctree"
+	"sightglass/internal/record"
+	"sightglass/internal/trace"
+)
+
+const (
+	// passOnAfter is how long a launcher gets to pass SIGTERM on before the rest
+	// of the tree is sent it too. A shell that is waiting for its child never does.
+	passOnAfter = time.Second
+	// killAfter is how long a server gets to obey SIGTERM. No MCP SDK waits longer.
+	killAfter = 5 * time.Second
+)
+
+// Stdio describes a server that speaks over its standard input and output.
+type Stdio struct {
+	Argv   []string
+	Split  bool // Argv is one string that the client would have split
+	Rescue launch.Rescue
+	// Record says where the trace goes. Run fills in the launch.
+	Record record.Options
+}
+
+// Run starts the server, relays between it and this process's standard streams
+// until it ends, and returns how it ended. The error says why it could not
+// start, and is already recorded.
+func (s Stdio) Run() (proctree.Exit, error) {
+	signals := make(chan os.Signal, 8)
+	proctree.Notify(signals)
+	warnings := newWarnings(os.Stderr)
+	defer warnings.wait()
+
+	s.Record.Warn, s.Record.Header.Time = warnings.add, time.Now()
+	plan, err := s.plan()
+	var srv *server
+	if err == nil {
+		srv, err = start(plan)
+	}
+	recorder := s.record(plan, srv)
+	if err != nil {
+		recorder.Close(trace.Ending{Error: err.Error()})
+		return proctree.Exit{}, err
+	}
+
+	self, _ := os.Executable()
+	if err := srv.Watch(self); err != nil {
+		warnings.add("the server could outlive a killed proxy: " + err.Error())
+	}
+	r := relay{server: srv, recorder: recorder}
+	exit := r.run(signals)
+	ending := trace.Ending{Signal: exit.Signal, Asked: r.askedBefore}
+	if exit.Signal == "" {
+		ending.ExitCode = &exit.Code
+	}
+	recorder.Close(ending)
+	return exit, nil
+}
+
+func (s Stdio) plan() (launch.Plan, error) {
+	here, argv := launch.Here(), s.Argv
+	if s.Split {
+		words, err := here.Words(argv[0])
+		if err != nil {
+			return launch.Plan{System: here, Argv: argv}, err
+		}
+		argv = append(words, argv[1:]...)
+	}
+	plan, err := here.Resolve(argv, s.Rescue, func() launch.Terminal { return launch.AskTerminal(here) })
+	if errors.Is(err, launch.ErrNotOnPath) {
+		err = fmt.Errorf("%w (PATH is %s)", err, here.JoinPath(here.Path()))
+	}
+	return plan, err
+}
+
+func (s Stdio) record(plan launch.Plan, srv *server) *record.Recorder {
+	o := s.Record
+	o.Env, o.Header.Transport = plan.Env, "stdio"
+	o.Header.Launch = trace.Launch{
+		Argv: plan.Argv, Program: plan.Program, Dir: plan.Abs("."),
+		Path: plan.Get("PATH"), ClientPath: os.Getenv("PATH"), Env: plan.Names(),
+	}
+	if srv != nil {
+		o.Header.Launch.PID = srv.PID()
+	}
+	if plan.Note != "" {
+		o.Header.Notes = []string{plan.Note}
+		o.Warn(plan.Note)
+	}
+	return record.Start(o)
+}
+
+// A server is a running tree and our ends of its pipes.
+type server struct {
+	*proctree.Tree
+	proctree.Pipes
+}
+
+func start(plan launch.Plan) (*server, error) {
+	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: plan.Program, Argv: plan.Argv, Env: plan.Env, Dir: plan.Dir})
+	if err == nil {
+		return &server{tree, pipes}, nil
+	}
+	// The file is there, so what the system misses is the interpreter.
+	if interpreter := launch.Interpreter(plan.Program); errors.Is(err, fs.ErrNotExist) && interpreter != "" {
+		if strings.HasSuffix(interpreter, "\r") {
+			return nil, fmt.Errorf("%s has Windows line endings, so its #! line names no program", plan.Program)
+		}
+		return nil, fmt.Errorf("%s needs %s, which does not exist", plan.Program, interpreter)
+	}
+	return nil, fmt.Errorf("%s: %s", plan.Program, trace.Cause(err))
+}
+
+// A relay joins one running server to the client.
+type relay struct {
+	*server
+	recorder    *record.Recorder
+	asked       atomic.Pointer[string] // how the client first told the server to stop
+	askedBefore string                 // the same, as it stood when the server ended
+}
+
+func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }
+
+func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
+	startPump(r.recorder, record.ClientToServer, os.Stdin, r.Stdin, pumpEnds{
+		eof: func() {
+			r.ask(trace.AskedEOF)
+			r.Stdin.Close()
+		},
+	})
+	out := startPump(r.recorder, record.ServerToClient, r.Stdout, os.Stdout, pumpEnds{
+		eof: r.passOnEOF,
+		// The server gets the broken pipe that it would have got directly.
+		broken: func() {
+			r.ask(trace.AskedEOF)
+			r.Stdout.Close()
+		},
+	})
+	log := startPump(r.recorder, record.Stderr, r.Stderr, os.Stderr, pumpEnds{})
+
+	r.superviseUntilExit(signals)
+	if how := r.asked.Load(); how != nil {
+		r.askedBefore = *how
+	}
+	// What the server left behind gets a moment to finish its output, as a
+	// filter in a pipeline must, and is then ended however slow the client is.
+	drain(signals, time.After(idleLimit), out, log)
+	r.End()
+	drain(signals, nil, out, log)
+	return r.Wait()
+}
+
+// passOnEOF closes stdout for a server that closed its own and lives on. When
+// the server is ending, stdout stays open until the proxy exits, so that a
+// client which sees it close finds the trace complete.
+func (r *relay) passOnEOF() {
+	go func() {
+		select {
+		case <-r.Done():
+		case <-time.After(idleLimit):
+			os.Stdout.Close()
+		}
+	}()
+}
+
+func (r *relay) superviseUntilExit(signals <-chan os.Signal) {
+	var passOn, kill <-chan time.Time
+	for {
+		select {
+		case <-r.Done():
+			return
+		case sig := <-signals:
+			name := proctree.SignalName(sig)
+			if proctree.Stops(sig) {
+				r.ask(name)
+			}
+			r.Signal(sig)
+			if name == "SIGTERM" && kill == nil {
+				passOn, kill = time.After(passOnAfter), time.After(killAfter)
+			}
+		case <-passOn:
+			r.Terminate()
+		case <-kill:
+			r.Kill()
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package proxy
+
+import (
+	"fmt"
+	"io"
+	"time"
+)
+
+// warnings writes the proxy's own lines to stderr without ever making the
+// caller wait: a client that does not read stderr must not stall the relay.
+type warnings struct {
+	lines chan string
+	done  chan struct{}
+}
+
+func newWarnings(stderr io.Writer) *warnings {
+	w := &warnings{lines: make(chan string, 16), done: make(chan struct{})}
+	go func() {
+		defer close(w.done)
+		for line := <-w.lines; line != ""; line = <-w.lines {
+			fmt.Fprintln(stderr, "sightglass:", line)
+		}
+	}()
+	return w
+}
+
+func (w *warnings) add(line string) {
+	select {
+	case w.lines <- line:
+	default:
+	}
+}
+
+// wait gives the lines added so far a moment to be written.
+func (w *warnings) wait() {
+	w.add("")
+	select {
+	case <-w.done:
+	case <-time.After(idleLimit):
+	}
+}
