@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/demo"
+	"sightglass/internal/library"
+	"sightglass/internal/session"
+)
+
+func demoCommand(in *invocation) *cobra.Command {
+	return in.reports(&cobra.Command{
+		Use:     "demo",
+		Short:   "Watch a built-in server and client through the real proxy",
+		Long:    "Record a few seconds of good, slow and failing calls, and print them as they happen. It needs nothing\ninstalled, and an open window shows the same session live.",
+		Example: "  sightglass demo",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return in.demo(cmd.Context()) },
+	})
+}
+
+func (in *invocation) demo(ctx context.Context) error {
+	w, err := in.workspace()
+	if err != nil {
+		return err
+	}
+	began := time.Now().Truncate(time.Microsecond)
+	running, over := context.WithCancel(ctx)
+	ended := make(chan error, 1)
+	go func() {
+		defer over()
+		ended <- demo.Run(ctx, w)
+	}()
+	l := w.Library()
+	defer l.Close()
+	found, err := awaitSession(running, l, func(s library.Summary) bool { return s.Name == demo.Name && !s.Started.Before(began) })
+	if found == nil {
+		return cmp.Or(<-ended, err)
+	}
+	in.note("A built-in client is calling a built-in notes server through the proxy.")
+	list, show := jsonList{to: in.out}, in.printCall
+	if in.json {
+		defer list.close()
+		show = func(c *session.Call) { list.add(newCallJSON(c)) }
+	}
+	s, err := session.Open(found.Path, session.Observer{Settled: show})
+	if err != nil {
+		return cmp.Or(<-ended, err)
+	}
+	defer s.Close()
+	if err := cmp.Or(in.follow(running, s), <-ended); err != nil {
+		return err
+	}
+	in.note("Recorded as session %s. See it with `sightglass ui`; record your own servers with `sightglass wrap --all`.", found.ID)
+	return nil
+}
+
+func demoServerCommand(*invocation) *cobra.Command {
+	return &cobra.Command{
+		Use: demo.ServerCommand, Hidden: true,
+		RunE: func(*cobra.Command, []string) error { return demo.Serve(os.Stdin, os.Stdout, os.Stderr) },
+	}
+}

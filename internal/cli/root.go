@@ -1,0 +1,109 @@
+// Package cli is the command line, a file for each command.
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/version"
+	"sightglass/internal/workspace"
+)
+
+// The exit statuses. The run command exits as its server did.
+const (
+	exitFailed      exitStatus = 1 // a failed check, or a difference
+	exitCouldNotRun exitStatus = 2
+)
+
+// An exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// An invocation holds what every command shares.
+type invocation struct {
+	home, logDir string
+	json         bool
+	out          *console // results
+	log          *console // everything else
+}
+
+// commands lists every command under its heading, in the order of the help.
+var commands = []struct {
+	heading string
+	members []func(*invocation) *cobra.Command
+}{
+	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, runCommand}},
+	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand}},
+	{"More", []func(*invocation) *cobra.Command{demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
+}
+
+// Main runs a command line and returns its exit status.
+func Main(args []string) int {
+	in := &invocation{out: newConsole(os.Stdout), log: newConsole(os.Stderr)}
+	in.out.w = bufio.NewWriter(os.Stdout)
+	root := in.root()
+	root.SetArgs(args)
+	err := root.Execute()
+	if flushed := in.out.flush(); err == nil {
+		err = flushed
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	in.log.lines("sightglass: " + err.Error())
+	return int(exitCouldNotRun)
+}
+
+func (in *invocation) root() *cobra.Command {
+	// Cobra would otherwise list Windows' processes at every start, to look for Explorer.
+	cobra.MousetrapHelpText, cobra.EnableCommandSorting = "", false
+	root := &cobra.Command{
+		Use:     "sightglass",
+		Short:   "See what passes between an AI client and its MCP servers",
+		Example: "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetVersionTemplate("sightglass {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.PersistentFlags().StringVar(&in.home, "home", "", "Sightglass's `folder` (default: $SIGHTGLASS_HOME, else ~/.sightglass)")
+	root.PersistentFlags().StringVar(&in.logDir, "log-dir", "", "the `folder` of sessions (default: sessions in Sightglass's folder)")
+	for _, group := range commands {
+		root.AddGroup(&cobra.Group{ID: group.heading, Title: group.heading + ":"})
+		for _, build := range group.members {
+			cmd := build(in)
+			cmd.GroupID = group.heading
+			root.AddCommand(cmd)
+		}
+		root.SetHelpCommandGroupID(group.heading)
+		root.SetCompletionCommandGroupID(group.heading)
+	}
+	return root
+}
+
+// reports gives a command the --json flag.
+func (in *invocation) reports(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&in.json, "json", false, "print JSON")
+	return cmd
+}
+
+func (in *invocation) workspace() (*workspace.Workspace, error) {
+	return workspace.Open(in.home, in.logDir)
+}
+
+// note tells the user something that is not a result, after the results so far.
+func (in *invocation) note(format string, args ...any) {
+	_ = in.out.flush() // Main reports a failure
+	in.log.line(plain(fmt.Sprintf(format, args...)))
+}
+
+func (in *invocation) warn(format string, args ...any) {
+	_ = in.out.flush()
+	in.log.line(paint(yellow, "warning:"), plain(" "+fmt.Sprintf(format, args...)))
+}

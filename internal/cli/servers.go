@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"sightglass/configfinder"
+)
+
+type serverJSON struct {
+	Client    string             `json:"client"`
+	Name      string             `json:"name"`
+	Transport string             `json:"transport"`
+	Config    string             `json:"config"`
+	Wrapped   bool               `json:"wrapped"`
+	Scope     configfinder.Scope `json:"scope"`
+	Project   string             `json:"project,omitempty"`
+	Disabled  bool               `json:"disabled"`
+	Target    string             `json:"target"`
+	Fault     string             `json:"fault,omitempty"`
+}
+
+func serversCommand(in *invocation) *cobra.Command {
+	var where selection
+	cmd := &cobra.Command{
+		Use:     "servers",
+		Short:   "List the servers in your clients' configs",
+		Example: "  sightglass servers --client cursor",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			c, err := in.readConfigs(where)
+			if err != nil {
+				return err
+			}
+			for _, f := range c.files {
+				for _, warning := range f.Warnings() {
+					in.warn("%s: %s", f.Path, warning)
+				}
+			}
+			if !in.json {
+				in.printServers(c)
+				return nil
+			}
+			list := []serverJSON{}
+			for _, s := range c.servers {
+				list = append(list, serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault})
+			}
+			return in.out.json(list)
+		},
+	}
+	where.bind(cmd.Flags())
+	return in.reports(cmd)
+}
+
+func (in *invocation) printServers(c *configs) {
+	if len(c.servers) == 0 {
+		in.note("No servers were found. To read another file, give --config FILE.")
+		for _, path := range c.searched {
+			in.log.line(paint(dim, "  looked for "+path))
+		}
+	}
+	first := true
+	for _, f := range c.files {
+		var rows [][]span
+		for _, s := range f.Servers {
+			state, about := paint(dim, "not recorded"), s.Target()
+			switch {
+			case s.Fault != "":
+				state, about = paint(red, "invalid"), s.Fault
+			case s.Wrapped:
+				state = paint(green, "recorded")
+			case s.Transport != configfinder.Stdio:
+				state.text = "remote"
+			}
+			if s.Disabled {
+				state.text += ", disabled"
+			}
+			scope := string(s.Scope)
+			if s.Scope == configfinder.ScopeLocal {
+				scope += " " + s.Project
+			}
+			rows = append(rows, []span{plain("  " + s.Name), paint(dim, scope), state, plain(about)})
+		}
+		if len(rows) == 0 {
+			continue
+		}
+		if !first {
+			in.out.line()
+		}
+		first = false
+		in.out.line(paint(bold, f.Client.Name), paint(dim, "  "+f.Path))
+		in.out.table(nil, rows)
+	}
+}

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/configfinder"
+)
+
+// An editCommand is what wrap and unwrap share.
+type editCommand struct {
+	*invocation
+	where       selection
+	all, dryRun bool
+}
+
+type editJSON struct {
+	Client  string `json:"client"`
+	Name    string `json:"name"`
+	Config  string `json:"config"`
+	Written bool   `json:"written"`
+	Backup  string `json:"backup,omitempty"`
+	Diff    string `json:"diff"` // of the whole file's change
+}
+
+func wrapCommand(in *invocation) *cobra.Command {
+	e := &editCommand{invocation: in}
+	return e.command(e.wrap, &cobra.Command{
+		Use:   "wrap NAME... | --all",
+		Short: "Put the recording proxy in front of servers",
+		Long: "Edit each server's entry so that its client starts it through the proxy. The file is backed up first.\n" +
+			"--all leaves out remote servers, and project files, which teammates may share.",
+		Example: "  sightglass wrap notes --client cursor\n  sightglass wrap --all --dry-run",
+	})
+}
+
+func unwrapCommand(in *invocation) *cobra.Command {
+	e := &editCommand{invocation: in}
+	return e.command(e.unwrap, &cobra.Command{
+		Use:     "unwrap NAME... | --all",
+		Short:   "Take the proxy out again",
+		Example: "  sightglass unwrap --all",
+	})
+}
+
+func (e *editCommand) command(edit func(*configs, []*configfinder.Server) error, cmd *cobra.Command) *cobra.Command {
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		if e.all == (len(names) > 0) {
+			return errors.New("give either the names of servers or --all; `sightglass servers` lists them")
+		}
+		c, err := e.readConfigs(e.where)
+		if err != nil {
+			return err
+		}
+		servers := c.servers
+		if !e.all {
+			if servers, err = c.named(names); err != nil {
+				return err
+			}
+		} else if len(servers) == 0 && slices.ContainsFunc(c.files, func(f *configfinder.File) bool { return f.Err != nil }) {
+			return errors.New("no config could be read, so nothing was changed")
+		}
+		return edit(c, servers)
+	}
+	e.where.bind(cmd.Flags())
+	cmd.Flags().BoolVar(&e.all, "all", false, "every server")
+	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print the change, and write nothing")
+	return e.reports(cmd)
+}
+
+func (e *editCommand) wrap(c *configs, servers []*configfinder.Server) error {
+	// A name can stand for a local entry in one scope and a remote one in another.
+	someLocal := func(name string) bool {
+		return slices.ContainsFunc(servers, func(s *configfinder.Server) bool { return s.Name == name && s.Wrappable() == nil })
+	}
+	var chosen []*configfinder.Server
+	for _, s := range servers {
+		switch err := s.Wrappable(); {
+		case s.Wrapped:
+			e.note("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
+		case err != nil && (e.all || someLocal(s.Name)):
+			e.note("Skipped %s in %s: %v.", s.Name, s.File.Client.Name, err)
+		case e.all && s.Scope == configfinder.ScopeProject && e.where.config == "":
+			e.note("Skipped %s in %s: teammates may share that file. Wrap it by name if they do not.", s.Name, s.File.Path)
+		default:
+			chosen = append(chosen, s)
+		}
+	}
+	edits, err := c.Wrap(chosen...)
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
+		for _, warning := range edit.File.Warnings() {
+			e.warn("%s: %s", edit.File.Path, warning)
+		}
+		if edit.File.Project != "" {
+			e.warn("%s: %s", edit.File.Path, configfinder.SharedFileWarning)
+		}
+		for _, s := range edit.Servers {
+			for _, warning := range c.Warnings(s) {
+				e.warn("%s: %s", s.Name, warning)
+			}
+		}
+	}
+	if !e.dryRun {
+		if err := c.RefreshProxy(servers); err != nil {
+			e.warn("cannot update %s: %v", c.Home.Proxy(), err)
+		}
+	}
+	return e.apply(c, edits, "Wrapped", "to start recording")
+}
+
+func (e *editCommand) unwrap(c *configs, servers []*configfinder.Server) error {
+	for _, s := range servers {
+		if !e.all && !slices.ContainsFunc(servers, func(o *configfinder.Server) bool { return o.Name == s.Name && o.Wrapped }) {
+			e.note("%s in %s is not wrapped.", s.Name, s.File.Client.Name)
+		}
+	}
+	edits, err := c.Unwrap(servers...)
+	if err != nil {
+		return err
+	}
+	return e.apply(c, edits, "Unwrapped", "to stop recording")
+}
+
+// apply goes on past a file that cannot be written, since the others are independent of it.
+func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpose string) error {
+	report := []editJSON{}
+	var failures []error
+	var touched []*configfinder.Client
+	for _, edit := range edits {
+		if !e.json && (e.dryRun || edit.File.Project != "") {
+			e.out.diff("", edit.Diff())
+		}
+		if !e.dryRun {
+			if err := c.Apply(edit); err != nil {
+				failures = append(failures, err)
+				continue
+			}
+		}
+		touched = append(touched, edit.File.Client)
+		for _, s := range edit.Servers {
+			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, edit.Diff()})
+			if !e.json && !e.dryRun {
+				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+s.File.Path))
+			}
+		}
+	}
+	for _, client := range slices.Compact(touched) {
+		if client.BeforeEdit != "" {
+			e.note("%s", client.BeforeEdit)
+		}
+		if !e.dryRun {
+			e.note("%s %s.", client.Reload, purpose)
+		}
+	}
+	if len(edits) == 0 {
+		e.note("Nothing to change.")
+	}
+	if e.json {
+		failures = append(failures, e.out.json(report))
+	}
+	return errors.Join(failures...)
+}
