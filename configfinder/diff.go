@@ -34,22 +34,52 @@ func (e *Edit) Diff() string {
 	return out.String()
 }
 
+// masked returns an entry's text as it may be shown.
 func masked(s *Server, text string) string {
-	entry := entryText{[]byte(text)}
-	entry.text = []byte(entry.root().WithoutComments())
-	for _, key := range []string{"env", "headers"} {
-		if values := entry.root().Get(key); values.Exists() {
-			var members []string
-			for _, m := range values.Members() {
-				members = append(members, m.Name.Raw()+": "+hidden)
-			}
-			entry.text = values.Replace("{" + strings.Join(members, ", ") + "}")
-		}
-	}
+	text = (&entryText{[]byte(text)}).root().WithoutComments()
 	r := redact.New(redact.Rules{Env: s.env})
 	r.Args(s.argv) // for the secrets that it learns
-	shown := r.String(strings.ReplaceAll(string(entry.text), hidden, "null"))
-	return strings.ReplaceAll(strings.ReplaceAll(shown, ": null", ": "+hidden), "\r", "")
+
+	var out strings.Builder
+	done := 0
+	show := func(value jsonedit.Node, as string) {
+		start, end := value.Span()
+		out.WriteString(r.String(text[done:start]) + as)
+		done = end
+	}
+	// A member that a later one overrides, or that is misspelt, still holds secrets.
+	for _, m := range (&entryText{[]byte(text)}).root().AllMembers() {
+		switch name := m.Name.String(); {
+		case looksLike(name, "env") || looksLike(name, "environment") || looksLike(name, "headers"):
+			show(m.Value, namesOnly(m.Value))
+		case name == "args":
+			// The words are judged as the server gets them: decoded, and after their flags.
+			words := r.Args(m.Value.Strings())
+			for i, element := range m.Value.Elements() {
+				if words[i] == element.String() {
+					show(element, element.Raw())
+				} else {
+					show(element, jsonedit.Quote(words[i]))
+				}
+			}
+		}
+	}
+	return strings.ReplaceAll(out.String()+r.String(text[done:]), "\r", "")
+}
+
+// namesOnly returns an object of variables or headers without its values.
+func namesOnly(values jsonedit.Node) string {
+	if values.IsNull() {
+		return values.Raw()
+	}
+	if !values.IsObject() {
+		return hidden
+	}
+	var members []string
+	for _, m := range values.Members() {
+		members = append(members, m.Name.Raw()+": "+hidden)
+	}
+	return "{" + strings.Join(members, ", ") + "}"
 }
 
 // sameValue reports whether two entries differ only in layout and key order.

@@ -75,7 +75,8 @@ func (e *Edit) result() *File {
 // mean what the edit left.
 func (f *Finder) Undo(e *Edit) (*Edit, error) {
 	now := readFile(e.File.Client, e.File.Path, e.File.Project)
-	if now.Err != nil {
+	// A fault in one project's list leaves the file's other servers editable.
+	if now.Err != nil && len(now.Servers) == 0 {
 		return nil, fmt.Errorf("cannot undo: %s: %w", now.Path, now.Err)
 	}
 	var servers []*Server

@@ -42,6 +42,8 @@ type File struct {
 
 	text     []byte
 	projects []string // the folders that the file lists
+	// switchedOff names, for each of those, the servers in the project's own file that the user has disabled.
+	switchedOff map[string][]string
 }
 
 // Find reads every known client's configs, and also returns the paths that it
@@ -80,8 +82,22 @@ func (f *Finder) Find() (files []*File, searched []string) {
 			each(true, func(c *Client, l location) { read(c, l, project) })
 		}
 	}
+	markSwitchedOff(files)
 	slices.SortStableFunc(files, func(a, b *File) int { return slices.Index(clients, a.Client) - slices.Index(clients, b.Client) })
 	return files, searched
+}
+
+// markSwitchedOff applies what a user's file says of the servers in projects' files.
+func markSwitchedOff(files []*File) {
+	for _, user := range files {
+		for _, file := range files {
+			if names := user.switchedOff[file.Project]; file.Client == user.Client && file.Project != "" {
+				for _, s := range file.Servers {
+					s.Disabled = s.Disabled || slices.Contains(names, s.Name)
+				}
+			}
+		}
+	}
 }
 
 // Open reads the config at path. With a nil client it guesses one from the path.
@@ -136,7 +152,7 @@ func readConfig(path string) ([]byte, error) {
 const serversKey = "mcpServers"
 
 func (file *File) parse(text []byte) {
-	file.text, file.Servers, file.projects = text, nil, nil
+	file.text, file.Servers, file.projects, file.switchedOff = text, nil, nil, map[string][]string{}
 	root, err := jsonedit.Parse(text)
 	if file.Err = err; err != nil || !root.Exists() {
 		return
@@ -153,7 +169,9 @@ func (file *File) parse(text []byte) {
 		return
 	}
 	for _, project := range root.Get(file.Client.perProject).Members() {
-		file.projects = append(file.projects, filepath.FromSlash(project.Name.String()))
+		folder := filepath.FromSlash(project.Name.String())
+		file.projects = append(file.projects, folder)
+		file.switchedOff[folder] = append(project.Value.Get("disabledMcpjsonServers").Strings(), project.Value.Get("disabledMcpServers").Strings()...)
 		if err := file.addServers(project.Value, ScopeLocal, project.Name.String()); file.Err == nil {
 			file.Err = err
 		}

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sightglass/internal/proctree"
 	"sightglass/internal/record"
 )
 
@@ -54,17 +55,20 @@ func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.Fil
 	return p
 }
 
-// drain waits until the pumps end or run dry, or until a signal or the deadline.
-func drain(signals <-chan os.Signal, deadline <-chan time.Time, pumps ...*pump) {
+// drain waits until the pumps end or run dry, or until the deadline or a signal
+// to stop. It reports whether such a signal came.
+func drain(signals <-chan os.Signal, deadline <-chan time.Time, pumps ...*pump) (stopped bool) {
 	for _, p := range pumps {
 		for idle := time.Duration(0); idle < idleLimit; {
 			select {
 			case <-p.done:
 				idle = idleLimit
-			case <-signals:
-				return
+			case sig := <-signals:
+				if proctree.Stops(sig) {
+					return true
+				}
 			case <-deadline:
-				return
+				return false
 			case <-time.After(idleTick):
 				if p.reading.Load() {
 					idle += idleTick
@@ -72,4 +76,5 @@ func drain(signals <-chan os.Signal, deadline <-chan time.Time, pumps ...*pump) 
 			}
 		}
 	}
+	return false
 }

@@ -23,6 +23,9 @@ const (
 	passOnAfter = time.Second
 	// killAfter is how long a server gets to obey SIGTERM. No MCP SDK waits longer.
 	killAfter = 5 * time.Second
+	// lastOutput is how long a client that sent a signal to stop gets to read what
+	// is left. It may have stopped reading, and be waiting only for the exit.
+	lastOutput = time.Second
 )
 
 // Stdio describes a server that speaks over its standard input and output.
@@ -150,15 +153,19 @@ func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
 	})
 	log := startPump(r.recorder, record.Stderr, r.Stderr, os.Stderr, pumpEnds{})
 
-	r.superviseUntilExit(signals)
+	stopped := r.superviseUntilExit(signals)
 	if how := r.asked.Load(); how != nil {
 		r.askedBefore = *how
 	}
 	// What the server left behind gets a moment to finish its output, as a
 	// filter in a pipeline must, and is then ended however slow the client is.
-	drain(signals, time.After(idleLimit), out, log)
+	stopped = drain(signals, time.After(idleLimit), out, log) || stopped
 	r.End()
-	drain(signals, nil, out, log)
+	var deadline <-chan time.Time
+	if stopped {
+		deadline = time.After(lastOutput)
+	}
+	drain(signals, deadline, out, log)
 	return r.Wait()
 }
 
@@ -175,16 +182,18 @@ func (r *relay) passOnEOF() {
 	}()
 }
 
-func (r *relay) superviseUntilExit(signals <-chan os.Signal) {
+// superviseUntilExit passes signals on, and reports whether one of them asked the server to stop.
+func (r *relay) superviseUntilExit(signals <-chan os.Signal) (stopped bool) {
 	var passOn, kill <-chan time.Time
 	for {
 		select {
 		case <-r.Done():
-			return
+			return stopped
 		case sig := <-signals:
 			name := proctree.SignalName(sig)
 			if proctree.Stops(sig) {
 				r.ask(name)
+				stopped = true
 			}
 			r.Signal(sig)
 			if name == "SIGTERM" && kill == nil {

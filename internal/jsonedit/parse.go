@@ -196,7 +196,8 @@ func (n Node) String() string {
 // A Member is a name and its value.
 type Member struct{ Name, Value Node }
 
-func (n Node) allMembers() []Member {
+// AllMembers returns an object's members as they are written, repeated names included.
+func (n Node) AllMembers() []Member {
 	if !n.IsObject() {
 		return nil
 	}
@@ -213,7 +214,7 @@ func (n Node) allMembers() []Member {
 func (n Node) Members() []Member {
 	var members []Member
 	seen := map[string]int{}
-	for _, m := range n.allMembers() {
+	for _, m := range n.AllMembers() {
 		if i, again := seen[m.Name.String()]; again {
 			members[i] = m
 		} else {
@@ -236,7 +237,7 @@ func (n Node) Get(path ...string) Node {
 }
 
 func (n Node) find(name string) ([]Member, int) {
-	members := n.allMembers()
+	members := n.AllMembers()
 	i := len(members) - 1
 	for i >= 0 && members[i].Name.String() != name {
 		i--

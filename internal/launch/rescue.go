@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -72,7 +71,10 @@ func (s System) Resolve(argv []string, r Rescue, terminal func() Terminal) (Plan
 	}
 	program, gone := s.Find(r.Exec)
 	if r.Exec == "" || gone != nil {
-		program, _ = s.WithPath(r.Path).Find(argv[0])
+		var lost error
+		if program, lost = s.WithPath(r.Path).Find(argv[0]); lost != nil {
+			program = "" // Find also names a file that cannot be run
+		}
 	}
 	if program == "" && r.Exec != "" {
 		if again, lost := terminal().Rescue(argv[0]); lost == nil && again.Exec != "" {
@@ -82,7 +84,7 @@ func (s System) Resolve(argv []string, r Rescue, terminal func() Terminal) (Plan
 	switch {
 	case program == "" && r.Exec != "":
 		return plan, fmt.Errorf("%w, and %s is gone", err, r.Exec)
-	case program == "" || errors.Is(err, ErrNotExecutable) && s.IsPath(argv[0]) && r.Exec == "":
+	case program == "":
 		return plan, err
 	case r.Exec != "" && gone != nil:
 		plan.Note = fmt.Sprintf("%s is gone, so %s runs instead; unwrap and wrap this server again to update its entry", r.Exec, program)

@@ -28,7 +28,10 @@ func Interpreter(program string) string {
 	if filepath.Base(words[0]) != "env" {
 		return words[0]
 	}
-	for _, word := range words[1:] {
+	for i, word := range words[1:] {
+		if before := words[i]; before == "-u" || before == "-C" || before == "-P" {
+			continue // the option's value
+		}
 		if word = strings.TrimPrefix(word, "-S"); word != "" && word[0] != '-' && !strings.Contains(word, "=") {
 			return word
 		}

@@ -54,7 +54,7 @@ func AskTerminal(s System) Terminal {
 		ask(ShellLimit/2, "-i")
 	}
 	if path == nil {
-		t.Problem = "Your shell, " + shell + ", did not answer in time, so only Sightglass's own PATH was searched."
+		t.Problem = "Your shell, " + shell + ", exited or hung before it answered, so only Sightglass's own PATH was searched."
 	}
 	path = slices.DeleteFunc(Union(path, s.Path()), func(folder string) bool { return !filepath.IsAbs(folder) })
 	for i, folder := range path {

@@ -1,0 +1,74 @@
+package configfinder
+
+import (
+	"strings"
+	"testing"
+
+	"sightglass/internal/home"
+	"sightglass/internal/jsonedit"
+)
+
+func TestWrapFollowsTheLayout(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"one line": {
+			`{"command":"x","args":["a","b"]}`,
+			`{"command":PROXY,"args":["run","--name","notes","--client","cursor","--","x","a","b"]}`,
+		},
+		"no args": {
+			`{"command": "x", "timeout": 30}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--", "x"], "timeout": 30}`,
+		},
+		"empty args": {
+			`{"command": "x", "args": [ ]}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--empty-args", "--", "x" ]}`,
+		},
+		"one string": {
+			`{"command": "x -y \u00e9"}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--split", "--", "x -y \u00e9"]}`,
+		},
+		"CRLF and comments": {
+			"{\r\n\t\"command\": \"x\", // why\r\n\t\"args\": [\r\n\t\t\"a\", /* b */\r\n\t],\r\n}",
+			"{\r\n\t\"command\": PROXY, // why\r\n\t\"args\": [\r\n\t\t" +
+				strings.Join([]string{`"run"`, `"--name"`, `"notes"`, `"--client"`, `"cursor"`, `"--"`, `"x"`, `"a"`}, ",\r\n\t\t") + ", /* b */\r\n\t],\r\n}",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.write(cursorFile, jsonedit.BOM+entry(c[0]))
+			f.wrap()
+			f.wantFile(cursorFile, jsonedit.BOM+entry(strings.Replace(c[1], "PROXY", jsonedit.Quote(f.Home.Proxy()), 1)))
+			f.unwrap()
+			f.wantFile(cursorFile, jsonedit.BOM+entry(c[0]))
+		})
+	}
+}
+
+func TestEntryCarriesAHomeThatTheProxyWouldNotFind(t *testing.T) {
+	f := newFixture(t)
+	for _, c := range []struct {
+		dir     home.Dir
+		env     string
+		carried bool
+	}{
+		{f.Home, `{}`, false},
+		{f.Home, `{"HOME": "/elsewhere"}`, true},
+		{home.Dir(f.path("moved")), `{}`, true},
+	} {
+		f.Home = c.dir
+		f.write(cursorFile, entry(`{"command": "x", "env": `+c.env+`}`))
+		f.wrap()
+		if got := f.servers()[0].options.Home; (got == string(c.dir)) != c.carried {
+			t.Errorf("home %s, env %s: --home is %q", c.dir, c.env, got)
+		}
+	}
+}
+
+func TestUnwrapKeepsTheUsersLaterChanges(t *testing.T) {
+	f := newFixture(t)
+	f.write(cursorFile, notesConfig)
+	f.wrap()
+	change := strings.NewReplacer(`"notes-server"]`, `"notes-server", "--new"], "timeout": 5`)
+	f.write(cursorFile, strings.Replace(change.Replace(f.read(cursorFile)), `"run", `, `"run", "--capture", "metadata", `, 1))
+	f.unwrap()
+	f.wantFile(cursorFile, change.Replace(notesConfig))
+}
