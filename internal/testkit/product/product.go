@@ -1,0 +1,74 @@
+// Package product gives tests the real sightglass binary, and a scratch home to
+// run it in, so that no test can reach the user's own configs or sessions.
+package product
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"sightglass/internal/home"
+)
+
+const mainPackage = "sightglass/cmd/sightglass"
+
+// The go command runs in the setting that the test binary began with, since
+// tests move HOME and the working folder.
+var (
+	startEnv    = os.Environ()
+	startDir, _ = os.Getwd()
+	goTool, _   = exec.LookPath("go")
+)
+
+// Binary returns the path of cmd/sightglass, which is built once for each test binary.
+func Binary(t testing.TB) string {
+	t.Helper()
+	path, err := build()
+	if err != nil {
+		t.Fatalf("cannot build %s: %v", mainPackage, err)
+	}
+	return path
+}
+
+// build leaves the binary in the ignored build folder, so that no test has to
+// remove it. It gets there by a rename, because other packages' tests run it too.
+var build = sync.OnceValues(func() (string, error) {
+	listing, err := runGo("list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Module.Dir}}\t{{.Dir}}\n{{end}}", mainPackage)
+	if err != nil {
+		return "", err
+	}
+	var root, sources string
+	for line := range strings.Lines(listing) {
+		root, sources, _ = strings.Cut(strings.TrimSpace(line), "\t")
+		// go test reuses a result until something that the test has read changes.
+		_, _ = os.ReadDir(sources)
+	}
+	folder := filepath.Join(root, "build", "tools", "product")
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(folder, home.ProxyName())
+	fresh := filepath.Join(folder, fmt.Sprint(os.Getpid(), "-", home.ProxyName()))
+	if _, err := runGo("build", "-buildvcs=false", "-o", fresh, mainPackage); err != nil {
+		return "", err
+	}
+	if os.Rename(fresh, path) != nil {
+		return fresh, nil // Windows cannot replace a running program
+	}
+	return path, nil
+})
+
+func runGo(args ...string) (string, error) {
+	cmd := exec.Command(goTool, args...)
+	cmd.Dir, cmd.Env = startDir, append(startEnv[:len(startEnv):len(startEnv)], "CGO_ENABLED=0")
+	out, err := cmd.Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w\n%s", err, failed.Stderr)
+	}
+	return string(out), err
+}
