@@ -13,6 +13,8 @@ const (
 	spaceByte
 )
 
+const digits = "0123456789"
+
 var classes = func() (table [256]class) {
 	set := func(chars string, c class) {
 		for i := range len(chars) {
@@ -58,12 +60,47 @@ func startsWord(text []byte, i int) bool {
 		return true
 	case i >= 2 && text[i-2] == '\\', i >= 3 && text[i-3] == '%':
 		return true
-	case text[i-1] == 'm':
+	}
+	return beforeColours(text, i) < i
+}
+
+// inBase64 reports whether i follows a long run of base64, as in a data: URL,
+// where a + or a / starts no word.
+func inBase64(text []byte, i int) bool {
+	const long = 96
+	return i >= long && text[i-1] != '=' && runOf(text[:i], i-long, base64Byte) == i
+}
+
+func inColour(c byte) bool { return c == ';' || '0' <= c && c <= '9' }
+
+// beforeColours steps back over the terminal colour codes that end at i.
+func beforeColours(text []byte, i int) int {
+	for i > 0 && text[i-1] == 'm' {
 		j := i - 2
-		for j > 0 && i-j < 16 && (text[j] == ';' || '0' <= text[j] && text[j] <= '9') {
+		for j > 0 && i-j < 24 && inColour(text[j]) {
 			j--
 		}
-		return j > 0 && text[j] == '[' && text[j-1] == 0x1b
+		if j < 1 || text[j] != '[' || text[j-1] != escape {
+			break
+		}
+		i = j - 1
 	}
-	return false
+	return i
 }
+
+// afterColours steps over the terminal colour codes that start at i.
+func afterColours(text []byte, i int) int {
+	for i+2 < len(text) && text[i] == escape && text[i+1] == '[' {
+		j := i + 2
+		for j < len(text) && inColour(text[j]) {
+			j++
+		}
+		if j == len(text) || text[j] != 'm' {
+			break
+		}
+		i = j + 1
+	}
+	return i
+}
+
+const escape = 0x1b

@@ -10,8 +10,11 @@ import (
 )
 
 // MaxDepth is the deepest nesting that JSON accepts. It leaves a trace within
-// the 256 levels that jq reads.
-const MaxDepth = 250
+// what jq reads: 256 levels, of which an object takes two.
+const MaxDepth = 125
+
+// hashed starts the marker of a value that is replaced by its hash.
+const hashed = "[REDACTED sha256:"
 
 // Errors from JSON.
 var (
@@ -66,7 +69,7 @@ func (w *walker) value(i, depth int, at place) (int, error) {
 	if !ok {
 		return i, ErrSyntax
 	}
-	if !at.keep && (at.secrecy == secret || w.r.isLiteral(w.src[i:end])) {
+	if !at.keep && (at.secrecy == secret || w.r.isLiteral(w.src[i:end]) || w.r.isCustom(w.src[i:end])) {
 		w.r.spans = append(w.r.spans, span{i, end, KindField, `"` + Marker + `"`})
 	}
 	return end, nil
@@ -90,20 +93,20 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 	if !at.inSchema {
 		each.secrecy, each.within = at.secrecy, at.within
 	}
-	afterFlag := false // the element before was "--token"
+	afterFlag := public // what the element before, such as "--token", says of this one
 	for more := true; more; {
 		var err error
 		if i < len(w.src) && w.src[i] == '"' {
 			element := each
-			if afterFlag && !bytes.HasPrefix(w.src[i:], []byte(`"--`)) {
-				element.secrecy = secret
+			if !bytes.HasPrefix(w.src[i:], []byte(`"--`)) {
+				element.secrecy = max(element.secrecy, afterFlag)
 			}
 			var text []byte
 			i, text, err = w.text(i, depth, &element)
-			afterFlag = w.r.secretFlag(text)
+			afterFlag = w.r.flagSecrecy(text)
 		} else {
 			i, err = w.value(i, depth, each)
-			afterFlag = false
+			afterFlag = public
 		}
 		if err == nil {
 			i, more, err = w.next(i, ']')
@@ -116,7 +119,8 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 }
 
 func (w *walker) object(i, depth int, at place) (int, error) {
-	within := (at.within || at.secrecy == secret) && !at.inSchema && (!at.property || !isSchema(w.src[i:]))
+	hidden := at.within || at.secrecy == secret
+	within := hidden && !at.inSchema && !isSchema(w.src[i:], at.property)
 	properties := string(at.key) == "properties" || string(at.key) == "$defs" || string(at.key) == "definitions"
 	if i = skipSpace(w.src, i+1); i < len(w.src) && w.src[i] == '}' {
 		return i + 1, nil
@@ -127,6 +131,12 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		var err error
 		if i, err = w.key(i, depth, &member); err != nil {
 			return i, err
+		}
+		switch {
+		case string(at.key) == "inputRequests" && !within:
+			member.secrecy = public // the server's label for a question, which holds no answer
+		case hidden && (string(member.key) == "default" || string(member.key) == "const"):
+			member.secrecy = secret // the one place where a schema holds a value
 		}
 		start := i
 		if i, err = w.value(i, depth, member); err != nil {
@@ -139,7 +149,7 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 			return i, err
 		}
 	}
-	if pair.secret && !harmless(w.src[pair.start:pair.end]) {
+	if value := w.src[pair.start:pair.end]; pair.secrecy.hides(value) && !harmless(value) {
 		w.r.add(pair.start, pair.end, KindField)
 	}
 	return i, nil
@@ -169,7 +179,7 @@ func (w *walker) key(i, depth int, member *place) (int, error) {
 		member.inSchema = true
 	}
 	// A key can be a secret itself, or hold a home path.
-	if len(key) >= 2*shortLiteral {
+	if len(key) >= 2*shortLiteral || len(key) >= shortLiteral && (key[0] == '/' || w.r.isLiteral(key) && !plainWord(key)) || w.r.isCustom(key) {
 		w.search(i+1, end-1, key, escaped)
 	}
 	if end = skipSpace(w.src, end); end >= len(w.src) || w.src[end] != ':' {
@@ -199,13 +209,15 @@ func (w *walker) text(i, depth int, at *place) (int, []byte, error) {
 	}
 	switch {
 	case at.keep:
-	case at.secrecy != public && !isFolder(at.key, text):
+	case at.secrecy.hides(text) && !isFolder(at.key, text):
 		if !harmless(text) && !aboutAuthorization(text) {
 			w.r.add(i+1, last, KindField)
 		}
-	case string(at.key) == "requestState" && w.envelope && depth == 2+w.batch:
-		sum := sha256.Sum256(text)
-		w.r.spans = append(w.r.spans, span{i + 1, last, KindState, fmt.Sprintf("[REDACTED sha256:%x]", sum[:12])})
+	case string(at.key) == "requestState" && depth == 2+w.batch:
+		if !bytes.HasPrefix(text, []byte(hashed)) {
+			sum := sha256.Sum256(text)
+			w.r.spans = append(w.r.spans, span{i + 1, last, KindState, fmt.Sprintf("%s%x]", hashed, sum[:12])})
+		}
 	case (string(at.key) == "data" || string(at.key) == "blob") && w.r.isMedia(text):
 	default:
 		w.search(i+1, last, text, escaped)
@@ -235,21 +247,22 @@ func (w *walker) search(start, end int, text []byte, escaped bool) {
 
 // A namedValue recognises {"name": "Authorization", "value": "…"}, in either order.
 type namedValue struct {
-	secret     bool
+	secrecy    secrecy
 	start, end int
 }
 
 func (p *namedValue) see(r *Redactor, key, src []byte, start, end int) {
 	switch string(key) {
 	case "name", "key", "Name", "Key":
-		p.secret = p.secret || r.secrecyOf(src[start:end]) != public
+		p.secrecy = max(p.secrecy, r.secrecyOf(src[start:end]))
 	case "value", "Value":
 		p.start, p.end = start, end
 	}
 }
 
 // isSchema reports whether the object at the start of src opens as a JSON Schema does.
-func isSchema(src []byte) bool {
+// Outside a list of properties it must have a type, and only a schema's keywords.
+func isSchema(src []byte, property bool) bool {
 	const enough = 512
 	schema := false
 	for key, value := range gjson.ParseBytes(src[:min(len(src), enough)]).All() {
@@ -264,7 +277,12 @@ func isSchema(src []byte) bool {
 				schema = schema || value.IsArray()
 			}
 		case "$ref", "anyOf", "oneOf", "allOf", "enum", "description":
-			schema = true
+			schema = schema || property
+		case "title", "format", "required", "default", "pattern", "minLength", "maxLength", "writeOnly", "nullable", "properties":
+		default:
+			if !property {
+				return false
+			}
 		}
 	}
 	return schema
@@ -274,6 +292,15 @@ func isSchema(src []byte) bool {
 func (r *Redactor) isMedia(text []byte) bool {
 	const shortest = 24
 	return len(text) >= shortest && len(text)%4 == 0 && runOf(text, 0, base64Byte) == len(text) && !r.isLiteral(text)
+}
+
+func (r *Redactor) isCustom(text []byte) bool {
+	for _, pattern := range r.patterns {
+		if len(pattern.Find(text)) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Redactor) isLiteral(text []byte) bool {

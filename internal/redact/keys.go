@@ -12,9 +12,30 @@ type secrecy uint8
 
 const (
 	public    secrecy = iota
+	doubtful          // text is secret if it looks generated: stripeKey, TOKEN_GITHUB
 	secretish         // text is secret; numbers, which are counts, and nested objects are judged alone
 	secret            // text and numbers are secret, at any depth
 )
+
+// hides reports whether a text under such a name is secret.
+func (s secrecy) hides(value []byte) bool { return s > doubtful || s == doubtful && generated(value) }
+
+// generated reports whether value is one word with a long stretch of mixed
+// letters and digits, as keys have and names, dates and UUIDs do not.
+func generated(value []byte) bool {
+	const shortest = 16
+	if len(value) < shortest || runOf(value, 0, base64Byte|tokenByte) < len(value) || value[0] == '/' {
+		return false
+	}
+	for start := 0; start < len(value); {
+		end := runOf(value, start, alnumByte)
+		if run := value[start:end]; len(run) >= shortest && bytes.ContainsAny(run, digits) && len(bytes.Trim(run, digits)) > 0 {
+			return true
+		}
+		start = end + 1
+	}
+	return false
+}
 
 // secretTerms end a secret's name, however its words are joined or cased.
 var secretTerms = []string{
@@ -23,10 +44,20 @@ var secretTerms = []string{
 	"masterkey", "accountkey", "licensekey", "sessionkey", "authkey", "appkey", "clientkey", "sshkey",
 	"subscriptionkey", "servicerolekey", "accesskeyid", "secretkeybase", "authorization", "cookie", "cookies",
 	"accesstokens", "apitokens", "authtokens", "refreshtokens", "mnemonic", "seedphrase", "codeverifier",
+	"authorizationcode", "authcode", "clientassertion", "consumerkey", "decryptionkey", "hmackey", "adminkey", "deploykey",
+	"recoverycodes", "backupcodes", "privatekeys", "secretkeys",
 }
 
 // secretWords are too short to look for inside a longer word: "bypass", "oauth".
-var secretWords = []string{"pass", "pwd", "auth", "jwt", "bearer", "otp", "totp", "pat", "creds"}
+var secretWords = map[string]secrecy{
+	"pwd": secret, "otp": secret, "totp": secret, "creds": secret,
+	"pass": secretish, "auth": secretish, "jwt": secretish, "bearer": secretish, "pat": secretish,
+}
+
+// aboutSecrets end the names of facts about a secret: secretName, token_id.
+var aboutSecrets = []string{
+	"id", "ids", "name", "names", "arn", "ref", "type", "version", "address", "sha", "digest", "fingerprint", "file", "path", "dir", "env",
+}
 
 // trailingWords may follow a secret's name without changing what it is.
 var trailingWords = []string{
@@ -40,15 +71,17 @@ var publicTokens = []string{
 	"progress", "page", "next", "prev", "previous", "continuation", "pagination", "paging", "cursor", "sync", "delta",
 	"resume", "resumption", "cancel", "cancellation", "idempotency", "max", "min", "per", "first", "last",
 	"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "unexpected", "invalid", "design",
+	"skip", "after", "before", "scroll", "forward", "backward", "change", "done", "result", "nextpage", "startpage",
 }
 
 // publicKeys are the words before "key" in variable names that hold no secret.
 var publicKeys = []string{
 	"public", "pub", "primary", "foreign", "sort", "partition", "cache", "idempotency", "object", "project", "issue", "space",
+	"row", "range", "routing", "dedup", "dedupe", "unique", "lookup", "item", "record", "file", "node", "hash", "shard",
 }
 
 // describing words come first in names of flags and policies: has_password.
-var describingWords = []string{"has", "is", "use", "no", "require", "requires", "needs", "num", "show", "hide"}
+var describingWords = []string{"has", "is", "use", "no", "require", "requires", "needs", "num", "show", "hide", "skip", "enable", "disable"}
 
 func (r *Redactor) secrecyOf(key []byte) secrecy {
 	const longestKey, mostKeys = 128, 4096
@@ -74,10 +107,13 @@ func (r *Redactor) classify(key string) secrecy {
 	if r.fields[strings.Join(parts, "")] {
 		return secret
 	}
+	if key == "--key" {
+		return secretish
+	}
 	if len(parts) > 1 && slices.Contains(describingWords, parts[0]) {
 		return public
 	}
-	for ; len(parts) > 0; parts = parts[:len(parts)-1] {
+	for parts := parts; len(parts) > 0; parts = parts[:len(parts)-1] {
 		flat, last := strings.Join(parts, ""), parts[len(parts)-1]
 		if endsInAny(flat, secretTerms) {
 			return secret
@@ -88,15 +124,33 @@ func (r *Redactor) classify(key string) secrecy {
 			}
 			return secretish
 		}
-		if slices.Contains(secretWords, last) {
-			return secretish
+		if s := max(secretWords[last], secretWords[flat]); s != public {
+			return s
 		}
-		// STRIPE_KEY is a secret; "key" and "sortKey" are not.
-		if last == "key" && len(parts) > 1 && key == strings.ToUpper(key) && !slices.Contains(publicKeys, parts[len(parts)-2]) {
-			return secretish
+		// STRIPE_KEY is a secret and stripeKey may be; "key" and "sortKey" are not.
+		if last == "key" && len(parts) > 1 && !slices.Contains(publicKeys, parts[len(parts)-2]) {
+			if key == strings.ToUpper(key) {
+				return secretish
+			}
+			return doubtful
 		}
 		if !slices.Contains(trailingWords, last) && !unicode.IsDigit(rune(last[0])) {
 			break
+		}
+	}
+	return qualified(parts)
+}
+
+// qualified judges a name in which a secret's name comes before other words.
+func qualified(parts []string) secrecy {
+	if slices.Contains(aboutSecrets, parts[len(parts)-1]) {
+		return public
+	}
+	for n := 1; n < len(parts); n++ {
+		flat := strings.Join(parts[:n], "")
+		before, isToken := strings.CutSuffix(flat, "token")
+		if endsInAny(flat, secretTerms) || isToken && !endsInWord(parts, before, publicTokens) {
+			return doubtful
 		}
 	}
 	return public
@@ -114,7 +168,7 @@ func endsInWord(parts []string, before string, words []string) bool {
 			return true
 		}
 	}
-	return before == "nextpage"
+	return false
 }
 
 // words splits a name at punctuation, capitals and digits, and lowers its case.
@@ -142,14 +196,14 @@ func words(name string) []string {
 }
 
 // SecretName reports whether a key or variable of that name holds a secret.
-func SecretName(name string) bool { return new(Redactor).classify(name) != public }
+func SecretName(name string) bool { return new(Redactor).classify(name) > doubtful }
 
-// secretFlag reports whether word is a flag whose value is the next word.
-func (r *Redactor) secretFlag(word []byte) bool {
+// flagSecrecy is what word, if it is a flag, says of the next word.
+func (r *Redactor) flagSecrecy(word []byte) secrecy {
 	if len(word) < 4 || word[0] != '-' || bytes.ContainsAny(word, "= ") {
-		return false
+		return public
 	}
-	return r.secrecyOf(word) != public || string(word) == "--key"
+	return r.secrecyOf(word)
 }
 
 func isFlagValue(word []byte) bool { return !harmless(word) && !bytes.HasPrefix(word, []byte("--")) }

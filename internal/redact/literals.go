@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // A literal is a known secret, redacted wherever it turns up.
@@ -23,16 +25,13 @@ const (
 )
 
 // switches are values of variables such as USE_AUTH, which say whether and how, not what.
-var switches = []string{"true", "false", "none", "null", "auto", "basic", "bearer", "oauth", "enabled", "disabled", "required", "optional"}
+var switches = []string{"true", "false", "none", "null", "auto", "basic", "bearer", "oauth", "enabled", "disabled", "required", "optional", "oauth2", "token", "undefined"}
 
 func (r *Redactor) learnEnv(env []string) {
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
-		if name == "PWD" || r.classify(name) == public {
-			// DATABASE_URL is no secret, but the password in it is.
-			if strings.ContainsAny(value, "@{;") {
-				r.learnFrom(value)
-			}
+		if name == "PWD" || !r.classify(name).hides([]byte(value)) {
+			r.learnFrom(value) // DATABASE_URL is no secret, but the password in it is
 			continue
 		}
 		if filepath.IsAbs(value) {
@@ -67,7 +66,12 @@ func (r *Redactor) learn(value string) {
 	if len(value) < shortestLiteral || harmless([]byte(value)) || slices.Contains(switches, strings.ToLower(value)) {
 		return
 	}
-	for _, form := range []string{value, url.QueryEscape(value)} {
+	quoted := gjson.AppendJSONString(nil, value)
+	forms := []string{value, url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1])}
+	if plain, err := url.PathUnescape(value); err == nil && len(plain) >= shortestLiteral {
+		forms = append(forms, plain)
+	}
+	for _, form := range forms {
 		if !slices.ContainsFunc(r.literals, func(l literal) bool { return string(l.text) == form }) {
 			r.literals = append(r.literals, literal{[]byte(form), len(form) < shortLiteral})
 		}

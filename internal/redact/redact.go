@@ -62,7 +62,7 @@ func New(rules Rules) *Redactor {
 	if home := strings.TrimRight(rules.Home, `/\`); len(home) > len("C:") {
 		r.homes = append(r.homes, []byte(home))
 		if slashed := strings.ReplaceAll(home, `\`, "/"); slashed != home {
-			r.homes = append(r.homes, []byte(slashed))
+			r.homes = append(r.homes, []byte(slashed), []byte(strings.ReplaceAll(home, `\`, `\\`)))
 		}
 	}
 	r.learnEnv(rules.Env)
@@ -102,20 +102,35 @@ func (r *Redactor) String(s string) string {
 // of its own. The secrets found are redacted from then on wherever they turn up.
 func (r *Redactor) Args(argv []string) []string {
 	for i, arg := range argv {
-		if i > 0 && r.secretFlag([]byte(argv[i-1])) && isFlagValue([]byte(arg)) {
-			r.learn(arg)
+		if start, ok := r.secretArg(argv, i); ok {
+			r.learn(arg[start:])
 		}
 		r.learnFrom(arg)
 	}
 	out := make([]string, len(argv))
 	for i, arg := range argv {
-		if i > 0 && r.secretFlag([]byte(argv[i-1])) && isFlagValue([]byte(arg)) {
-			out[i] = Marker
+		if start, ok := r.secretArg(argv, i); ok {
+			out[i] = arg[:start] + Marker
 		} else {
 			out[i] = r.String(arg)
 		}
 	}
 	return out
+}
+
+// secretArg returns where a secret starts that runs to the end of argv[i],
+// whatever it holds: after a flag, or in --flag=VALUE or NAME=VALUE.
+func (r *Redactor) secretArg(argv []string, i int) (start int, ok bool) {
+	arg := []byte(argv[i])
+	if i > 0 && r.flagSecrecy([]byte(argv[i-1])).hides(arg) && isFlagValue(arg) {
+		return 0, true
+	}
+	end := runOf(arg, 0, nameByte)
+	if end == len(arg) || arg[end] != '=' {
+		return 0, false
+	}
+	name, value := arg[:end], arg[end+1:]
+	return end + 1, r.secrecyOf(name).hides(value) && !harmless(value) && !isFolder(name, value) && !aboutAuthorization(value) && !isNonValue(value)
 }
 
 func (r *Redactor) add(start, end int, kind string) {

@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"encoding/binary"
+	"strings"
 )
 
 // A shape is a secret that can be told by its looks alone.
@@ -40,11 +41,24 @@ var shapes = []shape{
 	{"figd_", "api-key", token(tokenByte, 30)},
 	{"ATATT", "api-key", token(bearerByte, 60)},
 	{"SG.", "api-key", token(nameByte, 60)},
+	{"sk_", "api-key", token(alnumByte, 32)}, // ElevenLabs
+	{"rk_test_", "api-key", distinct(alnumByte, 10)},
+	{"nvapi-", "api-key", token(tokenByte, 30)},
+	{"csk-", "api-key", token(alnumByte, 30)},
+	{"pcsk_", "api-key", token(tokenByte, 30)},
+	{"lsv2_", "api-key", token(tokenByte, 30)},
+	{"sb_secret_", "api-key", token(tokenByte, 20)},
+	{"sntrys_", "api-key", distinct(bearerByte, 30)},
+	{"sntryu_", "api-key", distinct(alnumByte, 30)},
+	{"dckr_pat_", "api-key", distinct(tokenByte, 20)},
+	{"glsa_", "api-key", token(tokenByte, 30)},
+	{"hvs.", "api-key", token(tokenByte, 24)},
+	{"AGE-SECRET-KEY-", kindPrivate, distinct(upperByte, 30)},
 	{"glpat-", "gitlab-token", distinct(tokenByte, 16)},
 	{"ghp_", "github-token", distinct(alnumByte, 16)},
 	{"gho_", "github-token", distinct(alnumByte, 16)},
 	{"ghu_", "github-token", distinct(alnumByte, 16)},
-	{"ghs_", "github-token", token(alnumByte, 16)},
+	{"ghs_", "github-token", token(nameByte, 16)},
 	{"ghr_", "github-token", distinct(alnumByte, 16)},
 	{"github_pat_", "github-token", distinct(tokenByte, 20)},
 	{"xox", "slack-token", slackToken},
@@ -132,12 +146,12 @@ func afterPrefix(c class, least int) finder {
 // must start one, and what follows must not read as words.
 func token(c class, least int) finder {
 	return func(text []byte, at, body int) (int, int) {
-		if !startsWord(text, at) {
+		if !startsWord(text, at) || inBase64(text, at) {
 			return at, at
 		}
 		const sample = 256 // bounds the work on a long run that is then refused
 		head := text[body:runOf(text[:min(len(text), body+sample)], body, c)]
-		if len(head) < least || !random(head) {
+		if len(head) < least || !random(head) || isSlug(head) {
 			return at, at
 		}
 		return at, runOf(text, body, c)
@@ -159,8 +173,23 @@ func random(run []byte) bool {
 	return false
 }
 
+// isSlug reports whether run is small words, a version or a year, joined by hyphens.
+func isSlug(run []byte) bool {
+	for part := range bytes.SplitSeq(run, []byte("-")) {
+		number := bytes.TrimPrefix(part, []byte("v"))
+		counts := len(bytes.Trim(number, digits)) == 0 && (len(number) <= 2 || len(number) == 4 && bytes.HasPrefix(number, []byte("20")))
+		if !counts && (!plainWord(part) || random(part)) {
+			return false
+		}
+	}
+	return true
+}
+
 func slackToken(text []byte, at, body int) (int, int) {
-	if body+2 > len(text) || !bytes.ContainsAny(text[body:body+1], "abcdeprs") || text[body+1] != '-' {
+	if bytes.HasPrefix(text[body:], []byte("e.xox")) { // a rotating token
+		body += len("e.xox")
+	}
+	if body+2 > len(text) || !bytes.ContainsAny(text[body:body+1], "abcdeoprs") || text[body+1] != '-' {
 		return at, at
 	}
 	return distinct(tokenByte, 10)(text, at, body+2)
@@ -168,7 +197,7 @@ func slackToken(text []byte, at, body int) (int, int) {
 
 func awsKey(text []byte, at, body int) (int, int) {
 	const length = 16
-	if end := body + length; startsWord(text, at) && runOf(text[:min(end+1, len(text))], body, alnumByte) == end && runOf(text, body, upperByte) == end {
+	if end := body + length; startsWord(text, at) && !inBase64(text, at) && runOf(text[:min(end+1, len(text))], body, alnumByte) == end && runOf(text, body, upperByte) == end {
 		return at, end
 	}
 	return at, at
@@ -178,6 +207,9 @@ func jwt(text []byte, at, body int) (int, int) {
 	header := runOf(text, body, tokenByte)
 	if header-at < 10 || header == len(text) || text[header] != '.' {
 		return header, header // only base64: do not scan it again
+	}
+	if !startsWord(text, at) && !bytes.HasPrefix(text[header:], []byte(".eyJ")) {
+		return header, header // surveyJsonSchema.properties.name
 	}
 	end, parts := header, 1
 	for end < len(text) && text[end] == '.' && parts < 5 {
@@ -223,13 +255,17 @@ func privateKey(text []byte, at, body int) (int, int) {
 func bearer(text []byte, at, body int) (int, int) {
 	start := skipBlanks(text, body)
 	end := runOf(text, start, bearerByte)
+	// Some services issue ID|SECRET or ID:SECRET, or escape their tokens.
+	for end > start && end+1 < len(text) && strings.IndexByte("|:%", text[end]) >= 0 && is(text[end+1], alnumByte) {
+		end = runOf(text, end+1, bearerByte)
+	}
 	for end > start && text[end-1] == '.' {
 		end--
 	}
 	value := text[start:end]
 	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
 	if end < len(text) && text[end] == '"' && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
-		len(value) < 6 || plainWord(value) && !random(value) {
+		len(value) < 6 || plainWord(bytes.TrimSuffix(value, []byte("-based"))) && !random(value) {
 		return at, at
 	}
 	return start, end
@@ -243,24 +279,4 @@ func plainWord(value []byte) bool {
 		}
 	}
 	return true
-}
-
-func urlPassword(text []byte, at, body int) (int, int) {
-	const longest = 512
-	authority := text[body:min(len(text), body+longest)]
-	if end := bytes.IndexAny(authority, "/ \t\r\n\"<>`"); end >= 0 {
-		authority = authority[:end]
-	}
-	host := bytes.LastIndexByte(authority, '@')
-	colon := bytes.IndexByte(authority, ':')
-	// In http://host:80?to=a@b the @ is past the host.
-	if colon < 0 || colon > host || bytes.ContainsAny(authority[:colon], "?#") || harmless(authority[colon+1:host]) || isPort(authority[colon+1:host]) {
-		return at, at
-	}
-	return body + colon + 1, body + host
-}
-
-func isPort(rest []byte) bool {
-	after := bytes.TrimLeft(rest, "0123456789")
-	return len(after) < len(rest) && len(after) > 0 && (after[0] == '?' || after[0] == ',')
 }

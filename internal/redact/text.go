@@ -69,6 +69,22 @@ func (r *Redactor) scanPlain(text []byte, base int) {
 	for start := range occurrences(text, []byte("--")) {
 		r.flagAt(text, start, base)
 	}
+	for end := range occurrences(text, []byte("</")) {
+		r.elementAt(text, end, base)
+	}
+}
+
+// elementAt finds the secret in <password>VALUE</password>, whose closing tag is at end.
+func (r *Redactor) elementAt(text []byte, end, base int) {
+	name := text[end+2 : runOf(text, end+2, nameByte)]
+	s := r.secrecyOf(name)
+	if s == public {
+		return
+	}
+	start := bytes.LastIndexAny(text[:end], "<>") + 1
+	if value := text[start:end]; bytes.HasSuffix(text[:start], []byte("<"+string(name)+">")) && s.hides(value) && !harmless(bytes.TrimSpace(value)) {
+		r.add(base+start, base+end, KindField)
+	}
 }
 
 // flagAt finds the secret in "--token VALUE".
@@ -78,11 +94,12 @@ func (r *Redactor) flagAt(text []byte, start, base int) {
 	}
 	end := runOf(text, start, nameByte)
 	value := skipBlanks(text, end)
-	if value == end || !r.secretFlag(text[start:end]) {
+	s := r.flagSecrecy(text[start:end])
+	if value == end || s == public {
 		return
 	}
 	first, last, quoted := valueAt(text, value)
-	if word := text[first:last]; isFlagValue(word) && (quoted || !readsAsProse(word) && word[0] != '<') {
+	if word := text[first:last]; s.hides(word) && isFlagValue(word) && (quoted || !readsAsProse(word) && word[0] != '<') {
 		r.add(base+first, base+last, KindField)
 	}
 }
@@ -91,8 +108,9 @@ func (r *Redactor) flagAt(text []byte, start, base int) {
 // at i, as logs, URLs, YAML and printed objects have them. It returns where it got to.
 func (r *Redactor) pairAt(text []byte, i, base int) int {
 	const longestKey = 64
-	keyEnd := i
-	for keyEnd > 0 && i-keyEnd < 4 && (text[keyEnd-1] == ' ' || text[keyEnd-1] == '\\' || isQuote(text[keyEnd-1])) {
+	separator := beforeColours(text, i)
+	keyEnd := separator
+	for keyEnd > 0 && separator-keyEnd < 4 && (text[keyEnd-1] == ' ' || text[keyEnd-1] == '\\' || isQuote(text[keyEnd-1])) {
 		keyEnd--
 	}
 	keyStart := keyEnd
@@ -103,7 +121,11 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 		return i
 	}
 	key := text[keyStart:keyEnd]
-	if r.secrecyOf(key) == public && !spacedOrQuery(text, keyStart, keyEnd) {
+	s := r.secrecyOf(key)
+	if s <= doubtful && spacedOrQuery(text, keyStart, keyEnd) {
+		s = secret
+	}
+	if s == public || text[i] == ':' && namesAnother(text, keyStart, i) {
 		return i
 	}
 
@@ -113,28 +135,48 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 	} else if at < len(text) && (text[at] == '=' || text[at] == ':') {
 		return at + 1 // a comparison, a declaration or a namespace
 	}
-	tight := text[i] == '=' && keyEnd == i && skipBlanks(text, at) == at
-	start, end, quoted := valueAt(text, skipBlanks(text, at))
+	tight := text[i] == '=' && keyEnd == separator && skipBlanks(text, at) == at
+	start, end, quoted := valueAt(text, afterColours(text, skipBlanks(text, afterColours(text, at))))
 	header := isHeader(key)
 	if !quoted && header {
 		end = headerEnd(text, start, key)
 	}
 	value := text[start:end]
 	switch {
+	case !s.hides(value):
+		return i
 	case harmless(value), isFolder(key, value), header && aboutAuthorization(value):
 		return end
 	case quoted:
 	case isCode(value):
 		return max(start, end-longestKey)
-	case r.secrecyOf(key) == secretish && len(value) < shortLiteral && len(bytes.Trim(value, "0123456789")) == 0:
+	case s == secretish && len(value) < shortLiteral && len(bytes.Trim(value, digits)) == 0:
 		return end // a count
-	case slices.Contains(nonValues, strings.ToLower(string(value[:min(len(value), 16)]))):
+	case isNonValue(value):
 		return end
+	case s == secret && plainWord(value) && len(value) >= 6 && endsClause(text, end) && r.secrecyOf(value) == public:
+		// "with password: swordfish": no sentence goes on from the word.
 	case !tight && readsAsProse(value) && !ownLine(text, keyStart, end):
 		return max(start, end-longestKey) // "Invalid password: try again"
 	}
 	r.add(base+start, base+end, KindField)
 	return end
+}
+
+// namesAnother reports whether the word before the colon at i is a host, a file
+// or a test's verdict: http://auth:8080/, src/token:12, "PASS: TestLogin".
+func namesAnother(text []byte, keyStart, i int) bool {
+	port := i+1 < len(text) && '0' <= text[i+1] && text[i+1] <= '9'
+	return port && keyStart > 0 && (text[keyStart-1] == '/' || text[keyStart-1] == '@') || string(text[keyStart:i]) == "PASS"
+}
+
+func endsClause(text []byte, i int) bool {
+	i = skipBlanks(text, i)
+	return i == len(text) || strings.IndexByte("\r\n,;}", text[i]) >= 0
+}
+
+func isNonValue(value []byte) bool {
+	return len(value) < 16 && slices.Contains(nonValues, strings.ToLower(string(value)))
 }
 
 // isCode reports whether an unquoted value opens a structure, or is a call or a look-up.
@@ -150,6 +192,7 @@ func isCode(value []byte) bool {
 var nonValues = []string{
 	"true", "false", "null", "nil", "none", "undefined", "string", "str", "text", "bool", "boolean", "any",
 	"required", "optional", "missing", "invalid", "expired", "unset", "set", "empty", "***",
+	"number", "unknown", "object", "incorrect", "changed", "updated", "denied", "failed", "present", "provided", "configured", "loaded",
 }
 
 // spacedOrQuery recognises "API key" as two words, and short names that are
@@ -168,13 +211,20 @@ func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 
 // valueAt returns the bounds of the value that starts at i, without its quotes.
 func valueAt(text []byte, i int) (start, end int, quoted bool) {
+	// Python and Rust print b'…', SecretStr('…') and Some("…").
+	for _, wrapper := range []string{"b'", `b"`, "u'", "SecretStr('", `Some("`} {
+		if bytes.HasPrefix(text[i:], []byte(wrapper)) {
+			i += len(wrapper) - 1
+			break
+		}
+	}
 	open := i
 	for open < len(text) && open-i < 8 && text[open] == '\\' {
 		open++
 	}
 	if open == len(text) || !isQuote(text[open]) {
 		end = i
-		for end < len(text) && !is(text[end], spaceByte) && !isQuote(text[end]) && !endsValue(text, end) {
+		for end < len(text) && !is(text[end], spaceByte) && !endsValue(text, end) {
 			end++
 		}
 		return i, end, false
@@ -198,6 +248,10 @@ func valueAt(text []byte, i int) (start, end int, quoted bool) {
 // and so is not part of an unquoted secret.
 func endsValue(text []byte, i int) bool {
 	switch text[i] {
+	case escape:
+		return true
+	case '"', '\'', '`':
+		return i+1 == len(text) || !is(text[i+1], alnumByte)
 	case '&', ';', ',':
 		next := runOf(text, i+1, nameByte)
 		return i+1 == len(text) || is(text[i+1], spaceByte) || isQuote(text[i+1]) || next > i+1 && next < len(text) && text[next] == '='
