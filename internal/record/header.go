@@ -34,6 +34,8 @@ type Options struct {
 	Env    []string // the server's environment
 	// Warn tells the user something, in one line.
 	Warn func(string)
+
+	sink trace.Sink // stands in for the file, in tests
 }
 
 // prepare reads the settings and returns a scribe for a new trace. It may
@@ -67,6 +69,8 @@ func (o Options) prepare() *scribe {
 	h.Recorder = trace.Recorder{Version: version.Number, PID: os.Getpid(), Parent: os.Getppid()}
 	return newScribe(trace.NewWriter(h, func() (trace.Sink, error) {
 		switch {
+		case o.sink != nil:
+			return o.sink, nil
 		case o.Out != "":
 			return createOut(o.Out, h.ID, o.Warn)
 		case o.LogDir != "":

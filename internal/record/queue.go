@@ -34,6 +34,9 @@ type batch struct {
 	droppedAt time.Time
 }
 
+// holds reports whether b has reached limit, in bytes or in the cost of its chunks.
+func (b *batch) holds(limit int) bool { return len(b.data) >= limit || len(b.chunks) >= limit/64 }
+
 type dropped struct {
 	any     bool
 	lines   int64 // line endings among the dropped bytes
@@ -45,7 +48,7 @@ type queue struct {
 	mu      sync.Mutex
 	batch   *batch
 	room    chan struct{} // non-nil while someone waits; closed when the batch is taken
-	slow    bool          // the disk has stalled and not yet caught up
+	slow    atomic.Bool   // the disk has stalled, and has done nothing promptly since
 	closed  bool
 	wake    chan struct{}
 	diskUse atomic.Pointer[time.Time] // when the disk operation under way began
@@ -56,11 +59,11 @@ func newQueue() *queue { return &queue{batch: new(batch), wake: make(chan struct
 // put reports false if it had to drop p.
 func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 	q.mu.Lock()
-	for len(q.batch.data) >= softLimit && !q.slow && !q.closed {
+	for q.batch.holds(softLimit) && !q.slow.Load() && !q.closed {
 		q.waitForRoom()
 	}
 	b, first := q.batch, len(q.batch.chunks) == 0
-	kept := len(b.data) < hardLimit && len(b.chunks) < hardLimit/64
+	kept := !b.holds(hardLimit)
 	switch {
 	case q.closed:
 	case kept:
@@ -100,7 +103,9 @@ func (q *queue) waitForRoom() {
 	case <-time.After(patience / 5):
 	}
 	q.mu.Lock()
-	q.slow = q.slow || q.stalledFor(patience)
+	if q.stalledFor(patience) {
+		q.slow.Store(true)
+	}
 }
 
 func (q *queue) stalledFor(d time.Duration) bool {
@@ -114,6 +119,9 @@ func (q *queue) onDisk(operation func()) {
 	q.diskUse.Store(&now)
 	operation()
 	q.diskUse.Store(nil)
+	if time.Since(now) < patience {
+		q.slow.Store(false)
+	}
 }
 
 // take waits for a batch, and gives the queue spare to fill next.
@@ -126,7 +134,6 @@ func (q *queue) take(spare *batch) (b *batch, last bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	b, q.batch = q.batch, spare
-	q.slow = q.slow && len(b.data) >= softLimit
 	if q.room != nil {
 		close(q.room)
 		q.room = nil

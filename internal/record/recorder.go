@@ -45,6 +45,9 @@ type Recorder struct {
 
 // Start begins a session. It returns at once, whatever state the disk is in.
 func Start(o Options) *Recorder {
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
 	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{})}
 	r.queue.signal() // the header is written without waiting for traffic
 	go r.run(o)

@@ -139,7 +139,9 @@ func (s *scribe) outlined(r *trace.Record, l line) bool {
 	}
 	r.Type, r.Payload, r.Redacted = trace.Message, trace.Truncated, slices.Clone(kinds)
 	r.Message, _ = jsonrpc.Metadata(view(out))
-	if s.capture == trace.Full {
+	if s.capture == trace.Metadata {
+		r.Payload = trace.Uncaptured
+	} else {
 		out, kinds = s.redactor.Text(l.data)
 		r.Text, r.Redacted = cut(out, l, s.limit), slices.Compact(slices.Sorted(slices.Values(append(r.Redacted, kinds...))))
 	}

@@ -110,7 +110,13 @@ func (s *Settings) set(name string, value *yaml.Node) (known bool, err error) {
 	case "payloadlimit":
 		s.PayloadLimit, err = ParsePayloadLimit(value.Value)
 	case "redact.fields":
-		s.Fields, err = list(value)
+		var items []string
+		items, err = list(value)
+		for _, item := range items {
+			for field := range strings.SplitSeq(item, ",") { // fields: ssn, iban
+				s.Fields = append(s.Fields, strings.TrimSpace(field))
+			}
+		}
 	case "redact.patterns":
 		var patterns []string
 		patterns, err = list(value)
@@ -155,7 +161,8 @@ func ParseCapture(text string) (trace.Capture, error) {
 // returns the default.
 func ParsePayloadLimit(text string) (int64, error) {
 	size, err := humanize.ParseBytes(text)
-	if err != nil || size == 0 || size > MaxPayloadLimit {
+	// The comma in 1,5MB could be a decimal point, and ParseBytes would drop it.
+	if err != nil || size == 0 || size > MaxPayloadLimit || strings.Contains(text, ",") {
 		return DefaultPayloadLimit, fmt.Errorf("%q is not a size from 1 byte to 64MiB: write it as 4096, 64KiB or 2MiB", text)
 	}
 	return int64(size), nil
