@@ -121,6 +121,7 @@ func (p *Pairer) message(s *sighting) {
 	case jsonrpc.Notification:
 		p.notification(s)
 	case jsonrpc.Invalid:
+		p.Stray++
 		p.mention(KindStray, s, s.Raw)
 	}
 }
@@ -221,6 +222,7 @@ func (p *Pairer) request(s *sighting) {
 		p.Calls++
 		p.start(x.call, s)
 	}
+	p.giveUp(id)
 	if first := p.open[id]; first != nil {
 		first.last.next, first.last = x, x
 	} else {
@@ -239,6 +241,16 @@ func (p *Pairer) request(s *sighting) {
 	}
 	if s.Method == "initialize" {
 		p.Client.learn(s.Params.Get("clientInfo"), s.Params.Get("capabilities"))
+	}
+}
+
+// giveUp forgets the requests with that id whose answer the asker has stopped
+// waiting for, so that the answer to a new one is not taken for theirs.
+func (p *Pairer) giveUp(id key) {
+	for x := p.open[id]; x != nil && x.method == x.call.Method && (x.call.Status != Pending || x.method == probe); x = p.open[id] {
+		if p.take(id); x.call.Status != Pending {
+			p.settle(x.call)
+		}
 	}
 }
 

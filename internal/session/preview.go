@@ -24,6 +24,9 @@ func (c *Call) Summary() string {
 // PreviewArguments writes arguments as `query: "invoice", limit: 10`. The JSON may be cut short.
 func PreviewArguments(raw string) string {
 	whole, cut := strings.CutSuffix(raw, "…")
+	if cut {
+		whole = strings.TrimRight(whole, `\`) + `"` // the parser skips a string that never closes
+	}
 	value := gjson.Parse(whole)
 	if !value.IsObject() {
 		return oneLine(raw)
@@ -37,7 +40,7 @@ func PreviewArguments(raw string) string {
 		pairs = append(pairs, name.Str+": "+text)
 	}
 	if cut {
-		return oneLine(strings.Join(pairs, ", ")) + "…"
+		return oneLine(strings.TrimSuffix(strings.Join(pairs, ", "), `"`)) + "…"
 	}
 	return oneLine(strings.Join(pairs, ", "))
 }

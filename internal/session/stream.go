@@ -24,6 +24,7 @@ type Stream struct {
 
 	reader   *trace.Reader
 	file     *os.File // nil when reading a pipe
+	opening  []byte   // the file's first bytes, which hold its time and id
 	decoded  *bytes.Reader
 	finished bool
 }
@@ -40,6 +41,7 @@ func Open(path string, o Observer) (*Stream, error) {
 		return nil, err
 	}
 	s.file, s.Live = f, trace.Live(f)
+	s.opening = s.readOpening(128)
 	return s, nil
 }
 
@@ -57,10 +59,8 @@ func Read(r io.Reader, name string, o Observer) (*Stream, error) {
 // Advance reads up to limit records, and reports whether more are waiting.
 // When a session is over and read to its end, its open calls are settled.
 func (s *Stream) Advance(limit int) (more bool, err error) {
-	if s.file != nil && !s.reader.Transcoded() {
-		if info, err := s.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() < s.reader.Offset() {
-			return false, ErrRewritten
-		}
+	if s.rewritten() {
+		return false, ErrRewritten
 	}
 	if s.finished {
 		return false, nil
@@ -81,6 +81,24 @@ func (s *Stream) Advance(limit int) (more bool, err error) {
 		s.Add(&r)
 	}
 	return true, nil
+}
+
+func (s *Stream) rewritten() bool {
+	if len(s.opening) == 0 || s.reader.Transcoded() {
+		return false
+	}
+	info, err := s.file.Stat()
+	return err == nil && (info.Size() < s.reader.Offset() || !bytes.Equal(s.opening, s.readOpening(len(s.opening))))
+}
+
+// readOpening returns nothing for a pipe.
+func (s *Stream) readOpening(size int) []byte {
+	if info, err := s.file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	opening := make([]byte, size)
+	n, _ := s.file.ReadAt(opening, 0)
+	return opening[:n]
 }
 
 // ReadAll reads every record that is there now.
