@@ -69,7 +69,8 @@ func (w *walker) value(i, depth int, at place) (int, error) {
 	if !ok {
 		return i, ErrSyntax
 	}
-	if !at.keep && (at.secrecy == secret || w.r.isLiteral(w.src[i:end]) || w.r.isCustom(w.src[i:end])) {
+	const longerThanACount = 10
+	if !at.keep && (at.secrecy == secret || at.secrecy == secretish && end-i >= longerThanACount || w.r.isLiteral(w.src[i:end]) || w.r.isCustom(w.src[i:end])) {
 		w.r.spans = append(w.r.spans, span{i, end, KindField, `"` + Marker + `"`})
 	}
 	return end, nil
@@ -94,7 +95,7 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 		each.secrecy, each.within = at.secrecy, at.within
 	}
 	afterFlag := public // what the element before, such as "--token", says of this one
-	for more := true; more; {
+	for first, more := true, true; more; first = false {
 		var err error
 		if i < len(w.src) && w.src[i] == '"' {
 			element := each
@@ -103,7 +104,9 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 			}
 			var text []byte
 			i, text, err = w.text(i, depth, &element)
-			afterFlag = w.r.flagSecrecy(text)
+			if afterFlag = w.r.flagSecrecy(text); first && !at.inSchema && isHeaderName(text) && endsList(w.src, i) {
+				afterFlag = w.r.secrecyOf(text) // ["X-Api-Key", "…"]
+			}
 		} else {
 			i, err = w.value(i, depth, each)
 			afterFlag = public
@@ -135,6 +138,8 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		switch {
 		case string(at.key) == "inputRequests" && !within:
 			member.secrecy = public // the server's label for a question, which holds no answer
+		case at.secrecy == secretish && !at.inSchema && (string(member.key) == "value" || string(member.key) == "key"):
+			member.secrecy = max(member.secrecy, secretish) // {"token": {"value": "…"}}
 		case hidden && (string(member.key) == "default" || string(member.key) == "const"):
 			member.secrecy = secret // the one place where a schema holds a value
 		}
@@ -259,6 +264,21 @@ func (p *namedValue) see(r *Redactor, key, src []byte, start, end int) {
 		p.start, p.end = start, end
 	}
 }
+
+// endsList reports whether one more string, and no other header's name, ends the list at i.
+func endsList(src []byte, i int) bool {
+	if i = skipSpace(src, i); i == len(src) || src[i] != ',' {
+		return false
+	}
+	if i = skipSpace(src, i+1); i == len(src) || src[i] != '"' || isHeaderName(src[i+1:]) {
+		return false
+	}
+	end := skipSpace(src, plainEnd(src, i+1)+1)
+	return end < len(src) && src[end] == ']'
+}
+
+// isHeaderName keeps a list of fields, such as ["password", "user"], from being read as a pair.
+func isHeaderName(text []byte) bool { return len(text) > 2 && text[0]|0x20 == 'x' && text[1] == '-' }
 
 // isSchema reports whether the object at the start of src opens as a JSON Schema does.
 // Outside a list of properties it must have a type, and only a schema's keywords.

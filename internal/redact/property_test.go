@@ -18,7 +18,7 @@ import (
 // fragments are the pieces that the rules turn on, to be joined at random.
 var fragments = rapid.SampledFrom([]string{
 	"password", "token", "Authorization", "Cookie", "--token", "Bearer ", "://", "@", ":", "=", " ", "\n", `"`, `'`, `\`, `\"`, `\u00e9`,
-	"{", "}", "[", "]", ",", `{"`, `":`, `":"`, "1", "-", ".", "e", "null", "é", "😀", "/", "</", ">", "\x1b[0m", "b'", "xox", "eyJ", "sk-",
+	"{", "}", "[", "]", ",", `{"`, `":`, `":"`, "1", "-", ".", "e", "null", "é", "😀", "/", "</", ">", "\x1b[0m", "b'", "xox", "['", ": |\n ", "curl -u ", "Basic ", `["X-Token"`, "TOKEN_X=", "eyJ", "sk-",
 	noise, begin, finish, "/home/sam",
 })
 
@@ -28,18 +28,18 @@ func jumble(t *rapid.T) string {
 
 // spell writes s as a JSON string, escaping characters at random.
 func spell(t *rapid.T, s string) string {
-	every, out := rapid.IntRange(1, 40).Draw(t, "escapeEvery"), ""
+	every, out := rapid.IntRange(1, 40).Draw(t, "escapeEvery"), []byte(`"`)
 	for i, c := range []rune(s) {
 		if (i+1)%every != 0 {
 			raw := quote(string(c))
-			out += raw[1 : len(raw)-1]
+			out = append(out, raw[1:len(raw)-1]...)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, c) {
-			out += fmt.Sprintf(`\u%04x`, unit)
+			out = fmt.Appendf(out, `\u%04x`, unit)
 		}
 	}
-	return `"` + out + `"`
+	return string(out) + `"`
 }
 
 // bury puts a value in objects, lists and strings.

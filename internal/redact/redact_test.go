@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // Fake secrets are joined from parts, so that scanners leave this file alone.
@@ -113,13 +114,15 @@ func TestValuesInJSON(t *testing.T) {
 		`{"secret":{"description":"«db»","data":"«abc»"}}`,
 		`{"pass\u0077ord":"«a\"b\\»"}`,
 		`{"headers":[{"name":"X-Api-Key","value":"«abc»"},{"value":"json","name":"Accept"}]}`,
+		`{"token":{"value":"«abc»","expires":"soon"},"auth":{"type":"basic","key":"«abc»"}}`,
+		`{"headers":[["X-Api-Key","«abc»"]],"allow":["X-Api-Key","X-Id"],"required":["password","user"]}`,
 		`{"args":["--token","«abc»","--port","80"]}`,
 		`{"«`+shaped["GitHub"]+`»":1}`,
 		`{"token":"","apiKey":"${API_KEY}","password":null,"Authorization":"Bearer undefined"}`,
 		`{"max_tokens":100,"token":50256,"pwd":"/srv/app"}`,
 	)
-	got := redactJSON(t, New(Rules{}), `{"password":1234,"otp":123456}`)
-	if want := `{"password":"[REDACTED]","otp":"[REDACTED]"}`; got != want {
+	got := redactJSON(t, New(Rules{}), `{"password":1234,"otp":123456,"token":12345678901}`)
+	if want := `{"password":"[REDACTED]","otp":"[REDACTED]","token":"[REDACTED]"}`; got != want {
 		t.Errorf("numbers: got %s", got)
 	}
 }
@@ -160,6 +163,8 @@ func TestSecretsInText(t *testing.T) {
 		"db:\n  password: «swordfish»\n  port: 5432", "logging in with password: «swordfish»", "API key: «abc123»",
 		"{'password': '«abc»', 'user': 'sam'}", "{ token: '«abc»' }", "password=b'«abc»'", `Config { secret: Some("«abc»") }`,
 		"\x1b[3mpassword\x1b[0m\x1b[2m=\x1b[0m«abc»\x1b[0m port=80", "<password>«abc»</password>",
+		"a:\n  password: |-\n    «one\n    two»\n  port: 1", "{'secrets': ['«a»', '«b»'], 'n': 1}", "PASSWORD=«Summer(2024)»",
+		"curl -u sam:«hunter2» https://x.example", "sent Basic «c2FtOmh1bnRlcjI=»", "with Bearer «mysecrettoken» now",
 		"run --token «abc123» --verbose", "run --key=«abc123»", "TOKEN_GITHUB=«"+noise+"»",
 		`got {"a":{"password":"«abc»"}} back`, `cut {"password":"«abc»`, `{\"password\":\"«abc»\"}`,
 		"«"+begin+"\n"+keyLine+"»",
@@ -170,6 +175,7 @@ func TestLookAlikesInTextStay(t *testing.T) {
 	checkText(t, New(Rules{}),
 		"task-1234567890123456789 risk-assessment-for-2024", "sk-learn-tutorial-2024-v2", "hf_hub_download npm_config_registry",
 		"Use a Bearer token. Bearer authentication is bearer token-based.", `WWW-Authenticate: Bearer realm="api"`, "Bearer ${TOKEN}",
+		"Basic usage and Basic Authentication", "password=argv[2]", "curl -u $USER:$PASS https://x.example",
 		"Invalid password: try again", "Missing secret: DB_PASSWORD", "password: string;", "token = getToken()", "if password == other",
 		"const apiKey = process.env.API_KEY", "{ password: password, a: 1 }", "Unexpected token: }", "max_tokens=4096 token: 12",
 		"--- PASS: TestLogin (0.00s)", "http://auth:8080/login", "PWD=/srv/app", "surveyJsonSchema.properties.name",
@@ -265,6 +271,21 @@ func TestKindsAreNamed(t *testing.T) {
 	_, kinds, _ := New(Rules{}).JSON([]byte(`{"password":"a","b":"` + shaped["AWS"] + `","token":"c"}`))
 	if !slices.Equal(kinds, []string{KindField, "aws-key"}) {
 		t.Errorf("kinds = %q", kinds)
+	}
+}
+
+func TestRepetitiveTextIsNotReadAgainAndAgain(t *testing.T) {
+	for _, unit := range []string{"TOKEN_X=", "TOKEN_X=" + noise, "token=", "token:['", "token: a(", "a://b:c/", `{"a":`, "</password>", "eyJ", "sk-", "curl -u "} {
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			New(Rules{}).String(strings.Repeat(unit, 1<<20/len(unit)) + "!")
+		}()
+		select {
+		case <-done:
+		case <-time.After(30 * time.Second):
+			t.Fatalf("%q, repeated, hangs", unit)
+		}
 	}
 }
 

@@ -2,8 +2,10 @@ package redact
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"strings"
+	"unicode/utf8"
 )
 
 // A shape is a secret that can be told by its looks alone.
@@ -71,6 +73,7 @@ var shapes = []shape{
 	{"Bearer ", kindBearer, bearer},
 	{"bearer ", kindBearer, bearer},
 	{"BEARER ", kindBearer, bearer},
+	{"Basic ", KindField, basic},
 	{"://", kindURL, urlPassword},
 }
 
@@ -175,6 +178,10 @@ func random(run []byte) bool {
 
 // isSlug reports whether run is small words, a version or a year, joined by hyphens.
 func isSlug(run []byte) bool {
+	switch string(upTo(run, "-")) {
+	case "proj", "ant", "live", "test", "or", "admin":
+		return false // the providers' own second words
+	}
 	for part := range bytes.SplitSeq(run, []byte("-")) {
 		number := bytes.TrimPrefix(part, []byte("v"))
 		counts := len(bytes.Trim(number, digits)) == 0 && (len(number) <= 2 || len(number) == 4 && bytes.HasPrefix(number, []byte("20")))
@@ -265,10 +272,27 @@ func bearer(text []byte, at, body int) (int, int) {
 	value := text[start:end]
 	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
 	if end < len(text) && text[end] == '"' && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
-		len(value) < 6 || plainWord(bytes.TrimSuffix(value, []byte("-based"))) && !random(value) {
+		len(value) < 6 || isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
 		return at, at
 	}
 	return start, end
+}
+
+// isEnglish reports whether value is a short word, or a long one that ends as words do.
+func isEnglish(value []byte) bool {
+	const long = 10
+	return plainWord(value) && !random(value) &&
+		(len(value) < long || endsInAny(string(value), []string{"ion", "s", "ing", "ed", "ent", "ly", "ty", "ism", "al", "er", "ate"}))
+}
+
+// basic matches what decodes to USER:PASSWORD.
+func basic(text []byte, at, body int) (int, int) {
+	end := runOf(text, body, base64Byte)
+	pair, err := base64.StdEncoding.DecodeString(string(text[body:end]))
+	if err != nil || bytes.IndexByte(pair, ':') < 1 || bytes.ContainsFunc(pair, func(c rune) bool { return c < ' ' || c == utf8.RuneError }) {
+		return at, at
+	}
+	return body, end
 }
 
 // plainWord reports whether value is letters only, and none but the first a capital.

@@ -69,21 +69,11 @@ func (r *Redactor) scanPlain(text []byte, base int) {
 	for start := range occurrences(text, []byte("--")) {
 		r.flagAt(text, start, base)
 	}
+	if bytes.Contains(text, []byte("curl ")) {
+		r.findCurlUsers(text, base)
+	}
 	for end := range occurrences(text, []byte("</")) {
 		r.elementAt(text, end, base)
-	}
-}
-
-// elementAt finds the secret in <password>VALUE</password>, whose closing tag is at end.
-func (r *Redactor) elementAt(text []byte, end, base int) {
-	name := text[end+2 : runOf(text, end+2, nameByte)]
-	s := r.secrecyOf(name)
-	if s == public {
-		return
-	}
-	start := bytes.LastIndexAny(text[:end], "<>") + 1
-	if value := text[start:end]; bytes.HasSuffix(text[:start], []byte("<"+string(name)+">")) && s.hides(value) && !harmless(bytes.TrimSpace(value)) {
-		r.add(base+start, base+end, KindField)
 	}
 }
 
@@ -136,7 +126,16 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 		return at + 1 // a comparison, a declaration or a namespace
 	}
 	tight := text[i] == '=' && keyEnd == separator && skipBlanks(text, at) == at
-	start, end, quoted := valueAt(text, afterColours(text, skipBlanks(text, afterColours(text, at))))
+	at = afterColours(text, skipBlanks(text, afterColours(text, at)))
+	if s == doubtful {
+		const sample = 128 // bounds the work on a long value that is then refused
+		if start, end, _ := valueAt(text[:min(len(text), at+sample)], at); !generated(text[start:end]) {
+			return i
+		}
+	} else if end := r.collectionAt(text, keyStart, at, base); end > at {
+		return end
+	}
+	start, end, quoted := valueAt(text, at)
 	header := isHeader(key)
 	if !quoted && header {
 		end = headerEnd(text, start, key)
@@ -144,11 +143,11 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 	value := text[start:end]
 	switch {
 	case !s.hides(value):
-		return i
+		return max(start, end-longestKey)
 	case harmless(value), isFolder(key, value), header && aboutAuthorization(value):
 		return end
 	case quoted:
-	case isCode(value):
+	case isCode(value) && !(tight && isChosen(value)):
 		return max(start, end-longestKey)
 	case s == secretish && len(value) < shortLiteral && len(bytes.Trim(value, digits)) == 0:
 		return end // a count
@@ -177,6 +176,17 @@ func endsClause(text []byte, i int) bool {
 
 func isNonValue(value []byte) bool {
 	return len(value) < 16 && slices.Contains(nonValues, strings.ToLower(string(value)))
+}
+
+// isChosen tells Summer(2024) from get(name) and argv[2].
+func isChosen(value []byte) bool {
+	count := 0
+	for _, c := range value {
+		if '0' <= c && c <= '9' {
+			count++
+		}
+	}
+	return count >= 3 && value[0] != '{' && value[0] != '<'
 }
 
 // isCode reports whether an unquoted value opens a structure, or is a call or a look-up.
@@ -224,8 +234,14 @@ func valueAt(text []byte, i int) (start, end int, quoted bool) {
 	}
 	if open == len(text) || !isQuote(text[open]) {
 		end = i
-		for end < len(text) && !is(text[end], spaceByte) && !endsValue(text, end) {
-			end++
+		for unclosed := 0; end < len(text) && !is(text[end], spaceByte); end++ {
+			if text[end] == '(' {
+				unclosed++
+			} else if text[end] == ')' && unclosed > 0 {
+				unclosed--
+			} else if endsValue(text, end) {
+				break
+			}
 		}
 		return i, end, false
 	}
