@@ -53,9 +53,13 @@ func TestServerTwoLevelsDownEndsWithTheProxy(t *testing.T) {
 					t.Fatal("the server did not start")
 				}
 				must(t, p.Process.Signal(sig))
+				since := time.Now()
 				waitFor(t, "the proxy to end", p.ended)
-				for deadline := time.Now().Add(promisedEnd); alive(); time.Sleep(5 * time.Millisecond) {
-					if time.Now().After(deadline) {
+				if name != "plain" {
+					since = time.Now() // the proxy outlives the signal while it gives the tree time to obey
+				}
+				for ; alive(); time.Sleep(5 * time.Millisecond) {
+					if time.Since(since) > promisedEnd {
 						t.Fatal("the server outlived the proxy")
 					}
 				}

@@ -114,6 +114,10 @@ type server struct {
 func start(plan launch.Plan) (*server, error) {
 	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: plan.Program, Argv: plan.Argv, Env: plan.Env, Dir: plan.Dir})
 	if err == nil {
+		// Fd puts a pipe in blocking mode. A pump then wakes straight from its read,
+		// and does not queue with the recorder for the runtime's poller and scheduler.
+		pipes.Stdin.Fd()
+		pipes.Stdout.Fd()
 		return &server{tree, pipes}, nil
 	}
 	// The file is there, so what the system misses is the interpreter.
