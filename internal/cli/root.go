@@ -38,7 +38,7 @@ var commands = []struct {
 	members []func(*invocation) *cobra.Command
 }{
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, runCommand}},
-	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand}},
+	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, uiCommand}},
 	{"More", []func(*invocation) *cobra.Command{demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 

@@ -1,0 +1,83 @@
+# Every target sets up what it needs first. README.md describes the main ones.
+.PHONY: run build test test-go test-frontend test-e2e lint format generate bench cross frontend clean
+.DEFAULT_GOAL := build
+
+BIN := build/bin
+GO_BUILD := go build -trimpath -ldflags '-s -w'
+WINDOW_TAGS := desktop,production,webkit2_41
+BIOME := frontend/node_modules/.bin/biome
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := build/tools/golangci-lint-$(GOLANGCI_VERSION)
+
+ifeq ($(shell uname -s),Darwin)
+export CGO_LDFLAGS := -framework UniformTypeIdentifiers
+HAS_DISPLAY := yes
+else
+HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
+endif
+
+ifneq ($(HAS_DISPLAY),)
+run: build
+	$(BIN)/sightglass-app
+else
+run: $(BIN)/sightglass
+	$(BIN)/sightglass ui
+endif
+
+build: $(BIN)/sightglass $(BIN)/sightglass-app
+
+# Go knows best whether a binary is up to date, so it is always asked.
+$(BIN)/sightglass: frontend
+	CGO_ENABLED=0 $(GO_BUILD) -o $@ ./cmd/sightglass
+
+$(BIN)/sightglass-app: frontend
+	build/setup.sh window
+	CGO_ENABLED=1 $(GO_BUILD) -tags $(WINDOW_TAGS) -o $@ .
+
+frontend: frontend/dist/index.html
+
+frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src frontend/index.html frontend/vite.config.ts)
+	cd frontend && npm run --silent build
+
+%/node_modules/.stamp: %/package-lock.json
+	build/setup.sh node
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+test: test-frontend test-go test-e2e
+
+test-go:
+	CGO_ENABLED=0 go test ./...
+
+test-frontend: frontend/node_modules/.stamp
+	cd frontend && npm test --silent
+
+test-e2e: build e2e/node_modules/.stamp
+	build/setup.sh tests
+	cd e2e && npm test --silent
+
+lint: $(GOLANGCI) frontend/node_modules/.stamp
+	CGO_ENABLED=0 $(GOLANGCI) run
+	$(BIOME) ci --error-on-warnings
+	cd frontend && npm run --silent typecheck
+
+format: frontend/node_modules/.stamp
+	gofmt -w $$(git ls-files -co --exclude-standard '*.go')
+	$(BIOME) check --write
+
+generate:
+	go test ./app -run TypeScript -update
+
+cross:
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
+	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
+
+bench: $(BIN)/sightglass
+	tools/bench/relay.sh $(BIN)/sightglass
+
+$(GOLANGCI):
+	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	mv build/tools/golangci-lint $@
+
+clean:
+	rm -rf $(BIN) build/dist frontend/dist/assets frontend/dist/index.html

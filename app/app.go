@@ -1,0 +1,59 @@
+// Package app is the window's back end: one http.Handler, which serves the
+// native window and a browser alike.
+//
+// Nothing here is a public interface. The routes, their types and the exported
+// names are private to the bundled front end, and change with it.
+package app
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"sightglass/internal/workspace"
+)
+
+// A Desktop is what only the native window can do.
+type Desktop interface {
+	// ChooseFile asks the user for a file, and returns "" if they decline.
+	ChooseFile(title string) (string, error)
+}
+
+// An App is the state behind one or more windows.
+type App struct {
+	http.Handler
+	workspace *workspace.Workspace
+	desktop   Desktop // nil in a browser
+
+	changes  changes
+	watcher  *watcher
+	prefs    prefs
+	configs  configs
+	sessions sessions
+
+	ctx     context.Context // ends when the app is closed
+	cancel  context.CancelFunc
+	working sync.WaitGroup
+}
+
+// New starts watching the workspace. The caller must Close the result.
+func New(w *workspace.Workspace, desktop Desktop) *App {
+	a := &App{workspace: w, desktop: desktop, watcher: newWatcher()}
+	a.ctx, a.cancel = context.WithCancel(context.Background())
+	a.prefs.load(w.Home)
+	a.sessions.library = w.Library()
+	a.Handler = a.handler()
+	a.readConfigs()
+	a.scanSessions()
+	a.working.Go(a.keepUp)
+	a.working.Go(a.refreshProxy)
+	return a
+}
+
+// Close ends the app's work, and any program that it is running.
+func (a *App) Close() {
+	a.cancel()
+	a.working.Wait()
+	a.watcher.close()
+	a.sessions.close()
+}

@@ -1,0 +1,93 @@
+package app
+
+import (
+	"runtime"
+	"sync"
+	"time"
+)
+
+const (
+	// batch is the least time between two rounds of reading, and so between two updates of the page.
+	batch = 100 * time.Millisecond
+	// pollLimit ends a long poll: the native window never says that a page has gone.
+	pollLimit = 25 * time.Second
+)
+
+// versions count the changes to each thing that the page shows.
+type versions struct {
+	Configs int `json:"configs"`
+	Library int `json:"library"` // the list of sessions
+	Open    int `json:"open"`    // the sessions that are open
+}
+
+type changes struct {
+	mu      sync.Mutex
+	now     versions
+	changed chan struct{} // non-nil while a poll waits
+}
+
+// bump adds one to counter, which is a field of c.now.
+func (c *changes) bump(counter *int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	*counter++
+	if c.changed != nil {
+		close(c.changed)
+		c.changed = nil
+	}
+}
+
+func (c *changes) current() (versions, <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.changed == nil {
+		c.changed = make(chan struct{})
+	}
+	return c.now, c.changed
+}
+
+// awaitChanges answers once the versions differ from those that the page has.
+func (a *App) awaitChanges(seen versions) (versions, error) {
+	now, changed := a.changes.current()
+	if now == seen {
+		select {
+		case <-changed:
+		case <-a.ctx.Done():
+		case <-time.After(pollLimit):
+		}
+		now, _ = a.changes.current()
+	}
+	return now, nil
+}
+
+// keepUp reads what changes on disk, for as long as the app runs. With nothing
+// live and nothing changing it does no work at all.
+func (a *App) keepUp() {
+	for a.ctx.Err() == nil {
+		next := time.Now().Add(batch)
+		news := a.watcher.take()
+		if news.configs {
+			a.readConfigs()
+		}
+		if news.folder {
+			a.scanSessions()
+		}
+		more, live := a.readSessions(news.files, next)
+		if more {
+			continue
+		}
+		time.Sleep(time.Until(next))
+		var tick <-chan time.Time
+		switch {
+		case live && runtime.GOOS == "windows":
+			continue // it reports a write to an open file late, or never
+		case live || a.watcher.blind():
+			tick = time.After(time.Second) // a proxy that is killed changes no file
+		}
+		select {
+		case <-a.watcher.wake:
+		case <-tick:
+		case <-a.ctx.Done():
+		}
+	}
+}

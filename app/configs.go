@@ -1,0 +1,130 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pkg/browser"
+
+	"sightglass/configfinder"
+)
+
+// configs is the clients' configs as they were last read.
+type configs struct {
+	mu       sync.Mutex
+	files    []*configfinder.File
+	searched []string
+	edits    map[string]appliedEdit // the last made in this run, by the server's key
+}
+
+type appliedEdit struct {
+	*configfinder.Edit
+	at time.Time
+}
+
+var errEntryGone = errors.New("that entry is no longer in its config, so nothing was written")
+
+func (a *App) readConfigs() {
+	c := &a.configs
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	finder := a.workspace.Finder()
+	for again := true; again; {
+		c.files, c.searched = finder.Find()
+		watched := slices.Clone(c.searched)
+		for _, path := range a.prefs.get().Configs {
+			if !slices.Contains(c.searched, path) {
+				c.files, watched = append(c.files, finder.Open(path, nil)), append(watched, path)
+			}
+		}
+		again = a.watcher.watchConfigs(watched)
+	}
+	a.changes.bump(&a.changes.now.Configs)
+}
+
+func (c *configs) current() []*configfinder.File {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.files
+}
+
+func (c *configs) servers() []*configfinder.Server {
+	var all []*configfinder.Server
+	for _, f := range c.current() {
+		all = append(all, f.Servers...)
+	}
+	return all
+}
+
+// freshServer reads the configs again first: clients rewrite them all the time,
+// and an edit that is planned on an old copy is refused.
+func (a *App) freshServer(key string) (*configfinder.Server, error) {
+	a.readConfigs()
+	for _, s := range a.configs.servers() {
+		if s.Key() == key {
+			return s, nil
+		}
+	}
+	return nil, errEntryGone
+}
+
+// refreshProxy brings the copy that wrapped entries run up to this version.
+func (a *App) refreshProxy() {
+	if err := a.workspace.Finder().RefreshProxy(a.configs.servers()); err != nil {
+		log.Printf("cannot update %s: %v", a.workspace.Home.Proxy(), err)
+	}
+}
+
+type configChoice struct {
+	Path   string `json:"path"`
+	Forget bool   `json:"forget"`
+}
+
+// addConfig lists a file that no known client owns, or stops listing it.
+func (a *App) addConfig(choice configChoice) (none, error) {
+	path := a.typedPath(choice.Path)
+	if file := a.workspace.Finder().Open(path, nil); !choice.Forget && file.Err != nil {
+		return none{}, fmt.Errorf("cannot read %s: %w", path, file.Err)
+	} else if !choice.Forget && len(file.Servers) == 0 {
+		return none{}, fmt.Errorf("%s has no MCP servers in it", path)
+	}
+	a.prefs.update(func(r *remembered) {
+		if r.Configs = slices.DeleteFunc(r.Configs, func(p string) bool { return p == path }); !choice.Forget {
+			r.Configs = append(r.Configs, path)
+		}
+	})
+	a.readConfigs()
+	return none{}, nil
+}
+
+// typedPath reads a path as people type or paste it.
+func (a *App) typedPath(path string) string {
+	path = strings.Trim(strings.TrimSpace(path), `"'`)
+	if strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
+		path = a.workspace.UserHome + path[1:]
+	}
+	return a.workspace.System.Abs(path)
+}
+
+// showConfig opens a listed config in the user's editor.
+func (a *App) showConfig(file filePath) (none, error) {
+	if !slices.ContainsFunc(a.configs.current(), func(f *configfinder.File) bool { return f.Path == file.Path }) {
+		return none{}, errors.New("that file is not one of the listed configs")
+	}
+	// Some desktops' opener stays for as long as the editor does.
+	opened := make(chan error, 1)
+	go func() { opened <- browser.OpenFile(file.Path) }()
+	select {
+	case err := <-opened:
+		if err != nil {
+			return none{}, fmt.Errorf("no program could open %s: %w", file.Path, err)
+		}
+	case <-time.After(2 * time.Second):
+	}
+	return none{}, nil
+}

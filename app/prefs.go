@@ -1,0 +1,51 @@
+package app
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"sightglass/internal/home"
+	"sightglass/internal/safewrite"
+)
+
+// prefs is what the window remembers. It is kept on disk and not in the page,
+// since a browser's storage belongs to a port, which differs at each start.
+type prefs struct {
+	mu   sync.Mutex
+	path string
+	remembered
+}
+
+type remembered struct {
+	Layout  map[string]string `json:"layout"`
+	Configs []string          `json:"configs"` // files that the user chose
+}
+
+// load ignores a file that it cannot read: nothing in it is worth an error.
+func (p *prefs) load(dir home.Dir) {
+	p.path = filepath.Join(string(dir), "window.json")
+	text, _ := os.ReadFile(p.path)
+	_ = json.Unmarshal(text, &p.remembered)
+	if p.Layout == nil {
+		p.Layout = map[string]string{}
+	}
+}
+
+func (p *prefs) get() remembered {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return remembered{maps.Clone(p.Layout), slices.Clone(p.Configs)}
+}
+
+// update keeps the change for this run even if it cannot be saved.
+func (p *prefs) update(change func(*remembered)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change(&p.remembered)
+	text, _ := json.MarshalIndent(p.remembered, "", "  ")
+	_ = safewrite.Create(p.path, text, 0o600)
+}

@@ -1,0 +1,109 @@
+package app
+
+import (
+	"fmt"
+	"io/fs"
+	"log"
+	"net/http"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sightglass/frontend"
+)
+
+// routes lists every route. The front end's types are generated from it.
+var routes = []route{
+	post("changes", (*App).awaitChanges),
+	post("about", (*App).about),
+	post("remember", (*App).remember),
+	post("chooseFile", (*App).chooseFile),
+	post("demo", (*App).startDemo),
+
+	post("servers", (*App).listServers),
+	post("problems", (*App).listProblems),
+	post("plan", (*App).planRecording),
+	post("record", (*App).setRecording),
+	post("undo", (*App).undoEdit),
+	post("addConfig", (*App).addConfig),
+	post("showConfig", (*App).showConfig),
+
+	post("sessions", (*App).listSessions),
+	post("session", (*App).describeSession),
+	post("rows", (*App).listRows),
+	post("detail", (*App).describeCall),
+}
+
+// maxRequest bounds a request's body.
+const maxRequest = 1 << 20
+
+// policy lets the page run only its own scripts and reach only its own origin,
+// so a payload can neither run nor make the window fetch anything.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; " +
+	"img-src 'self' data:; media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// none is a request or a reply with nothing in it.
+type none struct{}
+
+type failure struct {
+	Error string `json:"error"`
+}
+
+type route struct {
+	name           string
+	request, reply reflect.Type
+	serve          func(*App, *http.Request) (any, error)
+}
+
+func post[Request, Reply any](name string, serve func(*App, Request) (Reply, error)) route {
+	return route{name, reflect.TypeFor[Request](), reflect.TypeFor[Reply](), func(a *App, r *http.Request) (reply any, err error) {
+		// A panic in the native window would end the whole program.
+		defer func() {
+			if fault := recover(); fault != nil {
+				log.Printf("%s: %v\n%s", name, fault, debug.Stack())
+				err = fmt.Errorf("internal error: %v", fault)
+			}
+		}()
+		var request Request
+		if err := json.UnmarshalRead(http.MaxBytesReader(nil, r.Body, maxRequest), &request, jsontext.AllowInvalidUTF8(true)); err != nil {
+			return nil, fmt.Errorf("the request cannot be read: %w", err)
+		}
+		return serve(a, request)
+	}}
+}
+
+func (a *App) handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range routes {
+		mux.HandleFunc("POST /api/"+route.name, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			reply, err := route.serve(a, r)
+			if err != nil {
+				w.WriteHeader(http.StatusUnprocessableEntity)
+				reply = failure{err.Error()}
+			}
+			_ = json.MarshalWrite(w, reply, jsontext.AllowInvalidUTF8(true)) // the page may have gone
+		})
+	}
+	mux.Handle("GET /", page(frontend.Files()))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		w.Header().Set("Cache-Control", "no-store")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func page(files fs.FS) http.Handler {
+	if _, err := fs.Stat(files, "index.html"); err == nil {
+		return http.FileServerFS(files)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprint(w, "<!doctype html><html lang=en><head><title>Sightglass</title></head><body>"+
+			"<p>This copy of Sightglass was built without its interface. Build it with <code>make build</code>.</p></body></html>")
+	})
+}

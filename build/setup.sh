@@ -1,0 +1,60 @@
+#!/bin/sh
+# Installs the system packages that one job needs, if any are missing.
+#   node     to build the front end
+#   window   to build the native window
+#   tests    to drive the window and a browser
+set -eu
+
+missing=""
+# need PACKAGE COMMAND... wants the package unless the command succeeds.
+need() {
+  package=$1
+  shift
+  "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+case $1 in
+node)
+  need nodejs command -v node
+  need npm command -v npm
+  ;;
+window)
+  [ "$(uname -s)" = Linux ] || exit 0
+  need gcc command -v gcc
+  need pkg-config command -v pkg-config
+  need libgtk-3-dev pkg-config --exists gtk+-3.0
+  need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
+  ;;
+tests)
+  [ "$(uname -s)" = Linux ] || exit 0
+  need chromium command -v chromium
+  need xvfb command -v xvfb-run
+  need xauth command -v xauth
+  need xdotool command -v xdotool
+  need imagemagick command -v import
+  need dbus command -v dbus-run-session
+  need iproute2 command -v ip
+  need at-spi2-core test -e /usr/share/dbus-1/services/org.a11y.Bus.service
+  need python3-pyatspi /usr/bin/python3 -c 'import pyatspi'
+  need fonts-dejavu-core test -d /usr/share/fonts/truetype/dejavu
+  need fonts-inter test -d /usr/share/fonts/opentype/inter
+  ;;
+esac
+
+if [ -n "$missing" ]; then
+  if ! command -v apt-get >/dev/null; then
+    echo "Install these, under your system's names for them, and try again:$missing" >&2
+    exit 1
+  fi
+  echo "Installing:$missing" >&2
+  sudo=""
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  # shellcheck disable=SC2086 # a list of words
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi
+
+if [ "$1" = node ] && ! node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b >= 2019 ? 0 : 1)'; then
+  echo "The front end needs Node 20.19 or newer, and this is $(node --version). See https://nodejs.org." >&2
+  exit 1
+fi

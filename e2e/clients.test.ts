@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { cursorConfig, everything, Home, modules } from "./support/home";
+
+test("Claude Code connects through a wrapped entry that it could not start before", () => {
+  const home = new Home();
+  home.write(".claude.json", JSON.stringify({ projects: { [home.dir]: { hasTrustDialogAccepted: true } } }));
+  home.claude("mcp", "add", "-s", "user", "everything", "--", everything.command, "stdio");
+  expect(home.claude("mcp", "list")).toContain("Failed to connect");
+
+  expect(home.run("wrap", "everything").status).toBe(0);
+  expect(home.claude("mcp", "list")).toContain("✔ Connected");
+
+  const calls = home.json("calls", "everything");
+  expect(calls).toContainEqual(expect.objectContaining({ method: "initialize", status: "ok" }));
+  expect(calls).toContainEqual(expect.objectContaining({ method: "tools/list", status: "ok" }));
+  expect(home.json("sessions")[0]).toMatchObject({ name: "everything", client: "claude-code", failed: 0 });
+});
+
+test("a script whose interpreter is off the client's PATH starts once it is wrapped", async () => {
+  const home = new Home();
+  const entry = { command: `${modules}/.bin/mcp-server-memory`, env: { MEMORY_FILE_PATH: home.path("memory.jsonl") } };
+  await expect(home.connect(entry)).rejects.toThrow("Connection closed");
+
+  const client = await home.record("memory", entry);
+  expect((await client.listTools()).tools.map((tool) => tool.name)).toContain("read_graph");
+  expect(home.entry(cursorConfig, "memory").env).toEqual(entry.env);
+});
+
+test("a secret that a real server gives back reaches the client, and not the disk", async () => {
+  const home = new Home();
+  const secret = "correct-horse-battery-staple";
+  const client = await home.record("everything", { ...everything, env: { NOTES_API_TOKEN: secret } });
+  expect(JSON.stringify(await client.callTool({ name: "get-env", arguments: {} }))).toContain(secret);
+  await client.close();
+
+  const trace = home.read(home.json("sessions")[0].path);
+  expect(trace).toContain("NOTES_API_TOKEN");
+  expect(trace).not.toContain(secret);
+});

@@ -1,0 +1,122 @@
+"""Drive the native window on Linux through its accessibility tree (AT-SPI).
+
+    xvfb-run -a -s '-screen 0 1280x800x24 -noreset' dbus-run-session -- \\
+        /usr/bin/python3 native_window.py APP [ARG...]
+
+Without -noreset the app sometimes dies with "failed to init GTK". The app gets
+this script's environment, so start it with a scratch HOME.
+
+Each line of standard input is a step, and is answered by a line: "ok", or
+"FAIL" and why. The app is ended when the input ends.
+
+    wait=TEXT    wait until TEXT is shown
+    press=NAME   run the default action of the control named NAME
+    click=NAME   move the real pointer to NAME and click
+    type=TEXT    type into the focused control
+    key=CHORD    send a key, such as Escape or ctrl+k
+    shot=FILE    save a screenshot
+"""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+import pyatspi
+from gi.repository import GLib
+
+TIMEOUT = 30  # seconds for a step
+
+
+class StepFailed(Exception):
+    pass
+
+
+def walk(node: pyatspi.Accessible) -> Iterator[pyatspi.Accessible]:
+    yield node
+    for child in node:
+        if child is not None:
+            yield from walk(child)
+
+
+def text_of(node: pyatspi.Accessible) -> str:
+    try:
+        # U+FFFC stands in for a child element.
+        return str(node.queryText().getText(0, -1)).replace("\ufffc", "")
+    except NotImplementedError:
+        return ""
+
+
+def xdotool(*args: object) -> None:
+    subprocess.run(["xdotool", *map(str, args)], check=True)
+
+
+class Window:
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self.process = process
+
+    def nodes(self) -> Iterator[pyatspi.Accessible]:
+        for app in pyatspi.Registry.getDesktop(0):
+            if app is not None and app.get_process_id() == self.process.pid:
+                yield from walk(app)
+
+    def find(self, what: str, match: Callable[[pyatspi.Accessible], bool]) -> pyatspi.Accessible:
+        deadline = time.monotonic() + TIMEOUT
+        while time.monotonic() < deadline:
+            if self.process.poll() is not None:
+                raise StepFailed(f"the app exited with {self.process.returncode}")
+            # Let pending signals of changes to the tree in before reading.
+            while GLib.MainContext.default().iteration(False):
+                pass
+            try:
+                for node in self.nodes():
+                    if match(node):
+                        return node
+            except GLib.Error:
+                pass  # A node went away during the walk: read again.
+            time.sleep(0.1)
+        shown = [node.name or text_of(node) for node in self.nodes()]
+        raise StepFailed(f"{what!r} is not among {[text for text in shown if text]!r}")
+
+    def wait(self, text: str) -> None:
+        self.find(text, lambda n: text in (n.name or "") or text in text_of(n))
+
+    def press(self, name: str) -> None:
+        self.find(name, lambda n: bool(n.name == name)).queryAction().doAction(0)
+
+    def click(self, name: str) -> None:
+        node = self.find(name, lambda n: bool(n.name == name))
+        box = node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
+        xdotool("mousemove", box.x + box.width // 2, box.y + box.height // 2, "click", 1)
+
+    def type(self, text: str) -> None:
+        xdotool("type", "--", text)
+
+    def key(self, chord: str) -> None:
+        xdotool("key", chord)
+
+    def shot(self, path: str) -> None:
+        time.sleep(0.5)  # The tree changes before the pixels do.
+        subprocess.run(["import", "-window", "root", path], check=True)
+
+
+def main(command: list[str]) -> None:
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    try:
+        window = Window(process)
+        for step in sys.stdin:
+            verb, _, argument = step.rstrip("\n").partition("=")
+            try:
+                getattr(window, verb)(argument)
+                print("ok", flush=True)
+            except StepFailed as failure:
+                print("FAIL", failure, flush=True)
+    finally:
+        process.terminate()
+        process.wait()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main(sys.argv[1:])

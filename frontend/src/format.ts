@@ -1,0 +1,45 @@
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/** Keeps two or three digits, as the command line does. */
+export function duration(ms: number): string {
+  if (ms < 9.95) return `${ms.toFixed(1)}ms`;
+  if (ms < 999.5) return `${Math.round(ms)}ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  const two = (n: number) => String(Math.floor(n)).padStart(2, "0");
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m${two(seconds % 60)}s`;
+  return `${Math.floor(seconds / 3600)}h${two((seconds % 3600) / 60)}m`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const power = Math.min(Math.floor(Math.log2(bytes) / 10), 3);
+  const value = bytes / 1024 ** power;
+  return `${value.toFixed(value < 9.95 ? 1 : 0)} ${["KiB", "MiB", "GiB"][power - 1]}`;
+}
+
+const clockFormat = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
+
+export function clock(ms: number): string {
+  return clockFormat.format(ms);
+}
+
+export function day(ms: number, now: Date = new Date()): string {
+  const date = new Date(ms);
+  const yesterday = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 1);
+  if (date.toDateString() === now.toDateString()) return "Today";
+  if (date.toDateString() === yesterday.toDateString()) return "Yesterday";
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString("en-GB", { weekday: "short", day: "numeric", month: "short", year });
+}
+
+/** Writes a path under the home folder as a terminal does. */
+export function shortPath(path: string, home: string): string {
+  return home.length > 1 && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+export function sentence(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?]$/.test(clause) ? "" : ".");
+}

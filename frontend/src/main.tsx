@@ -1,0 +1,18 @@
+import "./shell/base.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { call } from "./api/client";
+import { queries } from "./api/hooks";
+import { App } from "./shell/App";
+
+const root = createRoot(document.getElementById("root") as HTMLElement);
+
+call("about", {}).then(
+  (about) =>
+    root.render(
+      <QueryClientProvider client={queries}>
+        <App about={about} />
+      </QueryClientProvider>,
+    ),
+  (error: Error) => root.render(<p role="alert">{error.message}</p>),
+);

@@ -1,0 +1,163 @@
+import { CircleX } from "lucide-react";
+import { useState } from "react";
+import { useAction, useRoute } from "../api/hooks";
+import type { ClientGroup, ServerRow } from "../api/types.gen";
+import { sentence, shortPath } from "../format";
+import { useShell } from "../shell/context";
+import { Dialog } from "../ui/Dialog";
+import { Diff } from "../ui/Diff";
+import { Notice } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
+
+export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
+  const { about, openSession } = useShell();
+  const { key, name } = server;
+  const problems = useRoute("problems", {}).data?.byServer[key] ?? [];
+  const plan = useAction("plan");
+  const record = useAction("record");
+  const undo = useAction("undo");
+  const [viewing, setViewing] = useState(false);
+  const failed = [record, plan, undo].find((action) => action.error);
+
+  const toggle = (on: boolean) => {
+    failed?.reset();
+    (on && server.shared ? plan : record).mutate({ key, on });
+  };
+  const changeActions = server.change && (
+    <>
+      <button type="button" className="button small" onClick={() => setViewing(true)}>
+        View change
+      </button>
+      <button type="button" className="button small" disabled={undo.isPending} onClick={() => undo.mutate({ key })}>
+        Undo
+      </button>
+    </>
+  );
+  return (
+    <li className="server" aria-label={name}>
+      <div className="server-line">
+        <Switch
+          label={`Record ${name}`}
+          on={server.wrapped}
+          busy={record.isPending || plan.isPending}
+          disabled={!server.wrapped && server.refusal !== ""}
+          onChange={toggle}
+        />
+        <div className="server-name">
+          <h3 className="clip" title={name}>
+            {name}
+          </h3>
+          {server.scope !== "user" && (
+            <span className="tag" title={shortPath(server.project, about.userHome)}>
+              {server.scope === "local" ? `only in ${server.project.split(/[\\/]/).pop()}` : "project"}
+            </span>
+          )}
+          {server.disabled && <span className="tag">disabled</span>}
+        </div>
+        <span className="mono muted clip" title={server.target}>
+          {server.target}
+        </span>
+        <State server={server} />
+        <div className="actions server-actions">
+          {server.session && (
+            <button
+              type="button"
+              className="link"
+              aria-label={`Open ${name}`}
+              onClick={() => openSession(server.session)}
+            >
+              Open
+            </button>
+          )}
+        </div>
+      </div>
+
+      <div className="server-notes">
+        {failed?.error && (
+          <Notice tone="error" onDismiss={failed.reset}>
+            {sentence(failed.error.message)}
+          </Notice>
+        )}
+        {server.refusal && !server.remote && <Notice tone="error">{sentence(server.refusal)}</Notice>}
+        {(server.next || server.change) && (
+          <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
+            {sentence(
+              server.next ||
+                (server.wrapped ? "The entry now runs through Sightglass" : "The entry is as it was before"),
+            )}
+          </Notice>
+        )}
+        {problems.map((problem) => (
+          <Notice key={problem} tone="warn">
+            {problem}
+          </Notice>
+        ))}
+      </div>
+
+      {viewing && server.change && (
+        <Dialog title={`The change to ${name}`} onClose={() => setViewing(false)}>
+          <Diff text={server.change.diff} />
+          <p className="muted">
+            The file as it was is saved at <code>{shortPath(server.change.backup, about.userHome)}</code>
+          </p>
+        </Dialog>
+      )}
+      {plan.data?.diff && (
+        <Dialog
+          title={`Record ${name} in ${client.name}?`}
+          onClose={plan.reset}
+          actions={
+            <>
+              <button type="button" className="button" onClick={plan.reset}>
+                Cancel
+              </button>
+              <button
+                type="button"
+                className="button primary"
+                onClick={() => {
+                  plan.reset();
+                  record.mutate({ key, on: true });
+                }}
+              >
+                Change the file
+              </button>
+            </>
+          }
+        >
+          <Notice tone="warn">{plan.data.warning}</Notice>
+          <Diff text={plan.data.diff} />
+        </Dialog>
+      )}
+    </li>
+  );
+}
+
+function State({ server }: { server: ServerRow }) {
+  switch (server.state) {
+    case "recording":
+      return (
+        <span className="server-state tone-ok">
+          <span className="dot live" /> Recording
+        </span>
+      );
+    case "failed":
+      return (
+        <span className="server-state tone-error">
+          <CircleX /> Failed
+        </span>
+      );
+    case "waiting":
+    case "idle":
+      return (
+        <span className="server-state muted">
+          <span className="dot" /> {server.state === "idle" ? "Not running" : "Waiting"}
+        </span>
+      );
+    case "off":
+      return (
+        <span className="server-state muted" title={server.refusal && sentence(server.refusal)}>
+          {server.remote ? "Remote" : "Not recorded"}
+        </span>
+      );
+  }
+}

@@ -1,0 +1,111 @@
+import "./servers.css";
+import { call } from "../api/client";
+import { useRoute } from "../api/hooks";
+import type { ClientGroup, ConfigFile } from "../api/types.gen";
+import { shortPath } from "../format";
+import { useShell } from "../shell/context";
+import { Empty } from "../ui/Empty";
+import { useFileChooser } from "../ui/FileChooser";
+import { Notice } from "../ui/Notice";
+import { Server } from "./Server";
+
+export function ServersScreen() {
+  const { about, runDemo } = useShell();
+  const { data: list } = useRoute("servers", {});
+  const chooser = useFileChooser("Choose a config file", (path) => call("addConfig", { path, forget: false }));
+  if (!list) return null;
+
+  const actions = (primary: string) => (
+    <>
+      <button type="button" className={`button ${primary}`} onClick={runDemo}>
+        Run the demo
+      </button>
+      <button type="button" className="button" onClick={chooser.choose}>
+        Choose file…
+      </button>
+    </>
+  );
+  return (
+    <div className="servers">
+      {chooser.dialog}
+      {list.clients.length === 0 ? (
+        <Empty title="No AI client's config was found" actions={actions("primary")}>
+          <p>Add an MCP server to your client and it appears here. Sightglass is watching these files:</p>
+          <ul className="searched mono">
+            {list.searched.map((path) => (
+              <li key={path}>{shortPath(path, about.userHome)}</li>
+            ))}
+          </ul>
+        </Empty>
+      ) : (
+        <div className="servers-page">
+          <div className="actions">
+            <p className="muted grow">Switch a server on to record it. Its config is backed up first.</p>
+            {actions("")}
+          </div>
+          {list.clients.map((client) => (
+            <Client key={client.id} client={client} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Client({ client }: { client: ClientGroup }) {
+  // An empty file is worth a line only when the client has nothing else.
+  const telling = client.files.filter((file) => file.servers.length > 0 || file.error || file.chosen);
+  return (
+    <section className="client" aria-label={client.name}>
+      <div className="client-name">
+        <h2>{client.name}</h2>
+        <span className="muted">{client.beforeEdit}</span>
+      </div>
+      {(telling.length > 0 ? telling : client.files.slice(0, 1)).map((file) => (
+        <File key={file.path} file={file} client={client} />
+      ))}
+    </section>
+  );
+}
+
+function File({ file, client }: { file: ConfigFile; client: ClientGroup }) {
+  const { about, report } = useShell();
+  const { path } = file;
+  return (
+    <div className="config">
+      <div className="config-path actions">
+        <span className="mono muted clip grow" title={path}>
+          {shortPath(path, about.userHome)}
+        </span>
+        {file.chosen && (
+          <button
+            type="button"
+            className="link"
+            onClick={() => call("addConfig", { path, forget: true }).catch(report)}
+          >
+            Stop listing
+          </button>
+        )}
+        <button type="button" className="link" onClick={() => call("showConfig", { path }).catch(report)}>
+          Open file
+        </button>
+      </div>
+      {file.error && (
+        <Notice tone="error" banner>
+          This file cannot be read: {file.error}.
+        </Notice>
+      )}
+      {file.warnings.map((warning) => (
+        <Notice key={warning} tone="warn" banner>
+          {warning}
+        </Notice>
+      ))}
+      {file.servers.length === 0 && !file.error && <p className="server muted">This file has no servers yet.</p>}
+      <ul>
+        {file.servers.map((server) => (
+          <Server key={server.key} server={server} client={client} />
+        ))}
+      </ul>
+    </div>
+  );
+}

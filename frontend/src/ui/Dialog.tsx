@@ -1,0 +1,30 @@
+import * as Radix from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface Props {
+  title: string;
+  onClose(): void;
+  actions?: ReactNode;
+  shape?: "narrow" | "wide" | "sheet";
+  children: ReactNode;
+}
+
+/** A dialog that is open for as long as it is rendered. */
+export function Dialog({ title, onClose, actions, shape = "wide", children }: Props) {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="overlay" />
+        <Radix.Content className={`dialog ${shape}`} aria-describedby={undefined}>
+          <Radix.Title className="clip">{title}</Radix.Title>
+          <div className="dialog-body">{children}</div>
+          {actions && <div className="actions">{actions}</div>}
+          <Radix.Close className="button quiet dialog-close" aria-label="Close">
+            <X />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

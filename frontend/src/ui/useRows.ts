@@ -1,0 +1,81 @@
+import { type CSSProperties, type UIEvent, useLayoutEffect, useRef, useState } from "react";
+import { useRoute } from "../api/hooks";
+import type { RowQuery } from "../api/types.gen";
+import { rowHeight, Track } from "./scrolling";
+
+/** Rows are fetched in steps of this many, with one step to spare on each side. */
+const step = 40;
+
+/**
+ * Drives a list of fixed-height rows that lie in the back end, under a header of
+ * one row. While it follows, it stays at the newest.
+ */
+export function useRows(query: Omit<RowQuery, "from" | "count">, following: boolean, follow: (on: boolean) => void) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [height, setHeight] = useState(0);
+  const [scrollTop, setScrollTop] = useState(0);
+  const [known, setKnown] = useState(0);
+
+  const visible = Math.ceil(height / rowHeight);
+  const wanted = new Track(known, height).range(scrollTop)[0];
+  const { data: page, error } = useRoute("rows", {
+    ...query,
+    from: following ? -1 : Math.max(Math.floor(wanted / step) - 1, 0) * step,
+    count: (Math.ceil(visible / step) + (following ? 1 : 3)) * step,
+  });
+  const total = page?.total ?? 0;
+  if (total !== known) setKnown(total);
+  const track = new Track(total, height);
+  const position = following ? track.maxScroll : scrollTop;
+
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLElement;
+    const observer = new ResizeObserver(() => setHeight(Math.max(element.clientHeight - rowHeight, 0)));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+
+  // The position that was last set from here, to tell the user's scrolling from ours.
+  const placed = useRef(0);
+  const scrollTo = (top: number) => {
+    const element = scroller.current as HTMLElement;
+    element.scrollTop = top;
+    placed.current = element.scrollTop;
+    setScrollTop(element.scrollTop);
+  };
+  useLayoutEffect(() => {
+    if (following && Math.abs(placed.current - track.maxScroll) > 1) scrollTo(track.maxScroll);
+  });
+
+  const onScroll = ({ currentTarget }: UIEvent<HTMLElement>) => {
+    const top = currentTarget.scrollTop;
+    if (top === placed.current) return;
+    const atEnd = top >= track.maxScroll - 1;
+    if (atEnd ? top > placed.current : top < placed.current) follow(atEnd);
+    placed.current = top;
+    setScrollTop(top);
+  };
+
+  const [first, last] = track.range(position);
+  const shift = position - track.offset(position);
+  const at = (place: number) => page?.rows[place - page.from];
+  const shown = [];
+  for (let place = Math.max(first - 8, 0); place < Math.min(last + 8, total); place++) {
+    const row = at(place);
+    const style: CSSProperties = { top: place * rowHeight + shift };
+    if (row) shown.push({ row, place, style });
+  }
+  return {
+    scroller,
+    onScroll,
+    spacer: track.spacer,
+    page,
+    error,
+    total,
+    first,
+    last,
+    shown,
+    at,
+    reveal: (place: number) => scrollTo(track.reveal(place, position)),
+  };
+}
