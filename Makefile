@@ -66,7 +66,7 @@ format: frontend/node_modules/.stamp
 	$(BIOME) check --write
 
 generate:
-	go test ./app -run TypeScript -update
+	UPDATE=1 go test $$(git grep -l --untracked '^func TestGenerated' | xargs dirname | sort -u | sed 's|^|./|') -run '^TestGenerated'
 
 cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done

@@ -1,19 +1,16 @@
 package app
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"sightglass/internal/readable"
+	"sightglass/internal/testkit/generated"
 )
-
-var update = flag.Bool("update", false, "rewrite the front end's generated types")
 
 // enums lists the values of the string types that the page tells apart.
 var enums = [][]any{
@@ -22,17 +19,8 @@ var enums = [][]any{
 	{readable.Text, readable.JSON, readable.Image, readable.Audio, readable.Note},
 }
 
-func TestTypeScriptMatchesGo(t *testing.T) {
-	const path = "../frontend/src/api/types.gen.ts"
-	want := typeScript(t)
-	if *update {
-		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got, _ := os.ReadFile(path); string(got) != want {
-		t.Errorf("%s has drifted from the Go types: run `make generate`", path)
-	}
+func TestGeneratedTypeScript(t *testing.T) {
+	generated.Check(t, "../frontend/src/api/types.gen.ts", typeScript(t))
 }
 
 type generator struct {

@@ -71,7 +71,7 @@ func (w typist) config() string {
 	return w.pick("", jsonedit.BOM) + w.gap() + w.list("{", []string{w.member(`"mcpServers"`, w.list("{", entries, "}"))}, "}") + w.gap()
 }
 
-func TestGeneratedConfigsWrapAndUnwrap(t *testing.T) {
+func TestAnyConfigWrapsAndUnwraps(t *testing.T) {
 	f := newFixture(t)
 	proptest.Check(t, func(t *rapid.T) {
 		w := typist{t, rapid.Bool().Draw(t, "strict")}

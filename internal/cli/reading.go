@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 
 	"sightglass/internal/session"
@@ -30,18 +29,6 @@ func (in *invocation) openSession(args []string, o session.Observer) (*session.S
 		return nil, err
 	}
 	return session.Open(path, o)
-}
-
-// readAll reads a session for a command that prints nothing meanwhile.
-func (in *invocation) readAll(s *session.Stream) error {
-	bar := in.startProgress("Reading")
-	defer bar.stop()
-	for {
-		if more, err := s.Advance(1 << 14); !more {
-			return err
-		}
-		bar.set(fmt.Sprintf("Reading: %d messages", s.Messages))
-	}
 }
 
 // noteEnding says what the calls alone do not: gaps, damage, and a server that died.

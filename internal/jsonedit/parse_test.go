@@ -1,6 +1,7 @@
 package jsonedit
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -63,7 +64,7 @@ func TestAnyTextParsesOrNamesALine(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 10).Draw(t, "pieces"), "")
 		root, err := Parse([]byte(text))
-		fault, _ := err.(*SyntaxError)
+		fault, _ := errors.AsType[*SyntaxError](err)
 		if err == nil {
 			fault = Strict([]byte(text))
 		}

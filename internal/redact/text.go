@@ -147,7 +147,7 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 	case harmless(value), isFolder(key, value), header && aboutAuthorization(value):
 		return end
 	case quoted:
-	case isCode(value) && !(tight && isChosen(value)):
+	case isCode(value) && (!tight || !isChosen(value)):
 		return max(start, end-longestKey)
 	case s == secretish && len(value) < shortLiteral && len(bytes.Trim(value, digits)) == 0:
 		return end // a count
@@ -235,12 +235,13 @@ func valueAt(text []byte, i int) (start, end int, quoted bool) {
 	if open == len(text) || !isQuote(text[open]) {
 		end = i
 		for unclosed := 0; end < len(text) && !is(text[end], spaceByte); end++ {
-			if text[end] == '(' {
+			switch {
+			case text[end] == '(':
 				unclosed++
-			} else if text[end] == ')' && unclosed > 0 {
+			case text[end] == ')' && unclosed > 0:
 				unclosed--
-			} else if endsValue(text, end) {
-				break
+			case endsValue(text, end):
+				return i, end, false
 			}
 		}
 		return i, end, false

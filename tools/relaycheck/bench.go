@@ -42,7 +42,7 @@ func bench(args []string) error {
 	only := flags.String("only", "startup,small,large,flood", "comma-separated `workloads` to run")
 	withFloor := flags.Bool("floor", false, "also measure a relay that only copies bytes, and give ratios to it")
 	flags.Func("proxy", "a proxy as `name=argv prefix`, split at spaces; repeatable", run.addProxy)
-	flags.Parse(args)
+	_ = flags.Parse(args)
 	if flags.NArg() > 0 || *rounds < 0 {
 		exitUsage()
 	}

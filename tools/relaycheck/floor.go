@@ -28,7 +28,7 @@ func floor(args []string) error {
 		return err
 	}
 	go func() {
-		io.Copy(toServer, os.Stdin)
+		_, _ = io.Copy(toServer, os.Stdin)
 		toServer.Close()
 	}()
 	if _, err := io.Copy(os.Stdout, fromServer); err != nil {

@@ -49,7 +49,7 @@ func pidOf(dir, role string) int {
 
 func ownCPU() time.Duration {
 	var usage syscall.Rusage
-	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
@@ -59,7 +59,7 @@ func peakRSS(pid int) float64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
 	var kib float64
-	fmt.Sscan(rest, &kib)
+	_, _ = fmt.Sscan(rest, &kib)
 	return kib / 1024
 }
 

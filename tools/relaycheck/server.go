@@ -75,11 +75,11 @@ func serve(args []string) error {
 	case "exit":
 		sayLastAndExit()
 	case "after-eof":
-		io.Copy(io.Discard, os.Stdin)
+		_, _ = io.Copy(io.Discard, os.Stdin)
 		time.Sleep(300 * time.Millisecond)
 		sayLastAndExit()
 	case "die":
-		syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		time.Sleep(serverLifetime)
 	case "trap":
 		caught := make(chan os.Signal, 1)

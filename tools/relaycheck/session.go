@@ -96,7 +96,7 @@ func (s *session) start(mode string, args ...string) error {
 	}
 	s.started.Store(true)
 	go func() {
-		s.cmd.Wait()
+		_ = s.cmd.Wait()
 		close(s.exited)
 	}()
 	return nil
@@ -115,11 +115,11 @@ func (s *session) close() {
 		select {
 		case <-s.exited:
 		default:
-			syscall.Kill(-s.cmd.Process.Pid, syscall.SIGKILL)
+			_ = syscall.Kill(-s.cmd.Process.Pid, syscall.SIGKILL)
 		}
 		for _, role := range []string{roleServer, roleGrandchild} {
 			if pid := pidOf(s.dir, role); pid > 1 && alive(s.dir, role) {
-				syscall.Kill(pid, syscall.SIGKILL)
+				_ = syscall.Kill(pid, syscall.SIGKILL)
 			}
 		}
 		s.stdin.Close()
@@ -139,7 +139,7 @@ func (s *session) direct() bool { return pidOf(s.dir, roleServer) == s.cmd.Proce
 // up as missing bytes at the other end.
 func (s *session) sendAll(data []byte) {
 	go func() {
-		s.stdin.Write(data)
+		_, _ = s.stdin.Write(data)
 		s.stdin.Close()
 	}()
 }

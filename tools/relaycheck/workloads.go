@@ -148,7 +148,7 @@ func (c *client) flood(n int) error {
 		requests = appendMessage(requests, c.calls+i, smallCall.request)
 	}
 	begin := time.Now()
-	go c.stdin.Write(requests) // a failed write shows up as a missing response
+	go func() { _, _ = c.stdin.Write(requests) }() // a failed write shows up as a missing response
 	for range n {
 		c.calls++
 		head = appendMessage(head[:0], c.calls, "")

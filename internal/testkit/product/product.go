@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -65,7 +66,7 @@ var build = sync.OnceValues(func() (string, error) {
 
 func runGo(args ...string) (string, error) {
 	cmd := exec.Command(goTool, args...)
-	cmd.Dir, cmd.Env = startDir, append(startEnv[:len(startEnv):len(startEnv)], "CGO_ENABLED=0")
+	cmd.Dir, cmd.Env = startDir, slices.Concat(startEnv, []string{"CGO_ENABLED=0"})
 	out, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failed.Stderr)

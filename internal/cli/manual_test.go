@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sightglass/internal/testkit/generated"
+)
+
+func TestGeneratedManual(t *testing.T) {
+	root := new(invocation).root()
+	var page strings.Builder
+	fmt.Fprintf(&page, `# Commands
+
+<!-- Generated from the commands' help by "make generate". -->
+
+%s
+
+Exit status 0 is clean, 1 a failed check or a difference, and 2 could not run.
+Results go to stdout and all else to stderr. Colour follows the terminal and NO_COLOR.
+
+Every command takes:
+
+%s
+`, sessionHelp, fenced(root.PersistentFlags().FlagUsages()))
+	for _, cmd := range root.Commands() {
+		if cmd.Hidden {
+			continue
+		}
+		if cmd.Example == "" {
+			t.Errorf("%s has no example", cmd.Name())
+		}
+		about := strings.TrimSpace(strings.TrimSuffix(cmd.Long, sessionHelp))
+		if about == "" {
+			about = cmd.Short + "."
+		}
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n%s\n", cmd.Name(), about,
+			fenced("sightglass "+cmd.Use+"\n"+cmd.LocalNonPersistentFlags().FlagUsages()+"\nFor example:\n"+cmd.Example))
+	}
+	generated.Check(t, "../../docs/commands.md", page.String())
+}
+
+func fenced(text string) string { return "```\n" + strings.TrimRight(text, "\n") + "\n```" }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists every package, from the top. docs/architecture.md explains them.
+var layers = [][]string{
+	{"", "cmd/sightglass", "internal/cli", "app", "app/browser", "app/desktop", "frontend"},
+	{"internal/workspace", "internal/demo"},
+	{"internal/session", "internal/library", "internal/timeline", "internal/readable", "configfinder"},
+	{"proxy", "internal/record"},
+	{
+		"internal/trace", "internal/jsonrpc", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
+		"internal/wrapped", "internal/jsonedit", "internal/safewrite", "internal/mcpclient", "internal/home", "internal/phrase", "internal/version",
+	},
+}
+
+func TestImportsPointDown(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	depth := func(path string) int {
+		name := strings.TrimPrefix(strings.TrimPrefix(path, "sightglass"), "/")
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
+	}
+	for line := range strings.Lines(string(listing)) {
+		path, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
+		if strings.HasPrefix(path, "sightglass/tools/") || strings.HasPrefix(path, "sightglass/internal/testkit/") {
+			continue
+		}
+		if depth(path) < 0 {
+			t.Errorf("%s is in no layer", path)
+		}
+		for _, imported := range imports {
+			if strings.HasPrefix(imported, "sightglass/") && depth(imported) < depth(path) {
+				t.Errorf("%s imports %s, which is above it", path, imported)
+			}
+			if strings.Contains(imported, "wailsapp") && path != "sightglass/app/desktop" {
+				t.Errorf("%s imports Wails", path)
+			}
+		}
+	}
+}
