@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// confirm asks only on a terminal. --yes answers for the user, and with neither the answer is no.
+func (in *invocation) confirm(yes bool, question string) bool {
+	if yes {
+		return true
+	}
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !in.log.isTerminal() {
+		in.note("%s Taken as no, since there is no terminal; --yes agrees.", question)
+		return false
+	}
+	_ = in.out.flush() // Main reports a failure
+	fmt.Fprint(in.log.w, visible(question), " [y/N] ")
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
