@@ -46,7 +46,9 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 
 test: test-frontend test-go test-e2e
 
-test-go:
+test-go: e2e/node_modules/.stamp
+	build/setup.sh python
+	build/runtimes.sh
 	CGO_ENABLED=0 go test ./...
 
 test-frontend: frontend/node_modules/.stamp

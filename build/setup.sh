@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the system packages that one job needs, if any are missing.
 #   node     to build the front end
+#   python   to test the doctor on a real virtual environment
 #   window   to build the native window
 #   tests    to drive the window and a browser
 set -eu
@@ -17,6 +18,9 @@ case $1 in
 node)
   need nodejs command -v node
   need npm command -v npm
+  ;;
+python)
+  need python3-venv /usr/bin/python3 -c 'import ensurepip'
   ;;
 window)
   [ "$(uname -s)" = Linux ] || exit 0
