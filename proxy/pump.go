@@ -17,7 +17,8 @@ const (
 	idleTick  = 10 * time.Millisecond
 )
 
-// A pump copies one stream, read by read, so a partial line passes at once.
+// A pump copies one stream, read by read, so a partial line passes at once
+// unless its gate has a judge.
 type pump struct {
 	reading atomic.Bool
 	done    chan struct{}
@@ -27,7 +28,7 @@ type pump struct {
 // With no broken function the pump goes on reading, and only records.
 type pumpEnds struct{ eof, broken func() }
 
-func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.File, ends pumpEnds) *pump {
+func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.File, g *gate, ends pumpEnds) *pump {
 	p := &pump{done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
@@ -36,9 +37,9 @@ func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.Fil
 			p.reading.Store(true)
 			n, err := from.Read(buf)
 			p.reading.Store(false)
-			if n > 0 {
-				recorder.Tap(stream, buf[:n])
-				if _, err := to.Write(buf[:n]); err != nil && ends.broken != nil {
+			if out := g.pass(buf[:n], err != nil); len(out) > 0 {
+				recorder.Tap(stream, out)
+				if _, err := to.Write(out); err != nil && ends.broken != nil {
 					ends.broken()
 					return
 				}

@@ -33,6 +33,11 @@ type Stdio struct {
 	Argv   []string
 	Split  bool // Argv is one string that the client would have split
 	Rescue launch.Rescue
+	Dir    string // the server's folder; empty for this process's own
+	// FromShell names variables to take from the user's login shell.
+	FromShell []string
+	// Divert sends what is not JSON-RPC from the server's stdout to stderr.
+	Divert bool
 	// Record says where the trace goes. Run fills in the launch.
 	Record record.Options
 }
@@ -50,10 +55,11 @@ func (s Stdio) Run() (proctree.Exit, error) {
 	plan, err := s.plan()
 	var srv *server
 	if err == nil {
-		srv, err = start(plan)
+		srv, err = start(plan.Plan)
 	}
 	recorder := s.record(plan, srv)
 	if err != nil {
+		err = plan.conceal(err)
 		recorder.Close(trace.Ending{Error: err.Error()})
 		return proctree.Exit{}, err
 	}
@@ -63,6 +69,11 @@ func (s Stdio) Run() (proctree.Exit, error) {
 		warnings.add("the server could outlive a killed proxy: " + err.Error())
 	}
 	r := relay{server: srv, recorder: recorder}
+	if s.Divert {
+		diverted := newDiversion(recorder, os.Stderr)
+		defer diverted.wait()
+		r.fromServer.set(diverted.judge)
+	}
 	exit := r.run(signals)
 	ending := trace.Ending{Signal: exit.Signal, Asked: r.askedBefore}
 	if exit.Signal == "" {
@@ -70,39 +81,6 @@ func (s Stdio) Run() (proctree.Exit, error) {
 	}
 	recorder.Close(ending)
 	return exit, nil
-}
-
-func (s Stdio) plan() (launch.Plan, error) {
-	here, argv := launch.Here(), s.Argv
-	if s.Split {
-		words, err := here.Words(argv[0])
-		if err != nil {
-			return launch.Plan{System: here, Argv: argv}, err
-		}
-		argv = append(words, argv[1:]...)
-	}
-	plan, err := here.Resolve(argv, s.Rescue, func() launch.Terminal { return launch.AskTerminal(here) })
-	if errors.Is(err, launch.ErrNotOnPath) {
-		err = fmt.Errorf("%w (PATH is %s)", err, here.JoinPath(here.Path()))
-	}
-	return plan, err
-}
-
-func (s Stdio) record(plan launch.Plan, srv *server) *record.Recorder {
-	o := s.Record
-	o.Env, o.Header.Transport = plan.Env, "stdio"
-	o.Header.Launch = trace.Launch{
-		Argv: plan.Argv, Program: plan.Program, Dir: plan.Abs("."),
-		Path: plan.Get("PATH"), ClientPath: os.Getenv("PATH"), Env: plan.Names(),
-	}
-	if srv != nil {
-		o.Header.Launch.PID = srv.PID()
-	}
-	if plan.Note != "" {
-		o.Header.Notes = []string{plan.Note}
-		o.Warn(plan.Note)
-	}
-	return record.Start(o)
 }
 
 // A server is a running tree and our ends of its pipes.
@@ -133,21 +111,22 @@ func start(plan launch.Plan) (*server, error) {
 // A relay joins one running server to the client.
 type relay struct {
 	*server
-	recorder    *record.Recorder
-	asked       atomic.Pointer[string] // how the client first told the server to stop
-	askedBefore string                 // the same, as it stood when the server ended
+	recorder               *record.Recorder
+	fromClient, fromServer gate
+	asked                  atomic.Pointer[string] // how the client first told the server to stop
+	askedBefore            string                 // the same, as it stood when the server ended
 }
 
 func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }
 
 func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
-	startPump(r.recorder, record.ClientToServer, os.Stdin, r.Stdin, pumpEnds{
+	startPump(r.recorder, record.ClientToServer, os.Stdin, r.Stdin, &r.fromClient, pumpEnds{
 		eof: func() {
 			r.ask(trace.AskedEOF)
 			r.Stdin.Close()
 		},
 	})
-	out := startPump(r.recorder, record.ServerToClient, r.Stdout, os.Stdout, pumpEnds{
+	out := startPump(r.recorder, record.ServerToClient, r.Stdout, os.Stdout, &r.fromServer, pumpEnds{
 		eof: r.passOnEOF,
 		// The server gets the broken pipe that it would have got directly.
 		broken: func() {
@@ -155,7 +134,7 @@ func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
 			r.Stdout.Close()
 		},
 	})
-	log := startPump(r.recorder, record.Stderr, r.Stderr, os.Stderr, pumpEnds{})
+	log := startPump(r.recorder, record.Stderr, r.Stderr, os.Stderr, new(gate), pumpEnds{})
 
 	stopped := r.superviseUntilExit(signals)
 	if how := r.asked.Load(); how != nil {

@@ -45,7 +45,10 @@ func runCommand(in *invocation) *cobra.Command {
 					return err
 				}
 			}
-			exit, err := proxy.Stdio{Argv: argv, Split: entry.Split, Rescue: entry.Rescue(launch.Here()), Record: o}.Run()
+			exit, err := proxy.Stdio{
+				Argv: argv, Split: entry.Split, Rescue: entry.Rescue(launch.Here()),
+				Dir: entry.Cwd, FromShell: entry.FromShell, Divert: entry.Divert, Record: o,
+			}.Run()
 			if err != nil {
 				r := redact.New(redact.Rules{Env: os.Environ()})
 				r.Args(argv) // for the secrets that it learns

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"sightglass/internal/home"
 	"sightglass/internal/jsonrpc"
@@ -32,6 +35,8 @@ type Options struct {
 	// and notes. It is redacted before it is written.
 	Header trace.Header
 	Env    []string // the server's environment
+	// Secrets are values to redact wherever they turn up, whatever they are called.
+	Secrets []string
 	// Warn tells the user something, in one line.
 	Warn func(string)
 
@@ -63,7 +68,7 @@ func (o Options) prepare() *scribe {
 		o.note(&h, dir.Settings()+": "+strings.Join(s.Unknown, "; "))
 	}
 
-	redactor := redact.New(s.Rules(home.User(), o.Env))
+	redactor := redact.New(WithSecrets(s.Rules(home.User(), o.Env), o.Secrets))
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = newID(), s.Capture, s.PayloadLimit
 	h.Recorder = trace.Recorder{Version: version.Number, PID: os.Getpid(), Parent: os.Getppid()}
@@ -80,6 +85,18 @@ func (o Options) prepare() *scribe {
 		}
 		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
 	}), redactor, s)
+}
+
+// WithSecrets returns rules that also redact the given values.
+func WithSecrets(rules redact.Rules, secrets []string) redact.Rules {
+	for _, value := range secrets {
+		rules.Env = append(slices.Clip(rules.Env), "PASSWORD="+value)
+		// A secret variable that names a file is otherwise taken to hold no secret.
+		if len(filepath.Base(value)) > 1 && filepath.IsAbs(value) && utf8.ValidString(value) {
+			rules.Patterns = append(slices.Clip(rules.Patterns), regexp.MustCompile(regexp.QuoteMeta(value)))
+		}
+	}
+	return rules
 }
 
 func (o Options) note(h *trace.Header, text string) {
@@ -105,7 +122,7 @@ func scrub(h *trace.Header, r *redact.Redactor, env []string) {
 	l := &h.Launch
 	l.Argv = r.Args(l.Argv)
 	h.Notes = append([]string(nil), h.Notes...)
-	texts := []*string{&h.Name, &l.Program, &l.Dir, &l.Path, &l.ClientPath}
+	texts := []*string{&h.Name, &l.Program, &l.Dir, &l.ClientDir, &l.Path, &l.ClientPath}
 	for i := range h.Notes {
 		texts = append(texts, &h.Notes[i])
 	}

@@ -11,7 +11,7 @@ import (
 	"sightglass/internal/trace"
 )
 
-// A Stream is one of a stdio server's three.
+// A Stream is one of a stdio server's three, or the part of one that was turned aside.
 type Stream int
 
 // The streams.
@@ -19,7 +19,8 @@ const (
 	ClientToServer Stream = iota
 	ServerToClient
 	Stderr
-	streams = 3
+	Diverted // from the server's stdout to stderr
+	streams  = 4
 )
 
 func (s Stream) side() trace.Side {

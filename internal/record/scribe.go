@@ -43,7 +43,7 @@ func newScribe(out *trace.Writer, redactor *redact.Redactor, s settings.Settings
 }
 
 func (s *scribe) chunk(c chunk, data []byte) {
-	if c.stream != Stderr {
+	if c.stream.side() != "" {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}
 	emit := func(l line) { s.line(c.stream, l, c.at) }
@@ -92,6 +92,9 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 		s.text(&r, stream, l)
 	case len(bytes.TrimSpace(l.data)) == 0:
 		return
+	case stream == Diverted:
+		r.Type, r.Diverted = trace.Stderr, true
+		s.text(&r, stream, l)
 	case !s.message(&r, l):
 		r.Type = trace.Stray
 		s.text(&r, stream, l)
@@ -149,7 +152,7 @@ func (s *scribe) outlined(r *trace.Record, l line) bool {
 }
 
 func (s *scribe) text(r *trace.Record, stream Stream, l line) {
-	if s.capture == trace.Metadata && r.Type == trace.Stray && bytes.Contains(l.data, []byte(`":`)) {
+	if s.capture == trace.Metadata && stream != Stderr && bytes.Contains(l.data, []byte(`":`)) {
 		r.Payload = trace.Uncaptured // it may be a broken message, arguments and all
 		return
 	}

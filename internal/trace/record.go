@@ -76,6 +76,7 @@ type Record struct {
 	Payload     Payload
 	Redacted    []string // the kinds of secret taken out
 	InvalidUTF8 bool     // bytes that were not UTF-8 are stored as U+FFFD
+	Diverted    bool     // stderr only: the server wrote the line to stdout, and the client did not get it there
 	Lost        int64    // gaps only: how many records are missing
 
 	Ending *Ending // End only
@@ -103,7 +104,15 @@ type Header struct {
 	Recorder     Recorder  `json:"recorder"`
 	Launch       Launch    `json:"launch"`
 	Notes        []string  `json:"notes,omitempty"` // what the proxy warned of at the start
+	// Altered lists how the proxy was told to change the traffic. If it is empty, every byte passed.
+	Altered []Alteration `json:"altered,omitempty"`
 }
+
+// An Alteration is a change to the traffic, named after the flag that asks for it.
+type Alteration string
+
+// DivertStdout sends what is not JSON-RPC from the server's stdout to stderr.
+const DivertStdout Alteration = "divert-stdout"
 
 // Recorder identifies the proxy that wrote a trace.
 type Recorder struct {
@@ -118,12 +127,16 @@ type Launch struct {
 	Program string   `json:"program,omitempty"` // empty if the command was not found
 	Dir     string   `json:"cwd"`
 	Path    string   `json:"path"` // the server's PATH
+	// ClientDir is the folder that the client started the proxy in, if that is not Dir.
+	ClientDir string `json:"clientCwd,omitempty"`
 	// ClientPath is the PATH that the client gave the proxy, before any folder was added.
 	ClientPath string   `json:"clientPath"`
 	Env        []string `json:"env"` // names only
 	// Unexpanded names the variables whose value was still a placeholder such as ${TOKEN}.
 	Unexpanded []string `json:"unexpanded,omitempty"`
-	PID        int      `json:"pid,omitempty"`
+	// FromShell names the variables whose value came from the user's shell.
+	FromShell []string `json:"fromShell,omitempty"`
+	PID       int      `json:"pid,omitempty"`
 }
 
 // An Ending is how the server ended. Exactly one of ExitCode, Signal and Error is set.

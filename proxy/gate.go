@@ -1,0 +1,74 @@
+package proxy
+
+import (
+	"bytes"
+	"sync/atomic"
+)
+
+// maxHeld is the longest line that a gate holds. A longer one passes unjudged.
+const maxHeld = 16 << 20
+
+// A judge is given one line, with its ending if it has one, and returns what to
+// forward in its place. It must not keep the line.
+type judge func(line []byte) []byte
+
+// A gate puts each line of a stream before a judge. With none, as in the zero
+// gate, bytes pass as they are read and are not looked at. Only set is safe
+// for concurrent use.
+type gate struct {
+	next    atomic.Pointer[judge]
+	current *judge // of the line under way; nil if that passes unjudged
+	midLine bool
+	held    []byte
+	out     []byte
+}
+
+// set changes the judge, or with nil removes it, from the next line that starts.
+func (g *gate) set(j judge) {
+	if j == nil {
+		g.next.Store(nil)
+	} else {
+		g.next.Store(&j)
+	}
+}
+
+// pass takes one read, and returns what to forward, which is valid until the
+// next call. The last read also ends a line that has no ending.
+func (g *gate) pass(p []byte, last bool) []byte {
+	if g.current == nil && g.next.Load() == nil {
+		if len(p) > 0 {
+			g.midLine = p[len(p)-1] != '\n'
+		}
+		return p
+	}
+	g.out = emptied(g.out)
+	for part := range bytes.Lines(p) {
+		if !g.midLine {
+			g.current = g.next.Load()
+		}
+		g.midLine = part[len(part)-1] != '\n'
+		if g.current == nil || len(g.held)+len(part) > maxHeld {
+			g.out = append(append(g.out, g.held...), part...)
+			g.current, g.held = nil, emptied(g.held)
+		} else if g.held = append(g.held, part...); !g.midLine {
+			g.release()
+		}
+	}
+	if last && g.current != nil {
+		g.release()
+	}
+	return g.out
+}
+
+func (g *gate) release() {
+	g.out = append(g.out, (*g.current)(g.held)...)
+	g.current, g.held = nil, emptied(g.held)
+}
+
+// emptied lets go of a buffer that one huge line grew.
+func emptied(buf []byte) []byte {
+	if cap(buf) > 16*readSize {
+		return nil
+	}
+	return buf[:0]
+}
