@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e lint format generate bench cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-wine lint format generate bench cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -57,6 +57,9 @@ test-frontend: frontend/node_modules/.stamp
 test-e2e: build e2e/node_modules/.stamp
 	build/setup.sh tests
 	cd e2e && npm test --silent
+
+test-wine:
+	tools/wine/run.sh
 
 lint: $(GOLANGCI) frontend/node_modules/.stamp
 	CGO_ENABLED=0 $(GOLANGCI) run

@@ -4,6 +4,7 @@
 #   python   to test the doctor on a real virtual environment
 #   window   to build the native window
 #   tests    to drive the window and a browser
+#   wine     to run the Windows tests
 set -eu
 
 missing=""
@@ -42,6 +43,11 @@ tests)
   need python3-pyatspi /usr/bin/python3 -c 'import pyatspi'
   need fonts-dejavu-core test -d /usr/share/fonts/truetype/dejavu
   need fonts-inter test -d /usr/share/fonts/opentype/inter
+  ;;
+wine)
+  need wine command -v wine
+  need wine64 test -e /usr/lib/wine/wine64 -o -e /usr/bin/wine64
+  need binutils-mingw-w64-x86-64 command -v x86_64-w64-mingw32-ld
   ;;
 esac
 

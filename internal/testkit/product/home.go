@@ -26,14 +26,12 @@ type Home struct {
 // NewHome returns an empty home.
 func NewHome(t testing.TB) *Home {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir := TempDir(t)
 	env := []string{"HOME=" + dir, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"}
 	if runtime.GOOS == "windows" {
 		system := os.Getenv("SystemRoot")
 		env = []string{"USERPROFILE=" + dir, "SystemRoot=" + system, "PATH=" + filepath.Join(system, "System32")}
+		env = append(env, "APPDATA="+filepath.Join(dir, "AppData", "Roaming"), "LOCALAPPDATA="+filepath.Join(dir, "AppData", "Local"))
 	}
 	return &Home{Dir: dir, Env: env, t: t}
 }

@@ -24,11 +24,16 @@ var (
 	startEnv    = os.Environ()
 	startDir, _ = os.Getwd()
 	goTool, _   = exec.LookPath("go")
+	prebuilt    = os.Getenv("SIGHTGLASS_TEST_BINARY")
 )
 
 // Binary returns the path of cmd/sightglass, which is built once for each test binary.
+// Under Wine there is no go command, so SIGHTGLASS_TEST_BINARY names one that is built already.
 func Binary(t testing.TB) string {
 	t.Helper()
+	if prebuilt != "" {
+		return filepath.Clean(prebuilt)
+	}
 	path, err := build()
 	if err != nil {
 		t.Fatalf("cannot build %s: %v", mainPackage, err)
