@@ -37,7 +37,7 @@ var commands = []struct {
 	heading string
 	members []func(*invocation) *cobra.Command
 }{
-	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, runCommand}},
+	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, uiCommand}},
 	{"More", []func(*invocation) *cobra.Command{demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }

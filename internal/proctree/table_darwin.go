@@ -1,6 +1,32 @@
 package proctree
 
-import "golang.org/x/sys/unix"
+import (
+	"encoding/binary"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// startUnit is the unit of Process.Started.
+const startUnit = time.Microsecond
+
+func boot() string {
+	id, _ := unix.Sysctl("kern.bootsessionuuid")
+	return id
+}
+
+// Args returns a process's command line, or nil if that is unknown.
+func Args(pid int) []string {
+	// The count of arguments, the program, padding, the arguments, the environment.
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < 4 {
+		return nil
+	}
+	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
+	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+}
 
 // Table lists the living processes.
 func Table() []Process {

@@ -4,7 +4,30 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 )
+
+// startUnit is the unit of Process.Started: the clock tick that /proc counts in.
+const startUnit = 10 * time.Millisecond
+
+// boot includes the namespace, since containers share a boot and not their process ids.
+func boot() string {
+	id, err := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	if err != nil {
+		return ""
+	}
+	namespace, _ := os.Readlink("/proc/self/ns/pid")
+	return string(id) + namespace
+}
+
+// Args returns a process's command line, or nil if that is unknown.
+func Args(pid int) []string {
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	if len(text) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(text), "\x00"), "\x00")
+}
 
 // Table lists the living processes.
 func Table() []Process {

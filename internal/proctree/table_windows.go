@@ -1,10 +1,24 @@
 package proctree
 
 import (
+	"os"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
+
+// startUnit is the unit of Process.Started.
+const startUnit = 100 * time.Nanosecond
+
+// boot needs only the machine, since start times here are dates and never repeat.
+func boot() string {
+	name, _ := os.Hostname()
+	return name
+}
+
+// Args returns nil: command lines are not read on Windows.
+func Args(int) []string { return nil }
 
 // Table lists the living processes.
 func Table() []Process {

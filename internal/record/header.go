@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"sightglass/internal/redact"
 	"sightglass/internal/settings"
 	"sightglass/internal/trace"
-	"sightglass/internal/version"
 )
 
 // Options says what to record and where.
@@ -43,9 +41,9 @@ type Options struct {
 	sink trace.Sink // stands in for the file, in tests
 }
 
-// prepare reads the settings and returns a scribe for a new trace. It may
-// touch the disk, so it runs beside the traffic and not before it.
-func (o Options) prepare() *scribe {
+// prepare reads the settings and returns a scribe for a new trace, and who
+// writes it. It may touch the disk, so it runs beside the traffic and not before it.
+func (o Options) prepare() (*scribe, trace.Recorder) {
 	h := o.Header
 	s := settings.Default()
 	dir, homeErr := home.Find(o.Home)
@@ -71,7 +69,7 @@ func (o Options) prepare() *scribe {
 	redactor := redact.New(WithSecrets(s.Rules(home.User(), o.Env), o.Secrets))
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = newID(), s.Capture, s.PayloadLimit
-	h.Recorder = trace.Recorder{Version: version.Number, PID: os.Getpid(), Parent: os.Getppid()}
+	identify(&h)
 	return newScribe(trace.NewWriter(h, func() (trace.Sink, error) {
 		switch {
 		case o.sink != nil:
@@ -84,7 +82,7 @@ func (o Options) prepare() *scribe {
 			return nil, homeErr
 		}
 		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
-	}), redactor, s)
+	}), redactor, s), h.Recorder
 }
 
 // WithSecrets returns rules that also redact the given values.

@@ -20,7 +20,8 @@ const (
 	ServerToClient
 	Stderr
 	Diverted // from the server's stdout to stderr
-	streams  = 4
+	orphaned // carries no bytes, only the fact
+	streams  = 5
 )
 
 func (s Stream) side() trace.Side {
@@ -37,11 +38,12 @@ const (
 
 // A Recorder writes one session. Its methods are safe for concurrent use.
 type Recorder struct {
-	queue  *queue
-	warn   func(string)
-	warned sync.Once
-	ending trace.Ending // set before the queue is closed
-	done   chan struct{}
+	queue    *queue
+	warn     func(string)
+	warned   sync.Once
+	ending   trace.Ending // set before the queue is closed
+	done     chan struct{}
+	identity trace.Recorder // for the writing goroutine only
 }
 
 // Start begins a session. It returns at once, whatever state the disk is in.
@@ -98,7 +100,7 @@ func (r *Recorder) run(o Options) {
 		}
 	}()
 	var s *scribe
-	r.queue.onDisk(func() { s = o.prepare() })
+	r.queue.onDisk(func() { s, r.identity = o.prepare() })
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.write(s, b)
@@ -114,6 +116,9 @@ func (r *Recorder) write(s *scribe, b *batch) {
 	for _, c := range b.chunks {
 		s.chunk(c, b.data[start:c.end])
 		start = c.end
+		if c.eof && c.stream == ClientToServer {
+			go r.awaitOrphaning(r.identity)
+		}
 		if s.out.Buffered() >= flushAt {
 			r.onDisk(s.out.Flush)
 		}

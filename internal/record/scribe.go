@@ -43,6 +43,10 @@ func newScribe(out *trace.Writer, redactor *redact.Redactor, s settings.Settings
 }
 
 func (s *scribe) chunk(c chunk, data []byte) {
+	if c.stream == orphaned {
+		s.out.Add(&trace.Record{Time: c.at, Type: trace.Orphaned})
+		return
+	}
 	if c.stream.side() != "" {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}

@@ -20,7 +20,9 @@ const (
 	Stray   Type = "stray"   // a line on the protocol channel that is not JSON-RPC
 	Stderr  Type = "stderr"  // a line of the server's stderr
 	Gap     Type = "gap"     // records that could not be written
-	End     Type = "end"     // the last line
+	// Orphaned says that the proxy's input has closed and its parent has ended, while the server runs on.
+	Orphaned Type = "orphaned"
+	End      Type = "end" // the last line
 	// Damaged is never written. A Reader gives it for a line that it cannot read.
 	Damaged Type = "damaged"
 )
@@ -119,6 +121,11 @@ type Recorder struct {
 	Version string `json:"version"`
 	PID     int    `json:"pid"`
 	Parent  int    `json:"parentPid"`
+	// Started and ParentStarted tell each process from a later one with its id, as
+	// proctree.Process.Started does. They mean nothing outside Boot. Zero is unknown.
+	Started       int64  `json:"started,omitempty"`
+	ParentStarted int64  `json:"parentStarted,omitempty"`
+	Boot          string `json:"boot,omitempty"` // as proctree.Boot gives it
 }
 
 // Launch is how the server was really started.
@@ -137,6 +144,7 @@ type Launch struct {
 	// FromShell names the variables whose value came from the user's shell.
 	FromShell []string `json:"fromShell,omitempty"`
 	PID       int      `json:"pid,omitempty"`
+	Started   int64    `json:"started,omitempty"` // as Recorder.Started
 }
 
 // An Ending is how the server ended. Exactly one of ExitCode, Signal and Error is set.

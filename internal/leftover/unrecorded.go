@@ -1,0 +1,39 @@
+package leftover
+
+import (
+	"slices"
+
+	"sightglass/internal/launch"
+	"sightglass/internal/proctree"
+	"sightglass/internal/redact"
+)
+
+// A Command is how a config starts a server that is not recorded.
+type Command struct {
+	Server, Client string
+	Argv           []string // a redacted word matches any
+}
+
+// unrecorded returns the orphans whose command line is one of the commands.
+// The user may have started one on purpose, so none is certain.
+func (s *search) unrecorded(commands []Command) []Leftover {
+	var found []Leftover
+	for _, p := range s.table {
+		// A desktop's systemd adopts its user's orphans.
+		if len(commands) == 0 || p.Parent != 1 && s.byPID[p.Parent].Name != "systemd" {
+			continue
+		}
+		args := proctree.Args(p.PID)
+		if i := slices.IndexFunc(commands, func(c Command) bool { return c.matches(args) }); i >= 0 {
+			found = append(found, Leftover{Server: commands[i].Server, Client: commands[i].Client, processes: []proctree.Process{p}})
+		}
+	}
+	return found
+}
+
+// matches allows for the interpreter that a #! line puts before a script.
+func (c Command) matches(args []string) bool {
+	at := len(args) - len(c.Argv)
+	return len(c.Argv) > 0 && (at == 0 || at == 1) && launch.Name(args[at]) == launch.Name(c.Argv[0]) &&
+		slices.EqualFunc(c.Argv[1:], args[at+1:], func(want, got string) bool { return want == got || want == redact.Marker })
+}
