@@ -10,7 +10,7 @@ import (
 // layers lists every package, from the top. docs/architecture.md explains them.
 var layers = [][]string{
 	{"", "cmd/sightglass", "internal/cli", "app", "app/browser", "app/desktop", "frontend"},
-	{"internal/workspace", "internal/demo"},
+	{"internal/workspace", "internal/demo", "internal/doctor"},
 	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/readable", "configfinder"},
 	{"proxy", "internal/record"},
 	{

@@ -41,7 +41,7 @@ func (f *Finder) apply(e *Edit) error {
 	}
 	defer unlock()
 	if e.needsProxy {
-		if err := f.installProxy(); err != nil {
+		if err := f.InstallProxy(); err != nil {
 			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
 		}
 	}
@@ -95,14 +95,14 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 func (f *Finder) RefreshProxy(servers []*Server) error {
 	for _, s := range servers {
 		if s.proxy == f.Home.Proxy() {
-			return f.installProxy()
+			return f.InstallProxy()
 		}
 	}
 	return nil
 }
 
-// installProxy replaces the copy by a rename, since servers may be running on it.
-func (f *Finder) installProxy() error {
+// InstallProxy makes the stable copy. It replaces one by a rename, since servers may be running on it.
+func (f *Finder) InstallProxy() error {
 	binary, err := os.ReadFile(f.Proxy)
 	if err != nil {
 		return err

@@ -30,7 +30,12 @@ type Client struct {
 	// Reload is how to make the client read its config again, as a clause.
 	Reload string
 
+	// Habits is how the client starts a server.
+	Habits launch.Habits
+
 	files []location
+	// decoys are files in which people put servers, and which the client does not read.
+	decoys []location
 	// perProject is the key under which the user's file lists projects, each with servers of its own.
 	perProject string
 	// lockFolder is set if the client guards its file with a folder named FILE.lock.
@@ -47,7 +52,10 @@ type Client struct {
 var clients = []*Client{&claudeDesktop, &claudeCode, &cursor, &windsurf}
 
 // custom reads a file that the user names and no known client owns.
-var custom = Client{ID: "custom", Name: "Other client", Reload: "Restart the client", disabledKey: "disabled"}
+var custom = Client{
+	ID: "custom", Name: "Other client", Reload: "Restart the client", disabledKey: "disabled",
+	Habits: launch.Habits{Expands: launch.Plain | launch.EnvPrefix, HonoursCwd: true},
+}
 
 // ClientByID returns nil for an unknown id.
 func ClientByID(id string) *Client {

@@ -1,5 +1,7 @@
 package configfinder
 
+import "sightglass/internal/launch"
+
 const claudeDesktopFile = "claude_desktop_config.json"
 
 var claudeDesktop = Client{
@@ -12,6 +14,8 @@ var claudeDesktop = Client{
 		{base: inMSIX, variable: "Claude", path: "Claude/" + claudeDesktopFile},
 		{base: inAppData, path: "Claude/" + claudeDesktopFile},
 	},
+	decoys: []location{{base: inAppData, path: "claude/" + claudeDesktopFile}},
+	Habits: launch.Habits{AddsNVM: true, StartsAtRoot: true, Scripts: launch.BareCmd, LocalOnly: true},
 	strict: true,
 	noBOM:  true,
 }

@@ -1,5 +1,7 @@
 package configfinder
 
+import "sightglass/internal/launch"
+
 var cursor = Client{
 	ID:     "cursor",
 	Name:   "Cursor",
@@ -8,5 +10,6 @@ var cursor = Client{
 		{base: inHome, path: ".cursor/mcp.json"},
 		{base: inProject, path: ".cursor/mcp.json"},
 	},
+	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.Editor, EnvFile: true},
 	splits: true,
 }

@@ -1,5 +1,7 @@
 package configfinder
 
+import "sightglass/internal/launch"
+
 // Windsurf is now called Devin Desktop, and its newer agent has its own files.
 var windsurf = Client{
 	ID:     "windsurf",
@@ -12,5 +14,6 @@ var windsurf = Client{
 		{base: inProject, path: ".devin/mcp_config.json"},
 		{base: inProject, path: ".devin/config.json"},
 	},
+	Habits:      launch.Habits{Expands: launch.EnvPrefix | launch.FilePrefix},
 	disabledKey: "disabled",
 }

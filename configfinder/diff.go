@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -21,21 +22,28 @@ const hidden = `"(hidden)"`
 func (e *Edit) Diff() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", e.File.Path, e.File.Path)
+	for _, repair := range e.Repairs {
+		fmt.Fprintf(&out, "@@ %s @@\n", repair)
+	}
+	for _, s := range e.added {
+		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, strings.ReplaceAll(jsonedit.Quote(s.Name)+": "+masked(s, s.text), "\n", "\n+"))
+	}
 	for i, s := range e.Servers {
-		lineStart := strings.LastIndexByte(string(e.File.text[max(s.start-200, 0):s.start]), '\n') + max(s.start-200, 0) + 1
-		line := string(e.File.text[min(lineStart, s.start):s.start])
+		lineStart := strings.LastIndexByte(string(s.File.text[max(s.start-200, 0):s.start]), '\n') + max(s.start-200, 0) + 1
+		line := string(s.File.text[min(lineStart, s.start):s.start])
 		head := line[:len(line)-len(strings.TrimLeft(line, " \t"))] + jsonedit.Quote(s.Name) + ": "
 		before, after := head+masked(s, s.text)+"\n", head+masked(s, e.entries[i])+"\n"
 		const wholeEntry = 1000
 		unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), wholeEntry)
 		_, lines, _ := strings.Cut(unified, " @@\n")
-		fmt.Fprintf(&out, "@@ %s, line %d @@\n%s", s.Name, 1+strings.Count(string(e.File.text[:s.start]), "\n"), lines)
+		fmt.Fprintf(&out, "@@ %s, line %d @@\n%s", s.Name, 1+strings.Count(string(s.File.text[:s.start]), "\n"), lines)
 	}
 	return out.String()
 }
 
 // masked returns an entry's text as it may be shown.
 func masked(s *Server, text string) string {
+	edited := text != s.text
 	text = (&entryText{[]byte(text)}).root().WithoutComments()
 	r := redact.New(redact.Rules{Env: s.env})
 	r.Args(s.argv) // for the secrets that it learns
@@ -51,7 +59,7 @@ func masked(s *Server, text string) string {
 	for _, m := range (&entryText{[]byte(text)}).root().AllMembers() {
 		switch name := m.Name.String(); {
 		case looksLike(name, "env") || looksLike(name, "environment") || looksLike(name, "headers"):
-			show(m.Value, namesOnly(m.Value))
+			show(m.Value, namesOnly(m.Value, s.env, edited && m.Value.Raw() == (&entryText{[]byte(text)}).root().Get("env").Raw()))
 		case name == "args":
 			// The words are judged as the server gets them: decoded, and after their flags.
 			words := r.Args(m.Value.Strings())
@@ -67,8 +75,10 @@ func masked(s *Server, text string) string {
 	return strings.ReplaceAll(out.String()+r.String(text[done:]), "\r", "")
 }
 
-// namesOnly returns an object of variables or headers without its values.
-func namesOnly(values jsonedit.Node) string {
+// namesOnly returns an object of variables or headers without its values. With
+// showNew it keeps the variables that are not among had: those are an edit's
+// own, and never secret.
+func namesOnly(values jsonedit.Node, had []string, showNew bool) string {
 	if values.IsNull() {
 		return values.Raw()
 	}
@@ -77,7 +87,11 @@ func namesOnly(values jsonedit.Node) string {
 	}
 	var members []string
 	for _, m := range values.Members() {
-		members = append(members, m.Name.Raw()+": "+hidden)
+		value := hidden
+		if showNew && !slices.Contains(had, m.Name.String()+"="+m.Value.String()) && !redact.SecretName(m.Name.String()) {
+			value = m.Value.Raw()
+		}
+		members = append(members, m.Name.Raw()+": "+value)
 	}
 	return "{" + strings.Join(members, ", ") + "}"
 }

@@ -11,11 +11,14 @@ import (
 type Edit struct {
 	File    *File
 	Servers []*Server // those that change, as they were before
+	// Repairs describes the changes that are to the file as a whole, and no one entry.
+	Repairs []string
 	// Backup is where Apply saved the file as it was.
 	Backup string
 
 	after      []byte
 	entries    []string // the new text of each of Servers
+	added      []*Server
 	needsProxy bool
 }
 
@@ -75,24 +78,27 @@ func (e *Edit) result() *File {
 // mean what the edit left.
 func (f *Finder) Undo(e *Edit) (*Edit, error) {
 	now := readFile(e.File.Client, e.File.Path, e.File.Project)
+	needsProxy := slices.ContainsFunc(e.Servers, func(s *Server) bool { return s.Wrapped })
+	if bytes.Equal(now.text, e.after) {
+		undo := Propose(now, e.File)
+		undo.needsProxy = needsProxy
+		return undo, nil
+	}
 	// A fault in one project's list leaves the file's other servers editable.
 	if now.Err != nil && len(now.Servers) == 0 {
 		return nil, fmt.Errorf("cannot undo: %s: %w", now.Path, now.Err)
 	}
+	if len(e.Repairs) > 0 {
+		return nil, fmt.Errorf("cannot undo: %s has been changed since, so nothing was written; the earlier file is at %s", now.Path, e.Backup)
+	}
 	var servers []*Server
 	before := map[*Server]string{}
-	undo := &Edit{File: now, after: e.File.text}
 	for i, was := range e.Servers {
 		at := slices.IndexFunc(now.Servers, func(s *Server) bool { return s.Key() == was.Key() })
 		if at < 0 || !sameValue(now.Servers[at].text, e.entries[i]) {
 			return nil, fmt.Errorf("cannot undo: %s has been changed since, so nothing was written; the earlier file is at %s", was.Name, e.Backup)
 		}
 		servers, before[now.Servers[at]] = append(servers, now.Servers[at]), was.text
-		undo.Servers, undo.entries = servers, append(undo.entries, was.text)
-		undo.needsProxy = undo.needsProxy || was.Wrapped
-	}
-	if bytes.Equal(now.text, e.after) {
-		return undo, nil
 	}
 	edits, err := plan(servers, func(s *Server, entry *entryText) error {
 		entry.text = []byte(before[s])
@@ -101,6 +107,6 @@ func (f *Finder) Undo(e *Edit) (*Edit, error) {
 	if err != nil || len(edits) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("cannot undo: %s has been changed since; the earlier file is at %s", now.Path, e.Backup))
 	}
-	edits[0].needsProxy = undo.needsProxy
+	edits[0].needsProxy = needsProxy
 	return edits[0], nil
 }

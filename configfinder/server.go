@@ -35,6 +35,10 @@ type Server struct {
 	url  string
 	cwd  string
 
+	envFile, kind string
+	argsText      string
+	flags         []string // of a wrapped entry: its words from "run" to "--"
+
 	proxy   string // the command of a wrapped entry
 	options wrapped.Options
 	start   int // of the entry's value in the file
@@ -49,7 +53,7 @@ func readServer(file *File, name string, entry jsonedit.Node) *Server {
 		return s
 	}
 	s.Disabled = file.Client.disabledKey != "" && entry.Get(file.Client.disabledKey).IsTrue()
-	s.cwd = entry.Get("cwd").String()
+	s.cwd, s.envFile, s.kind = entry.Get("cwd").String(), entry.Get("envFile").String(), entry.Get("type").String()
 	for _, m := range entry.Get("env").Members() {
 		s.env = append(s.env, m.Name.String()+"="+m.Value.String())
 	}
@@ -66,10 +70,13 @@ func readServer(file *File, name string, entry jsonedit.Node) *Server {
 		s.Fault = missingCommand(entry)
 	case args.Exists() && !args.IsArray():
 		s.Fault, s.argv = `"args" must be a list, in [ and ]`, []string{command.String()}
+		if args.IsString() {
+			s.argsText = args.String()
+		}
 	default:
 		s.argv = append([]string{command.String()}, args.Strings()...)
 		if options, at, ok := wrapped.Parse(s.argv[0], s.argv[1:]); ok {
-			s.Wrapped, s.options, s.proxy, s.argv = true, options, s.argv[0], s.argv[1+at:]
+			s.Wrapped, s.options, s.proxy, s.flags, s.argv = true, options, s.argv[0], s.argv[1:1+at], s.argv[1+at:]
 		}
 	}
 	return s

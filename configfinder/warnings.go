@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"sightglass/internal/jsonedit"
 	"sightglass/internal/launch"
 	"sightglass/internal/redact"
 )
@@ -16,16 +14,12 @@ import (
 // Warnings lists what in the file may keep its client from reading it.
 func (file *File) Warnings() []string {
 	var warnings []string
-	if file.Err != nil {
-		return nil
-	}
-	if file.Client.noBOM && strings.HasPrefix(string(file.text[:min(len(file.text), 3)]), jsonedit.BOM) {
+	refusal := file.Refusal()
+	if refusal.BOM {
 		warnings = append(warnings, fmt.Sprintf("This file starts with an invisible byte-order mark. %s cannot read it, and may erase your servers at its next start.", file.Client.Name))
 	}
-	if file.Client.strict {
-		if fault := jsonedit.Strict(file.text); fault != nil {
-			warnings = append(warnings, fmt.Sprintf("Line %d has %s, which %s does not accept.", fault.Line, fault.Cause, file.Client.Name))
-		}
+	if fault := refusal.NotJSON; fault != nil {
+		warnings = append(warnings, fmt.Sprintf("Line %d has %s, which %s does not accept.", fault.Line, fault.Cause, file.Client.Name))
 	}
 	return warnings
 }
@@ -44,7 +38,7 @@ func (f *Finder) Warnings(s *Server) []string {
 		warnings = append(warnings, f.explainMissing(s, words[0], err))
 	}
 	for i, word := range words {
-		if path := relativePath(words, i); path != "" && !s.anchored(path) {
+		if path := launch.RelativePath(words, i); path != "" && !s.anchored(path) {
 			what := fmt.Sprintf("The argument %s", word)
 			if i == 0 {
 				what = "The command " + word
@@ -59,6 +53,24 @@ func (f *Finder) Warnings(s *Server) []string {
 	return warnings
 }
 
+// UnwrapWarning says why a server may stop working once it is unwrapped, or returns "".
+func (f *Finder) UnwrapWarning(s *Server) string {
+	if repairs := s.options.Repairs(); len(repairs) > 0 {
+		return "Unwrapping undoes a fix that only the proxy can make (" + strings.Join(repairs, ", ") + "), so the server may fail again."
+	}
+	if !s.Wrapped || s.options.Exec == "" || s.File.Client.Habits.FromTerminal {
+		return ""
+	}
+	client := f.System.Desktop()
+	if path, set := s.variable("PATH"); set {
+		client = client.With("PATH", path)
+	}
+	if _, err := client.Find(s.words(f.System)[0]); err != nil {
+		return fmt.Sprintf("Without the proxy, %s may not find %s. The doctor can fix the entry itself.", s.File.Client.Name, s.words(f.System)[0])
+	}
+	return ""
+}
+
 func (f *Finder) explainMissing(s *Server, command string, err error) string {
 	// A slash in an argument, as in "npx -y @scope/server", makes the whole look like a path.
 	if first, _, spaced := strings.Cut(command, " "); spaced && !s.split() {
@@ -71,31 +83,6 @@ func (f *Finder) explainMissing(s *Server, command string, err error) string {
 	}
 	text := fmt.Sprintf("The command %s was not found, not even by your terminal. Install it, or give its full path.", command)
 	return strings.TrimSpace(text + " " + f.Terminal().Problem)
-}
-
-var scriptExtensions = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".jar", ".rb", ".php", ".sh", ".ps1", ".dll"}
-
-// relativePath returns the relative path that words[i] holds, or "".
-func relativePath(words []string, i int) string {
-	word := words[i]
-	if _, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(word, "-") {
-		word = value
-	}
-	slashed := strings.ReplaceAll(word, `\`, "/")
-	switch {
-	case slices.Contains([]string{"docker", "podman"}, launch.Name(words[0])) && !strings.HasPrefix(slashed, "./"):
-		return "" // paths inside the container
-	case word == "." || word == ".." || strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../"):
-	case word == "" || strings.ContainsAny(slashed[:1], "/~@-%$") || strings.ContainsAny(word, ": "):
-		return ""
-	case i == 0 && strings.Contains(slashed, "/"):
-	case i == 0 || !slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(word))):
-		return ""
-	}
-	if slices.Contains(words[:max(i-1, 0)], "--directory") {
-		return "" // uv changes to that folder first
-	}
-	return word
 }
 
 // anchored reports whether a relative path is in the folder of the project that

@@ -75,10 +75,10 @@ func (f *Finder) options(s *Server) wrapped.Options {
 func (f *Finder) rescue(s *Server) (launch.Rescue, error) {
 	words := s.words(f.System)
 	command := strings.ReplaceAll(words[0], "${userHome}", f.UserHome)
-	if hasPlaceholder(command) || relativePath(words, 0) != "" && !s.anchored(command) {
+	if hasPlaceholder(command) || launch.RelativePath(words, 0) != "" && !s.anchored(command) {
 		return launch.Rescue{}, nil // only the client knows what it means
 	}
-	terminal := f.Terminal()
+	terminal := f.Terminal().Reaching(command)
 	terminal.Dir = s.Project
 	rescue, err := terminal.Rescue(command)
 	if own, set := s.variable("PATH"); err != nil && set {

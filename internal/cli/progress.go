@@ -41,6 +41,12 @@ func (p *progress) run(done <-chan struct{}) {
 	}
 }
 
+func (p *progress) set(label string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.label = label
+}
+
 // stop takes the line away. It may be called again.
 func (p *progress) stop() {
 	p.mu.Lock()

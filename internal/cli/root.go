@@ -38,6 +38,7 @@ var commands = []struct {
 	members []func(*invocation) *cobra.Command
 }{
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
+	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, uiCommand}},
 	{"More", []func(*invocation) *cobra.Command{demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }

@@ -124,6 +124,11 @@ func (e *editCommand) unwrap(c *configs, servers []*configfinder.Server) error {
 	if err != nil {
 		return err
 	}
+	for _, s := range servers {
+		if warning := c.UnwrapWarning(s); warning != "" {
+			e.warn("%s: %s", s.Name, warning)
+		}
+	}
 	return e.apply(c, edits, "Unwrapped", "to stop recording")
 }
 

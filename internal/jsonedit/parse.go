@@ -23,7 +23,10 @@ const MaxDepth = 1000
 type SyntaxError struct {
 	Line, Column int
 	Cause        string
+	offset       int
 }
+
+const missingComma = "a comma is missing before this"
 
 func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
@@ -39,7 +42,7 @@ type Node struct {
 // Parse returns the root of text. It is the zero Node if text is blank.
 func Parse(text []byte) (Node, error) {
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) || bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
-		return Node{}, &SyntaxError{1, 1, "the file is saved as UTF-16, and clients read only UTF-8: save it again as UTF-8"}
+		return Node{}, &SyntaxError{Line: 1, Column: 1, Cause: "the file is saved as UTF-16, and clients read only UTF-8: save it again as UTF-8"}
 	}
 	// The parser gets a copy with the same offsets, in which the mark is blank,
 	// and a last comment has the line ending that the parser wants.
@@ -103,6 +106,7 @@ func errorAt(text []byte, offset int, cause string) *SyntaxError {
 		Line:   1 + bytes.Count(before, []byte("\n")),
 		Column: 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),
 		Cause:  cause,
+		offset: min(offset, len(text)),
 	}
 }
 
@@ -133,7 +137,7 @@ func explain(text []byte, err error) *SyntaxError {
 	case strings.Contains(cause, "invalid literal"):
 		cause = "this text needs double quotes round it"
 	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`"{[`, char):
-		cause = "a comma is missing before this"
+		cause = missingComma
 	}
 	return errorAt(text, offset, cause)
 }

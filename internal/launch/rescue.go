@@ -44,6 +44,16 @@ func (t Terminal) Rescue(command string) (Rescue, error) {
 	return r, nil
 }
 
+// Reaching returns t, with a folder added to its PATH if only an installer's folder has the command.
+func (t Terminal) Reaching(command string) Terminal {
+	if _, err := t.Find(command); err != nil && !t.IsPath(command) {
+		if found := t.Locate(command); len(found) > 0 {
+			t.System = t.WithPath(Union([]string{filepath.Dir(found[0])}, t.Path()))
+		}
+	}
+	return t
+}
+
 func (s System) systemFolder(folder string) bool {
 	return slices.Contains([]string{"/usr/bin", "/bin", "/usr/sbin", "/sbin", "/usr/local/sbin", "/usr/games", "/usr/local/games"}, folder)
 }
@@ -77,7 +87,7 @@ func (s System) Resolve(argv []string, r Rescue, terminal func() Terminal) (Plan
 		}
 	}
 	if program == "" && r.Exec != "" {
-		if again, lost := terminal().Rescue(argv[0]); lost == nil && again.Exec != "" {
+		if again, lost := terminal().Reaching(argv[0]).Rescue(argv[0]); lost == nil && again.Exec != "" {
 			program, r.Path = again.Exec, again.Path
 		}
 	}

@@ -56,12 +56,12 @@ func New(to io.Writer, from io.Reader, stray func(line string)) *Client {
 		lines := bufio.NewScanner(from)
 		lines.Buffer(nil, maxLine)
 		for lines.Scan() {
-			if line := strings.TrimSpace(lines.Text()); json.Valid([]byte(line)) && jsonrpc.IsMessage(line) {
-				for m := range jsonrpc.Each(line) {
-					c.receive(m)
-				}
-			} else if line != "" && stray != nil {
-				stray(line)
+			noise, message := jsonrpc.SplitNoise(strings.TrimSpace(lines.Text()))
+			if noise != "" && stray != nil {
+				stray(noise)
+			}
+			for m := range jsonrpc.Each(message) {
+				c.receive(m)
 			}
 		}
 	}()
@@ -121,6 +121,15 @@ func (c *Client) Call(ctx context.Context, method string, params Object) (gjson.
 		return gjson.Result{}, &Error{m.Error.Get("code").Int(), m.Error.Get("message").String()}
 	}
 	return m.Result, nil
+}
+
+// Meta is what each request carries in the 2026-07-28 revision, which has no handshake.
+func Meta(name string) Object {
+	const prefix = "io.modelcontextprotocol/"
+	return Object{
+		prefix + "protocolVersion": "2026-07-28", prefix + "clientCapabilities": Object{},
+		prefix + "clientInfo": Object{"name": name, "version": version.Number},
+	}
 }
 
 // Initialize shakes hands under the given name, and returns the server's result.

@@ -1,0 +1,127 @@
+package configfinder
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+
+	"sightglass/internal/jsonedit"
+)
+
+// A Refusal is why a client cannot read a file that Sightglass can.
+type Refusal struct {
+	BOM     bool
+	NotJSON *jsonedit.SyntaxError // a comment, or a trailing comma
+}
+
+// Refusal is the zero value if the client can read the file, or Err is set.
+func (file *File) Refusal() Refusal {
+	var r Refusal
+	if file.Err == nil {
+		r.BOM = file.Client.noBOM && bytes.HasPrefix(file.text, []byte(jsonedit.BOM))
+		if file.Client.strict {
+			r.NotJSON = jsonedit.Strict(file.text)
+		}
+	}
+	return r
+}
+
+// Mended returns a copy of a file that its client cannot read, corrected so that
+// it can. It returns nil if there is no need, or no way that is sure.
+func (file *File) Mended() *File {
+	mended := *file
+	text, repairs := jsonedit.Mend(file.text)
+	if root, _ := jsonedit.Parse(text); !root.Get(serversKey).Exists() {
+		for _, m := range root.Members() {
+			if looksLike(m.Name.String(), serversKey) {
+				text, repairs = m.Name.Replace(jsonedit.Quote(serversKey)), append(repairs, fmt.Sprintf("renamed %s to %q", m.Name.Raw(), serversKey))
+				break
+			}
+		}
+	}
+	if mended.parse(text); text == nil || mended.Err != nil {
+		return nil
+	}
+	refusal := mended.Refusal()
+	if refusal.NotJSON != nil {
+		text, repairs = jsonedit.Plain(text), append(repairs, "took out comments and trailing commas")
+	}
+	if refusal.BOM {
+		text, repairs = text[len(jsonedit.BOM):], append(repairs, "took out the byte-order mark")
+	}
+	if len(repairs) == 0 {
+		return nil
+	}
+	mended.parse(text)
+	mended.repairs = repairs
+	return &mended
+}
+
+// An Ignored is a file that has servers in it, and that their client does not read.
+type Ignored struct {
+	*File
+	// Live is the file that the client reads. Its Err is set if it does not exist.
+	Live *File
+}
+
+// Ignored finds such files, given the result of Find.
+func (f *Finder) Ignored(files []*File) []Ignored {
+	var ignored []Ignored
+	for _, c := range clients {
+		own := slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return file.Client != c || file.Project != "" })
+		if len(c.decoys) == 0 {
+			continue // it reads all of its files
+		}
+		if len(own) == 0 {
+			for _, l := range c.files {
+				if paths := l.paths(f.System, f.UserHome, ""); l.base != inProject && len(paths) > 0 && len(own) == 0 {
+					own = append(own, readFile(c, paths[0], ""))
+				}
+			}
+		}
+		live, others := own[0], own[1:]
+		liveInfo, _ := os.Stat(live.Path)
+		for _, l := range c.decoys {
+			for _, path := range l.paths(f.System, f.UserHome, "") {
+				info, err := os.Stat(path)
+				if err == nil && !os.SameFile(info, liveInfo) && !slices.ContainsFunc(others, func(o *File) bool { return sameFile(o.Path, info) }) {
+					others = append(others, readFile(c, path, ""))
+				}
+			}
+		}
+		for _, other := range others {
+			if len(other.Servers) > 0 {
+				ignored = append(ignored, Ignored{other, live})
+			}
+		}
+	}
+	return ignored
+}
+
+func sameFile(path string, info os.FileInfo) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(other, info)
+}
+
+// With returns the server as it would be once its entry is added to a copy of
+// the file. It returns nil if the file cannot take it.
+func (file *File) With(s *Server) *Server {
+	if file.Err != nil || s.Project != "" || file.server(s) != nil {
+		return nil
+	}
+	whole := entryText{file.text}
+	if !whole.root().Exists() {
+		whole.text = []byte("{}\n")
+	}
+	if !whole.root().Get(serversKey).IsObject() {
+		whole.text = whole.root().Set(serversKey, "{}")
+	}
+	copied := *file
+	copied.parse(whole.root().Get(serversKey).Add("", s.Name, (&entryText{[]byte(s.text)}).root().WithoutComments()))
+	copied.repairs = append(slices.Clip(file.repairs), "copied "+s.Name+" from "+s.File.Path)
+	return copied.server(s)
+}
+
+// Reread returns the file as it is on disk now.
+func (file *File) Reread() *File { return readFile(file.Client, file.Path, file.Project) }

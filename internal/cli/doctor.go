@@ -1,0 +1,282 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/configfinder"
+	"sightglass/internal/doctor"
+	"sightglass/internal/phrase"
+)
+
+type doctorJSON struct {
+	Client   string           `json:"client"`
+	Name     string           `json:"name"`
+	Status   doctor.Status    `json:"status"`
+	Problems []doctor.Problem `json:"problems"`
+	Config   string           `json:"config"`
+	Note     string           `json:"note,omitempty"`
+	Ending   string           `json:"ending,omitempty"`
+	Stderr   []string         `json:"stderr,omitempty"`
+	Diff     string           `json:"diff,omitempty"`
+	Backup   string           `json:"backup,omitempty"`
+}
+
+type doctorRun struct {
+	*invocation
+	where          selection
+	fix, yes, undo bool
+	limit          time.Duration
+}
+
+func doctorCommand(in *invocation) *cobra.Command {
+	run := &doctorRun{invocation: in}
+	cmd := &cobra.Command{
+		Use:   "doctor [NAME...]",
+		Short: "Say why a server will not start, and repair it",
+		Long: "Start each server as its client would, shake hands, list its tools and end it. No tool is called.\n" +
+			"With --fix, a repair is tried first, and written only if the handshake passes. It exits 1 while anything is broken.",
+		Example: "  sightglass doctor\n  sightglass doctor notes --fix\n  sightglass doctor --undo",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			c, err := in.findConfigs(run.where)
+			if err != nil {
+				return err
+			}
+			if run.undo {
+				return run.undoFixes(c, names)
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return run.examine(ctx, c, names)
+		},
+	}
+	run.where.bind(cmd.Flags())
+	cmd.Flags().BoolVar(&run.fix, "fix", false, "look for a repair, and offer it")
+	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
+	cmd.Flags().BoolVar(&run.undo, "undo", false, "take back the last run's fixes, or the last fix of each NAME")
+	cmd.Flags().DurationVar(&run.limit, "timeout", 0, "how long a handshake may take, such as 10s (default: the client's own limit)")
+	cmd.MarkFlagsMutuallyExclusive("fix", "undo")
+	return in.reports(cmd)
+}
+
+func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, error) {
+	var ignored []configfinder.Ignored
+	if run.where.config == "" {
+		ignored = slices.DeleteFunc(c.Ignored(c.files), func(i configfinder.Ignored) bool {
+			return run.where.client != "" && !strings.EqualFold(i.Client.ID, run.where.client)
+		})
+	} else if _, err := os.Stat(c.files[0].Path); err != nil {
+		return nil, err
+	}
+	all := doctor.Patients(c.files, ignored)
+	for _, name := range names {
+		// The server may be in a file that cannot be read, which is then the answer.
+		if !slices.ContainsFunc(all, func(p doctor.Patient) bool { return p.Server == nil || strings.EqualFold(p.Name(), name) }) {
+			return nil, fmt.Errorf("no server is named %q: `sightglass servers` lists them", name)
+		}
+	}
+	isNamed := func(p doctor.Patient, name string) bool { return strings.EqualFold(p.Name(), name) }
+	allFound := !slices.ContainsFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(all, func(p doctor.Patient) bool { return isNamed(p, name) })
+	})
+	return slices.DeleteFunc(all, func(p doctor.Patient) bool {
+		return len(names) > 0 && (p.Server != nil || allFound) && !slices.ContainsFunc(names, func(name string) bool { return isNamed(p, name) })
+	}), nil
+}
+
+func (run *doctorRun) examine(ctx context.Context, c *configs, names []string) error {
+	patients, err := run.patients(c, names)
+	if err != nil {
+		return err
+	}
+	l := c.workspace.Library()
+	_ = l.Scan() // without recordings the doctor goes by each client's habits
+	d := &doctor.Doctor{Finder: c.Finder, Launches: doctor.LastLaunches(l.List()), Limit: run.limit}
+	l.Close()
+	reports := run.check(ctx, d, patients, len(names) > 0)
+
+	list, broken, batch := []doctorJSON{}, 0, time.Now().UTC().Format(time.RFC3339Nano)
+	var failures []error
+	var edited []*configfinder.Client
+	for _, r := range reports {
+		run.printReport(r)
+		item := doctorJSON{Config: r.File.Path}
+		if r.Cure != nil && ctx.Err() == nil {
+			edit, err := run.offer(d, &r, batch)
+			if failures = append(failures, err); edit != nil {
+				item.Diff, item.Backup = edit.Diff(), edit.Backup
+			}
+			if item.Backup != "" {
+				edited = append(edited, r.Client())
+			}
+		}
+		item.Client, item.Name, item.Status, item.Note = r.Client().ID, r.Name(), r.Status, r.Note
+		item.Problems, item.Ending, item.Stderr = append([]doctor.Problem{}, r.Problems...), r.Ending, r.Stderr
+		if list = append(list, item); r.Status == doctor.Broken {
+			broken++
+		}
+	}
+	if run.json {
+		failures = append(failures, run.out.json(list))
+	}
+	run.conclude(reports, broken, slices.Compact(edited))
+	if err := errors.Join(failures...); err != nil {
+		run.log.lines("sightglass: " + err.Error())
+	}
+	if ctx.Err() != nil {
+		return errors.New("the check was cancelled")
+	} else if broken > 0 {
+		return exitFailed
+	}
+	return nil
+}
+
+// check asks its questions one at a time, while the other servers go on.
+func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []doctor.Patient, byName bool) []doctor.Report {
+	reports := make([]doctor.Report, len(patients))
+	var started []doctor.Patient
+	var places []int
+	for i, p := range patients {
+		switch {
+		case p.Server != nil && p.Server.Disabled && !byName:
+			reports[i] = doctor.Report{Patient: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
+		case p.Shared() && !run.confirm(run.yes, fmt.Sprintf("%s comes from %s, which others may have written. Run `%s`?", p.Name(), p.File.Path, p.Server.Target())):
+			reports[i] = d.Inspect(p)
+			reports[i].Note = "It is in a project's shared file, and was not started."
+		default:
+			started, places = append(started, p), append(places, i)
+		}
+	}
+	var mu sync.Mutex
+	finished, bar := 0, run.startProgress("Checking")
+	defer func() { bar.stop() }()
+	d.Progress = func(p doctor.Patient, doing string) {
+		mu.Lock()
+		defer mu.Unlock()
+		bar.set(fmt.Sprintf("%d of %d checked. %s: %s", finished, len(started), p.Name(), doing))
+	}
+	d.Agree = func(_ doctor.Patient, question string) bool {
+		mu.Lock()
+		defer mu.Unlock()
+		bar.stop()
+		defer func() { bar = run.startProgress("Checking") }()
+		return run.confirm(run.yes, question)
+	}
+	d.CheckAll(ctx, started, run.fix, func(i int, r doctor.Report) {
+		mu.Lock()
+		defer mu.Unlock()
+		reports[places[i]] = r
+		finished++
+	})
+	return reports
+}
+
+// text is where a person reads: with --json, stdout is taken.
+func (run *doctorRun) text() *console {
+	if run.json {
+		return run.log
+	}
+	return run.out
+}
+
+func (run *doctorRun) printReport(r doctor.Report) {
+	if run.json && r.Cure == nil {
+		return
+	}
+	out := run.text()
+	mark := map[doctor.Status]span{doctor.OK: paint(green, "✓ "), doctor.Broken: paint(red, "✗ "), doctor.Unchecked: paint(dim, "- ")}[r.Status]
+	out.line(mark, paint(bold, cmp.Or(r.Name(), r.File.Path)), plain(" in "+r.Client().Name+": "+string(r.Status)), paint(dim, "  "+r.Note))
+	for _, p := range r.Problems {
+		out.indented("    ", "", p.Message)
+		out.line(paint(cyan, "    Fix: "), plain(p.Fix))
+	}
+	if len(r.Stderr) > 0 {
+		out.line(paint(dim, "    "+r.Ending+" Its last stderr:"))
+		out.indented("      ", dim, strings.Join(r.Stderr, "\n"))
+	}
+}
+
+func (run *doctorRun) offer(d *doctor.Doctor, r *doctor.Report, batch string) (*configfinder.Edit, error) {
+	edit, err := d.Plan(*r)
+	if err != nil {
+		return nil, err
+	}
+	out := run.text()
+	if edit != nil {
+		out.diff("    ", edit.Diff())
+		if note := r.Cure.ProxyNote(); note != "" {
+			out.line(paint(yellow, "    "+note))
+		}
+		if edit.File.Project != "" {
+			out.line(paint(yellow, "    "+configfinder.SharedFileWarning))
+		}
+		if !run.confirm(run.yes, strings.TrimSpace(r.Client().BeforeEdit+" With this change it answers. Write it?")) {
+			return edit, nil
+		}
+	}
+	if err := d.Apply(r, edit, batch); err != nil {
+		return nil, err
+	}
+	out.line(paint(green, "  ✓ fixed"), plain("  "+r.Note))
+	return edit, nil
+}
+
+func (run *doctorRun) conclude(reports []doctor.Report, broken int, edited []*configfinder.Client) {
+	for _, client := range edited {
+		run.note("%s", strings.TrimSpace(client.BeforeEdit+" "+client.Reload+" to use the fix."))
+	}
+	repairable := slices.ContainsFunc(reports, func(r doctor.Report) bool {
+		return r.Status == doctor.Broken && slices.ContainsFunc(r.Problems, func(p doctor.Problem) bool { return p.Repairable })
+	})
+	switch {
+	case len(reports) == 0:
+		run.note("No servers were found. `sightglass servers` says where it looked.")
+	case len(edited) > 0:
+		run.note("Each file was backed up first. `sightglass doctor --undo` takes these fixes back.")
+	case repairable && !run.fix:
+		run.note("%s broken. `sightglass doctor --fix` tries repairs, and writes only those that work.", phrase.Count(broken, "server"))
+	}
+}
+
+// undoFixes goes newest first, so that each file gets its exact bytes back.
+func (run *doctorRun) undoFixes(c *configs, names []string) error {
+	kept := slices.DeleteFunc(c.Kept(), func(k configfinder.Kept) bool {
+		return run.where.client != "" && !strings.EqualFold(k.File.Client.ID, run.where.client) ||
+			len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, k.Server) })
+	})
+	if len(kept) == 0 {
+		return errors.New("there is no fix to undo")
+	}
+	report, undone := []editJSON{}, map[string]bool{}
+	for _, k := range kept {
+		if len(names) == 0 && k.Batch != kept[0].Batch || len(names) > 0 && undone[k.Server] {
+			continue
+		}
+		undo, err := c.Undo(k.Edit)
+		if err == nil {
+			err = c.Apply(undo)
+		}
+		if err != nil {
+			return err
+		}
+		k.Forget()
+		undone[k.Server] = true
+		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
+		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))
+	}
+	if run.json {
+		return run.out.json(report)
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/doctor"
+	"sightglass/internal/launch"
+	"sightglass/internal/session"
+)
+
+func launchCommand(in *invocation) *cobra.Command {
+	return in.reports(&cobra.Command{
+		Use:     "launch [SESSION]",
+		Short:   "Set a recorded launch beside your terminal's, and mark what differs",
+		Long:    "Show how the client started a server, beside how your terminal would start it now.\n\n" + sessionHelp,
+		Example: "  sightglass launch notes",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := in.openSession(args, session.Observer{})
+			if err != nil {
+				return err
+			}
+			s.Close()
+			w, err := in.workspace()
+			if err != nil {
+				return err
+			}
+			aspects := (&doctor.Doctor{Finder: w.Finder()}).Compare(s.Header.Launch)
+			if in.json {
+				return in.out.json(aspects)
+			}
+			in.out.line(paint(bold, s.Header.Name), plain("  "+launch.Join(s.Header.Launch.Argv)))
+			in.out.table([]string{"", "", "CLIENT", "TERMINAL"}, aspectRows(aspects))
+			return nil
+		},
+	})
+}
+
+func aspectRows(aspects []doctor.Aspect) [][]span {
+	cell := func(values []doctor.Value, i int) span {
+		switch {
+		case i >= len(values):
+			return plain("")
+		case values[i].Only:
+			return paint(yellow, values[i].Text)
+		}
+		return plain(values[i].Text)
+	}
+	var rows [][]span
+	for _, a := range aspects {
+		mark, name := plain(""), plain(a.Name)
+		if a.Differs {
+			mark = paint(yellow, "≠")
+		}
+		for i := range max(len(a.Client), len(a.Terminal)) {
+			rows = append(rows, []span{mark, name, cell(a.Client, i), cell(a.Terminal, i)})
+			mark, name = plain(""), plain("")
+		}
+	}
+	return rows
+}

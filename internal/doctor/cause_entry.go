@@ -1,0 +1,68 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+)
+
+var entryType = cause{
+	ID: "entry-type", Title: "The client has no such type of entry",
+	Symptoms: []string{"command: Required", "Invalid discriminator value", "Does not adhere to MCP server configuration schema"},
+	Cure:     "Sets the type of a local entry to stdio. A URL in Claude Desktop's file is only named: it belongs under Connectors.",
+	blocks:   true,
+	find: func(x *exam) *Problem {
+		remote, kind := x.server.Transport != configfinder.Stdio, x.entry.Type
+		switch {
+		case remote && x.habits.LocalOnly:
+			return problem("This entry has a URL, and %s's config takes only commands. It may erase every server in the file at its next start.", x.client).
+				advise("Take the entry out, and add the URL in %s's settings, under Connectors.", x.client)
+		case remote && kind == "" && x.habits.NeedsType:
+			return problem(`This entry has a URL but no "type", so %s takes it for a local server with no command.`, x.client).
+				advise(`Add "type": "http" to the entry, or "sse" for an older server.`)
+		case kind == "" || x.habits.Types == nil || len(x.argv) == 0 && !remote:
+			return nil
+		case remote && !slices.Contains(x.habits.Types, kind):
+			return problem("%s has no entries of the type %q.", x.client, kind).advise("Use one of %s.", strings.Join(x.habits.Types[1:], ", "))
+		case !remote && kind != configfinder.Stdio:
+			return problem("This entry has a command, but its type is %q. %s starts a command only for the type \"stdio\".", kind, x.client).
+				try(repair{step: `Set "type" to "stdio".`, edit: func(e *configfinder.Entry) { e.Type = configfinder.Stdio }})
+		}
+		return nil
+	},
+}
+
+var invalidEntry = cause{
+	ID: "invalid-entry", Title: "The entry is not in the form that clients read",
+	Symptoms: []string{"Expected array, received string", "Invalid input"},
+	Cure:     "Names the key. Arguments that were written as one string become a list.",
+	blocks:   true,
+	find: func(x *exam) *Problem {
+		if x.server.Fault == "" {
+			return nil
+		}
+		p := problem("%s cannot use this entry: %s.", x.client, x.server.Fault)
+		if args, err := x.system.Split(x.entry.ArgsText); err == nil {
+			return p.try(x.rewrite("Write the arguments as a list.", func(argv []string) []string { return append(argv, args...) }))
+		}
+		return p.advise("Correct the entry in %s.", x.server.File.Path)
+	},
+}
+
+var proxyMissing = cause{
+	ID: "proxy-missing", Title: "A wrapped entry's copy of Sightglass is gone",
+	Symptoms: []string{"spawn …/.sightglass/bin/sightglass ENOENT"},
+	Cure:     "Puts the copy back, and points the entry at it. Settings that were synced from another machine cause this.",
+	blocks:   true,
+	find: func(x *exam) *Problem {
+		if _, err := x.given.Find(x.words[0]); err == nil || !x.patient.Server.Wrapped {
+			return nil
+		}
+		stable := x.Finder.Home.Proxy()
+		r := repair{step: "Put a copy of the proxy at " + stable + ", and point the entry at it.", edit: func(e *configfinder.Entry) { e.Proxy = stable }}
+		r.act = func(context.Context) (func(bool), error) { return func(bool) {}, x.Finder.InstallProxy() }
+		return problem("The entry runs through Sightglass at %s, which is not there.", x.words[0]).try(r)
+	},
+}

@@ -1,0 +1,92 @@
+package doctor
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"sightglass/internal/launch"
+)
+
+var notOnPath = cause{
+	ID: "not-on-path", Title: "The program is off the client's PATH",
+	Symptoms: []string{"spawn npx ENOENT", "spawn uvx ENOENT", "spawn node ENOENT", "Executable not found in $PATH", "command not found", "is not recognized as an internal or external command"},
+	Cure:     "Uses the full path, and puts its folder first on the server's PATH. It looks where your terminal does, and in the folders of nvm, fnm, Volta, mise, asdf, pyenv, Homebrew and per-user installers.",
+	find: func(x *exam) *Problem {
+		if errors.Is(x.missing, launch.ErrNotOnPath) {
+			programs := x.terminal().Locate(x.argv[0])
+			if len(programs) == 0 && x.argv[0] == "python" {
+				return problem("There is no program named python, only python3.").try(x.setWord("Use python3.", 0, "python3"))
+			}
+			if len(programs) == 0 {
+				return nil
+			}
+			return problem("%s. %s", x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useProgram(programs)...)
+		}
+		if name := x.innerCommand(); name != "" && name != launch.Interpreter(x.program) {
+			if programs := x.terminal().Locate(name); len(programs) > 0 {
+				return problem("The server runs %s. %s. %s", name, x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useFolder(programs)...)
+			}
+		}
+		if theirs, err := x.terminal().Find(x.argv[0]); x.failed() && x.missing == nil && err == nil && theirs != x.program && !x.system.IsPath(x.argv[0]) {
+			return problem("%s, but %s runs %s.", x.whereabouts(theirs), x.client, x.program).unless(false).try(x.useProgram([]string{theirs})...)
+		}
+		return nil
+	},
+}
+
+func (x *exam) looksElsewhere() string {
+	if _, set := x.variables(&x.entry).Lookup("PATH"); set {
+		return "The entry's own PATH leaves that folder out."
+	}
+	return x.client + " does not look there."
+}
+
+var innerMissing = pattern(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|spawn(?:Sync)? ([\w.+-]+) ENOENT|env: ['‘]?([\w.+-]+)['’]?: No such file|'([\w.+-]+)' is not recognized`)
+
+// innerCommand returns a program that the server itself could not find, or "".
+func (x *exam) innerCommand() string {
+	name := x.said(innerMissing)
+	if _, err := x.system.Find(name); name == "" || err == nil {
+		return ""
+	}
+	return name
+}
+
+var notInstalled = cause{
+	ID: "not-installed", Title: "The program is not installed",
+	Symptoms: []string{"spawn uv ENOENT", "spawn docker ENOENT"},
+	Cure:     "Says how to get it. It installs nothing.",
+	find: func(x *exam) *Problem {
+		name := x.argv[0]
+		if x.missing == nil {
+			if name = x.innerCommand(); name == "" || name == launch.Interpreter(x.program) || len(x.terminal().Locate(name)) > 0 {
+				return nil
+			}
+		}
+		p := problem("%s is not installed: it is not on your terminal's PATH, or in any folder that installers use. %s", name, x.terminal().Problem)
+		if x.system.IsPath(name) {
+			p = problem("%s does not exist, and no other %s is installed.", name, launch.Name(name))
+		}
+		p.Message = strings.TrimSpace(p.Message)
+		return p.advise("%s", howToInstall(launch.Name(name)))
+	},
+}
+
+func howToInstall(name string) string {
+	const node, uv = "Install Node.js, which includes npm and npx: https://nodejs.org/download", "Install uv, which includes uvx: https://docs.astral.sh/uv/getting-started/installation"
+	const python = "Install Python: https://www.python.org/downloads"
+	return cmp.Or(map[string]string{
+		"node": node, "npx": node, "npm": node, "uv": uv, "uvx": uv, "python": python, "python3": python,
+		"pipx":   "Install pipx: https://pipx.pypa.io",
+		"pnpm":   "Install pnpm: https://pnpm.io/installation",
+		"bun":    "Install Bun: https://bun.sh",
+		"bunx":   "Install Bun, which includes bunx: https://bun.sh",
+		"deno":   "Install Deno: https://deno.com",
+		"docker": "Install Docker: https://docs.docker.com/get-started/get-docker",
+		"podman": "Install Podman: https://podman.io",
+		"java":   "Install a Java runtime: https://adoptium.net",
+		"dotnet": "Install .NET: https://dotnet.microsoft.com/download",
+		"go":     "Install Go: https://go.dev/dl",
+	}[name], "Install "+name+" as the server's instructions say, or correct the name in the entry.")
+}

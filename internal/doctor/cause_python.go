@@ -1,0 +1,106 @@
+package doctor
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"sightglass/internal/launch"
+)
+
+var pythonEnvironment = cause{
+	ID: "python-environment", Title: "Python runs outside the project's environment",
+	Symptoms: []string{"ModuleNotFoundError: No module named 'mcp'", "No module named", "error: Failed to spawn"},
+	Cure:     "Uses the Python of the project's virtual environment, or tells uv run where the project is.",
+	find: func(x *exam) *Problem {
+		module, isUV := x.said(missingModule), x.name() == "uv" && slices.Contains(x.argv, "run")
+		if module == "" && (!isUV || x.said(uvFailed) == "") {
+			return nil
+		}
+		folders := x.pythonFolders()
+		if isUV {
+			return outsideUVProject(x, folders)
+		}
+		ran := x.runtimeProgram()
+		var pythons []string
+		for _, folder := range folders {
+			pythons = launch.Union(pythons, venvPythons(x.system, folder))
+		}
+		own := len(pythons) > 0
+		if theirs, err := x.terminal().Find(filepath.Base(ran)); err == nil && ran != "" {
+			pythons = launch.Union(pythons, []string{theirs})
+		}
+		if pythons = slices.DeleteFunc(pythons, func(python string) bool { return python == ran }); len(pythons) == 0 || runtimeTitle(ran) != "Python" {
+			if len(x.ownFolders()) == 0 && x.declaredFolder() != "" || runtimeTitle(ran) != "Python" {
+				return nil // it may only be in the wrong folder
+			}
+			return problem("%s has no module %s.", ran, module).
+				advise("Install the server's dependencies in a virtual environment, and name that environment's python in the entry.")
+		}
+		p := problem("%s runs %s, which has no module %s. Your terminal runs %s.", x.client, ran, module, pythons[0])
+		if own {
+			p = problem("%s runs %s, which has no module %s. The project's own environment is %s.", x.client, ran, module, filepath.Dir(filepath.Dir(pythons[0])))
+		}
+		for _, python := range pythons[:min(len(pythons), maxCandidates)] {
+			if ran == x.program {
+				p.try(x.setWord("Use "+python+".", 0, python))
+			} else {
+				p.try(x.runWith(python))
+			}
+		}
+		return p
+	},
+}
+
+var (
+	missingModule = pattern(`No module named '?([\w.]+)`)
+	uvFailed      = pattern("Failed to spawn|No `pyproject.toml` found")
+)
+
+// pythonFolders are where the project may be, nearest first.
+func (x *exam) pythonFolders() []string {
+	var folders []string
+	for folder := x.script(); folder != filepath.Dir(folder) && folder != "" && len(folders) < 5; {
+		folder = filepath.Dir(folder)
+		folders = append(folders, folder)
+	}
+	return launch.Union(folders, x.likelyFolders())
+}
+
+func inVenv(python string) bool {
+	return exists(filepath.Join(filepath.Dir(filepath.Dir(python)), "pyvenv.cfg"))
+}
+
+// venvPythons finds the virtual environments in a folder, whatever they are called.
+func venvPythons(system launch.System, folder string) []string {
+	var pythons []string
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		for _, bin := range []string{"bin", "Scripts"} {
+			if python, err := system.Find(filepath.Join(folder, entry.Name(), bin, "python")); err == nil && inVenv(python) {
+				pythons = append(pythons, python)
+			}
+		}
+	}
+	return pythons
+}
+
+func outsideUVProject(x *exam, folders []string) *Problem {
+	if slices.Contains(x.argv, "--directory") || slices.Contains(x.argv, "--project") {
+		return nil
+	}
+	p := problem("uv looks for a project in its working folder, and %s starts it in %s, so it runs without the project's packages.", x.client, x.system.Dir)
+	for _, folder := range folders {
+		switch {
+		case folder == x.system.Dir:
+		case isDir(filepath.Join(folder, ".venv")):
+			p.try(x.inFolder(folder))
+		case exists(filepath.Join(folder, "pyproject.toml")):
+			p.try(x.inFolder(folder).asking("Let uv install the packages of the project in " + folder + "?"))
+		}
+	}
+	if len(p.repairs) == 0 {
+		return p.advise("Add --directory and the project's folder to the arguments, before run.")
+	}
+	return p
+}

@@ -1,0 +1,61 @@
+package doctor
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"sightglass/configfinder"
+)
+
+var tilde = cause{
+	ID: "tilde", Title: "A path starts with ~, which only a shell expands",
+	Symptoms: []string{"spawn ~/… ENOENT", "No such file or directory: '~/…'", "Cannot find module '/~/…'"},
+	Cure:     "Writes the full path, if it exists.",
+	find: func(x *exam) *Problem {
+		// Some servers expand it themselves, so in an argument it takes a failure to make it a fault.
+		if x.missing == nil && !x.failed() {
+			return nil
+		}
+		var where, written string
+		expand := func(place, word string) string {
+			flag, path, isFlag := strings.Cut(word, "=")
+			if flag += "="; !isFlag || !strings.HasPrefix(flag, "-") {
+				flag, path = "", word
+			}
+			full := untilde(path, x.Finder.UserHome)
+			if full == path || !exists(filepath.Dir(x.expand(full))) {
+				return word
+			}
+			where, written = cmp.Or(where, place), cmp.Or(written, full)
+			return flag + full
+		}
+		r := x.rewrite("", func(argv []string) []string {
+			for i, word := range argv {
+				argv[i] = expand(argument(i), word)
+			}
+			return argv
+		}).and(func(e *configfinder.Entry) {
+			for i, variable := range e.Env {
+				name, value, _ := strings.Cut(variable, "=")
+				parts := []string{value}
+				if strings.HasSuffix(name, "PATH") {
+					parts = x.system.SplitPath(value)
+				}
+				for j, part := range parts {
+					parts[j] = expand(name, part)
+				}
+				e.Env[i] = name + "=" + x.system.JoinPath(parts)
+			}
+		})
+		entry := x.server.Entry()
+		if r.edit(&entry); where == "" {
+			return nil
+		}
+		r.step = "Write " + written + "."
+		return problem("%s starts with ~, which %s leaves as it is.", where, x.client).
+			unless(strings.HasPrefix(x.argv[0], "~") || strings.Contains(x.stderr(), "~") || notFound().MatchString(x.stderr())).try(r)
+	},
+}
+
+var notFound = pattern(`(?i)no such file|not found|ENOENT|does not exist|cannot find|can't open|cannot open|not a directory`)

@@ -1,0 +1,118 @@
+package doctor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+	"sightglass/internal/launch"
+)
+
+var unexpandedVariable = cause{
+	ID: "unexpanded-variable", Title: "A placeholder reaches the server as text",
+	Symptoms: []string{"401 Unauthorized from a server that starts", "spawn ${HOME}/… ENOENT", "Missing environment variables"},
+	Cure:     "Writes out folders such as $HOME. Any other value may be a secret, so the proxy takes it from your shell at each launch.",
+	find: func(x *exam) *Problem {
+		for _, variable := range x.entry.Env {
+			name, _, _ := strings.Cut(variable, "=")
+			value := x.system.Get(name)
+			// A password can hold a dollar sign, and a template a placeholder of the server's own.
+			if text := placeholder().FindString(value); text != "" {
+				whole := strings.TrimPrefix(value, "Bearer ") == text || slices.Contains(folderVariables, variableIn(text))
+				if whole || x.failed() {
+					return x.unexpanded(name, text).unless(whole || strings.Contains(x.stderr(), text))
+				}
+			}
+		}
+		// Shells, and bridges such as mcp-remote, expand their arguments themselves.
+		for i, word := range x.argv {
+			text := placeholder().FindString(word)
+			if _, set := x.system.Lookup(variableIn(text)); text == "" || i > 0 && (!x.failed() || launch.RunsOthers(x.argv[0]) && set) {
+				continue
+			}
+			return x.unexpanded(argument(i), text).unless(i == 0 || strings.Contains(x.stderr(), text))
+		}
+		return nil
+	},
+}
+
+var placeholder = pattern(`\$\{(?:env:)?[A-Za-z_]\w*\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
+
+func variableIn(placeholder string) string {
+	return strings.TrimPrefix(strings.Trim(placeholder, "${}%"), "env:")
+}
+
+// folderVariables are known to hold no secret, so their values may be written out.
+var folderVariables = []string{
+	"HOME", "USER", "USERPROFILE", "USERNAME", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES", "PATH", "TMPDIR", "TEMP",
+	"XDG_CONFIG_HOME", "XDG_DATA_HOME", "userHome", "workspaceFolder",
+}
+
+func (x *exam) unexpanded(place, text string) *Problem {
+	name := variableIn(text)
+	p := problem("%s reaches the server as the text %s: %s does not replace it.", place, text, x.client)
+	if x.habits.Expands&launch.Plain != 0 && text == "${"+name+"}" {
+		p = problem("%s reaches the server as the text %s, because %s is not set where %s starts.", place, text, name, x.client)
+	}
+	value := cmp.Or(map[string]string{
+		"userHome": x.Finder.UserHome, "workspaceFolder": x.server.Project, "PATH": x.system.JoinPath(x.setting.basePath),
+	}[name], x.terminal().Get(name))
+	if !slices.Contains(folderVariables, name) || value == "" {
+		return x.fromShell(p, name)
+	}
+	return p.try(repair{step: "Write " + value + " for " + text + ".", edit: func(e *configfinder.Entry) {
+		for _, words := range [][]string{e.Argv, e.Env} {
+			for i, word := range words {
+				words[i] = placeholder().ReplaceAllStringFunc(word, func(found string) string {
+					if found == text {
+						return value
+					}
+					return found
+				})
+			}
+		}
+	}})
+}
+
+// fromShell never writes the value, which may be a secret.
+func (x *exam) fromShell(p *Problem, name string) *Problem {
+	if x.terminal().Get(name) == "" || slices.Contains(x.entry.Options.FromShell, name) || !x.quiet && x.profile().Get(name) == "" {
+		return p.advise("Export %s in your shell's profile and check again, or give its value in the entry's \"env\".", name)
+	}
+	step := "Have Sightglass take " + name + " from your shell at each launch. Its value is written nowhere."
+	return p.try(x.viaProxy(step, func(e *configfinder.Entry) { e.Options.FromShell = append(e.Options.FromShell, name) }).
+		asking("Give " + x.server.Name + " the value that " + name + " has in your shell?"))
+}
+
+var missingVariable = cause{
+	ID: "missing-variable", Title: "The server needs a variable that the client does not pass",
+	Symptoms: []string{"environment variable is required", "is not set", "KeyError: 'API_KEY'", "unbound variable"},
+	Cure:     "If your shell's profile sets it, the proxy takes it from there at each launch. Otherwise the variable is named.",
+	find: func(x *exam) *Problem {
+		for line := range strings.Lines(x.stderr()) {
+			if !wantsVariable().MatchString(line) {
+				continue
+			}
+			for _, name := range variableName().FindAllString(line, -1) {
+				known := x.terminal().Get(name) != ""
+				if x.system.Get(name) != "" || notVariable().MatchString(name) || !known && !strings.Contains(name, "_") && !namesVariable().MatchString(line) {
+					continue
+				}
+				p := problem("The server needs %s, and %s does not pass it. It said: %s", name, x.client, strings.TrimSpace(line))
+				if known {
+					p = problem("The server needs %s. Your terminal has it, but %s does not pass it on.", name, x.client)
+				}
+				return x.fromShell(p, name)
+			}
+		}
+		return nil
+	},
+}
+
+var (
+	wantsVariable = pattern(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
+	namesVariable = pattern(`(?i)env(ironment)? var|KeyError|unbound variable|parameter (null or )?not set`)
+	variableName  = pattern(`\b[A-Z][A-Z0-9_]{2,}\b`)
+	notVariable   = pattern(`^(ERR_\w+|MODULE_NOT_FOUND|ERROR|ERR|FATAL|WARN|WARNING|INFO|DEBUG|CRITICAL|MCP|API|URL|JSON|HTTP|ENOENT)$`)
+)

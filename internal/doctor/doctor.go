@@ -1,0 +1,175 @@
+// Package doctor starts a server as its client would, names the cause when that
+// fails, and finds a repair that it has seen work. Each cause has a file.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sightglass/configfinder"
+	"sightglass/internal/library"
+	"sightglass/internal/trace"
+)
+
+// parallel is how many servers are started at once.
+const parallel = 4
+
+// Status is how a server stands.
+type Status string
+
+// The statuses.
+const (
+	OK        Status = "ok"
+	Broken    Status = "broken"
+	Fixed     Status = "fixed"
+	Unchecked Status = "unchecked"
+)
+
+// A Problem is one cause of failure. Its texts hold no secret.
+type Problem struct {
+	Cause   string `json:"cause"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Repairable is set if the doctor has something to try.
+	Repairable bool `json:"repairable"`
+
+	// A hunch has no evidence but that the launch failed. It is reported only
+	// once its repair has helped.
+	hunch   bool
+	repairs []repair
+}
+
+// A Report is what the doctor found out about one server.
+type Report struct {
+	Patient
+	Status   Status
+	Problems []Problem
+	// Note is what proved a server good, or why it was not checked.
+	Note string
+	// Ending and Stderr describe the last launch that failed.
+	Ending string
+	Stderr []string
+	// Cure is a repair that has been seen to work. Apply writes it.
+	Cure *Cure
+}
+
+// A Doctor examines the servers of one user.
+type Doctor struct {
+	Finder *configfinder.Finder
+	// Launches holds the last real launch of each server that has one. See LastLaunches.
+	Launches map[[2]string]library.Summary
+	// Limit replaces each client's limit on the handshake, unless it is zero.
+	Limit time.Duration
+	// Agree asks the user before anything is installed or deleted, or a program
+	// that the config does not name is run. Nil answers no.
+	Agree func(p Patient, question string) bool
+	// Progress hears what is being done to a server. It may be nil.
+	Progress func(p Patient, doing string)
+
+	versions sync.Map // by program
+	turns    sync.Map // a lock for each command line
+}
+
+// LastLaunches picks the newest session of each client and name from a list that is newest first.
+func LastLaunches(sessions []library.Summary) map[[2]string]library.Summary {
+	last := map[[2]string]library.Summary{}
+	for _, s := range slices.Backward(sessions) {
+		last[[2]string{s.Client, s.Name}] = s
+	}
+	return last
+}
+
+// Inspect returns the problems that show without starting the server: those in
+// its config and files, and those in its last real launch if that failed.
+func (d *Doctor) Inspect(p Patient) Report {
+	r := Report{Patient: p, Status: Unchecked, Problems: p.fileProblems()}
+	if p.Server == nil || p.Server.Disabled {
+		return r
+	}
+	x := d.examine(p, p.Server, d.settings(p.Server)[0])
+	if x.outcome = d.recordedFailure(x); x.outcome != nil {
+		r.Ending, r.Stderr = x.outcome.ending, x.lastStderr()
+	}
+	x.quiet = true
+	r.Problems = append(r.Problems, x.reportable(x.diagnose())...)
+	return r
+}
+
+// Check starts the server once. With repair it goes on to look for a cure, but
+// writes none. The caller must have the user's leave for a Shared patient.
+func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
+	r := Report{Patient: p, Status: Broken, Problems: p.fileProblems()}
+	if p.Server == nil {
+		return r
+	}
+	if p.Server.Transport != configfinder.Stdio {
+		if r = d.Inspect(p); len(r.Problems) > 0 {
+			r.Status = Broken
+		}
+		r.Note = "Remote servers are not contacted."
+		return r
+	}
+	// Two installs of one package at once can damage its cache.
+	turn, _ := d.turns.LoadOrStore(strings.Join(p.Server.Entry().Argv, " "), new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+
+	s := search{Doctor: d, ctx: ctx, patient: p}
+	last := s.try(p.Server, "Starting it as "+p.Client().Name+" would")
+	if repair {
+		last = s.cure(last)
+	}
+	if ctx.Err() != nil {
+		return Report{Patient: p, Status: Unchecked, Note: "The check was cancelled."}
+	}
+	r.Problems = slices.Concat(r.Problems, last.passed, last.reportable(last.problems))
+	switch {
+	case len(last.problems) > 0:
+		if last.outcome != nil && !last.outcome.answered {
+			r.Ending, r.Stderr = last.outcome.ending, last.lastStderr()
+		}
+	case len(r.Problems) == 0:
+		r.Status, r.Note = OK, last.proof()
+	case repair && p.curable():
+		r.Cure = &Cure{Steps: last.steps, Proof: last.proof(), from: p.Server, to: last.server}
+	}
+	return r
+}
+
+// CheckAll checks the patients a few at a time, and calls done for each as it ends.
+func (d *Doctor) CheckAll(ctx context.Context, patients []Patient, repair bool, done func(index int, r Report)) {
+	var all sync.WaitGroup
+	slots := make(chan struct{}, parallel)
+	for i, p := range patients {
+		slots <- struct{}{}
+		all.Go(func() {
+			defer func() { <-slots }()
+			done(i, d.Check(ctx, p, repair))
+		})
+	}
+	all.Wait()
+}
+
+func (d *Doctor) progress(p Patient, format string, args ...any) {
+	if d.Progress != nil {
+		d.Progress(p, fmt.Sprintf(format, args...))
+	}
+}
+
+// lastLaunch returns the header of the server's last real launch, or nil.
+func (d *Doctor) lastLaunch(s *configfinder.Server) *trace.Header {
+	last, found := d.Launches[[2]string{s.File.Client.ID, s.Name}]
+	if !found {
+		return nil
+	}
+	stream, err := openSession(last.Path)
+	if err != nil {
+		return nil
+	}
+	stream.Close()
+	return &stream.Header
+}

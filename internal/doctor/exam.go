@@ -1,0 +1,202 @@
+package doctor
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/joho/godotenv"
+
+	"sightglass/configfinder"
+	"sightglass/internal/launch"
+	"sightglass/internal/redact"
+)
+
+// A setting is what a client gives a server before the entry has its say.
+type setting struct {
+	launch.System
+	// basePath is the PATH that a repair builds on.
+	basePath []string
+	recorded bool // PATH and folder are those of a real launch
+}
+
+// settings returns the one setting that a real launch showed. With none, it
+// returns each that the client is known to use, and a server must start in all.
+func (d *Doctor) settings(s *configfinder.Server) []setting {
+	habits, system := s.File.Client.Habits, d.Finder.System.Desktop()
+	if habits.FromTerminal {
+		system = d.Finder.Terminal().System
+	}
+	system.Dir = d.Finder.UserHome
+	if habits.StartsAtRoot {
+		system.Dir = filepath.VolumeName(system.Dir) + string(filepath.Separator)
+	} else if isDir(s.Project) {
+		system.Dir = s.Project
+	}
+	if last := d.lastLaunch(s); last != nil && last.Launch.ClientPath != "" {
+		// Recordings may have ~ for the home folder.
+		restore := func(path string) string { return untilde(path, d.Finder.UserHome) }
+		if dir := restore(cmp.Or(last.Launch.ClientDir, last.Launch.Dir)); isDir(dir) && s.Project == "" {
+			system.Dir = dir
+		}
+		path := system.SplitPath(last.Launch.ClientPath)
+		for i, folder := range path {
+			path[i] = restore(folder)
+		}
+		return []setting{{system.WithPath(path), path, true}}
+	}
+	settings := []setting{{system, system.Path(), false}}
+	if nvm := launch.NVMFolders(d.Finder.UserHome); habits.AddsNVM && len(nvm) > 0 {
+		settings = slices.Insert(settings, 0, setting{system.WithPath(launch.Union(nvm, system.Path())), system.Path(), false})
+	}
+	return settings
+}
+
+// An exam is one entry in one setting, and what came of starting it.
+type exam struct {
+	*Doctor
+	patient Patient
+	server  *configfinder.Server
+	entry   configfinder.Entry
+	client  string // its name
+	habits  launch.Habits
+	setting setting
+	limit   time.Duration
+
+	// given and words are what the client starts, which may be the proxy.
+	given launch.System
+	words []string
+	// system, argv and program are what the server itself gets. Unless the entry
+	// is split, each word of argv is the entry's own, expanded.
+	system  launch.System
+	argv    []string
+	program string
+	missing error // why there is no program
+
+	redactor *redact.Redactor
+	outcome  *outcome // nil if it was not started
+	// quiet is set when nobody asked, so nothing may be started or searched for at length.
+	quiet bool
+}
+
+func (d *Doctor) examine(p Patient, s *configfinder.Server, in setting) *exam {
+	client := s.File.Client
+	x := &exam{Doctor: d, patient: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
+	x.limit = cmp.Or(d.Limit, x.habits.StartLimit(x.terminal().System))
+	if x.habits.EnvFile && x.entry.EnvFile != "" {
+		variables, _ := godotenv.Read(in.Abs(x.expand(x.entry.EnvFile)))
+		for name, value := range variables {
+			x.given = x.given.With(name, value)
+		}
+	}
+	for _, variable := range x.entry.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		x.given = x.given.With(name, x.expand(value))
+	}
+	if x.habits.HonoursCwd && x.entry.Cwd != "" {
+		x.given.Dir = x.given.Abs(x.expand(x.entry.Cwd))
+	}
+	for _, word := range s.Words() {
+		x.words = append(x.words, x.expand(word))
+	}
+	x.system, x.argv = x.given, x.words[len(x.words)-len(x.entry.Argv):]
+	x.redactor = redact.New(redact.Rules{Env: slices.Concat(x.given.Env, x.terminal().Env)})
+	x.redactor.Args(x.argv) // for the secrets that it learns
+	if len(x.argv) > 0 {
+		x.resolve()
+	}
+	return x
+}
+
+// resolve does what the client, and then the proxy, would do to find the program.
+func (x *exam) resolve() {
+	o := x.entry.Options
+	if o.Cwd != "" {
+		x.system.Dir = x.system.Abs(x.expand(o.Cwd))
+	}
+	if len(o.FromShell) > 0 {
+		values := map[string]string{}
+		for _, name := range o.FromShell {
+			if value := x.terminal().Get(name); value != "" {
+				values[name] = value
+			}
+		}
+		x.system, x.argv = x.system.Substitute(x.argv, values)
+	}
+	if words, err := x.system.Words(x.argv[0]); x.entry.Split && err == nil {
+		x.argv = append(words, x.argv[1:]...)
+	}
+	if x.entry.Proxy == "" {
+		x.words = x.argv
+		x.program, x.missing = x.system.Find(x.argv[0])
+		return
+	}
+	plan, err := x.system.Resolve(x.argv, o.Rescue(x.system), x.Finder.Terminal)
+	if x.system, x.program, x.missing = plan.System, plan.Program, err; err != nil {
+		x.program, _ = x.system.Find(x.argv[0]) // a file that is not executable
+	}
+}
+
+func (x *exam) terminal() launch.Terminal { return x.Finder.Terminal() }
+
+func (x *exam) expand(text string) string {
+	return x.habits.Expand(text, x.terminal().System, x.Finder.UserHome, x.server.Project)
+}
+
+// failed reports whether the server was started, and did not answer.
+func (x *exam) failed() bool { return x.outcome != nil && !x.outcome.answered }
+
+// stderr returns what a launch that failed wrote there, and on stdout apart from messages.
+func (x *exam) stderr() string {
+	if !x.failed() {
+		return ""
+	}
+	return strings.Join(slices.Concat(x.outcome.stderr, x.outcome.stray), "\n")
+}
+
+func (x *exam) lastStderr() []string {
+	const most = 12
+	var lines []string
+	var stream redact.Lines
+	for _, line := range x.outcome.stderr {
+		if out, _ := stream.Next(x.redactor, []byte(line)); strings.TrimSpace(line) != "" {
+			lines = append(lines, string(out))
+		}
+	}
+	return lines[max(len(lines)-most, 0):]
+}
+
+// name returns the program's name, without folder or extension.
+func (x *exam) name() string { return launch.Name(x.argv[0]) }
+
+// profile is the environment that the proxy would get from the user's shell. It
+// lacks what was only typed into the terminal that the doctor runs in.
+func (x *exam) profile() launch.System {
+	ask, _ := x.versions.LoadOrStore("\x00profile", sync.OnceValue(func() launch.System {
+		return launch.AskTerminal(x.Finder.System.Desktop()).System
+	}))
+	return ask.(func() launch.System)()
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func untilde(path, userHome string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
+		return userHome + path[1:]
+	}
+	return path
+}
+
+func join(words []string) string { return launch.Join(words) }

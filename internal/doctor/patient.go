@@ -1,0 +1,134 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+)
+
+// A Patient is a server to examine, or a config that is too broken to list any.
+type Patient struct {
+	// Server is nil for such a config. If the client cannot read the file but it
+	// can be mended, Server belongs to the mended copy.
+	Server *configfinder.Server
+	// File is the config as it is on disk.
+	File *configfinder.File
+	// Live is the file that the client reads, if that is not File.
+	Live *configfinder.File
+}
+
+// Patients lists what there is to examine in the files, and in those that their
+// clients ignore.
+func Patients(files []*configfinder.File, ignored []configfinder.Ignored) []Patient {
+	var patients []Patient
+	for _, file := range files {
+		if slices.ContainsFunc(ignored, func(i configfinder.Ignored) bool { return i.File == file }) {
+			continue
+		}
+		readable := file
+		if mended := file.Mended(); mended != nil {
+			readable = mended
+		}
+		for _, s := range readable.Servers {
+			patients = append(patients, Patient{Server: s, File: file})
+		}
+		if readable.Err != nil {
+			patients = append(patients, Patient{File: file})
+		}
+	}
+	for _, i := range ignored {
+		for _, s := range i.Servers {
+			if !slices.ContainsFunc(i.Live.Servers, func(live *configfinder.Server) bool { return live.Name == s.Name }) {
+				patients = append(patients, Patient{Server: s, File: i.File, Live: i.Live})
+			}
+		}
+	}
+	return patients
+}
+
+// Client returns the client whose config it is.
+func (p Patient) Client() *configfinder.Client { return p.File.Client }
+
+// Name returns the server's name, or "" for a config with no servers to show.
+func (p Patient) Name() string {
+	if p.Server == nil {
+		return ""
+	}
+	return p.Server.Name
+}
+
+// Key tells the patient from every other. It is the server's own key, if there is one.
+func (p Patient) Key() string {
+	if p.Server == nil {
+		return p.File.Path
+	}
+	return p.Server.Key()
+}
+
+// Shared reports whether someone else may have written the entry, so that it
+// must not be started unasked.
+func (p Patient) Shared() bool {
+	return p.Server != nil && p.File.Project != "" && p.Server.Transport == configfinder.Stdio
+}
+
+var (
+	configSyntax = cause{
+		ID: "config-syntax", Title: "The config is not valid JSON",
+		Symptoms: []string{"Could not load app settings", "Unexpected token", "is not valid JSON", "no server appears"},
+		Cure:     "Gives the line and column. Mends a missing comma, curly quotes, no-break spaces, single backslashes, UTF-16 and a misspelt mcpServers.",
+	}
+	configBOM = cause{
+		ID: "config-bom", Title: "The config starts with a byte-order mark",
+		Symptoms: []string{"Unexpected token '\uFEFF'", "mcpServers vanished from the file"},
+		Cure:     "Removes the mark.",
+	}
+	configComments = cause{
+		ID: "config-comments", Title: "The config has comments or trailing commas, and the client takes plain JSON",
+		Symptoms: []string{"Expected double-quoted property name", "Unexpected token '/'"},
+		Cure:     "Takes them out. The backup keeps them.",
+	}
+	wrongFile = cause{
+		ID: "wrong-file", Title: "The server is in a file that the client does not read",
+		Symptoms: []string{"no server and no error", "No MCP servers configured"},
+		Cure:     "Copies the entry into the file that is read, such as that of Claude Desktop's MSIX build.",
+	}
+)
+
+// fileProblems are those that keep the client from seeing the entry at all.
+func (p Patient) fileProblems() []Problem {
+	var problems []Problem
+	client := p.Client().Name
+	add := func(c cause, fix, format string, args ...any) {
+		problems = append(problems, Problem{Cause: c.ID, Message: fmt.Sprintf(format, args...), Fix: fix, Repairable: p.curable()})
+	}
+	if p.Live != nil {
+		add(wrongFile, "Copy the entry into "+p.Live.Path+".",
+			"There are two config files, and %s is in the one that %s ignores: %s.", p.Name(), client, p.File.Path)
+		return problems
+	}
+	// A fault in one project's list does not concern the file's other servers.
+	if p.File.Err != nil && (p.Server == nil || p.Server.File != p.File) {
+		fix := "Correct the file in an editor."
+		if p.Server != nil {
+			fix = "Mend the file (" + strings.Join(configfinder.Propose(p.File, p.Server.File).Repairs, "; ") + ")."
+		}
+		add(configSyntax, fix, "%s cannot read %s: %v.", client, p.File.Path, p.File.Err)
+	}
+	refusal := p.File.Refusal()
+	if refusal.BOM {
+		add(configBOM, "Remove the byte-order mark.",
+			"This file starts with three invisible bytes, a byte-order mark. %s cannot read it, and may erase your servers at its next start.", client)
+	}
+	if fault := refusal.NotJSON; fault != nil {
+		add(configComments, "Take out the comments and trailing commas.",
+			"%s cannot read %s: line %d, column %d has %s, which plain JSON does not allow.", client, p.File.Path, fault.Line, fault.Column, fault.Cause)
+	}
+	return problems
+}
+
+// curable reports whether there is a file to write a cure into.
+func (p Patient) curable() bool {
+	return p.Server != nil && p.Server.Transport == configfinder.Stdio && (p.Live == nil || p.Live.With(p.Server) != nil)
+}

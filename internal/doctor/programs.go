@@ -1,0 +1,197 @@
+package doctor
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sightglass/configfinder"
+	"sightglass/internal/launch"
+	"sightglass/internal/proctree"
+)
+
+// This file has what the causes that concern a program have in common.
+
+// maxCandidates is how many installed copies of a program are tried.
+const maxCandidates = 3
+
+func (x *exam) variables(e *configfinder.Entry) launch.System {
+	return launch.System{OS: x.system.OS, Env: e.Env}
+}
+
+// whereabouts says where the user has a program, as the start of a sentence.
+func (x *exam) whereabouts(program string) string {
+	name, place := launch.Name(program), filepath.Dir(program)
+	if installer := launch.InstallerOf(program).Name; installer != "" {
+		place = installer + "'s folder, " + place
+	}
+	if slices.Contains(x.terminal().Path(), filepath.Dir(program)) {
+		return "Your terminal finds " + name + " in " + place
+	}
+	return name + " is installed in " + place
+}
+
+// durable returns the paths to a program that may be written into a config,
+// best first. A folder named for a version will do only if upgrades leave it,
+// and if none has already broken this entry.
+func (x *exam) durable(program string) []string {
+	lasting := x.terminal().Lasting(program)
+	paths := launch.Union(nil, []string{lasting, program})
+	if launch.InstallerOf(program).RemovesOld || x.upgraded() {
+		paths = []string{lasting}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+// upgraded reports whether the entry names a version's folder that is gone.
+func (x *exam) upgraded() bool {
+	paths := []string{x.argv[0]}
+	for _, folder := range x.system.SplitPath(x.expand(x.variables(&x.entry).Get("PATH"))) {
+		paths = append(paths, filepath.Join(folder, "program"))
+	}
+	return slices.ContainsFunc(paths, func(path string) bool {
+		above, version, _, found := launch.CutVersion(path)
+		return found && filepath.IsAbs(path) && !exists(filepath.Join(above, version))
+	})
+}
+
+// leadPath puts folders first on the server's own PATH.
+func (x *exam) leadPath(folders ...string) func(*configfinder.Entry) {
+	return func(e *configfinder.Entry) {
+		rest := x.setting.basePath
+		if own, set := x.variables(e).Lookup("PATH"); set {
+			rest = x.system.SplitPath(own)
+		} else if x.habits.FromTerminal && x.habits.Expands&launch.Plain != 0 {
+			rest = []string{"${PATH}"}
+		}
+		x.setVariable("PATH", x.system.JoinPath(launch.Union(folders, rest)))(e)
+	}
+}
+
+// useProgram returns repairs that make the entry run one of the programs.
+func (x *exam) useProgram(programs []string) []repair {
+	var repairs []repair
+	for _, program := range programs[:min(len(programs), maxCandidates)] {
+		paths := x.durable(program)
+		for _, path := range paths {
+			// Shims and launchers call their neighbours by name, so the folder goes on PATH too.
+			step := "Use " + path + ", and put its folder first on this server's PATH."
+			r := x.setWord(step, 0, path).and(x.leadPath(filepath.Dir(path)))
+			if x.system.Windows() || x.habits.FromTerminal && launch.Interpreter(path) == "" {
+				r = x.setWord("Use "+path+".", 0, path)
+			}
+			repairs = append(repairs, r)
+		}
+		if !slices.Contains(paths, program) {
+			step := "Start " + launch.Name(program) + " through Sightglass, which finds it again after each upgrade; its folder is named for a version."
+			repairs = append(repairs, x.setWord(step, 0, filepath.Base(program)).and(x.rescuing(program, true)))
+		}
+	}
+	return repairs
+}
+
+// useFolder returns repairs that let the server find one of the programs by its name.
+func (x *exam) useFolder(programs []string) []repair {
+	var repairs []repair
+	for _, program := range programs[:min(len(programs), maxCandidates)] {
+		paths := x.durable(program)
+		for _, path := range paths {
+			repairs = append(repairs, repair{step: "Put " + filepath.Dir(path) + " first on this server's PATH.", edit: x.leadPath(filepath.Dir(path))})
+		}
+		if !slices.Contains(paths, program) {
+			repairs = append(repairs, repair{step: "Start it through Sightglass, with " + filepath.Dir(program) + " on its PATH.", edit: x.rescuing(program, false)})
+		}
+	}
+	return repairs
+}
+
+// rescuing wraps the entry, which gives it --exec and --path, or brings those up to date.
+func (x *exam) rescuing(program string, isCommand bool) func(*configfinder.Entry) {
+	return x.viaProxy("", func(e *configfinder.Entry) {
+		e.Options.Path = x.system.JoinPath(launch.Union([]string{filepath.Dir(program)}, x.system.SplitPath(e.Options.Path)))
+		if isCommand {
+			e.Options.Exec = program
+		}
+	}).edit
+}
+
+var (
+	nodeName   = pattern(`^node(js)?$`)
+	pythonName = pattern(`^(python[\d.]*w?|py)$`)
+	version    = pattern(`\d+\.\d+(\.\d+)?`)
+)
+
+// runtimeTitle returns "Node" or "Python", or "" for any other program.
+func runtimeTitle(program string) string {
+	switch name := launch.Name(program); {
+	case nodeName().MatchString(name):
+		return "Node"
+	case pythonName().MatchString(name):
+		return "Python"
+	}
+	return ""
+}
+
+// runtimeOf returns the interpreter that a program runs on in a system, or "".
+func runtimeOf(program string, in launch.System) string {
+	name := launch.Interpreter(program)
+	switch {
+	case runtimeTitle(program) != "":
+		return program
+	case slices.Contains([]string{"npx", "npm", "pnpm", "yarn"}, launch.Name(program)) && runtimeTitle(name) == "":
+		name = "node" // behind a shim or a batch file
+	case name == "":
+		return ""
+	}
+	found, err := in.Find(name)
+	if err != nil {
+		return ""
+	}
+	return found
+}
+
+func (x *exam) runtimeProgram() string { return runtimeOf(x.program, x.system) }
+
+// versionOf returns the version of a Node or a Python, or "". Unless mayRun is
+// set, it goes only by the names of folders and links.
+func (d *Doctor) versionOf(program string, mayRun bool) string {
+	if known, ok := d.versions.Load(program); ok {
+		return known.(string)
+	}
+	if !mayRun {
+		real, _ := filepath.EvalSymlinks(program)
+		_, folder, _, _ := launch.CutVersion(real)
+		return version().FindString(folder + " " + filepath.Base(real))
+	}
+	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: program, Argv: []string{program, "--version"}, Env: d.Finder.Terminal().Env, NoTerminal: true})
+	if err != nil {
+		return ""
+	}
+	defer pipes.Close()
+	pipes.Stdin.Close()
+	await(tree.Done(), 3*time.Second)
+	tree.Kill()
+	// Python 2 prints it on stderr.
+	out, _ := io.ReadAll(io.LimitReader(io.MultiReader(pipes.Stdout, pipes.Stderr), 200))
+	found := version().FindString(string(out))
+	d.versions.Store(program, found)
+	return found
+}
+
+// setAside returns an act that moves a folder out of the way, and deletes it if that helped.
+func setAside(folder string) func(context.Context) (func(bool), error) {
+	return func(context.Context) (func(bool), error) {
+		aside := strings.TrimRight(folder, `/\`) + ".damaged"
+		return func(keep bool) {
+			if !keep {
+				os.RemoveAll(folder)
+				_ = os.Rename(aside, folder)
+			}
+			os.RemoveAll(aside)
+		}, os.Rename(folder, aside)
+	}
+}

@@ -1,0 +1,244 @@
+package doctor
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/launch"
+	"sightglass/internal/mcpclient"
+	"sightglass/internal/phrase"
+	"sightglass/internal/proctree"
+	"sightglass/internal/session"
+	"sightglass/internal/trace"
+)
+
+const (
+	// overtime is how long past the client's limit a server is still waited for,
+	// to tell one that is slow from one that never answers.
+	overtime = 30 * time.Second
+	// settleTime is how long a server gets to end by itself, and its last output to arrive.
+	settleTime = time.Second
+	// keptLines is how many lines of each stream are kept: half from its start, and half from its end.
+	keptLines = 400
+	maxLine   = 2000
+)
+
+// An outcome is what came of one launch.
+type outcome struct {
+	answered bool          // it shook hands and listed its tools, in time or not
+	took     time.Duration // until the handshake
+	timedOut bool
+	ending   string // why there was no answer, as a sentence
+	server   string // its name and version
+	tools    int    // negative if it has none to list
+
+	stderr, stray []string
+}
+
+// launch starts the entry exactly as it is written, shakes hands, lists the
+// tools and ends the whole tree. It calls no tool.
+func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
+	if x.server.Fault != "" {
+		return nil
+	}
+	tree, pipes, err := x.start()
+	if err != nil {
+		return &outcome{ending: "It could not be started: " + x.redactor.String(trace.Cause(err)) + "."}
+	}
+	defer pipes.Close()
+	_ = tree.Watch(x.Finder.Proxy) // without it, only a doctor that is killed leaves the server behind
+	var stderr, stray lines
+	logged := make(chan struct{})
+	go func() {
+		defer close(logged)
+		stderr.read(pipes.Stderr)
+	}()
+	client := mcpclient.New(pipes.Stdin, pipes.Stdout, stray.add)
+
+	ctx, cancel := context.WithTimeout(ctx, limit+min(limit, overtime))
+	defer cancel()
+	go func() {
+		// A child may hold stdout open after the server itself has gone.
+		<-tree.Done()
+		await(client.Closed(), settleTime)
+		cancel()
+	}()
+	o := new(outcome)
+	err = o.shakeHands(ctx, client)
+	_, refused := errors.AsType[*mcpclient.Error](err)
+	switch o.timedOut = errors.Is(err, context.DeadlineExceeded); {
+	case err == nil:
+	case refused:
+		o.ending = "It " + x.redactor.String(err.Error()) + "."
+	case o.timedOut:
+		o.ending = "It was still running, and had not answered, after " + phrase.Duration(limit+min(limit, overtime)) + "."
+	case await(tree.Done(), settleTime):
+		o.ending = "It " + endingOf(tree.Wait()).String() + " before it answered."
+	default:
+		o.ending = "It closed its stdout without answering."
+	}
+	o.stray = stray.all() // what it prints as it shuts down harms nobody
+	pipes.Stdin.Close()
+	await(tree.Done(), settleTime/2)
+	tree.End()
+	await(logged, settleTime)
+	o.stderr = stderr.all()
+	return o
+}
+
+func (x *exam) start() (*proctree.Tree, proctree.Pipes, error) {
+	words := x.words
+	if x.entry.Proxy != "" { // a trial is no session
+		words = slices.Insert(slices.Clone(words), len(words)-len(x.entry.Argv)-1, "--out", os.DevNull)
+	}
+	program, err := x.given.Find(words[0])
+	if words[0] == x.Finder.Home.Proxy() && !x.patient.Server.Wrapped {
+		program, err = x.Finder.Proxy, nil // the stable copy is made when the cure is written
+	}
+	if err != nil {
+		return nil, proctree.Pipes{}, err
+	}
+	if x.given.Windows() && launch.IsBatch(program) {
+		switch x.habits.Scripts {
+		case launch.NoScripts:
+			return nil, proctree.Pipes{}, fmt.Errorf("%s is a script", program)
+		case launch.BareCmd:
+			words = slices.Concat([]string{"cmd.exe", "/c", program}, words[1:])
+			program = x.given.Get("SYSTEMROOT") + `\System32\cmd.exe`
+		}
+	}
+	return proctree.StartPiped(proctree.Command{Program: program, Argv: words, Env: x.given.Env, Dir: x.given.Dir, NoTerminal: true})
+}
+
+func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) error {
+	began := time.Now()
+	var params mcpclient.Object
+	hello, err := client.Initialize(ctx, "sightglass-doctor")
+	if _, refused := errors.AsType[*mcpclient.Error](err); refused {
+		// A server that speaks only the 2026-07-28 revision has no handshake but this.
+		params = mcpclient.Object{"_meta": mcpclient.Meta("sightglass-doctor")}
+		probe, cancel := context.WithTimeout(ctx, 2*settleTime)
+		defer cancel()
+		if found, failed := client.Call(probe, "server/discover", params); failed == nil {
+			hello, err = found, nil
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("refused the handshake: %w", err)
+	}
+	if !hello.Get("protocolVersion").Exists() && !hello.Get("supportedVersions").Exists() {
+		return fmt.Errorf("answered the handshake, but not as an MCP server: %w", &mcpclient.Error{Code: -32603, Message: "no protocol version"})
+	}
+	o.took, o.tools = time.Since(began), -1
+	info := cmp.Or(hello.Get("serverInfo").Raw, hello.Get("_meta."+gjson.Escape("io.modelcontextprotocol/serverInfo")).Raw)
+	o.server = jsonrpc.Clip(strings.TrimSpace(gjson.Get(info, "name").String()+" "+gjson.Get(info, "version").String()), 100)
+	if hello.Get("capabilities.tools").Exists() {
+		list, err := client.Call(ctx, "tools/list", params)
+		if err != nil {
+			return fmt.Errorf("shook hands, but could not list its tools: %w", err)
+		}
+		o.tools = len(list.Get("tools").Array())
+	}
+	o.answered = true
+	return nil
+}
+
+func (x *exam) proof() string {
+	o := x.outcome
+	proof := "Started as " + x.client + " would, " + cmp.Or(x.redactor.String(o.server), "it") + " shook hands in " + phrase.Duration(o.took)
+	if o.tools < 0 {
+		return proof + "."
+	}
+	return proof + " and listed " + phrase.Count(o.tools, "tool") + "."
+}
+
+func endingOf(exit proctree.Exit) *trace.Ending {
+	if exit.Signal != "" {
+		return &trace.Ending{Signal: exit.Signal}
+	}
+	return &trace.Ending{ExitCode: &exit.Code}
+}
+
+func await(done <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+func openSession(path string) (*session.Stream, error) { return session.Open(path, session.Observer{}) }
+
+// recordedFailure returns the server's last real launch as an outcome, if it
+// never answered and the entry's command has not changed since.
+func (d *Doctor) recordedFailure(x *exam) *outcome {
+	last := d.Launches[[2]string{x.server.File.Client.ID, x.server.Name}]
+	if last.Trouble() == "" || last.Facts.Answered || !x.server.Wrapped {
+		return nil
+	}
+	var stderr, stray lines
+	s, err := session.Open(last.Path, session.Observer{Record: func(r *trace.Record) {
+		switch r.Type {
+		case trace.Stderr:
+			stderr.add(r.Text)
+		case trace.Stray:
+			stray.add(r.Text)
+		}
+	}})
+	if err != nil {
+		return nil
+	}
+	defer s.Close()
+	if argv := s.Header.Launch.Argv; s.ReadAll() != nil || len(argv) != len(x.argv) || launch.Name(argv[0]) != x.name() {
+		return nil
+	}
+	return &outcome{ending: "It " + s.Ending.String() + ".", stderr: stderr.all(), stray: stray.all()}
+}
+
+var colours = pattern(`\x1b\[[0-9;]*m`)
+
+// lines keeps the start and the end of a stream, without its colours.
+type lines struct {
+	mu   sync.Mutex
+	kept []string
+}
+
+func (l *lines) add(line string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.kept) == keptLines {
+		l.kept = slices.Delete(l.kept, keptLines/2, keptLines/2+1)
+	}
+	l.kept = append(l.kept, colours().ReplaceAllString(jsonrpc.Clip(strings.TrimRight(line, "\r\n"), maxLine), ""))
+}
+
+func (l *lines) read(from io.Reader) {
+	in := bufio.NewReaderSize(from, 64<<10)
+	for {
+		// A line that is longer than the buffer counts as several.
+		line, _, err := in.ReadLine()
+		if err != nil {
+			return
+		}
+		l.add(string(line))
+	}
+}
+
+func (l *lines) all() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.kept)
+}

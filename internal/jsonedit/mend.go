@@ -1,0 +1,91 @@
+package jsonedit
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// maxMends bounds the work on a text that is not JSON at all.
+const maxMends = 100
+
+// Mend corrects the slips of typing and pasting that have only one reading, and
+// describes each. It returns nil if some fault is left.
+func Mend(text []byte) (mended []byte, repairs []string) {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
+		repairs = append(repairs, "saved as UTF-8, not UTF-16")
+	}
+	for range maxMends {
+		_, err := Parse(text)
+		fault, faulty := errors.AsType[*SyntaxError](err)
+		if !faulty {
+			return text, slices.Compact(repairs)
+		}
+		var repair string
+		if text, repair = mendAt(text, fault); repair == "" {
+			break
+		}
+		repairs = append(repairs, fmt.Sprintf("line %d: %s", fault.Line, repair))
+	}
+	return nil, nil
+}
+
+func mendAt(text []byte, fault *SyntaxError) ([]byte, string) {
+	before, rest := text[:fault.offset], string(text[fault.offset:])
+	line, _, _ := strings.Cut(rest, "\n")
+	char, width := utf8.DecodeRuneInString(rest)
+	replace := func(n int, with string) []byte { return slices.Concat(before, []byte(with+rest[n:])) }
+	switch {
+	case char == '\u00a0':
+		return replace(width, " "), "replaced a no-break space"
+	case strings.ContainsRune("“”‘'", char):
+		if end := strings.IndexAny(line[width:], map[rune]string{'“': `”“"`, '”': `”"`, '‘': "’", '\'': "'"}[char]); end >= 0 {
+			_, closer := utf8.DecodeRuneInString(line[width+end:])
+			return replace(width+end+closer, `"`+line[width:width+end]+`"`), "straightened the quotes"
+		}
+	case fault.Cause == missingComma:
+		// The comma belongs after the value before, unless a comment lies between.
+		end := len(bytes.TrimRight(before, " \t\r\n"))
+		if bytes.Contains(before[bytes.LastIndexByte(before[:end], '\n')+1:end], []byte(" //")) {
+			end = len(before)
+		}
+		return slices.Concat(text[:end], []byte(","), text[end:]), "added a missing comma"
+	case char == '"':
+		// In a Windows path \n and \t are meant as they are typed, like the rest.
+		if end := strings.IndexByte(line[1:], '"'); end >= 0 && strings.Contains(line[:end+1], `\`) {
+			return replace(end+1, strings.ReplaceAll(strings.ReplaceAll(line[:end+1], `\\`, `\`), `\`, `\\`)), `doubled each \ in a path`
+		}
+	}
+	return nil, ""
+}
+
+// Plain returns a text that Parse accepts without its comments and trailing commas.
+func Plain(text []byte) []byte {
+	body, hadMark := bytes.CutPrefix(text, []byte(BOM))
+	blanked, err := hujson.Standardize(append(bytes.Clone(body), '\n'))
+	if err != nil {
+		return text
+	}
+	var out []byte
+	if hadMark {
+		out = []byte(BOM)
+	}
+	// Standardize puts spaces where they stood, and keeps every offset.
+	for line := range bytes.Lines(body) {
+		now := blanked[:len(line)]
+		blanked = blanked[len(line):]
+		if kept := bytes.TrimRight(now, " \t\r\n"); bytes.Equal(now, line) {
+			out = append(out, line...)
+		} else if len(kept) > 0 {
+			out = append(append(out, kept...), line[len(bytes.TrimRight(line, "\r\n")):]...)
+		}
+	}
+	return out
+}
