@@ -1,5 +1,3 @@
-//go:build unix
-
 package proxy_test
 
 import (
@@ -75,7 +73,10 @@ func startLive(t *testing.T, h *product.Home, server ...string) live {
 		_ = cmd.Wait() // the end of the test has killed it
 		stdout.Close()
 	})
-	must(t, stdout.SetReadDeadline(time.Now().Add(hangLimit)))
+	// Windows pipes take no deadline. There a read ends when the command's own limit kills it.
+	if err := stdout.SetReadDeadline(time.Now().Add(hangLimit)); !errors.Is(err, os.ErrNoDeadline) {
+		must(t, err)
+	}
 	return live{cmd, stdin, bufio.NewReader(stdout)}
 }
 

@@ -31,14 +31,30 @@ func batchWord(word string) string {
 		return word
 	}
 	var out strings.Builder
-	out.WriteByte('"')
 	slashes := 0
+	quote := func(spelling string) {
+		out.WriteString(strings.Repeat(`\`, slashes) + spelling)
+		slashes = 0
+	}
+	// Every program reads \" as a quote, but cmd reads it as the end of its own
+	// quotes, and is exposed until the next. So that suits only an even number.
+	paired := strings.Count(word, `"`)%2 == 0
+	exposed, shielded := false, false
+	quote(`"`)
 	for _, c := range word {
-		switch c {
-		case '"':
-			// Doubling keeps cmd inside the quotes, and programs read it as one quote.
-			out.WriteString(strings.Repeat(`\`, slashes) + `""`)
-		case '%':
+		// While cmd is exposed, a plain quote shields it, and takes the program out of its quotes.
+		if shield := exposed && !plain(c) && !strings.ContainsRune("\" \t", c); shield != shielded {
+			quote(`"`)
+			shielded = shield
+		}
+		switch {
+		case c == '"' && paired:
+			quote(`\"`)
+			exposed = !exposed
+		case c == '"':
+			// The C runtime reads this as one quote. Go programs also end their quotes at it.
+			quote(`""`)
+		case c == '%':
 			// Quotes do not stop %NAME%. An empty part of %cd% after each % does.
 			out.WriteString("%%cd:~,%")
 		default:
@@ -48,5 +64,6 @@ func batchWord(word string) string {
 			slashes = 0
 		}
 	}
-	return out.String() + strings.Repeat(`\`, slashes) + `"`
+	quote(`"`)
+	return out.String()
 }
