@@ -20,6 +20,8 @@ import (
 var ErrChanged = safewrite.ErrChanged
 
 const (
+	// backupTime starts a backup's name, so that names sort by age.
+	backupTime = "20060102-150405.000000"
 	// staleLock is the age at which Claude Code itself takes over an abandoned lock.
 	staleLock = 15 * time.Second
 	lockWait  = staleLock + 5*time.Second
@@ -45,7 +47,7 @@ func (f *Finder) apply(e *Edit) error {
 			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
 		}
 	}
-	name := time.Now().UTC().Format("20060102-150405.000000") + "-" + filepath.Base(e.File.Path)
+	name := time.Now().UTC().Format(backupTime) + "-" + filepath.Base(e.File.Path)
 	backup := filepath.Join(f.Home.Backups(), e.File.Client.ID, name)
 	if err := safewrite.Create(backup, e.File.text, 0o600); err != nil {
 		return fmt.Errorf("it could not be backed up first: %w", err)

@@ -3,6 +3,7 @@ package configfinder
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sightglass/internal/jsonedit"
@@ -19,6 +20,9 @@ type Entry struct {
 	Type    string
 	// ArgsText is "args" if that was written as one string, which clients refuse.
 	ArgsText string
+	// Unquoted names the first argument or variable that is a number or a boolean,
+	// if the client refuses those. Emptying it makes Revise quote them all.
+	Unquoted string
 	// Split is set if Argv is one string that is split at its spaces.
 	Split bool
 	// Proxy is the command of a wrapped entry, and Options its flags.
@@ -30,7 +34,7 @@ type Entry struct {
 func (s *Server) Entry() Entry {
 	options := s.options
 	options.FromShell = slices.Clone(options.FromShell)
-	return Entry{slices.Clone(s.argv), slices.Clone(s.env), s.cwd, s.envFile, s.kind, s.argsText, s.split(), s.proxy, options}
+	return Entry{slices.Clone(s.argv), slices.Clone(s.env), s.cwd, s.envFile, s.kind, s.argsText, s.unquoted(), s.split(), s.proxy, options}
 }
 
 // Words returns the command and arguments as they stand in the config, proxy included.
@@ -46,6 +50,9 @@ func (s *Server) Words() []string {
 // and Cwd, EnvFile and Split are ignored. Giving an unwrapped server a Proxy wraps it.
 func (f *Finder) Revise(s *Server, e Entry) *Server {
 	entry := entryText{[]byte(s.text)}
+	if e.Unquoted == "" && s.unquoted() != "" {
+		entry.quoteValues()
+	}
 	words := e.Argv
 	if s.Wrapped {
 		e.Options.Split = e.Options.Split && len(e.Argv) == 1
@@ -88,6 +95,35 @@ func (file *File) server(s *Server) *Server {
 		}
 	}
 	return nil
+}
+
+func (s *Server) unquoted() string {
+	if !s.File.Client.strict {
+		return ""
+	}
+	name, _ := (&entryText{[]byte(s.text)}).firstUnquoted()
+	return name
+}
+
+func (e *entryText) firstUnquoted() (name string, value jsonedit.Node) {
+	bare := func(n jsonedit.Node) bool { return !n.IsString() && !n.IsNull() && !n.IsObject() && !n.IsArray() }
+	for i, element := range e.root().Get("args").Elements() {
+		if bare(element) {
+			return "Argument " + strconv.Itoa(i+1), element
+		}
+	}
+	for _, m := range e.root().Get("env").Members() {
+		if bare(m.Value) {
+			return "The value of " + m.Name.String(), m.Value
+		}
+	}
+	return "", value
+}
+
+func (e *entryText) quoteValues() {
+	for name, value := e.firstUnquoted(); name != ""; name, value = e.firstUnquoted() {
+		e.text = value.Replace(jsonedit.Quote(value.Raw()))
+	}
 }
 
 func (e *entryText) setWords(words []string) {

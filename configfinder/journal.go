@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"sightglass/internal/safewrite"
 )
@@ -65,4 +66,18 @@ func (f *Finder) Kept() []Kept {
 		}
 	}
 	return kept
+}
+
+// Earlier returns a server as it stood at a past time, as far as the backups show.
+func (f *Finder) Earlier(s *Server, at time.Time) *Server {
+	folder := filepath.Join(f.Home.Backups(), s.File.Client.ID)
+	backups, _ := os.ReadDir(folder)
+	for _, backup := range backups {
+		if name := backup.Name(); name > at.UTC().Format(backupTime) && strings.HasSuffix(name, "-"+filepath.Base(s.File.Path)) {
+			if was := readFile(s.File.Client, filepath.Join(folder, name), s.File.Project).server(s); was != nil {
+				return was
+			}
+		}
+	}
+	return s
 }

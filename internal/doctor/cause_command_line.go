@@ -5,15 +5,19 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/launch"
 )
 
 var commandLine = cause{
 	ID: "command-line", Title: "A whole command line stands in command, or several arguments in one",
 	Symptoms: []string{"spawn npx -y … ENOENT", "spawn python server.py ENOENT"},
-	Cure:     "Moves the arguments to args and any NAME=value to env. Windows paths stay whole.",
+	Cure:     "Moves the arguments to args and any NAME=value to env. Windows paths stay whole. A line with && or | goes to a shell.",
 	find: func(x *exam) *Problem {
 		if x.missing == nil {
 			return gluedArguments(x)
+		}
+		if p := shellLine(x); p != nil {
+			return p
 		}
 		words, err := x.system.Split(x.entry.Argv[0])
 		if x.entry.Split && !assignment().MatchString(x.argv[0]) && x.argv[0] != "cd" || err != nil || words[0] == x.entry.Argv[0] {
@@ -30,10 +34,35 @@ var commandLine = cause{
 			len(words) == 1 && words[0] == x.entry.Argv[0] {
 			return nil
 		}
-		p := problem("%s takes all of %q as the name of one program. No shell splits it.", x.client, x.entry.Argv[0])
+		p := problem("%s takes all of \"%s\" as the name of one program. No shell splits it.", x.client, x.entry.Argv[0])
 		return p.try(splitCommand(x, words))
 	},
 }
+
+// shellLine finds a line that only a shell can run, such as "cd notes && ./serve".
+func shellLine(x *exam) *Problem {
+	words, err := x.system.Split(x.entry.Argv[0])
+	isOperator := func(word string) bool { return slices.Contains([]string{"&&", "||", "|", ";"}, word) }
+	all := slices.Concat(words, x.entry.Argv[1:])
+	at := slices.IndexFunc(all, isOperator)
+	if err != nil || at < 0 || x.system.Windows() {
+		return nil
+	}
+	shell, line := "/bin/sh", x.entry.Argv[0]
+	if slices.Contains(all, "source") {
+		shell = "/bin/bash"
+	}
+	for _, word := range x.entry.Argv[1:] {
+		if !isOperator(word) && !plainWord().MatchString(word) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		line += " " + word
+	}
+	return problem("The command has %s in it, which only a shell understands, and %s uses none.", all[at], x.client).
+		try(repair{step: "Give the line to " + shell + " -c.", edit: func(e *configfinder.Entry) { e.Argv = []string{shell, "-c", line} }})
+}
+
+var plainWord = pattern(`^[\w@%+=:,./~-]+$`)
 
 var assignment = pattern(`^[A-Za-z_]\w*=`)
 
@@ -60,16 +89,27 @@ func splitCommand(x *exam, words []string) repair {
 	return x.inFolder(folder).and(split)
 }
 
-// gluedArguments finds a flag and its value in one word, such as "-y notes-server".
+// gluedArguments finds an argument that was written as a shell would take it:
+// several words in one, such as "-y notes-server", or one in quotes.
 func gluedArguments(x *exam) *Problem {
 	for i, word := range x.argv {
-		flag, _, spaced := strings.Cut(word, " ")
 		words, err := x.system.Split(word)
-		if !x.failed() || x.entry.Split || i == 0 || !spaced || err != nil || !strings.HasPrefix(flag, "-") || strings.Contains(flag, "=") {
+		if !x.failed() || x.entry.Split || i == 0 || err != nil || words[0] == word || exists(x.system.Abs(word)) {
 			continue
 		}
-		return problem("Argument %d, %q, holds several words, and the program gets them as one.", i, word).unless(strings.Contains(x.stderr(), word)).
-			try(x.rewrite("Give each word an argument of its own.", func(argv []string) []string {
+		first := x.system.Abs(untilde(words[0], x.Finder.UserHome))
+		isFlag := strings.HasPrefix(word, "-") && !strings.Contains(words[0], "=") && len(words) > 1
+		isFile := x.system.IsPath(words[0]) && exists(first) && (len(words) == 1 || !isDir(first))
+		isVerb := i == 1 && words[0] == "run"
+		if !isFlag && !isFile && !isVerb || launch.RunsOthers(x.argv[0]) && codeFlag().MatchString(x.argv[i-1]) {
+			continue
+		}
+		p, step := problem("Argument %d, \"%s\", holds several words, and the program gets them as one.", i, word), "Give each word an argument of its own."
+		if len(words) == 1 {
+			p, step = problem("Argument %d, %s, is quoted for a shell. There is none, so the program gets the quoting too.", i, word), "Write "+words[0]+"."
+		}
+		return p.unless(strings.Contains(x.stderr(), word)).
+			try(x.rewrite(step, func(argv []string) []string {
 				if own, err := x.system.Split(argv[i]); err == nil {
 					words = own
 				}
@@ -78,3 +118,6 @@ func gluedArguments(x *exam) *Problem {
 	}
 	return nil
 }
+
+// codeFlag comes before a line that a shell splits for itself.
+var codeFlag = pattern(`(?i)^(-\w*c|/c|-command|-S)$`)

@@ -44,7 +44,8 @@ var switches = []string{
 // The flags are those of "t" and "d" that it had, or "-" if it only lacked -i.
 func mendContainerFlags(argv []string) (mended []string, flags string) {
 	verb := slices.IndexFunc(argv, func(word string) bool { return word == "run" || word == "exec" })
-	if verb < 0 || !containerEngines().MatchString(argv[0]) {
+	// The engine may stand behind env, wsl or cmd /c.
+	if verb < 0 || !slices.ContainsFunc(argv[:verb], containerEngines().MatchString) {
 		return argv, ""
 	}
 	interactive := slices.Contains(argv[:verb], "compose") // there it is the default

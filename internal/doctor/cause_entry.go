@@ -37,9 +37,13 @@ var entryType = cause{
 var invalidEntry = cause{
 	ID: "invalid-entry", Title: "The entry is not in the form that clients read",
 	Symptoms: []string{"Expected array, received string", "Invalid input"},
-	Cure:     "Names the key. Arguments that were written as one string become a list.",
+	Cure:     "Names the key. Arguments that were written as one string become a list, and numbers become strings.",
 	blocks:   true,
 	find: func(x *exam) *Problem {
+		if x.server.Fault == "" && x.entry.Unquoted != "" {
+			return problem("%s is not a string, and %s refuses such an entry.", x.entry.Unquoted, x.client).
+				try(repair{step: "Put each argument and variable in double quotes.", edit: func(e *configfinder.Entry) { e.Unquoted = "" }})
+		}
 		if x.server.Fault == "" {
 			return nil
 		}

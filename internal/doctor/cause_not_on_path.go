@@ -3,6 +3,8 @@ package doctor
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"sightglass/internal/launch"
@@ -14,7 +16,7 @@ var notOnPath = cause{
 	Cure:     "Uses the full path, and puts its folder first on the server's PATH. It looks where your terminal does, and in the folders of nvm, fnm, Volta, mise, asdf, pyenv, Homebrew and per-user installers.",
 	find: func(x *exam) *Problem {
 		if errors.Is(x.missing, launch.ErrNotOnPath) {
-			programs := x.terminal().Locate(x.argv[0])
+			programs := launch.Union(x.terminal().Locate(x.argv[0]), x.projectPrograms(x.argv[0]))
 			if len(programs) == 0 && x.argv[0] == "python" {
 				return problem("There is no program named python, only python3.").try(x.setWord("Use python3.", 0, "python3"))
 			}
@@ -28,11 +30,37 @@ var notOnPath = cause{
 				return problem("The server runs %s. %s. %s", name, x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useFolder(programs)...)
 			}
 		}
-		if theirs, err := x.terminal().Find(x.argv[0]); x.failed() && x.missing == nil && err == nil && theirs != x.program && !x.system.IsPath(x.argv[0]) {
+		if theirs, err := x.terminal().Find(x.argv[0]); x.failed() && x.missing == nil && err == nil && theirs != x.program && !x.system.IsPath(x.argv[0]) && oldRuntime.find(x) == nil {
 			return problem("%s, but %s runs %s.", x.whereabouts(theirs), x.client, x.program).unless(false).try(x.useProgram([]string{theirs})...)
 		}
 		return nil
 	},
+}
+
+// projectPrograms finds a program in the environments of the projects that the entry points at.
+func (x *exam) projectPrograms(name string) []string {
+	var programs []string
+	for _, folder := range x.likelyFolders() {
+		// Merely running the doctor in a folder is no leave to run what is in it.
+		if slices.Contains(x.Finder.Projects, folder) && !x.pointsAt(folder) {
+			continue
+		}
+		bins := []string{filepath.Join(folder, "node_modules", ".bin")}
+		for _, python := range venvPythons(x.system, folder) {
+			bins = append(bins, filepath.Dir(python))
+		}
+		for _, bin := range launch.Union(bins, []string{filepath.Join(folder, ".venv", "bin")}) {
+			if program, err := x.system.Find(filepath.Join(bin, name)); err == nil {
+				programs = append(programs, program)
+			}
+		}
+	}
+	return programs
+}
+
+func (x *exam) pointsAt(folder string) bool {
+	return folder == x.server.Project || folder == x.declaredFolder() ||
+		slices.ContainsFunc(x.argv, func(word string) bool { return strings.HasPrefix(word, folder) })
 }
 
 func (x *exam) looksElsewhere() string {

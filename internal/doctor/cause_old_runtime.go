@@ -39,7 +39,9 @@ var oldRuntime = cause{
 				p.try(x.useFolder([]string{program})...)
 			}
 		}
-		return p.unless(tooOld().MatchString(x.stderr()))
+		// A mistake in the server fails the same way on every version.
+		evidence := tooOld().FindString(x.stderr())
+		return p.unless(evidence != "").shownBy(evidence, new(Problem))
 	},
 }
 

@@ -48,7 +48,8 @@ var noSuchPackage = cause{
 		switch {
 		case !x.installs():
 		case x.said(unknownPackage) != "":
-			return problem("The registry has no such package or version, or it has no program to run.").advise("Check the name in the entry against the server's instructions.")
+			return problem("The registry has no such package or version, or it has no program to run: %s", x.server.Target()).
+				advise("Check the name in the entry against the server's instructions.")
 		case x.said(unreachable) != "":
 			return problem("%s cannot reach its registry (%s).", x.name(), x.said(unreachable)).
 				advise("Check the network. If your terminal uses a proxy or its own certificates, %s needs the same variables in the entry's \"env\".", x.client)
@@ -86,9 +87,12 @@ var slowStart = cause{
 				x.rewrite("Add -y before the package's name.", func(argv []string) []string { return slices.Insert(argv, 1, "-y") }).asking("Let npx install the package?"))
 		}
 		limit := phrase.Duration(x.limit)
-		raise := "Pin the package's version or install it, so that it starts without a download."
+		raise := "Have the server answer the handshake before it does its slow work."
+		if x.installs() {
+			raise = "Pin the package's version or install it, so that it starts without a download."
+		}
 		if x.habits.LimitVariable != "" {
-			raise = "Pin the package's version, or raise the limit: start " + x.client + " with " + x.habits.LimitVariable + " set, in milliseconds."
+			raise += " Or raise the limit: start " + x.client + " with " + x.habits.LimitVariable + " set, in milliseconds."
 		}
 		installing := downloading().MatchString(strings.Join(o.stderr, "\n"))
 		if o.answered {
@@ -97,6 +101,7 @@ var slowStart = cause{
 				p = problem("It was still installing when %s would have given up, at %s. It answered after %s.", x.client, limit, phrase.Duration(o.took))
 			}
 			p.Fix = "A first start is often the slow one, so check again. " + raise
+			p.shownBy("", problem("It takes about %s to answer each time, and %s gives up at %s.", phrase.Duration(o.took), x.client, limit).advise("%s", raise))
 			return p.try(repair{step: "Start it again, now that the first run is over.", act: func(context.Context) (func(bool), error) { return func(bool) {}, nil }})
 		}
 		p := problem("It was still installing when %s would have given up, at %s.", x.client, limit).unless(installing)

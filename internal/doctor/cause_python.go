@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sightglass/internal/launch"
 )
@@ -14,7 +15,7 @@ var pythonEnvironment = cause{
 	Cure:     "Uses the Python of the project's virtual environment, or tells uv run where the project is.",
 	find: func(x *exam) *Problem {
 		module, isUV := x.said(missingModule), x.name() == "uv" && slices.Contains(x.argv, "run")
-		if module == "" && (!isUV || x.said(uvFailed) == "") {
+		if !x.failed() || isUV && module == "" && x.said(uvFailed) == "" {
 			return nil
 		}
 		folders := x.pythonFolders()
@@ -27,6 +28,15 @@ var pythonEnvironment = cause{
 			pythons = launch.Union(pythons, venvPythons(x.system, folder))
 		}
 		own := len(pythons) > 0
+		if module == "" {
+			if !own || runtimeTitle(ran) != "Python" || inVenv(ran) {
+				return nil
+			}
+			return problem("%s runs %s, but the project's own environment is %s.", x.client, ran, filepath.Dir(filepath.Dir(pythons[0]))).
+				unless(strings.Contains(x.stderr(), "ImportError")).shownBy("ImportError", new(Problem)).try(x.usePython(pythons)...)
+		}
+		lacking := problem("%s has no module %s.", ran, module).
+			advise("Install the server's dependencies in a virtual environment, and name that environment's python in the entry.")
 		if theirs, err := x.terminal().Find(filepath.Base(ran)); err == nil && ran != "" {
 			pythons = launch.Union(pythons, []string{theirs})
 		}
@@ -34,26 +44,30 @@ var pythonEnvironment = cause{
 			if len(x.ownFolders()) == 0 && x.declaredFolder() != "" || runtimeTitle(ran) != "Python" {
 				return nil // it may only be in the wrong folder
 			}
-			return problem("%s has no module %s.", ran, module).
-				advise("Install the server's dependencies in a virtual environment, and name that environment's python in the entry.")
+			return lacking
 		}
 		p := problem("%s runs %s, which has no module %s. Your terminal runs %s.", x.client, ran, module, pythons[0])
 		if own {
 			p = problem("%s runs %s, which has no module %s. The project's own environment is %s.", x.client, ran, module, filepath.Dir(filepath.Dir(pythons[0])))
 		}
-		for _, python := range pythons[:min(len(pythons), maxCandidates)] {
-			if ran == x.program {
-				p.try(x.setWord("Use "+python+".", 0, python))
-			} else {
-				p.try(x.runWith(python))
-			}
-		}
-		return p
+		return p.shownBy(missingModule().FindString(x.stderr()), lacking).try(x.usePython(pythons)...)
 	},
 }
 
+func (x *exam) usePython(pythons []string) []repair {
+	var repairs []repair
+	for _, python := range pythons[:min(len(pythons), maxCandidates)] {
+		if x.runtimeProgram() == x.program {
+			repairs = append(repairs, x.setWord("Use "+python+".", 0, python))
+		} else {
+			repairs = append(repairs, x.runWith(python))
+		}
+	}
+	return repairs
+}
+
 var (
-	missingModule = pattern(`No module named '?([\w.]+)`)
+	missingModule = pattern(`No module named '?([\w.]+)'?`)
 	uvFailed      = pattern("Failed to spawn|No `pyproject.toml` found")
 )
 

@@ -19,16 +19,14 @@ var tilde = cause{
 		}
 		var where, written string
 		expand := func(place, word string) string {
-			flag, path, isFlag := strings.Cut(word, "=")
-			if flag += "="; !isFlag || !strings.HasPrefix(flag, "-") {
-				flag, path = "", word
-			}
-			full := untilde(path, x.Finder.UserHome)
-			if full == path || !exists(filepath.Dir(x.expand(full))) {
-				return word
-			}
-			where, written = cmp.Or(where, place), cmp.Or(written, full)
-			return flag + full
+			return tildePath().ReplaceAllStringFunc(word, func(found string) string {
+				before, path, _ := strings.Cut(found, "~")
+				if path = x.Finder.UserHome + path; !exists(filepath.Dir(x.expand(path))) {
+					return found
+				}
+				where, written = cmp.Or(where, place), cmp.Or(written, path)
+				return before + path
+			})
 		}
 		r := x.rewrite("", func(argv []string) []string {
 			for i, word := range argv {
@@ -38,14 +36,7 @@ var tilde = cause{
 		}).and(func(e *configfinder.Entry) {
 			for i, variable := range e.Env {
 				name, value, _ := strings.Cut(variable, "=")
-				parts := []string{value}
-				if strings.HasSuffix(name, "PATH") {
-					parts = x.system.SplitPath(value)
-				}
-				for j, part := range parts {
-					parts[j] = expand(name, part)
-				}
-				e.Env[i] = name + "=" + x.system.JoinPath(parts)
+				e.Env[i] = name + "=" + expand(name, value)
 			}
 		})
 		entry := x.server.Entry()
@@ -53,9 +44,12 @@ var tilde = cause{
 			return nil
 		}
 		r.step = "Write " + written + "."
-		return problem("%s starts with ~, which %s leaves as it is.", where, x.client).
+		return problem("%s has a path that starts with ~, which %s leaves as it is.", where, x.client).
 			unless(strings.HasPrefix(x.argv[0], "~") || strings.Contains(x.stderr(), "~") || notFound().MatchString(x.stderr())).try(r)
 	},
 }
+
+// tildePath also finds a path after a flag, in a list, and in a container's mount.
+var tildePath = pattern(`(^|^-[\w-]+=)~$|(^|[=:,;])~[/\\][^:,;]*`)
 
 var notFound = pattern(`(?i)no such file|not found|ENOENT|does not exist|cannot find|can't open|cannot open|not a directory`)

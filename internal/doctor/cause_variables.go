@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +22,9 @@ var unexpandedVariable = cause{
 			// A password can hold a dollar sign, and a template a placeholder of the server's own.
 			if text := placeholder().FindString(value); text != "" {
 				whole := strings.TrimPrefix(value, "Bearer ") == text || slices.Contains(folderVariables, variableIn(text))
+				if _, known := x.terminal().Lookup(variableIn(text)); !known && variableIn(text) != name && !strings.ContainsAny(text, "{_") {
+					whole = false
+				}
 				if whole || x.failed() {
 					return x.unexpanded(name, text).unless(whole || strings.Contains(x.stderr(), text))
 				}
@@ -58,7 +63,7 @@ func (x *exam) unexpanded(place, text string) *Problem {
 	value := cmp.Or(map[string]string{
 		"userHome": x.Finder.UserHome, "workspaceFolder": x.server.Project, "PATH": x.system.JoinPath(x.setting.basePath),
 	}[name], x.terminal().Get(name))
-	if !slices.Contains(folderVariables, name) || value == "" {
+	if !slices.Contains(folderVariables, name) && !x.isPaths(value) || value == "" {
 		return x.fromShell(p, name)
 	}
 	return p.try(repair{step: "Write " + value + " for " + text + ".", edit: func(e *configfinder.Entry) {
@@ -75,6 +80,15 @@ func (x *exam) unexpanded(place, text string) *Problem {
 	}})
 }
 
+// isPaths reports whether a value only names files or folders that exist, and so is no secret.
+func (x *exam) isPaths(value string) bool {
+	return value != "" && !slices.ContainsFunc(x.system.SplitPath(value), func(path string) bool {
+		info, err := os.Stat(path)
+		// A socket's name lasts only until the user logs out.
+		return err != nil || !filepath.IsAbs(path) || !info.IsDir() && !info.Mode().IsRegular()
+	})
+}
+
 // fromShell never writes the value, which may be a secret.
 func (x *exam) fromShell(p *Problem, name string) *Problem {
 	if x.terminal().Get(name) == "" || slices.Contains(x.entry.Options.FromShell, name) || !x.quiet && x.profile().Get(name) == "" {
@@ -84,35 +98,3 @@ func (x *exam) fromShell(p *Problem, name string) *Problem {
 	return p.try(x.viaProxy(step, func(e *configfinder.Entry) { e.Options.FromShell = append(e.Options.FromShell, name) }).
 		asking("Give " + x.server.Name + " the value that " + name + " has in your shell?"))
 }
-
-var missingVariable = cause{
-	ID: "missing-variable", Title: "The server needs a variable that the client does not pass",
-	Symptoms: []string{"environment variable is required", "is not set", "KeyError: 'API_KEY'", "unbound variable"},
-	Cure:     "If your shell's profile sets it, the proxy takes it from there at each launch. Otherwise the variable is named.",
-	find: func(x *exam) *Problem {
-		for line := range strings.Lines(x.stderr()) {
-			if !wantsVariable().MatchString(line) {
-				continue
-			}
-			for _, name := range variableName().FindAllString(line, -1) {
-				known := x.terminal().Get(name) != ""
-				if x.system.Get(name) != "" || notVariable().MatchString(name) || !known && !strings.Contains(name, "_") && !namesVariable().MatchString(line) {
-					continue
-				}
-				p := problem("The server needs %s, and %s does not pass it. It said: %s", name, x.client, strings.TrimSpace(line))
-				if known {
-					p = problem("The server needs %s. Your terminal has it, but %s does not pass it on.", name, x.client)
-				}
-				return x.fromShell(p, name)
-			}
-		}
-		return nil
-	},
-}
-
-var (
-	wantsVariable = pattern(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
-	namesVariable = pattern(`(?i)env(ironment)? var|KeyError|unbound variable|parameter (null or )?not set`)
-	variableName  = pattern(`\b[A-Z][A-Z0-9_]{2,}\b`)
-	notVariable   = pattern(`^(ERR_\w+|MODULE_NOT_FOUND|ERROR|ERR|FATAL|WARN|WARNING|INFO|DEBUG|CRITICAL|MCP|API|URL|JSON|HTTP|ENOENT)$`)
-)

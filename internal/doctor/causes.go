@@ -62,7 +62,11 @@ func (x *exam) diagnose() []Problem {
 			break
 		}
 	}
-	// Evidence comes before hunches.
+	return x.conclude(problems)
+}
+
+// conclude puts evidence before hunches, and owns up to a failure that nothing explains.
+func (x *exam) conclude(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return btoi(a.hunch) - btoi(b.hunch) })
 	if x.failed() && !slices.ContainsFunc(problems, func(p Problem) bool { return !p.hunch && p.Cause != stdoutBanner.ID }) {
 		problems = append(problems, x.unknown(problems))
@@ -73,17 +77,24 @@ func (x *exam) diagnose() []Problem {
 func (x *exam) unknown(others []Problem) Problem {
 	p := Problem{Cause: unknown.ID, Message: "No known cause fits. " + x.outcome.ending, Fix: "Run the command in a terminal to see more: " + x.server.Target()}
 	if last := x.lastStderr(); len(last) > 0 {
-		p.Message += " The end of its stderr: " + strings.Join(last[max(len(last)-3, 0):], " | ")
+		// Runtimes follow an error with its details and their own version.
+		from := max(len(last)-3, 0)
+		if at := slices.IndexFunc(last, errorLine().MatchString); at >= 0 && !slices.ContainsFunc(last[from:], errorLine().MatchString) {
+			last, from = last[at:at+1], 0
+		}
+		p.Message += " Its stderr has: " + strings.Join(last[from:], " | ")
 	} else {
 		p.Message += " It wrote nothing on stderr."
 	}
 	for _, other := range others {
 		if other.hunch && other.Repairable && !p.Repairable {
-			p.Repairable, p.Fix = true, "This may or may not help: "+other.Fix
+			p.Repairable, p.Fix = true, "This may or may not be the cause: "+other.Message+" "+other.Fix
 		}
 	}
 	return p
 }
+
+var errorLine = pattern(`^[\w.]*(Error|Exception)\b|^(?i:error|fatal|panic)\b`)
 
 func (x *exam) reportable(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.hunch })
@@ -114,6 +125,12 @@ func (p *Problem) try(repairs ...repair) *Problem {
 // unless makes the problem a hunch if there is no evidence for it.
 func (p *Problem) unless(evidence bool) *Problem {
 	p.hunch = !evidence
+	return p
+}
+
+// shownBy notes the evidence for a problem, and what to report if it outlasts every repair.
+func (p *Problem) shownBy(evidence string, otherwise *Problem) *Problem {
+	p.evidence, p.otherwise = evidence, otherwise
 	return p
 }
 

@@ -41,6 +41,12 @@ type Problem struct {
 	// once its repair has helped.
 	hunch   bool
 	repairs []repair
+	// evidence is the text in the server's output that showed the problem. A
+	// repair after which it is still there has not helped.
+	evidence string
+	// otherwise is what to report once every repair has been tried in vain. Its
+	// zero value withdraws the problem, and nil keeps it.
+	otherwise *Problem
 }
 
 // A Report is what the doctor found out about one server.
@@ -119,7 +125,7 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 	defer turn.(*sync.Mutex).Unlock()
 
 	s := search{Doctor: d, ctx: ctx, patient: p}
-	last := s.try(p.Server, "Starting it as "+p.Client().Name+" would")
+	last := s.try(p.Server, "Starting it as "+p.Client().Name+" would", true)
 	if repair {
 		last = s.cure(last)
 	}

@@ -37,11 +37,16 @@ func (d *Doctor) settings(s *configfinder.Server) []setting {
 	} else if isDir(s.Project) {
 		system.Dir = s.Project
 	}
-	if last := d.lastLaunch(s); last != nil && last.Launch.ClientPath != "" {
+	if last := d.lastLaunch(s); last != nil && last.Launch.ClientPath != "" && !d.lostItsPath(s, last.Time) {
 		// Recordings may have ~ for the home folder.
 		restore := func(path string) string { return untilde(path, d.Finder.UserHome) }
 		if dir := restore(cmp.Or(last.Launch.ClientDir, last.Launch.Dir)); isDir(dir) && s.Project == "" {
 			system.Dir = dir
+		}
+		// Some versions of Claude Desktop drop APPDATA, and only a real launch shows which.
+		isAppData := func(variable string) bool { return strings.EqualFold(strings.Split(variable, "=")[0], "APPDATA") }
+		if !slices.ContainsFunc(last.Launch.Env, isAppData) {
+			system.Env = slices.DeleteFunc(slices.Clone(system.Env), isAppData)
 		}
 		path := system.SplitPath(last.Launch.ClientPath)
 		for i, folder := range path {
@@ -54,6 +59,16 @@ func (d *Doctor) settings(s *configfinder.Server) []setting {
 		settings = slices.Insert(settings, 0, setting{system.WithPath(launch.Union(nvm, system.Path())), system.Path(), false})
 	}
 	return settings
+}
+
+// lostItsPath reports whether the entry set PATH at the time of a launch and no
+// longer does, so that the launch says nothing of the client's own.
+func (d *Doctor) lostItsPath(s *configfinder.Server, launched time.Time) bool {
+	setsPath := func(s *configfinder.Server) bool {
+		_, set := launch.System{OS: d.Finder.System.OS, Env: s.Entry().Env}.Lookup("PATH")
+		return set
+	}
+	return !setsPath(s) && setsPath(d.Finder.Earlier(s, launched))
 }
 
 // An exam is one entry in one setting, and what came of starting it.
@@ -162,13 +177,21 @@ func (x *exam) lastStderr() []string {
 	const most = 12
 	var lines []string
 	var stream redact.Lines
+	inStack := false
 	for _, line := range x.outcome.stderr {
 		if out, _ := stream.Next(x.redactor, []byte(line)); strings.TrimSpace(line) != "" {
-			lines = append(lines, string(out))
+			// A stack's first frame says where; the rest would push the error out of sight.
+			isFrame := stackFrame().MatchString(line)
+			if !isFrame || !inStack {
+				lines = append(lines, string(out))
+			}
+			inStack = isFrame
 		}
 	}
 	return lines[max(len(lines)-most, 0):]
 }
+
+var stackFrame = pattern(`^\s+at \S`)
 
 // name returns the program's name, without folder or extension.
 func (x *exam) name() string { return launch.Name(x.argv[0]) }

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"sightglass/configfinder"
 )
@@ -28,6 +29,8 @@ type search struct {
 	patient  Patient
 	launches int
 	tried    []string
+	// erratic is set once an entry that failed has answered with no change.
+	erratic bool
 }
 
 // A state is an examined entry, and how the search came to it.
@@ -39,7 +42,8 @@ type state struct {
 }
 
 // try starts the server in each setting that its client may give it, until one fails.
-func (s *search) try(server *configfinder.Server, doing string) state {
+// Only a patient try waits past the client's limit.
+func (s *search) try(server *configfinder.Server, doing string, patient bool) state {
 	var st state
 	var seen []string
 	for _, setting := range s.settings(server) {
@@ -48,7 +52,11 @@ func (s *search) try(server *configfinder.Server, doing string) state {
 			seen = append(seen, resolved)
 			s.progress(s.patient, "%s", doing)
 			s.launches++
-			x.outcome = x.launch(s.ctx, x.limit)
+			wait := x.limit
+			if patient && !x.plainlyBroken() {
+				wait += overtime(x.limit)
+			}
+			x.outcome = x.launch(s.ctx, wait)
 			if st = (state{exam: x, problems: x.diagnose()}); len(st.problems) > 0 {
 				break
 			}
@@ -57,15 +65,24 @@ func (s *search) try(server *configfinder.Server, doing string) state {
 	return st
 }
 
+// plainlyBroken reports whether a problem shows before anything is started.
+func (x exam) plainlyBroken() bool {
+	x.quiet = true
+	return len(x.reportable(x.diagnose())) > 0
+}
+
 // cure goes depth first, since faults come stacked: a repair that gets past its
 // problem is kept while the next is looked for. It returns a state with no
 // problems, or else the furthest that it got.
 func (s *search) cure(from state) state {
 	furthest := from
+	var standing []Problem
 	for _, problem := range from.problems {
+		refuted := len(problem.repairs) > 0
 		for _, r := range problem.repairs {
+			launches := s.launches
 			next, settle := s.attempt(from, problem, r)
-			if next == nil {
+			if refuted = refuted && s.launches > launches && (next == nil || problem.hunch); next == nil {
 				continue
 			}
 			last := s.cure(*next)
@@ -77,8 +94,32 @@ func (s *search) cure(from state) state {
 				furthest = last
 			}
 		}
+		if refuted {
+			problem = problem.afterFailedRepairs()
+		}
+		if problem.Message != "" && problem.Cause != unknown.ID {
+			standing = append(standing, problem)
+		}
+	}
+	if furthest.exam == from.exam && len(from.problems) > 0 {
+		furthest.problems = from.conclude(standing)
+		if last := &furthest.problems[len(furthest.problems)-1]; s.erratic && last.Cause == unknown.ID {
+			last.Message += " It answered when it was started again with no change."
+			last.Fix, last.Repairable = "Check it again: it does not fail every time.", false
+		}
 	}
 	return furthest
+}
+
+// afterFailedRepairs keeps a report from advising what is known not to work.
+func (p Problem) afterFailedRepairs() Problem {
+	if p.otherwise != nil && !p.hunch {
+		return Problem{Cause: p.Cause, Message: p.otherwise.Message, Fix: p.otherwise.Fix}
+	}
+	if p.Repairable = false; p.Fix == p.repairs[0].step {
+		p.Fix = "This was tried, and was not enough: " + p.Fix
+	}
+	return p
 }
 
 // attempt returns nil if the repair is declined, or does not get past the problem.
@@ -92,8 +133,8 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 		}
 	}
 	entry := server.Entry()
-	key := r.question + "\n" + join(server.Words()) + "\n" + join(entry.Env) + entry.Type
-	if s.launches >= maxLaunches || s.ctx.Err() != nil || slices.Contains(s.tried, key) {
+	key := r.question + "\n" + join(server.Words()) + "\n" + join(entry.Env) + entry.Type + entry.Unquoted
+	if s.launches >= maxLaunches || s.erratic || s.ctx.Err() != nil || slices.Contains(s.tried, key) {
 		return nil, nil
 	}
 	s.tried = append(s.tried, key)
@@ -109,8 +150,13 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 			return nil, nil
 		}
 	}
-	next := s.try(server, "Trying: "+step)
-	if !next.isPast(problem, from) {
+	next := s.try(server, "Trying: "+step, !problem.hunch)
+	past := next.isPast(problem, from)
+	if past && problem.hunch && r.act == nil {
+		// The repair gets the credit only if the entry still fails without it.
+		s.erratic = len(s.try(from.server, "Starting it again without that change", false).problems) == 0
+	}
+	if !past || s.erratic {
 		settle(false)
 		return nil, nil
 	}
@@ -121,7 +167,10 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 
 func (st state) isPast(problem Problem, from state) bool {
 	has := func(in state, p Problem) bool {
-		return slices.ContainsFunc(in.problems, func(q Problem) bool { return q.Cause == p.Cause && q.Message == p.Message })
+		return slices.ContainsFunc(in.problems, func(q Problem) bool { return q.Cause == p.Cause && (q.Message == p.Message || p.Cause == slowStart.ID) })
+	}
+	if problem.evidence != "" && strings.Contains(st.stderr(), problem.evidence) {
+		return false
 	}
 	if len(st.problems) == 0 || !problem.hunch {
 		return !has(st, problem)

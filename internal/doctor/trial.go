@@ -25,15 +25,16 @@ import (
 )
 
 const (
-	// overtime is how long past the client's limit a server is still waited for,
-	// to tell one that is slow from one that never answers.
-	overtime = 30 * time.Second
 	// settleTime is how long a server gets to end by itself, and its last output to arrive.
 	settleTime = time.Second
 	// keptLines is how many lines of each stream are kept: half from its start, and half from its end.
 	keptLines = 400
 	maxLine   = 2000
 )
+
+// overtime is how long past the client's limit a server is still waited for, to
+// tell one that is slow from one that never answers.
+func overtime(limit time.Duration) time.Duration { return min(4*limit, 30*time.Second) }
 
 // An outcome is what came of one launch.
 type outcome struct {
@@ -67,7 +68,7 @@ func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
 	}()
 	client := mcpclient.New(pipes.Stdin, pipes.Stdout, stray.add)
 
-	ctx, cancel := context.WithTimeout(ctx, limit+min(limit, overtime))
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	go func() {
 		// A child may hold stdout open after the server itself has gone.
@@ -83,7 +84,7 @@ func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
 	case refused:
 		o.ending = "It " + x.redactor.String(err.Error()) + "."
 	case o.timedOut:
-		o.ending = "It was still running, and had not answered, after " + phrase.Duration(limit+min(limit, overtime)) + "."
+		o.ending = "It was still running, and had not answered, after " + phrase.Duration(limit) + "."
 	case await(tree.Done(), settleTime):
 		o.ending = "It " + endingOf(tree.Wait()).String() + " before it answered."
 	default:

@@ -1,0 +1,71 @@
+//go:build unix
+
+package doctor_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func (m *machine) healthyConfig() string {
+	return configText(map[string]entry{"notes": command(m.server("notes"))})
+}
+
+func TestByteOrderMark(t *testing.T) {
+	m := newMachine(t, "claude-desktop")
+	m.writeConfig("\ufeff" + m.healthyConfig())
+	before := m.config()
+	m.says(m.fix("config-bom"), "invisible")
+	m.unchanged(strings.TrimPrefix(before, "\ufeff"))
+	m.undo(before)
+}
+
+func TestCommentsAndTrailingCommasInStrictJSON(t *testing.T) {
+	t.Parallel()
+	for name, text := range map[string]string{"comment": `"dark" // mine`, "block": `/* mine */ "dark"`, "comma": `"dark",`} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, "claude-desktop")
+			m.writeConfig(strings.Replace(m.healthyConfig(), `"dark"`, text, 1))
+			m.cures("config-comments")
+		})
+	}
+}
+
+func TestSyntaxErrorHasALineAndColumn(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.writeConfig("{\n  \"mcpServers\": {\n    \"notes\": {\"command\": ?}\n  }\n}\n")
+	m.says(m.names("config-syntax"), "line 3", "column 26")
+}
+
+func TestEntryTypeThatTheClientLacks(t *testing.T) {
+	m := newMachine(t, "claude-desktop")
+	m.configure(entry{URL: "http://127.0.0.1:1/mcp"})
+	m.says(m.names("entry-type"), "Claude Desktop")
+}
+
+func TestEntryThatIsNotValid(t *testing.T) {
+	t.Parallel()
+	for name, text := range map[string]string{"no command": `{"args": ["a"]}`, "not an object": `7`} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, "cursor")
+			m.writeConfig(`{"mcpServers": {"notes": ` + text + `}}`)
+			m.names("invalid-entry")
+		})
+	}
+}
+
+func TestServerInAFileThatTheClientDoesNotRead(t *testing.T) {
+	m := newMachine(t, "claude-code")
+	m.writeConfig("{\n  \"mcpServers\": {}\n}\n")
+	m.Write(".claude/settings.json", m.healthyConfig(), 0o644)
+	m.says(m.cures("wrong-file"), "settings.json")
+}
+
+func TestWrappedEntryWhoseProxyIsGone(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.writeConfig(m.healthyConfig())
+	m.succeed("wrap", "notes")
+	m.must(os.RemoveAll(m.Path(".sightglass/bin")))
+	m.fix("proxy-missing")
+}

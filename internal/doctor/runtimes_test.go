@@ -1,0 +1,100 @@
+//go:build unix
+
+package doctor_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// nodeServer uses syntax that Node 14 lacks.
+const nodeServer = `let modern = true;
+modern &&= true;
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method } = JSON.parse(line);
+  const hello = { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: method === "initialize" ? hello : { tools: [] } }));
+});
+`
+
+const pythonServer = `import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "notes", "version": "1"}}
+    if "id" in message:
+        result = hello if message["method"] == "initialize" else {"tools": []}
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
+`
+
+const python = "/usr/bin/python3"
+
+// installed returns the path of something that make test-go installs in the repository.
+func (m *machine) installed(name string) string {
+	m.t.Helper()
+	path, err := filepath.Abs(filepath.Join("..", "..", name))
+	m.must(err)
+	if _, err := os.Stat(path); err != nil {
+		give := m.t.Skipf
+		if os.Getenv("CI") != "" {
+			give = m.t.Fatalf
+		}
+		give("%s is missing; make test-go installs it, with micromamba for build/tools", name)
+	}
+	return path
+}
+
+// node installs the "old" or the "new" Node under a prefix, and returns its bin folder.
+func (m *machine) node(age, prefix string) string {
+	m.t.Helper()
+	for _, program := range []string{"node", "npm", "npx"} {
+		m.link(prefix+"/bin/"+program, m.installed("build/tools/node-"+age+"/bin/"+program))
+	}
+	return m.Path(prefix + "/bin")
+}
+
+// bareFolder returns a folder for PATH that has a shell and neither Node nor Python.
+func (m *machine) bareFolder() string {
+	return filepath.Dir(m.link("bare/sh", "/bin/sh"))
+}
+
+// exec runs a set-up command in a folder of the home.
+func (m *machine) exec(dir string, argv ...string) string {
+	m.t.Helper()
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = m.Path(dir), m.Env
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		m.t.Fatalf("%v: %v\n%s", argv, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// pythonProject writes a server that imports a library which only the project's
+// virtual environment has, and returns the script.
+func (m *machine) pythonProject(dir, venv string) string {
+	m.t.Helper()
+	script := m.Write(dir+"/server.py", "import noteslib\n"+pythonServer, 0o644)
+	m.exec(dir, python, "-m", "venv", "--without-pip", venv)
+	packages, _ := filepath.Glob(m.Path(dir + "/" + venv + "/lib/python*/site-packages"))
+	m.must(os.WriteFile(filepath.Join(packages[0], "noteslib.py"), nil, 0o644))
+	return script
+}
+
+// uvProject is pythonProject with a pyproject.toml. It also returns uv, which stays offline.
+func (m *machine) uvProject(dir string) (uv, script string) {
+	m.Write(".config/uv/uv.toml", "offline = true\npython-downloads = \"never\"\n", 0o644)
+	m.Write(dir+"/pyproject.toml", "[project]\nname = \"notes\"\nversion = \"1\"\nrequires-python = \">=3.8\"\n", 0o644)
+	return m.installed("build/tools/uv/bin/uv"), m.pythonProject(dir, ".venv")
+}
+
+// npmPackage packs a server of two files, and returns the archive. npm stays offline.
+func (m *machine) npmPackage() string {
+	m.Write(".npmrc", "offline=true\nupdate-notifier=false\naudit=false\nfund=false\n", 0o644)
+	m.Write("src/package/package.json", `{"name":"notes-server","version":"1.0.0","bin":{"notes-server":"cli.js"}}`, 0o644)
+	m.Write("src/package/cli.js", "#!/usr/bin/env node\nrequire('./serve.js');\n", 0o755)
+	m.Write("src/package/serve.js", nodeServer, 0o644)
+	m.exec("src", "tar", "czf", "notes-server.tgz", "package")
+	return m.Path("src/notes-server.tgz")
+}
