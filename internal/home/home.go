@@ -57,6 +57,9 @@ func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
 // Settings is the path of the optional settings file.
 func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml") }
 
+// ToolRules is the path of the file that lists blocked and hidden tools.
+func (d Dir) ToolRules() string { return filepath.Join(string(d), "tool-rules.json") }
+
 // Proxy is the stable copy of the proxy, at which wrapped entries point.
 func (d Dir) Proxy() string { return filepath.Join(string(d), "bin", ProxyName()) }
 

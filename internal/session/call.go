@@ -17,6 +17,7 @@ const (
 	Failed    Status = "failed"
 	Pending   Status = "pending"
 	Cancelled Status = "cancelled"
+	Blocked   Status = "blocked" // by the user's rule; the server never got it
 )
 
 // Kind tells calls from the other things that take a row among them.
@@ -70,6 +71,12 @@ type Call struct {
 	Name   string // the tool, prompt or URI; empty for other methods
 	// Arguments is the start of the arguments' JSON, for a preview.
 	Arguments string
+	// Sign is equal for calls with the same method, name and recorded arguments,
+	// within one process. It is 0 if the arguments were not captured whole.
+	Sign uint64
+	// Retry marks a tool call, prompt get or resource read with the Sign of one of
+	// the RetryWindow such calls before it.
+	Retry bool
 
 	Status  Status
 	Failure Failure
@@ -142,6 +149,8 @@ func (c *Call) Verdict() string {
 		return "Task failed"
 	case c.Status == Failed:
 		return "Error"
+	case c.Status == Blocked:
+		return "Blocked"
 	case c.Status == Cancelled:
 		return "Cancelled"
 	case c.Unanswered:

@@ -19,6 +19,7 @@ type Facts struct {
 	Messages   int64 `json:"messages"` // both ways; a batch counts each of its messages
 	Calls      int64 `json:"calls"`
 	Failed     int64 `json:"failed"`
+	Blocked    int64 `json:"blocked"`
 	Unanswered int64 `json:"unanswered"`
 	Stray      int64 `json:"stray"`
 	Lost       int64 `json:"lost"`

@@ -55,7 +55,8 @@ type Pairer struct {
 	tasks   map[key]*Call
 	waiting map[uint64][]*Call // for input, by the mark that their next round will bear
 	active  map[int]*Call      // all unsettled calls
-	gapAt   int64              // the number of the newest gap
+	recent  recent
+	gapAt   int64 // the number of the newest gap
 }
 
 // NewPairer returns a Pairer that reports to o.
@@ -219,6 +220,10 @@ func (p *Pairer) request(s *sighting) {
 			Kind: KindCall, ID: id.id, Method: x.method, Name: keep(name, maxName),
 			Arguments: keep(args.arguments.Raw, maxArguments), Status: Pending, Rounds: 1,
 		}
+		if s.record.Payload == trace.Whole {
+			x.call.Sign = x.sign
+		}
+		x.call.Retry = p.recent.repeats(x.call)
 		p.Calls++
 		p.start(x.call, s)
 	}

@@ -1,4 +1,4 @@
-// Package settings reads the user's optional settings.yaml.
+// Package settings reads and changes the user's optional settings.yaml.
 package settings
 
 import (
@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"gopkg.in/yaml.v3"
@@ -32,38 +33,36 @@ type Settings struct {
 	Fields       []string
 	Patterns     []*regexp.Regexp
 	HomePaths    bool // replace the home folder by ~ in recordings
+
+	Price      float64       // US dollars for a million tokens
+	Slow       time.Duration // a call that takes this long is slow
+	OpenWindow bool          // a starting proxy opens the window
+	Theme      string        // system, light or dark
+
+	// Faults describes bad values of settings that do not concern recording. They
+	// are not an error, and those settings keep their defaults.
+	Faults []string
 	// Unknown describes keys that this version does not know. They are not an
 	// error, since the file may have been written for a newer version.
 	Unknown []string
 }
 
 // Default returns the settings that apply with no file.
-func Default() Settings { return Settings{Capture: trace.Full, PayloadLimit: DefaultPayloadLimit} }
+func Default() Settings {
+	return Settings{Capture: trace.Full, PayloadLimit: DefaultPayloadLimit, Price: 3, Slow: time.Second, Theme: "system"}
+}
 
 // Load reads the file at path, which need not exist. With an error it still
 // returns the settings that it could read.
 func Load(path string) (Settings, error) {
 	s := Default()
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || err != nil && !errors.Is(err, fs.ErrPermission):
-		return s, nil // the folder is missing or is no folder; recording reports that
-	case err != nil:
-		return s, err
-	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
-		return s, fmt.Errorf("%s: it must be a file of at most 1 MiB", path)
-	}
-	text, err := os.ReadFile(path)
+	text, err := read(path)
 	if err != nil {
 		return s, err
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
-		hint := ""
-		if bytes.Contains(text, []byte("\n\t")) {
-			hint = " (YAML is indented with spaces, not tabs)"
-		}
-		return s, fmt.Errorf("%s: %s%s", path, strings.TrimPrefix(err.Error(), "yaml: "), hint)
+	root, err := parse(path, text)
+	if err != nil {
+		return s, err
 	}
 	if len(root.Content) > 0 {
 		if err := s.section(root.Content[0], ""); err != nil {
@@ -73,7 +72,33 @@ func Load(path string) (Settings, error) {
 	return s, nil
 }
 
-// section reads a mapping. Keys match in any letter case and joining style.
+// read returns nil if there is no file.
+func read(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || err != nil && !errors.Is(err, fs.ErrPermission):
+		return nil, nil // the folder is missing or is no folder; recording reports that
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s: it must be a file of at most 1 MiB", path)
+	}
+	return os.ReadFile(path)
+}
+
+func parse(path string, text []byte) (*yaml.Node, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		hint := ""
+		if bytes.Contains(text, []byte("\n\t")) {
+			hint = " (YAML is indented with spaces, not tabs)"
+		}
+		return nil, fmt.Errorf("%s: %s%s", path, strings.TrimPrefix(err.Error(), "yaml: "), hint)
+	}
+	return &root, nil
+}
+
+// section reads a mapping.
 func (s *Settings) section(node *yaml.Node, prefix string) error {
 	if node.Tag == "!!null" {
 		return nil
@@ -84,57 +109,28 @@ func (s *Settings) section(node *yaml.Node, prefix string) error {
 	var errs []error
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key, value := node.Content[i], node.Content[i+1]
-		name := prefix + strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key.Value))
-		if name == "redact" || name == "redaction" {
+		if fold(prefix+key.Value) == "redact" {
 			errs = append(errs, s.section(value, "redact."))
 			continue
 		}
 		if value.Tag == "!!null" {
 			continue
 		}
-		known, err := s.set(name, value)
-		if !known {
-			s.Unknown = append(s.Unknown, fmt.Sprintf("line %d: %q is not a setting", key.Line, key.Value))
-		}
+		k, err := Find(prefix + key.Value)
 		if err != nil {
-			errs = append(errs, fmt.Errorf("line %d: %s: %w", value.Line, key.Value, err))
+			s.Unknown = append(s.Unknown, fmt.Sprintf("line %d: %q is not a setting", key.Line, key.Value))
+			continue
+		}
+		if err = k.read(s, value); err == nil {
+			continue
+		}
+		if err = fmt.Errorf("line %d: %s: %w", value.Line, key.Value, err); k.records {
+			errs = append(errs, err)
+		} else {
+			s.Faults = append(s.Faults, err.Error())
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func (s *Settings) set(name string, value *yaml.Node) (known bool, err error) {
-	switch name {
-	case "capture":
-		s.Capture, err = ParseCapture(value.Value)
-	case "payloadlimit":
-		s.PayloadLimit, err = ParsePayloadLimit(value.Value)
-	case "redact.fields":
-		var items []string
-		items, err = list(value)
-		for _, item := range items {
-			for field := range strings.SplitSeq(item, ",") { // fields: ssn, iban
-				s.Fields = append(s.Fields, strings.TrimSpace(field))
-			}
-		}
-	case "redact.patterns":
-		var patterns []string
-		patterns, err = list(value)
-		for _, text := range patterns {
-			if pattern, bad := regexp.Compile(text); bad != nil {
-				err = bad
-			} else {
-				s.Patterns = append(s.Patterns, pattern)
-			}
-		}
-	case "redact.homepaths":
-		if value.Decode(&s.HomePaths) != nil {
-			err = errors.New("expected true or false")
-		}
-	default:
-		return false, nil
-	}
-	return true, err
 }
 
 // list reads a list of strings, or one string.

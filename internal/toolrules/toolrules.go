@@ -1,0 +1,102 @@
+// Package toolrules keeps the list of tools that the user has blocked or hidden.
+package toolrules
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"sightglass/internal/home"
+	"sightglass/internal/safewrite"
+)
+
+const (
+	version     = 1
+	maxFileSize = 4 << 20
+)
+
+// A Rule blocks or hides one tool of one server.
+type Rule struct {
+	Client string `json:"client,omitempty"` // empty for every client
+	Server string `json:"server"`
+	Tool   string `json:"tool"`
+	Hide   bool   `json:"hide,omitempty"` // false means block
+}
+
+// Covers reports whether r applies to a server as a client runs it.
+func (r Rule) Covers(client, server string) bool {
+	return r.Server == server && (r.Client == "" || r.Client == client)
+}
+
+type file struct {
+	Version int    `json:"version"`
+	Rules   []Rule `json:"rules"`
+}
+
+// Path returns the file that holds the rules. Set replaces it by a rename, so watch its folder.
+func Path(dir home.Dir) string { return dir.ToolRules() }
+
+// Load returns the rules in the order in which they were set. The file need not exist.
+func Load(dir home.Dir) ([]Rule, error) {
+	path := Path(dir)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil //nolint:nilerr // a folder that cannot be searched holds no rules
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s must be a file of at most 4 MiB", path)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))); len(text) == 0 {
+		return nil, nil
+	}
+	var f file
+	switch err := json.Unmarshal(text, &f); {
+	case f.Version > version:
+		return nil, fmt.Errorf("%s is of version %d; upgrade Sightglass to read it", path, f.Version)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged (%w); mend or delete it", path, err)
+	case f.Version != version:
+		return nil, fmt.Errorf("%s has no version; mend or delete it", path)
+	}
+	return f.Rules, nil
+}
+
+// Set adds or removes exactly r. When it returns, running proxies apply the
+// change to the next call. It leaves a file that it cannot read alone.
+func Set(dir home.Dir, r Rule, on bool) error {
+	if r.Server == "" || r.Tool == "" {
+		return errors.New("a rule needs the name of a server and of a tool")
+	}
+	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(Path(dir) + ".lock")
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", Path(dir), err)
+	}
+	defer lock.Close()
+	rules, err := Load(dir)
+	if err != nil || slices.Contains(rules, r) == on {
+		return err
+	}
+	if on {
+		rules = append(rules, r)
+	} else {
+		rules = slices.DeleteFunc(rules, func(other Rule) bool { return other == r })
+	}
+	text, err := json.MarshalIndent(file{version, rules}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return safewrite.Create(Path(dir), append(text, '\n'), 0o600)
+}
