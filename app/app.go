@@ -31,6 +31,10 @@ type App struct {
 	configs  configs
 	sessions sessions
 
+	checks      checks
+	inspections inspections
+	launches    string // as noteLaunches last saw them
+
 	ctx     context.Context // ends when the app is closed
 	cancel  context.CancelFunc
 	working sync.WaitGroup
@@ -40,6 +44,7 @@ type App struct {
 func New(w *workspace.Workspace, desktop Desktop) *App {
 	a := &App{workspace: w, desktop: desktop, watcher: newWatcher()}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
+	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
 	a.prefs.load(w.Home)
 	a.sessions.library = w.Library()
 	a.Handler = a.handler()

@@ -15,9 +15,11 @@ const (
 
 // versions count the changes to each thing that the page shows.
 type versions struct {
-	Configs int `json:"configs"`
-	Library int `json:"library"` // the list of sessions
-	Open    int `json:"open"`    // the sessions that are open
+	Configs  int `json:"configs"`
+	Library  int `json:"library"` // the list of sessions
+	Open     int `json:"open"`    // the sessions that are open
+	Launches int `json:"launches"`
+	Checks   int `json:"checks"`
 }
 
 type changes struct {

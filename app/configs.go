@@ -12,14 +12,21 @@ import (
 	"github.com/pkg/browser"
 
 	"sightglass/configfinder"
+	"sightglass/internal/doctor"
 )
 
 // configs is the clients' configs as they were last read.
 type configs struct {
-	mu       sync.Mutex
+	mu    sync.Mutex
+	found found
+	edits map[string]appliedEdit // the last made in this run, by the server's key
+}
+
+// found is replaced as a whole, and never changed.
+type found struct {
 	files    []*configfinder.File
+	patients []doctor.Patient
 	searched []string
-	edits    map[string]appliedEdit // the last made in this run, by the server's key
 }
 
 type appliedEdit struct {
@@ -35,11 +42,17 @@ func (a *App) readConfigs() {
 	defer c.mu.Unlock()
 	finder := a.workspace.Finder()
 	for again := true; again; {
-		c.files, c.searched = finder.Find()
-		watched := slices.Clone(c.searched)
+		files, searched := finder.Find()
+		ignored, watched := finder.Ignored(files), slices.Clone(searched)
 		for _, path := range a.prefs.get().Configs {
-			if !slices.Contains(c.searched, path) {
-				c.files, watched = append(c.files, finder.Open(path, nil)), append(watched, path)
+			if !slices.Contains(searched, path) {
+				files, watched = append(files, finder.Open(path, nil)), append(watched, path)
+			}
+		}
+		c.found = found{files, doctor.Patients(files, ignored), searched}
+		for _, p := range c.found.patients {
+			if !slices.Contains(c.found.files, p.File) {
+				c.found.files, watched = append(c.found.files, p.File), append(watched, p.File.Path)
 			}
 		}
 		again = a.watcher.watchConfigs(watched)
@@ -47,15 +60,27 @@ func (a *App) readConfigs() {
 	a.changes.bump(&a.changes.now.Configs)
 }
 
-func (c *configs) current() []*configfinder.File {
+func (c *configs) current() found {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.files
+	return c.found
+}
+
+func (c *configs) remember(key string, edit appliedEdit) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.edits[key] = edit
+}
+
+func (c *configs) lastEdit(key string) appliedEdit {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.edits[key]
 }
 
 func (c *configs) servers() []*configfinder.Server {
 	var all []*configfinder.Server
-	for _, f := range c.current() {
+	for _, f := range c.current().files {
 		all = append(all, f.Servers...)
 	}
 	return all
@@ -113,7 +138,7 @@ func (a *App) typedPath(path string) string {
 
 // showConfig opens a listed config in the user's editor.
 func (a *App) showConfig(file filePath) (none, error) {
-	if !slices.ContainsFunc(a.configs.current(), func(f *configfinder.File) bool { return f.Path == file.Path }) {
+	if !slices.ContainsFunc(a.configs.current().files, func(f *configfinder.File) bool { return f.Path == file.Path }) {
 		return none{}, errors.New("that file is not one of the listed configs")
 	}
 	// Some desktops' opener stays for as long as the editor does.

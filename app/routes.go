@@ -23,12 +23,19 @@ var routes = []route{
 	post("demo", (*App).startDemo),
 
 	post("servers", (*App).listServers),
-	post("problems", (*App).listProblems),
 	post("plan", (*App).planRecording),
 	post("record", (*App).setRecording),
 	post("undo", (*App).undoEdit),
 	post("addConfig", (*App).addConfig),
 	post("showConfig", (*App).showConfig),
+
+	post("diagnoses", (*App).listDiagnoses),
+	post("check", (*App).startChecks),
+	post("answer", (*App).answerCheck),
+	post("cancelChecks", (*App).cancelChecks),
+	post("leftovers", (*App).listLeftovers),
+	post("endLeftover", (*App).endLeftover),
+	post("launch", (*App).compareLaunch),
 
 	post("sessions", (*App).listSessions),
 	post("session", (*App).describeSession),

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sightglass/configfinder"
+	"sightglass/internal/doctor"
 	"sightglass/internal/library"
 )
 
@@ -32,11 +33,10 @@ type clientGroup struct {
 }
 
 type configFile struct {
-	Path     string      `json:"path"`
-	Chosen   bool        `json:"chosen"` // added by the user
-	Error    string      `json:"error"`
-	Warnings []string    `json:"warnings"`
-	Servers  []serverRow `json:"servers"`
+	Path    string      `json:"path"`
+	Chosen  bool        `json:"chosen"` // added by the user
+	Error   string      `json:"error"`
+	Servers []serverRow `json:"servers"`
 }
 
 type serverRow struct {
@@ -48,10 +48,11 @@ type serverRow struct {
 	Remote   bool        `json:"remote"`
 	Wrapped  bool        `json:"wrapped"`
 	Disabled bool        `json:"disabled"`
-	Shared   bool        `json:"shared"`  // its change is shown before it is made
+	Careful  bool        `json:"careful"` // the switch's change is shown before it is made
 	Refusal  string      `json:"refusal"` // why it cannot be wrapped
 	State    serverState `json:"state"`
 	Next     string      `json:"next"`    // what the user should do now
+	Reload   string      `json:"reload"`  // how to make its client read a change
 	Session  string      `json:"session"` // the path of its newest
 	Change   *change     `json:"change"`  // the last that was made here
 }
@@ -69,18 +70,16 @@ func (a *App) listServers(none) (serverList, error) {
 			newest[key] = s
 		}
 	}
-	chosen := a.prefs.get().Configs
-	c := &a.configs
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	list := serverList{Searched: c.searched}
-	for _, f := range c.files {
-		file := configFile{Path: f.Path, Chosen: slices.Contains(chosen, f.Path), Warnings: f.Warnings()}
-		if f.Err != nil {
-			file.Error = f.Err.Error()
-		}
-		for _, s := range f.Servers {
-			file.Servers = append(file.Servers, newServerRow(s, newest[[2]string{f.Client.ID, s.Name}], c.edits[s.Key()]))
+	chosen, found := a.prefs.get().Configs, a.configs.current()
+	list := serverList{Searched: found.searched}
+	for _, f := range found.files {
+		file := configFile{Path: f.Path, Chosen: slices.Contains(chosen, f.Path)}
+		for _, p := range found.patients {
+			if p.File == f && p.Server == nil {
+				file.Error = f.Err.Error()
+			} else if p.File == f {
+				file.Servers = append(file.Servers, newServerRow(p, newest[[2]string{f.Client.ID, p.Name()}], a.configs.lastEdit(p.Key())))
+			}
 		}
 		at := slices.IndexFunc(list.Clients, func(g clientGroup) bool { return g.ID == f.Client.ID })
 		if at < 0 {
@@ -91,13 +90,17 @@ func (a *App) listServers(none) (serverList, error) {
 	return list, nil
 }
 
-func newServerRow(s *configfinder.Server, last library.Summary, edit appliedEdit) serverRow {
+func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serverRow {
+	s := p.Server
 	row := serverRow{
 		Key: s.Key(), Name: s.Name, Scope: string(s.Scope), Project: s.Project, Target: s.Target(), Remote: s.Transport != configfinder.Stdio,
-		Wrapped: s.Wrapped, Disabled: s.Disabled, Shared: s.File.Project != "", State: stateOff, Session: last.Path,
+		Wrapped: s.Wrapped, Disabled: s.Disabled, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
+		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
 	if err := s.Wrappable(); err != nil {
 		row.Refusal = err.Error()
+	} else if p.Live != nil || p.File.Err != nil && s.File != p.File {
+		row.Refusal = p.Client().Name + " does not read this entry"
 	}
 	if edit.Edit != nil {
 		row.Change = &change{Diff: edit.Diff(), Backup: edit.Backup}
@@ -119,19 +122,6 @@ func newServerRow(s *configfinder.Server, last library.Summary, edit appliedEdit
 		row.State = stateIdle
 	}
 	return row
-}
-
-type problemList struct {
-	ByServer map[string][]string `json:"byServer"`
-}
-
-// listProblems is apart from listServers because it may wait for the user's shell.
-func (a *App) listProblems(none) (problemList, error) {
-	list, finder := problemList{map[string][]string{}}, a.workspace.Finder()
-	for _, s := range a.configs.servers() {
-		list.ByServer[s.Key()] = finder.Warnings(s)
-	}
-	return list, nil
 }
 
 type recording struct {
@@ -163,6 +153,9 @@ func (a *App) planRecording(r recording) (change, error) {
 	if edit == nil {
 		return change{}, err
 	}
+	if !r.On {
+		return change{Diff: edit.Diff(), Warning: a.workspace.Finder().UnwrapWarning(edit.Servers[0])}, nil
+	}
 	return change{Diff: edit.Diff(), Warning: configfinder.SharedFileWarning}, nil
 }
 
@@ -180,13 +173,7 @@ func (a *App) apply(edit *configfinder.Edit, key string, last appliedEdit) error
 	if err := a.workspace.Finder().Apply(edit); err != nil {
 		return err
 	}
-	c := &a.configs
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.edits == nil {
-		c.edits = map[string]appliedEdit{}
-	}
-	c.edits[key] = last
+	a.configs.remember(key, last)
 	return nil
 }
 
@@ -195,9 +182,7 @@ type serverKey struct {
 }
 
 func (a *App) undoEdit(s serverKey) (none, error) {
-	a.configs.mu.Lock()
-	last := a.configs.edits[s.Key]
-	a.configs.mu.Unlock()
+	last := a.configs.lastEdit(s.Key)
 	if last.Edit == nil {
 		return none{}, errors.New("there is nothing to undo")
 	}
@@ -205,5 +190,8 @@ func (a *App) undoEdit(s serverKey) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, a.apply(undo, s.Key, appliedEdit{at: time.Now()})
+	if err = a.apply(undo, s.Key, appliedEdit{at: time.Now()}); err == nil {
+		last.Forget()
+	}
+	return none{}, err
 }

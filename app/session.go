@@ -39,7 +39,7 @@ func (a *App) describeSession(ref sessionRef) (sessionInfo, error) {
 	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (sessionInfo, error) {
 		h := t.Header
 		info := sessionInfo{
-			Name: h.Name, Client: clientName(h.Client, t.Facts), Live: t.Live, Loading: t.More,
+			Name: h.Name, Client: clientName(h.Client, t.Client.Name), Live: t.Live, Loading: t.More,
 			Metadata: h.Capture == trace.Metadata, Rows: len(t.Rows()), Telling: t.Telling(), Notices: t.Notices(),
 		}
 		if t.Ending != nil && t.Ending.Failed() {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -84,6 +85,7 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 	}
 	if listChanged {
 		a.changes.bump(&a.changes.now.Library)
+		a.noteLaunches()
 	}
 	return more, live
 }
@@ -146,19 +148,16 @@ func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 			list.Live++
 		}
 		if s.Live || len(list.Sessions) < q.Limit {
-			list.Sessions = append(list.Sessions, sessionItem{s.Path, s.Name, clientName(s.Client, s.Facts), s.Started.UnixMilli(), s.Live, s.Facts.Failed, s.Trouble()})
+			list.Sessions = append(list.Sessions, sessionItem{s.Path, s.Name, clientName(s.Client, s.Facts.Client.Name), s.Started.UnixMilli(), s.Live, s.Facts.Failed, s.Trouble()})
 		}
 	}
 	return list, nil
 }
 
 // clientName prefers the client whose config named the server to what the client calls itself.
-func clientName(id string, facts session.Facts) string {
-	if client := configfinder.ClientByID(id); client != nil && slices.Contains(configfinder.ClientIDs(), id) {
-		return client.Name
+func clientName(id, ownName string) string {
+	if slices.Contains(configfinder.ClientIDs(), id) {
+		return configfinder.ClientByID(id).Name
 	}
-	if facts.Client.Name != "" {
-		return facts.Client.Name
-	}
-	return id
+	return cmp.Or(ownName, id)
 }

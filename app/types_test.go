@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"sightglass/internal/doctor"
 	"sightglass/internal/readable"
 	"sightglass/internal/testkit/generated"
 )
@@ -15,6 +16,7 @@ import (
 // enums lists the values of the string types that the page tells apart.
 var enums = [][]any{
 	{stateOff, stateWaiting, stateRecording, stateIdle, stateFailed},
+	{doctor.OK, doctor.Broken, doctor.Fixed, doctor.Unchecked},
 	{toneNone, tonePending, toneWarn, toneError},
 	{readable.Text, readable.JSON, readable.Image, readable.Audio, readable.Note},
 }

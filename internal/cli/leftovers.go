@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/configfinder"
 	"sightglass/internal/leftover"
 	"sightglass/internal/phrase"
 )
@@ -54,22 +53,13 @@ func (in *invocation) findLeftovers() ([]leftoverJSON, error) {
 	if err != nil {
 		return nil, err
 	}
-	var commands []leftover.Command
-	for _, s := range c.servers {
-		if s.Wrapped || s.Transport != configfinder.Stdio {
-			continue
-		}
-		if argv, err := c.System.Words(s.Target()); err == nil {
-			commands = append(commands, leftover.Command{Server: s.Name, Client: s.File.Client.ID, Argv: argv})
-		}
-	}
 	l := c.workspace.Library()
 	defer l.Close()
 	if err := l.Scan(); err != nil {
 		return nil, err
 	}
 	list := []leftoverJSON{}
-	for _, found := range leftover.Find(l.List(), commands...) {
+	for _, found := range leftover.Find(l.List(), leftover.Commands(c.System, c.servers)...) {
 		list = append(list, leftoverJSON{Leftover: found})
 	}
 	return list, nil

@@ -36,7 +36,7 @@ func (d *Doctor) Compare(l trace.Launch) []Aspect {
 	theirs := ""
 	if len(l.Argv) > 0 {
 		command := l.Argv[0]
-		if l.Path != l.ClientPath && !slices.Contains(client.SplitPath(l.ClientPath), filepath.Dir(command)) {
+		if !strings.HasPrefix(l.Path, l.ClientPath) && !slices.Contains(client.SplitPath(l.ClientPath), filepath.Dir(command)) {
 			command = filepath.Base(command) // the proxy put the rescued program in its place
 		}
 		theirs, _ = terminal.Find(command)

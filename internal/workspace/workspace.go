@@ -59,12 +59,22 @@ func (w *Workspace) Finder(projects ...string) *configfinder.Finder {
 // Library returns a new view of the folder of sessions.
 func (w *Workspace) Library() *library.Library { return library.New(w.Sessions, w.Home.Cache()) }
 
-// Terminal returns what the user's shell last said, asking it again if that is old.
+// Terminal returns what the user's shell last said. Only the first call waits for
+// it: an old answer is renewed in the background.
 func (w *Workspace) Terminal() launch.Terminal {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.asked.IsZero() || time.Since(w.asked) > terminalAge {
+	switch {
+	case w.asked.IsZero():
 		w.terminal, w.asked = launch.AskTerminal(w.System), time.Now()
+	case time.Since(w.asked) > terminalAge:
+		w.asked = time.Now()
+		go func() {
+			terminal := launch.AskTerminal(w.System)
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.terminal = terminal
+		}()
 	}
 	return w.terminal
 }

@@ -17,6 +17,8 @@ export function useRoute<Name extends RouteName>(name: Name, request: Request<Na
     queryKey: [name, request],
     queryFn: () => call(name, request as Request<Name>),
     enabled: request !== null,
+    // Processes come and go with no file changing, so these are read again on a return to the window.
+    refetchOnWindowFocus: slow.includes(name) && "always",
     placeholderData: request === null ? undefined : keepPreviousData,
   });
 }
@@ -28,13 +30,15 @@ export function useAction<Name extends RouteName>(name: Name) {
 
 /** The routes that each kind of change outdates. */
 const outdates: Record<keyof Versions, RouteName[]> = {
-  configs: ["servers", "problems"],
+  configs: ["servers", "diagnoses"],
   library: ["sessions", "servers"],
+  launches: ["diagnoses", "leftovers"],
+  checks: ["diagnoses"],
   open: ["session", "rows", "detail"],
 };
 
 /** Routes that can take seconds, which live rows must not wait for. */
-const slow: RouteName[] = ["problems"];
+const slow: RouteName[] = ["diagnoses", "leftovers"];
 
 async function refresh(seen: Versions, now: Versions): Promise<void> {
   const kinds = (Object.keys(outdates) as (keyof Versions)[]).filter((kind) => seen[kind] !== now[kind]);
@@ -52,7 +56,7 @@ export function useChanges(): boolean {
   const [connected, setConnected] = useState(true);
   useEffect(() => {
     let running = true;
-    const unseen: Versions = { configs: -1, library: -1, open: -1 };
+    const unseen: Versions = { configs: -1, library: -1, open: -1, launches: -1, checks: -1 };
     (async () => {
       let seen = unseen;
       while (running) {

@@ -7,12 +7,18 @@ export interface Routes {
   chooseFile: { request: Question; reply: FilePath };
   demo: { request: Record<string, never>; reply: Record<string, never> };
   servers: { request: Record<string, never>; reply: ServerList };
-  problems: { request: Record<string, never>; reply: ProblemList };
   plan: { request: Recording; reply: Change };
   record: { request: Recording; reply: Record<string, never> };
   undo: { request: ServerKey; reply: Record<string, never> };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
   showConfig: { request: FilePath; reply: Record<string, never> };
+  diagnoses: { request: Record<string, never>; reply: DiagnosisList };
+  check: { request: CheckRequest; reply: Record<string, never> };
+  answer: { request: Answer; reply: Record<string, never> };
+  cancelChecks: { request: ServerKey; reply: Record<string, never> };
+  leftovers: { request: Record<string, never>; reply: LeftoverList };
+  endLeftover: { request: ServerKey; reply: Record<string, never> };
+  launch: { request: SessionRef; reply: LaunchComparison };
   sessions: { request: SessionQuery; reply: SessionList };
   session: { request: SessionRef; reply: SessionInfo };
   rows: { request: RowQuery; reply: RowPage };
@@ -26,6 +32,18 @@ export interface About {
   userHome: string;
   sessions: number;
   layout: Record<string, string>;
+}
+
+export interface Answer {
+  key: string;
+  yes: boolean;
+}
+
+export interface Aspect {
+  name: string;
+  client: Value[];
+  terminal: Value[];
+  differs: boolean;
 }
 
 export interface Block {
@@ -46,6 +64,11 @@ export interface Change {
   warning: string;
 }
 
+export interface CheckRequest {
+  key: string;
+  fix: boolean;
+}
+
 export interface ClientGroup {
   id: string;
   name: string;
@@ -62,8 +85,12 @@ export interface ConfigFile {
   path: string;
   chosen: boolean;
   error: string;
-  warnings: string[];
   servers: ServerRow[];
+}
+
+export interface Consent {
+  text: string;
+  diff: string;
 }
 
 export interface Detail {
@@ -81,11 +108,33 @@ export interface Detail {
   stderrCount: number;
 }
 
+export interface Diagnosis {
+  status: Status;
+  problems: Problem[];
+  proof: string;
+  steps: string[];
+  caveat: string;
+  ending: string;
+  stderr: string[];
+  error: string;
+  doing: string;
+  question: Consent | null;
+}
+
+export interface DiagnosisList {
+  byServer: Record<string, Diagnosis>;
+  running: number;
+}
+
 export interface FilePath {
   path: string;
 }
 
 export type Kind = "text" | "json" | "image" | "audio" | "note";
+
+export interface LaunchComparison {
+  aspects: Aspect[];
+}
 
 export interface LaunchFailure {
   message: string;
@@ -93,6 +142,19 @@ export interface LaunchFailure {
   folder: string;
   path: string;
   stderr: string[];
+}
+
+export interface LeftoverList {
+  leftovers: LeftoverRow[];
+}
+
+export interface LeftoverRow {
+  key: string;
+  server: string;
+  client: string;
+  pids: number[];
+  memory: number;
+  certain: boolean;
 }
 
 export interface Message {
@@ -106,8 +168,11 @@ export interface Preference {
   value: string;
 }
 
-export interface ProblemList {
-  byServer: Record<string, string[]>;
+export interface Problem {
+  cause: string;
+  message: string;
+  fix: string;
+  repairable: boolean;
 }
 
 export interface Question {
@@ -160,10 +225,11 @@ export interface ServerRow {
   remote: boolean;
   wrapped: boolean;
   disabled: boolean;
-  shared: boolean;
+  careful: boolean;
   refusal: string;
   state: ServerState;
   next: string;
+  reload: string;
   session: string;
   change: Change | null;
 }
@@ -207,10 +273,19 @@ export interface SessionRef {
   session: string;
 }
 
+export type Status = "ok" | "broken" | "fixed" | "unchecked";
+
 export type Tone = "none" | "pending" | "warn" | "error";
+
+export interface Value {
+  text: string;
+  only: boolean;
+}
 
 export interface Versions {
   configs: number;
   library: number;
   open: number;
+  launches: number;
+  checks: number;
 }

@@ -8,20 +8,24 @@ import { Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
 import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
+import { Diagnosis } from "./Diagnosis";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
   const { about, openSession } = useShell();
   const { key, name } = server;
-  const problems = useRoute("problems", {}).data?.byServer[key] ?? [];
+  const diagnosis = useRoute("diagnoses", {}).data?.byServer[key];
+  const check = useAction("check");
   const plan = useAction("plan");
   const record = useAction("record");
   const undo = useAction("undo");
   const [viewing, setViewing] = useState(false);
-  const failed = [record, plan, undo].find((action) => action.error);
+  const failed = [record, plan, undo, check].find((action) => action.error);
+
+  const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
 
   const toggle = (on: boolean) => {
     failed?.reset();
-    (on && server.shared ? plan : record).mutate({ key, on });
+    (server.careful ? plan : record).mutate({ key, on });
   };
   const changeActions = server.change && (
     <>
@@ -59,6 +63,17 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         </span>
         <State server={server} />
         <div className="actions server-actions">
+          {!server.remote && (
+            <button
+              type="button"
+              className="link"
+              aria-label={`Test launch of ${name}`}
+              disabled={Boolean(diagnosis?.doing)}
+              onClick={() => check.mutate({ key, fix: false })}
+            >
+              Test launch
+            </button>
+          )}
           {server.session && (
             <button
               type="button"
@@ -78,20 +93,14 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             {sentence(failed.error.message)}
           </Notice>
         )}
-        {server.refusal && !server.remote && <Notice tone="error">{sentence(server.refusal)}</Notice>}
-        {(server.next || server.change) && (
+        {diagnosis && <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />}
+        {!explained && (server.next || server.change) && (
           <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
             {sentence(
-              server.next ||
-                (server.wrapped ? "The entry now runs through Sightglass" : "The entry is as it was before"),
+              server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
             )}
           </Notice>
         )}
-        {problems.map((problem) => (
-          <Notice key={problem} tone="warn">
-            {problem}
-          </Notice>
-        ))}
       </div>
 
       {viewing && server.change && (
@@ -104,7 +113,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
       )}
       {plan.data?.diff && (
         <Dialog
-          title={`Record ${name} in ${client.name}?`}
+          title={`${server.wrapped ? "Stop recording" : "Record"} ${name} in ${client.name}?`}
           onClose={plan.reset}
           actions={
             <>
@@ -116,7 +125,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
                 className="button primary"
                 onClick={() => {
                   plan.reset();
-                  record.mutate({ key, on: true });
+                  record.mutate({ key, on: !server.wrapped });
                 }}
               >
                 Change the file

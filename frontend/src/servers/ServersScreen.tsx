@@ -7,6 +7,8 @@ import { useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Notice } from "../ui/Notice";
+import { CheckAll } from "./Diagnosis";
+import { Leftovers } from "./Leftovers";
 import { Server } from "./Server";
 
 export function ServersScreen() {
@@ -42,7 +44,9 @@ export function ServersScreen() {
           <div className="actions">
             <p className="muted grow">Switch a server on to record it. Its config is backed up first.</p>
             {actions("")}
+            <CheckAll />
           </div>
+          <Leftovers />
           {list.clients.map((client) => (
             <Client key={client.id} client={client} />
           ))}
@@ -95,11 +99,6 @@ function File({ file, client }: { file: ConfigFile; client: ClientGroup }) {
           This file cannot be read: {file.error}.
         </Notice>
       )}
-      {file.warnings.map((warning) => (
-        <Notice key={warning} tone="warn" banner>
-          {warning}
-        </Notice>
-      ))}
       {file.servers.length === 0 && !file.error && <p className="server muted">This file has no servers yet.</p>}
       <ul>
         {file.servers.map((server) => (

@@ -8,14 +8,19 @@ import { FooterItem } from "../shell/Footer";
 import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
 import { Pane } from "../ui/Pane";
+import { Tabs } from "../ui/Tabs";
 import { CallList } from "./CallList";
 import { Detail } from "./Detail";
+import { Launch } from "./Launch";
+
+const tabs = ["Calls", "Launch"] as const;
 
 export function Session({ path }: { path: string }) {
   const { openSession } = useShell();
   const { data: info, error } = useRoute("session", { session: path });
   const [following, follow] = useState(true);
   const [chosen, setChosen] = useState<number | null>(null);
+  const [tab, setTab] = useState<(typeof tabs)[number]>("Calls");
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
@@ -44,13 +49,18 @@ export function Session({ path }: { path: string }) {
             <ArrowDownToLine /> Follow
           </button>
         </div>
-        {info.failure && <Failure failure={info.failure} />}
+        <div className="session-tabs">
+          <Tabs label="Views of the session" names={tabs} current={tab} onChange={setTab} />
+        </div>
+        {info.failure && tab === "Calls" && <Failure failure={info.failure} />}
         {info.notices.map((notice) => (
           <Notice key={notice} tone="warn" banner>
             {sentence(notice)}
           </Notice>
         ))}
-        {info.rows > 0 ? (
+        {tab === "Launch" ? (
+          <Launch session={path} />
+        ) : info.rows > 0 ? (
           <CallList session={path} selected={selected} onSelect={choose} following={following} follow={follow} />
         ) : (
           <Empty title={info.live ? "Waiting for the first call" : "No calls were made"} />
@@ -58,7 +68,7 @@ export function Session({ path }: { path: string }) {
         <FooterItem>{count(info.rows, "row") + (info.loading ? " so far" : "")}</FooterItem>
         <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
       </section>
-      {selected >= 0 && (
+      {selected >= 0 && tab === "Calls" && (
         <Pane name="detail" edge="left" initial={420} min={280} max={900}>
           <Detail session={path} index={selected} />
         </Pane>
@@ -68,8 +78,14 @@ export function Session({ path }: { path: string }) {
 }
 
 function Failure({ failure }: { failure: LaunchFailure }) {
+  const { show } = useShell();
+  const toFix = (
+    <button type="button" className="button small" onClick={() => show("Servers")}>
+      Find a fix
+    </button>
+  );
   return (
-    <Notice tone="error" banner>
+    <Notice tone="error" banner actions={toFix}>
       <p>
         <strong>{sentence(failure.message)}</strong>
       </p>

@@ -1,11 +1,12 @@
 import "./ui.css";
-import { CircleCheck, CircleX, Info, TriangleAlert, X } from "lucide-react";
+import { CircleCheck, CircleX, Info, LoaderCircle, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 
-export type NoticeTone = "info" | "ok" | "warn" | "error";
+export type NoticeTone = "info" | "busy" | "ok" | "warn" | "error";
 
 const glyphs = {
   info: <Info aria-hidden />,
+  busy: <LoaderCircle aria-hidden />,
   ok: <CircleCheck aria-hidden />,
   warn: <TriangleAlert role="img" aria-label="Warning" />,
   error: <CircleX role="img" aria-label="Error" />,

@@ -5,7 +5,7 @@ interface Props<Name extends string> {
   names: readonly Name[];
   current: Name;
   badges?: Partial<Record<Name, ReactNode>>;
-  onChange(name: Name): void;
+  onChange(name: NoInfer<Name>): void;
 }
 
 export function Tabs<Name extends string>({ label, names, current, badges, onChange }: Props<Name>) {

@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, onTestFinished, test } from "vitest";
+import { cursorConfig, desktopConfig, everything, Home, modules, sightglass } from "./support/home";
+import { look, openWindow, text } from "./support/window";
+
+test("a problem shows unasked, Apply fix proves its repair, and Undo takes it back", async () => {
+  const home = new Home();
+  const before = home.configure(desktopConfig, {
+    everything,
+    healthy: { command: sightglass, args: ["demo-server"] },
+    crashes: { command: "sh", args: ["-c", "echo 'the licence has expired' >&2; exit 7"] },
+  });
+  const page = await openWindow(home);
+  const row = (name: string) => page.getByRole("listitem", { name });
+  await text(row("everything")).toContain("Claude Desktop does not look there");
+  expect(await row("crashes").innerText()).not.toContain("Fix:");
+
+  await page.getByRole("button", { name: "Check all" }).click();
+  await text(row("healthy")).toContain("listed 4 tools");
+  await text(row("crashes")).toMatch(/No known cause fits.*status 7.*the licence has expired/);
+  await look(page, "doctor-checked");
+  expect(home.read(desktopConfig)).toBe(before);
+
+  await row("everything").getByRole("button", { name: "Apply fix" }).click();
+  await text(row("everything")).toMatch(/Fixed\..*shook hands.*listed \d+ tools/);
+  await look(page, "doctor-fixed");
+  const fixed = home.entry(desktopConfig, "everything");
+  expect(fixed.command).toBe(`${modules}/.bin/mcp-server-everything`);
+  await (await home.connect(fixed)).ping();
+
+  await row("everything").getByRole("button", { name: "Undo" }).click();
+  await text(row("everything")).toContain("does not look there");
+  expect(home.read(desktopConfig)).toBe(before);
+});
+
+test("a real launch that fails appears with its fix, and unwrapping that fix warns", async () => {
+  const home = new Home();
+  home.write("notes/settings.json", "{}");
+  const script = home.write(
+    "notes/run.sh",
+    `#!/bin/sh\n: < settings.json || exit 1\nexec ${sightglass} demo-server\n`,
+    0o755,
+  );
+  home.configure(cursorConfig, { notes: { command: script, args: [] } });
+  const page = await openWindow(home);
+  await page.getByRole("switch", { name: "Record notes" }).click();
+  await page.getByText("Restart Cursor to start recording").waitFor();
+
+  await expect(home.connect(home.entry(cursorConfig, "notes"))).rejects.toThrow();
+  const row = page.getByRole("listitem", { name: "notes" });
+  await text(row).toContain("looks for settings.json in its working folder");
+  await look(page, "doctor-failed");
+
+  await page.getByRole("button", { name: "Open notes" }).click();
+  await page.getByRole("tab", { name: "Launch" }).click();
+  await text(page.getByRole("row", { name: /^PATH/ })).toMatch(
+    /differs[\s\S]*\.desktop\/bin[\s\S]*node_modules\/\.bin/,
+  );
+  await look(page, "launch");
+
+  await page.getByRole("button", { name: "Servers", exact: true }).click();
+  await row.getByRole("button", { name: "Apply fix" }).click();
+  await text(row).toContain("Only Sightglass's proxy can do this");
+  await (await home.connect(home.entry(cursorConfig, "notes"))).ping();
+  await page.getByRole("switch", { name: "Record notes" }).click();
+  await text(page.getByRole("dialog")).toContain("--cwd");
+});
+
+test("a project's server starts only after the user agrees, and a check can be cancelled", async () => {
+  const home = new Home();
+  home.configure("work/.mcp.json", {
+    team: { command: "/bin/sh", args: ["-c", `: > ${home.path("started")}; exec /bin/sleep 600`] },
+  });
+  home.write(".claude.json", JSON.stringify({ projects: { [home.path("work")]: {} } }));
+  const page = await openWindow(home);
+  await page.getByRole("button", { name: "Check all" }).click();
+  await page.getByRole("button", { name: "Test launch of team" }).click();
+  await text(page.getByRole("alert")).toContain("Others may have written this file");
+  await look(page, "doctor-question");
+  expect(() => home.read("started")).toThrow();
+
+  await page.getByRole("button", { name: "Yes" }).click();
+  await expect.poll(() => home.read("started")).toBe("");
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await page.getByRole("button", { name: "Check all" }).waitFor();
+});
+
+test("a server that outlived its client is listed, and ended on request", async () => {
+  const home = new Home();
+  // The client starts a server that ignores the end of its input, and is gone a moment later.
+  const start = `${sightglass} run --name stubborn --client cursor -- /bin/sleep 100 < /dev/null > /dev/null & /bin/sleep 1`;
+  await once(spawn("/bin/sh", ["-c", start], { env: home.env, stdio: "ignore" }), "exit");
+  onTestFinished(() => void home.run("leftovers", "--end", "--yes"));
+  home.configure(cursorConfig, {});
+
+  const page = await openWindow(home);
+  await page.getByRole("button", { name: "Servers", exact: true }).click();
+  await text(page.getByRole("region", { name: "Left running" })).toMatch(/stubborn of Cursor: processes \d+.*MiB/);
+  await look(page, "leftovers");
+  await page.getByRole("button", { name: "End stubborn" }).click();
+  await page.getByRole("region", { name: "Left running" }).waitFor({ state: "detached" });
+  expect(home.json("leftovers")).toEqual([]);
+});

@@ -1,0 +1,108 @@
+import { Stethoscope } from "lucide-react";
+import type { ReactNode } from "react";
+import { call } from "../api/client";
+import { useRoute } from "../api/hooks";
+import type { Diagnosis as Findings, ServerRow } from "../api/types.gen";
+import { sentence } from "../format";
+import { useShell } from "../shell/context";
+import { Diff } from "../ui/Diff";
+import { Notice } from "../ui/Notice";
+
+export function CheckAll() {
+  const { report } = useShell();
+  const running = useRoute("diagnoses", {}).data?.running ?? 0;
+  return running > 0 ? (
+    <button type="button" className="button" onClick={() => call("cancelChecks", { key: "" }).catch(report)}>
+      Cancel ({running} left)
+    </button>
+  ) : (
+    <button
+      type="button"
+      className="button"
+      title="Start each of your own local servers as its client would. No tool is called."
+      onClick={() => call("check", { key: "", fix: false }).catch(report)}
+    >
+      <Stethoscope /> Check all
+    </button>
+  );
+}
+
+interface Props {
+  server: ServerRow;
+  diagnosis: Findings;
+  /** View change and Undo. */
+  changeActions: ReactNode;
+}
+
+/** What the doctor is doing to a server, or has found. */
+export function Diagnosis({ server, diagnosis, changeActions }: Props) {
+  const { report } = useShell();
+  const { key } = server;
+  const { question, problems, status } = diagnosis;
+  const button = (text: string, act: () => Promise<unknown>, look = "") => (
+    <button type="button" className={`button small ${look}`} onClick={() => act().catch(report)}>
+      {text}
+    </button>
+  );
+
+  if (question) {
+    const answers = (
+      <>
+        {button("No", () => call("answer", { key, yes: false }))}
+        {button("Yes", () => call("answer", { key, yes: true }), "primary")}
+      </>
+    );
+    return (
+      <Notice tone="warn" actions={answers}>
+        <p role="alert">{question.text}</p>
+        {question.diff && <Diff text={question.diff} />}
+      </Notice>
+    );
+  }
+  if (diagnosis.doing) {
+    return (
+      <Notice tone="busy" actions={button("Cancel", () => call("cancelChecks", { key }))}>
+        <p role="status">{diagnosis.doing.replace(/\.?$/, "…")}</p>
+      </Notice>
+    );
+  }
+  if (status === "ok") return <Notice tone="ok">{diagnosis.proof}</Notice>;
+  if (status === "fixed") {
+    return (
+      <Notice tone="ok" actions={changeActions}>
+        <p>
+          <strong>Fixed.</strong> {diagnosis.proof} {server.reload} to use it.
+        </p>
+        {[...diagnosis.steps, diagnosis.caveat].filter(Boolean).map((step) => (
+          <p key={step} className="muted">
+            {step}
+          </p>
+        ))}
+      </Notice>
+    );
+  }
+  if (problems.length === 0) return null;
+
+  // Until a launch has failed, a problem is only a forecast.
+  const seen = status === "broken" || diagnosis.ending !== "";
+  const fix =
+    problems.every((problem) => problem.repairable) &&
+    button("Apply fix", () => call("check", { key, fix: true }), "primary");
+  return (
+    <Notice tone={seen ? "error" : "warn"} actions={fix}>
+      {diagnosis.error && <p role="alert">{sentence(diagnosis.error)}</p>}
+      {problems.map((problem) => (
+        <div key={problem.message}>
+          <p>{problem.message}</p>
+          <p className="muted">Fix: {problem.fix}</p>
+        </div>
+      ))}
+      {diagnosis.stderr.length > 0 && (
+        <details>
+          <summary className="muted">{diagnosis.ending} Its last stderr</summary>
+          <pre>{diagnosis.stderr.join("\n")}</pre>
+        </details>
+      )}
+    </Notice>
+  );
+}
