@@ -179,13 +179,20 @@ func (file *File) parse(text []byte) {
 	}
 }
 
+// meantForServers reports whether a member is mcpServers misspelt, or VS Code's name for it.
+func (file *File) meantForServers(m jsonedit.Member) bool {
+	isEntry := func(m jsonedit.Member) bool { return m.Value.Get("command").Exists() || m.Value.Get("url").Exists() }
+	name := m.Name.String()
+	return looksLike(name, serversKey) || name == "servers" && file.Client != &custom && slices.ContainsFunc(m.Value.Members(), isEntry)
+}
+
 func (file *File) addServers(parent jsonedit.Node, scope Scope, project string) error {
 	servers := parent.Get(serversKey)
 	if servers.Exists() && !servers.IsObject() && !servers.IsNull() && (!servers.IsArray() || len(servers.Elements()) > 0) {
 		return servers.Fault(serversKey + " must be an object that has each server under its name")
 	}
 	for _, m := range parent.Members() {
-		if name := m.Name.String(); !servers.Exists() && looksLike(name, serversKey) {
+		if name := m.Name.String(); !servers.Exists() && file.meantForServers(m) {
 			return m.Name.Fault(fmt.Sprintf("%s reads only the spelling %q, not %q", file.Client.Name, serversKey, name))
 		}
 	}

@@ -34,7 +34,7 @@ func (file *File) Mended() *File {
 	text, repairs := jsonedit.Mend(file.text)
 	if root, _ := jsonedit.Parse(text); !root.Get(serversKey).Exists() {
 		for _, m := range root.Members() {
-			if looksLike(m.Name.String(), serversKey) {
+			if file.meantForServers(m) {
 				text, repairs = m.Name.Replace(jsonedit.Quote(serversKey)), append(repairs, fmt.Sprintf("renamed %s to %q", m.Name.Raw(), serversKey))
 				break
 			}

@@ -3,6 +3,7 @@ package configfinder
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sightglass/internal/jsonedit"
@@ -87,6 +88,9 @@ func missingCommand(entry jsonedit.Node) string {
 		if name := m.Name.String(); name != "command" && looksLike(name, "command") {
 			return fmt.Sprintf(`clients read only the spelling "command", not %q`, name)
 		}
+	}
+	if entry.Get(serversKey).Exists() || slices.ContainsFunc(entry.Members(), func(m jsonedit.Member) bool { return m.Value.Get("command").Exists() }) {
+		return `another entry was pasted inside this one, and belongs directly under "mcpServers"`
 	}
 	if entry.Get("command").Exists() {
 		return `"command" must be the name or path of one program, as a string`

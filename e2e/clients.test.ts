@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cursorConfig, everything, Home, modules } from "./support/home";
+import { cursorConfig, everything, Home, modules, sightglass } from "./support/home";
 
 test("Claude Code connects through a wrapped entry that it could not start before", () => {
   const home = new Home();
@@ -36,4 +36,31 @@ test("a secret that a real server gives back reaches the client, and not the dis
   const trace = home.read(home.json("sessions")[0].path);
   expect(trace).toContain("NOTES_API_TOKEN");
   expect(trace).not.toContain(secret);
+});
+
+test("Claude Code connects after the doctor's fix, and not before it or after its undo", () => {
+  const home = new Home();
+  home.write(".claude.json", JSON.stringify({ projects: { [home.dir]: { hasTrustDialogAccepted: true } } }));
+  home.write("vault/note.md", "");
+  const line = `${modules}/.bin/mcp-server-filesystem ~/vault`;
+  home.claude("mcp", "add", "files", "-s", "user", "-e", `PATH=${home.env.PATH}`, "--", line);
+  expect(home.claude("mcp", "list")).toContain("Failed to connect");
+
+  expect(home.json("doctor", "--fix", "--yes")).toMatchObject([{ name: "files", status: "fixed" }]);
+  expect(home.read(".claude.json")).not.toContain(".sightglass");
+  expect(home.claude("mcp", "list")).toContain("✔ Connected");
+
+  expect(home.run("doctor", "--undo", "--yes").status).toBe(0);
+  expect(home.claude("mcp", "list")).toContain("Failed to connect");
+});
+
+test("Claude Code takes an entry with a number in it once the doctor has quoted that", () => {
+  const home = new Home();
+  const files = { command: sightglass, args: ["demo-server"], env: { PORT: 3000 } };
+  const projects = { [home.dir]: { hasTrustDialogAccepted: true } };
+  home.write(".claude.json", JSON.stringify({ mcpServers: { files }, projects }));
+  expect(home.claude("mcp", "list")).not.toContain("✔ Connected");
+
+  expect(home.json("doctor", "--fix", "--yes")).toMatchObject([{ problems: [{ cause: "invalid-entry" }] }]);
+  expect(home.claude("mcp", "list")).toContain("✔ Connected");
 });

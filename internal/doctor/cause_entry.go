@@ -22,6 +22,9 @@ var entryType = cause{
 		case remote && kind == "" && x.habits.NeedsType:
 			return problem(`This entry has a URL but no "type", so %s takes it for a local server with no command.`, x.client).
 				advise(`Add "type": "http" to the entry, or "sse" for an older server.`)
+		case x.failed() && x.outcome.timedOut && x.said(servesHTTP) != "":
+			return problem("The server listens at %s, and %s is waiting for it on stdin and stdout.", x.said(servesHTTP), x.client).
+				advise("Add the server's flag for stdio, often --stdio or --transport stdio. Or start it yourself, and give the client its URL.")
 		case kind == "" || x.habits.Types == nil || len(x.argv) == 0 && !remote:
 			return nil
 		case remote && !slices.Contains(x.habits.Types, kind):
@@ -33,6 +36,8 @@ var entryType = cause{
 		return nil
 	},
 }
+
+var servesHTTP = pattern(`(?i)(?:running|listening|serving) (?:on|at):? (https?://\S+|port \d+)`)
 
 var invalidEntry = cause{
 	ID: "invalid-entry", Title: "The entry is not in the form that clients read",

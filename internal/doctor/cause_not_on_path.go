@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,7 +65,8 @@ func (x *exam) pointsAt(folder string) bool {
 }
 
 func (x *exam) looksElsewhere() string {
-	if _, set := x.variables(&x.entry).Lookup("PATH"); set {
+	written := x.patient.Server.Entry()
+	if _, set := x.variables(&written).Lookup("PATH"); set {
 		return "The entry's own PATH leaves that folder out."
 	}
 	return x.client + " does not look there."
@@ -93,6 +95,13 @@ var notInstalled = cause{
 			}
 		}
 		p := problem("%s is not installed: it is not on your terminal's PATH, or in any folder that installers use. %s", name, x.terminal().Problem)
+		if venv := filepath.Dir(filepath.Dir(name)); x.system.IsPath(name) && inVenv(name) {
+			return problem("The virtual environment in %s has no working %s.", venv, launch.Name(name)).
+				advise("Make that environment again, and install the server in it. Removing the Python that it was made from breaks it.")
+		}
+		if target, err := os.Readlink(name); err == nil && x.system.IsPath(name) {
+			return problem("%s is a link to %s, which no longer exists.", name, target).advise("%s", howToInstall(launch.Name(name)))
+		}
 		if x.system.IsPath(name) {
 			p = problem("%s does not exist, and no other %s is installed.", name, launch.Name(name))
 		}

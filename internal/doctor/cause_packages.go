@@ -17,10 +17,10 @@ var packageCache = cause{
 	Cure:     "Asks, and then clears only that package's folder under _npx. If that does not help, the folder is put back.",
 	blocks:   true,
 	find: func(x *exam) *Problem {
-		if folder := filepath.Clean(x.said(npxFolder)); isDir(folder) && damaged().MatchString(x.stderr()) && x.installs() {
+		if folder := x.damagedNpxFolder(); folder != "" {
 			return problem("npx's copy of the package, in %s, is damaged. An install that was interrupted leaves it so.", folder).try(repair{
 				step: "Delete that folder, so that npx installs the package again.", question: "Delete " + folder + ", and let npx install the package again?", act: setAside(folder),
-			})
+			}).shownBy("", new(Problem))
 		}
 		switch text := x.stderr(); {
 		case strings.Contains(text, "root-owned files"):
@@ -34,10 +34,22 @@ var packageCache = cause{
 	},
 }
 
+// damagedNpxFolder returns the one folder under _npx that the failure points at, or "".
+func (x *exam) damagedNpxFolder() string {
+	if !x.failed() || !x.installs() {
+		return ""
+	}
+	if folder := x.said(npxFolder); isDir(folder) && damaged().MatchString(x.stderr()) {
+		return filepath.Clean(folder)
+	}
+	return ""
+}
+
 var (
 	npxFolder = pattern(`(?m)(?:^|[\s'"(]|file://)((?:[A-Za-z]:[\\/]|/)[^\n'"]*?[\\/]_npx[\\/][0-9a-f]{8,})`)
-	damaged   = pattern(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|ENOENT|EJSONPARSE|ERR_INVALID_PACKAGE_CONFIG|Unexpected end of|Permission denied`)
-	uvCache   = pattern(`(?i)failed to (?:read|deserialize|parse).{0,40}cache`)
+	// Any error's stack runs through _npx, so a missing file counts only if it is in there itself.
+	damaged = pattern(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|EJSONPARSE|ERR_INVALID_PACKAGE_CONFIG|Unexpected end of input|ENOENT.*_npx|_npx.*Permission denied`)
+	uvCache = pattern(`(?i)failed to (?:read|deserialize|parse).{0,40}cache`)
 )
 
 var noSuchPackage = cause{

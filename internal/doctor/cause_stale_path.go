@@ -40,7 +40,7 @@ func staleCommand(x *exam, command string) *Problem {
 		return btoi(!slices.Contains(launch.Successors(command), path) && (installer == "" || launch.InstallerOf(path).Name != installer))
 	}
 	slices.SortStableFunc(programs, func(a, b string) int { return kin(a) - kin(b) })
-	if len(programs) == 0 || exists(filepath.Join(filepath.Dir(filepath.Dir(command)), "pyvenv.cfg")) && !pythonName().MatchString(x.name()) {
+	if len(programs) == 0 || inVenv(command) { // no other program has that environment's packages
 		return nil
 	}
 	p := problem("%s does not exist. %s.", command, x.whereabouts(programs[0]))

@@ -33,7 +33,12 @@ var unexpandedVariable = cause{
 		// Shells, and bridges such as mcp-remote, expand their arguments themselves.
 		for i, word := range x.argv {
 			text := placeholder().FindString(word)
-			if _, set := x.system.Lookup(variableIn(text)); text == "" || i > 0 && (!x.failed() || launch.RunsOthers(x.argv[0]) && set) {
+			_, set := x.system.Lookup(variableIn(text))
+			// Whoever expands it needs the variable, so without that a token stays text even if the server starts.
+			if !set && strings.HasPrefix(text, "${") && variableName().MatchString(text) && strings.HasSuffix(word, text) && !launch.RunsOthers(x.argv[0]) && !templateFlag().MatchString(x.argv[max(i-1, 0)]+word) {
+				return x.unexpanded(argument(i), text)
+			}
+			if text == "" || i > 0 && (!x.failed() || launch.RunsOthers(x.argv[0]) && set) {
 				continue
 			}
 			return x.unexpanded(argument(i), text).unless(i == 0 || strings.Contains(x.stderr(), text))
@@ -42,11 +47,15 @@ var unexpandedVariable = cause{
 	},
 }
 
-var placeholder = pattern(`\$\{(?:env:)?[A-Za-z_]\w*\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
+var placeholder = pattern(`\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
 
 func variableIn(placeholder string) string {
-	return strings.TrimPrefix(strings.Trim(placeholder, "${}%"), "env:")
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.Trim(placeholder, "${}%"), "env:"), ":-")
+	return name
 }
+
+// templateFlag comes with placeholders that are the server's own.
+var templateFlag = pattern(`(?i)templ|format|pattern|prompt|^-[ce]\b|--eval`)
 
 // folderVariables are known to hold no secret, so their values may be written out.
 var folderVariables = []string{
@@ -63,10 +72,26 @@ func (x *exam) unexpanded(place, text string) *Problem {
 	value := cmp.Or(map[string]string{
 		"userHome": x.Finder.UserHome, "workspaceFolder": x.server.Project, "PATH": x.system.JoinPath(x.setting.basePath),
 	}[name], x.terminal().Get(name))
-	if !slices.Contains(folderVariables, name) && !x.isPaths(value) || value == "" {
-		return x.fromShell(p, name)
+	_, fallback, hasFallback := strings.Cut(strings.TrimSuffix(text, "}"), ":-")
+	plain := "${" + name + "}"
+	switch {
+	case strings.HasPrefix(name, "input:"):
+		return p.advise("That is VS Code's way to ask for a value. Export a variable in your shell's profile, write ${NAME} here, and check again.")
+	case value == "" && hasFallback:
+		return p.try(repair{step: "Write the default in place of " + text + ".", edit: replacing(text, fallback)})
+	case value != "" && x.habits.Expands&launch.Plain != 0 && text != plain && x.terminal().Get(name) != "":
+		return p.try(repair{step: "Write " + plain + ", the form that " + x.client + " replaces.", edit: replacing(text, plain)})
+	case value != "" && slices.Contains(folderVariables, name) || x.isPaths(value):
+		return p.try(repair{step: "Write " + value + " for " + text + ".", edit: replacing(text, value)})
 	}
-	return p.try(repair{step: "Write " + value + " for " + text + ".", edit: func(e *configfinder.Entry) {
+	if x.fromShell(p, name); hasFallback && len(p.repairs) > 0 {
+		p.repairs[0] = p.repairs[0].and(replacing(text, plain))
+	}
+	return p
+}
+
+func replacing(text, value string) func(*configfinder.Entry) {
+	return func(e *configfinder.Entry) {
 		for _, words := range [][]string{e.Argv, e.Env} {
 			for i, word := range words {
 				words[i] = placeholder().ReplaceAllStringFunc(word, func(found string) string {
@@ -77,7 +102,7 @@ func (x *exam) unexpanded(place, text string) *Problem {
 				})
 			}
 		}
-	}})
+	}
 }
 
 // isPaths reports whether a value only names files or folders that exist, and so is no secret.

@@ -43,7 +43,7 @@ func (d *Doctor) settings(s *configfinder.Server) []setting {
 		if dir := restore(cmp.Or(last.Launch.ClientDir, last.Launch.Dir)); isDir(dir) && s.Project == "" {
 			system.Dir = dir
 		}
-		// Some versions of Claude Desktop drop APPDATA, and only a real launch shows which.
+		// The SDKs pass APPDATA on, so only a real launch shows that a client drops it.
 		isAppData := func(variable string) bool { return strings.EqualFold(strings.Split(variable, "=")[0], "APPDATA") }
 		if !slices.ContainsFunc(last.Launch.Env, isAppData) {
 			system.Env = slices.DeleteFunc(slices.Clone(system.Env), isAppData)

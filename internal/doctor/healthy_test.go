@@ -33,6 +33,9 @@ func TestHealthyEntriesThatLookBroken(t *testing.T) {
 		"dollars in values": func(m *machine) entry {
 			return command(m.server("notes"), "--price", "$5", "--match", "^a.*$", "50%off%").with("DB_PASSWORD", "pa$Sword")
 		},
+		"placeholders of its own": func(m *machine) entry {
+			return command(m.server("notes"), "--header", "Authorization:${AUTH}", "--template", "${TITLE}", "${name}.md").with("AUTH", "Bearer abc")
+		},
 		"file that it will create": func(m *machine) entry {
 			return command(m.server("notes"), "--db", m.Path("new/notes.db"), "./out.log", "@scope/name")
 		},

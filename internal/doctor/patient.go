@@ -104,8 +104,11 @@ func (p Patient) fileProblems() []Problem {
 		problems = append(problems, Problem{Cause: c.ID, Message: fmt.Sprintf(format, args...), Fix: fix, Repairable: p.curable()})
 	}
 	if p.Live != nil {
-		add(wrongFile, "Copy the entry into "+p.Live.Path+".",
-			"There are two config files, and %s is in the one that %s ignores: %s.", p.Name(), client, p.File.Path)
+		format := "There are two config files, and %s is in the one that %s ignores: %s."
+		if !exists(p.Live.Path) {
+			format = "%s is in a file that %s ignores: %s."
+		}
+		add(wrongFile, "Copy the entry into "+p.Live.Path+".", format, p.Name(), client, p.File.Path)
 		return problems
 	}
 	// A fault in one project's list does not concern the file's other servers.

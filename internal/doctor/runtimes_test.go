@@ -3,6 +3,9 @@
 package doctor_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,7 +63,7 @@ func (m *machine) bareFolder() string {
 }
 
 // exec runs a set-up command in a folder of the home.
-func (m *machine) exec(dir string, argv ...string) string {
+func (m *machine) exec(dir string, argv ...string) {
 	m.t.Helper()
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = m.Path(dir), m.Env
@@ -68,7 +71,6 @@ func (m *machine) exec(dir string, argv ...string) string {
 	if err != nil {
 		m.t.Fatalf("%v: %v\n%s", argv, err, out)
 	}
-	return strings.TrimSpace(string(out))
 }
 
 // pythonProject writes a server that imports a library which only the project's
@@ -97,4 +99,20 @@ func (m *machine) npmPackage() string {
 	m.Write("src/package/serve.js", nodeServer, 0o644)
 	m.exec("src", "tar", "czf", "notes-server.tgz", "package")
 	return m.Path("src/notes-server.tgz")
+}
+
+// npmRegistry offers that package on loopback, as npm's only registry. npx
+// trusts its cache of a named package, and installs an archive afresh.
+func (m *machine) npmRegistry() {
+	archive := m.npmPackage()
+	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, ".tgz") {
+			http.ServeFile(w, r, archive)
+			return
+		}
+		fmt.Fprintf(w, `{"name":"notes-server","dist-tags":{"latest":"1.0.0"},"versions":{"1.0.0":{"name":"notes-server","version":"1.0.0",
+			"bin":{"notes-server":"cli.js"},"dist":{"tarball":"http://%s/notes-server.tgz"}}}}`, r.Host)
+	}))
+	m.t.Cleanup(registry.Close)
+	m.Write(".npmrc", "registry="+registry.URL+"\nupdate-notifier=false\naudit=false\nfund=false\n", 0o644)
 }

@@ -124,15 +124,25 @@ func TestServerThatIsAlwaysSlowIsNotCalledFixed(t *testing.T) {
 }
 
 func TestDamagedNpxCache(t *testing.T) {
-	m := newMachine(t, "cursor")
-	bin := m.node("new", "node")
-	m.configure(command("npx", "-y", "file:"+m.npmPackage()).with("PATH", bin+":/usr/bin:/bin"))
+	t.Parallel()
+	for name, damage := range map[string]func(string) error{
+		"lost":      os.Remove,
+		"cut short": func(path string) error { return os.WriteFile(path, []byte("function serve() {\n"), 0o644) },
+	} {
+		t.Run(name, func(t *testing.T) { damageNpxCache(newMachine(t, "cursor"), damage) })
+	}
+}
+
+func damageNpxCache(m *machine, damage func(string) error) {
+	t, bin := m.t, m.node("new", "node")
+	m.npmRegistry()
+	m.configure(command("npx", "-y", "notes-server").with("PATH", bin+":/usr/bin:/bin"))
 	m.connects()
 	cached, _ := filepath.Glob(m.Path(".npm/_npx/*/node_modules/notes-server/serve.js"))
 	if len(cached) != 1 {
 		t.Fatalf("npx cached %v", cached)
 	}
-	m.must(os.Remove(cached[0]))
+	m.must(damage(cached[0]))
 	m.Write(".npm/_npx/0123456789abcdef/package.json", "{}", 0o644)
 	before := m.config()
 

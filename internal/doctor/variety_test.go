@@ -178,3 +178,65 @@ func TestAPathThatWasUndoneIsNotTakenForTheClients(t *testing.T) {
 	m.cures("old-runtime")
 	m.expect(m.doctor(), "broken", "old-runtime")
 }
+
+func TestAServersOwnErrorIsNotBlamedOnTheNpxCache(t *testing.T) {
+	t.Parallel()
+	for name, stack := range map[string]string{"no stack": "", "stack": "    at main ($HOME/.npm/_npx/0123456789abcdef/node_modules/notes/cli.js:1:1)"} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, "cursor")
+			m.Write(".npm/_npx/0123456789abcdef/package.json", "{}", 0o644)
+			npx := m.server("bin/npx", `echo "Error: ENOENT: no such file or directory, stat '$3'
+`+stack+`" >&2; exit 1`)
+			m.configure(command(npx, "-y", "notes", m.Path("vault")))
+			m.names("missing-file")
+		})
+	}
+}
+
+func TestMorePlaceholdersThatAServerStartsWith(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		client, want string
+		entry        entry
+	}{
+		"argument":      {"claude-desktop", "--from-shell", entry{Args: []string{"--token", "${NOTES_TOKEN}"}}},
+		"default":       {"claude-desktop", `"fast"`, entry{}.with("MODE", "${MODE:-fast}")},
+		"set, default":  {"claude-desktop", "--from-shell", entry{}.with("TOKEN", "${NOTES_TOKEN:-none}")},
+		"editor's form": {"claude-code", `"${NOTES_TOKEN}"`, entry{}.with("TOKEN", "${env:NOTES_TOKEN}")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, test.client)
+			m.profile("export NOTES_TOKEN=correct-horse")
+			test.entry.Command = m.server("notes", `echo "$TOKEN$MODE$2" >"$HOME/seen"`)
+			m.configure(test.entry)
+			m.expect(m.doctor("--fix", "--yes"), "fixed", "unexpanded-variable")
+			m.holds(m.config(), test.want)
+			if seen := m.read(m.Path("seen")); seen != "correct-horse\n" && seen != "fast\n" {
+				t.Errorf("the server saw %q", seen)
+			}
+		})
+	}
+}
+
+func TestServerThatListensForHTTP(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.flags = []string{"--timeout", "500ms"}
+	m.configure(command(m.server("notes", `echo "Uvicorn running on http://127.0.0.1:8000" >&2; exec sleep 100`)))
+	r := m.doctor()
+	m.expect(r, "broken", "entry-type")
+	m.says(r, "http://127.0.0.1:8000", "stdio")
+}
+
+func TestEnvironmentWhosePythonIsGone(t *testing.T) {
+	m := newMachine(t, "cursor")
+	script := m.pythonProject("notes", ".venv")
+	m.configure(command(m.link("notes/.venv/bin/python", "/gone/python3.9"), script))
+	m.cannotConnect()
+	m.says(m.doctor(), "virtual environment")
+}
+
+func TestServersUnderAnotherClientsKey(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.writeConfig(strings.Replace(m.healthyConfig(), "mcpServers", "servers", 1))
+	m.says(m.cures("config-syntax"), "mcpServers")
+}
