@@ -11,7 +11,7 @@ import (
 var layers = [][]string{
 	{"", "cmd/sightglass", "internal/cli", "app", "app/browser", "app/desktop", "frontend"},
 	{"internal/workspace", "internal/demo", "internal/doctor"},
-	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/readable", "configfinder"},
+	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
 	{"proxy", "internal/record"},
 	{
 		"internal/trace", "internal/jsonrpc", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",

@@ -8,6 +8,7 @@ package app
 import (
 	"context"
 	"net/http"
+	"os"
 	"sync"
 
 	"sightglass/internal/workspace"
@@ -17,6 +18,8 @@ import (
 type Desktop interface {
 	// ChooseFile asks the user for a file, and returns "" if they decline.
 	ChooseFile(title string) (string, error)
+	// Copy puts text on the clipboard.
+	Copy(text string) error
 }
 
 // An App is the state behind one or more windows.
@@ -25,11 +28,13 @@ type App struct {
 	workspace *workspace.Workspace
 	desktop   Desktop // nil in a browser
 
-	changes  changes
-	watcher  *watcher
-	prefs    prefs
-	configs  configs
-	sessions sessions
+	changes      changes
+	watcher      *watcher
+	prefs        prefs
+	configs      configs
+	sessions     sessions
+	orders       orders
+	lastOverview *overview // guarded by sessions.mu
 
 	checks      checks
 	inspections inspections
@@ -61,4 +66,5 @@ func (a *App) Close() {
 	a.working.Wait()
 	a.watcher.close()
 	a.sessions.close()
+	os.RemoveAll(a.uploads())
 }

@@ -19,6 +19,7 @@ type versions struct {
 	Library  int `json:"library"` // the list of sessions
 	Open     int `json:"open"`    // the sessions that are open
 	Launches int `json:"launches"`
+	Orders   int `json:"orders"`
 	Checks   int `json:"checks"`
 }
 

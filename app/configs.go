@@ -13,6 +13,9 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/doctor"
+	"sightglass/internal/home"
+	"sightglass/internal/settings"
+	"sightglass/internal/toolrules"
 )
 
 // configs is the clients' configs as they were last read.
@@ -27,6 +30,11 @@ type found struct {
 	files    []*configfinder.File
 	patients []doctor.Patient
 	searched []string
+
+	// Sightglass's own files are watched along with the clients'.
+	settings                  settings.Settings
+	rules                     []toolrules.Rule
+	settingsFault, rulesFault string
 }
 
 type appliedEdit struct {
@@ -49,7 +57,9 @@ func (a *App) readConfigs() {
 				files, watched = append(files, finder.Open(path, nil)), append(watched, path)
 			}
 		}
-		c.found = found{files, doctor.Patients(files, ignored), searched}
+		c.found = found{files: files, patients: doctor.Patients(files, ignored), searched: searched}
+		c.found.readOwn(a.workspace.Home)
+		watched = append(watched, a.workspace.Home.Settings(), toolrules.Path(a.workspace.Home))
 		for _, p := range c.found.patients {
 			if !slices.Contains(c.found.files, p.File) {
 				c.found.files, watched = append(c.found.files, p.File), append(watched, p.File.Path)
@@ -58,6 +68,18 @@ func (a *App) readConfigs() {
 		again = a.watcher.watchConfigs(watched)
 	}
 	a.changes.bump(&a.changes.now.Configs)
+}
+
+func (f *found) readOwn(dir home.Dir) {
+	var err error
+	if f.settings, err = settings.Load(dir.Settings()); err != nil {
+		f.settingsFault = err.Error()
+	} else {
+		f.settingsFault = strings.Join(slices.Concat(f.settings.Faults, f.settings.Unknown), "; ")
+	}
+	if f.rules, err = toolrules.Load(dir); err != nil {
+		f.rulesFault = err.Error()
+	}
 }
 
 func (c *configs) current() found {

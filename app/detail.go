@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sightglass/internal/jsonrpc"
 	"sightglass/internal/phrase"
@@ -15,54 +16,68 @@ import (
 	"sightglass/internal/trace"
 )
 
-// maxShown is how many messages, and how many lines of stderr, a call's detail holds.
+// maxShown is how many messages, and how many lines of stderr, a detail holds.
 const maxShown = 200
 
-type callRef struct {
-	Session string `json:"session"`
-	Index   int    `json:"index"`
+type form string
+
+const (
+	formReadable form = "Readable"
+	formJSON     form = "JSON"
+	formRaw      form = "Raw"
+)
+
+type detailQuery struct {
+	Item item `json:"item"`
+	Form form `json:"form"`
 }
 
 type detail struct {
-	Row       row              `json:"row"`
-	IsCall    bool             `json:"isCall"`
-	Method    string           `json:"method"`
-	Size      int64            `json:"size"`
-	Error     string           `json:"error"`
-	Notes     []string         `json:"notes"`
-	Absent    bool             `json:"absent"` // some payload was not kept
-	Arguments []readable.Block `json:"arguments"`
-	Result    []readable.Block `json:"result"`
-	Messages  []message        `json:"messages"`
-	Stderr    []string         `json:"stderr"`
-	// StderrCount can be more than the lines that are sent.
-	StderrCount int `json:"stderrCount"`
+	Row      row       `json:"row"`
+	Method   string    `json:"method"`
+	Size     int64     `json:"size"`
+	Error    string    `json:"error"`
+	Notes    []string  `json:"notes"`
+	Absent   bool      `json:"absent"` // some payload was not kept
+	Sections []section `json:"sections"`
+	Tool     *toolRef  `json:"tool"`
+	Final    bool      `json:"final"` // no later record can change it
 }
 
-type message struct {
-	Label string  `json:"label"`
-	At    float64 `json:"at"` // milliseconds after the call began
-	Raw   string  `json:"raw"`
+type section struct {
+	Title  string           `json:"title"`
+	Aside  string           `json:"aside"`
+	Folded bool             `json:"folded"`
+	Blocks []readable.Block `json:"blocks"`
 }
 
-func (a *App) describeCall(ref callRef) (detail, error) {
-	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (detail, error) {
-		if ref.Index < 0 || ref.Index >= len(t.Rows()) {
-			return detail{}, errors.New("that call is not in this session")
+func (a *App) describeItem(q detailQuery) (detail, error) {
+	slow := a.configs.current().settings.Slow
+	return withTimeline(a, q.Item.Session, func(t *timeline.Timeline) (detail, error) {
+		if q.Item.Index < 0 || q.Item.Line && q.Item.Index >= len(t.Lines()) || !q.Item.Line && q.Item.Index >= len(t.Rows()) {
+			return detail{}, errors.New("that row is not in this session")
 		}
-		c := t.Call(ref.Index)
-		d := detail{Row: newRow(c), IsCall: c.Kind == session.KindCall, Method: c.Method, Size: c.Size, Error: c.Error, Absent: c.Payload != trace.Whole}
-		d.readParts(t, c)
-		lines := t.StderrDuring(ref.Index)
-		d.StderrCount = len(lines)
-		for _, line := range lines[max(len(lines)-maxShown, 0):] {
-			d.Stderr = append(d.Stderr, t.Record(line.Place).Text)
+		d := detail{Row: newRow(t, q.Item, slow), Final: true}
+		if q.Item.Line {
+			d.describeLine(t.Record(t.Lines()[q.Item.Index].Place()), q.Form)
+		} else {
+			d.describeCall(t, t.Call(q.Item.Index), q.Form)
 		}
 		return d, nil
 	})
 }
 
-func (d *detail) readParts(t *timeline.Timeline, c *session.Call) {
+func (d *detail) describeLine(record trace.Record, f form) {
+	d.Size, d.Absent, d.Notes = record.Size, record.Payload != trace.Whole, redactionNote(record.Redacted)
+	d.Sections = []section{{Title: "As it was recorded", Blocks: messageBlocks(record, cmp.Or(record.Message, record.Text, d.Row.Summary), f)}}
+}
+
+func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
+	d.Method, d.Size, d.Error, d.Absent = c.Method, c.Size, c.Error, c.Payload != trace.Whole
+	d.Final = t.Finished() || t.Settled(c.Index) && time.Since(c.End) > time.Second // stderr can lag
+	if c.Method == "tools/call" && c.From == trace.Client {
+		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
+	}
 	var redacted []string
 	for i, part := range c.Parts {
 		if i >= maxShown && i != c.Outcome {
@@ -70,27 +85,61 @@ func (d *detail) readParts(t *timeline.Timeline, c *session.Call) {
 		}
 		record, m := t.Part(part)
 		redacted = append(redacted, record.Redacted...)
-		if raw := cmp.Or(m.Raw, record.Text); raw != "" {
-			d.Messages = append(d.Messages, message{messageLabel(record, m), float64(record.Time.Sub(c.Start).Microseconds()) / 1000, raw})
-		}
-		switch {
-		case i == 0 && d.IsCall:
-			d.Arguments = payloadOf(record, readable.Arguments(m))
-		case i == c.Outcome && m.Kind != jsonrpc.Invalid:
-			d.Result = payloadOf(record, readable.Result(m))
+		switch raw := cmp.Or(m.Raw, record.Text); {
+		case f == formReadable && c.Kind == session.KindCall:
+			d.addReadable(c, i, record, m)
+		case raw != "" && c.Kind != session.KindGap:
+			d.Sections = append(d.Sections, section{
+				Title: messageLabel(record, m), Aside: "+" + phrase.Duration(max(record.Time.Sub(c.Start), 0)),
+				Folded: i != 0 && i != c.Outcome && len(c.Parts) > 4, Blocks: messageBlocks(record, raw, f),
+			})
 		}
 	}
-	d.Notes = callNotes(c)
-	if slices.Sort(redacted); len(redacted) > 0 {
-		d.Notes = append(d.Notes, "Secrets were redacted before this was stored ("+strings.Join(slices.Compact(redacted), ", ")+").")
-	}
-	if len(c.Parts) > maxShown+1 {
-		d.Notes = append(d.Notes, fmt.Sprintf("Only the first %d of its %s are listed, and the outcome.", maxShown, phrase.Count(len(c.Parts), "message")))
+	d.Notes = append(callNotes(c), redactionNote(redacted)...)
+	if lines := t.StderrDuring(c.Index); len(lines) > 0 {
+		var texts []string
+		for _, line := range lines[max(len(lines)-maxShown, 0):] {
+			texts = append(texts, t.Text(int(line)))
+		}
+		aside := phrase.Count(len(lines), "line")
+		if len(lines) > maxShown {
+			aside = fmt.Sprintf("the last %d of %s", maxShown, aside)
+		}
+		d.Sections = append(d.Sections, section{Title: "Stderr during the call", Aside: aside, Blocks: []readable.Block{{Kind: readable.Text, Text: strings.Join(texts, "\n")}}})
 	}
 }
 
-// payloadOf says what is missing, in the place of a payload that was not kept whole.
-func payloadOf(record trace.Record, whole []readable.Block) []readable.Block {
+func (d *detail) addReadable(c *session.Call, i int, record trace.Record, m jsonrpc.Message) {
+	switch {
+	case i == 0:
+		d.Sections = append(d.Sections, section{Title: "Arguments", Blocks: orAbsent(record, readable.Arguments(m))})
+	case i == c.Outcome:
+		d.Sections = slices.Insert(d.Sections, 1, section{Title: "Result", Blocks: orAbsent(record, readable.Result(m))})
+	default:
+		if len(d.Sections) == 1 || d.Sections[len(d.Sections)-1].Title == "Result" {
+			d.Sections = append(d.Sections, section{Title: "Along the way", Folded: c.Status != session.Pending, Blocks: []readable.Block{{Kind: readable.Text}}})
+		}
+		along := &d.Sections[len(d.Sections)-1].Blocks[0]
+		along.Text = strings.TrimPrefix(along.Text+fmt.Sprintf("\n+%s %s", phrase.Duration(max(record.Time.Sub(c.Start), 0)), readable.Step(m)), "\n")
+	}
+}
+
+func messageBlocks(record trace.Record, raw string, f form) []readable.Block {
+	block := readable.Block{Kind: readable.Text, Text: raw}
+	if f != formRaw && record.Message != "" {
+		block = readable.Block{Kind: readable.JSON, Text: readable.Indent(raw)}
+	}
+	if record.Payload == trace.Whole || record.Message == "" && raw == "" {
+		return orAbsent(record, []readable.Block{block})
+	}
+	if block.Label = "What was kept of its outline"; record.Message == "" {
+		return orAbsent(record, nil)
+	}
+	return append(orAbsent(record, nil), block)
+}
+
+// orAbsent says what is missing, in the place of a payload that was not kept whole.
+func orAbsent(record trace.Record, whole []readable.Block) []readable.Block {
 	switch record.Payload {
 	case trace.Uncaptured:
 		return []readable.Block{{Kind: readable.Note, Text: "Not captured: this session recorded metadata only."}}
@@ -105,17 +154,22 @@ func payloadOf(record trace.Record, whole []readable.Block) []readable.Block {
 }
 
 func messageLabel(record trace.Record, m jsonrpc.Message) string {
-	what := cmp.Or(m.Method, "Line")
-	switch {
-	case m.Kind == jsonrpc.Response && m.Error.Exists():
+	what := map[jsonrpc.Kind]string{jsonrpc.Invalid: "Line", jsonrpc.Request: "Request", jsonrpc.Notification: "Notification", jsonrpc.Response: "Result"}[m.Kind]
+	if m.Error.Exists() {
 		what = "Error"
-	case m.Kind == jsonrpc.Response:
-		what = "Result"
 	}
 	if record.From == "" {
 		return what
 	}
 	return what + " from the " + string(record.From)
+}
+
+func redactionNote(kinds []string) []string {
+	if len(kinds) == 0 {
+		return nil
+	}
+	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
+	return []string{"Parts were redacted before this was stored (" + strings.Join(kinds, ", ") + "). The traffic itself was not changed."}
 }
 
 func callNotes(c *session.Call) []string {
@@ -127,9 +181,11 @@ func callNotes(c *session.Call) []string {
 	}
 	add(c.Note != "", c.Note)
 	add(c.Kind == session.KindStray, "This line is not JSON-RPC, and some clients disconnect on such a line. Logs belong on stderr.")
+	add(c.Kind == session.KindGap, "The traffic went on, but its copy could not be written. Calls near here may lack their request or answer.")
+	add(c.Retry, "An earlier call had the same tool and arguments.")
 	add(c.Late, "The answer came after the client gave up, so a retry may do the work twice.")
 	add(c.Rounds > 1, fmt.Sprintf("It took %d rounds, and waited %s of its time for input.", c.Rounds, phrase.Duration(c.Wait)))
-	add(c.Progress > 0, "It reported progress "+phrase.Count(c.Progress, "time")+".")
 	add(c.Task != "", "It ran as the task "+c.Task+".")
+	add(len(c.Parts) > maxShown+1, fmt.Sprintf("Only the first %d of its %s are shown, and the outcome.", maxShown, phrase.Count(len(c.Parts), "message")))
 	return notes
 }

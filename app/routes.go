@@ -20,6 +20,10 @@ var routes = []route{
 	post("about", (*App).about),
 	post("remember", (*App).remember),
 	post("chooseFile", (*App).chooseFile),
+	post("copy", (*App).copyText),
+	post("orders", (*App).takeOrders),
+	post("settings", (*App).listSettings),
+	post("changeSetting", (*App).changeSetting),
 	post("demo", (*App).startDemo),
 
 	post("servers", (*App).listServers),
@@ -38,13 +42,23 @@ var routes = []route{
 	post("launch", (*App).compareLaunch),
 
 	post("sessions", (*App).listSessions),
+	post("deleteSessions", (*App).deleteSessions),
+	post("openTrace", (*App).openTrace),
+	post("openUpload", (*App).openUpload),
+
 	post("session", (*App).describeSession),
+	post("pause", (*App).pauseLoading),
 	post("rows", (*App).listRows),
-	post("detail", (*App).describeCall),
+	post("move", (*App).moveSelection),
+	post("suggest", (*App).suggestTerms),
+	post("detail", (*App).describeItem),
+	post("tools", (*App).listTools),
+	post("rules", (*App).listRules),
+	post("setRule", (*App).setRule),
 }
 
-// maxRequest bounds a request's body.
-const maxRequest = 1 << 20
+// maxRequest bounds a request's body. The largest is a dropped file, in base64.
+const maxRequest = maxUpload/3*4 + 1<<20
 
 // policy lets the page run only its own scripts and reach only its own origin,
 // so a payload can neither run nor make the window fetch anything.

@@ -1,30 +1,40 @@
 package app
 
 import (
-	"sightglass/internal/jsonrpc"
+	"os"
+	"slices"
+	"time"
+
+	"sightglass/internal/filter"
 	"sightglass/internal/launch"
-	"sightglass/internal/session"
+	"sightglass/internal/stats"
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
 )
-
-// maxPage is the most rows that one reply holds.
-const maxPage = 500
 
 type sessionRef struct {
 	Session string `json:"session"` // its path
 }
 
 type sessionInfo struct {
+	ID       string         `json:"id"`
 	Name     string         `json:"name"`
 	Client   string         `json:"client"`
+	Servers  []string       `json:"servers"` // all that are shown
 	Live     bool           `json:"live"`
-	Loading  bool           `json:"loading"`
+	Opened   bool           `json:"opened"`   // a file from outside the folder
 	Metadata bool           `json:"metadata"` // payloads were not captured
-	Rows     int            `json:"rows"`
-	Telling  int            `json:"telling"` // the row to show until one is chosen; -1 for none
+	Loading  *loading       `json:"loading"`
+	Telling  *item          `json:"telling"` // what to show until a row is chosen
+	Stderr   int            `json:"stderr"`
 	Notices  []string       `json:"notices"`
 	Failure  *launchFailure `json:"failure"`
+	Stats    statsBar       `json:"stats"`
+}
+
+type loading struct {
+	Share  float64 `json:"share"`
+	Paused bool    `json:"paused"`
 }
 
 type launchFailure struct {
@@ -35,82 +45,141 @@ type launchFailure struct {
 	Stderr  []string `json:"stderr"`
 }
 
-func (a *App) describeSession(ref sessionRef) (sessionInfo, error) {
-	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (sessionInfo, error) {
-		h := t.Header
-		info := sessionInfo{
-			Name: h.Name, Client: clientName(h.Client, t.Client.Name), Live: t.Live, Loading: t.More,
-			Metadata: h.Capture == trace.Metadata, Rows: len(t.Rows()), Telling: t.Telling(), Notices: t.Notices(),
-		}
-		if t.Ending != nil && t.Ending.Failed() {
-			info.Failure = &launchFailure{"The server " + t.Ending.String(), launch.Join(h.Launch.Argv), h.Launch.Dir, h.Launch.Path, t.Stderr}
-		}
-		return info, nil
-	})
+type statsBar struct {
+	tally
+	Span     float64    `json:"span"`
+	Thinking float64    `json:"thinking"`
+	Tokens   int64      `json:"tokens"`
+	Cost     float64    `json:"cost"`
+	Price    float64    `json:"price"`
+	Tools    []toolsBar `json:"tools"`
+	// MoreTools is how many were called besides.
+	MoreTools int `json:"moreTools"`
 }
 
-type tone string
+type tally struct {
+	Calls   int     `json:"calls"`
+	Errors  int     `json:"errors"`
+	Slow    int     `json:"slow"`
+	Blocked int     `json:"blocked"`
+	Average float64 `json:"average"`
+	P95     float64 `json:"p95"`
+	Output  int64   `json:"output"`
+}
 
-const (
-	toneNone    tone = "none"
-	tonePending tone = "pending"
-	toneWarn    tone = "warn"
-	toneError   tone = "error"
-)
+type toolsBar struct {
+	tally
+	Name   string `json:"name"`
+	Filter string `json:"filter"` // the term that picks its calls
+}
 
-type rowQuery struct {
+func newTally(g *stats.Group) tally {
+	return tally{g.Calls, g.Failed + g.Unanswered, g.Slow, g.Blocked, milliseconds(g.Average), milliseconds(g.P95), g.Output}
+}
+
+// An overview is what takes a pass over every row.
+type overview struct {
+	*stats.Stats
+	axis *timeline.Axis
+
+	sources []*timeline.Timeline
+	slow    time.Duration
+	state   [2]int64  // how much had been read, and how many sources were over
+	goodTo  time.Time // it is not made again before then
+	renewal *time.Timer
+}
+
+// overview is called with the lock held. In a long session it may lag, so that
+// making it never takes more than a tenth of the time.
+func (a *App) overview(sources []*timeline.Timeline, slow time.Duration) *overview {
+	var state [2]int64
+	for _, t := range sources {
+		if state[0] += t.Offset(); t.Finished() {
+			state[1]++
+		}
+	}
+	o := a.lastOverview
+	if o != nil && o.slow == slow && slices.Equal(o.sources, sources) {
+		if o.state == state {
+			return o
+		}
+		if wait := time.Until(o.goodTo); wait > 0 {
+			if o.renewal == nil {
+				o.renewal = time.AfterFunc(wait, func() { a.changes.bump(&a.changes.now.Open) })
+			}
+			return o
+		}
+	}
+	began := time.Now()
+	o = &overview{Stats: stats.Of(timeline.InOrder(sources), slow), axis: timeline.NewAxis(timeline.InOrder(sources)), sources: sources, slow: slow, state: state}
+	o.goodTo, a.lastOverview = time.Now().Add(9*time.Since(began)), o
+	return o
+}
+
+func (a *App) describeSession(of subject) (sessionInfo, error) {
+	settings := a.configs.current().settings
+	a.sessions.mu.Lock()
+	defer a.sessions.mu.Unlock()
+	own, sources, err := a.sources(of)
+	if err != nil {
+		return sessionInfo{}, err
+	}
+	h := own.Header
+	info := sessionInfo{
+		ID: h.ID, Name: h.Name, Client: clientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
+		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
+	}
+	for _, opened := range a.sessions.opened {
+		info.Opened = info.Opened || opened.Path == own.Path
+	}
+	for _, t := range sources {
+		info.Live, info.Stderr = info.Live || t.Live, info.Stderr+t.StderrCount()
+		if !slices.Contains(info.Servers, t.Header.Name) {
+			info.Servers = append(info.Servers, t.Header.Name)
+		}
+	}
+	if index := own.Telling(); index >= 0 {
+		info.Telling = &item{own.Path, index, false}
+	}
+	if file, err := os.Stat(own.Path); err != nil {
+		info.Notices = append(info.Notices, "The file has been deleted. What it held is shown until you leave it.")
+	} else if own.More && file.Size()-own.Offset() > 4<<20 {
+		info.Loading = &loading{float64(own.Offset()) / float64(file.Size()), own.paused}
+	}
+	if own.err != nil {
+		info.Notices = append(info.Notices, own.err.Error())
+	}
+	if own.Ending != nil && own.Ending.Failed() {
+		info.Failure = &launchFailure{"The server " + own.Ending.String(), launch.Join(h.Launch.Argv), h.Launch.Dir, h.Launch.Path, slices.Clone(own.Stderr)}
+	}
+	return info, nil
+}
+
+func newStatsBar(o *overview, price float64) statsBar {
+	const charted = 8
+	bar := statsBar{
+		tally: newTally(&o.Group), Span: milliseconds(o.Span), Thinking: milliseconds(o.Thinking),
+		Tokens: o.Tokens, Cost: o.Cost(price), Price: price, MoreTools: max(len(o.ByTool)-charted, 0),
+	}
+	for _, g := range o.ByTool[:min(len(o.ByTool), charted)] {
+		bar.Tools = append(bar.Tools, toolsBar{newTally(g), g.Name, filter.Exactly("tool", g.Name)})
+	}
+	return bar
+}
+
+type pausing struct {
 	Session string `json:"session"`
-	From    int    `json:"from"`
-	Count   int    `json:"count"`
+	Paused  bool   `json:"paused"`
 }
 
-type rowPage struct {
-	Total int   `json:"total"`
-	From  int   `json:"from"`
-	Rows  []row `json:"rows"`
-}
-
-type row struct {
-	Index      int     `json:"index"`
-	Title      string  `json:"title"`
-	FromServer bool    `json:"fromServer"`
-	Tone       tone    `json:"tone"`
-	Verdict    string  `json:"verdict"`
-	Summary    string  `json:"summary"`
-	Start      float64 `json:"start"` // milliseconds since 1970
-	Took       float64 `json:"took"`  // milliseconds; negative while there is no outcome
-}
-
-func newRow(c *session.Call) row {
-	r := row{
-		Index: c.Index, Title: c.Title(), FromServer: c.From == trace.Server && c.Kind == session.KindCall, Tone: toneNone,
-		Verdict: c.Verdict(), Summary: jsonrpc.Clip(c.Summary(), 300), Start: float64(c.Start.UnixMicro()) / 1000, Took: -1,
+func (a *App) pauseLoading(p pausing) (none, error) {
+	a.sessions.mu.Lock()
+	defer a.sessions.mu.Unlock()
+	r, err := a.reading(p.Session)
+	if err == nil {
+		r.paused = p.Paused
+		a.watcher.poke()
+		a.changes.bump(&a.changes.now.Open)
 	}
-	if !c.End.IsZero() {
-		r.Took = float64(c.Took().Microseconds()) / 1000
-	}
-	switch {
-	case c.Status == session.Failed || c.Unanswered:
-		r.Tone = toneError
-	case c.Kind != session.KindCall || c.Status == session.Cancelled:
-		r.Tone = toneWarn
-	case c.Status == session.Pending:
-		r.Tone = tonePending
-	}
-	return r
-}
-
-// listRows gives the last rows if From is negative.
-func (a *App) listRows(q rowQuery) (rowPage, error) {
-	return withTimeline(a, q.Session, func(t *timeline.Timeline) (rowPage, error) {
-		page := rowPage{Total: len(t.Rows()), From: q.From}
-		count := min(q.Count, maxPage)
-		if q.From < 0 {
-			page.From = max(page.Total-count, 0)
-		}
-		for i := page.From; i < min(page.From+count, page.Total); i++ {
-			page.Rows = append(page.Rows, newRow(t.Call(i)))
-		}
-		return page, nil
-	})
+	return none{}, err
 }

@@ -1,13 +1,11 @@
 package app
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
-	"sightglass/configfinder"
 	"sightglass/internal/library"
 	"sightglass/internal/session"
 	"sightglass/internal/timeline"
@@ -16,8 +14,11 @@ import (
 const (
 	// slice is how many records are read with the lock held.
 	slice = 4096
-	// maxOpen is how many sessions stay indexed, for a quick way back.
-	maxOpen = 4
+	// maxMerged is how many sessions one view interleaves.
+	maxMerged = 24
+	// Sessions that are no longer looked at stay indexed, for a quick way back,
+	// until there are more of them, or of their records, than this.
+	maxOpen, maxOpenRecords = maxMerged + 8, 400_000
 )
 
 var errNoSession = errors.New("this session is no longer in the folder")
@@ -26,7 +27,16 @@ var errNoSession = errors.New("this session is no longer in the folder")
 type sessions struct {
 	mu      sync.Mutex
 	library *library.Library
-	open    []*timeline.Timeline // the most recently used last
+	opened  []library.Summary // files from elsewhere that the user opened, newest first
+	open    []*reading        // the most recently used last
+	views   []*view           // the same
+}
+
+// A reading is a timeline that is kept up to date.
+type reading struct {
+	*timeline.Timeline
+	paused bool
+	err    error
 }
 
 func (s *sessions) list() []library.Summary {
@@ -39,9 +49,19 @@ func (s *sessions) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.library.Close()
-	for _, t := range s.open {
-		t.Close()
-	}
+	s.drop(func(*reading) bool { return true })
+}
+
+// drop closes timelines, and the views that use them.
+func (s *sessions) drop(unwanted func(*reading) bool) {
+	s.open = slices.DeleteFunc(s.open, func(r *reading) bool {
+		if !unwanted(r) {
+			return false
+		}
+		r.Close()
+		s.views = slices.DeleteFunc(s.views, func(v *view) bool { return slices.Contains(v.Sources, r.Timeline) })
+		return true
+	})
 }
 
 func (a *App) scanSessions() {
@@ -51,27 +71,29 @@ func (a *App) scanSessions() {
 	defer s.mu.Unlock()
 	_ = s.library.Scan() // an unreadable folder lists as empty
 	a.changes.bump(&a.changes.now.Library)
+	a.changes.bump(&a.changes.now.Open)
 }
 
 // readSessions reads until the deadline, what is being looked at first. It
 // reports whether work is left, and whether a proxy is recording.
 func (a *App) readSessions(touched []string, deadline time.Time) (more, live bool) {
 	s := &a.sessions
-	listChanged, openChanged := len(touched) > 0, false
+	// A file that came or went changes what is merged, and whether an open one is still there.
+	listChanged, openChanged := len(touched) > 0, len(touched) > 0
 	for more = true; more && time.Now().Before(deadline); touched = nil {
 		s.mu.Lock()
 		for _, path := range touched {
 			s.library.Notice(path)
 		}
 		more, live = false, false
-		s.open = slices.DeleteFunc(s.open, func(t *timeline.Timeline) bool {
-			changed, err := t.Read(slice)
-			openChanged, more, live = openChanged || changed || err != nil, more || t.More, live || t.Live
-			if errors.Is(err, session.ErrRewritten) {
-				t.Close()
+		for _, r := range s.open {
+			if !r.paused && r.err == nil {
+				var changed bool
+				changed, r.err = r.Read(slice)
+				openChanged, more, live = openChanged || changed || r.err != nil, more || r.More, live || r.Live
 			}
-			return errors.Is(err, session.ErrRewritten)
-		})
+		}
+		s.drop(func(r *reading) bool { return errors.Is(r.err, session.ErrRewritten) })
 		budget := 10 * time.Millisecond
 		if more {
 			budget = 0
@@ -90,74 +112,87 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 	return more, live
 }
 
+// summary finds a session that the page may read: one in the folder, or one that the user opened.
+func (s *sessions) summary(path string) (library.Summary, bool) {
+	for _, summary := range slices.Concat(s.opened, s.library.List()) {
+		if summary.Path == path {
+			return summary, true
+		}
+	}
+	return library.Summary{}, false
+}
+
+// reading is called with the lock held.
+func (a *App) reading(path string) (*reading, error) {
+	s := &a.sessions
+	if at := slices.IndexFunc(s.open, func(r *reading) bool { return r.Path == path }); at >= 0 {
+		r := s.open[at]
+		s.open = append(slices.Delete(s.open, at, at+1), r)
+		return r, nil
+	}
+	if _, known := s.summary(path); !known {
+		return nil, errNoSession
+	}
+	t, err := timeline.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &reading{Timeline: t}
+	_, r.err = t.Read(slice)
+	s.open = append(s.open, r)
+	a.watcher.poke()
+	return r, nil
+}
+
+// evict makes room, sparing the given number of the most recently used.
+func (s *sessions) evict(spare int) {
+	records, keep := 0, 0
+	for _, r := range slices.Backward(s.open) {
+		if records += len(r.Lines()); keep >= spare && (keep >= maxOpen || records > maxOpenRecords || r.More) {
+			break
+		}
+		keep++
+	}
+	old := slices.Clone(s.open[:len(s.open)-keep])
+	s.drop(func(r *reading) bool { return slices.Contains(old, r) })
+}
+
 // withTimeline calls use with the lock held.
 func withTimeline[Reply any](a *App, path string, use func(*timeline.Timeline) (Reply, error)) (reply Reply, err error) {
+	a.sessions.mu.Lock()
+	defer a.sessions.mu.Unlock()
+	r, err := a.reading(path)
+	if err != nil {
+		return reply, err
+	}
+	return use(r.Timeline)
+}
+
+// A subject is what the Sessions screen shows: one session, or with it the others of its client.
+type subject struct {
+	Session string `json:"session"` // its path
+	Merged  bool   `json:"merged"`
+}
+
+// sources is called with the lock held. The subject's own reading is given apart too.
+func (a *App) sources(of subject) (own *reading, all []*timeline.Timeline, err error) {
 	s := &a.sessions
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var t *timeline.Timeline
-	if at := slices.IndexFunc(s.open, func(t *timeline.Timeline) bool { return t.Path == path }); at >= 0 {
-		t = s.open[at]
-		s.open = slices.Delete(s.open, at, at+1)
-	} else {
-		if !slices.ContainsFunc(s.library.List(), func(s library.Summary) bool { return s.Path == path }) {
-			return reply, errNoSession
-		}
-		if t, err = timeline.Open(path); err != nil {
-			return reply, err
-		}
-		_, _ = t.Read(slice) // readSessions meets any error again
-		a.watcher.poke()
+	if own, err = a.reading(of.Session); err != nil {
+		return nil, nil, err
 	}
-	if s.open = append(s.open, t); len(s.open) > maxOpen {
-		s.open[0].Close()
-		s.open = slices.Delete(s.open, 0, 1)
-	}
-	return use(t)
-}
-
-type sessionQuery struct {
-	Limit int `json:"limit"`
-}
-
-type sessionList struct {
-	Sessions []sessionItem `json:"sessions"`
-	Total    int           `json:"total"`
-	Live     int           `json:"live"`
-	Newest   string        `json:"newest"`
-}
-
-type sessionItem struct {
-	Path    string `json:"path"`
-	Name    string `json:"name"`
-	Client  string `json:"client"`
-	Started int64  `json:"started"` // milliseconds since 1970
-	Live    bool   `json:"live"`
-	Failed  int64  `json:"failed"`
-	Trouble string `json:"trouble"`
-}
-
-func (a *App) listSessions(q sessionQuery) (sessionList, error) {
-	all := a.sessions.list()
-	list := sessionList{Total: len(all)}
-	for _, s := range all {
-		if list.Newest == "" {
-			list.Newest = s.Path
-		}
-		if s.Live {
-			list.Live++
-		}
-		if s.Live || len(list.Sessions) < q.Limit {
-			list.Sessions = append(list.Sessions, sessionItem{s.Path, s.Name, clientName(s.Client, s.Facts.Client.Name), s.Started.UnixMilli(), s.Live, s.Facts.Failed, s.Trouble()})
+	all = []*timeline.Timeline{own.Timeline}
+	if of.Merged {
+		if anchor, known := s.summary(of.Session); known {
+			all = nil
+			for _, other := range library.Alongside(s.library.List(), anchor, maxMerged) {
+				if r, err := a.reading(other.Path); err == nil {
+					all = append(all, r.Timeline)
+				}
+			}
 		}
 	}
-	return list, nil
-}
-
-// clientName prefers the client whose config named the server to what the client calls itself.
-func clientName(id, ownName string) string {
-	if slices.Contains(configfinder.ClientIDs(), id) {
-		return configfinder.ClientByID(id).Name
+	if s.evict(len(all)); a.lastOverview != nil && !slices.Equal(a.lastOverview.sources, all) {
+		a.lastOverview = nil // it would keep closed timelines in memory
 	}
-	return cmp.Or(ownName, id)
+	return own, all, nil
 }

@@ -11,14 +11,26 @@ import (
 	"sightglass/internal/doctor"
 	"sightglass/internal/readable"
 	"sightglass/internal/testkit/generated"
+	"sightglass/internal/timeline"
 )
 
 // enums lists the values of the string types that the page tells apart.
 var enums = [][]any{
 	{stateOff, stateWaiting, stateRecording, stateIdle, stateFailed},
 	{doctor.OK, doctor.Broken, doctor.Fixed, doctor.Unchecked},
-	{toneNone, tonePending, toneWarn, toneError},
+	{toneNone, tonePending, toneWarn, toneError, toneBlocked},
+	{formReadable, formJSON, formRaw},
+	{timeline.Calls, timeline.Messages, timeline.Stderr},
+	commandIDs(),
 	{readable.Text, readable.JSON, readable.Image, readable.Audio, readable.Note},
+}
+
+func commandIDs() []any {
+	var ids []any
+	for _, c := range Commands {
+		ids = append(ids, c.ID)
+	}
+	return ids
 }
 
 func TestGeneratedTypeScript(t *testing.T) {
@@ -54,6 +66,9 @@ func (g generator) of(t reflect.Type) string {
 	case reflect.Pointer:
 		return g.of(t.Elem()) + " | null"
 	case reflect.Slice:
+		if t.Elem().Kind() == reflect.Uint8 {
+			return "string" // base64
+		}
 		return g.of(t.Elem()) + "[]"
 	case reflect.Map:
 		return "Record<string, " + g.of(t.Elem()) + ">"

@@ -10,17 +10,23 @@ import (
 // These routes serve the window as a whole, and no one screen.
 
 type about struct {
-	Version  string            `json:"version"`
-	Native   bool              `json:"native"`
-	OS       string            `json:"os"`
-	UserHome string            `json:"userHome"`
-	Sessions int               `json:"sessions"`
-	Layout   map[string]string `json:"layout"`
+	Version   string            `json:"version"`
+	Native    bool              `json:"native"`
+	OS        string            `json:"os"`
+	UserHome  string            `json:"userHome"`
+	Sessions  int               `json:"sessions"`
+	Layout    map[string]string `json:"layout"`
+	Theme     string            `json:"theme"`
+	Commands  []Command         `json:"commands"`
+	MaxUpload int               `json:"maxUpload"`
 }
 
 func (a *App) about(none) (about, error) {
 	w := a.workspace
-	return about{version.Number, a.desktop != nil, w.System.OS, w.UserHome, len(a.sessions.list()), a.prefs.get().Layout}, nil
+	return about{
+		version.Number, a.desktop != nil, w.System.OS, w.UserHome, len(a.sessions.list()),
+		a.prefs.get().Layout, a.configs.current().settings.Theme, Commands, maxUpload,
+	}, nil
 }
 
 type preference struct {
@@ -29,8 +35,28 @@ type preference struct {
 }
 
 func (a *App) remember(p preference) (none, error) {
-	a.prefs.update(func(r *remembered) { r.Layout[p.Key] = p.Value })
+	a.Remember(p.Key, p.Value)
 	return none{}, nil
+}
+
+// Remember keeps a fact about the layout for the next run.
+func (a *App) Remember(key, value string) {
+	a.prefs.update(func(r *remembered) { r.Layout[key] = value })
+}
+
+// Recall returns what Remember kept, or "".
+func (a *App) Recall(key string) string { return a.prefs.get().Layout[key] }
+
+type clipping struct {
+	Text string `json:"text"`
+}
+
+// copyText serves the native window, whose page has no clipboard of its own.
+func (a *App) copyText(c clipping) (none, error) {
+	if a.desktop == nil {
+		return none{}, errors.New("a browser has its own clipboard")
+	}
+	return none{}, a.desktop.Copy(c.Text)
 }
 
 type question struct {

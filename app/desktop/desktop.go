@@ -4,7 +4,9 @@ package desktop
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -18,20 +20,31 @@ import (
 
 	"sightglass/app"
 	"sightglass/internal/home"
+	"sightglass/internal/opener"
 	"sightglass/internal/workspace"
+)
+
+const (
+	minWidth, minHeight = 900, 560
+	sizeKey             = "window size"
 )
 
 // A window is the native window, once it has started.
 type window struct {
+	app     *app.App
 	started chan struct{}
 	ctx     context.Context
 }
 
+func newFlags(onError pflag.ErrorHandling) (flags *pflag.FlagSet, homeDir, logDir *string) {
+	flags = pflag.NewFlagSet("sightglass-app [flags] [TRACE]", onError)
+	return flags, flags.String("home", "", "Sightglass's `folder` (default: $SIGHTGLASS_HOME, else ~/.sightglass)"),
+		flags.String("log-dir", "", "the `folder` of sessions")
+}
+
 // Run opens the window, and returns when it is closed.
 func Run(args []string) error {
-	flags := pflag.NewFlagSet("sightglass-app", pflag.ExitOnError)
-	homeDir := flags.String("home", "", "Sightglass's `folder` (default: $SIGHTGLASS_HOME, else ~/.sightglass)")
-	logDir := flags.String("log-dir", "", "the `folder` of sessions")
+	flags, homeDir, logDir := newFlags(pflag.ExitOnError)
 	_ = flags.Parse(args) // it exits on an error
 	ws, err := workspace.Open(*homeDir, *logDir)
 	if err != nil {
@@ -40,22 +53,66 @@ func Run(args []string) error {
 	if !ws.System.HasDisplay() {
 		return errors.New("there is no display; `sightglass ui` serves the same window to a browser")
 	}
+	self := ws.Proxy
 	ws.Proxy = findProxy(ws)
 
 	w := &window{started: make(chan struct{})}
-	backEnd := app.New(ws, w)
-	defer backEnd.Close()
+	w.app = app.New(ws, w)
+	defer w.app.Close()
+	// Without the claim, a proxy only does not know that the window is open.
+	release, _ := opener.Claim(ws.Home, ws.System, self)
+	defer release()
+	w.openFiles("", flags.Args())
+
+	width, height := 1280, 800
+	_, _ = fmt.Sscan(w.app.Recall(sizeKey), &width, &height)
 	return wails.Run(&options.App{
-		Title: "Sightglass", Width: 1280, Height: 800, MinWidth: 900, MinHeight: 560,
-		AssetServer: &assetserver.Options{Handler: sealed(backEnd)},
+		Title: "Sightglass", Width: max(width, minWidth), Height: max(height, minHeight), MinWidth: minWidth, MinHeight: minHeight,
+		AssetServer: &assetserver.Options{Handler: sealed(w.app)},
+		Menu:        w.menu(ws.System.OS),
+		DragAndDrop: &options.DragAndDrop{EnableFileDrop: !ws.System.Windows()}, // there the page gets the file itself
+		SingleInstanceLock: &options.SingleInstanceLock{
+			UniqueId:               fmt.Sprintf("sightglass-%x", sha256.Sum256([]byte(ws.Sessions)))[:32],
+			OnSecondInstanceLaunch: w.raise,
+		},
 		OnStartup: func(ctx context.Context) {
 			w.ctx = ctx
 			close(w.started)
+			runtime.OnFileDrop(ctx, func(_, _ int, paths []string) { w.openFiles("", paths) })
 		},
-		Linux: &linux.Options{ProgramName: "sightglass", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:   &mac.Options{},
+		OnBeforeClose: w.rememberSize,
+		Linux:         &linux.Options{ProgramName: "sightglass", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:           &mac.Options{},
 	})
 }
+
+// raise answers a second start of the program, which then exits.
+func (w *window) raise(second options.SecondInstanceData) {
+	flags, _, _ := newFlags(pflag.ContinueOnError)
+	_ = flags.Parse(second.Args) // the second copy has checked them
+	w.openFiles(second.WorkingDirectory, flags.Args())
+	runtime.WindowUnminimise(w.context())
+	runtime.Show(w.context())
+}
+
+func (w *window) openFiles(dir string, paths []string) {
+	for _, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		w.app.Order("open", path)
+	}
+}
+
+func (w *window) rememberSize(ctx context.Context) (prevent bool) {
+	if runtime.WindowIsNormal(ctx) {
+		width, height := runtime.WindowGetSize(ctx)
+		w.app.Remember(sizeKey, fmt.Sprint(width, height))
+	}
+	return false
+}
+
+func (w *window) Copy(text string) error { return runtime.ClipboardSetText(w.context(), text) }
 
 // findProxy looks beside the window, and then where an earlier install left one.
 func findProxy(ws *workspace.Workspace) string {

@@ -1,9 +1,15 @@
 package library
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
+
+	"sightglass/internal/trace"
 )
 
 // Find returns the path of the session that a user means: a file, an id, a
@@ -49,4 +55,49 @@ func (l *Library) Find(ref string) (string, error) {
 		return "", fmt.Errorf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", l.Dir)
 	}
 	return "", fmt.Errorf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, l.Dir)
+}
+
+// ErrLive means that a proxy is still recording a session.
+var ErrLive = errors.New("it is still being recorded")
+
+// Delete removes a session of this library that is over.
+func (l *Library) Delete(path string) error {
+	it := l.items[path]
+	if it == nil || it.err != nil {
+		return fmt.Errorf("%s is not a session in %s", path, l.Dir)
+	}
+	if f, err := os.Open(path); err == nil {
+		live := trace.Live(f)
+		if f.Close(); live {
+			return fmt.Errorf("cannot delete the session of %s: %w", it.Name, ErrLive)
+		}
+	}
+	l.forget(path)
+	l.cache.dirty = true
+	return os.Remove(path)
+}
+
+// Alongside returns the sessions that the same client ran at about the same
+// time as the given one, which is among them. There are at most the nearest most.
+func Alongside(all []Summary, anchor Summary, most int) []Summary {
+	const slack = time.Hour
+	client := func(s Summary) string { return cmp.Or(s.Client, s.Facts.Client.Name) }
+	// How long one session had been over when the other began.
+	apart := func(s Summary) time.Duration {
+		first, second := s, anchor
+		if anchor.Started.Before(s.Started) {
+			first, second = anchor, s
+		}
+		if first.Live {
+			return 0
+		}
+		return max(second.Started.Sub(cmp.Or(first.Facts.Last, first.Modified)), 0)
+	}
+	near := slices.DeleteFunc(slices.Clone(all), func(s Summary) bool {
+		return s.Path == anchor.Path || client(s) != client(anchor) || apart(s) > slack
+	})
+	slices.SortStableFunc(near, func(a, b Summary) int { return cmp.Compare(apart(a), apart(b)) })
+	near = append(near[:min(len(near), most-1)], anchor)
+	slices.SortFunc(near, func(a, b Summary) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Path, b.Path)) })
+	return near
 }

@@ -164,3 +164,32 @@ func binary(label, media, encoded string) Block {
 	}
 	return Block{Kind: Note, Label: label, Text: "Binary content. The JSON view has it as base64."}
 }
+
+// Step describes, in a line, a message that comes between a call's request and its outcome.
+func Step(m jsonrpc.Message) string {
+	body := m.Params
+	if m.Kind == jsonrpc.Response {
+		body = m.Result
+	}
+	if task := body.Get("task"); task.Get("status").Exists() {
+		body = task
+	}
+	var text string
+	switch {
+	case m.Method == "notifications/progress":
+		text = "progress " + strings.TrimSuffix(body.Get("progress").Raw+" of "+body.Get("total").Raw, " of ") + " " + body.Get("message").String()
+	case m.Method == "notifications/cancelled":
+		text = "cancelled " + body.Get("reason").String()
+	case m.Error.Exists():
+		text = "error: " + m.Error.Get("message").String()
+	case body.Get("resultType").Str == "input_required":
+		text = "the server asked for input"
+	case body.Get("inputResponses").Exists():
+		text = "the client gave input"
+	case body.Get("status").Exists():
+		text = "task " + body.Get("status").String() + " " + body.Get("statusMessage").String()
+	default:
+		text = cmp.Or(m.Method, "answer")
+	}
+	return jsonrpc.Clip(strings.TrimSpace(text), 200)
+}

@@ -33,6 +33,7 @@ type Shape struct {
 	Redacted     bool
 	Unanswered   bool
 	Late         bool
+	Retry        bool
 }
 
 // rare holds what an ordinary request and response leave empty.
@@ -49,12 +50,13 @@ func (r *Row) End() int64 { return r.Start + max(r.Took, 0) }
 func (r *Row) Parts() []session.Part { return r.parts }
 
 func (t *Timeline) store(c *session.Call) {
-	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late}
+	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry}
 	shared := t.shapes[shape]
 	if shared == nil {
 		shared = new(shape)
 		t.shapes[shape] = shared
 	}
+	t.claim(c)
 	r := t.rows[c.Index]
 	*r = Row{Shape: shared, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, parts: c.Parts, outcome: int32(c.Outcome)}
 	if !c.End.IsZero() {
@@ -69,8 +71,8 @@ func (t *Timeline) store(c *session.Call) {
 	}
 }
 
-// Call returns a row as the whole call, reading its texts from the file.
-func (t *Timeline) Call(index int) *session.Call {
+// outline returns a row as a call, without the texts that are only in the file.
+func (t *Timeline) outline(index int) *session.Call {
 	if c := t.open[index]; c != nil {
 		return c
 	}
@@ -78,13 +80,22 @@ func (t *Timeline) Call(index int) *session.Call {
 	c := &session.Call{
 		Index: index, Kind: r.Kind, Seq: r.Seq, From: r.From, Method: r.Method, Name: r.Name,
 		Status: r.Status, Failure: r.Failure, Code: r.Code, Start: time.UnixMicro(r.Start), Size: r.Size, Rounds: 1,
-		Unanswered: r.Unanswered, Late: r.Late, Payload: r.Payload, Redacted: r.Redacted, Parts: r.parts, Outcome: int(r.outcome),
+		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Payload: r.Payload, Redacted: r.Redacted, Parts: r.parts, Outcome: int(r.outcome),
 	}
 	if r.Took >= 0 {
 		c.End = time.UnixMicro(r.End())
 	}
 	if x := r.rare; x != nil {
 		c.Error, c.Note, c.Task, c.Wait, c.Rounds, c.Progress = x.err, x.note, x.task, x.wait, x.rounds+1, x.progress
+	}
+	return c
+}
+
+// Call returns a row as the whole call, reading its texts from the file.
+func (t *Timeline) Call(index int) *session.Call {
+	c, r := t.outline(index), t.rows[index]
+	if !t.Settled(index) {
+		return c
 	}
 	record, first := t.Part(r.parts[0])
 	switch {

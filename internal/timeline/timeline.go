@@ -20,14 +20,23 @@ type Timeline struct {
 	rows   []*Row
 	open   map[int]*session.Call // the rows that may still change
 	shapes map[Shape]*Shape
-	stderr []Line
+	lines  []Line  // every record
+	stderr []int32 // the indexes of those that are stderr
 }
 
-// A Line is where a record is, and when it was seen.
+// A Line is one record of the trace.
 type Line struct {
-	trace.Place
-	Time int64 // microseconds since 1970
+	Time   int64 // microseconds since 1970
+	offset int64
+	length int32
+	row    int32
 }
+
+// Place returns where the record is in the file.
+func (l Line) Place() trace.Place { return trace.Place{Offset: l.offset, Length: l.length} }
+
+// Row returns the index of the row that the record is part of, or -1.
+func (l Line) Row() int { return int(l.row) }
 
 // Open reads a trace's header. Read does the rest.
 func Open(path string) (*Timeline, error) {
@@ -36,8 +45,13 @@ func Open(path string) (*Timeline, error) {
 	t.Stream, err = session.Open(path, session.Observer{
 		Record: func(r *trace.Record) {
 			if r.Type == trace.Stderr {
-				t.stderr = append(t.stderr, Line{r.Place, r.Time.UnixMicro()})
+				t.stderr = append(t.stderr, int32(len(t.lines)))
 			}
+			at := r.Time
+			if at.IsZero() { // a damaged line
+				at = t.Last
+			}
+			t.lines = append(t.lines, Line{at.UnixMicro(), r.Place.Offset, r.Place.Length, -1})
 		},
 		Started: func(c *session.Call) {
 			t.rows, t.open[c.Index] = append(t.rows, new(Row)), c
@@ -101,23 +115,50 @@ func (t *Timeline) Record(place trace.Place) trace.Record {
 	return record
 }
 
-// StderrLines returns all of the server's stderr.
-func (t *Timeline) StderrLines() []Line { return t.stderr }
+// Lines returns every record so far.
+func (t *Timeline) Lines() []Line { return t.lines }
+
+// Text reads the text of a line that is no message.
+func (t *Timeline) Text(line int) string { return t.Record(t.lines[line].Place()).Text }
+
+func (t *Timeline) lineAt(place trace.Place) int {
+	last := len(t.lines) - 1
+	if t.lines[last].offset == place.Offset {
+		return last
+	}
+	return sort.Search(last, func(i int) bool { return t.lines[i].offset >= place.Offset })
+}
+
+// claim marks the records of a call as its own, from the last back to one that is marked.
+func (t *Timeline) claim(c *session.Call) {
+	for _, part := range slices.Backward(c.Parts) {
+		at := t.lineAt(part.Place)
+		if t.lines[at].row == int32(c.Index) {
+			return
+		}
+		t.lines[at].row = int32(c.Index)
+	}
+}
 
 // stderrLag allows for stderr being another pipe, which can be read after the
 // answer that it came before.
 const stderrLag = 5000 // microseconds
 
-// StderrDuring returns the lines that the server wrote while a call was open.
-func (t *Timeline) StderrDuring(index int) []Line {
+// StderrDuring returns the indexes of the lines that the server wrote while a call was open.
+func (t *Timeline) StderrDuring(index int) []int32 {
 	r := t.rows[index]
 	if r.Kind != session.KindCall {
 		return nil
 	}
-	first := sort.Search(len(t.stderr), func(i int) bool { return t.stderr[i].Offset > r.parts[0].Place.Offset })
-	lines := t.stderr[first:]
+	lines := t.stderr[sort.Search(len(t.stderr), func(i int) bool { return t.lines[t.stderr[i]].offset > r.parts[0].Place.Offset }):]
 	if r.Took >= 0 {
-		lines = lines[:sort.Search(len(lines), func(i int) bool { return lines[i].Time > r.End()+stderrLag })]
+		lines = lines[:sort.Search(len(lines), func(i int) bool { return t.lines[lines[i]].Time > r.End()+stderrLag })]
 	}
 	return slices.Clip(lines)
 }
+
+// Settled reports whether no later record can change a row.
+func (t *Timeline) Settled(index int) bool { return t.open[index] == nil }
+
+// StderrCount returns how many lines of stderr there are.
+func (t *Timeline) StderrCount() int { return len(t.stderr) }

@@ -1,0 +1,88 @@
+package app
+
+import "sync"
+
+// A CommandID names something that the page can be told to do.
+type CommandID string
+
+// A Command is one row of the table that drives the native menu, the palette and the key help.
+type Command struct {
+	ID    CommandID `json:"id"`
+	Group string    `json:"group"` // the menu that it is in, unless that is Calls
+	Title string    `json:"title"`
+	// Keys are such as "Mod+K" or "j", where Mod is Cmd or Ctrl.
+	Keys []string `json:"keys"`
+}
+
+// InMenu reports whether the native menu has the command. Those that act on the list of calls are the page's alone.
+func (c Command) InMenu() bool { return c.Group != "Calls" }
+
+// Commands is the table.
+var Commands = []Command{
+	{"open", "File", "Open a trace…", []string{"Mod+O"}},
+	{"demo", "File", "Run the demo", nil},
+	{"checkAll", "File", "Check all servers", nil},
+	{"clear", "File", "Delete all sessions…", nil},
+	{"settings", "File", "Settings", []string{"Mod+,"}},
+
+	{"servers", "View", "Go to Servers", []string{"Mod+1"}},
+	{"sessions", "View", "Go to Sessions", []string{"Mod+2"}},
+	{"sidebar", "View", "Show or hide the sidebar", []string{"Mod+B"}},
+	{"rules", "View", "Blocked and hidden tools", nil},
+	{"theme", "View", "Switch between light and dark", nil},
+
+	{"palette", "Help", "Commands", []string{"Mod+K"}},
+	{"keys", "Help", "Keyboard shortcuts", []string{"?"}},
+
+	{"down", "Calls", "Next row", []string{"ArrowDown", "j"}},
+	{"up", "Calls", "Previous row", []string{"ArrowUp", "k"}},
+	{"pageDown", "Calls", "Next page", []string{"PageDown"}},
+	{"pageUp", "Calls", "Previous page", []string{"PageUp"}},
+	{"first", "Calls", "First row", []string{"Home"}},
+	{"last", "Calls", "Last row", []string{"End"}},
+	{"nextProblem", "Calls", "Next problem", []string{"n"}},
+	{"previousProblem", "Calls", "Previous problem", []string{"Shift+N"}},
+	{"enter", "Calls", "Into the detail", []string{"Enter"}},
+	{"back", "Calls", "Back to the list", []string{"Escape"}},
+	{"filter", "Calls", "Filter calls", []string{"/"}},
+	{"find", "Calls", "Find in the payload", []string{"Mod+F"}},
+	{"copy", "Calls", "Copy the selection", []string{"Mod+C"}},
+	{"follow", "Calls", "Follow new calls", []string{"f"}},
+	{"raw", "Calls", "Show every raw message", []string{"r"}},
+	{"merge", "Calls", "Merge the client's servers", []string{"m"}},
+	{"zoomIn", "Calls", "Zoom the timeline in", []string{"+", "="}},
+	{"zoomOut", "Calls", "Zoom the timeline out", []string{"-"}},
+}
+
+// An order is a command that the native window passes to the page.
+type order struct {
+	ID   CommandID `json:"id"`
+	Path string    `json:"path"` // for open: the file, so that there is no dialog
+}
+
+type orders struct {
+	mu      sync.Mutex
+	pending []order
+}
+
+// Order has the page carry out a command, as for a menu item or a dropped file.
+func (a *App) Order(id CommandID, path string) {
+	o := &a.orders
+	o.mu.Lock()
+	o.pending = append(o.pending, order{id, path})
+	o.mu.Unlock()
+	a.changes.bump(&a.changes.now.Orders)
+}
+
+type orderList struct {
+	Orders []order `json:"orders"`
+}
+
+func (a *App) takeOrders(none) (orderList, error) {
+	o := &a.orders
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	list := orderList{o.pending}
+	o.pending = nil
+	return list, nil
+}

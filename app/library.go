@@ -1,0 +1,176 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sightglass/configfinder"
+	"sightglass/internal/library"
+	"sightglass/internal/safewrite"
+	"sightglass/internal/session"
+)
+
+type sessionQuery struct {
+	Search string `json:"search"`
+	Limit  int    `json:"limit"`
+}
+
+type sessionList struct {
+	Sessions   []sessionItem `json:"sessions"`
+	Matching   int           `json:"matching"`
+	Total      int           `json:"total"`
+	Live       int           `json:"live"`
+	Newest     *sessionItem  `json:"newest"`
+	Unreadable []string      `json:"unreadable"` // why some files of the folder are not listed
+}
+
+type sessionItem struct {
+	Path    string  `json:"path"`
+	Name    string  `json:"name"`
+	Client  string  `json:"client"`
+	Started float64 `json:"started"` // milliseconds since 1970
+	Lasted  float64 `json:"lasted"`  // negative until it has been read
+	Live    bool    `json:"live"`
+	Opened  bool    `json:"opened"` // a file from outside the folder
+	Failed  int64   `json:"failed"`
+	Trouble string  `json:"trouble"`
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func newSessionItem(s library.Summary) sessionItem {
+	item := sessionItem{
+		Path: s.Path, Name: s.Name, Client: clientName(s.Client, s.Facts.Client.Name), Started: float64(s.Started.UnixMicro()) / 1000,
+		Lasted: -1, Live: s.Live, Failed: s.Facts.Failed + s.Facts.Unanswered, Trouble: s.Trouble(),
+	}
+	if s.Counted || s.Live {
+		item.Lasted = milliseconds(max(s.Facts.Last.Sub(s.Started), 0))
+	}
+	return item
+}
+
+// clientName prefers the client whose config named the server to what the client calls itself.
+func clientName(id, ownName string) string {
+	if slices.Contains(configfinder.ClientIDs(), id) {
+		return configfinder.ClientByID(id).Name
+	}
+	return cmp.Or(ownName, id)
+}
+
+func (a *App) listSessions(q sessionQuery) (sessionList, error) {
+	s := &a.sessions
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all, words := s.library.List(), strings.Fields(strings.ToLower(q.Search))
+	list := sessionList{Total: len(all)}
+	if len(all) > 0 {
+		list.Newest = new(newSessionItem(all[0]))
+	}
+	for i, summary := range slices.Concat(s.opened, all) {
+		if summary.Live {
+			list.Live++
+		}
+		if len(words) > 0 && !matchesWords(summary, words) {
+			continue
+		}
+		if list.Matching++; summary.Live || len(list.Sessions) < q.Limit {
+			item := newSessionItem(summary)
+			item.Opened = i < len(s.opened)
+			list.Sessions = append(list.Sessions, item)
+		}
+	}
+	for _, err := range s.library.Unreadable() {
+		list.Unreadable = append(list.Unreadable, err.Error())
+	}
+	return list, nil
+}
+
+func matchesWords(s library.Summary, words []string) bool {
+	item := newSessionItem(s)
+	text := strings.Join([]string{s.ID, s.Name, s.Client, item.Client, s.Started.Local().Format(time.DateTime), item.Trouble}, " ")
+	if item.Failed > 0 || item.Trouble != "" {
+		text += " failed"
+	}
+	if s.Live {
+		text += " live"
+	}
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+type deletion struct {
+	Session string `json:"session"` // empty for all that are over
+}
+
+// deleteSessions only closes a file that was opened from elsewhere.
+func (a *App) deleteSessions(d deletion) (none, error) {
+	s := &a.sessions
+	defer a.scanSessions()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	isIt := func(summary library.Summary) bool { return summary.Path == d.Session }
+	s.opened = slices.DeleteFunc(s.opened, isIt)
+	s.drop(func(r *reading) bool { return r.Path == d.Session || d.Session == "" && !r.Live })
+	var errs []error
+	for _, summary := range s.library.List() {
+		if isIt(summary) || d.Session == "" && !summary.Live {
+			errs = append(errs, s.library.Delete(summary.Path))
+		}
+	}
+	return none{}, cmp.Or(errs...)
+}
+
+// openTrace lets the page read a file from outside the folder, and returns its path.
+func (a *App) openTrace(file filePath) (filePath, error) {
+	path := a.typedPath(file.Path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return filePath{}, fmt.Errorf("cannot read %s: it is not a file", path)
+	}
+	stream, err := session.Open(path, session.Observer{})
+	if err != nil {
+		return filePath{}, err
+	}
+	stream.Close()
+	s, h := &a.sessions, stream.Header
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.summary(path); !known {
+		s.opened = slices.Insert(s.opened, 0, library.Summary{ID: h.ID, Name: h.Name, Client: h.Client, Path: path, Started: h.Time})
+	}
+	// It may have been written again since it was last open.
+	s.drop(func(r *reading) bool { return r.Path == path && !r.Live })
+	a.changes.bump(&a.changes.now.Library)
+	return filePath{path}, nil
+}
+
+// maxUpload bounds a dropped file. A larger one is opened by its path, and never held whole.
+const maxUpload = 128 << 20
+
+type upload struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+// openUpload takes a file that was dropped on a browser, which gives a page no path.
+func (a *App) openUpload(u upload) (filePath, error) {
+	if _, err := session.Read(bytes.NewReader(u.Data), u.Name, session.Observer{}); err != nil {
+		return filePath{}, err
+	}
+	path := filepath.Join(a.uploads(), fmt.Sprint(time.Now().UnixNano()), filepath.Base(filepath.Clean("/"+u.Name)))
+	if err := safewrite.Create(path, u.Data, 0o600); err != nil {
+		return filePath{}, errors.New("cannot keep a copy of the file: " + err.Error())
+	}
+	return a.openTrace(filePath{path})
+}
+
+// uploads is the folder of this run's dropped files, which Close removes.
+func (a *App) uploads() string {
+	return filepath.Join(a.workspace.Home.Cache(), fmt.Sprint("dropped-", os.Getpid()))
+}

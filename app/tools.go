@@ -1,0 +1,127 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/filter"
+	"sightglass/internal/readable"
+	"sightglass/internal/session"
+	"sightglass/internal/stats"
+	"sightglass/internal/timeline"
+	"sightglass/internal/toolrules"
+)
+
+// A toolRef names one tool of one server, as a client runs it.
+type toolRef struct {
+	Client string `json:"client"` // its id; empty for every client
+	Server string `json:"server"`
+	Tool   string `json:"tool"`
+}
+
+type toolList struct {
+	Protocol string    `json:"protocol"`
+	Client   peer      `json:"client"`
+	Server   peer      `json:"server"`
+	Listed   bool      `json:"listed"` // the client asked for the tools
+	Tokens   int64     `json:"tokens"`
+	Tools    []toolRow `json:"tools"`
+}
+
+type peer struct {
+	Name         string   `json:"name"`
+	Version      string   `json:"version"`
+	Capabilities []string `json:"capabilities"`
+}
+
+type toolRow struct {
+	tally
+	Ref         toolRef `json:"ref"`
+	Filter      string  `json:"filter"`
+	Description string  `json:"description"`
+	Definition  string  `json:"definition"` // empty if the last listing lacks it
+	Tokens      int64   `json:"tokens"`
+}
+
+func newPeer(p session.Peer) peer {
+	described := peer{Name: p.Name, Version: p.Version}
+	for name, value := range gjson.Parse(p.Capabilities).All() {
+		described.Capabilities = append(described.Capabilities, name.Str)
+		for part, on := range value.All() {
+			if part.Str != "" && on.Type != gjson.False {
+				described.Capabilities = append(described.Capabilities, name.Str+"."+part.Str)
+			}
+		}
+	}
+	return described
+}
+
+func (a *App) listTools(ref sessionRef) (toolList, error) {
+	found := a.configs.current()
+	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (toolList, error) {
+		list := toolList{Protocol: t.Protocol, Client: newPeer(t.Client), Server: newPeer(t.Server)}
+		places := map[string]int{}
+		add := func(name string) *toolRow {
+			if _, known := places[name]; !known {
+				places[name] = len(list.Tools)
+				list.Tools = append(list.Tools, toolRow{Ref: toolRef{t.Header.Client, t.Header.Name, name}, Filter: filter.Exactly("tool", name)})
+			}
+			return &list.Tools[places[name]]
+		}
+		for _, tool := range t.Tools() {
+			row := add(tool.Get("name").String())
+			row.Description, row.Definition, row.Tokens = tool.Get("description").String(), readable.Indent(tool.Raw), stats.Tokens(int64(len(tool.Raw)))
+			list.Listed, list.Tokens = true, list.Tokens+row.Tokens
+		}
+		for _, g := range a.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool {
+			add(g.Name).tally = newTally(g)
+		}
+		for _, rule := range found.rules {
+			if rule.Covers(t.Header.Client, t.Header.Name) {
+				add(rule.Tool)
+			}
+		}
+		return list, nil
+	})
+}
+
+type toolRule struct {
+	toolRef
+	Hide bool `json:"hide"`
+}
+
+type ruleList struct {
+	Rules []toolRule `json:"rules"`
+	Error string     `json:"error"`
+}
+
+func (a *App) listRules(none) (ruleList, error) {
+	found := a.configs.current()
+	list := ruleList{Error: found.rulesFault}
+	for _, r := range found.rules {
+		list.Rules = append(list.Rules, toolRule{toolRef{r.Client, r.Server, r.Tool}, r.Hide})
+	}
+	return list, nil
+}
+
+type ruleChange struct {
+	toolRule
+	On bool `json:"on"`
+}
+
+func (a *App) setRule(c ruleChange) (none, error) {
+	defer a.readConfigs()
+	rules := []toolrules.Rule{{Client: c.Client, Server: c.Server, Tool: c.Tool, Hide: c.Hide}}
+	if !c.On { // a rule for every client would go on applying
+		rules = slices.DeleteFunc(slices.Clone(a.configs.current().rules), func(r toolrules.Rule) bool {
+			return !r.Covers(c.Client, c.Server) || r.Tool != c.Tool || r.Hide != c.Hide
+		})
+	}
+	for _, r := range rules {
+		if err := toolrules.Set(a.workspace.Home, r, c.On); err != nil {
+			return none{}, err
+		}
+	}
+	return none{}, nil
+}

@@ -1,0 +1,144 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"sightglass/internal/filter"
+	"sightglass/internal/session"
+	"sightglass/internal/timeline"
+)
+
+const (
+	maxViews = 6
+	// viewBudget is how long one request may search before it answers with what it has.
+	viewBudget = 60 * time.Millisecond
+)
+
+// A viewQuery says what a list shows.
+type viewQuery struct {
+	subject
+	Mode   timeline.Mode `json:"mode"`
+	Filter string        `json:"filter"`
+}
+
+type view struct {
+	*timeline.View
+	query viewQuery
+	slow  time.Duration
+	fault string // what is wrong with the filter, which then holds for everything
+}
+
+// withView calls use with the lock held, and the view as far along as its budget takes it.
+func withView[Reply any](a *App, q viewQuery, use func(*view) Reply) (reply Reply, err error) {
+	s, slow := &a.sessions, a.configs.current().settings.Slow
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, sources, err := a.sources(q.subject)
+	if err != nil {
+		return reply, err
+	}
+	var v *view
+	if at := slices.IndexFunc(s.views, func(v *view) bool { return v.query == q }); at >= 0 {
+		v = s.views[at]
+		s.views = slices.Delete(s.views, at, at+1)
+	}
+	if v == nil || v.slow != slow || !slices.Equal(v.Sources, sources) {
+		f, err := filter.Parse(q.Filter, slow)
+		if v = (&view{View: timeline.NewView(sources, q.Mode, f), query: q, slow: slow}); err != nil {
+			v.fault = err.Error()
+		}
+	}
+	s.views = append(s.views[max(len(s.views)+1-maxViews, 0):], v)
+	v.Update(time.Now().Add(viewBudget))
+	if seen, all := v.Progress(); seen < all {
+		a.changes.bump(&a.changes.now.Open) // so that the page asks again
+	}
+	return use(v), nil
+}
+
+// An item is a row or a line of one session.
+type item struct {
+	Session string `json:"session"`
+	Index   int    `json:"index"`
+	Line    bool   `json:"line"`
+}
+
+func (v *view) item(ref timeline.Ref) item {
+	if v.Mode == timeline.Calls {
+		return item{v.Sources[ref.Source].Path, int(ref.Index), false}
+	}
+	return item{v.Sources[ref.Source].Path, v.Line(ref), true}
+}
+
+type move struct {
+	viewQuery
+	From *item `json:"from"`
+	// By is a number of rows, which stops at either end. With Problems it counts only those.
+	By       int  `json:"by"`
+	Problems bool `json:"problems"`
+}
+
+type destination struct {
+	Item  *item `json:"item"` // null if there is nowhere to go
+	Place int   `json:"place"`
+}
+
+func (a *App) moveSelection(m move) (destination, error) {
+	return withView(a, m.viewQuery, func(v *view) destination {
+		matches := v.Matches()
+		if len(matches) == 0 {
+			return destination{}
+		}
+		place, listed := len(matches), false
+		if m.By > 0 {
+			place = 0
+		}
+		if m.From != nil {
+			if ref, known := v.Find(m.From.Session, m.From.Index, m.From.Line); known {
+				place, listed = v.Locate(ref)
+			}
+		}
+		if !listed && m.By > 0 {
+			place-- // it is before the row that took its place
+		}
+		if !m.Problems {
+			place = min(max(place+m.By, 0), len(matches)-1)
+			return destination{new(v.item(matches[place])), place}
+		}
+		for range matches {
+			if place = (place + m.By + len(matches)) % len(matches); v.troubled(matches[place]) {
+				return destination{new(v.item(matches[place])), place}
+			}
+		}
+		return destination{}
+	})
+}
+
+func (v *view) troubled(ref timeline.Ref) bool {
+	if v.Row(ref) < 0 {
+		return false
+	}
+	r := v.Sources[ref.Source].Rows()[v.Row(ref)]
+	return r.Status != session.OK && (r.Status != session.Pending || r.Unanswered)
+}
+
+type suggestionList struct {
+	Suggestions []filter.Suggestion `json:"suggestions"`
+}
+
+func (a *App) suggestTerms(q viewQuery) (suggestionList, error) {
+	a.sessions.mu.Lock()
+	defer a.sessions.mu.Unlock()
+	_, sources, err := a.sources(q.subject)
+	return suggestionList{filter.Suggest(q.Filter, func(key string) []string {
+		var names []string
+		for _, t := range sources {
+			names = append(names, t.Names(func(s *timeline.Shape) string {
+				return map[string]string{"tool": s.Name, "method": s.Method, "server": t.Header.Name}[key]
+			})...)
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})}, err
+}

@@ -1,0 +1,36 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/session"
+)
+
+// Tools returns the definitions in the server's last listing, over all its pages.
+func (t *Timeline) Tools() []gjson.Result {
+	var tools []gjson.Result
+	for _, r := range slices.Backward(t.rows) {
+		if r.Method != "tools/list" || r.Status != session.OK {
+			continue
+		}
+		_, request := t.Part(r.parts[0])
+		_, response := t.Part(r.parts[r.outcome])
+		if tools = append(response.Result.Get("tools").Array(), tools...); request.Params.Get("cursor").Str == "" {
+			break
+		}
+	}
+	return tools
+}
+
+// Names returns the tools or methods that have been called, unsorted.
+func (t *Timeline) Names(of func(*Shape) string) []string {
+	var names []string
+	for _, shape := range t.shapes {
+		if name := of(shape); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
