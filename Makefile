@@ -79,6 +79,7 @@ cross:
 
 bench: $(BIN)/sightglass
 	tools/bench/relay.sh $(BIN)/sightglass
+	go run ./tools/bench/viewer measure $(BIN)/sightglass
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

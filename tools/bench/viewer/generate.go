@@ -1,0 +1,71 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"time"
+
+	"sightglass/internal/trace"
+)
+
+// needle is in the arguments of the last call of a made session, and nowhere else.
+const needle = "Quetzalcoatl"
+
+var (
+	tools = []string{"search_notes", "read_note", "write_note", "list_folders", "sync_notes", "tag_note"}
+	words = []string{"invoice", "meeting", "roadmap", "holiday", "recipe", "budget", "café", "release"}
+)
+
+// makeSession writes a finished session of that many tool calls, two messages
+// each. Some fail, are slow, repeat, write to stderr or follow a pause.
+func makeSession(path, name string, calls int, now time.Time) error {
+	w := trace.NewWriter(trace.Header{
+		Time: now, ID: fmt.Sprintf("%012x", now.UnixMicro()&(1<<48-1)), Name: name, Client: "cursor", Transport: "stdio",
+		Capture: trace.Full, PayloadLimit: 16 << 20, Launch: trace.Launch{Argv: []string{name}},
+	}, func() (trace.Sink, error) { return trace.Create(path) })
+	say := func(from trace.Side, format string, args ...any) {
+		text := `{"jsonrpc":"2.0",` + fmt.Sprintf(format, args...) + "}"
+		w.Add(&trace.Record{Time: now, Type: trace.Message, From: from, Message: text, Size: int64(len(text))})
+	}
+	say(trace.Client, `"id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+	say(trace.Server, `"id":0,"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":%q,"version":"1"}}`, name)
+	random := rand.New(rand.NewPCG(1, 2))
+	for id := 1; id <= calls; id++ {
+		word, took := words[random.IntN(len(words))], time.Duration(200+random.IntN(20_000))*time.Microsecond
+		if id == calls {
+			word = needle
+		}
+		if id%200 == 0 {
+			now = now.Add(4 * time.Second)
+		}
+		if id%500 == 7 {
+			took += 2 * time.Second
+		}
+		say(trace.Client, `"id":%d,"method":"tools/call","params":{"name":%q,"arguments":{"query":%q,"page":%d}}`, id, tools[random.IntN(len(tools))], word, random.IntN(5000))
+		if now = now.Add(took); id%97 == 3 {
+			w.Add(&trace.Record{Time: now, Type: trace.Stderr, Text: "warning: the index is locked", Size: 28})
+			say(trace.Server, `"id":%d,"result":{"isError":true,"content":[{"type":"text","text":"The index is locked"}]}`, id)
+		} else {
+			say(trace.Server, `"id":%d,"result":{"content":[{"type":"text","text":"Found %d notes.\nThe first is \"Plans for the week\", which was changed on Monday."}]}`, id, random.IntN(90))
+		}
+		if now = now.Add(time.Millisecond); w.Buffered() > 1<<20 {
+			if err := w.Flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return w.Close(now, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF})
+}
+
+// makeFolder writes sessions of 20 calls, ten minutes apart, for a dozen servers.
+func makeFolder(dir string, count int) error {
+	now := time.Now()
+	for i := range count {
+		started := now.Add(-time.Duration(i+1) * 10 * time.Minute)
+		if err := makeSession(filepath.Join(dir, fmt.Sprintf("%06d.jsonl", i)), fmt.Sprint("server-", i%12), 20, started); err != nil {
+			return err
+		}
+	}
+	return nil
+}

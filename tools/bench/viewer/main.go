@@ -1,0 +1,41 @@
+// Command viewer measures the window's back end, and makes the sessions to measure it on.
+// docs/performance.md describes the method.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+)
+
+const usage = `usage: viewer measure SIGHTGLASS       measure the back end of that binary
+       viewer make-session FILE CALLS  write a session of that many tool calls
+       viewer make-folder DIR COUNT    write that many small sessions`
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 1 && args[0] == "answer":
+		return answer(os.Stdin, os.Stdout)
+	case len(args) == 2 && args[0] == "measure":
+		return measure(args[1])
+	case len(args) != 3:
+		return errors.New(usage)
+	}
+	count, err := strconv.Atoi(args[2])
+	switch {
+	case err == nil && args[0] == "make-session":
+		return makeSession(args[1], "big", count, time.Now().Add(-6*time.Hour))
+	case err == nil && args[0] == "make-folder":
+		return makeFolder(args[1], count)
+	}
+	return errors.New(usage)
+}
