@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// maxHeld is the longest line that a gate holds. A longer one passes unjudged.
+// maxHeld is the longest line that a gate holds, unless it is strict. A longer one passes unjudged.
 const maxHeld = 16 << 20
 
 // A judge is given one line, with its ending if it has one, and returns what to
@@ -13,9 +13,13 @@ const maxHeld = 16 << 20
 type judge func(line []byte) []byte
 
 // A gate puts each line of a stream before a judge. With none, as in the zero
-// gate, bytes pass as they are read and are not looked at. Only set is safe
-// for concurrent use.
+// gate, bytes pass as they are read and are not looked at. Only set and singly
+// are safe for concurrent use.
 type gate struct {
+	strict bool // a line of any length is held and judged
+	// singly has each line forwarded before the next is judged, so that what a
+	// judge records falls in its place among them.
+	singly  atomic.Bool
 	next    atomic.Pointer[judge]
 	current *judge // of the line under way; nil if that passes unjudged
 	midLine bool
@@ -47,7 +51,7 @@ func (g *gate) pass(p []byte, last bool) []byte {
 			g.current = g.next.Load()
 		}
 		g.midLine = part[len(part)-1] != '\n'
-		if g.current == nil || len(g.held)+len(part) > maxHeld {
+		if g.current == nil || !g.strict && len(g.held)+len(part) > maxHeld {
 			g.out = append(append(g.out, g.held...), part...)
 			g.current, g.held = nil, emptied(g.held)
 		} else if g.held = append(g.held, part...); !g.midLine {
@@ -58,6 +62,27 @@ func (g *gate) pass(p []byte, last bool) []byte {
 		g.release()
 	}
 	return g.out
+}
+
+// forward passes one read, and gives what comes out to send.
+func (g *gate) forward(p []byte, last bool, send func([]byte) error) error {
+	for {
+		part := p
+		if g.singly.Load() {
+			if end := bytes.IndexByte(p, '\n'); end >= 0 {
+				part = p[:end+1]
+			}
+		}
+		p = p[len(part):]
+		if out := g.pass(part, last && len(p) == 0); len(out) > 0 {
+			if err := send(out); err != nil {
+				return err
+			}
+		}
+		if len(p) == 0 {
+			return nil
+		}
+	}
 }
 
 func (g *gate) release() {

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"io"
 	"os"
 	"sync/atomic"
 	"time"
@@ -26,23 +27,31 @@ type pump struct {
 
 // pumpEnds says what to do when a pump's source ends, or its destination breaks.
 // With no broken function the pump goes on reading, and only records.
-type pumpEnds struct{ eof, broken func() }
+// The read function, if any, is called after each read and before the gate.
+type pumpEnds struct{ read, eof, broken func() }
 
-func startPump(recorder *record.Recorder, stream record.Stream, from, to *os.File, g *gate, ends pumpEnds) *pump {
+func startPump(recorder *record.Recorder, stream record.Stream, from *os.File, to io.Writer, g *gate, ends pumpEnds) *pump {
 	p := &pump{done: make(chan struct{})}
 	go func() {
 		defer close(p.done)
 		buf := make([]byte, readSize)
+		send := func(out []byte) error {
+			recorder.Tap(stream, out)
+			if _, err := to.Write(out); ends.broken != nil {
+				return err
+			}
+			return nil
+		}
 		for {
 			p.reading.Store(true)
 			n, err := from.Read(buf)
 			p.reading.Store(false)
-			if out := g.pass(buf[:n], err != nil); len(out) > 0 {
-				recorder.Tap(stream, out)
-				if _, err := to.Write(out); err != nil && ends.broken != nil {
-					ends.broken()
-					return
-				}
+			if n > 0 && ends.read != nil {
+				ends.read()
+			}
+			if g.forward(buf[:n], err != nil, send) != nil {
+				ends.broken()
+				return
 			}
 			if err != nil {
 				recorder.EOF(stream)

@@ -1,5 +1,5 @@
-// Package proxy relays MCP traffic between a client and a server, unchanged,
-// and has a copy of it recorded.
+// Package proxy relays MCP traffic between a client and a server, unchanged
+// unless the user asks, and has a copy of it recorded.
 package proxy
 
 import (
@@ -57,6 +57,9 @@ func (s Stdio) Run() (proctree.Exit, error) {
 	if err == nil {
 		srv, err = start(plan.Plan)
 	}
+	defer s.openWindow()()
+	listeners := new(audience)
+	s.Record.Observe = listeners.observe
 	recorder := s.record(plan, srv)
 	if err != nil {
 		err = plan.conceal(err)
@@ -68,12 +71,15 @@ func (s Stdio) Run() (proctree.Exit, error) {
 	if err := srv.Watch(self); err != nil {
 		warnings.add("the server could outlive a killed proxy: " + err.Error())
 	}
-	r := relay{server: srv, recorder: recorder}
+	r := &relay{server: srv, recorder: recorder, toClient: newOutlet(os.Stdout), fromClient: gate{strict: true}}
+	guard := &guard{relay: r, audience: listeners}
 	if s.Divert {
 		diverted := newDiversion(recorder, os.Stderr)
 		defer diverted.wait()
+		guard.divert = diverted.judge
 		r.fromServer.set(diverted.judge)
 	}
+	r.rules = followRules(s.Record, guard.apply)
 	exit := r.run(signals)
 	ending := trace.Ending{Signal: exit.Signal, Asked: r.askedBefore}
 	if exit.Signal == "" {
@@ -113,6 +119,8 @@ type relay struct {
 	*server
 	recorder               *record.Recorder
 	fromClient, fromServer gate
+	toClient               *outlet
+	rules                  *follower
 	asked                  atomic.Pointer[string] // how the client first told the server to stop
 	askedBefore            string                 // the same, as it stood when the server ended
 }
@@ -121,12 +129,13 @@ func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }
 
 func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
 	startPump(r.recorder, record.ClientToServer, os.Stdin, r.Stdin, &r.fromClient, pumpEnds{
+		read: r.rules.catchUp,
 		eof: func() {
 			r.ask(trace.AskedEOF)
 			r.Stdin.Close()
 		},
 	})
-	out := startPump(r.recorder, record.ServerToClient, r.Stdout, os.Stdout, &r.fromServer, pumpEnds{
+	out := startPump(r.recorder, record.ServerToClient, r.Stdout, r.toClient, &r.fromServer, pumpEnds{
 		eof: r.passOnEOF,
 		// The server gets the broken pipe that it would have got directly.
 		broken: func() {
@@ -148,7 +157,12 @@ func (r *relay) run(signals <-chan os.Signal) proctree.Exit {
 	if stopped {
 		deadline = time.After(lastOutput)
 	}
-	drain(signals, deadline, out, log)
+	if !drain(signals, deadline, out, log) {
+		if stopped {
+			deadline = time.After(idleLimit)
+		}
+		drain(signals, deadline, r.toClient.finish())
+	}
 	return r.Wait()
 }
 
@@ -160,6 +174,7 @@ func (r *relay) passOnEOF() {
 		select {
 		case <-r.Done():
 		case <-time.After(idleLimit):
+			<-r.toClient.finish().done
 			os.Stdout.Close()
 		}
 	}()

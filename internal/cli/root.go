@@ -38,9 +38,10 @@ var commands = []struct {
 	members []func(*invocation) *cobra.Command
 }{
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
+	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, uiCommand}},
-	{"More", []func(*invocation) *cobra.Command{demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
+	{"More", []func(*invocation) *cobra.Command{settingsCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 
 // Main runs a command line and returns its exit status.

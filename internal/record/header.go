@@ -37,6 +37,9 @@ type Options struct {
 	Secrets []string
 	// Warn tells the user something, in one line.
 	Warn func(string)
+	// Observe, if set, is shown each line that passed between the two sides, some
+	// time after it did. It must not keep the line, nor call the Recorder.
+	Observe func(from trace.Side, line string)
 
 	sink trace.Sink // stands in for the file, in tests
 }
@@ -64,6 +67,9 @@ func (o Options) prepare() (*scribe, trace.Recorder) {
 	}
 	if len(s.Unknown) > 0 {
 		o.note(&h, dir.Settings()+": "+strings.Join(s.Unknown, "; "))
+	}
+	if len(s.Faults) > 0 {
+		o.Warn(dir.Settings() + ": " + strings.Join(s.Faults, "; "))
 	}
 
 	redactor := redact.New(WithSecrets(s.Rules(home.User(), o.Env), o.Secrets))

@@ -11,7 +11,7 @@ import (
 	"sightglass/internal/trace"
 )
 
-// A Stream is one of a stdio server's three, or the part of one that was turned aside.
+// A Stream is one of a stdio server's three, or what the proxy took from one or added to it.
 type Stream int
 
 // The streams.
@@ -19,13 +19,17 @@ const (
 	ClientToServer Stream = iota
 	ServerToClient
 	Stderr
-	Diverted // from the server's stdout to stderr
-	orphaned // carries no bytes, only the fact
-	streams  = 5
+	Diverted    // from the server's stdout to stderr
+	Blocked     // from the client, and kept from the server
+	Injected    // from the proxy to the client
+	rulesSet    // a trace.Tools on each line
+	toolsHidden // the same
+	orphaned    // carries no bytes, only the fact
+	streams     = 9
 )
 
 func (s Stream) side() trace.Side {
-	return [streams]trace.Side{ClientToServer: trace.Client, ServerToClient: trace.Server}[s]
+	return [streams]trace.Side{ClientToServer: trace.Client, ServerToClient: trace.Server, Blocked: trace.Client, Injected: trace.Server}[s]
 }
 
 const (
@@ -101,6 +105,7 @@ func (r *Recorder) run(o Options) {
 	}()
 	var s *scribe
 	r.queue.onDisk(func() { s, r.identity = o.prepare() })
+	s.observe = o.Observe
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.write(s, b)

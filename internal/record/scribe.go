@@ -28,6 +28,7 @@ type scribe struct {
 	redactor *redact.Redactor
 	capture  trace.Capture
 	limit    int
+	observe  func(trace.Side, string) // may be nil
 	framers  [streams]framer
 	logs     [streams]redact.Lines
 	checked  [streams]int64 // the size at which a partial line was last found incomplete
@@ -47,7 +48,7 @@ func (s *scribe) chunk(c chunk, data []byte) {
 		s.out.Add(&trace.Record{Time: c.at, Type: trace.Orphaned})
 		return
 	}
-	if c.stream.side() != "" {
+	if c.stream == ClientToServer || c.stream == ServerToClient {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}
 	emit := func(l line) { s.line(c.stream, l, c.at) }
@@ -78,12 +79,19 @@ func (s *scribe) finish(at time.Time) {
 }
 
 func (s *scribe) line(stream Stream, l line, at time.Time) {
+	if stream == rulesSet || stream == toolsHidden {
+		s.tools(stream, l, at)
+		return
+	}
 	s.checked[stream] = 0
 	if l.outline == nil {
 		l.data = bytes.TrimRight(l.data, "\r")
 		l.size = int64(len(l.data))
 	}
-	r := trace.Record{Time: at, Size: l.size, From: stream.side()}
+	r := trace.Record{Time: at, Size: l.size, From: stream.side(), Blocked: stream == Blocked, Injected: stream == Injected}
+	if s.observe != nil && l.outline == nil && (stream == ClientToServer || stream == ServerToClient) {
+		s.observe(r.From, view(l.data))
+	}
 	if l.outline != nil {
 		l.data = []byte(jsonrpc.Prefix(view(l.data), max(s.limit, shortestText)+margin-1))
 	}

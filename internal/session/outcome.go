@@ -39,8 +39,12 @@ func readResult(v gjson.Result) (r result) {
 }
 
 func (p *Pairer) response(s *sighting) {
-	p.Answered = p.Answered || s.record.From == trace.Server
-	x := p.take(key{s.record.From.Other(), jsonrpc.Key(s.ID)})
+	asker := s.record.From.Other()
+	if s.record.Injected {
+		asker = proxySide
+	}
+	p.Answered = p.Answered || asker == trace.Client
+	x := p.take(key{asker, jsonrpc.Key(s.ID)})
 	if x == nil {
 		text := "A response with the id " + cmp.Or(s.ID.Raw, "missing") + " matches no open request"
 		if s.Error.Exists() {
@@ -62,6 +66,9 @@ func (p *Pairer) response(s *sighting) {
 	r := readResult(s.Result)
 	if c.From == trace.Client {
 		p.learnFromResult(c.Method, s.Result, r.meta)
+	}
+	if c.Method == "tools/list" && p.hidden != "" {
+		c.Note, p.hidden = p.hidden, ""
 	}
 	switch {
 	case c.Status != Pending:

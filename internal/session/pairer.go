@@ -35,6 +35,9 @@ type key struct {
 	id   string
 }
 
+// proxySide scopes the ids of blocked requests, which only the proxy answers.
+const proxySide trace.Side = "proxy"
+
 // An exchange is one request that awaits its response.
 type exchange struct {
 	call   *Call
@@ -56,7 +59,8 @@ type Pairer struct {
 	waiting map[uint64][]*Call // for input, by the mark that their next round will bear
 	active  map[int]*Call      // all unsettled calls
 	recent  recent
-	gapAt   int64 // the number of the newest gap
+	hidden  string // what the proxy took out of the next tools/list result
+	gapAt   int64  // the number of the newest gap
 }
 
 // NewPairer returns a Pairer that reports to o.
@@ -100,6 +104,8 @@ func (p *Pairer) Add(r *trace.Record) {
 	case trace.Damaged:
 		p.Damaged++
 		p.mention(KindDamaged, &sighting{record: r}, "A line of the trace is damaged and was skipped")
+	case trace.Hidden:
+		p.hidden = keep(r.Text, maxError)
 	case trace.End:
 		p.Ending = r.Ending
 	}
@@ -227,6 +233,12 @@ func (p *Pairer) request(s *sighting) {
 		p.Calls++
 		p.start(x.call, s)
 	}
+	if s.record.Blocked {
+		id.side = proxySide
+		p.conclude(x.call, Blocked, s.record.Time)
+		x.call.Note = "A rule blocked this call, so the server never got it."
+		p.Blocked++
+	}
 	p.giveUp(id)
 	if first := p.open[id]; first != nil {
 		first.last.next, first.last = x, x
@@ -252,7 +264,7 @@ func (p *Pairer) request(s *sighting) {
 // giveUp forgets the requests with that id whose answer the asker has stopped
 // waiting for, so that the answer to a new one is not taken for theirs.
 func (p *Pairer) giveUp(id key) {
-	for x := p.open[id]; x != nil && x.method == x.call.Method && (x.call.Status != Pending || x.method == probe); x = p.open[id] {
+	for x := p.open[id]; x != nil && id.side != proxySide && x.method == x.call.Method && (x.call.Status != Pending || x.method == probe); x = p.open[id] {
 		if p.take(id); x.call.Status != Pending {
 			p.settle(x.call)
 		}

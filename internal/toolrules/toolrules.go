@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -20,6 +21,10 @@ const (
 	version     = 1
 	maxFileSize = 4 << 20
 )
+
+// Lease is how long a proxy may rely on rules that it has read. A writer waits
+// that long before it returns, so no proxy needs to be told of a change.
+const Lease = 50 * time.Millisecond
 
 // A Rule blocks or hides one tool of one server.
 type Rule struct {
@@ -77,6 +82,27 @@ func Set(dir home.Dir, r Rule, on bool) error {
 	if r.Server == "" || r.Tool == "" {
 		return errors.New("a rule needs the name of a server and of a tool")
 	}
+	return Update(dir, func(rules []Rule) []Rule {
+		if !on {
+			return slices.DeleteFunc(rules, func(other Rule) bool { return other == r })
+		}
+		if slices.Contains(rules, r) {
+			return rules
+		}
+		return append(rules, r)
+	})
+}
+
+// Update is Set for any change, which is made as one step.
+func Update(dir home.Dir, change func([]Rule) []Rule) error {
+	if err := rewrite(dir, change); err != nil {
+		return err
+	}
+	time.Sleep(Lease)
+	return nil
+}
+
+func rewrite(dir home.Dir, change func([]Rule) []Rule) error {
 	if err := os.MkdirAll(string(dir), 0o700); err != nil {
 		return err
 	}
@@ -85,18 +111,23 @@ func Set(dir home.Dir, r Rule, on bool) error {
 		return fmt.Errorf("cannot lock %s: %w", Path(dir), err)
 	}
 	defer lock.Close()
-	rules, err := Load(dir)
-	if err != nil || slices.Contains(rules, r) == on {
-		return err
-	}
-	if on {
-		rules = append(rules, r)
-	} else {
-		rules = slices.DeleteFunc(rules, func(other Rule) bool { return other == r })
-	}
-	text, err := json.MarshalIndent(file{version, rules}, "", "  ")
+	before, err := Load(dir)
 	if err != nil {
 		return err
 	}
-	return safewrite.Create(Path(dir), append(text, '\n'), 0o600)
+	after := change(slices.Clone(before))
+	if slices.Equal(before, after) {
+		return nil
+	}
+	text, err := json.MarshalIndent(file{version, after}, "", "  ")
+	if err != nil {
+		return err
+	}
+	// Windows cannot replace a file while a proxy is reading it.
+	for tries := 1; ; tries++ {
+		if err = safewrite.Create(Path(dir), append(text, '\n'), 0o600); !errors.Is(err, fs.ErrPermission) || tries == 5 {
+			return err
+		}
+		time.Sleep(Lease / 5)
+	}
 }

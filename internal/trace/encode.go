@@ -45,6 +45,15 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 	if r.Diverted {
 		dst = append(dst, `,"diverted":true`...)
 	}
+	if r.Blocked {
+		dst = append(dst, `,"blocked":true`...)
+	}
+	if r.Injected {
+		dst = append(dst, `,"injected":true`...)
+	}
+	if r.Tools != nil {
+		dst = append(append(dst, `,"tools":`...), marshal(r.Tools)...)
+	}
 	if r.Message != "" {
 		dst = append(append(dst, `,"message":`...), r.Message...)
 	}

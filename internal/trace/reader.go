@@ -188,6 +188,13 @@ func decode(line string) Record {
 			r.InvalidUTF8 = v.Bool()
 		case "diverted":
 			r.Diverted = v.Bool()
+		case "blocked":
+			r.Blocked = v.Bool()
+		case "injected":
+			r.Injected = v.Bool()
+		case "tools":
+			r.Tools = new(Tools)
+			_ = json.Unmarshal([]byte(v.Raw), r.Tools) // the text says the same
 		case "lost":
 			r.Lost = v.Int()
 		}

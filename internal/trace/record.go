@@ -22,7 +22,9 @@ const (
 	Gap     Type = "gap"     // records that could not be written
 	// Orphaned says that the proxy's input has closed and its parent has ended, while the server runs on.
 	Orphaned Type = "orphaned"
-	End      Type = "end" // the last line
+	Rules    Type = "rules"  // the tools that are blocked and hidden from here on
+	Hidden   Type = "hidden" // the tools taken out of the next tools/list result
+	End      Type = "end"    // the last line
 	// Damaged is never written. A Reader gives it for a line that it cannot read.
 	Damaged Type = "damaged"
 )
@@ -73,16 +75,25 @@ type Record struct {
 
 	// Message is valid JSON. Unless Payload is Whole it is only the metadata.
 	Message string
-	// Text is a stray or stderr line, the start of a truncated message, or a gap's cause.
+	// Text is a stray or stderr line, the start of a truncated message, a gap's cause, or Tools in words.
 	Text        string
 	Payload     Payload
 	Redacted    []string // the kinds of secret taken out
 	InvalidUTF8 bool     // bytes that were not UTF-8 are stored as U+FFFD
 	Diverted    bool     // stderr only: the server wrote the line to stdout, and the client did not get it there
+	Blocked     bool     // the client sent this, and a rule kept it from the server
+	Injected    bool     // the proxy sent this to the client, in the server's place
 	Lost        int64    // gaps only: how many records are missing
 
+	Tools  *Tools  // Rules and Hidden only
 	Ending *Ending // End only
 	Place  Place   // set by a Reader
+}
+
+// Tools names the tools that the user's rules act on.
+type Tools struct {
+	Blocked []string `json:"blocked,omitempty"`
+	Hidden  []string `json:"hidden,omitempty"`
 }
 
 // A Place is where a record's line lies in its file.
@@ -106,7 +117,8 @@ type Header struct {
 	Recorder     Recorder  `json:"recorder"`
 	Launch       Launch    `json:"launch"`
 	Notes        []string  `json:"notes,omitempty"` // what the proxy warned of at the start
-	// Altered lists how the proxy was told to change the traffic. If it is empty, every byte passed.
+	// Altered lists how the proxy was told at its start to change the traffic. If it
+	// is empty and there is no Rules record, every byte passed.
 	Altered []Alteration `json:"altered,omitempty"`
 }
 

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/configfinder"
+	"sightglass/internal/home"
+	"sightglass/internal/library"
+	"sightglass/internal/toolrules"
+)
+
+type ruleJSON struct {
+	Client string `json:"client"` // empty for every client
+	Server string `json:"server"`
+	Tool   string `json:"tool"`
+	Action string `json:"action"` // block or hide
+}
+
+// A ruleChange is one of the four commands that set and remove rules.
+type ruleChange struct{ hide, on bool }
+
+func blockCommand(in *invocation) *cobra.Command {
+	return ruleChange{on: true}.command(in, &cobra.Command{
+		Use:   "block [SERVER TOOL...]",
+		Short: "Keep calls of a tool from its server",
+		Long: "Answer calls of a tool with an error, so that they never reach the server. Running proxies obey at once.\n" +
+			"With no arguments, list what is blocked and hidden.",
+		Example: "  sightglass block files write_file move_file",
+	})
+}
+
+func unblockCommand(in *invocation) *cobra.Command {
+	return ruleChange{}.command(in, &cobra.Command{
+		Use: "unblock SERVER TOOL...", Short: "Let a blocked tool be called again", Example: "  sightglass unblock files write_file",
+	})
+}
+
+func hideCommand(in *invocation) *cobra.Command {
+	return ruleChange{hide: true, on: true}.command(in, &cobra.Command{
+		Use:   "hide [SERVER TOOL...]",
+		Short: "Leave a tool out of its server's list",
+		Long: "Leave a tool out of tools/list. A client that knows its name can still call it, unless it is also blocked.\n" +
+			"With no arguments, list what is blocked and hidden.",
+		Example: "  sightglass hide github delete_repository --client cursor",
+	})
+}
+
+func unhideCommand(in *invocation) *cobra.Command {
+	return ruleChange{hide: true}.command(in, &cobra.Command{
+		Use: "unhide SERVER TOOL...", Short: "List a hidden tool again", Example: "  sightglass unhide github delete_repository",
+	})
+}
+
+func (c ruleChange) command(in *invocation, cmd *cobra.Command) *cobra.Command {
+	var client string
+	cmd.Flags().StringVar(&client, "client", "", "only for this client, by `id` (default: every client)")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		dir, err := home.Find(in.home)
+		if err != nil {
+			return err
+		}
+		if known := configfinder.ClientByID(strings.ToLower(client)); known != nil {
+			client = known.ID
+		}
+		switch {
+		case len(args) == 0 && c.on:
+			return in.listRules(dir, client)
+		case len(args) < 2 || slices.Contains(args, ""):
+			return fmt.Errorf("give a server and its tools, as in `%s`", strings.TrimSpace(cmd.Example))
+		}
+		if err := c.apply(in, dir, client, args[0], args[1:]); err != nil || !in.json {
+			return err
+		}
+		return in.listRules(dir, "")
+	}
+	return in.reports(cmd)
+}
+
+func (c ruleChange) apply(in *invocation, dir home.Dir, client, server string, tools []string) error {
+	state := map[bool]string{false: "blocked", true: "hidden"}[c.hide]
+	var results, warnings []string
+	err := toolrules.Update(dir, func(rules []toolrules.Rule) []toolrules.Rule {
+		for _, tool := range tools {
+			rule := toolrules.Rule{Client: client, Server: server, Tool: tool, Hide: c.hide}
+			subject := tool + " of " + server
+			if c.on {
+				if !slices.Contains(rules, rule) {
+					rules = append(rules, rule)
+				}
+				results = append(results, subject+" is "+state+" for "+clientOrAll(client)+".")
+				continue
+			}
+			before := len(rules)
+			rules = slices.DeleteFunc(rules, func(r toolrules.Rule) bool {
+				return r.Server == server && r.Tool == tool && r.Hide == c.hide && (client == "" || r.Client == client)
+			})
+			switch rule.Client = ""; {
+			case slices.Contains(rules, rule):
+				warnings = append(warnings, subject+" is still "+state+" for every client; leave out --client to change that")
+			case len(rules) == before:
+				warnings = append(warnings, subject+" was not "+state+"; `sightglass block` lists the rules")
+			default:
+				results = append(results, subject+" is no longer "+state+" for "+cmp.Or(client, "any client")+".")
+			}
+		}
+		return rules
+	})
+	if err != nil {
+		return err
+	}
+	for _, result := range results {
+		if !in.json {
+			in.out.line(plain(result))
+		}
+	}
+	for _, warning := range warnings {
+		in.warn("%s", warning)
+	}
+	if c.on {
+		in.warnIfUnrecorded(toolrules.Rule{Client: client, Server: server})
+	}
+	return nil
+}
+
+func clientOrAll(client string) string { return cmp.Or(client, "every client") }
+
+// warnIfUnrecorded says when no proxy is known that would apply a rule.
+func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
+	c, err := in.findConfigs(selection{})
+	if err != nil {
+		return
+	}
+	entries := c.where(func(s *configfinder.Server) bool { return r.Covers(s.File.Client.ID, s.Name) })
+	if slices.ContainsFunc(entries, func(s *configfinder.Server) bool { return s.Wrapped }) {
+		return
+	}
+	l := c.workspace.Library()
+	defer l.Close()
+	_ = l.Scan() // a folder that cannot be read knows no server
+	sessions := slices.DeleteFunc(l.List(), func(s library.Summary) bool { return !r.Covers(s.Client, s.Name) })
+	switch {
+	case slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Live }):
+	case len(entries) > 0:
+		in.warn("%s is not recorded, so the rule does nothing until you run `sightglass wrap %[1]s`", r.Server)
+	case len(sessions) == 0:
+		in.warn("no config or session of %s has a server named %q; `sightglass servers` lists them", cmp.Or(r.Client, "any client"), r.Server)
+	}
+}
+
+func (in *invocation) listRules(dir home.Dir, client string) error {
+	rules, err := toolrules.Load(dir)
+	if err != nil {
+		return err
+	}
+	list, rows := []ruleJSON{}, [][]span{}
+	for _, r := range rules {
+		if client != "" && !r.Covers(client, r.Server) {
+			continue
+		}
+		action, state := "block", paint(red, "blocked")
+		if r.Hide {
+			action, state = "hide", paint(yellow, "hidden")
+		}
+		list = append(list, ruleJSON{r.Client, r.Server, r.Tool, action})
+		rows = append(rows, []span{plain(r.Server), paint(bold, r.Tool), state, plain(clientOrAll(r.Client))})
+	}
+	switch {
+	case in.json:
+		return in.out.json(list)
+	case len(rows) == 0:
+		in.note("No tool is blocked or hidden. To block one, run `sightglass block SERVER TOOL`.")
+	default:
+		in.out.table([]string{"SERVER", "TOOL", "RULE", "CLIENT"}, rows)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package proxy
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/trace"
+)
+
+const (
+	metaPrefix = "io.modelcontextprotocol/"
+	// maxSignal is the longest line that can begin or end a subscription.
+	maxSignal        = 4096
+	maxSubscriptions = 64
+)
+
+// An audience knows whether the protocol lets the client be told that the tools
+// have changed. It learns that from the recorder's copy, off the relay's path.
+type audience struct {
+	mu            sync.Mutex
+	greeted       bool              // the server has answered initialize
+	declared      bool              // with the capability tools.listChanged
+	initialized   bool              // the client has finished the handshake
+	subscriptions map[string]string // the ids of those that take the notification, by their key
+}
+
+func (a *audience) observe(from trace.Side, line string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch {
+	case a.greeted && a.initialized:
+		return
+	case from == trace.Server && strings.Contains(line, `"protocolVersion"`):
+	case len(line) > maxSignal:
+		return
+	case from == trace.Server && len(a.subscriptions) > 0:
+	case !strings.Contains(line, "notifications"):
+		return
+	}
+	for m := range jsonrpc.Each(line) {
+		switch {
+		case m.Method == "notifications/initialized" && from == trace.Client:
+			a.initialized = true
+		case m.Method == "notifications/cancelled":
+			delete(a.subscriptions, jsonrpc.Key(m.Params.Get("requestId")))
+		case from == trace.Client:
+		case m.Method == "notifications/subscriptions/acknowledged":
+			a.subscribe(m.Params)
+		case m.Kind == jsonrpc.Response:
+			delete(a.subscriptions, jsonrpc.Key(m.ID))
+			if m.Result.Get("protocolVersion").Exists() {
+				a.greeted, a.declared = true, m.Result.Get("capabilities.tools.listChanged").Bool()
+			}
+		}
+	}
+}
+
+func (a *audience) subscribe(params gjson.Result) {
+	id := params.Get("_meta." + gjson.Escape(metaPrefix+"subscriptionId"))
+	if !gjson.Valid(id.Raw) || !params.Get("notifications.toolsListChanged").Bool() || len(a.subscriptions) == maxSubscriptions {
+		return
+	}
+	if a.subscriptions == nil {
+		a.subscriptions = map[string]string{}
+	}
+	a.subscriptions[strings.Clone(jsonrpc.Key(id))] = strings.Clone(id.Raw)
+}
+
+// toolsChanged returns the notifications that may be sent now.
+func (a *audience) toolsChanged() (messages []string) {
+	const start = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"`
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.greeted && a.initialized {
+		if a.declared {
+			messages = append(messages, start+"}")
+		}
+		return messages
+	}
+	for _, id := range a.subscriptions {
+		messages = append(messages, start+`,"params":{"_meta":{"`+metaPrefix+`subscriptionId":`+id+`}}}`)
+	}
+	return messages
+}

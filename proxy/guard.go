@@ -1,0 +1,76 @@
+package proxy
+
+import (
+	"slices"
+
+	"sightglass/internal/record"
+	"sightglass/internal/trace"
+)
+
+// A guard puts the user's rules on a relay's gates, and takes them off again.
+type guard struct {
+	relay    *relay
+	audience *audience
+	divert   judge // nil unless stdout is diverted
+	listings listings
+	hidden   []string
+}
+
+// apply is called by one goroutine, with sorted names.
+func (g *guard) apply(tools trace.Tools) {
+	r := g.relay
+	r.recorder.Rules(tools)
+	fromClient, fromServer := judge(nil), g.divert
+	if len(tools.Blocked)+len(tools.Hidden) > 0 {
+		fromClient = func(line []byte) []byte { return g.request(line, tools) }
+	}
+	if len(tools.Hidden) > 0 {
+		fromServer = func(line []byte) []byte { return g.response(line, tools.Hidden) }
+	} else {
+		g.listings.forget()
+	}
+	r.fromServer.singly.Store(len(tools.Hidden) > 0)
+	r.fromServer.set(fromServer)
+	r.fromClient.singly.Store(fromClient != nil)
+	r.fromClient.set(fromClient)
+
+	if !slices.Equal(g.hidden, tools.Hidden) {
+		g.hidden = tools.Hidden
+		for _, notification := range g.audience.toolsChanged() {
+			g.inject(notification)
+		}
+	}
+}
+
+func (g *guard) request(line []byte, tools trace.Tools) []byte {
+	if len(tools.Blocked) > 0 {
+		if b, found := block(line, tools.Blocked); found {
+			g.relay.recorder.Tap(record.Blocked, []byte(b.withheld+"\n"))
+			if b.reply != "" {
+				g.inject(b.reply)
+			}
+			line = b.rest
+		}
+	}
+	if len(tools.Hidden) > 0 {
+		g.listings.note(line)
+	}
+	return line
+}
+
+func (g *guard) response(line []byte, hidden []string) []byte {
+	if g.divert != nil {
+		line = g.divert(line)
+	}
+	line, removed := g.listings.filter(line, hidden)
+	if len(removed) > 0 {
+		g.relay.recorder.Hid(removed)
+	}
+	return line
+}
+
+func (g *guard) inject(message string) {
+	line := []byte(message + "\n")
+	g.relay.recorder.Tap(record.Injected, line)
+	g.relay.toClient.inject(line)
+}

@@ -1,0 +1,36 @@
+package proxy
+
+import (
+	"os"
+	"time"
+
+	"sightglass/internal/home"
+	"sightglass/internal/launch"
+	"sightglass/internal/opener"
+	"sightglass/internal/settings"
+)
+
+// openWindow opens the window, beside the traffic, if the settings ask for it.
+// Wait gives that a moment, so that a server which fails at once is shown too.
+func (s Stdio) openWindow() (wait func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		dir, err := home.Find(s.Record.Home)
+		if err != nil || s.Record.Out == os.DevNull {
+			return
+		}
+		// The recorder reports a fault in the file.
+		if wanted, _ := settings.Load(dir.Settings()); wanted.OpenWindow {
+			if err := opener.Open(dir, launch.Here()); err != nil {
+				s.Record.Warn("cannot open the window: " + err.Error())
+			}
+		}
+	}()
+	return func() {
+		select {
+		case <-done:
+		case <-time.After(lastOutput / 2):
+		}
+	}
+}
