@@ -58,7 +58,8 @@ func (k Key) node(values []string) (*yaml.Node, error) {
 		return nil, nil
 	}
 	node := &yaml.Node{Kind: yaml.ScalarNode, Value: values[0]}
-	if k.List {
+	switch {
+	case k.List:
 		node = &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
 		for _, value := range values {
 			if value == "" {
@@ -66,9 +67,9 @@ func (k Key) node(values []string) (*yaml.Node, error) {
 			}
 			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value})
 		}
-	} else if len(values) > 1 {
+	case len(values) > 1:
 		return nil, fmt.Errorf("it takes one value, not %d", len(values))
-	} else if node.ShortTag() == "!!null" {
+	case node.ShortTag() == "!!null":
 		node.Tag = "!!str"
 	}
 	return node, k.read(new(Settings), node)
