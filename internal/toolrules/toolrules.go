@@ -58,14 +58,12 @@ func Load(dir home.Dir) ([]Rule, error) {
 		return nil, fmt.Errorf("%s must be a file of at most 4 MiB", path)
 	}
 	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return nil, err
 	}
-	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))); len(text) == 0 {
-		return nil, nil
-	}
+	// An empty file counts as damaged, so that one caught half saved lifts no rule.
 	var f file
-	switch err := json.Unmarshal(text, &f); {
+	switch err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &f); {
 	case f.Version > version:
 		return nil, fmt.Errorf("%s is of version %d; upgrade Sightglass to read it", path, f.Version)
 	case err != nil:

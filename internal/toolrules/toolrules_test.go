@@ -49,7 +49,7 @@ func TestWritersLoseNothing(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for text, want := range map[string]string{"{": "damaged", "{}": "no version", `{"version":2,"rules":{}}`: "upgrade"} {
+	for text, want := range map[string]string{"": "damaged", "{": "damaged", "{}": "no version", `{"version":2,"rules":{}}`: "upgrade"} {
 		dir := home.Dir(t.TempDir())
 		must(t, os.WriteFile(Path(dir), []byte(text), 0o600))
 		err := Set(dir, Rule{Server: "notes", Tool: "export"}, true)
