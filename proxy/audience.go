@@ -15,26 +15,33 @@ const (
 	// maxSignal is the longest line that can begin or end a subscription.
 	maxSignal        = 4096
 	maxSubscriptions = 64
+	// maxLongLines is how many longer lines are searched for the handshake, which comes first.
+	maxLongLines = 8
 )
 
 // An audience knows whether the protocol lets the client be told that the tools
 // have changed. It learns that from the recorder's copy, off the relay's path.
 type audience struct {
 	mu            sync.Mutex
-	greeted       bool              // the server has answered initialize
-	declared      bool              // with the capability tools.listChanged
-	initialized   bool              // the client has finished the handshake
+	greeted       bool // the server has answered initialize
+	declared      bool // with the capability tools.listChanged
+	initialized   bool // the client has finished the handshake
+	longLines     int
 	subscriptions map[string]string // the ids of those that take the notification, by their key
 }
 
 func (a *audience) observe(from trace.Side, line string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	long := len(line) > maxSignal
+	if long {
+		a.longLines++
+	}
 	switch {
-	case a.greeted && a.initialized:
+	case a.greeted && a.initialized, long && a.longLines > maxLongLines:
 		return
 	case from == trace.Server && strings.Contains(line, `"protocolVersion"`):
-	case len(line) > maxSignal:
+	case long:
 		return
 	case from == trace.Server && len(a.subscriptions) > 0:
 	case !strings.Contains(line, "notifications"):
