@@ -18,6 +18,7 @@ test("the empty state runs the demo, and its calls appear as they are made", asy
   await text(detail).toContain("the index is locked");
   await text(detail).toContain("cannot lock index.db");
   await text(detail).toContain('"api_key": "[REDACTED]"');
+  await text(page.getByRole("row", { name: /sync_notes/ }).last()).toContain("retry");
   await look(page, "sessions-demo");
 });
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import axe from "axe-core";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { type Home, root, sightglass } from "./home";
@@ -59,18 +60,28 @@ export function text(locator: Locator) {
   return expect.poll(async () => (await locator.allInnerTexts()).join("\n"), { timeout: 20_000 });
 }
 
-/** With SHOTS set, saves the page in build/shots: light, dark and at the least size. */
+/**
+ * Checks the page's accessibility, in both themes. With SHOTS set it also saves
+ * the page in build/shots: light, dark and at the least size.
+ */
 export async function look(page: Page, name: string): Promise<void> {
-  if (!process.env.SHOTS) return;
+  await page.evaluate(axe.source);
   for (const [variant, colorScheme, width, height] of [
     ["small", "light", 900, 560],
     ["dark", "dark", 1280, 800],
     ["light", "light", 1280, 800],
   ] as const) {
+    if (variant === "small" && !process.env.SHOTS) continue;
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height });
-    await page.waitForTimeout(300);
-    await page.screenshot({ path: join(shots, `${name}-${variant}.png`) });
+    await page.waitForTimeout(process.env.SHOTS ? 300 : 50);
+    if (process.env.SHOTS) await page.screenshot({ path: join(shots, `${name}-${variant}.png`) });
+    if (variant === "small") continue;
+    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    );
+    expect.soft(found, `${name}, ${variant}`).toEqual([]);
   }
 }
 

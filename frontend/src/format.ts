@@ -40,6 +40,15 @@ export function shortPath(path: string, home: string): string {
   return home.length > 1 && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
+/** Writes a large count in three digits or so: 950, 12.4k, 3.1M. */
+export function compact(n: number): string {
+  return n.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 }).replace("K", "k");
+}
+
+export function dollars(amount: number): string {
+  return amount > 0 && amount < 0.01 ? `$${amount.toFixed(4)}` : `$${amount.toFixed(2)}`;
+}
+
 export function sentence(clause: string): string {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.!?]$/.test(clause) ? "" : ".");
 }

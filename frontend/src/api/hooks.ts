@@ -1,24 +1,35 @@
 import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { call, type Reply, type Request, type RouteName } from "./client";
-import type { Versions } from "./types.gen";
+import type { Detail, Order, Versions } from "./types.gen";
 
 // The back end says when something changes, so nothing goes stale by itself.
 export const queries = new QueryClient({
   defaultOptions: {
-    queries: { retry: false, staleTime: Number.POSITIVE_INFINITY, gcTime: 1000, networkMode: "always" },
+    queries: { retry: false, staleTime: Number.POSITIVE_INFINITY, gcTime: 0, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
 });
 
-/** Reads a route, and keeps the last reply on screen while the next loads. A null request reads nothing. */
-export function useRoute<Name extends RouteName>(name: Name, request: Request<Name> | null) {
-  return useQuery({
+/** Routes that can take seconds, which live rows must not wait for. */
+const slow: RouteName[] = ["diagnoses", "leftovers"];
+
+/**
+ * Reads a route, and keeps the last reply on screen while the next loads. A null
+ * request reads nothing. While `ticking` holds, the reply changes with the clock.
+ */
+export function useRoute<Name extends RouteName>(
+  name: Name,
+  request: Request<Name> | null,
+  ticking?: (reply: Reply<Name>) => boolean,
+) {
+  return useQuery<Reply<Name>>({
     queryKey: [name, request],
     queryFn: () => call(name, request as Request<Name>),
     enabled: request !== null,
     // Processes come and go with no file changing, so these are read again on a return to the window.
     refetchOnWindowFocus: slow.includes(name) && "always",
+    refetchInterval: ({ state }) => (state.data && ticking?.(state.data) ? 500 : false),
     placeholderData: request === null ? undefined : keepPreviousData,
   });
 }
@@ -30,39 +41,40 @@ export function useAction<Name extends RouteName>(name: Name) {
 
 /** The routes that each kind of change outdates. */
 const outdates: Record<keyof Versions, RouteName[]> = {
-  configs: ["servers", "diagnoses"],
+  configs: ["servers", "diagnoses", "settings", "rules", "tools", "session", "rows"],
   library: ["sessions", "servers"],
   launches: ["diagnoses", "leftovers"],
   checks: ["diagnoses"],
-  open: ["session", "rows", "detail"],
+  open: ["session", "rows", "detail", "tools"],
+  orders: [],
 };
-
-/** Routes that can take seconds, which live rows must not wait for. */
-const slow: RouteName[] = ["diagnoses", "leftovers"];
+const kinds = Object.keys(outdates) as (keyof Versions)[];
 
 async function refresh(seen: Versions, now: Versions): Promise<void> {
-  const kinds = (Object.keys(outdates) as (keyof Versions)[]).filter((kind) => seen[kind] !== now[kind]);
-  const names = [...new Set(kinds.flatMap((kind) => outdates[kind]))];
-  const reads = names.map((name) => {
-    const read = queries.invalidateQueries({ queryKey: [name] });
+  const names = new Set(kinds.flatMap((kind) => (seen[kind] === now[kind] ? [] : outdates[kind])));
+  const reads = [...names].map((name) => {
+    // A payload can be megabytes, and is not sent again once its call is over.
+    const predicate = ({ state }: { state: { data: unknown } }) => name !== "detail" || !(state.data as Detail)?.final;
+    const read = queries.invalidateQueries({ queryKey: [name], predicate });
     return slow.includes(name) ? undefined : read;
   });
   // Waiting here is the back-pressure: under a flood the page skips updates, and never queues them.
   await Promise.all(reads);
 }
 
-/** Runs the page's one long poll, and reports whether the back end answers. */
-export function useChanges(): boolean {
+/** Runs the page's one long poll, and reports whether the back end answers. `obey` must not change. */
+export function useChanges(obey: (order: Order) => void): boolean {
   const [connected, setConnected] = useState(true);
   useEffect(() => {
     let running = true;
-    const unseen: Versions = { configs: -1, library: -1, open: -1, launches: -1, checks: -1 };
+    const unseen = Object.fromEntries(kinds.map((kind) => [kind, -1])) as unknown as Versions;
     (async () => {
       let seen = unseen;
       while (running) {
         try {
           const now = await call("changes", seen);
           setConnected(true);
+          if (now.orders !== seen.orders) (await call("orders", {})).orders.forEach(obey);
           await refresh(seen, now);
           seen = now;
         } catch {
@@ -75,6 +87,6 @@ export function useChanges(): boolean {
     return () => {
       running = false;
     };
-  }, []);
+  }, [obey]);
   return connected;
 }

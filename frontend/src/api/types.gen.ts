@@ -5,6 +5,10 @@ export interface Routes {
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
   chooseFile: { request: Question; reply: FilePath };
+  copy: { request: Clipping; reply: Record<string, never> };
+  orders: { request: Record<string, never>; reply: OrderList };
+  settings: { request: Record<string, never>; reply: SettingList };
+  changeSetting: { request: SettingChange; reply: Record<string, never> };
   demo: { request: Record<string, never>; reply: Record<string, never> };
   servers: { request: Record<string, never>; reply: ServerList };
   plan: { request: Recording; reply: Change };
@@ -20,9 +24,18 @@ export interface Routes {
   endLeftover: { request: ServerKey; reply: Record<string, never> };
   launch: { request: SessionRef; reply: LaunchComparison };
   sessions: { request: SessionQuery; reply: SessionList };
-  session: { request: SessionRef; reply: SessionInfo };
+  deleteSessions: { request: Deletion; reply: Record<string, never> };
+  openTrace: { request: FilePath; reply: FilePath };
+  openUpload: { request: Upload; reply: FilePath };
+  session: { request: Subject; reply: SessionInfo };
+  pause: { request: Pausing; reply: Record<string, never> };
   rows: { request: RowQuery; reply: RowPage };
-  detail: { request: CallRef; reply: Detail };
+  move: { request: Move; reply: Destination };
+  suggest: { request: ViewQuery; reply: SuggestionList };
+  detail: { request: DetailQuery; reply: Detail };
+  tools: { request: SessionRef; reply: ToolList };
+  rules: { request: Record<string, never>; reply: RuleList };
+  setRule: { request: RuleChange; reply: Record<string, never> };
 }
 
 export interface About {
@@ -32,6 +45,9 @@ export interface About {
   userHome: string;
   sessions: number;
   layout: Record<string, string>;
+  theme: string;
+  commands: Command[];
+  maxUpload: number;
 }
 
 export interface Answer {
@@ -53,11 +69,6 @@ export interface Block {
   media: string;
 }
 
-export interface CallRef {
-  session: string;
-  index: number;
-}
-
 export interface Change {
   diff: string;
   backup: string;
@@ -76,6 +87,19 @@ export interface ClientGroup {
   files: ConfigFile[];
 }
 
+export interface Clipping {
+  text: string;
+}
+
+export interface Command {
+  id: CommandID;
+  group: string;
+  title: string;
+  keys: string[];
+}
+
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+
 export interface ConfigChoice {
   path: string;
   forget: boolean;
@@ -93,19 +117,30 @@ export interface Consent {
   diff: string;
 }
 
+export interface Deletion {
+  session: string;
+}
+
+export interface Destination {
+  item: Item | null;
+  place: number;
+}
+
 export interface Detail {
   row: Row;
-  isCall: boolean;
   method: string;
   size: number;
   error: string;
   notes: string[];
   absent: boolean;
-  arguments: Block[];
-  result: Block[];
-  messages: Message[];
-  stderr: string[];
-  stderrCount: number;
+  sections: Section[];
+  tool: ToolRef | null;
+  final: boolean;
+}
+
+export interface DetailQuery {
+  item: Item;
+  form: Form;
 }
 
 export interface Diagnosis {
@@ -128,6 +163,14 @@ export interface DiagnosisList {
 
 export interface FilePath {
   path: string;
+}
+
+export type Form = "Readable" | "JSON" | "Raw";
+
+export interface Item {
+  session: string;
+  index: number;
+  line: boolean;
 }
 
 export type Kind = "text" | "json" | "image" | "audio" | "note";
@@ -157,10 +200,41 @@ export interface LeftoverRow {
   certain: boolean;
 }
 
-export interface Message {
-  label: string;
-  at: number;
-  raw: string;
+export interface Loading {
+  share: number;
+  paused: boolean;
+}
+
+export type Mode = "calls" | "messages" | "stderr";
+
+export interface Move {
+  session: string;
+  merged: boolean;
+  mode: Mode;
+  filter: string;
+  from: Item | null;
+  by: number;
+  problems: boolean;
+}
+
+export interface Order {
+  id: CommandID;
+  path: string;
+}
+
+export interface OrderList {
+  orders: Order[];
+}
+
+export interface Pausing {
+  session: string;
+  paused: boolean;
+}
+
+export interface Peer {
+  name: string;
+  version: string;
+  capabilities: string[];
 }
 
 export interface Preference {
@@ -185,26 +259,59 @@ export interface Recording {
 }
 
 export interface Row {
-  index: number;
+  item: Item;
+  server: string;
   title: string;
   fromServer: boolean;
   tone: Tone;
   verdict: string;
   summary: string;
+  marks: string[];
+  slow: boolean;
   start: number;
   took: number;
+  left: number;
+  right: number;
+  idle: number;
 }
 
 export interface RowPage {
   total: number;
+  of: number;
+  seen: number;
+  fault: string;
   from: number;
   rows: Row[];
+  length: number;
 }
 
 export interface RowQuery {
   session: string;
+  merged: boolean;
+  mode: Mode;
+  filter: string;
   from: number;
   count: number;
+}
+
+export interface RuleChange {
+  client: string;
+  server: string;
+  tool: string;
+  hide: boolean;
+  on: boolean;
+}
+
+export interface RuleList {
+  rules: ToolRule[];
+  error: string;
+}
+
+export interface Section {
+  title: string;
+  aside: string;
+  folded: boolean;
+  blocks: Block[];
 }
 
 export interface ServerKey {
@@ -237,15 +344,19 @@ export interface ServerRow {
 export type ServerState = "off" | "waiting" | "recording" | "idle" | "failed";
 
 export interface SessionInfo {
+  id: string;
   name: string;
   client: string;
+  servers: string[];
   live: boolean;
-  loading: boolean;
+  opened: boolean;
   metadata: boolean;
-  rows: number;
-  telling: number;
+  loading: Loading | null;
+  telling: Item | null;
+  stderr: number;
   notices: string[];
   failure: LaunchFailure | null;
+  stats: StatsBar;
 }
 
 export interface SessionItem {
@@ -253,19 +364,24 @@ export interface SessionItem {
   name: string;
   client: string;
   started: number;
+  lasted: number;
   live: boolean;
+  opened: boolean;
   failed: number;
   trouble: string;
 }
 
 export interface SessionList {
   sessions: SessionItem[];
+  matching: number;
   total: number;
   live: number;
-  newest: string;
+  newest: SessionItem | null;
+  unreadable: string[];
 }
 
 export interface SessionQuery {
+  search: string;
   limit: number;
 }
 
@@ -273,9 +389,106 @@ export interface SessionRef {
   session: string;
 }
 
+export interface SettingChange {
+  key: string;
+  values: string[];
+}
+
+export interface SettingList {
+  path: string;
+  error: string;
+  values: Record<string, string[]>;
+}
+
+export interface StatsBar {
+  calls: number;
+  errors: number;
+  slow: number;
+  blocked: number;
+  average: number;
+  p95: number;
+  output: number;
+  span: number;
+  thinking: number;
+  tokens: number;
+  cost: number;
+  price: number;
+  tools: ToolsBar[];
+  moreTools: number;
+}
+
 export type Status = "ok" | "broken" | "fixed" | "unchecked";
 
-export type Tone = "none" | "pending" | "warn" | "error";
+export interface Subject {
+  session: string;
+  merged: boolean;
+}
+
+export interface Suggestion {
+  term: string;
+  about: string;
+  filter: string;
+}
+
+export interface SuggestionList {
+  suggestions: Suggestion[];
+}
+
+export type Tone = "none" | "pending" | "warn" | "error" | "blocked";
+
+export interface ToolList {
+  protocol: string;
+  client: Peer;
+  server: Peer;
+  listed: boolean;
+  tokens: number;
+  tools: ToolRow[];
+}
+
+export interface ToolRef {
+  client: string;
+  server: string;
+  tool: string;
+}
+
+export interface ToolRow {
+  calls: number;
+  errors: number;
+  slow: number;
+  blocked: number;
+  average: number;
+  p95: number;
+  output: number;
+  ref: ToolRef;
+  filter: string;
+  description: string;
+  definition: string;
+  tokens: number;
+}
+
+export interface ToolRule {
+  client: string;
+  server: string;
+  tool: string;
+  hide: boolean;
+}
+
+export interface ToolsBar {
+  calls: number;
+  errors: number;
+  slow: number;
+  blocked: number;
+  average: number;
+  p95: number;
+  output: number;
+  name: string;
+  filter: string;
+}
+
+export interface Upload {
+  name: string;
+  data: string;
+}
 
 export interface Value {
   text: string;
@@ -287,5 +500,13 @@ export interface Versions {
   library: number;
   open: number;
   launches: number;
+  orders: number;
   checks: number;
+}
+
+export interface ViewQuery {
+  session: string;
+  merged: boolean;
+  mode: Mode;
+  filter: string;
 }

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { Diagnosis as Findings, ServerRow } from "../api/types.gen";
 import { sentence } from "../format";
+import { CommandButton } from "../shell/CommandButton";
 import { useShell } from "../shell/context";
 import { Diff } from "../ui/Diff";
 import { Notice } from "../ui/Notice";
@@ -16,14 +17,9 @@ export function CheckAll() {
       Cancel ({running} left)
     </button>
   ) : (
-    <button
-      type="button"
-      className="button"
-      title="Start each of your own local servers as its client would. No tool is called."
-      onClick={() => call("check", { key: "", fix: false }).catch(report)}
-    >
-      <Stethoscope /> Check all
-    </button>
+    <CommandButton id="checkAll" icon={<Stethoscope />}>
+      Check all
+    </CommandButton>
   );
 }
 

@@ -3,6 +3,7 @@ import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { ClientGroup, ConfigFile } from "../api/types.gen";
 import { shortPath } from "../format";
+import { CommandButton } from "../shell/CommandButton";
 import { useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
@@ -12,16 +13,16 @@ import { Leftovers } from "./Leftovers";
 import { Server } from "./Server";
 
 export function ServersScreen() {
-  const { about, runDemo } = useShell();
+  const { about } = useShell();
   const { data: list } = useRoute("servers", {});
   const chooser = useFileChooser("Choose a config file", (path) => call("addConfig", { path, forget: false }));
   if (!list) return null;
 
   const actions = (primary: string) => (
     <>
-      <button type="button" className={`button ${primary}`} onClick={runDemo}>
+      <CommandButton id="demo" className={`button ${primary}`}>
         Run the demo
-      </button>
+      </CommandButton>
       <button type="button" className="button" onClick={chooser.choose}>
         Choose file…
       </button>

@@ -1,110 +1,110 @@
-import { ArrowDownToLine } from "lucide-react";
+import { Layers, PanelLeft } from "lucide-react";
 import { useState } from "react";
 import { useRoute } from "../api/hooks";
-import type { LaunchFailure } from "../api/types.gen";
 import { count, sentence } from "../format";
+import { CommandButton } from "../shell/CommandButton";
+import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
 import { FooterItem } from "../shell/Footer";
 import { Empty } from "../ui/Empty";
-import { Notice } from "../ui/Notice";
-import { Pane } from "../ui/Pane";
+import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
-import { CallList } from "./CallList";
-import { Detail } from "./Detail";
+import { Banners } from "./Banners";
+import { Calls } from "./Calls";
 import { Launch } from "./Launch";
+import { StatsBar } from "./StatsBar";
+import { Tools } from "./Tools";
 
-const tabs = ["Calls", "Launch"] as const;
+const tabs = ["Calls", "Tools", "Stderr", "Launch"] as const;
 
-export function Session({ path }: { path: string }) {
-  const { openSession } = useShell();
-  const { data: info, error } = useRoute("session", { session: path });
-  const [following, follow] = useState(true);
-  const [chosen, setChosen] = useState<number | null>(null);
+interface Props {
+  path: string;
+  merged: boolean;
+  onMerge(merged: boolean): void;
+}
+
+export function Session({ path, merged, onMerge }: Props) {
+  const { confirm, copy, deleteSessions, report } = useShell();
+  const subject = { session: path, merged };
+  const { data: info, error } = useRoute("session", subject);
   const [tab, setTab] = useState<(typeof tabs)[number]>("Calls");
+  const [filter, setFilter] = useState("");
+  useCommands({ merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
-  const selected = chosen ?? info.telling;
-  const choose = (index: number) => {
-    setChosen(index);
-    openSession(path); // a newer session must not take this one away from its reader
+  const remove = info.opened
+    ? { title: "Close this file", act: () => deleteSessions(path).catch(report) }
+    : {
+        title: "Delete this session…",
+        disabled: info.live,
+        act: () =>
+          confirm({
+            title: `Delete this session of ${info.name}?`,
+            text: "Its recording is deleted for good.",
+            verb: "Delete",
+            act: () => deleteSessions(path),
+          }),
+      };
+  const showCalls = (term: string) => {
+    setFilter(term);
+    setTab("Calls");
   };
   return (
-    <>
-      <section className="session" aria-label="Session">
-        <div className="session-head">
-          <h2 className="clip">{info.name}</h2>
-          <span className="muted clip">{info.client}</span>
-          {info.live && (
-            <span className="server-state tone-ok">
-              <span className="dot live" /> Live
-            </span>
+    <section className="session" aria-label="Session">
+      <div className="session-head">
+        <CommandButton id="sidebar" className="button quiet" icon={<PanelLeft />} />
+        <h2 className="clip">{merged ? `All of ${info.client}` : info.name}</h2>
+        <p className="muted clip">{merged ? info.servers.join(", ") : info.client}</p>
+        {info.live && (
+          <p className="server-state tone-ok">
+            <span className="dot live" /> Live
+          </p>
+        )}
+        <Tabs
+          label="Views of the session"
+          names={tabs}
+          current={tab}
+          badges={{ Stderr: info.stderr > 0 && <span className="badge">{info.stderr.toLocaleString("en")}</span> }}
+          onChange={setTab}
+        />
+        <div className="actions push">
+          {info.client && !info.opened && (
+            <CommandButton id="merge" className="button quiet" icon={<Layers />} pressed={merged}>
+              All servers
+            </CommandButton>
           )}
-          <button
-            type="button"
-            className="button quiet push"
-            aria-pressed={following}
-            onClick={() => follow(!following)}
-          >
-            <ArrowDownToLine /> Follow
-          </button>
+          <Menu
+            label="More for this session"
+            items={[
+              { title: "Copy its id", act: () => copy(info.id) },
+              { title: "Copy the file's path", act: () => copy(path) },
+              remove,
+            ]}
+          />
         </div>
-        <div className="session-tabs">
-          <Tabs label="Views of the session" names={tabs} current={tab} onChange={setTab} />
-        </div>
-        {info.failure && tab === "Calls" && <Failure failure={info.failure} />}
-        {info.notices.map((notice) => (
-          <Notice key={notice} tone="warn" banner>
-            {sentence(notice)}
-          </Notice>
-        ))}
-        {tab === "Launch" ? (
-          <Launch session={path} />
-        ) : info.rows > 0 ? (
-          <CallList session={path} selected={selected} onSelect={choose} following={following} follow={follow} />
-        ) : (
-          <Empty title={info.live ? "Waiting for the first call" : "No calls were made"} />
-        )}
-        <FooterItem>{count(info.rows, "row") + (info.loading ? " so far" : "")}</FooterItem>
-        <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
-      </section>
-      {selected >= 0 && tab === "Calls" && (
-        <Pane name="detail" edge="left" initial={420} min={280} max={900}>
-          <Detail session={path} index={selected} />
-        </Pane>
+      </div>
+      <Banners info={info} session={path} withFailure={tab === "Calls"} />
+      {merged && (tab === "Tools" || tab === "Launch") && (
+        <p className="session-scope muted">
+          This is {info.name} alone, one of {count(info.servers.length, "server")}.
+        </p>
       )}
-    </>
-  );
-}
-
-function Failure({ failure }: { failure: LaunchFailure }) {
-  const { show } = useShell();
-  const toFix = (
-    <button type="button" className="button small" onClick={() => show("Servers")}>
-      Find a fix
-    </button>
-  );
-  return (
-    <Notice tone="error" banner actions={toFix}>
-      <p>
-        <strong>{sentence(failure.message)}</strong>
-      </p>
-      <dl className="facts">
-        <dt>Command</dt>
-        <dd className="mono">{failure.command}</dd>
-        <dt>Folder</dt>
-        <dd className="mono">{failure.folder}</dd>
-        <dt>PATH</dt>
-        <dd className="mono">{failure.path}</dd>
-        {failure.stderr.length > 0 && (
-          <>
-            <dt>Last stderr</dt>
-            <dd>
-              <pre>{failure.stderr.join("\n")}</pre>
-            </dd>
-          </>
-        )}
-      </dl>
-    </Notice>
+      {tab === "Calls" && info.stats.calls > 0 && <StatsBar stats={info.stats} filter={filter} onFilter={setFilter} />}
+      {(tab === "Calls" || tab === "Stderr") && (
+        <Calls
+          key={tab}
+          subject={subject}
+          info={info}
+          stderr={tab === "Stderr"}
+          filter={filter}
+          onFilter={setFilter}
+          onStderr={() => setTab("Stderr")}
+        />
+      )}
+      {tab === "Tools" && <Tools session={path} onCalls={showCalls} />}
+      {tab === "Launch" && <Launch session={path} />}
+      <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
+    </section>
   );
 }

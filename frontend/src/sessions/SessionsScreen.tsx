@@ -1,29 +1,51 @@
 import "./sessions.css";
-import { useState } from "react";
+import { useState, useSyncExternalStore } from "react";
 import { useRoute } from "../api/hooks";
-import { useShell } from "../shell/context";
+import type { SessionItem } from "../api/types.gen";
+import { CommandButton } from "../shell/CommandButton";
+import { useCommands } from "../shell/commands";
+import { useRemembered, useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { Pane } from "../ui/Pane";
 import { Session } from "./Session";
 import { Sidebar } from "./Sidebar";
 
-const pageOfSessions = 100;
+const narrowWindow = matchMedia("(max-width: 1099px)");
+
+function watchWidth(changed: () => void): () => void {
+  narrowWindow.addEventListener("change", changed);
+  return () => narrowWindow.removeEventListener("change", changed);
+}
 
 export function SessionsScreen() {
-  const { pinned, openSession, show, runDemo } = useShell();
-  const [limit, setLimit] = useState(pageOfSessions);
-  const { data: list } = useRoute("sessions", { limit });
+  const { pinned, openSession, show } = useShell();
+  const { data: list } = useRoute("sessions", { search: "", limit: 0 });
+  const [merged, setMerged] = useState(false);
+
+  // In a narrow window the sidebar comes only when it is called, and lies over the session.
+  const narrow = useSyncExternalStore(watchWidth, () => narrowWindow.matches);
+  const [wish, setWish] = useRemembered("sidebar", "shown");
+  const [called, setCalled] = useState(false);
+  const sidebarShown = narrow ? called : wish === "shown";
+  useCommands({ sidebar: () => (narrow ? setCalled(!called) : setWish(sidebarShown ? "hidden" : "shown")) });
+
+  // It moves on to a newer session, but a file that vanishes does not take its reader elsewhere.
+  const [followed, setFollowed] = useState<SessionItem | null>(null);
+  const newest = list?.newest;
+  if (newest && newest.path !== followed?.path && newest.started >= (followed?.started ?? 0)) setFollowed(newest);
+
   if (!list) return null;
-  const path = pinned ?? list.newest;
+  const path = pinned ?? followed?.path;
   if (!path) {
     const actions = (
       <>
-        <button type="button" className="button primary" onClick={runDemo}>
+        <CommandButton id="demo" className="button primary">
           Run the demo
-        </button>
+        </CommandButton>
         <button type="button" className="button" onClick={() => show("Servers")}>
           Choose a server to record
         </button>
+        <CommandButton id="open">Open a trace…</CommandButton>
       </>
     );
     return (
@@ -33,17 +55,19 @@ export function SessionsScreen() {
       </Empty>
     );
   }
+  const open = (chosen: string, all: boolean) => {
+    openSession(chosen === newest?.path && chosen === followed?.path ? null : chosen);
+    setMerged(all);
+    setCalled(false);
+  };
   return (
     <div className="sessions">
-      <Pane name="sidebar" edge="right" initial={220} min={160} max={420}>
-        <Sidebar
-          list={list}
-          current={path}
-          onOpen={(chosen) => openSession(chosen === list.newest ? null : chosen)}
-          onMore={() => setLimit(limit + pageOfSessions)}
-        />
-      </Pane>
-      <Session key={path} path={path} />
+      {sidebarShown && (
+        <Pane name="sidebar" edge="right" initial={220} min={180} max={420}>
+          <Sidebar current={path} merged={merged} onOpen={open} />
+        </Pane>
+      )}
+      <Session key={path} path={path} merged={merged} onMerge={setMerged} />
     </div>
   );
 }

@@ -1,36 +1,60 @@
 import "./shell.css";
-import { useState } from "react";
+import { Settings } from "lucide-react";
+import { useEffect, useState } from "react";
 import { call } from "../api/client";
-import { useChanges } from "../api/hooks";
+import { queries, useChanges, useRoute } from "../api/hooks";
 import type { About } from "../api/types.gen";
 import { sentence } from "../format";
 import { ServersScreen } from "../servers/ServersScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
+import { Confirm, type Question } from "../ui/Confirm";
 import { Notice } from "../ui/Notice";
+import { CommandButton } from "./CommandButton";
+import { keyLabel, obey, useKeys } from "./commands";
 import { type Screen, type Shell, ShellContext } from "./context";
-import { Footer } from "./Footer";
+import { Footer, FooterItem } from "./Footer";
 import icon from "./icon.svg";
 import { useTheme } from "./theme";
+import { WindowCommands } from "./WindowCommands";
 
 const screens: Screen[] = ["Servers", "Sessions"];
 
 export function App({ about }: { about: About }) {
-  const connected = useChanges();
+  const connected = useChanges(obey);
   const [screen, show] = useState<Screen>(about.sessions > 0 ? "Sessions" : "Servers");
   const [pinned, pin] = useState<string | null>(null);
   const [error, report] = useState<Error | null>(null);
-  useTheme(about.layout.theme ?? "system");
+  const [question, confirm] = useState<Question | null>(null);
+  const [copiedAt, setCopiedAt] = useState(0);
+  const [deletions, setDeletions] = useState(0);
+  useTheme(useRoute("settings", {}).data?.values.theme?.[0] ?? about.theme);
+  useKeys(about);
+  useEffect(() => {
+    const timer = copiedAt && setTimeout(() => setCopiedAt(0), 2000);
+    return () => clearTimeout(timer);
+  }, [copiedAt]);
 
-  const openSession = (path: string | null) => {
-    pin(path);
-    show("Sessions");
+  const shell: Shell = {
+    about,
+    show,
+    pinned,
+    confirm,
+    report,
+    openSession(path) {
+      pin(path);
+      show("Sessions");
+    },
+    async deleteSessions(session) {
+      await call("deleteSessions", { session });
+      await queries.invalidateQueries({ queryKey: ["sessions"] });
+      pin(null);
+      setDeletions((n) => n + 1);
+    },
+    copy(text) {
+      const copying = about.native ? call("copy", { text }) : navigator.clipboard.writeText(text);
+      copying.then(() => setCopiedAt(Date.now()), report);
+    },
   };
-  const runDemo = () => {
-    openSession(null);
-    call("demo", {}).catch(report);
-  };
-  const shell: Shell = { about, show, pinned, openSession, runDemo, report };
-
   return (
     <ShellContext value={shell}>
       <header className="top">
@@ -43,6 +67,10 @@ export function App({ about }: { about: About }) {
             </button>
           ))}
         </nav>
+        <CommandButton id="palette" className="button quiet push">
+          Commands <kbd>{keyLabel("Mod+K", about.os)}</kbd>
+        </CommandButton>
+        <CommandButton id="settings" className="button quiet" icon={<Settings />} />
       </header>
       <main>
         {!connected && (
@@ -56,9 +84,16 @@ export function App({ about }: { about: About }) {
             {sentence(error.message)}
           </Notice>
         )}
-        {screen === "Servers" ? <ServersScreen /> : <SessionsScreen />}
+        {screen === "Servers" ? <ServersScreen /> : <SessionsScreen key={deletions} />}
       </main>
       <Footer />
+      {copiedAt > 0 && (
+        <FooterItem>
+          <span role="status">Copied</span>
+        </FooterItem>
+      )}
+      <WindowCommands />
+      {question && <Confirm question={question} onClose={() => confirm(null)} onError={report} />}
     </ShellContext>
   );
 }

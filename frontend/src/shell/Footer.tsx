@@ -1,12 +1,20 @@
+import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { useRoute } from "../api/hooks";
 import { count } from "../format";
-import { useShell } from "./context";
+import { CommandButton } from "./CommandButton";
 
 export function Footer() {
-  const { about } = useShell();
-  const live = useRoute("sessions", { limit: 0 }).data?.live ?? 0;
+  const live = useRoute("sessions", { search: "", limit: 0 }).data?.live ?? 0;
+  const { rules = [], error } = useRoute("rules", {}).data ?? {};
+  const names = (hide: boolean, word: string) => {
+    const tools = rules.filter((rule) => rule.hide === hide).map((rule) => rule.tool);
+    return tools.length > 0 && `${word}: ${tools.length > 2 ? count(tools.length, "tool") : tools.join(", ")}`;
+  };
+  const inForce = [names(false, "Blocked"), names(true, "Hidden"), error && "The tool rules cannot be read"].filter(
+    Boolean,
+  );
   return (
     <footer className="bottom">
       <p role="status">
@@ -14,7 +22,11 @@ export function Footer() {
         {live > 0 ? `Recording ${count(live, "server")}` : "Not recording"}
       </p>
       <div id="footer-items" />
-      <p className="version">Sightglass {about.version}</p>
+      {inForce.length > 0 && (
+        <CommandButton id="rules" className="in-force tone-warn push" icon={<Ban />}>
+          <span className="clip">{inForce.join(" · ")}</span>
+        </CommandButton>
+      )}
     </footer>
   );
 }

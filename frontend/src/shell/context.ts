@@ -1,6 +1,7 @@
 import { createContext, useContext, useState } from "react";
 import { call } from "../api/client";
 import type { About } from "../api/types.gen";
+import type { Question } from "../ui/Confirm";
 
 export type Screen = "Servers" | "Sessions";
 
@@ -11,7 +12,10 @@ export interface Shell {
   /** The session on the Sessions screen. Null means whichever is newest. */
   pinned: string | null;
   openSession(path: string | null): void;
-  runDemo(): void;
+  /** Deletes a session, or with "" all that are over, and moves to the newest that is left. */
+  deleteSessions(path: string): Promise<void>;
+  confirm(question: Question): void;
+  copy(text: string): void;
   /** Tells the user of a failure that has no place of its own. */
   report(error: Error): void;
 }
@@ -23,12 +27,13 @@ export function useShell(): Shell {
 }
 
 /** State that is the same the next time the window opens. */
-export function useRemembered(about: About, key: string, initial: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(about.layout[key] ?? initial);
+export function useRemembered(key: string, initial: string): [string, (value: string) => void] {
+  const { layout } = useShell().about;
+  const [value, setValue] = useState(layout[key] ?? initial);
   return [
     value,
     (next) => {
-      about.layout[key] = next;
+      layout[key] = next;
       setValue(next);
       call("remember", { key, value: next }).catch(() => {}); // the lost connection is already on screen
     },

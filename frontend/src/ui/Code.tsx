@@ -1,10 +1,11 @@
 import { standardKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
-import { foldGutter, foldKeymap, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { EditorState } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { foldGutter, foldKeymap, HighlightStyle, syntaxHighlighting, unfoldAll } from "@codemirror/language";
+import { Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
+import type { Match } from "./find";
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -21,36 +22,67 @@ const look = EditorView.theme({
   ".cm-gutters": { border: 0, background: "none", color: "var(--muted)" },
   ".cm-foldGutter span": { padding: "0 5px 0 0" },
   ".cm-foldPlaceholder": { border: 0, background: "var(--selected)", color: "var(--text)", padding: "0 4px" },
+  ".found": { background: "var(--warn-wash)", outline: "1px solid var(--warn)" },
+  ".found.current, .found.current *": { background: "var(--warn)", color: "var(--canvas)" },
   ".cm-specialChar": { color: "var(--warn)" },
 });
+
+/** Stands for a control character. */
+function special(shown: string): HTMLElement {
+  return Object.assign(document.createElement("span"), { className: "cm-specialChar", textContent: shown });
+}
+
+const marks = new Compartment();
+const found = Decoration.mark({ class: "found" });
+const foundCurrent = Decoration.mark({ class: "found current" });
 
 interface Props {
   label: string;
   text: string;
   language: "json" | "text";
+  /** Places in this text to mark, and among them the one to bring on screen. */
+  matches?: Match[];
+  current?: Match;
 }
 
 /** Shows text of any size, and only ever as text. JSON is highlighted and folds. */
-export function Code({ label, text, language }: Props) {
+export function Code({ label, text, language, matches, current }: Props) {
   const parent = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<EditorView | null>(null);
   useLayoutEffect(() => {
     const view = new EditorView({
       parent: parent.current as HTMLElement,
       doc: text,
       extensions: [
         look,
+        marks.of([]),
+        EditorState.lineSeparator.of("\n"), // so that a CR keeps its place, and offsets hold
         EditorState.readOnly.of(true),
         EditorView.editable.of(false),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.lineWrapping,
-        highlightSpecialChars(),
+        highlightSpecialChars({ render: (code, _, shown) => special(code === 13 ? "" : shown) }),
         keymap.of([...standardKeymap.filter((binding) => binding.key === "Mod-a"), ...foldKeymap]),
         language === "json"
           ? [json(), syntaxHighlighting(colours), foldGutter({ openText: "▾", closedText: "▸" })]
           : [],
       ],
     });
+    setEditor(view);
     return () => view.destroy();
   }, [label, text, language]);
+
+  useLayoutEffect(() => {
+    if (!editor || editor.state.doc.length !== text.length) return;
+    const ranges = (matches ?? []).map((match) =>
+      (match === current ? foundCurrent : found).range(match.from, match.to),
+    );
+    editor.dispatch({ effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(ranges))) });
+    if (current && matches?.includes(current)) {
+      editor.dom.closest("details")?.setAttribute("open", "");
+      unfoldAll(editor);
+      editor.dispatch({ effects: EditorView.scrollIntoView(current.from, { y: "center" }) });
+    }
+  }, [editor, text, matches, current]);
   return <div className="code" ref={parent} />;
 }

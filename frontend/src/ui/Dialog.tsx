@@ -1,6 +1,6 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
 interface Props {
   title: string;
@@ -12,11 +12,17 @@ interface Props {
 
 /** A dialog that is open for as long as it is rendered. */
 export function Dialog({ title, onClose, actions, shape = "wide", children }: Props) {
+  // Radix would give the focus back to a trigger, and these dialogs have none.
+  const [opener] = useState(document.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="overlay" />
-        <Radix.Content className={`dialog ${shape}`} aria-describedby={undefined}>
+        <Radix.Content
+          className={`dialog ${shape}`}
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => opener?.focus()}
+        >
           <Radix.Title className="clip">{title}</Radix.Title>
           <div className="dialog-body">{children}</div>
           {actions && <div className="actions">{actions}</div>}

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import { useRemembered, useShell } from "../shell/context";
+import { useRemembered } from "../shell/context";
 
 interface Props {
   name: string;
@@ -13,7 +13,7 @@ interface Props {
 
 /** A side pane whose width the user sets, and the window remembers. */
 export function Pane({ name, edge, initial, min, max, children }: Props) {
-  const [saved, save] = useRemembered(useShell().about, `${name} width`, String(initial));
+  const [saved, save] = useRemembered(`${name} width`, String(initial));
   const [dragged, setDragged] = useState<number | null>(null);
   const clamp = (width: number) => Math.round(Math.min(Math.max(width, min), max));
   const width = dragged ?? clamp(Number(saved) || initial);

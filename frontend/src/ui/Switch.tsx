@@ -1,4 +1,5 @@
 interface Props {
+  id?: string;
   label: string;
   on: boolean;
   busy?: boolean;
@@ -6,10 +7,11 @@ interface Props {
   onChange(on: boolean): void;
 }
 
-export function Switch({ label, on, busy, disabled, onChange }: Props) {
+export function Switch({ id, label, on, busy, disabled, onChange }: Props) {
   return (
     <button
       type="button"
+      id={id}
       role="switch"
       className="switch"
       aria-label={label}

@@ -1,7 +1,7 @@
 import { type CSSProperties, type UIEvent, useLayoutEffect, useRef, useState } from "react";
 import { useRoute } from "../api/hooks";
-import type { RowQuery } from "../api/types.gen";
-import { rowHeight, Track } from "./scrolling";
+import type { ViewQuery } from "../api/types.gen";
+import { rowHeight, Track } from "../ui/scrolling";
 
 /** Rows are fetched in steps of this many, with one step to spare on each side. */
 const step = 40;
@@ -10,7 +10,7 @@ const step = 40;
  * Drives a list of fixed-height rows that lie in the back end, under a header of
  * one row. While it follows, it stays at the newest.
  */
-export function useRows(query: Omit<RowQuery, "from" | "count">, following: boolean, follow: (on: boolean) => void) {
+export function useRows(query: ViewQuery, following: boolean, follow: (on: boolean) => void) {
   const scroller = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
   const [scrollTop, setScrollTop] = useState(0);
@@ -18,11 +18,11 @@ export function useRows(query: Omit<RowQuery, "from" | "count">, following: bool
 
   const visible = Math.ceil(height / rowHeight);
   const wanted = new Track(known, height).range(scrollTop)[0];
-  const { data: page, error } = useRoute("rows", {
-    ...query,
-    from: following ? -1 : Math.max(Math.floor(wanted / step) - 1, 0) * step,
-    count: (Math.ceil(visible / step) + (following ? 1 : 3)) * step,
-  });
+  const from = following ? -1 : Math.max(Math.floor(wanted / step) - 1, 0) * step;
+  const count = (Math.ceil(visible / step) + (following ? 1 : 3)) * step;
+  const { data: page, isPlaceholderData } = useRoute("rows", { ...query, from, count }, ({ rows }) =>
+    rows.some((row) => row.tone === "pending"),
+  );
   const total = page?.total ?? 0;
   if (total !== known) setKnown(total);
   const track = new Track(total, height);
@@ -43,13 +43,20 @@ export function useRows(query: Omit<RowQuery, "from" | "count">, following: bool
     placed.current = element.scrollTop;
     setScrollTop(element.scrollTop);
   };
+  // A row is brought on screen only once the list that it is in has arrived.
+  const [sought, reveal] = useState<number | null>(null);
   useLayoutEffect(() => {
+    if (sought !== null && !following && (!isPlaceholderData || sought < total)) {
+      scrollTo(track.reveal(sought, scrollTop));
+      if (!isPlaceholderData) reveal(null);
+    }
     if (following && Math.abs(placed.current - track.maxScroll) > 1) scrollTo(track.maxScroll);
   });
 
   const onScroll = ({ currentTarget }: UIEvent<HTMLElement>) => {
     const top = currentTarget.scrollTop;
     if (top === placed.current) return;
+    reveal(null);
     const atEnd = top >= track.maxScroll - 1;
     if (atEnd ? top > placed.current : top < placed.current) follow(atEnd);
     placed.current = top;
@@ -58,10 +65,9 @@ export function useRows(query: Omit<RowQuery, "from" | "count">, following: bool
 
   const [first, last] = track.range(position);
   const shift = position - track.offset(position);
-  const at = (place: number) => page?.rows[place - page.from];
   const shown = [];
   for (let place = Math.max(first - 8, 0); place < Math.min(last + 8, total); place++) {
-    const row = at(place);
+    const row = page?.rows[place - page.from];
     const style: CSSProperties = { top: place * rowHeight + shift };
     if (row) shown.push({ row, place, style });
   }
@@ -70,12 +76,13 @@ export function useRows(query: Omit<RowQuery, "from" | "count">, following: bool
     onScroll,
     spacer: track.spacer,
     page,
-    error,
+    visible,
     total,
     first,
     last,
     shown,
-    at,
-    reveal: (place: number) => scrollTo(track.reveal(place, position)),
+    reveal,
   };
 }
+
+export type Rows = ReturnType<typeof useRows>;

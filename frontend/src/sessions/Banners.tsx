@@ -1,0 +1,70 @@
+import { call } from "../api/client";
+import type { LaunchFailure, SessionInfo } from "../api/types.gen";
+import { sentence } from "../format";
+import { useShell } from "../shell/context";
+import { Notice } from "../ui/Notice";
+
+/** What the calls alone do not say: that the server died, that the trace is not whole, that it is still being read. */
+export function Banners({ info, session, withFailure }: { info: SessionInfo; session: string; withFailure: boolean }) {
+  const { report } = useShell();
+  const { loading, failure } = info;
+  const pause = loading && (
+    <button
+      type="button"
+      className="button small"
+      onClick={() => call("pause", { session, paused: !loading.paused }).catch(report)}
+    >
+      {loading.paused ? "Read the rest" : "Cancel"}
+    </button>
+  );
+  return (
+    <>
+      {loading && (
+        <Notice tone={loading.paused ? "info" : "busy"} banner actions={pause}>
+          {loading.paused ? "Stopped at" : "Reading:"} {Math.floor(loading.share * 100)}%. The rows so far are below.
+        </Notice>
+      )}
+      {failure && withFailure && <Failure failure={failure} />}
+      {info.notices.map((notice) => (
+        <Notice key={notice} tone="warn" banner>
+          {sentence(notice)}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function Failure({ failure }: { failure: LaunchFailure }) {
+  const { show } = useShell();
+  const toFix = (
+    <button type="button" className="button small" onClick={() => show("Servers")}>
+      Find a fix
+    </button>
+  );
+  const facts = {
+    Command: failure.command,
+    Folder: failure.folder,
+    PATH: failure.path,
+    "Last stderr": failure.stderr.slice(-8).join("\n"),
+  };
+  return (
+    <Notice tone="error" banner actions={toFix}>
+      <p>
+        <strong>{sentence(failure.message)}</strong>
+      </p>
+      <dl className="facts">
+        {Object.entries(facts).map(
+          ([name, text]) =>
+            text && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>
+                  <pre>{text}</pre>
+                </dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </Notice>
+  );
+}

@@ -1,0 +1,132 @@
+import "./tools.css";
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { useRoute } from "../api/hooks";
+import type { Peer, ToolRow } from "../api/types.gen";
+import { compact, count, duration, sentence } from "../format";
+import { Empty } from "../ui/Empty";
+import { Piece } from "./Piece";
+import { RuleButtons } from "./RuleButtons";
+
+const noMatches: [] = [];
+
+export function Tools({ session, onCalls }: { session: string; onCalls(filter: string): void }) {
+  const { data: list, error } = useRoute("tools", { session });
+  if (error) return <Empty title="The tools cannot be shown">{sentence(error.message)}</Empty>;
+  if (!list) return null;
+  const listed = list.tools.filter((tool) => tool.definition).length;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
+    <div className="tab-page" tabIndex={0}>
+      <dl className="facts peers">
+        <Side title="Server" peer={list.server} />
+        <Side title="Client" peer={list.client} />
+        <div>
+          <dt>Protocol</dt>
+          <dd>{list.protocol || "Not agreed"}</dd>
+        </div>
+        <div>
+          <dt>Tools</dt>
+          <dd>
+            {list.listed
+              ? `${count(listed, "definition")}, which cost an estimated ${count(list.tokens, "token")} in each request to the model`
+              : "The client did not list them in this session"}
+          </dd>
+        </div>
+      </dl>
+      {list.tools.length > 0 && (
+        <table className="table tools">
+          <thead>
+            <tr>
+              <th scope="col">Tool</th>
+              <th scope="col">Description</th>
+              {["Est. tokens", "Calls", "Errors", "Average", "p95"].map((name) => (
+                <th key={name} scope="col" className="number">
+                  {name}
+                </th>
+              ))}
+              <th scope="col">
+                <span className="unseen">Rules</span>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {list.tools.map((tool) => (
+              <Tool key={tool.ref.tool} tool={tool} onCalls={onCalls} />
+            ))}
+          </tbody>
+        </table>
+      )}
+    </div>
+  );
+}
+
+function Side({ title, peer }: { title: string; peer: Peer }) {
+  return (
+    <div>
+      <dt>{title}</dt>
+      <dd className="peer">
+        <strong>{peer.name || "Unnamed"}</strong> {peer.version}
+        {peer.capabilities.map((name) => (
+          <span key={name} className="tag">
+            {name}
+          </span>
+        ))}
+        {peer.capabilities.length === 0 && <span className="muted">with no capabilities</span>}
+      </dd>
+    </div>
+  );
+}
+
+function Tool({ tool, onCalls }: { tool: ToolRow; onCalls(filter: string): void }) {
+  const [open, setOpen] = useState(false);
+  const name = tool.ref.tool;
+  const ran = tool.calls > tool.blocked;
+  return (
+    <>
+      <tr>
+        <th scope="row">
+          <button type="button" className="tool-name" aria-expanded={open} title={name} onClick={() => setOpen(!open)}>
+            {open ? <ChevronDown /> : <ChevronRight />} <span className="clip">{name}</span>
+          </button>
+        </th>
+        <td className="clip muted">{tool.definition ? tool.description : "Not in the last listing"}</td>
+        <td className="number">{tool.definition && `≈${compact(tool.tokens)}`}</td>
+        <td className="number">
+          {tool.calls > 0 && (
+            <button
+              type="button"
+              className="link"
+              aria-label={`Show ${count(tool.calls, "call")} of ${name}`}
+              onClick={() => onCalls(tool.filter)}
+            >
+              {tool.calls.toLocaleString("en")}
+            </button>
+          )}
+        </td>
+        <td className="number tone-error">{tool.errors > 0 && `${compact(tool.errors)} failed`}</td>
+        <td className="number">{ran && duration(tool.average)}</td>
+        <td className="number">{ran && duration(tool.p95)}</td>
+        <td>
+          <div className="actions">
+            <RuleButtons tool={tool.ref} />
+          </div>
+        </td>
+      </tr>
+      {open && (
+        <tr>
+          <td colSpan={8} className="tool-definition">
+            <p>{tool.definition ? tool.description : "Its definition was not recorded."}</p>
+            {tool.definition && (
+              <Piece
+                block={{ kind: "json", label: "", text: tool.definition, media: "" }}
+                title={`the definition of ${name}`}
+                matches={noMatches}
+              />
+            )}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}

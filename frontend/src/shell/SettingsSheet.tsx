@@ -1,0 +1,123 @@
+import { type FocusEvent, useId, useState } from "react";
+import { useAction, useRoute } from "../api/hooks";
+import { sentence, shortPath } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
+import { useShell } from "./context";
+
+interface Setting {
+  name: string;
+  label: string;
+  hint?: string;
+  /** A line of text, a list of lines, a switch, or a choice of values and their labels. */
+  kind: "text" | "lines" | "switch" | Record<string, string>;
+}
+
+const groups: Record<string, Setting[]> = {
+  Capture: [
+    {
+      name: "capture",
+      label: "Keep",
+      kind: { full: "Payloads, redacted", metadata: "Metadata only" },
+      hint: "Metadata is names, sizes, times and errors, with no arguments or results.",
+    },
+    { name: "payload_limit", label: "Most of one message", kind: "text", hint: "Such as 64KiB, up to 64MiB." },
+  ],
+  Redaction: [
+    {
+      name: "redact.fields",
+      label: "More secret keys",
+      kind: "lines",
+      hint: "One on each line. Passwords, tokens and API keys are always redacted.",
+    },
+    {
+      name: "redact.patterns",
+      label: "More secret shapes",
+      kind: "lines",
+      hint: "One regular expression on each line.",
+    },
+    { name: "redact.home_paths", label: "Write ~ for my home folder", kind: "switch" },
+  ],
+  Viewer: [
+    { name: "theme", label: "Theme", kind: { system: "As the system", light: "Light", dark: "Dark" } },
+    { name: "slow", label: "A call is slow from", kind: "text", hint: "Such as 500ms or 2s." },
+    {
+      name: "price_per_million_tokens",
+      label: "Price of a million tokens",
+      kind: "text",
+      hint: "In US dollars, for the estimate of cost.",
+    },
+    { name: "open_window", label: "Open the window when a recorded server starts", kind: "switch" },
+  ],
+};
+
+export function SettingsSheet({ onClose }: { onClose(): void }) {
+  const { userHome } = useShell().about;
+  const { data: settings } = useRoute("settings", {});
+  const close = () => {
+    (document.activeElement as HTMLElement | null)?.blur(); // which saves the field being typed in
+    onClose();
+  };
+  return (
+    <Dialog title="Settings" shape="sheet" onClose={close}>
+      {settings?.error && <Notice tone="error">{sentence(settings.error)}</Notice>}
+      {settings &&
+        Object.entries(groups).map(([title, members]) => (
+          <section key={title} className="settings-group">
+            <h3>{title}</h3>
+            {members.map((setting) => (
+              <Field key={setting.name} setting={setting} values={settings.values[setting.name] ?? []} />
+            ))}
+          </section>
+        ))}
+      <p className="muted">
+        Capture and redaction apply from a server's next start. Settings are saved in{" "}
+        <code>{shortPath(settings?.path ?? "", userHome)}</code>
+      </p>
+    </Dialog>
+  );
+}
+
+function Field({ setting: { name, label, hint, kind }, values }: { setting: Setting; values: string[] }) {
+  const id = useId();
+  const change = useAction("changeSetting");
+  const saved = values.join("\n");
+  const [typed, setTyped] = useState<{ over: string; text: string } | null>(null);
+  const save = (text: string) => change.mutate({ key: name, values: text.split("\n").filter((line) => line.trim()) });
+  const typing = {
+    id,
+    value: typed?.over === saved ? typed.text : saved,
+    spellCheck: false,
+    "aria-invalid": change.isError,
+    onChange: ({ target }: { target: { value: string } }) => setTyped({ over: saved, text: target.value }),
+    onBlur: ({ target }: FocusEvent<{ value: string }>) =>
+      target.value === saved ? change.reset() : save(target.value),
+  };
+  return (
+    <div className={`setting ${kind === "lines" ? "stacked" : ""}`}>
+      <label htmlFor={id}>{label}</label>
+      {kind === "text" && (
+        <input {...typing} onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()} />
+      )}
+      {kind === "lines" && <textarea {...typing} className="mono" rows={2} />}
+      {kind === "switch" && <Switch id={id} label={label} on={saved === "true"} onChange={(on) => save(String(on))} />}
+      {typeof kind === "object" && (
+        <select id={id} value={saved} onChange={({ target }) => save(target.value)}>
+          {Object.entries(kind).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+      {change.error ? (
+        <p className="tone-error" role="alert">
+          Not saved: {change.error.message}
+        </p>
+      ) : (
+        hint && <p className="muted">{hint}</p>
+      )}
+    </div>
+  );
+}
