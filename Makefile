@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-wine lint format generate bench cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-wine lint format generate bench screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -77,9 +77,15 @@ cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
 	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
 
-bench: $(BIN)/sightglass
+bench: $(BIN)/sightglass e2e/node_modules/.stamp
 	tools/bench/relay.sh $(BIN)/sightglass
 	go run ./tools/bench/viewer measure $(BIN)/sightglass
+	build/setup.sh tests
+	cd e2e && TASK=bench npx vitest run --disableConsoleIntercept --reporter=dot
+
+screenshot: $(BIN)/sightglass e2e/node_modules/.stamp
+	build/setup.sh tests
+	cd e2e && TASK=screenshot npx vitest run
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { cursorConfig, everything, Home } from "./support/home";
+import { cursorConfig, everything, Home, root } from "./support/home";
+import { use } from "./support/viewer";
 import { openNative } from "./support/window";
 
 test("one click in the native window records a real server, and its calls appear live", async () => {
@@ -29,4 +30,34 @@ test("one click in the native window records a real server, and its calls appear
   await step("press=Record everything");
   await step("wait=Restart Cursor to stop recording");
   expect(home.read(cursorConfig)).toBe(before);
+});
+
+test("the native window has its menu and keys, runs once, and opens for a server on request", async () => {
+  const home = new Home();
+  const agent = await home.record("everything", everything);
+  await use(agent, "get-sum", { a: 1, b: "two" });
+  await use(agent, "echo", { message: "needle" });
+  await agent.close();
+
+  const step = openNative(home, { GTK_THEME: "Adwaita:dark" });
+  await step("wait=3 of 3 rows");
+  await step("click=Filter calls");
+  await step("type=needle ");
+  await step("wait=1 of 3 rows");
+  await step("shot=native-filtered.png");
+  await step("key=ctrl+k");
+  await step("wait=Switch between light and dark");
+  await step("key=Escape");
+
+  await step(`again=${root}/internal/trace/testdata/v1.jsonl`);
+  await step("wait=could not be written");
+  await step("press=Go to Servers");
+  await step("wait=Check all");
+
+  expect(home.run("settings", "open_window", "true").status).toBe(0);
+  await step("key=ctrl+q");
+  await step("exit");
+  await use(await home.connect(home.entry(cursorConfig, "everything")), "echo", { message: "opened for me" });
+  await step("wait=Echo: opened for me");
+  await step("press=Quit");
 });

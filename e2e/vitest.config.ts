@@ -2,5 +2,12 @@ import { defineConfig } from "vitest/config";
 
 // Each test starts a browser or a window, and real servers, so they take turns.
 export default defineConfig({
-  test: { testTimeout: 120_000, hookTimeout: 60_000, fileParallelism: false, expect: { poll: { timeout: 20_000 } } },
+  test: {
+    // The files in tasks/ are no tests: each is run by its own make target.
+    include: [process.env.TASK ? `tasks/${process.env.TASK}.ts` : "*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 60_000,
+    fileParallelism: false,
+    expect: { poll: { timeout: 20_000 } },
+  },
 });

@@ -15,6 +15,8 @@ Each line of standard input is a step, and is answered by a line: "ok", or
     type=TEXT    type into the focused control
     key=CHORD    send a key, such as Escape or ctrl+k
     shot=FILE    save a screenshot
+    again=FILE   start a second copy with that argument, and wait for it to exit
+    exit         wait for the app to exit, and let later steps find another copy
 """
 
 import subprocess
@@ -52,18 +54,24 @@ def xdotool(*args: object) -> None:
 
 
 class Window:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        self.process = process
+    def __init__(self, command: list[str]) -> None:
+        self.command = command
+        self.process = self.start()
+        self.expected = True  # to be running
+
+    def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen([*self.command, *arguments], stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
     def nodes(self) -> Iterator[pyatspi.Accessible]:
+        # The display and the bus are this script's own, so any app on them is ours.
         for app in pyatspi.Registry.getDesktop(0):
-            if app is not None and app.get_process_id() == self.process.pid:
+            if app is not None:
                 yield from walk(app)
 
     def find(self, what: str, match: Callable[[pyatspi.Accessible], bool]) -> pyatspi.Accessible:
         deadline = time.monotonic() + TIMEOUT
         while time.monotonic() < deadline:
-            if self.process.poll() is not None:
+            if self.expected and self.process.poll() is not None:
                 raise StepFailed(f"the app exited with {self.process.returncode}")
             # Let pending signals of changes to the tree in before reading.
             while GLib.MainContext.default().iteration(False):
@@ -99,11 +107,25 @@ class Window:
         time.sleep(0.5)  # The tree changes before the pixels do.
         subprocess.run(["import", "-window", "root", path], check=True)
 
+    def again(self, argument: str) -> None:
+        await_exit(self.start(argument))
+
+    def exit(self, _: str) -> None:
+        await_exit(self.process)
+        self.expected = False
+
+
+def await_exit(process: "subprocess.Popen[bytes]") -> None:
+    try:
+        process.wait(TIMEOUT)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        raise StepFailed("the app did not exit") from None
+
 
 def main(command: list[str]) -> None:
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    window = Window(command)
     try:
-        window = Window(process)
         for step in sys.stdin:
             verb, _, argument = step.rstrip("\n").partition("=")
             try:
@@ -112,8 +134,8 @@ def main(command: list[str]) -> None:
             except StepFailed as failure:
                 print("FAIL", failure, flush=True)
     finally:
-        process.terminate()
-        process.wait()
+        window.process.terminate()
+        window.process.wait()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CreateMessageRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Page } from "playwright-core";
-import { everything, type Home } from "./home";
+import { everything, type Home, root } from "./home";
 import { text } from "./window";
 
 /** The parts of the Sessions screen. */
@@ -48,4 +49,12 @@ export async function recordAgent(home: Home): Promise<Client> {
   await use(agent, "trigger-sampling-request", { prompt: "Write a poem" });
   await use(agent, "get-tiny-image");
   return agent;
+}
+
+/** Runs the tool that makes large sessions, and folders of many. */
+export function generate(...args: string[]): void {
+  execFileSync("go", ["run", "./tools/bench/viewer", ...args], {
+    cwd: root,
+    env: { ...process.env, CGO_ENABLED: "0" },
+  });
 }

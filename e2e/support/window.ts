@@ -24,7 +24,7 @@ export async function serve(home: Home): Promise<{ url: string; stop(): Promise<
 }
 
 /** Opens an address in Chromium. An error on the page, or a request to anywhere else, fails the test. */
-export async function browse(home: Home, url: string, scale = 1): Promise<Page> {
+export async function browse(home: Home, url: string, scale = 1, allowed = new URL(url).origin): Promise<Page> {
   const browser = await chromium.launch({
     executablePath: spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim(),
     args: ["--disable-gpu", "--disable-quic", `--force-device-scale-factor=${scale}`, "--window-size=1280,800"],
@@ -39,8 +39,7 @@ export async function browse(home: Home, url: string, scale = 1): Promise<Page> 
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("request", (request) => {
-    if (!request.url().startsWith(new URL(url).origin) && !request.url().startsWith("data:"))
-      faults.push(request.url());
+    if (!request.url().startsWith(allowed) && !request.url().startsWith("data:")) faults.push(request.url());
   });
   onTestFinished(async ({ task }) => {
     if (task.result?.state === "fail") await page.screenshot({ path: join(shots, "failed.png") });

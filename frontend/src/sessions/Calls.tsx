@@ -10,7 +10,6 @@ import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
 import { FooterItem } from "../shell/Footer";
 import { Empty } from "../ui/Empty";
-import { Notice } from "../ui/Notice";
 import { Pane } from "../ui/Pane";
 import { CallList } from "./CallList";
 import { Detail } from "./Detail";
@@ -39,11 +38,14 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
   const [chosen, setChosen] = useState<Item | null>(null);
   const query: ViewQuery = { ...subject, filter, mode: stderr ? "stderr" : raw ? "messages" : "calls" };
 
+  const { mode } = query;
+
   // While the list does not follow, this is how long it was when it stopped.
-  const [leftAt, setLeftAt] = useState<number | null>(null);
+  const [leftAt, setLeftAt] = useState<{ mode: Mode; total: number } | null>(null);
   const following = leftAt === null;
   const list = useRows(query, following, (on) => follow(on));
-  const follow = (on: boolean): void => setLeftAt(on ? null : (leftAt ?? list.total));
+  const follow = (on: boolean): void => setLeftAt(on ? null : (leftAt ?? { mode, total: list.total }));
+  if (leftAt && leftAt.mode !== mode && list.current) setLeftAt({ mode: mode, total: list.total });
   const [filtered, setFiltered] = useState(filter);
   if (filtered !== filter) {
     setFiltered(filter);
@@ -53,7 +55,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
 
   const { page } = list;
   const narrowed = page !== undefined && page.total < page.of;
-  const fallback = narrowed || query.mode !== "calls" ? page?.rows.at(-1)?.item : info.telling;
+  const fallback = narrowed || mode !== "calls" ? page?.rows.at(-1)?.item : info.telling;
   const selected = chosen ?? (stderr ? null : fallback) ?? null;
   const choose = (item: Item) => {
     latest.current = item;
@@ -103,15 +105,15 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
         },
   });
 
-  const noun = nouns[query.mode];
-  const fresh = following ? 0 : list.total - leftAt;
+  const noun = nouns[mode];
+  const fresh = leftAt?.mode === mode ? list.total - leftAt.total : 0;
   const tallies = { Errors: info.stats.errors, Slow: info.stats.slow, Blocked: info.stats.blocked };
   const searching = page !== undefined && page.seen < page.of && filter.trim() !== "";
   return (
     <div className="calls-and-detail">
       <div className="calls-pane">
         <div className="toolbar">
-          <FilterBox query={query} invalid={Boolean(page?.fault)} onFilter={onFilter} onDone={focusList} />
+          <FilterBox query={query} fault={page?.fault ?? ""} onFilter={onFilter} onDone={focusList} />
           {!stderr && (
             <fieldset className="chips" aria-label="Quick filters">
               {Object.entries({ All: "", ...chips }).map(([name, term]) => (
@@ -132,12 +134,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
           {!stderr && <CommandButton id="raw" className="button quiet" icon={<Braces />} pressed={raw} />}
           <CommandButton id="follow" className="button quiet" icon={<ArrowDownToLine />} pressed={following} />
         </div>
-        {page?.fault && (
-          <Notice tone="warn" banner>
-            {page.fault.replace(/([^.?])$/, "$1.")}
-          </Notice>
-        )}
-        <CallList list={list} mode={query.mode} merged={subject.merged} selected={selected} onSelect={choose} />
+        <CallList list={list} mode={mode} merged={subject.merged} selected={selected} onSelect={choose} />
         {page?.total === 0 && (
           <div className="calls-empty">
             {page.of === 0 ? (
@@ -167,14 +164,14 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
         )}
         {page && (
           <FooterItem>
-            {page.total.toLocaleString("en")} of {count(page.of, query.mode === "calls" ? "row" : noun)}
+            {page.total.toLocaleString("en")} of {count(page.of, mode === "calls" ? "row" : noun)}
             {searching && `, searching: ${Math.floor((100 * page.seen) / page.of)}%`}
           </FooterItem>
         )}
       </div>
-      {selected && (
+      {(selected || narrowed) && (
         <Pane name="detail" edge="left" initial={420} min={280} max={900}>
-          <Detail item={selected} />
+          {selected && <Detail item={selected} />}
         </Pane>
       )}
     </div>

@@ -3,16 +3,18 @@ import { type KeyboardEvent, useId, useRef, useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { ViewQuery } from "../api/types.gen";
 import { useCommands } from "../shell/commands";
+import { Notice } from "../ui/Notice";
 
 interface Props {
   query: ViewQuery;
-  invalid: boolean;
+  /** What is wrong with the filter, or "". */
+  fault: string;
   onFilter(filter: string): void;
   /** Called when Enter leaves the box. */
   onDone(): void;
 }
 
-export function FilterBox({ query, invalid, onFilter, onDone }: Props) {
+export function FilterBox({ query, fault, onFilter, onDone }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const listId = useId();
   const [open, setOpen] = useState(false);
@@ -48,7 +50,7 @@ export function FilterBox({ query, invalid, onFilter, onDone }: Props) {
         aria-controls={listId}
         aria-activedescendant={suggestions[active] && `${listId}-${active}`}
         aria-autocomplete="list"
-        aria-invalid={invalid}
+        aria-invalid={fault !== ""}
         placeholder={stderr ? "Search stderr" : "Search, or is:failed took:>2s"}
         spellCheck={false}
         autoCapitalize="off"
@@ -59,6 +61,11 @@ export function FilterBox({ query, invalid, onFilter, onDone }: Props) {
         onBlur={() => setOpen(false)}
         onKeyDown={press}
       />
+      {fault && suggestions.length === 0 && (
+        <div className="popup suggestions" role="alert">
+          <Notice tone="warn">{fault.replace(/([^.?])$/, "$1.")}</Notice>
+        </div>
+      )}
       <div
         className="popup suggestions"
         id={listId}

@@ -77,6 +77,8 @@ export function useRows(query: ViewQuery, following: boolean, follow: (on: boole
     spacer: track.spacer,
     page,
     visible,
+    /** Whether the page is of this query, and not left from the one before. */
+    current: !isPlaceholderData,
     total,
     first,
     last,
