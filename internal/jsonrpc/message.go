@@ -22,13 +22,15 @@ const (
 
 // A Message is the envelope of one message. Its parts share the input's memory.
 type Message struct {
-	Kind   Kind
-	Raw    string
-	ID     gjson.Result
-	Method string
-	Params gjson.Result
-	Result gjson.Result
-	Error  gjson.Result
+	Kind Kind
+	Raw  string
+	// Version is the "jsonrpc" member as it was written, quotes included.
+	Version string
+	ID      gjson.Result
+	Method  string
+	Params  gjson.Result
+	Result  gjson.Result
+	Error   gjson.Result
 }
 
 // Each yields the message in raw, which is valid JSON, or those of a batch.
@@ -55,6 +57,8 @@ func parse(value gjson.Result) Message {
 	hasMethod := false
 	for key, v := range value.All() {
 		switch key.Str {
+		case "jsonrpc":
+			m.Version = v.Raw
 		case "id":
 			m.ID = v
 		case "method":

@@ -69,6 +69,8 @@ type Call struct {
 	ID     string     // the first request's id, as it was written
 	Method string
 	Name   string // the tool, prompt or URI; empty for other methods
+	// Revision is that of its latest request or response; see Sighting.Revision.
+	Revision string
 	// Arguments is the start of the arguments' JSON, for a preview.
 	Arguments string
 	// Sign is equal for calls with the same method, name and recorded arguments,

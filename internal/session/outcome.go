@@ -38,13 +38,13 @@ func readResult(v gjson.Result) (r result) {
 	return r
 }
 
-func (p *Pairer) response(s *sighting) {
-	asker := s.record.From.Other()
-	if s.record.Injected {
+func (p *Pairer) response(s *Sighting) {
+	asker := s.Record.From.Other()
+	if s.Record.Injected {
 		asker = proxySide
 	}
 	p.Answered = p.Answered || asker == trace.Client
-	x := p.take(key{asker, jsonrpc.Key(s.ID)})
+	x := p.take(key{asker, jsonrpc.Key(s.ID), s.Record.Conn})
 	if x == nil {
 		text := "A response with the id " + cmp.Or(s.ID.Raw, "missing") + " matches no open request"
 		if s.Error.Exists() {
@@ -54,6 +54,7 @@ func (p *Pairer) response(s *sighting) {
 		return
 	}
 	c := x.call
+	s.Call, s.Subject, s.Revision = c, x.method, x.revision
 	if c.settled {
 		return // a poll that was still out when its task ended
 	}
@@ -64,7 +65,9 @@ func (p *Pairer) response(s *sighting) {
 	}
 	c.Size, c.Outcome = s.size(), len(c.Parts)-1
 	r := readResult(s.Result)
+	s.Meta, s.State, s.ResultType = r.meta, r.state, r.kind
 	if c.From == trace.Client {
+		p.revisions.result(s)
 		p.learnFromResult(c.Method, s.Result, r.meta)
 	}
 	if c.Method == "tools/list" && p.hidden != "" {
@@ -74,10 +77,10 @@ func (p *Pairer) response(s *sighting) {
 	case c.Status != Pending:
 		c.Late = c.Status == Cancelled && c.Method != listen
 	case s.Error.Exists() && c.Method == probe:
-		p.conclude(c, OK, s.record.Time)
+		p.conclude(c, OK, s.Record.Time)
 		c.Note = "The server declined this probe for a newer protocol, which is normal."
 	case r.kind.Str == "input_required":
-		p.awaitInput(c, x.sign, r, s.record.Time)
+		p.awaitInput(c, x.sign, r, s.Record.Time)
 		return
 	case r.kind.Str == "task" && r.taskID.Str != "":
 		p.beginTask(c, s.Result, s)
@@ -91,25 +94,25 @@ func (p *Pairer) response(s *sighting) {
 	p.settle(c)
 }
 
-func (s *sighting) size() int64 {
-	if strings.HasPrefix(s.record.Message, "[") {
+func (s *Sighting) size() int64 {
+	if strings.HasPrefix(s.Record.Message, "[") {
 		return int64(len(s.Raw))
 	}
-	return s.record.Size
+	return s.Record.Size
 }
 
 // judge concludes a call from its final result or error.
-func (p *Pairer) judge(c *Call, result, failure gjson.Result, isError bool, s *sighting) {
+func (p *Pairer) judge(c *Call, result, failure gjson.Result, isError bool, s *Sighting) {
 	c.Size, c.Outcome = s.size(), len(c.Parts)-1
 	switch {
 	case failure.Exists():
-		p.conclude(c, Failed, s.record.Time)
+		p.conclude(c, Failed, s.Record.Time)
 		c.Failure, c.Code, c.Error = ProtocolError, failure.Get("code").Int(), keep(errorText(failure), maxError)
 	case isError:
-		p.conclude(c, Failed, s.record.Time)
+		p.conclude(c, Failed, s.Record.Time)
 		c.Failure, c.Error = ToolError, keep(toolErrorText(result), maxError)
 	default:
-		p.conclude(c, OK, s.record.Time)
+		p.conclude(c, OK, s.Record.Time)
 	}
 }
 

@@ -24,27 +24,35 @@ const (
 
 // An Observer hears of a session as it is read. Any of its functions may be nil.
 type Observer struct {
-	Record  func(*trace.Record) // every record, before it is paired; valid only during the call
-	Started func(*Call)         // a new row, which later records may change
-	Settled func(*Call)         // a row that will not change again
+	Record func(*trace.Record) // every record, before it is paired; valid only during the call
+	// Message gets every message once it is paired, and before any call that it ends is Settled.
+	Message func(*Sighting)
+	Ended   func()      // the session is over, and every call is settled
+	Started func(*Call) // a new row, which later records may change
+	Settled func(*Call) // a row that will not change again
 }
 
 // A key is an id, a progress token or a task's id, in the scope of the side that asked.
 type key struct {
 	side trace.Side
 	id   string
+	conn int64
 }
+
+// taskKey has no connection, since a task can be polled from another.
+func taskKey(side trace.Side, id string) key { return key{side: side, id: id} }
 
 // proxySide scopes the ids of blocked requests, which only the proxy answers.
 const proxySide trace.Side = "proxy"
 
 // An exchange is one request that awaits its response.
 type exchange struct {
-	call   *Call
-	method string // differs from the call's when polling its task
-	sign   uint64 // see signature
-	next   *exchange
-	last   *exchange // in the first of a chain
+	call     *Call
+	method   string // differs from the call's when polling its task
+	sign     uint64 // see signature
+	revision string // that the request itself names
+	next     *exchange
+	last     *exchange // in the first of a chain
 }
 
 // A Pairer turns records into calls. It holds only the calls that are still open.
@@ -52,15 +60,18 @@ type Pairer struct {
 	Facts
 	Observer
 
-	rows    int
-	open    map[key]*exchange // a reused id is answered in order
-	tokens  map[key]*Call
-	tasks   map[key]*Call
-	waiting map[uint64][]*Call // for input, by the mark that their next round will bear
-	active  map[int]*Call      // all unsettled calls
-	recent  recent
-	hidden  string // what the proxy took out of the next tools/list result
-	gapAt   int64  // the number of the newest gap
+	rows      int
+	open      map[key]*exchange // a reused id is answered in order
+	tokens    map[key]*Call
+	tasks     map[key]*Call
+	waiting   map[uint64][]*Call // for input, by the mark that their next round will bear
+	active    map[int]*Call      // all unsettled calls
+	recent    recent
+	hidden    string   // what the proxy took out of the next tools/list result
+	gapAt     int64    // the number of the newest gap
+	seen      Sighting // the message being paired
+	held      []*Call  // settled by that message, and not yet reported
+	revisions revisions
 }
 
 // NewPairer returns a Pairer that reports to o.
@@ -69,13 +80,6 @@ func NewPairer(o Observer) *Pairer {
 		Observer: o, open: map[key]*exchange{}, tokens: map[key]*Call{}, tasks: map[key]*Call{},
 		waiting: map[uint64][]*Call{}, active: map[int]*Call{},
 	}
-}
-
-// A sighting is one message and the record that holds it.
-type sighting struct {
-	jsonrpc.Message
-	record *trace.Record
-	index  int32
 }
 
 // Add takes the next record.
@@ -88,22 +92,23 @@ func (p *Pairer) Add(r *trace.Record) {
 	}
 	switch r.Type {
 	case trace.Message:
-		s := sighting{record: r}
-		for s.Message = range jsonrpc.Each(r.Message) {
-			p.message(&s)
-			s.index++
+		var index int32
+		for m := range jsonrpc.Each(r.Message) {
+			p.seen = Sighting{Message: m, Record: r, Subject: m.Method, index: index}
+			p.message(&p.seen)
+			index++
 		}
 	case trace.Stderr:
 		p.addStderr(r.Text)
 	case trace.Stray:
 		p.Stray++
-		p.mention(KindStray, &sighting{record: r}, r.Text)
+		p.mention(KindStray, &Sighting{Record: r}, r.Text)
 	case trace.Gap:
 		p.Lost, p.gapAt = p.Lost+r.Lost, r.Seq
-		p.mention(KindGap, &sighting{record: r}, fmt.Sprintf("%s not recorded: %s", count(r.Lost, "record"), r.Text))
+		p.mention(KindGap, &Sighting{Record: r}, fmt.Sprintf("%s not recorded: %s", count(r.Lost, "record"), r.Text))
 	case trace.Damaged:
 		p.Damaged++
-		p.mention(KindDamaged, &sighting{record: r}, "A line of the trace is damaged and was skipped")
+		p.mention(KindDamaged, &Sighting{Record: r}, "A line of the trace is damaged and was skipped")
 	case trace.Hidden:
 		p.hidden = keep(r.Text, maxError)
 	case trace.End:
@@ -118,7 +123,7 @@ func count(n int64, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (p *Pairer) message(s *sighting) {
+func (p *Pairer) message(s *Sighting) {
 	p.Messages++
 	switch s.Kind {
 	case jsonrpc.Request:
@@ -131,17 +136,32 @@ func (p *Pairer) message(s *sighting) {
 		p.Stray++
 		p.mention(KindStray, s, s.Raw)
 	}
+	if s.Revision == "" {
+		s.Revision = p.revisions.of(s.Record)
+	}
+	if s.Call != nil && (s.Kind == jsonrpc.Request || s.Kind == jsonrpc.Response) {
+		s.Call.Revision = s.Revision
+	}
+	if p.Message != nil {
+		p.Message(s)
+	}
+	s.Record = nil
+	for _, c := range p.held {
+		p.Settled(c)
+	}
+	clear(p.held)
+	p.held = p.held[:0]
 }
 
 // mention adds a row that is no call.
-func (p *Pairer) mention(kind Kind, s *sighting, text string) {
-	c := &Call{Kind: kind, Error: keep(text, maxError), Size: s.record.Size}
+func (p *Pairer) mention(kind Kind, s *Sighting, text string) {
+	c := &Call{Kind: kind, Error: keep(text, maxError), Size: s.Record.Size}
 	p.start(c, s)
 	p.settle(c)
 }
 
-func (p *Pairer) start(c *Call, s *sighting) {
-	c.Index, c.Seq, c.From, c.Start = p.rows, s.record.Seq, s.record.From, p.Last
+func (p *Pairer) start(c *Call, s *Sighting) {
+	c.Index, c.Seq, c.From, c.Start = p.rows, s.Record.Seq, s.Record.From, p.Last
 	c.Parts = make([]Part, 0, 2)
 	c.add(s, Asked)
 	p.rows++
@@ -151,10 +171,11 @@ func (p *Pairer) start(c *Call, s *sighting) {
 	}
 }
 
-func (c *Call) add(s *sighting, role Role) {
-	c.Parts = append(c.Parts, Part{s.record.Place, s.index, role})
-	c.Redacted = c.Redacted || len(s.record.Redacted) > 0
-	switch s.record.Payload {
+func (c *Call) add(s *Sighting, role Role) {
+	s.Call = c
+	c.Parts = append(c.Parts, Part{s.Record.Place, s.index, role})
+	c.Redacted = c.Redacted || len(s.Record.Redacted) > 0
+	switch s.Record.Payload {
 	case trace.Uncaptured:
 		c.Payload = trace.Uncaptured
 	case trace.Truncated:
@@ -170,9 +191,13 @@ func (p *Pairer) settle(c *Call) {
 	delete(p.active, c.Index)
 	p.forgetToken(c)
 	if c.Task != "" {
-		delete(p.tasks, key{c.From, c.Task})
+		delete(p.tasks, taskKey(c.From, c.Task))
 	}
-	if p.Settled != nil {
+	switch {
+	case p.Settled == nil:
+	case p.seen.Record != nil:
+		p.held = append(p.held, c)
+	default:
 		p.Settled(c)
 	}
 }
@@ -211,37 +236,40 @@ func readParams(v gjson.Result) (p params) {
 	return p
 }
 
-func (p *Pairer) request(s *sighting) {
-	from, args := s.record.From, readParams(s.Params)
+func (p *Pairer) request(s *Sighting) {
+	from, args := s.Record.From, readParams(s.Params)
 	name := cmp.Or(args.name.Str, args.uri.Str)
 	x := &exchange{method: strings.Clone(s.Method), sign: signature(s.Method, name, args)}
-	id := key{from, strings.Clone(jsonrpc.Key(s.ID))}
+	id := key{from, strings.Clone(jsonrpc.Key(s.ID)), s.Record.Conn}
+	s.Name, s.Arguments, s.Meta, s.State = name, args.arguments, args.meta, args.state
+	x.revision = p.revisions.request(s)
+	s.Revision = x.revision
 
 	if x.call = p.taskOf(from, s.Method, args); x.call != nil {
 		x.call.add(s, Polled)
-	} else if x.call = p.nextRound(x.sign, args, s.record.Time); x.call != nil {
+	} else if x.call = p.nextRound(x.sign, args, s.Record.Time); x.call != nil {
 		x.call.add(s, Asked)
 	} else {
 		x.call = &Call{
 			Kind: KindCall, ID: id.id, Method: x.method, Name: keep(name, maxName),
 			Arguments: keep(args.arguments.Raw, maxArguments), Status: Pending, Rounds: 1,
 		}
-		if s.record.Payload == trace.Whole {
+		if s.Record.Payload == trace.Whole {
 			x.call.Sign = x.sign
 		}
 		x.call.Retry = p.recent.repeats(x.call)
 		p.Calls++
 		p.start(x.call, s)
 	}
-	if s.record.Blocked {
+	if s.Record.Blocked {
 		id.side = proxySide
-		p.conclude(x.call, Blocked, s.record.Time)
+		p.conclude(x.call, Blocked, s.Record.Time)
 		x.call.Note = "A rule blocked this call, so the server never got it."
 		p.Blocked++
 	}
 	p.giveUp(id)
 	if first := p.open[id]; first != nil {
-		first.last.next, first.last = x, x
+		first.last.next, first.last, s.Reused = x, x, true
 	} else {
 		x.last, p.open[id] = x, x
 	}
@@ -249,7 +277,7 @@ func (p *Pairer) request(s *sighting) {
 	if args.meta.IsObject() {
 		if token := args.meta.Get("progressToken"); token.Exists() && x.method == x.call.Method {
 			p.forgetToken(x.call)
-			x.call.token = key{from, strings.Clone(jsonrpc.Key(token))}
+			x.call.token = key{from, strings.Clone(jsonrpc.Key(token)), s.Record.Conn}
 			p.tokens[x.call.token] = x.call
 		}
 		if from == trace.Client && (p.Client.Name == "" || p.Protocol == "") {
@@ -280,43 +308,43 @@ func (p *Pairer) take(id key) *exchange {
 	if x.next == nil {
 		delete(p.open, id)
 	} else {
-		x.next.last, p.open[key{id.side, strings.Clone(id.id)}] = x.last, x.next
+		x.next.last, p.open[key{id.side, strings.Clone(id.id), id.conn}] = x.last, x.next
 	}
 	return x
 }
 
-func (p *Pairer) notification(s *sighting) {
-	from := s.record.From
+func (p *Pairer) notification(s *Sighting) {
+	from := s.Record.From
 	switch s.Method {
 	case "notifications/progress":
-		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken"))}]; c != nil {
+		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken")), s.Record.Conn}]; c != nil {
 			c.Progress++
 			c.add(s, Notified)
 		}
 	case "notifications/cancelled":
 		p.cancel(s)
 	case "notifications/tasks/status", "notifications/tasks":
-		if c := p.tasks[key{from.Other(), s.Params.Get("taskId").Str}]; c != nil {
+		if c := p.tasks[taskKey(from.Other(), s.Params.Get("taskId").Str)]; c != nil {
 			c.add(s, Notified)
 			p.taskStatus(c, s.Params, s)
 		}
 	}
 }
 
-func (p *Pairer) cancel(s *sighting) {
+func (p *Pairer) cancel(s *Sighting) {
 	id := jsonrpc.Key(s.Params.Get("requestId"))
-	if x := p.open[key{s.record.From, id}]; x != nil {
+	if x := p.open[key{s.Record.From, id, s.Record.Conn}]; x != nil {
 		// The request stays open, since its answer may still come.
 		if c := x.call; !c.settled {
 			c.add(s, Notified)
 			if c.Status == Pending && x.method == c.Method {
-				p.conclude(c, Cancelled, s.record.Time)
+				p.conclude(c, Cancelled, s.Record.Time)
 				c.Note = keep(s.Params.Get("reason").Str, maxError)
 			}
 		}
-	} else if x := p.open[key{s.record.From.Other(), id}]; x != nil && x.method == listen && x.call.Status == Pending {
+	} else if x := p.open[key{s.Record.From.Other(), id, s.Record.Conn}]; x != nil && x.method == listen && x.call.Status == Pending {
 		x.call.add(s, Notified)
-		p.conclude(x.call, OK, s.record.Time)
+		p.conclude(x.call, OK, s.Record.Time)
 		x.call.Note = "The server ended the subscription."
 	}
 }
@@ -353,6 +381,9 @@ func (p *Pairer) Finish() {
 			p.Unanswered++
 		}
 		p.settle(c)
+	}
+	if p.Ended != nil {
+		p.Ended()
 	}
 }
 

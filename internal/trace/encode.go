@@ -51,6 +51,18 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 	if r.Injected {
 		dst = append(dst, `,"injected":true`...)
 	}
+	if r.Conn != 0 {
+		dst = strconv.AppendInt(append(dst, `,"conn":`...), r.Conn, 10)
+	}
+	if r.Exchange != 0 {
+		dst = strconv.AppendInt(append(dst, `,"exchange":`...), r.Exchange, 10)
+	}
+	if r.Redelivered {
+		dst = append(dst, `,"redelivered":true`...)
+	}
+	if r.HTTP != nil {
+		dst = append(append(dst, `,"http":`...), marshal(r.HTTP)...)
+	}
 	if r.Tools != nil {
 		dst = append(append(dst, `,"tools":`...), marshal(r.Tools)...)
 	}

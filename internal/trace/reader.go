@@ -195,6 +195,16 @@ func decode(line string) Record {
 		case "tools":
 			r.Tools = new(Tools)
 			_ = json.Unmarshal([]byte(v.Raw), r.Tools) // the text says the same
+		case "conn":
+			r.Conn = v.Int()
+		case "exchange":
+			r.Exchange = v.Int()
+		case "redelivered":
+			r.Redelivered = v.Bool()
+		case "http":
+			if r.HTTP = new(Step); json.Unmarshal([]byte(v.Raw), r.HTTP) != nil {
+				return Record{Type: Damaged}
+			}
 		case "lost":
 			r.Lost = v.Int()
 		}
@@ -205,7 +215,7 @@ func decode(line string) Record {
 			return Record{Type: Damaged}
 		}
 	}
-	if r.Type == "" || r.Type == Message && (r.Message == "" || r.From == "") {
+	if r.Type == "" || r.Type == Message && (r.Message == "" || r.From == "") || r.Type == HTTP && r.HTTP == nil {
 		return Record{Type: Damaged}
 	}
 	return r

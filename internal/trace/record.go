@@ -24,6 +24,7 @@ const (
 	Orphaned Type = "orphaned"
 	Rules    Type = "rules"  // the tools that are blocked and hidden from here on
 	Hidden   Type = "hidden" // the tools taken out of the next tools/list result
+	HTTP     Type = "http"   // a step of an HTTP exchange
 	End      Type = "end"    // the last line
 	// Damaged is never written. A Reader gives it for a line that it cannot read.
 	Damaged Type = "damaged"
@@ -85,6 +86,14 @@ type Record struct {
 	Injected    bool     // the proxy sent this to the client, in the server's place
 	Lost        int64    // gaps only: how many records are missing
 
+	// Conn is the scope of a message's id: one client's session, or the one POST
+	// where there is no session. It is 0 on stdio.
+	Conn int64
+	// Exchange numbers the HTTP request that the record is about, or that carried it.
+	Exchange    int64
+	Redelivered bool // the server sent this event before, and repeats it on a resumed stream
+
+	HTTP   *Step   // HTTP only
 	Tools  *Tools  // Rules and Hidden only
 	Ending *Ending // End only
 	Place  Place   // set by a Reader
@@ -112,6 +121,7 @@ type Header struct {
 	Name         string    `json:"name"`
 	Client       string    `json:"client,omitempty"` // the id of the client whose config named the server
 	Transport    string    `json:"transport"`
+	URL          string    `json:"url,omitempty"` // of a remote server, redacted
 	Capture      Capture   `json:"capture"`
 	PayloadLimit int64     `json:"payloadLimit"`
 	Recorder     Recorder  `json:"recorder"`
