@@ -9,13 +9,13 @@ import (
 
 // layers lists every package, from the top. docs/architecture.md explains them.
 var layers = [][]string{
-	{"", "cmd/sightglass", "internal/cli", "app", "app/browser", "app/desktop", "frontend"},
-	{"internal/workspace", "internal/demo", "internal/doctor", "internal/lint"},
+	{"", "cmd/sightglass", "internal/cli", "internal/mcpserver", "app", "app/browser", "app/desktop", "frontend"},
+	{"internal/workspace", "internal/demo", "internal/doctor", "internal/assert", "internal/inbox", "internal/lint"},
 	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
 	{"proxy", "internal/record"},
 	{
 		"internal/trace", "internal/jsonrpc", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
-		"internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/safewrite", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/version",
+		"internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/safewrite", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/schema", "internal/version",
 	},
 }
 

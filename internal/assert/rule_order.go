@@ -1,0 +1,33 @@
+package assert
+
+import (
+	"strings"
+)
+
+var toolOrder = kind{"tool_order", "[search, read_note]", func(value *node) ([]Rule, error) {
+	nodes, err := value.tools()
+	var tools []string
+	for _, tool := range nodes {
+		tools = append(tools, tool.text)
+	}
+	return one(quoteList(tools), func() check {
+		found, row := 0, noRow
+		return check{
+			asked: func(r *request) {
+				if found < len(tools) && r.Name == tools[found] {
+					found, row = found+1, r.Index
+				}
+			},
+			verdict: func(e *evidence) Result {
+				saw := "saw " + strings.Join(tools[:found], ", then ")
+				switch found {
+				case len(tools):
+					return pass(row, saw)
+				case 0:
+					return e.unlessMissing(fail(noRow, tools[0]+" was not called"+e.instead()))
+				}
+				return e.unlessMissing(fail(row, saw+", and no "+tools[found]+" after that"))
+			},
+		}
+	}), err
+}}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/assert"
+	"sightglass/internal/junit"
+	"sightglass/internal/phrase"
+	"sightglass/internal/session"
+	"sightglass/internal/trace"
+)
+
+type assertOptions struct {
+	*invocation
+	rules, format, junit string
+	draft                bool
+}
+
+type assertJSON struct {
+	Session string          `json:"session"`
+	Passed  int             `json:"passed"`
+	Failed  int             `json:"failed"`
+	Skipped int             `json:"skipped"`
+	Results []assert.Result `json:"results"`
+}
+
+func assertCommand(in *invocation) *cobra.Command {
+	a := &assertOptions{invocation: in}
+	cmd := &cobra.Command{
+		Use:   "assert --rules FILE [SESSION]",
+		Short: "Check a session against rules of your own",
+		Long: "Each rule prints PASS or FAIL with what it saw, or SKIP if the recording lacks its evidence.\n" +
+			"The exit status is 0 only if every rule passes.\n\n" + sessionHelp,
+		Example: "  sightglass assert --draft notes > rules.yaml\n  sightglass assert --rules rules.yaml notes --junit report.xml",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.run(args) },
+	}
+	cmd.Flags().StringVar(&a.rules, "rules", "", "the YAML `file` of rules, or - for standard input")
+	cmd.Flags().BoolVar(&a.draft, "draft", false, "print a rules file that the session passes")
+	cmd.Flags().StringVar(&a.format, "format", "text", "what to print: text, json or junit")
+	cmd.Flags().StringVar(&a.junit, "junit", "", "also write a JUnit report to this `file`")
+	in.reports(cmd)
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	for _, flag := range []string{"rules", "format", "junit", "json"} {
+		cmd.MarkFlagsMutuallyExclusive("draft", flag)
+	}
+	return cmd
+}
+
+func (a *assertOptions) run(args []string) error {
+	var stream *session.Stream
+	open := func(o session.Observer) (_ *session.Stream, err error) {
+		stream, err = a.openSession(args, o)
+		return stream, err
+	}
+	if a.draft {
+		text, err := assert.DraftOn(open)
+		a.out.lines(text)
+		return err
+	}
+	formats := []string{"text", "json", "junit"}
+	switch a.format = strings.ToLower(a.format); {
+	case a.rules == "":
+		return errors.New("give a rules file with --rules; `sightglass assert --draft` prints one to start from")
+	case a.rules == "-" && sessionRef(args) == "-":
+		return errors.New("the rules and the session cannot both come from standard input")
+	case !slices.Contains(formats, a.format):
+		return fmt.Errorf("%q is not a format. %s", a.format, phrase.DidYouMean(a.format, formats))
+	}
+	rules, err := readAssertions(a.rules)
+	if err != nil {
+		return err
+	}
+	bar := a.startProgress("Reading")
+	results, err := assert.RunOn(open, rules)
+	if bar.stop(); err != nil {
+		return err
+	}
+	return a.report(stream, results)
+}
+
+func readAssertions(path string) (rules []assert.Rule, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %s", path, trace.Cause(err))
+		}
+		defer file.Close()
+	}
+	text, err := io.ReadAll(io.LimitReader(file, assert.MaxSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %s", path, trace.Cause(err))
+	}
+	if rules, err = assert.Parse(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return rules, nil
+}
+
+func (a *assertOptions) report(s *session.Stream, results []assert.Result) (err error) {
+	counts := map[assert.Status]int{}
+	suite := junit.Suite{Name: s.Header.Name}
+	for _, r := range results {
+		counts[r.Status]++
+		suite.Cases = append(suite.Cases, junit.Case{Name: r.Rule, Status: junit.Status(r.Status), Message: r.Saw, Detail: fmt.Sprintf("%s:%d: %s", a.rules, r.Line, r.Saw)})
+	}
+	report := assertJSON{s.Path, counts[assert.Passed], counts[assert.Failed], counts[assert.Skipped], results}
+	var xml bytes.Buffer
+	_ = junit.Write(&xml, suite) // a buffer takes everything
+	switch {
+	case a.json || a.format == "json":
+		err = a.out.json(report)
+	case a.format == "junit":
+		a.out.lines(xml.String())
+	default:
+		labels := map[assert.Status]span{assert.Passed: paint(green, "PASS"), assert.Failed: paint(red, "FAIL"), assert.Skipped: paint(yellow, "SKIP")}
+		for _, r := range results {
+			a.out.line(labels[r.Status], plain("  "+r.Rule), paint(dim, "  "+r.Saw))
+		}
+		a.note("%d passed, %d failed, %d skipped in %s (%s).", report.Passed, report.Failed, report.Skipped, s.Header.Name, s.Header.ID)
+	}
+	if a.junit != "" {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(a.junit), 0o700), os.WriteFile(a.junit, xml.Bytes(), 0o600))
+	}
+	if err == nil && report.Passed < len(results) {
+		return exitFailed
+	}
+	return err
+}
