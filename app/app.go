@@ -52,6 +52,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
 	a.prefs.load(w.Home)
 	a.sessions.library = w.Library()
+	a.sessions.library.Elsewhere = a.sessions.stream
 	a.Handler = a.handler()
 	a.readConfigs()
 	a.scanSessions()

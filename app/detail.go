@@ -74,7 +74,7 @@ func (d *detail) describeLine(record trace.Record, f form) {
 
 func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	d.Method, d.Size, d.Error, d.Absent = c.Method, c.Size, c.Error, c.Payload != trace.Whole
-	d.Final = t.Finished() || t.Settled(c.Index) && time.Since(c.End) > time.Second // stderr can lag
+	d.Final = t.Final(c.Index) || t.Settled(c.Index) && !t.More && time.Since(c.End) > time.Second // stderr can lag
 	if c.Method == "tools/call" && c.From == trace.Client {
 		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
 	}
@@ -112,9 +112,9 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 func (d *detail) addReadable(c *session.Call, i int, record trace.Record, m jsonrpc.Message) {
 	switch {
 	case i == 0:
-		d.Sections = append(d.Sections, section{Title: "Arguments", Blocks: orAbsent(record, readable.Arguments(m))})
+		d.Sections = append(d.Sections, section{Title: "Arguments", Blocks: readable.OrAbsent(record, readable.Arguments(m))})
 	case i == c.Outcome:
-		d.Sections = slices.Insert(d.Sections, 1, section{Title: "Result", Blocks: orAbsent(record, readable.Result(m))})
+		d.Sections = slices.Insert(d.Sections, 1, section{Title: "Result", Blocks: readable.OrAbsent(record, readable.Result(m))})
 	default:
 		if len(d.Sections) == 1 || d.Sections[len(d.Sections)-1].Title == "Result" {
 			d.Sections = append(d.Sections, section{Title: "Along the way", Folded: c.Status != session.Pending, Blocks: []readable.Block{{Kind: readable.Text}}})
@@ -130,27 +130,12 @@ func messageBlocks(record trace.Record, raw string, f form) []readable.Block {
 		block = readable.Block{Kind: readable.JSON, Text: readable.Indent(raw)}
 	}
 	if record.Payload == trace.Whole || record.Message == "" && raw == "" {
-		return orAbsent(record, []readable.Block{block})
+		return readable.OrAbsent(record, []readable.Block{block})
 	}
 	if block.Label = "What was kept of its outline"; record.Message == "" {
-		return orAbsent(record, nil)
+		return readable.OrAbsent(record, nil)
 	}
-	return append(orAbsent(record, nil), block)
-}
-
-// orAbsent says what is missing, in the place of a payload that was not kept whole.
-func orAbsent(record trace.Record, whole []readable.Block) []readable.Block {
-	switch record.Payload {
-	case trace.Uncaptured:
-		return []readable.Block{{Kind: readable.Note, Text: "Not captured: this session recorded metadata only."}}
-	case trace.Truncated:
-		note := readable.Block{Kind: readable.Note, Text: "Truncated: the message was " + phrase.Size(record.Size) + ", over the limit on size or nesting."}
-		if record.Text == "" {
-			return []readable.Block{note}
-		}
-		return []readable.Block{note, {Kind: readable.Text, Label: "Its first " + phrase.Size(int64(len(record.Text))), Text: record.Text}}
-	}
-	return whole
+	return append(readable.OrAbsent(record, nil), block)
 }
 
 func messageLabel(record trace.Record, m jsonrpc.Message) string {

@@ -10,6 +10,7 @@ import (
 	"sightglass/configfinder"
 	"sightglass/internal/doctor"
 	"sightglass/internal/leftover"
+	"sightglass/internal/library"
 	"sightglass/internal/timeline"
 )
 
@@ -42,8 +43,7 @@ type inspections struct {
 func (a *App) noteLaunches() {
 	var state string
 	const recent = 50
-	list := a.sessions.list()
-	for _, s := range list[:min(len(list), recent)] {
+	for _, s := range a.sessions.newest(recent) {
 		state += s.ID + s.Trouble()
 	}
 	if state != a.launches {
@@ -132,7 +132,7 @@ func (a *App) findLeftovers() []leftover.Leftover {
 func (a *App) listLeftovers(none) (leftoverList, error) {
 	var list leftoverList
 	for _, l := range a.findLeftovers() {
-		list.Leftovers = append(list.Leftovers, leftoverRow{l.Key, l.Server, clientName(l.Client, ""), l.PIDs, l.Memory, l.Certain})
+		list.Leftovers = append(list.Leftovers, leftoverRow{l.Key, l.Server, library.ClientName(l.Client, ""), l.PIDs, l.Memory, l.Certain})
 	}
 	return list, nil
 }

@@ -8,10 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"sightglass/configfinder"
 	"sightglass/internal/library"
 	"sightglass/internal/safewrite"
 	"sightglass/internal/session"
@@ -45,9 +43,9 @@ type sessionItem struct {
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-func newSessionItem(s library.Summary) sessionItem {
+func newSessionItem(s *library.Summary) sessionItem {
 	item := sessionItem{
-		Path: s.Path, Name: s.Name, Client: clientName(s.Client, s.Facts.Client.Name), Started: float64(s.Started.UnixMicro()) / 1000,
+		Path: s.Path, Name: s.Name, Client: library.ClientName(s.Client, s.Facts.Client.Name), Started: float64(s.Started.UnixMicro()) / 1000,
 		Lasted: -1, Live: s.Live, Failed: s.Facts.Failed + s.Facts.Unanswered, Trouble: s.Trouble(),
 	}
 	if s.Counted || s.Live {
@@ -56,53 +54,38 @@ func newSessionItem(s library.Summary) sessionItem {
 	return item
 }
 
-// clientName prefers the client whose config named the server to what the client calls itself.
-func clientName(id, ownName string) string {
-	if slices.Contains(configfinder.ClientIDs(), id) {
-		return configfinder.ClientByID(id).Name
-	}
-	return cmp.Or(ownName, id)
-}
-
 func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 	s := &a.sessions
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all, words := s.library.List(), strings.Fields(strings.ToLower(q.Search))
-	list := sessionList{Total: len(all)}
-	if len(all) > 0 {
-		list.Newest = new(newSessionItem(all[0]))
-	}
-	for i, summary := range slices.Concat(s.opened, all) {
+	var list sessionList
+	matches := library.Matching(q.Search)
+	add := func(summary *library.Summary, opened bool) {
 		if summary.Live {
 			list.Live++
 		}
-		if len(words) > 0 && !matchesWords(summary, words) {
-			continue
+		if !matches(summary) {
+			return
 		}
 		if list.Matching++; summary.Live || len(list.Sessions) < q.Limit {
 			item := newSessionItem(summary)
-			item.Opened = i < len(s.opened)
+			item.Opened = opened
 			list.Sessions = append(list.Sessions, item)
 		}
+	}
+	for i := range s.opened {
+		add(&s.opened[i], true)
+	}
+	for summary := range s.library.All() {
+		if list.Total++; list.Newest == nil {
+			list.Newest = new(newSessionItem(summary))
+		}
+		add(summary, false)
 	}
 	for _, err := range s.library.Unreadable() {
 		list.Unreadable = append(list.Unreadable, err.Error())
 	}
 	return list, nil
-}
-
-func matchesWords(s library.Summary, words []string) bool {
-	item := newSessionItem(s)
-	text := strings.Join([]string{s.ID, s.Name, s.Client, item.Client, s.Started.Local().Format(time.DateTime), item.Trouble}, " ")
-	if item.Failed > 0 || item.Trouble != "" {
-		text += " failed"
-	}
-	if s.Live {
-		text += " live"
-	}
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 type deletion struct {
@@ -146,6 +129,7 @@ func (a *App) openTrace(file filePath) (filePath, error) {
 	}
 	// It may have been written again since it was last open.
 	s.drop(func(r *reading) bool { return r.Path == path && !r.Live })
+	a.changes.bump(&a.changes.now.Open)
 	a.changes.bump(&a.changes.now.Library)
 	return filePath{path}, nil
 }

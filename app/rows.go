@@ -67,6 +67,7 @@ func (a *App) listRows(q rowQuery) (rowPage, error) {
 		matches, axis := v.Matches(), a.overview(v.Sources, v.slow).axis
 		page := rowPage{Total: len(matches), Fault: v.fault, From: q.From, Length: float64(axis.Length()) / 1000}
 		page.Seen, page.Of = v.Progress()
+		now := timeline.Now(v.Sources)
 		count := min(max(q.Count, 0), maxPage)
 		if q.From < 0 || q.From >= page.Total {
 			page.From = max(page.Total-count, 0)
@@ -75,7 +76,7 @@ func (a *App) listRows(q rowQuery) (rowPage, error) {
 			t, it := v.Sources[ref.Source], v.item(ref)
 			r, start, end := newRow(t, it, v.slow), v.Time(ref), v.Time(ref)
 			if !it.Line {
-				end, r.Idle = t.Rows()[it.Index].BusyUntil(time.Now().UnixMicro()), float64(axis.IdleBefore(start))/1000
+				end, r.Idle = t.Rows()[it.Index].BusyUntil(now), float64(axis.IdleBefore(start))/1000
 			}
 			r.Left, r.Right = float64(axis.At(start))/1000, float64(axis.At(end))/1000
 			page.Rows, page.Length = append(page.Rows, r), max(page.Length, r.Right)

@@ -7,6 +7,7 @@ import (
 
 	"sightglass/internal/filter"
 	"sightglass/internal/launch"
+	"sightglass/internal/library"
 	"sightglass/internal/stats"
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
@@ -111,7 +112,7 @@ func (a *App) overview(sources []*timeline.Timeline, slow time.Duration) *overvi
 		}
 	}
 	began := time.Now()
-	o = &overview{Stats: stats.Of(timeline.InOrder(sources), slow), axis: timeline.NewAxis(timeline.InOrder(sources)), sources: sources, slow: slow, state: state}
+	o = &overview{Stats: stats.Of(timeline.InOrder(sources), slow), axis: timeline.NewAxis(timeline.InOrder(sources), timeline.Now(sources)), sources: sources, slow: slow, state: state}
 	o.goodTo, a.lastOverview = time.Now().Add(9*time.Since(began)), o
 	return o
 }
@@ -126,7 +127,7 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 	}
 	h := own.Header
 	info := sessionInfo{
-		ID: h.ID, Name: h.Name, Client: clientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
+		ID: h.ID, Name: h.Name, Client: library.ClientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
 		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
 	for _, opened := range a.sessions.opened {
@@ -141,9 +142,7 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 	if index := own.Telling(); index >= 0 {
 		info.Telling = &item{own.Path, index, false}
 	}
-	if file, err := os.Stat(own.Path); err != nil {
-		info.Notices = append(info.Notices, "The file has been deleted. What it held is shown until you leave it.")
-	} else if own.More && file.Size()-own.Offset() > 4<<20 {
+	if file, err := os.Stat(own.Path); err == nil && own.More && file.Size()-own.Offset() > 4<<20 {
 		info.Loading = &loading{float64(own.Offset()) / float64(file.Size()), own.paused}
 	}
 	if own.err != nil {

@@ -14,11 +14,9 @@ import (
 const (
 	// slice is how many records are read with the lock held.
 	slice = 4096
-	// maxMerged is how many sessions one view interleaves.
-	maxMerged = 24
 	// Sessions that are no longer looked at stay indexed, for a quick way back,
 	// until there are more of them, or of their records, than this.
-	maxOpen, maxOpenRecords = maxMerged + 8, 400_000
+	maxOpen, maxOpenRecords = library.MostMerged + 8, 400_000
 )
 
 var errNoSession = errors.New("this session is no longer in the folder")
@@ -43,6 +41,22 @@ func (s *sessions) list() []library.Summary {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.library.List()
+}
+
+func (s *sessions) newest(most int) []library.Summary {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.library.Newest(most)
+}
+
+// stream lends the library a session that is being read here anyway.
+func (s *sessions) stream(path string) (stream *session.Stream, more bool) {
+	for _, r := range s.open {
+		if r.Path == path && !r.paused && r.err == nil {
+			return r.Stream, r.More
+		}
+	}
+	return nil, false
 }
 
 func (s *sessions) close() {
@@ -80,7 +94,7 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 	s := &a.sessions
 	// A file that came or went changes what is merged, and whether an open one is still there.
 	listChanged, openChanged := len(touched) > 0, len(touched) > 0
-	for more = true; more && time.Now().Before(deadline); touched = nil {
+	for first := true; first || more && time.Now().Before(deadline); first, touched = false, nil {
 		s.mu.Lock()
 		for _, path := range touched {
 			s.library.Notice(path)
@@ -114,12 +128,12 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 
 // summary finds a session that the page may read: one in the folder, or one that the user opened.
 func (s *sessions) summary(path string) (library.Summary, bool) {
-	for _, summary := range slices.Concat(s.opened, s.library.List()) {
+	for _, summary := range s.opened {
 		if summary.Path == path {
 			return summary, true
 		}
 	}
-	return library.Summary{}, false
+	return s.library.Summary(path)
 }
 
 // reading is called with the lock held.
@@ -184,7 +198,7 @@ func (a *App) sources(of subject) (own *reading, all []*timeline.Timeline, err e
 	if of.Merged {
 		if anchor, known := s.summary(of.Session); known {
 			all = nil
-			for _, other := range library.Alongside(s.library.List(), anchor, maxMerged) {
+			for _, other := range s.library.Alongside(anchor) {
 				if r, err := a.reading(other.Path); err == nil {
 					all = append(all, r.Timeline)
 				}

@@ -3,8 +3,6 @@ package app
 import (
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"sightglass/internal/filter"
 	"sightglass/internal/readable"
 	"sightglass/internal/session"
@@ -45,42 +43,19 @@ type toolRow struct {
 }
 
 func newPeer(p session.Peer) peer {
-	described := peer{Name: p.Name, Version: p.Version}
-	for name, value := range gjson.Parse(p.Capabilities).All() {
-		described.Capabilities = append(described.Capabilities, name.Str)
-		for part, on := range value.All() {
-			if part.Str != "" && on.Type != gjson.False {
-				described.Capabilities = append(described.Capabilities, name.Str+"."+part.Str)
-			}
-		}
-	}
-	return described
+	return peer{p.Name, p.Version, readable.Capabilities(p.Capabilities)}
 }
 
 func (a *App) listTools(ref sessionRef) (toolList, error) {
 	found := a.configs.current()
 	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (toolList, error) {
 		list := toolList{Protocol: t.Protocol, Client: newPeer(t.Client), Server: newPeer(t.Server)}
-		places := map[string]int{}
-		add := func(name string) *toolRow {
-			if _, known := places[name]; !known {
-				places[name] = len(list.Tools)
-				list.Tools = append(list.Tools, toolRow{Ref: toolRef{t.Header.Client, t.Header.Name, name}, Filter: filter.Exactly("tool", name)})
-			}
-			return &list.Tools[places[name]]
-		}
-		for _, tool := range t.Tools() {
-			row := add(tool.Get("name").String())
-			row.Description, row.Definition, row.Tokens = tool.Get("description").String(), readable.Indent(tool.Raw), stats.Tokens(int64(len(tool.Raw)))
-			list.Listed, list.Tokens = true, list.Tokens+row.Tokens
-		}
-		for _, g := range a.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool {
-			add(g.Name).tally = newTally(g)
-		}
-		for _, rule := range found.rules {
-			if rule.Covers(t.Header.Client, t.Header.Name) {
-				add(rule.Tool)
-			}
+		for _, tool := range stats.Tools(t, a.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool, found.rules) {
+			list.Listed, list.Tokens = list.Listed || tool.Definition != "", list.Tokens+tool.Tokens
+			list.Tools = append(list.Tools, toolRow{
+				newTally(&tool.Group), toolRef{t.Header.Client, t.Header.Name, tool.Name}, filter.Exactly("tool", tool.Name),
+				tool.Description, readable.Indent(tool.Definition), tool.Tokens,
+			})
 		}
 		return list, nil
 	})

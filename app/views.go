@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -74,7 +75,8 @@ func (v *view) item(ref timeline.Ref) item {
 type move struct {
 	viewQuery
 	From *item `json:"from"`
-	// By is a number of rows, which stops at either end. With Problems it counts only those.
+	// By is a number of rows, which stops at either end. With Problems only its
+	// sign counts, and the move is to the next problem, round the ends.
 	By       int  `json:"by"`
 	Problems bool `json:"problems"`
 }
@@ -103,11 +105,12 @@ func (a *App) moveSelection(m move) (destination, error) {
 			place-- // it is before the row that took its place
 		}
 		if !m.Problems {
-			place = min(max(place+m.By, 0), len(matches)-1)
+			place = min(max(place+min(m.By, len(matches)), 0), len(matches)-1)
 			return destination{new(v.item(matches[place])), place}
 		}
+		step := cmp.Or(cmp.Compare(m.By, 0), 1)
 		for range matches {
-			if place = (place + m.By + len(matches)) % len(matches); v.troubled(matches[place]) {
+			if place = (place + step + len(matches)) % len(matches); v.troubled(matches[place]) {
 				return destination{new(v.item(matches[place])), place}
 			}
 		}

@@ -131,6 +131,13 @@ func (c *console) json(value any) error {
 	return err
 }
 
+// jsonLine prints a value on one line.
+func (c *console) jsonLine(value any) {
+	var line bytes.Buffer
+	_ = json.Compact(&line, []byte(encodeJSON(value, ""))) // it has just been encoded
+	fmt.Fprintln(c.w, &line)
+}
+
 // A jsonList prints an array an element at a time.
 type jsonList struct {
 	to    *console

@@ -10,7 +10,7 @@ import (
 
 	"sightglass/internal/demo"
 	"sightglass/internal/library"
-	"sightglass/internal/session"
+	"sightglass/internal/timeline"
 )
 
 func demoCommand(in *invocation) *cobra.Command {
@@ -43,17 +43,21 @@ func (in *invocation) demo(ctx context.Context) error {
 		return cmp.Or(<-ended, err)
 	}
 	in.note("A built-in client is calling a built-in notes server through the proxy.")
-	list, show := jsonList{to: in.out}, in.printCall
-	if in.json {
-		defer list.close()
-		show = func(c *session.Call) { list.add(newCallJSON(c)) }
-	}
-	s, err := session.Open(found.Path, session.Observer{Settled: show})
+	t, err := timeline.Open(found.Path)
 	if err != nil {
 		return cmp.Or(<-ended, err)
 	}
-	defer s.Close()
-	if err := cmp.Or(in.follow(running, s), <-ended); err != nil {
+	defer t.Close()
+	list := jsonList{to: in.out}
+	if in.json {
+		defer list.close()
+	}
+	f := (&listing{invocation: in, mode: timeline.Calls, slow: in.viewerSettings().Slow, emit: list.add, settledOnly: true}).follower(t)
+	for stopping := false; err == nil && !f.Finished() && !stopping; {
+		stopping = !pause(running)
+		err = cmp.Or(f.advance(), in.out.flush())
+	}
+	if err := cmp.Or(err, <-ended); err != nil {
 		return err
 	}
 	in.note("Recorded as session %s. See it with `sightglass ui`; record your own servers with `sightglass wrap --all`.", found.ID)

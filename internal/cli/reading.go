@@ -1,46 +1,167 @@
 package cli
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
+	"runtime/debug"
+	"time"
 
+	"sightglass/internal/library"
 	"sightglass/internal/session"
+	"sightglass/internal/settings"
+	"sightglass/internal/timeline"
 )
 
-const sessionHelp = "SESSION is an id or the start of one, a server's name (its newest session), a trace file, or - for\n" +
-	"standard input. Left out, it is the newest session."
+const (
+	sessionHelp = "SESSION is an id or the start of one, a server's name (its newest session), a trace file, or - for\n" +
+		"standard input. Left out, it is the newest session."
+	standardInput = "standard input"
+	mergedHelp    = "interleave the sessions that the same client ran at about the same time"
+)
 
-// openSession opens the session that a command's optional argument names.
-func (in *invocation) openSession(args []string, o session.Observer) (*session.Stream, error) {
-	ref := ""
-	if len(args) > 0 {
-		ref = args[0]
-	}
-	if ref == "-" {
-		return session.Read(os.Stdin, "standard input", o)
-	}
+// sessionRef returns a command's optional argument.
+func sessionRef(args []string) string { return cmp.Or(args...) }
+
+func (in *invocation) library() (*library.Library, error) {
 	w, err := in.workspace()
 	if err != nil {
 		return nil, err
 	}
-	l := w.Library()
+	return w.Library(), nil
+}
+
+// openSession opens the session that a command's optional argument names.
+func (in *invocation) openSession(args []string, o session.Observer) (*session.Stream, error) {
+	if sessionRef(args) == "-" {
+		return session.Read(os.Stdin, standardInput, o)
+	}
+	l, err := in.library()
+	if err != nil {
+		return nil, err
+	}
 	defer l.Close()
-	path, err := l.Find(ref)
+	path, err := l.Find(sessionRef(args))
 	if err != nil {
 		return nil, err
 	}
 	return session.Open(path, o)
 }
 
-// noteEnding says what the calls alone do not: gaps, damage, and a server that died.
-func (in *invocation) noteEnding(s *session.Stream) {
-	for _, notice := range s.Notices() {
-		in.warn("%s", notice)
+// viewerSettings returns the user's settings, or the defaults where those cannot be read.
+func (in *invocation) viewerSettings() settings.Settings {
+	w, err := in.workspace()
+	if err != nil {
+		return settings.Default()
 	}
-	if s.Ending == nil || !s.Ending.Failed() {
+	s, err := settings.Load(w.Home.Settings())
+	if err != nil {
+		in.warn("%v", err)
+	}
+	for _, fault := range s.Faults {
+		in.warn("%s: %s", w.Home.Settings(), fault)
+	}
+	return s
+}
+
+// timelines are the sessions that a command reads, oldest first.
+type timelines []*timeline.Timeline
+
+func (all timelines) close() {
+	for _, t := range all {
+		t.Close()
+	}
+}
+
+// openTimeline takes a pipe, such as a shell's <(…), as well as a file.
+func openTimeline(path string, follow bool) (*timeline.Timeline, error) {
+	// An index is long-lived and cheap to scan, so the heap need not double between collections.
+	debug.SetGCPercent(40)
+	if path == "-" {
+		return timeline.OpenPipe(os.Stdin, standardInput, follow)
+	}
+	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
+		return timeline.Open(path)
+	}
+	pipe, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return timeline.OpenPipe(pipe, path, follow)
+}
+
+// readTimelines reads the session that a command's optional argument names, and if merged those alongside it.
+func (in *invocation) readTimelines(args []string, merged bool) (all timelines, err error) {
+	bar := in.startProgress("Reading")
+	defer bar.stop()
+	paths := []string{"-"}
+	if sessionRef(args) != "-" {
+		l, err := in.library()
+		if err != nil {
+			return nil, err
+		}
+		defer l.Close()
+		if paths, err = findSessions(l, sessionRef(args), merged); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range paths {
+		t, err := openTimeline(path, false)
+		if err == nil {
+			all, err = append(all, t), t.ReadAll()
+		}
+		if err != nil {
+			all.close()
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// findSessions merges only a session of the library. A file from elsewhere stands alone.
+func findSessions(l *library.Library, ref string, merged bool) ([]string, error) {
+	path, err := l.Find(ref)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = filepath.Abs(path); err != nil || !merged {
+		return []string{path}, err
+	}
+	if err := l.Scan(); err != nil {
+		return nil, err
+	}
+	l.Count(time.Time{}) // for when each ended, and what its client calls itself
+	anchor, known := l.Summary(path)
+	if !known {
+		return []string{path}, nil
+	}
+	var paths []string
+	for _, s := range l.Alongside(anchor) {
+		paths = append(paths, s.Path)
+	}
+	return paths, nil
+}
+
+// noteEndings says what the calls alone do not: gaps, damage, and a server that died.
+func (in *invocation) noteEndings(all timelines) {
+	for _, t := range all {
+		in.noteEnding(t, len(all) > 1)
+	}
+}
+
+func (in *invocation) noteEnding(t *timeline.Timeline, named bool) {
+	prefix := ""
+	if named {
+		prefix = t.Header.Name + ": "
+	}
+	for _, notice := range t.Notices() {
+		in.warn("%s%s", prefix, notice)
+	}
+	if t.Ending == nil || !t.Ending.Failed() {
 		return
 	}
-	in.note("The server %s.", s.Ending)
-	for _, line := range s.Stderr {
+	in.note("%sThe server %s.", prefix, t.Ending)
+	for _, line := range t.Stderr {
 		in.log.line(paint(dim, "  stderr: "), plain(line))
 	}
 }

@@ -40,7 +40,8 @@ var commands = []struct {
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
 	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand}},
-	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, uiCommand}},
+	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},
+	{"Judge", []func(*invocation) *cobra.Command{assertCommand, failuresCommand}},
 	{"More", []func(*invocation) *cobra.Command{settingsCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 

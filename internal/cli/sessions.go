@@ -2,6 +2,7 @@ package cli
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,16 +25,15 @@ type sessionJSON struct {
 
 func sessionsCommand(in *invocation) *cobra.Command {
 	return in.reports(&cobra.Command{
-		Use:     "sessions",
+		Use:     "sessions [WORDS...]",
 		Short:   "List the recorded sessions, newest first",
-		Example: "  sightglass sessions --json | jq -r '.[0].path'",
-		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			w, err := in.workspace()
+		Long:    "List the recorded sessions, newest first. WORDS keep those that have each word in their id, server,\nclient, date or error; the words failed and live pick by state.",
+		Example: "  sightglass sessions cursor failed\n  sightglass sessions --json | jq -r '.[0].path'",
+		RunE: func(_ *cobra.Command, words []string) error {
+			l, err := in.library()
 			if err != nil {
 				return err
 			}
-			l := w.Library()
 			defer l.Close()
 			if err := l.Scan(); err != nil {
 				return err
@@ -44,30 +44,33 @@ func sessionsCommand(in *invocation) *cobra.Command {
 			for _, err := range l.Unreadable() {
 				in.warn("%v", err)
 			}
-			return in.printSessions(l)
+			return in.printSessions(l, strings.Join(words, " "))
 		},
 	})
 }
 
-func (in *invocation) printSessions(l *library.Library) error {
+func (in *invocation) printSessions(l *library.Library, search string) error {
 	list, rows := []sessionJSON{}, [][]span{}
-	for _, s := range l.List() {
-		list = append(list, sessionJSON{s.ID, s.Name, s.Path, s.Live, s.Client, s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble()})
-		failed, state := plain(""), paint(red, s.Trouble())
-		if s.Facts.Failed > 0 {
-			failed = paint(red, strconv.FormatInt(s.Facts.Failed, 10))
+	matches := library.Matching(search)
+	for s := range l.All() {
+		if !matches(s) {
+			continue
 		}
+		list = append(list, sessionJSON{s.ID, s.Name, s.Path, s.Live, s.Client, s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble()})
+		state := paint(red, s.Trouble())
 		if s.Live {
 			state = paint(green, "live")
 		}
 		rows = append(rows, []span{
 			plain(s.ID), paint(bold, s.Name), plain(s.Client), plain(s.Started.Local().Format(time.DateTime)),
-			plain(phrase.Duration(max(s.Facts.Last.Sub(s.Started), 0))), plain(strconv.FormatInt(s.Facts.Calls, 10)), failed, state,
+			plain(phrase.Duration(max(s.Facts.Last.Sub(s.Started), 0))), plain(strconv.FormatInt(s.Facts.Calls, 10)), failures(s.Facts.Failed), state,
 		})
 	}
 	switch {
 	case in.json:
 		return in.out.json(list)
+	case len(rows) == 0 && search != "":
+		in.note("No session matches %q.", search)
 	case len(rows) == 0:
 		in.note("There are no sessions in %s yet. Wrap a server, or try `sightglass demo`.", l.Dir)
 	default:

@@ -82,6 +82,9 @@ func anyOf(value string, one func(string) (predicate, error)) (predicate, error)
 	if !strings.Contains(value, `"`) {
 		parts = strings.FieldsFunc(value, func(c rune) bool { return c == ',' })
 	}
+	if len(parts) == 0 {
+		return nil, fmt.Errorf("%s has nothing between its commas: write it as in is:failed,slow", value)
+	}
 	var all []predicate
 	for _, part := range parts {
 		holds, err := one(part)

@@ -14,14 +14,19 @@ import (
 )
 
 // maxLength bounds a filter, each of whose terms can cost a read of the session.
-const maxLength = 2000
+const maxLength = 5000
 
 // A Subject is a call, and the way to what is stored of it.
 type Subject struct {
 	*session.Call
 	Server string
-	// Any reports whether one of the call's texts in the scope satisfies has.
-	Any func(in Scope, has func(text string) bool) bool
+	Texts
+}
+
+// Texts are what is stored of a call.
+type Texts interface {
+	// Any reports whether one of those in the scope satisfies has.
+	Any(in Scope, has func(text string) bool) bool
 }
 
 // A Scope is a set of the texts of a call.
@@ -45,7 +50,7 @@ type term struct {
 // A Filter holds when all its terms do. The zero Filter holds for everything.
 type Filter struct {
 	terms []term
-	texts []predicate // the plain words alone
+	words []term // the plain words alone
 }
 
 // Empty reports whether the filter has no terms.
@@ -62,13 +67,7 @@ func (f Filter) Match(s *Subject) bool {
 }
 
 // Words returns the filter with only its plain words, for lines that are no call's.
-func (f Filter) Words() Filter {
-	var words Filter
-	for _, holds := range f.texts {
-		words.terms = append(words.terms, term{holds, true})
-	}
-	return words
-}
+func (f Filter) Words() Filter { return Filter{f.words, f.words} }
 
 // Parse reads a filter. A call is slow from the given duration up. An error is a
 // sentence that says how to write the term.
@@ -77,7 +76,7 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 		return Filter{}, fmt.Errorf("a filter can have at most %d characters", maxLength)
 	}
 	var f Filter
-	for _, word := range split(text) {
+	for _, word := range split(straighten(text)) {
 		if strings.Count(word, `"`)%2 == 1 {
 			return Filter{}, fmt.Errorf("%s lacks its closing quote", word)
 		}
@@ -93,24 +92,13 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 			t.holds = func(s *Subject) bool { return !holds(s) }
 		}
 		if f.terms = append(f.terms, t); plain {
-			f.texts = append(f.texts, t.holds)
+			f.words = append(f.words, t)
 		}
 	}
 	// What is in memory is asked first.
 	slices.SortStableFunc(f.terms, func(a, b term) int { return strings.Compare(fmt.Sprint(a.reads), fmt.Sprint(b.reads)) })
 	return f, nil
 }
-
-// split cuts at the spaces that are outside double quotes, and keeps the quotes.
-func split(text string) []string {
-	quoted := false
-	return strings.FieldsFunc(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), func(c rune) bool {
-		quoted = quoted != (c == '"')
-		return !quoted && unicode.IsSpace(c)
-	})
-}
-
-func unquote(word string) string { return strings.ReplaceAll(word, `"`, "") }
 
 func parseTerm(word string, slow time.Duration) (t term, plain bool, err error) {
 	name, value, hasKey := strings.Cut(word, ":")

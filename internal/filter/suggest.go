@@ -2,6 +2,7 @@ package filter
 
 import (
 	"strings"
+	"unicode"
 )
 
 // A Suggestion is a way to finish the term that is being typed.
@@ -14,12 +15,8 @@ type Suggestion struct {
 
 // Exactly returns the term that picks one name under a key, such as tool.
 func Exactly(key, name string) string {
-	switch {
-	case strings.Contains(name, `"`): // which no term can hold
-		part, _, _ := strings.Cut(strings.Trim(name, `"`), `"`)
-		return key + `:"` + part + `"`
-	case len(split(name)) != 1 || strings.ContainsAny(name, ", "):
-		return key + `:="` + name + `"`
+	if strings.ContainsAny(name, `,"“”`) || strings.ContainsFunc(name, unicode.IsSpace) {
+		return key + `:="` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return key + ":=" + name
 }
@@ -27,7 +24,7 @@ func Exactly(key, name string) string {
 // Suggest completes the end of a filter. Names gives what a key such as tool can match.
 func Suggest(text string, names func(key string) []string) []Suggestion {
 	const most = 14
-	last := ""
+	text, last := straighten(text), ""
 	if words := split(text); len(words) > 0 && strings.HasSuffix(text, words[len(words)-1]) {
 		last = strings.TrimPrefix(words[len(words)-1], "-")
 	}

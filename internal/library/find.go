@@ -12,6 +12,11 @@ import (
 	"sightglass/internal/trace"
 )
 
+// A NotFoundError says that no session fits a reference, as yet.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }
+
 // Find returns the path of the session that a user means: a file, an id, a
 // server's name (its newest session) or the start of an id. An empty
 // reference means the newest session.
@@ -52,9 +57,9 @@ func (l *Library) Find(ref string) (string, error) {
 	case len(ids) > 1:
 		return "", fmt.Errorf("%q starts the ids of %d sessions, such as %s and %s: give more of it", ref, len(ids), ids[0], ids[1])
 	case ref == "":
-		return "", fmt.Errorf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", l.Dir)
+		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", l.Dir))
 	}
-	return "", fmt.Errorf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, l.Dir)
+	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, l.Dir))
 }
 
 // ErrLive means that a proxy is still recording a session.
@@ -77,27 +82,40 @@ func (l *Library) Delete(path string) error {
 	return os.Remove(path)
 }
 
-// Alongside returns the sessions that the same client ran at about the same
-// time as the given one, which is among them. There are at most the nearest most.
-func Alongside(all []Summary, anchor Summary, most int) []Summary {
+// MostMerged is how many sessions are interleaved at most.
+const MostMerged = 24
+
+// Alongside returns the sessions that the same client ran at about the same time
+// as the given one, which is among them: the nearest MostMerged, oldest first.
+func (l *Library) Alongside(anchor Summary) []Summary {
 	const slack = time.Hour
-	client := func(s Summary) string { return cmp.Or(s.Client, s.Facts.Client.Name) }
+	client := func(s *Summary) string { return cmp.Or(s.Client, s.Facts.Client.Name) }
 	// How long one session had been over when the other began.
-	apart := func(s Summary) time.Duration {
-		first, second := s, anchor
+	apart := func(s *Summary) time.Duration {
+		first, second := s, &anchor
 		if anchor.Started.Before(s.Started) {
-			first, second = anchor, s
+			first, second = second, first
 		}
 		if first.Live {
 			return 0
 		}
-		return max(second.Started.Sub(cmp.Or(first.Facts.Last, first.Modified)), 0)
+		end := first.Modified
+		if first.Counted {
+			end = first.Facts.Last
+		}
+		return max(second.Started.Sub(end), 0)
 	}
-	near := slices.DeleteFunc(slices.Clone(all), func(s Summary) bool {
-		return s.Path == anchor.Path || client(s) != client(anchor) || apart(s) > slack
-	})
-	slices.SortStableFunc(near, func(a, b Summary) int { return cmp.Compare(apart(a), apart(b)) })
-	near = append(near[:min(len(near), most-1)], anchor)
-	slices.SortFunc(near, func(a, b Summary) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Path, b.Path)) })
-	return near
+	var near []*Summary
+	for s := range l.All() {
+		if s.Path != anchor.Path && client(s) == client(&anchor) && apart(s) <= slack {
+			near = append(near, s)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b *Summary) int { return cmp.Compare(apart(a), apart(b)) })
+	all := []Summary{anchor}
+	for _, s := range near[:min(len(near), MostMerged-1)] {
+		all = append(all, *s)
+	}
+	slices.SortFunc(all, func(a, b Summary) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Path, b.Path)) })
+	return all
 }

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +44,7 @@ func (s *Summary) Trouble() string {
 type item struct {
 	Summary
 	stream *session.Stream // open while the session is live or partly counted
+	offset int64           // how much of it the facts cover
 	err    error           // why the file is no session
 }
 
@@ -55,9 +58,14 @@ func (it *item) close() {
 // A Library keeps the summaries of a folder up to date, reading only what is
 // new. It is not safe for concurrent use.
 type Library struct {
-	Dir   string
+	Dir string
+	// Elsewhere, if set, returns the stream of a session that the caller is reading
+	// anyway, and whether it has more to read. Its facts spare the library a read of its own.
+	Elsewhere func(path string) (s *session.Stream, more bool)
+
 	cache cache
 	items map[string]*item // by path
+	order []*item          // newest first; nil when it must be sorted again
 }
 
 // New returns the library of the sessions in dir. Summaries of finished
@@ -111,7 +119,7 @@ func (l *Library) Notice(path string) {
 			it.open()
 			it.close() // thousands of files must not all be open at once
 		}
-		l.items[path] = it
+		l.items[path], l.order = it, nil
 	}
 	it.Size, it.Modified = info.Size(), info.ModTime()
 }
@@ -120,6 +128,7 @@ func (l *Library) forget(path string) {
 	if it := l.items[path]; it != nil {
 		it.close()
 		delete(l.items, path)
+		l.order = nil
 	}
 }
 
@@ -133,7 +142,17 @@ func (it *item) open() {
 // Count reads what is new, newest session first, until the deadline, or to the
 // end if that is zero. It reports whether any summary changed, and whether work is left.
 func (l *Library) Count(deadline time.Time) (changed, more bool) {
-	for _, it := range l.sorted(func(it *item) bool { return it.Live || !it.Counted }) {
+	for _, it := range l.sorted() {
+		if it.err != nil || it.Counted && !it.Live {
+			continue
+		}
+		if s, left := l.elsewhere(it); s != nil {
+			it.close()
+			changed = it.take(s, left) || changed
+			l.cache.dirty = l.cache.dirty || it.Counted && !it.Live
+			continue
+		}
+		started := it.Started
 		for first := true; first || !it.Counted; first = false {
 			if !deadline.IsZero() && time.Now().After(deadline) && (!first || !it.Live) {
 				more = true
@@ -142,12 +161,18 @@ func (l *Library) Count(deadline time.Time) (changed, more bool) {
 			changed = it.advance() || changed
 			l.cache.dirty = l.cache.dirty || it.Counted && !it.Live
 		}
+		if !it.Started.Equal(started) { // it was recorded over
+			l.order = nil
+		}
 	}
 	if !more {
-		l.cache.save(l.List)
+		l.Save()
 	}
 	return changed, more
 }
+
+// Save brings the cache up to date. Count does so when it has no work left.
+func (l *Library) Save() { l.cache.save(l.List) }
 
 func (it *item) advance() (changed bool) {
 	if it.stream == nil {
@@ -156,42 +181,79 @@ func (it *item) advance() (changed bool) {
 			return true
 		}
 	}
-	offset, counted, live := it.stream.Offset(), it.Counted, it.Live
-	more, err := it.stream.Advance(4096)
-	it.Facts, it.Live, it.Counted = it.stream.Facts, it.stream.Live && err == nil, !more && !errors.Is(err, session.ErrRewritten)
-	it.Facts.Stderr = nil
-	changed = offset != it.stream.Offset() || counted != it.Counted || live != it.Live
+	more, err := it.stream.Advance(256)
+	if changed = it.take(it.stream, more || errors.Is(err, session.ErrRewritten)); err != nil {
+		it.Live, changed = false, true
+	}
 	if err != nil || it.stream.Finished() {
 		it.close()
 	}
 	return changed
 }
 
-func (l *Library) sorted(keep func(*item) bool) []*item {
-	var items []*item
-	for _, it := range l.items {
-		if it.err == nil && keep(it) {
-			items = append(items, it)
-		}
+// elsewhere returns the caller's stream of a session, unless the library's own is further on.
+func (l *Library) elsewhere(it *item) (s *session.Stream, more bool) {
+	if l.Elsewhere != nil {
+		s, more = l.Elsewhere(it.Path)
 	}
-	slices.SortFunc(items, func(a, b *item) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.Path, a.Path)) })
-	return items
+	if s == nil || s.Header.ID != it.ID || it.stream != nil && it.stream.Offset() > s.Offset() {
+		return nil, false
+	}
+	return s, more
 }
 
-// List returns the sessions, newest first.
-func (l *Library) List() []Summary {
-	items := l.sorted(func(*item) bool { return true })
-	list := make([]Summary, len(items))
-	for i, it := range items {
-		list[i] = it.Summary
+func (it *item) take(s *session.Stream, more bool) (changed bool) {
+	changed = it.offset != s.Offset() || it.Counted == more || it.Live != s.Live
+	it.offset, it.Facts, it.Live, it.Counted = s.Offset(), s.Facts, s.Live, !more
+	it.Facts.Stderr = nil
+	return changed
+}
+
+func (l *Library) sorted() []*item {
+	if l.order == nil {
+		l.order = slices.SortedFunc(maps.Values(l.items), func(a, b *item) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.Path, a.Path)) })
+	}
+	return l.order
+}
+
+// All yields the library's own summaries, newest first. The caller must not change or keep them.
+func (l *Library) All() iter.Seq[*Summary] {
+	return func(yield func(*Summary) bool) {
+		for _, it := range l.sorted() {
+			if it.err == nil && !yield(&it.Summary) {
+				return
+			}
+		}
+	}
+}
+
+// List returns a copy of the summaries, newest first.
+func (l *Library) List() []Summary { return l.Newest(len(l.items)) }
+
+// Newest returns the start of List.
+func (l *Library) Newest(most int) []Summary {
+	list := make([]Summary, 0, min(most, len(l.items)))
+	for s := range l.All() {
+		if len(list) == most {
+			break
+		}
+		list = append(list, *s)
 	}
 	return list
+}
+
+// Summary returns that of the session with the given path.
+func (l *Library) Summary(path string) (Summary, bool) {
+	if it := l.items[path]; it != nil && it.err == nil {
+		return it.Summary, true
+	}
+	return Summary{}, false
 }
 
 // AnyLive reports whether a proxy is recording. One that is killed changes no
 // file, so the caller must Count now and then for as long as this is true.
 func (l *Library) AnyLive() bool {
-	for _, it := range l.items {
+	for _, it := range l.sorted() {
 		if it.Live {
 			return true
 		}

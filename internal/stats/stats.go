@@ -54,12 +54,11 @@ func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
 	s := new(Stats)
 	methods, tools := map[string]*Group{}, map[string]*Group{}
 	var first, last, idleSince, forModel int64
-	now := time.Now().UnixMicro()
 	for r := range rows {
 		if r.Kind != session.KindCall {
 			continue
 		}
-		first, last = cmp.Or(first, r.Start), max(last, r.End())
+		first, last = min(cmp.Or(first, r.Start), r.Start), max(last, r.End())
 		s.add(r, slow)
 		named(methods, r.Method).add(r, slow)
 		if r.Method == "tools/call" {
@@ -69,7 +68,7 @@ func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
 			if pause := time.Duration(r.Start-idleSince) * time.Microsecond; idleSince != 0 && pause > 0 && pause <= longestThought {
 				s.Thinking += pause
 			}
-			idleSince, forModel = max(idleSince, r.BusyUntil(now)), forModel+r.Size
+			idleSince, forModel = max(idleSince, r.BusyUntil(math.MaxInt64)), forModel+r.Size
 		}
 	}
 	s.Span, s.Tokens = time.Duration(last-first)*time.Microsecond, Tokens(forModel)

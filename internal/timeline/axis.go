@@ -3,9 +3,7 @@ package timeline
 import (
 	"iter"
 	"sort"
-	"time"
 
-	"sightglass/internal/filter"
 	"sightglass/internal/session"
 )
 
@@ -25,16 +23,6 @@ type pause struct {
 	before     int64 // the length of all earlier pauses
 }
 
-// InOrder yields the rows of all the timelines, in order of time.
-func InOrder(sources []*Timeline) iter.Seq[*Row] {
-	return func(yield func(*Row) bool) {
-		v := NewView(sources, Calls, filter.Filter{})
-		for ref, more := v.earliestUnseen(); more && yield(sources[ref.Source].rows[ref.Index]); ref, more = v.earliestUnseen() {
-			v.next[ref.Source]++
-		}
-	}
-}
-
 // BusyUntil returns when a row stopped occupying its server. A subscription, or a
 // call that was never answered, does so for no time; one that is running, until now.
 func (r *Row) BusyUntil(now int64) int64 {
@@ -47,9 +35,9 @@ func (r *Row) BusyUntil(now int64) int64 {
 	return r.End()
 }
 
-// NewAxis takes rows in order of time.
-func NewAxis(rows iter.Seq[*Row]) *Axis {
-	a, idle, now := new(Axis), int64(0), time.Now().UnixMicro()
+// NewAxis takes rows in order of time, and the time that Now gives.
+func NewAxis(rows iter.Seq[*Row], now int64) *Axis {
+	a, idle := new(Axis), int64(0)
 	for r := range rows {
 		if a.origin == 0 {
 			a.origin, a.end = r.Start, r.Start

@@ -3,9 +3,13 @@ package timeline
 import (
 	"time"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
 )
+
+// maxStray is how much of a stray line a call holds, as the pairer has it.
+const maxStray = 2048
 
 // A Row is a call without its texts, which stay in the file. A session has up
 // to millions, so what many rows have in common is shared between them.
@@ -16,9 +20,10 @@ type Row struct {
 	Size  int64
 	Seq   int64
 
-	parts   []session.Part
-	outcome int32
-	rare    *rare
+	// The lines of the first message and of the answer, which is 0 if there is none.
+	// A call that has other parts than these two lists them all in rare.
+	first, answer int32
+	rare          *rare
 }
 
 // A Shape is what was called and how it went.
@@ -41,13 +46,37 @@ type rare struct {
 	err, note, task  string
 	wait             time.Duration
 	rounds, progress int
+	outcome          int
+	parts            []session.Part
 }
 
 // End returns when the call ended, or its start if it has not.
 func (r *Row) End() int64 { return r.Start + max(r.Took, 0) }
 
-// Parts returns where the call's messages are.
-func (r *Row) Parts() []session.Part { return r.parts }
+// parts returns where a row's messages are, appended to buffer unless they are rare, and which is the outcome.
+func (t *Timeline) parts(r *Row, buffer []session.Part) (parts []session.Part, outcome int) {
+	if r.rare != nil && r.rare.parts != nil {
+		return r.rare.parts, r.rare.outcome
+	}
+	parts = append(buffer, session.Part{Place: t.lines[r.first].Place(), Role: session.Asked})
+	if r.answer == 0 {
+		return parts, 0
+	}
+	return append(parts, session.Part{Place: t.lines[r.answer].Place(), Role: session.Answered}), 1
+}
+
+// partCount returns how many of its call's parts a row holds.
+func (r *Row) partCount() int {
+	switch {
+	case r.Shape == nil:
+		return 0
+	case r.rare != nil && r.rare.parts != nil:
+		return len(r.rare.parts)
+	case r.answer == 0:
+		return 1
+	}
+	return 2
+}
 
 func (t *Timeline) store(c *session.Call) {
 	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry}
@@ -56,31 +85,46 @@ func (t *Timeline) store(c *session.Call) {
 		shared = new(shape)
 		t.shapes[shape] = shared
 	}
-	t.claim(c)
 	r := t.rows[c.Index]
-	*r = Row{Shape: shared, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, parts: c.Parts, outcome: int32(c.Outcome)}
+	// A batch belongs to the earliest of its calls.
+	for _, part := range c.Parts[r.partCount():] {
+		if line := &t.lines[t.lineAt(part.Place)]; line.row < 0 || line.Row() > c.Index {
+			line.row = int32(c.Index)
+		}
+	}
+	if r.Shape == nil {
+		r.first = int32(t.lineAt(c.Parts[0].Place))
+	}
+	*r = Row{Shape: shared, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, first: r.first}
 	if !c.End.IsZero() {
 		r.Took = c.Took().Microseconds()
 	}
-	extra := rare{c.Error, c.Note, c.Task, c.Wait, max(c.Rounds-1, 0), c.Progress}
+	extra := rare{err: c.Error, note: c.Note, task: c.Task, wait: c.Wait, rounds: max(c.Rounds-1, 0), progress: c.Progress}
 	if c.Status == session.Failed && c.Task == "" || c.Kind == session.KindStray {
 		extra.err = ""
 	}
-	if extra != (rare{}) {
+	switch last := c.Parts[len(c.Parts)-1]; {
+	case c.Parts[0].Index != 0 || last.Index != 0 || c.Outcome != len(c.Parts)-1 || c.Outcome > 1 || c.Outcome == 1 && last.Role != session.Answered:
+		extra.parts, extra.outcome = c.Parts, c.Outcome
+	case c.Outcome == 1:
+		r.answer = int32(t.lineAt(last.Place))
+	}
+	if extra.parts != nil || extra.err != "" || extra.note != "" || extra.task != "" || extra.wait != 0 || extra.rounds+extra.progress > 0 {
 		r.rare = new(extra)
 	}
 }
 
 // outline returns a row as a call, without the texts that are only in the file.
-func (t *Timeline) outline(index int) *session.Call {
-	if c := t.open[index]; c != nil {
-		return c
+// It fills in c, unless the call is open.
+func (t *Timeline) outline(index int, c *session.Call) *session.Call {
+	if open := t.open[index]; open != nil {
+		return open
 	}
 	r := t.rows[index]
-	c := &session.Call{
+	*c = session.Call{
 		Index: index, Kind: r.Kind, Seq: r.Seq, From: r.From, Method: r.Method, Name: r.Name,
 		Status: r.Status, Failure: r.Failure, Code: r.Code, Start: time.UnixMicro(r.Start), Size: r.Size, Rounds: 1,
-		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Payload: r.Payload, Redacted: r.Redacted, Parts: r.parts, Outcome: int(r.outcome),
+		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Payload: r.Payload, Redacted: r.Redacted,
 	}
 	if r.Took >= 0 {
 		c.End = time.UnixMicro(r.End())
@@ -88,26 +132,30 @@ func (t *Timeline) outline(index int) *session.Call {
 	if x := r.rare; x != nil {
 		c.Error, c.Note, c.Task, c.Wait, c.Rounds, c.Progress = x.err, x.note, x.task, x.wait, x.rounds+1, x.progress
 	}
+	if r.Kind != session.KindCall {
+		c.Rounds = 0
+	}
 	return c
 }
 
 // Call returns a row as the whole call, reading its texts from the file.
 func (t *Timeline) Call(index int) *session.Call {
-	c, r := t.outline(index), t.rows[index]
+	c, r := t.outline(index, new(session.Call)), t.rows[index]
 	if !t.Settled(index) {
 		return c
 	}
-	record, first := t.Part(r.parts[0])
+	c.Parts, c.Outcome = t.parts(r, nil)
+	record, first := t.Part(c.Parts[0])
 	switch {
 	case r.Kind == session.KindStray && record.Type == trace.Stray:
-		c.Error = record.Text
+		c.Error = jsonrpc.Clip(record.Text, maxStray)
 	case r.Kind == session.KindStray:
-		c.Error = first.Raw
+		c.Error = jsonrpc.Clip(first.Raw, maxStray)
 	case r.Kind == session.KindCall:
-		c.ID, c.Arguments = first.ID.Raw, session.ArgumentsOf(first)
+		c.ID, c.Arguments = jsonrpc.Key(first.ID), session.ArgumentsOf(first)
 	}
 	if r.Status == session.Failed && c.Task == "" {
-		_, response := t.Part(r.parts[r.outcome])
+		_, response := t.Part(c.Parts[c.Outcome])
 		c.Error = session.ErrorOf(response)
 	}
 	return c

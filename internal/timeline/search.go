@@ -9,17 +9,55 @@ import (
 	"sightglass/internal/trace"
 )
 
-// subject returns a row as a filter sees it. The file is read only if a term asks for text.
-func (t *Timeline) subject(index int) *filter.Subject {
-	c := t.outline(index)
-	return &filter.Subject{Call: c, Server: t.Header.Name, Any: func(in filter.Scope, has func(string) bool) bool {
-		for _, part := range c.Parts {
-			if scope := scopeOf(c, part); in&scope != 0 && t.partHas(part, has) {
-				return true
-			}
+// A probe is a row or a line as a filter sees it. A timeline uses one for them all.
+type probe struct {
+	filter.Subject
+	t         *Timeline
+	call      session.Call
+	row, line int // line is negative for a row
+}
+
+// Holds reports whether a filter holds for an item of the given mode. A line has
+// the state of its call, and its own text. The file is read only if a term asks for text.
+func (t *Timeline) Holds(f filter.Filter, mode Mode, index int) bool {
+	if mode == Stderr {
+		f = f.Words()
+	}
+	if f.Empty() {
+		return true
+	}
+	p := &t.probe
+	if p.t, p.row, p.line = t, index, -1; mode != Calls {
+		p.line = t.Line(mode, index)
+		p.row = t.lines[p.line].Row()
+	}
+	if p.Server, p.Texts = t.Header.Name, p; p.row >= 0 {
+		p.Call = t.outline(p.row, &p.call)
+	} else {
+		p.call, p.Call = session.Call{}, &p.call
+	}
+	return f.Match(&p.Subject)
+}
+
+// Any is how a filter reads the probe's texts.
+func (p *probe) Any(in filter.Scope, has func(string) bool) bool {
+	t := p.t
+	if p.line >= 0 {
+		return t.lineHas(t.lines[p.line].Place(), in, has)
+	}
+	var buffer [2]session.Part
+	parts, _ := t.parts(t.rows[p.row], buffer[:0])
+	for _, part := range parts {
+		if in&scopeOf(p.Call, part) != 0 && t.partHas(part, has) {
+			return true
 		}
-		return in&filter.Stderr != 0 && slices.ContainsFunc(t.StderrDuring(index), func(line int32) bool { return has(t.Text(int(line))) })
-	}}
+	}
+	return in&filter.Stderr != 0 && slices.ContainsFunc(t.StderrDuring(p.row), func(line int32) bool { return t.lineHas(t.lines[line].Place(), in, has) })
+}
+
+// mayHave looks at a record as it lies in the file, which rules most out without decoding them.
+func (t *Timeline) mayHave(place trace.Place, has func(string) bool) bool {
+	return t.file.transcoded || filter.InJSON(string(t.file.bytes(place)), has)
 }
 
 func scopeOf(c *session.Call, part session.Part) filter.Scope {
@@ -30,6 +68,9 @@ func scopeOf(c *session.Call, part session.Part) filter.Scope {
 }
 
 func (t *Timeline) partHas(part session.Part, has func(string) bool) bool {
+	if !t.mayHave(part.Place, has) {
+		return false
+	}
 	record, m := t.Part(part)
 	return messageHas(m, has) || has(record.Text)
 }
@@ -46,17 +87,13 @@ func messageHas(m jsonrpc.Message, has func(string) bool) bool {
 	return filter.InJSON(params.Raw, has) || filter.InJSON(m.Result.Raw, has) || filter.InJSON(m.Error.Raw, has)
 }
 
-// lineSubject has the state of the call that a line belongs to, and the line's own text.
-func (t *Timeline) lineSubject(index int) *filter.Subject {
-	line, c := t.lines[index], new(session.Call)
-	if line.Row() >= 0 {
-		c = t.outline(line.Row())
+func (t *Timeline) lineHas(place trace.Place, in filter.Scope, has func(string) bool) bool {
+	if !t.mayHave(place, has) {
+		return false
 	}
-	return &filter.Subject{Call: c, Server: t.Header.Name, Any: func(in filter.Scope, has func(string) bool) bool {
-		record := t.Record(line.Place())
-		if record.Type == trace.Stderr {
-			return in&filter.Stderr != 0 && has(record.Text)
-		}
-		return in != filter.Stderr && (filter.InJSON(record.Message, has) || has(record.Text))
-	}}
+	record := t.Record(place)
+	if record.Type == trace.Stderr {
+		return in&filter.Stderr != 0 && has(record.Text)
+	}
+	return in != filter.Stderr && (filter.InJSON(record.Message, has) || has(record.Text))
 }

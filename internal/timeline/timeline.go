@@ -17,11 +17,16 @@ type Timeline struct {
 	// More reports whether the last Read left records unread.
 	More bool
 
+	file   *file
 	rows   []*Row
+	spare  []Row                 // rows are allocated many at a time
 	open   map[int]*session.Call // the rows that may still change
 	shapes map[Shape]*Shape
 	lines  []Line  // every record
 	stderr []int32 // the indexes of those that are stderr
+	latest int64   // the latest time of any
+	peaks  []peak
+	probe  probe
 }
 
 // A Line is one record of the trace.
@@ -42,6 +47,9 @@ func (l Line) Row() int { return int(l.row) }
 func Open(path string) (*Timeline, error) {
 	t := &Timeline{More: true, open: map[int]*session.Call{}, shapes: map[Shape]*Shape{}}
 	var err error
+	if t.file, err = openFile(path); err != nil {
+		return nil, err
+	}
 	t.Stream, err = session.Open(path, session.Observer{
 		Record: func(r *trace.Record) {
 			if r.Type == trace.Stderr {
@@ -51,31 +59,62 @@ func Open(path string) (*Timeline, error) {
 			if at.IsZero() { // a damaged line
 				at = t.Last
 			}
+			t.noteTime(at.UnixMicro())
 			t.lines = append(t.lines, Line{at.UnixMicro(), r.Place.Offset, r.Place.Length, -1})
 		},
 		Started: func(c *session.Call) {
-			t.rows, t.open[c.Index] = append(t.rows, new(Row)), c
-			t.store(c)
+			if len(t.spare) == 0 {
+				t.spare = make([]Row, min(len(t.rows)+8, 1024))
+			}
+			t.rows, t.spare, t.open[c.Index] = append(t.rows, &t.spare[0]), t.spare[1:], c
 		},
 		Settled: func(c *session.Call) {
 			delete(t.open, c.Index)
 			t.store(c)
 		},
 	})
-	return t, err
+	if err != nil {
+		t.file.Close()
+		return nil, err
+	}
+	return t, nil
 }
 
-// Read takes in up to limit more records, and reports whether anything changed.
+// Read takes in up to limit more records, or fewer if they are large, and reports
+// whether anything changed. After session.ErrRewritten the path must be opened again.
 func (t *Timeline) Read(limit int) (changed bool, err error) {
+	const step, mostBytes = 64, 8 << 20
+	if t.file.replaced() {
+		return false, session.ErrRewritten
+	}
 	offset, live, more := t.Offset(), t.Live, t.More
-	t.More, err = t.Advance(limit)
-	changed = offset != t.Offset() || live != t.Live || more != t.More
-	if changed && !t.More {
-		for _, c := range t.open {
+	for t.More = true; t.More && limit > 0 && t.Offset()-offset < mostBytes; limit -= step {
+		t.More, err = t.Advance(min(limit, step))
+	}
+	if changed = offset != t.Offset() || live != t.Live || more != t.More; !changed {
+		return false, err
+	}
+	// Nothing about an open call changes without a new part.
+	for index, c := range t.open {
+		if t.rows[index].partCount() != len(c.Parts) {
 			t.store(c)
 		}
 	}
-	return changed, err
+	if t.Finished() {
+		if info, err := t.file.Stat(); err == nil {
+			t.file.finalSize = info.Size()
+		}
+	}
+	return true, err
+}
+
+// ReadAll reads every record that is there now.
+func (t *Timeline) ReadAll() error {
+	for {
+		if _, err := t.Read(1 << 16); err != nil || !t.More {
+			return err
+		}
+	}
 }
 
 // Rows returns the rows so far, in the order they began.
@@ -108,11 +147,18 @@ func (t *Timeline) Part(p session.Part) (trace.Record, jsonrpc.Message) {
 
 // Record is Part for a whole record.
 func (t *Timeline) Record(place trace.Place) trace.Record {
-	record, err := t.RecordAt(place)
+	record, err := t.recordAt(place)
 	if err != nil {
 		return trace.Record{Type: trace.Damaged}
 	}
 	return record
+}
+
+func (t *Timeline) recordAt(place trace.Place) (trace.Record, error) {
+	if t.file.transcoded {
+		return t.RecordAt(place)
+	}
+	return trace.ReadAt(t.file, place)
 }
 
 // Lines returns every record so far.
@@ -122,22 +168,12 @@ func (t *Timeline) Lines() []Line { return t.lines }
 func (t *Timeline) Text(line int) string { return t.Record(t.lines[line].Place()).Text }
 
 func (t *Timeline) lineAt(place trace.Place) int {
-	last := len(t.lines) - 1
-	if t.lines[last].offset == place.Offset {
-		return last
+	// Most calls end within a few lines of their start.
+	from := max(len(t.lines)-4, 0)
+	if t.lines[from].offset > place.Offset {
+		from = 0
 	}
-	return sort.Search(last, func(i int) bool { return t.lines[i].offset >= place.Offset })
-}
-
-// claim marks the records of a call as its own, from the last back to one that is marked.
-func (t *Timeline) claim(c *session.Call) {
-	for _, part := range slices.Backward(c.Parts) {
-		at := t.lineAt(part.Place)
-		if t.lines[at].row == int32(c.Index) {
-			return
-		}
-		t.lines[at].row = int32(c.Index)
-	}
+	return from + sort.Search(len(t.lines)-from, func(i int) bool { return t.lines[from+i].offset >= place.Offset })
 }
 
 // stderrLag allows for stderr being another pipe, which can be read after the
@@ -150,11 +186,19 @@ func (t *Timeline) StderrDuring(index int) []int32 {
 	if r.Kind != session.KindCall {
 		return nil
 	}
-	lines := t.stderr[sort.Search(len(t.stderr), func(i int) bool { return t.lines[t.stderr[i]].offset > r.parts[0].Place.Offset }):]
-	if r.Took >= 0 {
-		lines = lines[:sort.Search(len(lines), func(i int) bool { return t.lines[lines[i]].Time > r.End()+stderrLag })]
+	from, _ := slices.BinarySearch(t.stderr, r.first)
+	lines := t.stderr[from:]
+	if end := t.stderrEnd(r); r.Took >= 0 {
+		lines = lines[:sort.Search(len(lines), func(i int) bool { return t.rank(int(lines[i])) > end })]
 	}
 	return slices.Clip(lines)
+}
+
+func (t *Timeline) stderrEnd(r *Row) int64 { return max(r.End(), t.rank(int(r.first))) + stderrLag }
+
+// Final reports whether no later record can change a row, or add to its stderr.
+func (t *Timeline) Final(index int) bool {
+	return t.Finished() || t.Settled(index) && t.latest > t.stderrEnd(t.rows[index])
 }
 
 // Settled reports whether no later record can change a row.

@@ -6,17 +6,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/session"
+	"sightglass/internal/trace"
 )
 
 // Tools returns the definitions in the server's last listing, over all its pages.
 func (t *Timeline) Tools() []gjson.Result {
 	var tools []gjson.Result
 	for _, r := range slices.Backward(t.rows) {
-		if r.Method != "tools/list" || r.Status != session.OK {
+		if r.Method != "tools/list" || r.Status != session.OK || r.From != trace.Client {
 			continue
 		}
-		_, request := t.Part(r.parts[0])
-		_, response := t.Part(r.parts[r.outcome])
+		parts, outcome := t.parts(r, nil)
+		_, request := t.Part(parts[0])
+		_, response := t.Part(parts[outcome])
 		if tools = append(response.Result.Get("tools").Array(), tools...); request.Params.Get("cursor").Str == "" {
 			break
 		}

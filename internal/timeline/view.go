@@ -1,12 +1,10 @@
 package timeline
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"sightglass/internal/filter"
-	"sightglass/internal/session"
 )
 
 // Mode is what a view lists.
@@ -31,19 +29,23 @@ type View struct {
 	filter  filter.Filter
 	matches []Ref
 	next    []int // in each source, the first item not looked at
-	// unsure are the items whose call was still open, and how it then stood.
+	// unsure are the items whose call could still change, and how it then stood.
 	unsure map[Ref]standing
 }
 
 type standing struct {
 	parts, stderr int
-	status        session.Status
+	shape         *Shape
 }
 
 // NewView returns an empty view, which Update fills.
 func NewView(sources []*Timeline, mode Mode, f filter.Filter) *View {
-	if mode == Stderr {
+	switch mode {
+	case Stderr:
 		f = f.Words()
+	case Messages:
+	default:
+		mode = Calls
 	}
 	return &View{Sources: sources, Mode: mode, filter: f, next: make([]int, len(sources)), unsure: map[Ref]standing{}}
 }
@@ -51,8 +53,9 @@ func NewView(sources []*Timeline, mode Mode, f filter.Filter) *View {
 // Matches returns the items so far. The slice is valid until the next Update.
 func (v *View) Matches() []Ref { return v.matches }
 
-func (v *View) count(t *Timeline) int {
-	switch v.Mode {
+// Count returns how many items of a mode there are so far.
+func (t *Timeline) Count(mode Mode) int {
+	switch mode {
 	case Messages:
 		return len(t.lines)
 	case Stderr:
@@ -64,7 +67,7 @@ func (v *View) count(t *Timeline) int {
 // Progress returns how many items have been looked at, and how many there are.
 func (v *View) Progress() (seen, all int) {
 	for i, t := range v.Sources {
-		seen, all = seen+v.next[i], all+v.count(t)
+		seen, all = seen+v.next[i], all+t.Count(v.Mode)
 	}
 	return seen, all
 }
@@ -90,7 +93,11 @@ func (v *View) Update(deadline time.Time) {
 		if !more {
 			break
 		}
-		if v.next[ref.Source]++; v.judge(ref) {
+		switch v.next[ref.Source]++; {
+		case !v.judge(ref):
+		case len(v.matches) == 0 || v.compare(v.matches[len(v.matches)-1], ref) < 0:
+			v.matches = append(v.matches, ref)
+		default:
 			found = append(found, ref)
 		}
 		late = n%64 == 0 && !deadline.IsZero() && time.Now().After(deadline)
@@ -98,7 +105,7 @@ func (v *View) Update(deadline time.Time) {
 	if len(found) == 0 {
 		return
 	}
-	// New items nearly always belong at the end, so only that much is sorted.
+	// Those that are out of turn belong near the end, so only that much is sorted.
 	at, _ := v.Locate(slices.MinFunc(found, v.compare))
 	v.matches = append(v.matches, found...)
 	slices.SortFunc(v.matches[at:], v.compare)
@@ -106,20 +113,26 @@ func (v *View) Update(deadline time.Time) {
 
 func (v *View) earliestUnseen() (earliest Ref, found bool) {
 	for i, t := range v.Sources {
-		if ref := (Ref{int32(i), int32(v.next[i])}); v.next[i] < v.count(t) && (!found || v.compare(ref, earliest) < 0) {
+		if ref := (Ref{int32(i), int32(v.next[i])}); v.next[i] < t.Count(v.Mode) && (!found || v.compare(ref, earliest) < 0) {
 			earliest, found = ref, true
 		}
 	}
 	return earliest, found
 }
 
-// Line returns the index among its source's lines of an item that is no row.
-func (v *View) Line(ref Ref) int {
-	if v.Mode == Stderr {
-		return int(v.Sources[ref.Source].stderr[ref.Index])
+// Line returns the index of the line that an item of a mode is, or starts at.
+func (t *Timeline) Line(mode Mode, index int) int {
+	switch mode {
+	case Messages:
+		return index
+	case Stderr:
+		return int(t.stderr[index])
 	}
-	return int(ref.Index)
+	return int(t.rows[index].first)
 }
+
+// Line returns the index among its source's lines of the one that an item is, or starts at.
+func (v *View) Line(ref Ref) int { return v.Sources[ref.Source].Line(v.Mode, int(ref.Index)) }
 
 // Row returns the index of the row that an item is or belongs to, or -1.
 func (v *View) Row(ref Ref) int {
@@ -137,17 +150,9 @@ func (v *View) Time(ref Ref) int64 {
 	return v.Sources[ref.Source].lines[v.Line(ref)].Time
 }
 
-// compare keeps each source's own order, whatever its clock did.
-func (v *View) compare(a, b Ref) int {
-	if a.Source == b.Source {
-		return cmp.Compare(a.Index, b.Index)
-	}
-	return cmp.Or(cmp.Compare(v.Time(a), v.Time(b)), cmp.Compare(a.Source, b.Source))
-}
-
 // Locate returns the place of an item, or else where it would be.
 func (v *View) Locate(ref Ref) (place int, listed bool) {
-	if int(ref.Index) >= v.count(v.Sources[ref.Source]) || ref.Index < 0 {
+	if int(ref.Index) >= v.Sources[ref.Source].Count(v.Mode) || ref.Index < 0 {
 		return len(v.matches), false
 	}
 	return slices.BinarySearchFunc(v.matches, ref, v.compare)
@@ -155,10 +160,12 @@ func (v *View) Locate(ref Ref) (place int, listed bool) {
 
 func (v *View) standing(ref Ref) (standing, bool) {
 	t := v.Sources[ref.Source]
-	if c := t.open[v.Row(ref)]; c != nil {
-		return standing{len(c.Parts), len(t.stderr), c.Status}, true
+	row := v.Row(ref)
+	if row < 0 || t.Final(row) {
+		return standing{}, false
 	}
-	return standing{}, false
+	r := t.rows[row]
+	return standing{r.partCount(), len(t.stderr), r.Shape}, true
 }
 
 func (v *View) judge(ref Ref) bool {
@@ -168,11 +175,7 @@ func (v *View) judge(ref Ref) bool {
 	if now, open := v.standing(ref); open {
 		v.unsure[ref] = now
 	}
-	t := v.Sources[ref.Source]
-	if v.Mode == Calls {
-		return v.filter.Match(t.subject(int(ref.Index)))
-	}
-	return v.filter.Match(t.lineSubject(v.Line(ref)))
+	return v.Sources[ref.Source].Holds(v.filter, v.Mode, int(ref.Index))
 }
 
 // Find returns the item of this view that stands for a row, or for a line, of the
@@ -189,7 +192,7 @@ func (v *View) Find(path string, index int, isLine bool) (Ref, bool) {
 	case isLine && v.Mode == Calls:
 		index = t.lines[index].Row()
 	case !isLine && v.Mode != Calls:
-		index = t.lineAt(t.rows[index].parts[0].Place)
+		index = int(t.rows[index].first)
 	}
 	if v.Mode == Stderr {
 		index, _ = slices.BinarySearch(t.stderr, int32(index))

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/phrase"
+	"sightglass/internal/stats"
+	"sightglass/internal/timeline"
+)
+
+type groupJSON struct {
+	Name       string  `json:"name,omitempty"`
+	Calls      int     `json:"calls"`
+	Failed     int     `json:"failed"`
+	Unanswered int     `json:"unanswered"`
+	Slow       int     `json:"slow"`
+	Blocked    int     `json:"blocked"`
+	Average    float64 `json:"averageMs"`
+	Median     float64 `json:"medianMs"`
+	P95        float64 `json:"p95Ms"`
+	Longest    float64 `json:"longestMs"`
+	Output     int64   `json:"outputBytes"`
+}
+
+func newGroupJSON(g *stats.Group) groupJSON {
+	return groupJSON{
+		g.Name, g.Calls, g.Failed, g.Unanswered, g.Slow, g.Blocked,
+		milliseconds(g.Average), milliseconds(g.Median), milliseconds(g.P95), milliseconds(g.Longest), g.Output,
+	}
+}
+
+type statsJSON struct {
+	Messages int64 `json:"messages"`
+	groupJSON
+	Lost     int64       `json:"lost"`
+	Damaged  int64       `json:"damaged"`
+	Span     float64     `json:"spanMs"`
+	Thinking float64     `json:"thinkingMs"`
+	Tokens   int64       `json:"estimatedTokens"`
+	Cost     float64     `json:"estimatedCost"`
+	Price    float64     `json:"price"`
+	Methods  []groupJSON `json:"methods"`
+	Tools    []groupJSON `json:"tools"`
+}
+
+func statsCommand(in *invocation) *cobra.Command {
+	var merged bool
+	var slow threshold
+	cmd := in.reports(&cobra.Command{
+		Use:   "stats [SESSION]",
+		Short: "Count calls, time and tokens by method and tool; exit 1 if a call failed",
+		Long: "Count calls, time and tokens by method and tool. It exits 1 if a call failed, with a JSON-RPC error or a\n" +
+			"tool's isError. A blocked call and a declined server/discover probe are no failures.\n\n" + sessionHelp,
+		Example: "  sightglass stats notes\n  sightglass stats --merged --json | jq .estimatedTokens",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			settings := in.viewerSettings()
+			all, err := in.readTimelines(args, merged)
+			if err != nil {
+				return err
+			}
+			defer all.close()
+			s := stats.Of(timeline.InOrder(all), cmp.Or(time.Duration(slow), settings.Slow))
+			if j := newStatsJSON(all, s, settings.Price); in.json {
+				err = in.out.json(j)
+			} else {
+				in.printStats(all, s, j)
+			}
+			if in.noteEndings(all); err == nil && s.Failed > 0 {
+				return exitFailed
+			}
+			return err
+		},
+	})
+	cmd.Flags().BoolVar(&merged, "merged", false, mergedHelp)
+	slow.register(cmd)
+	return cmd
+}
+
+func newStatsJSON(all timelines, s *stats.Stats, price float64) statsJSON {
+	j := statsJSON{
+		groupJSON: newGroupJSON(&s.Group), Span: milliseconds(s.Span), Thinking: milliseconds(s.Thinking),
+		Tokens: s.Tokens, Cost: s.Cost(price), Price: price, Methods: []groupJSON{}, Tools: []groupJSON{},
+	}
+	for _, t := range all {
+		j.Messages, j.Lost, j.Damaged = j.Messages+t.Messages, j.Lost+t.Lost, j.Damaged+t.Damaged
+	}
+	for _, g := range s.ByMethod {
+		j.Methods = append(j.Methods, newGroupJSON(g))
+	}
+	for _, g := range s.ByTool {
+		j.Tools = append(j.Tools, newGroupJSON(g))
+	}
+	return j
+}
+
+func (in *invocation) printStats(all timelines, s *stats.Stats, j statsJSON) {
+	var rows [][]span
+	add := func(label string, tint colour, text string) {
+		rows = append(rows, []span{paint(dim, label), paint(tint, text)})
+	}
+	for _, t := range all {
+		add("Session", bold, t.Header.Name+" "+t.Header.ID)
+	}
+	add("Messages", "", humanize.Comma(j.Messages))
+	add("Calls", "", humanize.Comma(int64(s.Calls)))
+	add("Failed", map[bool]colour{true: red}[s.Failed > 0], humanize.Comma(int64(s.Failed)))
+	for _, count := range []struct {
+		label string
+		n     int64
+	}{{"Unanswered", int64(s.Unanswered)}, {"Slow", int64(s.Slow)}, {"Blocked", int64(s.Blocked)}, {"Lost", j.Lost}} {
+		if count.n > 0 {
+			add(count.label, yellow, humanize.Comma(count.n))
+		}
+	}
+	add("Duration", "", phrase.Duration(s.Average)+" on average, "+phrase.Duration(s.P95)+" at p95")
+	add("Span", "", phrase.Duration(s.Span))
+	add("Thinking", "", phrase.Duration(s.Thinking)+" between calls")
+	add("Output", "", phrase.Size(s.Output))
+	add("Tokens", "", humanize.Comma(s.Tokens)+" (estimated)")
+	add("Cost", "", fmt.Sprintf("$%.4f (estimated, at $%g for a million tokens)", j.Cost, j.Price))
+	in.out.table(nil, rows)
+	in.printGroups("METHOD", s.ByMethod)
+	in.printGroups("TOOL", s.ByTool)
+}
+
+func (in *invocation) printGroups(heading string, groups []*stats.Group) {
+	var rows [][]span
+	for _, g := range groups {
+		rows = append(rows, []span{
+			paint(bold, g.Name), plain(fmt.Sprint(g.Calls)), failures(int64(g.Failed)), plain(phrase.Duration(g.Average)), plain(phrase.Duration(g.Median)),
+			plain(phrase.Duration(g.P95)), plain(phrase.Duration(g.Longest)), plain(phrase.Size(g.Output)),
+		})
+	}
+	if len(rows) > 0 {
+		in.out.line()
+		in.out.table([]string{heading, "CALLS", "FAILED", "AVERAGE", "MEDIAN", "P95", "LONGEST", "OUTPUT"}, rows)
+	}
+}
+
+// failures is a table's cell, which is blank for none.
+func failures(n int64) span {
+	if n == 0 {
+		return plain("")
+	}
+	return paint(red, fmt.Sprint(n))
+}

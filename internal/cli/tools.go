@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/phrase"
+	"sightglass/internal/readable"
+	"sightglass/internal/session"
+	"sightglass/internal/stats"
+	"sightglass/internal/timeline"
+	"sightglass/internal/toolrules"
+)
+
+type toolsJSON struct {
+	Protocol string     `json:"protocol"`
+	Client   peerJSON   `json:"client"`
+	Server   peerJSON   `json:"server"`
+	Tokens   int64      `json:"estimatedTokens"`
+	Tools    []toolJSON `json:"tools"`
+}
+
+type peerJSON struct {
+	Name         string   `json:"name"`
+	Version      string   `json:"version"`
+	Capabilities []string `json:"capabilities"`
+}
+
+type toolJSON struct {
+	groupJSON
+	Description string          `json:"description"`
+	Tokens      int64           `json:"estimatedTokens"`
+	Rules       []string        `json:"rules,omitempty"` // blocked, hidden
+	Definition  json.RawMessage `json:"definition,omitempty"`
+}
+
+func newPeerJSON(p session.Peer) peerJSON {
+	return peerJSON{p.Name, p.Version, append([]string{}, readable.Capabilities(p.Capabilities)...)}
+}
+
+func toolsCommand(in *invocation) *cobra.Command {
+	var verbose bool
+	cmd := in.reports(&cobra.Command{
+		Use:     "tools [SESSION]",
+		Short:   "List a session's tools, what each costs in tokens, and both sides' capabilities",
+		Long:    "List the tools of the server's last listing, then any others that were called or have a rule.\n\n" + sessionHelp,
+		Example: "  sightglass tools notes\n  sightglass tools --json | jq '.tools[].definition'",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			slow := in.viewerSettings().Slow
+			all, err := in.readTimelines(args, false)
+			if err != nil {
+				return err
+			}
+			defer all.close()
+			defer in.noteEndings(all)
+			var rules []toolrules.Rule
+			if w, err := in.workspace(); err == nil {
+				if rules, err = toolrules.Load(w.Home); err != nil {
+					in.warn("%v", err)
+				}
+			}
+			tools := stats.Tools(all[0], stats.Of(timeline.InOrder(all), slow).ByTool, rules)
+			j := newToolsJSON(all[0], tools, rules)
+			if in.json {
+				return in.out.json(j)
+			}
+			in.printTools(j, tools, verbose)
+			return nil
+		},
+	})
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "also each definition, with its schema")
+	return cmd
+}
+
+func newToolsJSON(t *timeline.Timeline, tools []*stats.Tool, rules []toolrules.Rule) toolsJSON {
+	j := toolsJSON{Protocol: t.Protocol, Client: newPeerJSON(t.Client), Server: newPeerJSON(t.Server), Tools: []toolJSON{}}
+	for _, tool := range tools {
+		described := toolJSON{newGroupJSON(&tool.Group), tool.Description, tool.Tokens, nil, embedded(tool.Definition)}
+		for _, r := range rules {
+			if r.Tool == tool.Name && r.Covers(t.Header.Client, t.Header.Name) {
+				described.Rules = append(described.Rules, map[bool]string{false: "blocked", true: "hidden"}[r.Hide])
+			}
+		}
+		j.Tools, j.Tokens = append(j.Tools, described), j.Tokens+tool.Tokens
+	}
+	return j
+}
+
+func (in *invocation) printTools(j toolsJSON, tools []*stats.Tool, verbose bool) {
+	peer := func(label string, p peerJSON) []span {
+		return []span{paint(dim, label), plain(cmp.Or(p.Name, "unknown") + " " + p.Version), paint(dim, strings.Join(p.Capabilities, ", "))}
+	}
+	in.out.table(nil, [][]span{{paint(dim, "Protocol"), plain(cmp.Or(j.Protocol, "unknown"))}, peer("Client", j.Client), peer("Server", j.Server)})
+	if len(tools) == 0 {
+		in.note("No tool was listed or called in this session.")
+		return
+	}
+	var rows [][]span
+	for i, tool := range tools {
+		tokens, average, p95, about := "", "", "", "(not listed)"
+		if tool.Definition != "" {
+			tokens, about = fmt.Sprint(tool.Tokens), jsonrpc.Clip(strings.Join(strings.Fields(tool.Description), " "), 60)
+		}
+		if tool.Calls > tool.Blocked {
+			average, p95 = phrase.Duration(tool.Average), phrase.Duration(tool.P95)
+		}
+		rows = append(rows, []span{
+			paint(bold, tool.Name), plain(tokens), plain(fmt.Sprint(tool.Calls)), failures(int64(tool.Failed)), plain(average), plain(p95),
+			paint(cyan, strings.Join(j.Tools[i].Rules, ", ")), paint(dim, about),
+		})
+	}
+	in.out.line()
+	in.out.table([]string{"TOOL", "TOKENS", "CALLS", "FAILED", "AVERAGE", "P95", "RULE", "DESCRIPTION"}, rows)
+	in.out.line()
+	in.out.line(plain("The definitions take an estimated " + phrase.Count(j.Tokens, "token") + " of the model's context."))
+	for _, tool := range tools {
+		if verbose && tool.Definition != "" {
+			in.out.line()
+			in.out.lines(readable.Indent(tool.Definition))
+		}
+	}
+}
