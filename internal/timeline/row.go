@@ -46,6 +46,7 @@ type rare struct {
 	err, note, task  string
 	wait             time.Duration
 	rounds, progress int
+	back             time.Duration // how far the end is before the start, if the clock went back
 	outcome          int
 	parts            []session.Part
 }
@@ -100,6 +101,9 @@ func (t *Timeline) store(c *session.Call) {
 		r.Took = c.Took().Microseconds()
 	}
 	extra := rare{err: c.Error, note: c.Note, task: c.Task, wait: c.Wait, rounds: max(c.Rounds-1, 0), progress: c.Progress}
+	if !c.End.IsZero() {
+		extra.back = max(c.Start.Sub(c.End), 0)
+	}
 	if c.Status == session.Failed && c.Task == "" || c.Kind == session.KindStray {
 		extra.err = ""
 	}
@@ -109,7 +113,7 @@ func (t *Timeline) store(c *session.Call) {
 	case c.Outcome == 1:
 		r.answer = int32(t.lineAt(last.Place))
 	}
-	if extra.parts != nil || extra.err != "" || extra.note != "" || extra.task != "" || extra.wait != 0 || extra.rounds+extra.progress > 0 {
+	if extra.parts != nil || extra.err != "" || extra.note != "" || extra.task != "" || extra.wait != 0 || extra.back != 0 || extra.rounds+extra.progress > 0 {
 		r.rare = new(extra)
 	}
 }
@@ -131,6 +135,7 @@ func (t *Timeline) outline(index int, c *session.Call) *session.Call {
 	}
 	if x := r.rare; x != nil {
 		c.Error, c.Note, c.Task, c.Wait, c.Rounds, c.Progress = x.err, x.note, x.task, x.wait, x.rounds+1, x.progress
+		c.End = c.End.Add(-x.back)
 	}
 	if r.Kind != session.KindCall {
 		c.Rounds = 0
