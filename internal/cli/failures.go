@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/inbox"
+	"sightglass/internal/phrase"
+)
+
+func failuresCommand(in *invocation) *cobra.Command {
+	days := phrase.Count(int(inbox.Window/(24*time.Hour)), "day")
+	return in.reports(&cobra.Command{
+		Use:   "failures",
+		Short: "List what failed lately in all servers, grouped by cause",
+		Long: "Gather failed starts, failed calls and the errors that check finds, newest first.\n" +
+			fmt.Sprintf("It reads the live sessions, and the newest %d others of the last %s. Failures do not change the exit status.", inbox.MostSessions, days),
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			l, err := in.library()
+			if err != nil {
+				return err
+			}
+			defer l.Close()
+			if err := l.Scan(); err != nil {
+				return err
+			}
+			box := inbox.New()
+			defer box.Close()
+			bar := in.startProgress("Reading")
+			box.Update(l.List(), time.Time{})
+			bar.stop()
+			for _, err := range l.Unreadable() {
+				in.warn("%v", err)
+			}
+			groups := box.Groups()
+			if in.json {
+				return in.out.json(groups)
+			}
+			for _, g := range groups {
+				s, _ := l.Summary(g.Session)
+				in.printFailure(g, s.ID)
+			}
+			if len(groups) == 0 {
+				in.note("No failure was recorded in the last %s.", days)
+			}
+			return nil
+		},
+	})
+}
+
+func (in *invocation) printFailure(g inbox.Group, sessionID string) {
+	what := strings.TrimSpace(g.Tool + " " + g.Rule)
+	if g.Kind == inbox.Start {
+		what = "failed to start"
+	}
+	in.out.line(paint(red, "✗ "), paint(bold, g.Server), plain(" "+what),
+		paint(dim, fmt.Sprintf("  %s, last %s in %s", phrase.Count(g.Count, "time"), humanize.Time(g.Last), sessionID)))
+	in.out.indented("  ", "", g.Message)
+	if g.Fix != "" {
+		in.out.indented("  ", dim, "Fix: "+g.Fix)
+	}
+}
