@@ -39,6 +39,7 @@ type Shape struct {
 	Unanswered   bool
 	Late         bool
 	Retry        bool
+	Revision     string
 }
 
 // rare holds what an ordinary request and response leave empty.
@@ -80,7 +81,7 @@ func (r *Row) partCount() int {
 }
 
 func (t *Timeline) store(c *session.Call) {
-	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry}
+	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry, c.Revision}
 	shared := t.shapes[shape]
 	if shared == nil {
 		shared = new(shape)
@@ -104,7 +105,7 @@ func (t *Timeline) store(c *session.Call) {
 	if !c.End.IsZero() {
 		extra.back = max(c.Start.Sub(c.End), 0)
 	}
-	if c.Status == session.Failed && c.Task == "" || c.Kind == session.KindStray {
+	if errorInAnswer(c) || c.Kind == session.KindStray {
 		extra.err = ""
 	}
 	switch last := c.Parts[len(c.Parts)-1]; {
@@ -118,6 +119,11 @@ func (t *Timeline) store(c *session.Call) {
 	}
 }
 
+// errorInAnswer reports whether session.ErrorOf gives a call's error again.
+func errorInAnswer(c *session.Call) bool {
+	return c.Task == "" && (c.Failure == session.ProtocolError || c.Failure == session.ToolError)
+}
+
 // outline returns a row as a call, without the texts that are only in the file.
 // It fills in c, unless the call is open.
 func (t *Timeline) outline(index int, c *session.Call) *session.Call {
@@ -128,7 +134,7 @@ func (t *Timeline) outline(index int, c *session.Call) *session.Call {
 	*c = session.Call{
 		Index: index, Kind: r.Kind, Seq: r.Seq, From: r.From, Method: r.Method, Name: r.Name,
 		Status: r.Status, Failure: r.Failure, Code: r.Code, Start: time.UnixMicro(r.Start), Size: r.Size, Rounds: 1,
-		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Payload: r.Payload, Redacted: r.Redacted,
+		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Revision: r.Revision, Payload: r.Payload, Redacted: r.Redacted,
 	}
 	if r.Took >= 0 {
 		c.End = time.UnixMicro(r.End())
@@ -159,7 +165,7 @@ func (t *Timeline) Call(index int) *session.Call {
 	case r.Kind == session.KindCall:
 		c.ID, c.Arguments = jsonrpc.Key(first.ID), session.ArgumentsOf(first)
 	}
-	if r.Status == session.Failed && c.Task == "" {
+	if errorInAnswer(c) {
 		_, response := t.Part(c.Parts[c.Outcome])
 		c.Error = session.ErrorOf(response)
 	}
