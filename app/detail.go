@@ -110,10 +110,10 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 }
 
 func (d *detail) addReadable(c *session.Call, i int, record trace.Record, m jsonrpc.Message) {
-	switch {
-	case i == 0:
+	switch i {
+	case 0:
 		d.Sections = append(d.Sections, section{Title: "Arguments", Blocks: readable.OrAbsent(record, readable.Arguments(m))})
-	case i == c.Outcome:
+	case c.Outcome:
 		d.Sections = slices.Insert(d.Sections, 1, section{Title: "Result", Blocks: readable.OrAbsent(record, readable.Result(m))})
 	default:
 		if len(d.Sections) == 1 || d.Sections[len(d.Sections)-1].Title == "Result" {

@@ -177,10 +177,10 @@ func (l *listing) printCall(t *timeline.Timeline, c *session.Call) {
 
 func (l *listing) printPayloads(t *timeline.Timeline, c *session.Call) {
 	for i, part := range c.Parts {
-		switch record, m := t.Part(part); {
-		case i == 0:
+		switch record, m := t.Part(part); i {
+		case 0:
 			l.printBlocks("arguments", readable.OrAbsent(record, readable.Arguments(m)))
-		case i == c.Outcome:
+		case c.Outcome:
 			l.printBlocks("result", readable.OrAbsent(record, readable.Result(m)))
 		default:
 			l.out.line(paint(dim, under+"+"+phrase.Duration(max(record.Time.Sub(c.Start), 0))+" "), plain(readable.Step(m)))

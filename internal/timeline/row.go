@@ -55,12 +55,12 @@ type rare struct {
 // End returns when the call ended, or its start if it has not.
 func (r *Row) End() int64 { return r.Start + max(r.Took, 0) }
 
-// parts returns where a row's messages are, appended to buffer unless they are rare, and which is the outcome.
-func (t *Timeline) parts(r *Row, buffer []session.Part) (parts []session.Part, outcome int) {
+// parts returns where a row's messages are, appended to parts unless they are rare, and which is the outcome.
+func (t *Timeline) parts(r *Row, parts []session.Part) (all []session.Part, outcome int) {
 	if r.rare != nil && r.rare.parts != nil {
 		return r.rare.parts, r.rare.outcome
 	}
-	parts = append(buffer, session.Part{Place: t.lines[r.first].Place(), Role: session.Asked})
+	parts = append(parts, session.Part{Place: t.lines[r.first].Place(), Role: session.Asked})
 	if r.answer == 0 {
 		return parts, 0
 	}
