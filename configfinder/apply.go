@@ -52,12 +52,22 @@ func (f *Finder) apply(e *Edit) error {
 	if err := safewrite.Create(backup, e.File.text, 0o600); err != nil {
 		return fmt.Errorf("it could not be backed up first: %w", err)
 	}
-	if err := safewrite.Replace(e.File.Path, e.File.text, e.after); err != nil {
+	if err := e.write(); err != nil {
 		os.Remove(backup)
 		return err
 	}
 	e.Backup = backup
 	return nil
+}
+
+func (e *Edit) write() error {
+	if !e.File.missing {
+		return safewrite.Replace(e.File.Path, e.File.text, e.after)
+	}
+	if _, err := os.Lstat(e.File.Path); err == nil {
+		return ErrChanged
+	}
+	return safewrite.Create(e.File.Path, e.after, 0o600)
 }
 
 // lock keeps other copies of Sightglass, and a client that locks, off the file.
@@ -96,7 +106,7 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 // if any of the servers points at it.
 func (f *Finder) RefreshProxy(servers []*Server) error {
 	for _, s := range servers {
-		if s.proxy == f.Home.Proxy() {
+		if s.proxy == f.Home.Proxy() || len(s.argv) > 0 && s.argv[0] == f.Home.Proxy() {
 			return f.InstallProxy()
 		}
 	}

@@ -28,6 +28,9 @@ func (e *Edit) Diff() string {
 	for _, s := range e.added {
 		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, strings.ReplaceAll(jsonedit.Quote(s.Name)+": "+masked(s, s.text), "\n", "\n+"))
 	}
+	for _, s := range e.removed {
+		fmt.Fprintf(&out, "@@ %s, removed @@\n-%s\n", s.Name, strings.ReplaceAll(jsonedit.Quote(s.Name)+": "+masked(s, s.text), "\n", "\n-"))
+	}
 	for i, s := range e.Servers {
 		lineStart := strings.LastIndexByte(string(s.File.text[max(s.start-200, 0):s.start]), '\n') + max(s.start-200, 0) + 1
 		line := string(s.File.text[min(lineStart, s.start):s.start])

@@ -19,6 +19,7 @@ type Edit struct {
 	after      []byte
 	entries    []string // the new text of each of Servers
 	added      []*Server
+	removed    []*Server
 	needsProxy bool
 }
 

@@ -41,6 +41,7 @@ type File struct {
 	Err error
 
 	text     []byte
+	missing  bool     // the file is not on disk yet
 	repairs  []string // how text differs from the file on disk, apart from its entries
 	projects []string // the folders that the file lists
 	// switchedOff names, for each of those, the servers in the project's own file that the user has disabled.

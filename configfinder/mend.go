@@ -110,15 +110,8 @@ func (file *File) With(s *Server) *Server {
 	if file.Err != nil || s.Project != "" || file.server(s) != nil {
 		return nil
 	}
-	whole := entryText{file.text}
-	if !whole.root().Exists() {
-		whole.text = []byte("{}\n")
-	}
-	if !whole.root().Get(serversKey).IsObject() {
-		whole.text = whole.root().Set(serversKey, "{}")
-	}
 	copied := *file
-	copied.parse(whole.root().Get(serversKey).Add("", s.Name, (&entryText{[]byte(s.text)}).root().WithoutComments()))
+	copied.parse(withEntry(file.text, s.Name, (&entryText{[]byte(s.text)}).root().WithoutComments()))
 	copied.repairs = append(slices.Clip(file.repairs), "copied "+s.Name+" from "+s.File.Path)
 	return copied.server(s)
 }
