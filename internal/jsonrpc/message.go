@@ -31,6 +31,8 @@ type Message struct {
 	Params  gjson.Result
 	Result  gjson.Result
 	Error   gjson.Result
+	// NullError marks "error": null, which is otherwise read as no error.
+	NullError bool
 }
 
 // Each yields the message in raw, which is valid JSON, or those of a batch.
@@ -68,7 +70,7 @@ func parse(value gjson.Result) Message {
 		case "result":
 			m.Result = v
 		case "error":
-			if v.Type != gjson.Null { // some servers send "error": null beside a result
+			if m.NullError = v.Type == gjson.Null; !m.NullError { // some servers send "error": null beside a result
 				m.Error = v
 			}
 		}

@@ -3,9 +3,20 @@ package lint
 import "slices"
 
 // Rules is the catalogue, in the order of the manual.
-var Rules = slices.Concat(messageRules, definitionRules, limitRules, callRules)
+var Rules = slices.Concat(messageRules, lifecycleRules, httpRules, definitionRules, limitRules, callRules)
 
-var messageRules = []*Rule{&stdoutPollution}
+var (
+	messageRules = []*Rule{
+		&stdoutPollution, &clientNonJSONRPC, &truncatedLog, &invalidEnvelope, &invalidRequestID, &requestIDReused,
+		&orphanResponse, &unansweredRequest, &batchNotAllowed, &errorCodeReserved, &serverCrashed,
+	}
+	lifecycleRules = []*Rule{
+		&noInitialize, &initializedMissing, &versionRejected, &capabilityUndeclared, &requestMetaMissing,
+		&resultTypeInvalid, &cacheHintsMissing, &serverRequestForbidden, &inputRequiredInvalid,
+		&requestStateMismatch, &subscriptionViolation, &progressInvalid, &paginationLoop,
+	}
+	httpRules = []*Rule{&httpAuthRejected, &httpFailure, &httpReplyInvalid, &sessionIDMissing, &headerMismatch, &oauthResourceMismatch}
+)
 
 // The addresses of the specification, for Rule.Source.
 const (

@@ -145,8 +145,34 @@ func (p *Pass) newGroup(key groupKey, h Hit) *group {
 	return g
 }
 
-// Withdraw drops the rule's findings, when later events show them to be harmless.
-func (p *Pass) Withdraw() { p.groups, p.byKey = nil, nil }
+// Withdraw drops the findings of a Hit.Group, when later events show them to be harmless.
+func (p *Pass) Withdraw(name string) {
+	p.groups = slices.DeleteFunc(p.groups, func(g *group) bool {
+		if g.key.text != name {
+			return false
+		}
+		delete(p.byKey, g.key)
+		return true
+	})
+}
+
+// Soften turns the findings of a Hit.Group into information, in other words.
+// Later hits of that group make a new finding.
+func (p *Pass) Soften(name, message, fix string) {
+	for _, g := range slices.Clone(p.groups) {
+		if g.key.text != name || g.Severity == Info {
+			continue
+		}
+		delete(p.byKey, g.key)
+		g.key.severity, g.Severity, g.Message, g.Fix = Info, Info, message, fix
+		if earlier := p.byKey[g.key]; earlier != nil {
+			earlier.Count, earlier.Last = earlier.Count+g.Count, g.Last
+			p.groups = slices.DeleteFunc(p.groups, func(other *group) bool { return other == g })
+		} else {
+			p.byKey[g.key] = g
+		}
+	}
+}
 
 // whySkipped returns "" for a rule that ran.
 func (p *Pass) whySkipped() string {

@@ -8,9 +8,10 @@ import (
 
 // A line is one line of a stream, without its ending.
 type line struct {
-	data    []byte // all of it, or else its start
-	size    int64
-	outline *jsonrpc.Outline // non-nil when data is only the start
+	data         []byte // all of it, or else its start
+	size         int64
+	outline      *jsonrpc.Outline // non-nil when data is only the start
+	unterminated bool             // its stream ended first
 }
 
 // A framer cuts one stream into lines, holding at most hold bytes of each.

@@ -51,11 +51,18 @@ func (s *scribe) chunk(c chunk, data []byte) {
 	if c.stream == ClientToServer || c.stream == ServerToClient {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}
-	emit := func(l line) { s.line(c.stream, l, c.at) }
-	s.framers[c.stream].feed(data, emit)
+	s.framers[c.stream].feed(data, func(l line) { s.line(c.stream, l, c.at) })
 	if c.eof {
-		s.framers[c.stream].flush(emit)
+		s.end(c.stream, c.at)
 	}
+}
+
+// end records what is left of a stream after its last line ending.
+func (s *scribe) end(stream Stream, at time.Time) {
+	s.framers[stream].flush(func(l line) {
+		l.unterminated = true
+		s.line(stream, l, at)
+	})
 }
 
 // settle records a message that lacks only its newline. A peer that parses a
@@ -74,7 +81,7 @@ func (s *scribe) settle(stream Stream, at time.Time) {
 // finish records the lines that never got an ending.
 func (s *scribe) finish(at time.Time) {
 	for stream := range Stream(streams) {
-		s.framers[stream].flush(func(l line) { s.line(stream, l, at) })
+		s.end(stream, at)
 	}
 }
 
@@ -108,7 +115,7 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 		r.Type, r.Diverted = trace.Stderr, true
 		s.text(&r, stream, l)
 	case !s.message(&r, l):
-		r.Type = trace.Stray
+		r.Type, r.Unterminated = trace.Stray, l.unterminated
 		s.text(&r, stream, l)
 	}
 	s.out.Add(&r)

@@ -40,6 +40,7 @@ const (
 	ProtocolError Failure = "protocol" // a JSON-RPC error
 	ToolError     Failure = "tool"     // a result with isError
 	TaskError     Failure = "task"     // a task that ended as failed
+	HTTPError     Failure = "http"     // the request's POST failed, with no JSON-RPC answer
 )
 
 // Role is what a message does in its call.
@@ -116,6 +117,9 @@ func (c *Call) Took() time.Duration {
 
 // Settled reports whether no later record can change the call.
 func (c *Call) Settled() bool { return c.settled }
+
+// AwaitsInput reports whether the server has asked for input, and the client has yet to give it.
+func (c *Call) AwaitsInput() bool { return c.round != nil }
 
 // Title is the name that leads the call's row.
 func (c *Call) Title() string {

@@ -55,6 +55,8 @@ func (p *Pairer) response(s *Sighting) {
 	}
 	c := x.call
 	s.Call, s.Subject, s.Revision = c, x.method, x.revision
+	r := readResult(s.Result)
+	s.Meta, s.State, s.ResultType = r.meta, r.state, r.kind
 	if c.settled {
 		return // a poll that was still out when its task ended
 	}
@@ -64,8 +66,6 @@ func (p *Pairer) response(s *Sighting) {
 		return
 	}
 	c.Size, c.Outcome = s.size(), len(c.Parts)-1
-	r := readResult(s.Result)
-	s.Meta, s.State, s.ResultType = r.meta, r.state, r.kind
 	if c.From == trace.Client {
 		p.revisions.result(s)
 		p.learnFromResult(c.Method, s.Result, r.meta)

@@ -72,13 +72,14 @@ type Pairer struct {
 	seen      Sighting // the message being paired
 	held      []*Call  // settled by that message, and not yet reported
 	revisions revisions
+	posts     map[int64]*post // the open HTTP exchanges
 }
 
 // NewPairer returns a Pairer that reports to o.
 func NewPairer(o Observer) *Pairer {
 	return &Pairer{
 		Observer: o, open: map[key]*exchange{}, tokens: map[key]*Call{}, tasks: map[key]*Call{},
-		waiting: map[uint64][]*Call{}, active: map[int]*Call{},
+		waiting: map[uint64][]*Call{}, active: map[int]*Call{}, posts: map[int64]*post{},
 	}
 }
 
@@ -92,6 +93,9 @@ func (p *Pairer) Add(r *trace.Record) {
 	}
 	switch r.Type {
 	case trace.Message:
+		if r.Redelivered {
+			return
+		}
 		var index int32
 		for m := range jsonrpc.Each(r.Message) {
 			p.seen = Sighting{Message: m, Record: r, Subject: m.Method, index: index}
@@ -109,6 +113,8 @@ func (p *Pairer) Add(r *trace.Record) {
 	case trace.Damaged:
 		p.Damaged++
 		p.mention(KindDamaged, &Sighting{Record: r}, "A line of the trace is damaged and was skipped")
+	case trace.HTTP:
+		p.step(r)
 	case trace.Hidden:
 		p.hidden = keep(r.Text, maxError)
 	case trace.End:
@@ -137,7 +143,7 @@ func (p *Pairer) message(s *Sighting) {
 		p.mention(KindStray, s, s.Raw)
 	}
 	if s.Revision == "" {
-		s.Revision = p.revisions.of(s.Record)
+		s.Revision = p.revisionOf(s.Record)
 	}
 	if s.Call != nil && (s.Kind == jsonrpc.Request || s.Kind == jsonrpc.Response) {
 		s.Call.Revision = s.Revision
@@ -268,6 +274,9 @@ func (p *Pairer) request(s *Sighting) {
 		p.Blocked++
 	}
 	p.giveUp(id)
+	if post := p.posts[s.Record.Exchange]; post != nil {
+		post.carry(id, x)
+	}
 	if first := p.open[id]; first != nil {
 		first.last.next, first.last, s.Reused = x, x, true
 	} else {

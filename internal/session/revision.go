@@ -22,23 +22,20 @@ const MetaPrefix = metaPrefix
 const maxConns = 4096
 
 // revisions knows what governs a message that names no revision itself.
-type revisions struct {
-	conns    map[int64]agreement
-	header   string // the version header of the newest HTTP request
-	exchange int64  // that request's number
-}
+type revisions struct{ conns map[int64]agreement }
 
 type agreement struct {
 	revision  string
 	handshake bool // it comes from initialize, which later modern requests do not overrule
+	offered   bool // it comes from a probe, and the client may still fall back
 }
 
-func (v *revisions) of(r *trace.Record) string {
-	if a, ok := v.conns[r.Conn]; ok {
+func (p *Pairer) revisionOf(r *trace.Record) string {
+	if a, ok := p.revisions.conns[r.Conn]; ok && !a.offered {
 		return a.revision
 	}
-	if r.Exchange != 0 && r.Exchange == v.exchange {
-		return v.header
+	if post := p.posts[r.Exchange]; post != nil {
+		return post.revision
 	}
 	return ""
 }
@@ -64,7 +61,7 @@ func (v *revisions) request(s *Sighting) string {
 	}
 	conn := s.Record.Conn
 	if s.Method == "initialize" {
-		v.agree(conn, agreement{legacy(s.Params.Get("protocolVersion").Str), true})
+		v.agree(conn, agreement{revision: legacy(s.Params.Get("protocolVersion").Str), handshake: true})
 		return ""
 	}
 	named := ""
@@ -85,18 +82,21 @@ func (v *revisions) request(s *Sighting) string {
 		return max(named, FirstModern)
 	case named != "" && conn == 0 && !v.conns[0].handshake:
 		v.agree(0, agreement{revision: named})
-	case named == "" && s.Record.Exchange != 0 && !v.conns[conn].handshake:
-		return v.of(s.Record)
+	case named == "" && v.conns[conn].offered && s.Method != "ping":
+		return FirstModern
 	}
 	return named
 }
 
 func (v *revisions) result(s *Sighting) {
+	if _, known := v.conns[s.Record.Conn]; s.Subject == probe && !known && s.OffersModern() {
+		v.agree(s.Record.Conn, agreement{offered: true})
+	}
 	if s.Subject != "initialize" {
 		return
 	}
 	if s.Result.IsObject() {
-		v.agree(s.Record.Conn, agreement{legacy(s.Result.Get("protocolVersion").Str), true})
+		v.agree(s.Record.Conn, agreement{revision: legacy(s.Result.Get("protocolVersion").Str), handshake: true})
 	} else if a := v.conns[s.Record.Conn]; a.handshake {
 		v.agree(s.Record.Conn, agreement{revision: a.revision}) // the client may go on without one
 	}
@@ -116,4 +116,14 @@ func dated(version string) string {
 		return ""
 	}
 	return keep(version, maxName)
+}
+
+// OffersModern reports whether the message is a result that lists a revision without a handshake.
+func (s *Sighting) OffersModern() bool {
+	for version := range s.Result.Get("supportedVersions").Values() {
+		if dated(version.Str) >= FirstModern {
+			return true
+		}
+	}
+	return false
 }

@@ -25,7 +25,7 @@ type Sighting struct {
 	Name      string       // a request's params.name or params.uri
 	Arguments gjson.Result // a request's params.arguments
 	// Meta and State are the _meta and requestState of a request's params, or of
-	// a result. ResultType is a result's. The answer to a task's poll has none of them.
+	// a result. ResultType is a result's.
 	Meta, State, ResultType gjson.Result
 
 	index int32 // within a batch

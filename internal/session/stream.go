@@ -113,6 +113,9 @@ func (s *Stream) ReadAll() error {
 // Finished reports whether the session is over and wholly read.
 func (s *Stream) Finished() bool { return s.finished }
 
+// Torn reports whether what has been read ends in part of a line.
+func (s *Stream) Torn() bool { return s.reader.Torn() }
+
 // Offset returns how many bytes have been read.
 func (s *Stream) Offset() int64 { return s.reader.Offset() }
 

@@ -42,6 +42,9 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 	if r.InvalidUTF8 {
 		dst = append(dst, `,"invalidUtf8":true`...)
 	}
+	if r.Unterminated {
+		dst = append(dst, `,"unterminated":true`...)
+	}
 	if r.Diverted {
 		dst = append(dst, `,"diverted":true`...)
 	}

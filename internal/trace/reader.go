@@ -186,6 +186,8 @@ func decode(line string) Record {
 			}
 		case "invalidUtf8":
 			r.InvalidUTF8 = v.Bool()
+		case "unterminated":
+			r.Unterminated = v.Bool()
 		case "diverted":
 			r.Diverted = v.Bool()
 		case "blocked":

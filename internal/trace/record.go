@@ -77,14 +77,15 @@ type Record struct {
 	// Message is valid JSON. Unless Payload is Whole it is only the metadata.
 	Message string
 	// Text is a stray or stderr line, the start of a truncated message, a gap's cause, or Tools in words.
-	Text        string
-	Payload     Payload
-	Redacted    []string // the kinds of secret taken out
-	InvalidUTF8 bool     // bytes that were not UTF-8 are stored as U+FFFD
-	Diverted    bool     // stderr only: the server wrote the line to stdout, and the client did not get it there
-	Blocked     bool     // the client sent this, and a rule kept it from the server
-	Injected    bool     // the proxy sent this to the client, in the server's place
-	Lost        int64    // gaps only: how many records are missing
+	Text         string
+	Payload      Payload
+	Redacted     []string // the kinds of secret taken out
+	InvalidUTF8  bool     // bytes that were not UTF-8 are stored as U+FFFD
+	Unterminated bool     // stray only: the stream ended before the line did
+	Diverted     bool     // stderr only: the server wrote the line to stdout, and the client did not get it there
+	Blocked      bool     // the client sent this, and a rule kept it from the server
+	Injected     bool     // the proxy sent this to the client, in the server's place
+	Lost         int64    // gaps only: how many records are missing
 
 	// Conn is the scope of a message's id: one client's session, or the one POST
 	// where there is no session. It is 0 on stdio.
