@@ -1,0 +1,131 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sightglass/internal/library"
+	"sightglass/internal/session"
+	"sightglass/internal/timeline"
+)
+
+// recordsAtOnce is how many records are read between looks at whether the client has given up.
+const recordsAtOnce = 4096
+
+// sessions lists the folder, newest first. Library.Scan would follow links out of it.
+func (s *server) sessions() ([]library.Summary, error) {
+	entries, err := os.ReadDir(s.Sessions)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	l := library.New(s.Sessions, s.Cache)
+	defer l.Close()
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			l.Notice(filepath.Join(s.Sessions, entry.Name()))
+		}
+	}
+	return l.List(), nil
+}
+
+// choice is the part of a tool's input that names a session.
+type choice struct {
+	Session string `json:"session,omitempty" jsonschema:"A session's id, the start of one, or a server's name for its newest session. By default, the newest session."`
+}
+
+// find returns the path of the session that a page is of, and ties the page's cursors to it.
+// A reference is only ever compared with the folder's list, and never opened.
+func (s *server) find(c choice, p *page) (string, error) {
+	list, err := s.sessions()
+	if err != nil {
+		return "", err
+	}
+	at := slices.IndexFunc(list, func(s library.Summary) bool { return filepath.Base(s.Path) == p.from.Session })
+	if p.from.Session == "" {
+		at, err = pick(list, strings.TrimSpace(c.Session))
+	} else if at < 0 {
+		err = errors.New("the cursor's session has been deleted: start again without a cursor")
+	}
+	if err != nil {
+		return "", err
+	}
+	p.from.Session = filepath.Base(list[at].Path)
+	return list[at].Path, nil
+}
+
+func pick(list []library.Summary, ref string) (int, error) {
+	for _, matches := range []func(library.Summary) bool{
+		// If this server is itself being recorded, the newest session is its own.
+		func(s library.Summary) bool { return ref == "" && s.Name != Name },
+		func(s library.Summary) bool { return ref == "" || s.ID == ref },
+		func(s library.Summary) bool { return s.Name == ref },
+		func(s library.Summary) bool { return strings.EqualFold(s.Name, ref) },
+	} {
+		if at := slices.IndexFunc(list, matches); at >= 0 {
+			return at, nil
+		}
+	}
+	starts := func(s library.Summary) bool { return strings.HasPrefix(s.ID, strings.ToLower(ref)) }
+	switch at := slices.IndexFunc(list, starts); {
+	case at >= 0 && slices.ContainsFunc(list[at+1:], starts):
+		return 0, fmt.Errorf("%q starts the ids of several sessions: give more of it", ref)
+	case at >= 0:
+		return at, nil
+	case len(list) == 0:
+		return 0, errors.New(nothingRecorded)
+	}
+	return 0, fmt.Errorf("%q is no session id or server name, and paths are not accepted: list_sessions shows what there is", clip(ref, maxName))
+}
+
+const nothingRecorded = "no session has been recorded: the user can run `sightglass wrap NAME` for a server, and restart its client"
+
+// timeline reads a whole session. The caller closes it.
+func (s *server) timeline(ctx context.Context, c choice, p *page) (*timeline.Timeline, error) {
+	path, err := s.find(c, p)
+	if err != nil {
+		return nil, err
+	}
+	return readTimeline(ctx, path)
+}
+
+func readTimeline(ctx context.Context, path string) (*timeline.Timeline, error) {
+	t, err := timeline.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	for t.More {
+		if _, err := t.Read(recordsAtOnce); err != nil || ctx.Err() != nil {
+			t.Close()
+			return nil, errors.Join(err, ctx.Err())
+		}
+	}
+	return t, nil
+}
+
+// about leads every reply that is of one session.
+type about struct {
+	Session string   `json:"session"`
+	Server  string   `json:"server"`
+	Live    bool     `json:"live"`
+	Ending  string   `json:"ending,omitempty"`
+	Notices []string `json:"notices,omitempty"` // what makes the recording less than whole
+}
+
+func describe(s *session.Stream) about {
+	const mostNotices = 5
+	a := about{Session: clip(s.Header.ID, maxName), Server: clip(s.Header.Name, maxName), Live: s.Live}
+	if s.Ending != nil {
+		a.Ending = clip("The server "+s.Ending.String(), maxText)
+	}
+	notices := s.Notices()
+	for _, notice := range notices[max(len(notices)-mostNotices, 0):] {
+		a.Notices = append(a.Notices, clip(notice, maxName))
+	}
+	return a
+}
