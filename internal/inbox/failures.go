@@ -15,7 +15,8 @@ import (
 
 const (
 	methodNotFound = -32601
-	mostRows       = 1000 // a finding's evidence is from its first few occurrences
+	versionRefused = -32022 // the client then tries another, and lint says if none fits
+	mostRows       = 1000   // a finding's evidence is from its first few occurrences
 	startFix       = "Run the doctor, which starts the server as its client does and says what is wrong."
 )
 
@@ -29,9 +30,10 @@ var (
 type failures struct {
 	*lint.Checker
 	calls      causes
-	handshakes causes       // refused, with no later success
-	rows       map[int]bool // of the first calls that are counted
-	asked      bool         // the client has asked for more than the probe
+	handshakes causes        // refused, with no later success
+	rows       map[int]bool  // of the first calls that are counted
+	asked      bool          // the client has asked for more than the probe
+	ignored    *session.Call // an initialize that was never answered
 	diedInCall bool
 }
 
@@ -53,10 +55,13 @@ func (f *failures) settled(c *session.Call) {
 	case c.Method == "initialize" && c.Status == session.OK:
 		clear(f.handshakes)
 		return
+	case c.Method == "initialize" && c.Unanswered:
+		f.ignored = c
+		return
 	case c.Method == "initialize" && c.Status == session.Failed:
 		clear(f.handshakes) // a client that tries each version in turn has failed once
 		f.handshakes.add(f.group(Group{Kind: Start, Message: "The server refused the handshake: " + c.Error, Last: c.End, Row: c.Index, Fix: startFix, Remedy: lint.RunDoctor}))
-	case c.Status == session.Failed && !f.onlyAsking(c), f.leftWaiting(c):
+	case c.Status == session.Failed && c.Code != versionRefused && !f.onlyAsking(c), f.leftWaiting(c):
 		f.diedInCall = f.diedInCall || c.Unanswered
 		if g = f.group(g); len(f.calls) >= mostCauses && f.calls[g.Key].Count == 0 {
 			g = f.group(Group{Kind: Call, Message: "More calls failed, in too many ways to list.", Last: c.End, Row: c.Index})
@@ -77,35 +82,46 @@ func (f *failures) onlyAsking(c *session.Call) bool {
 		peer = f.Client
 	}
 	feature, _, _ := strings.Cut(c.Method, "/")
+	if c.Method == "resources/subscribe" {
+		return c.Code == methodNotFound && !gjson.Get(peer.Capabilities, "resources.subscribe").Bool()
+	}
 	return c.Code == methodNotFound && c.Name == "" && !gjson.Get(peer.Capabilities, gjson.Escape(feature)).Exists()
 }
 
-// leftWaiting leaves out an answer that may have been lost, and a listing that was open as the client quit.
+// leftWaiting leaves out an answer that may have been lost, and a listing or a task that was open as the client quit.
 func (f *failures) leftWaiting(c *session.Call) bool {
-	return c.Unanswered && c.From == trace.Client && f.Answered && f.Ending != nil && f.Lost+f.Damaged == 0 && (f.Ending.Asked == "" || c.Name != "")
+	if !c.Unanswered || c.From != trace.Client || !f.Answered || f.Ending == nil || f.Lost+f.Damaged > 0 {
+		return false
+	}
+	return f.Ending.Asked == "" || c.Name != "" && c.Task == "" && c.Parts[len(c.Parts)-1].Role != session.Answered
 }
 
 // failedStart reports a server that ended without a word. One that was only probed
 // is left to lint, since older servers exit on the probe and are started again.
 func (f *failures) failedStart() bool {
 	e := f.Ending
-	if e == nil || f.Answered || !f.Finished() || f.Lost+f.Damaged > 0 {
+	if e == nil || f.Answered && f.ignored == nil || !f.Finished() || f.Lost+f.Damaged > 0 {
 		return false
 	}
 	return e.Error != "" || f.asked && f.Unanswered > 0 || f.Calls == 0 && e.Failed()
 }
 
 func (f *failures) startGroup() Group {
-	message := "The server " + f.Ending.String()
-	if f.Ending.Asked != "" && !f.Ending.Failed() {
-		message = "The server had not answered when the client gave up"
-	} else if f.Ending.Error == "" {
-		message += " before it answered"
+	e, row := f.Ending, -1
+	if f.ignored != nil {
+		row = f.ignored.Index
 	}
-	if line := telling(f.Stderr); line != "" && f.Ending.Error == "" {
+	message := "The server " + e.String()
+	// From 128 on, a status stands for the client's signal.
+	if e.Error == "" && (e.Asked == "" || e.ExitCode != nil && *e.ExitCode > 0 && *e.ExitCode < 128) {
+		message += " before it answered"
+	} else if e.Error == "" {
+		message = "The server had not answered when the client gave up"
+	}
+	if line := telling(f.Stderr); line != "" && e.Error == "" {
 		message += ": " + line
 	}
-	return f.group(Group{Kind: Start, Message: message, Fix: startFix, Remedy: lint.RunDoctor, Row: int(min(f.Calls, 1)) - 1})
+	return f.group(Group{Kind: Start, Message: message, Fix: startFix, Remedy: lint.RunDoctor, Row: row})
 }
 
 // telling returns the line of stderr that most likely names the cause, which in a stack trace is not the last.
