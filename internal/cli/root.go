@@ -41,7 +41,7 @@ var commands = []struct {
 	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},
-	{"Judge", []func(*invocation) *cobra.Command{assertCommand, failuresCommand, serveCommand}},
+	{"Judge", []func(*invocation) *cobra.Command{checkCommand, assertCommand, failuresCommand, serveCommand, diffCommand}},
 	{"More", []func(*invocation) *cobra.Command{settingsCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 

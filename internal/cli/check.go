@@ -1,0 +1,221 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sightglass/internal/library"
+	"sightglass/internal/lint"
+	"sightglass/internal/phrase"
+	"sightglass/internal/project"
+	"sightglass/internal/session"
+	"sightglass/internal/trace"
+)
+
+type checkOptions struct {
+	*invocation
+	project.Check
+	format, junit, sarif, output, explain string
+	listSkipped                           bool
+}
+
+func checkCommand(in *invocation) *cobra.Command {
+	c := &checkOptions{invocation: in}
+	cmd := &cobra.Command{
+		Use:   "check [SESSION|FOLDER]",
+		Short: "Say what is wrong in a session, whose fault it is, and what to change",
+		Long: "The exit status is 1 if there is an error, or with --strict a warning. A rule that lacks its evidence is skipped.\n" +
+			"Defaults come from the nearest " + project.FileName + ". A FOLDER stands for every trace in it.\n\n" + sessionHelp,
+		Example: "  sightglass check notes\n  sightglass check --client cursor notes\n  sightglass check --strict traces/ --junit report.xml\n  sightglass check --explain stdout-pollution",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Flags(), sessionRef(args)) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&c.Strict, "strict", false, "fail on warnings too")
+	flags.StringVar(&c.Client, "client", "", "judge for this `client`, not the one that made the session")
+	flags.StringSliceVar(&c.Off, "off", nil, "switch these `rules` off")
+	flags.StringSliceVar(&c.On, "on", nil, "switch these `rules` on")
+	flags.StringVar(&c.Baseline, "baseline", "", "the `session` whose tool definitions are the accepted ones")
+	flags.IntVar(&c.OtherTools, "other-tools", 0, "the `number` of tools that the client has from other servers")
+	flags.DurationVar(&c.SlowStart, "slow-start", 0, "the `time` from which a first reply is slow (default 5s)")
+	flags.DurationVar(&c.SlowCall, "slow-call", 0, "the `time` from which a call is slow (default 5s)")
+	flags.IntVar(&c.MaxTools, "max-tools", 0, "the largest `number` of tools (default: the client's limit)")
+	flags.IntVar(&c.MaxDescription, "max-description", 0, "the most `characters` in a description (default: the client's limit)")
+	flags.IntVar(&c.MaxResult, "max-result", 0, "the most `characters` in a result (default: the client's limit)")
+	flags.Int64Var(&c.MaxMessage, "max-message", 0, "the most `bytes` in a message (default: the client's limit)")
+	flags.StringVar(&c.format, "format", "text", "what to print: text, json, junit or sarif")
+	flags.StringVarP(&c.output, "output", "o", "", "print to this `file`")
+	flags.StringVar(&c.junit, "junit", "", "also write a JUnit report to this `file`")
+	flags.StringVar(&c.sarif, "sarif", "", "also write a SARIF report to this `file`")
+	flags.BoolVar(&c.listSkipped, "skipped", false, "list the skipped rules, and why")
+	flags.StringVar(&c.explain, "explain", "", "describe this `rule`, and check nothing")
+	in.reports(cmd)
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	return cmd
+}
+
+func (c *checkOptions) run(flags *pflag.FlagSet, ref string) error {
+	if flags.Changed("explain") {
+		text, err := lint.Explain(c.explain)
+		c.out.lines(text)
+		return err
+	}
+	if err := c.vetFlags(); err != nil {
+		return err
+	}
+	if err := c.addProject(flags); err != nil {
+		return err
+	}
+	paths, folder, err := c.findTraces(ref)
+	if err != nil {
+		return err
+	}
+	if err := c.vetOutputs(paths); err != nil {
+		return err
+	}
+	// Little stays live, so the default would collect every few megabytes.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(160 << 20)
+
+	var all []checked
+	var unread []error
+	bar := c.startProgress("Checking")
+	for _, path := range paths {
+		if result, err := c.check(path); err == nil {
+			all = append(all, result)
+		} else {
+			unread = append(unread, err)
+		}
+	}
+	bar.stop()
+	// Other files may share a folder with traces. A trace that cannot be read is never passed over.
+	unread = slices.DeleteFunc(unread, func(err error) bool {
+		foreign := folder && (errors.Is(err, trace.ErrNotTrace) || errors.Is(err, trace.ErrEmpty))
+		if foreign {
+			c.warn("%v", err)
+		}
+		return foreign
+	})
+	if len(all) == 0 {
+		return cmp.Or(append(unread, fmt.Errorf("there are no traces in %s", ref))...)
+	}
+	if err := errors.Join(append(unread, c.report(all))...); err != nil || c.passed(all) {
+		return err
+	}
+	return exitFailed
+}
+
+func (c *checkOptions) vetFlags() error {
+	formats := []string{"text", "json", "junit", "sarif"}
+	if c.format = strings.ToLower(c.format); !slices.Contains(formats, c.format) {
+		return fmt.Errorf("%q is not a format. %s", c.format, phrase.DidYouMean(c.format, formats))
+	}
+	if c.json {
+		c.format = "json"
+	}
+	if min(int64(c.SlowStart), int64(c.SlowCall), c.MaxMessage, int64(min(c.OtherTools, c.MaxTools, c.MaxDescription, c.MaxResult))) < 0 {
+		return errors.New("a threshold cannot be negative")
+	}
+	for _, id := range slices.Concat(c.Off, c.On) {
+		if err := project.VetRule(id); err != nil {
+			return err
+		}
+	}
+	if c.Client == "" {
+		return nil
+	}
+	return project.VetClient(c.Client)
+}
+
+// addProject fills in what the flags leave open from the project's file.
+func (c *checkOptions) addProject(flags *pflag.FlagSet) error {
+	file, err := project.Find(".")
+	if err != nil {
+		return err
+	}
+	p := file.Check
+	if !flags.Changed("strict") {
+		c.Strict = p.Strict
+	}
+	c.Off = append(c.Off, slices.DeleteFunc(p.Off, func(id string) bool { return slices.Contains(c.On, id) })...)
+	c.On = append(c.On, p.On...)
+	c.Client, c.OtherTools = cmp.Or(c.Client, p.Client), cmp.Or(c.OtherTools, p.OtherTools)
+	c.SlowStart, c.SlowCall = cmp.Or(c.SlowStart, p.SlowStart), cmp.Or(c.SlowCall, p.SlowCall)
+	c.MaxTools, c.MaxDescription = cmp.Or(c.MaxTools, p.MaxTools), cmp.Or(c.MaxDescription, p.MaxDescription)
+	c.MaxResult, c.MaxMessage = cmp.Or(c.MaxResult, p.MaxResult), cmp.Or(c.MaxMessage, p.MaxMessage)
+	if c.Baseline == "" {
+		c.Baseline = p.Baseline
+		return nil
+	}
+	c.Baseline, err = c.findSession(c.Baseline)
+	return err
+}
+
+func (c *checkOptions) findSession(ref string) (string, error) {
+	l, err := c.library()
+	if err != nil {
+		return "", err
+	}
+	defer l.Close()
+	return l.Find(ref)
+}
+
+// findTraces takes a bare word first as a session, as other commands do, and then as a folder.
+func (c *checkOptions) findTraces(ref string) (paths []string, folder bool, err error) {
+	if ref == "-" {
+		return []string{ref}, false, nil
+	}
+	path, err := c.findSession(ref)
+	if _, unknown := errors.AsType[library.NotFoundError](err); !unknown {
+		return []string{path}, false, err
+	}
+	if info, failure := os.Stat(ref); failure != nil || !info.IsDir() {
+		return nil, false, err
+	}
+	entries, err := os.ReadDir(ref)
+	for _, entry := range entries {
+		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".jsonl" {
+			paths = append(paths, filepath.Join(ref, entry.Name()))
+		}
+	}
+	return paths, true, err
+}
+
+// vetOutputs keeps a slip such as `check --junit trace.jsonl .` from replacing a trace.
+func (c *checkOptions) vetOutputs(traces []string) error {
+	for _, output := range []string{c.output, c.junit, c.sarif} {
+		target, missing := os.Stat(output)
+		if missing == nil && slices.ContainsFunc(append(slices.Clip(traces), c.Baseline), func(path string) bool {
+			info, err := os.Stat(path)
+			return err == nil && os.SameFile(info, target)
+		}) {
+			return fmt.Errorf("%s is a trace that is being checked: write the report to another file", output)
+		}
+	}
+	return nil
+}
+
+func (c *checkOptions) check(path string) (result checked, err error) {
+	var checker *lint.Checker
+	if path == "-" {
+		path = ""
+		checker, err = lint.Read(os.Stdin, standardInput, c.Options)
+	} else {
+		checker, err = lint.Open(path, c.Options, session.Observer{})
+	}
+	if err != nil {
+		return result, err
+	}
+	defer checker.Close()
+	err = checker.ReadAll()
+	return checked{checker.Header.ID, checker.Header.Name, path, checker.Live, checker.Report()}, err
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sightglass/internal/junit"
+	"sightglass/internal/lint"
+	"sightglass/internal/phrase"
+	"sightglass/internal/sarif"
+)
+
+// checked is the verdict on one session.
+type checked struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Path   string `json:"path"` // empty for standard input
+	Live   bool   `json:"live"`
+	report lint.Report
+}
+
+func (s checked) title() string { return s.Name + " (" + s.ID + ")" }
+
+func (c *checkOptions) passed(all []checked) bool {
+	return !slices.ContainsFunc(all, func(s checked) bool { return slices.ContainsFunc(s.report.Findings, c.fails) })
+}
+
+func (c *checkOptions) fails(f lint.Finding) bool { return f.Severity.Fails(c.Strict) }
+
+func (c *checkOptions) report(all []checked) error {
+	var err error
+	if c.output == "" {
+		err = c.print(c.out, c.format, all)
+	}
+	for _, file := range [][2]string{{c.output, c.format}, {c.junit, "junit"}, {c.sarif, "sarif"}} {
+		if path := file[0]; path != "" {
+			var text bytes.Buffer
+			err = errors.Join(err, c.print(&console{w: &text, checked: true}, file[1], all),
+				os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, text.Bytes(), 0o600))
+		}
+	}
+	return err
+}
+
+func (c *checkOptions) print(to *console, format string, all []checked) error {
+	var text strings.Builder
+	var err error
+	switch format {
+	case "json":
+		return to.json(c.asJSON(all))
+	case "junit":
+		err = junit.Write(&text, c.asSuites(all)...)
+		to.lines(text.String())
+	case "sarif":
+		var sessions []sarif.Session
+		for _, s := range all {
+			sessions = append(sessions, sarif.Session{Server: s.Name, Path: s.Path, Report: s.report})
+		}
+		dir, _ := os.Getwd() // without it, paths stay as they are
+		return to.json(sarif.Log(dir, sessions...))
+	default:
+		for _, s := range all {
+			c.printSession(to, s)
+		}
+	}
+	return err
+}
+
+func (c *checkOptions) asJSON(all []checked) any {
+	type finding struct {
+		lint.Finding
+		Session string `json:"session"`
+		Server  string `json:"server"`
+	}
+	type skip struct {
+		lint.Skip
+		Session string `json:"session"`
+	}
+	findings, skipped := []finding{}, []skip{}
+	for _, s := range all {
+		for _, f := range s.report.Findings {
+			findings = append(findings, finding{f, s.ID, s.Name})
+		}
+		for _, k := range s.report.Skipped {
+			skipped = append(skipped, skip{k, s.ID})
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(a.Severity.Rank(), b.Severity.Rank()) })
+	return struct {
+		Passed   bool      `json:"passed"`
+		Findings []finding `json:"findings"`
+		Skipped  []skip    `json:"skipped"`
+		Sessions []checked `json:"sessions"`
+	}{c.passed(all), findings, skipped, all}
+}
+
+// asSuites gives each rule a case, which fails exactly when the rule fails the check.
+func (c *checkOptions) asSuites(all []checked) (suites []junit.Suite) {
+	for _, s := range all {
+		suite := junit.Suite{Name: s.title()}
+		for _, rule := range s.report.Ran {
+			var detail strings.Builder
+			one := junit.Case{Name: rule, Status: junit.Passed}
+			for _, f := range s.report.Findings {
+				if f.Rule != rule {
+					continue
+				}
+				printFinding(&console{w: &detail, checked: true}, f)
+				if c.fails(f) && one.Status == junit.Passed {
+					one.Status, one.Type, one.Message = junit.Failed, string(f.Severity), f.Message
+				}
+			}
+			one.Detail = detail.String()
+			suite.Cases = append(suite.Cases, one)
+		}
+		for _, skip := range s.report.Skipped {
+			suite.Cases = append(suite.Cases, junit.Case{Name: skip.Rule, Status: junit.Skipped, Message: skip.Reason})
+		}
+		suites = append(suites, suite)
+	}
+	return suites
+}
+
+func (c *checkOptions) printSession(to *console, s checked) {
+	for _, f := range s.report.Findings {
+		printFinding(to, f)
+	}
+	if c.listSkipped {
+		var rows [][]span
+		for _, skip := range s.report.Skipped {
+			rows = append(rows, []span{paint(dim, "skipped"), plain(skip.Rule), paint(dim, skip.Reason)})
+		}
+		to.table(nil, rows)
+	}
+	verdict := paint(green, "PASS")
+	if !c.passed([]checked{s}) {
+		verdict = paint(red, "FAIL")
+	}
+	more := "."
+	if !c.listSkipped && len(s.report.Skipped) > 0 {
+		more = " (--skipped says why)."
+	}
+	if s.Live {
+		more += " The session is still live."
+	}
+	to.line(verdict, plain(fmt.Sprintf("  %s: %s, %s. %s ran, %d skipped%s", s.title(),
+		phrase.Count(s.report.Count(lint.Error), "error"), phrase.Count(s.report.Count(lint.Warning), "warning"),
+		phrase.Count(len(s.report.Ran), "rule"), len(s.report.Skipped), more)))
+}
+
+func printFinding(to *console, f lint.Finding) {
+	const shown = 3 // pieces of evidence
+	about := []string{map[lint.Fault]string{lint.ServerFault: "server", lint.ClientFault: "client", lint.SetupFault: "set-up"}[f.Fault] + "'s fault"}
+	if f.Count > 1 {
+		about = append(about, phrase.Count(f.Count, "time"))
+	}
+	if len(f.Clients) > 0 {
+		about = append(about, "affects "+phrase.List(f.Clients))
+	}
+	tint := map[lint.Severity]colour{lint.Error: red, lint.Warning: yellow, lint.Info: cyan}[f.Severity]
+	to.line(paint(tint, string(f.Severity)), plain("  "), paint(bold, f.Rule), paint(dim, "  "+strings.Join(about, ", ")))
+	to.line(plain("  " + f.Message))
+	for _, e := range f.Evidence[:min(len(f.Evidence), shown)] {
+		to.line(paint(dim, fmt.Sprintf("    record %d: ", e.Seq)), plain(e.Text))
+	}
+	to.line(paint(green, "  Fix: "), plain(f.Fix))
+	to.line()
+}
