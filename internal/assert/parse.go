@@ -73,7 +73,7 @@ func unknown(value *node) error {
 	var names []string
 	for _, k := range kinds {
 		if before, _, joined := strings.Cut(name, ":"); joined && fold(before) == fold(k.name) {
-			return fault(value.line, "put a space after the colon, as in `%s: %s`.", k.name, k.example)
+			return fault(value.line, "put a space after the colon (a plain one, not a no-break space), as in `%s: %s`.", k.name, k.example)
 		}
 		names = append(names, k.name)
 	}

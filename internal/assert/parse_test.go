@@ -56,6 +56,7 @@ func TestAMistakeNamesItsLineAndTheCure(t *testing.T) {
 		"max_latency: -1":                                  "milliseconds",
 		"max_latency: .nan":                                "milliseconds",
 		"no_errors: 3":                                     "true or false",
+		"```yaml\n- no_errors\n```":                        "Markdown",
 		"tool_called: 7":                                   "in quotes",
 		"tool_order: []":                                   "at least one",
 		"tool_not_called: a, b":                            "as a list",

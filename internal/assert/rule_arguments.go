@@ -110,7 +110,8 @@ func (r *request) compareItems(path string, want *node, have gjson.Result) Resul
 		}
 		if result.Status == Failed {
 			return result
-		} else if result.Status == Skipped {
+		}
+		if result.Status == Skipped {
 			whole = result
 		}
 	}

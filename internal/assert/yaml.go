@@ -76,6 +76,9 @@ func syntaxError(err error, source []byte) error {
 	if bytes.Contains(source, []byte("\n\t")) {
 		cause += "; indent YAML with spaces, not tabs"
 	}
+	if bytes.Contains(source, []byte("```")) {
+		cause += "; take out the lines with ```, which are Markdown"
+	}
 	return errors.New(cause)
 }
 
@@ -87,7 +90,8 @@ func (x *expander) expand(y *yaml.Node, depth int) (*node, error) {
 	}
 	if y.Kind == yaml.AliasNode {
 		return x.expand(y.Alias, depth+1)
-	} else if y.Kind == yaml.ScalarNode {
+	}
+	if y.Kind == yaml.ScalarNode {
 		return scalar(y), nil
 	}
 	n := &node{shape: list, line: y.Line}

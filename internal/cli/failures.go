@@ -19,7 +19,8 @@ func failuresCommand(in *invocation) *cobra.Command {
 		Short: "List what failed lately in all servers, grouped by cause",
 		Long: "Gather failed starts, failed calls and the errors that check finds, newest first.\n" +
 			fmt.Sprintf("It reads the live sessions, and the newest %d others of the last %s. Failures do not change the exit status.", inbox.MostSessions, days),
-		Args: cobra.NoArgs,
+		Example: "  sightglass failures\n  sightglass failures --json | jq '.[] | select(.kind == \"start\")'",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			l, err := in.library()
 			if err != nil {

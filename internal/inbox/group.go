@@ -87,7 +87,7 @@ func withoutIDs(text string) string {
 			continue
 		}
 		// A separator within a number, as in 1.5 or 1,200, is part of it.
-		if len(text) > 1 && strings.Contains(".,:", text[:1]) && text[1] >= '0' && text[1] <= '9' {
+		if len(text) > 1 && strings.ContainsAny(text[:1], ".,:") && text[1] >= '0' && text[1] <= '9' {
 			text = text[1:]
 		} else {
 			out.WriteByte('#')

@@ -39,7 +39,12 @@ func connect(t *testing.T) agent {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { client.Close(); <-done })
+	t.Cleanup(func() {
+		client.Close()
+		if err := <-done; err != nil {
+			t.Errorf("the server ended with %v", err)
+		}
+	})
 	return agent{client, t, dir}
 }
 
@@ -81,8 +86,8 @@ func called(b *tracetest.Builder, id int, tool, query, answer string, failed boo
 		Server(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"result":{"isError":%t,"content":[{"type":"text","text":%s}]}}`, id, failed, jsonedit.Quote(answer)))
 }
 
-func (a agent) write(b *tracetest.Builder) string {
-	return b.EndWith(trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}).Write(a.t, a.dir)
+func (a agent) write(b *tracetest.Builder) {
+	b.EndWith(trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}).Write(a.t, a.dir)
 }
 
 func TestEveryToolIsReadOnly(t *testing.T) {
