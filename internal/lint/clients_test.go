@@ -1,0 +1,31 @@
+package lint
+
+import (
+	"slices"
+	"testing"
+
+	"sightglass/configfinder"
+)
+
+func TestEveryClientHasARowOfLimits(t *testing.T) {
+	for _, id := range configfinder.ClientIDs() {
+		if !slices.ContainsFunc(clientTable, func(c *clientLimits) bool { return c.id == id }) {
+			t.Errorf("%s is not in clientTable", id)
+		}
+	}
+}
+
+func TestClientsAreKnownByWhatTheyCallThemselves(t *testing.T) {
+	for name, want := range map[string]string{
+		"claude-code": "claude-code", "claude-ai": "claude-desktop", "cursor-vscode": "cursor", "Visual Studio Code - Insiders": "vscode",
+		"codex-mcp-client": "codex", "gemini-cli-mcp-client": "gemini", "Zed": "zed", "my-script": "", "": "",
+	} {
+		got := ""
+		if c := clientCalled(name); c != nil {
+			got = c.id
+		}
+		if got != want {
+			t.Errorf("%q is taken for %q, want %q", name, got, want)
+		}
+	}
+}
