@@ -11,13 +11,15 @@ import (
 	"os"
 	"sync"
 
+	"sightglass/internal/inbox"
 	"sightglass/internal/workspace"
 )
 
 // A Desktop is what only the native window can do.
 type Desktop interface {
-	// ChooseFile asks the user for a file, and returns "" if they decline.
-	ChooseFile(title string) (string, error)
+	// ChooseFile asks the user for a file to open, or with saveAs for where to save one. It
+	// returns "" if they decline.
+	ChooseFile(title, saveAs string) (string, error)
 	// Copy puts text on the clipboard.
 	Copy(text string) error
 }
@@ -36,6 +38,10 @@ type App struct {
 	orders       orders
 	lastOverview *overview // guarded by sessions.mu
 
+	verdicts    verdicts
+	comparisons comparisons
+	rulesFiles  sync.Map // the bytes of each, as it was opened or saved
+
 	checks      checks
 	inspections inspections
 	launches    string // as noteLaunches last saw them
@@ -50,6 +56,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	a := &App{workspace: w, desktop: desktop, watcher: newWatcher()}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
+	a.verdicts.wake, a.verdicts.inbox = make(chan struct{}, 1), inbox.New()
 	a.prefs.load(w.Home)
 	a.sessions.library = w.Library()
 	a.sessions.library.Elsewhere = a.sessions.stream
@@ -57,6 +64,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	a.readConfigs()
 	a.scanSessions()
 	a.working.Go(a.keepUp)
+	a.working.Go(a.keepJudging)
 	a.working.Go(a.refreshProxy)
 	return a
 }
@@ -66,6 +74,7 @@ func (a *App) Close() {
 	a.cancel()
 	a.working.Wait()
 	a.watcher.close()
+	a.comparisons.close()
 	a.sessions.close()
 	os.RemoveAll(a.uploads())
 }

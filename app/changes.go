@@ -20,6 +20,7 @@ type versions struct {
 	Open     int `json:"open"`    // the sessions that are open
 	Launches int `json:"launches"`
 	Orders   int `json:"orders"`
+	Verdicts int `json:"verdicts"`
 	Checks   int `json:"checks"`
 }
 

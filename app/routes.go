@@ -55,6 +55,24 @@ var routes = []route{
 	post("tools", (*App).listTools),
 	post("rules", (*App).listRules),
 	post("setRule", (*App).setRule),
+
+	post("problems", (*App).listProblems),
+	post("failures", (*App).listFailures),
+	post("examine", (*App).examineServer),
+	post("divert", (*App).divertStdout),
+	post("access", (*App).listAccess),
+	post("setAccess", (*App).setAccess),
+
+	post("openRules", (*App).openRules),
+	post("saveRules", (*App).saveRules),
+	post("draftRules", (*App).draftRules),
+	post("runRules", (*App).runRules),
+
+	post("compare", (*App).compare),
+	post("compareRows", (*App).listCompareRows),
+	post("compareStep", (*App).stepComparison),
+	post("compared", (*App).describeCompared),
+	post("lastGood", (*App).findLastGood),
 }
 
 // maxRequest bounds a request's body. The largest is a dropped file, in base64.

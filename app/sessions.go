@@ -83,6 +83,7 @@ func (a *App) scanSessions() {
 	a.watcher.watchSessions(s.library.Dir)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer a.verdicts.poke()
 	_ = s.library.Scan() // an unreadable folder lists as empty
 	a.changes.bump(&a.changes.now.Library)
 	a.changes.bump(&a.changes.now.Open)
@@ -116,6 +117,9 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 		listChanged, more, live = listChanged || changed, more || left, live || s.library.AnyLive()
 		s.mu.Unlock()
 	}
+	if openChanged || listChanged {
+		a.verdicts.poke()
+	}
 	if openChanged {
 		a.changes.bump(&a.changes.now.Open)
 	}
@@ -134,6 +138,17 @@ func (s *sessions) summary(path string) (library.Summary, bool) {
 		}
 	}
 	return s.library.Summary(path)
+}
+
+// permit returns an error unless the page may read the session.
+func (a *App) permit(path string) error {
+	s := &a.sessions
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.summary(path); !known && !slices.ContainsFunc(s.open, func(r *reading) bool { return r.Path == path }) {
+		return errNoSession
+	}
+	return nil
 }
 
 // reading is called with the lock held.

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"sightglass/internal/diff"
 	"sightglass/internal/doctor"
+	"sightglass/internal/lint"
 	"sightglass/internal/readable"
 	"sightglass/internal/testkit/generated"
 	"sightglass/internal/timeline"
@@ -21,6 +24,9 @@ var enums = [][]any{
 	{toneNone, tonePending, toneWarn, toneError, toneBlocked},
 	{formReadable, formJSON, formRaw},
 	{timeline.Calls, timeline.Messages, timeline.Stderr},
+	{lint.Error, lint.Warning, lint.Info},
+	{diff.Structural, diff.Semantic, diff.Strict},
+	{diff.Added, diff.Removed, diff.Changed, diff.Unchanged},
 	commandIDs(),
 	{readable.Text, readable.JSON, readable.Image, readable.Audio, readable.Note},
 }
@@ -82,6 +88,9 @@ func (g generator) of(t reflect.Type) string {
 		}
 		return "string"
 	case reflect.Struct:
+		if t == reflect.TypeFor[time.Time]() {
+			return "string"
+		}
 		if t.NumField() == 0 {
 			return "Record<string, never>"
 		}
@@ -112,6 +121,9 @@ func (g generator) fields(t reflect.Type) string {
 
 func (g generator) declare(t reflect.Type, text func(name string) string) string {
 	name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
+	if strings.HasSuffix(t.PkgPath(), "/diff") {
+		name = "Diff" + name
+	}
 	if other := g.named[name]; other == nil {
 		g.named[name] = t
 		g.texts[name] = text(name)

@@ -60,7 +60,8 @@ func (a *App) copyText(c clipping) (none, error) {
 }
 
 type question struct {
-	Title string `json:"title"`
+	Title  string `json:"title"`
+	SaveAs string `json:"saveAs"` // a name to suggest; empty to open a file
 }
 
 type filePath struct {
@@ -71,7 +72,7 @@ func (a *App) chooseFile(q question) (filePath, error) {
 	if a.desktop == nil {
 		return filePath{}, errors.New("only the native window has a file dialog")
 	}
-	path, err := a.desktop.ChooseFile(q.Title)
+	path, err := a.desktop.ChooseFile(q.Title, q.SaveAs)
 	return filePath{path}, err
 }
 

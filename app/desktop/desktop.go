@@ -131,6 +131,9 @@ func (w *window) context() context.Context {
 	return w.ctx
 }
 
-func (w *window) ChooseFile(title string) (string, error) {
+func (w *window) ChooseFile(title, saveAs string) (string, error) {
+	if saveAs != "" {
+		return runtime.SaveFileDialog(w.context(), runtime.SaveDialogOptions{Title: title, DefaultFilename: saveAs, ShowHiddenFiles: true})
+	}
 	return runtime.OpenFileDialog(w.context(), runtime.OpenDialogOptions{Title: title, ShowHiddenFiles: true})
 }

@@ -44,7 +44,7 @@ func (d *Doctor) Compare(l trace.Launch) []Aspect {
 	describe := func(program string, in launch.System) string {
 		runtime := runtimeOf(program, in)
 		if title := runtimeTitle(runtime); title != "" {
-			return runtime + " (" + strings.TrimSpace(title+" "+d.versionOf(runtime, slices.Contains(terminal.Locate(filepath.Base(runtime)), runtime))) + ")"
+			return runtime + " (" + strings.TrimSpace(title+" "+d.recordedVersion(runtime)) + ")"
 		}
 		if needed := launch.Interpreter(program); runtime == "" && needed != "" {
 			return needed + " (not found)"
@@ -68,6 +68,23 @@ func (d *Doctor) Compare(l trace.Launch) []Aspect {
 		aspect("Missing variables", nil, missing),
 		aspect("Unexpanded placeholders", unexpanded, nil),
 	}
+}
+
+func (d *Doctor) recordedVersion(runtime string) string {
+	return d.versionOf(runtime, slices.Contains(d.Finder.Terminal().Locate(filepath.Base(runtime)), runtime))
+}
+
+// Runtime names the Node or Python of a recorded launch, as in "Node 22", or returns "".
+func (d *Doctor) Runtime(l trace.Launch) string {
+	runtime := runtimeOf(l.Program, launch.System{OS: d.Finder.System.OS, Dir: l.Dir}.With("PATH", l.Path))
+	title := runtimeTitle(runtime)
+	if title == "" {
+		return ""
+	}
+	if version := d.recordedVersion(runtime); version != "" {
+		return title + " " + release(title, version)
+	}
+	return ""
 }
 
 func aspect(name string, client, terminal []string) Aspect {

@@ -11,8 +11,11 @@ export const queries = new QueryClient({
   },
 });
 
-/** Routes that can take seconds, which live rows must not wait for. */
-const slow: RouteName[] = ["diagnoses", "leftovers"];
+/** Processes come and go with no file changing, so these are read again on a return to the window. */
+const ofProcesses: RouteName[] = ["diagnoses", "leftovers"];
+
+/** Routes that can be slow, which live rows must not wait for. */
+const slow: RouteName[] = [...ofProcesses, "problems", "failures"];
 
 /**
  * Reads a route, and keeps the last reply on screen while the next loads. A null
@@ -27,8 +30,7 @@ export function useRoute<Name extends RouteName>(
     queryKey: [name, request],
     queryFn: () => call(name, request as Request<Name>),
     enabled: request !== null,
-    // Processes come and go with no file changing, so these are read again on a return to the window.
-    refetchOnWindowFocus: slow.includes(name) && "always",
+    refetchOnWindowFocus: ofProcesses.includes(name) && "always",
     refetchInterval: ({ state }) => (state.data && ticking?.(state.data) ? 500 : false),
     placeholderData: request === null ? undefined : keepPreviousData,
   });
@@ -41,11 +43,12 @@ export function useAction<Name extends RouteName>(name: Name) {
 
 /** The routes that each kind of change outdates. */
 const outdates: Record<keyof Versions, RouteName[]> = {
-  configs: ["servers", "diagnoses", "settings", "rules", "tools", "session", "rows"],
+  configs: ["servers", "diagnoses", "settings", "rules", "tools", "session", "rows", "access"],
   library: ["sessions", "servers"],
   launches: ["diagnoses", "leftovers"],
   checks: ["diagnoses"],
   open: ["session", "rows", "detail", "tools"],
+  verdicts: ["problems", "failures"],
   orders: [],
 };
 const kinds = Object.keys(outdates) as (keyof Versions)[];

@@ -36,6 +36,21 @@ export interface Routes {
   tools: { request: SessionRef; reply: ToolList };
   rules: { request: Record<string, never>; reply: RuleList };
   setRule: { request: RuleChange; reply: Record<string, never> };
+  problems: { request: SessionRef; reply: ProblemList };
+  failures: { request: Record<string, never>; reply: FailureList };
+  examine: { request: ServerRef; reply: Record<string, never> };
+  divert: { request: ServerRef; reply: Record<string, never> };
+  access: { request: Record<string, never>; reply: AccessList };
+  setAccess: { request: AccessChange; reply: Advice };
+  openRules: { request: FilePath; reply: RulesFile };
+  saveRules: { request: RulesFile; reply: RulesFile };
+  draftRules: { request: SessionRef; reply: RulesFile };
+  runRules: { request: Assertion; reply: ResultList };
+  compare: { request: CompareQuery; reply: CompareSummary };
+  compareRows: { request: CompareRowQuery; reply: ComparePage };
+  compareStep: { request: CompareStep; reply: CompareStop };
+  compared: { request: CompareItem; reply: CompareDetail };
+  lastGood: { request: SessionRef; reply: SessionRef };
 }
 
 export interface About {
@@ -50,6 +65,25 @@ export interface About {
   maxUpload: number;
 }
 
+export interface Access {
+  id: string;
+  name: string;
+  added: boolean;
+}
+
+export interface AccessChange {
+  client: string;
+  on: boolean;
+}
+
+export interface AccessList {
+  clients: Access[];
+}
+
+export interface Advice {
+  text: string;
+}
+
 export interface Answer {
   key: string;
   yes: boolean;
@@ -60,6 +94,12 @@ export interface Aspect {
   client: Value[];
   terminal: Value[];
   differs: boolean;
+}
+
+export interface Assertion {
+  path: string;
+  text: string;
+  session: string;
 }
 
 export interface Block {
@@ -98,7 +138,87 @@ export interface Command {
   keys: string[];
 }
 
-export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+
+export interface CompareDetail {
+  row: CompareRow;
+  breaks: string[];
+  note: string;
+  before: DiffCallSide | null;
+  after: DiffCallSide | null;
+  changes: DiffChanges;
+}
+
+export interface CompareItem {
+  before: string;
+  after: string;
+  mode: DiffMode;
+  ignore: string[];
+  run: number;
+  index: number;
+}
+
+export interface ComparePage {
+  total: number;
+  from: number;
+  rows: CompareRow[];
+}
+
+export interface CompareQuery {
+  before: string;
+  after: string;
+  mode: DiffMode;
+  ignore: string[];
+  run: number;
+}
+
+export interface CompareRow {
+  index: number;
+  kind: DiffKind;
+  title: string;
+  before: string;
+  after: string;
+  tag: string;
+  folded: number;
+}
+
+export interface CompareRowQuery {
+  before: string;
+  after: string;
+  mode: DiffMode;
+  ignore: string[];
+  run: number;
+  unfolded: number[];
+  from: number;
+  count: number;
+}
+
+export interface CompareStep {
+  before: string;
+  after: string;
+  mode: DiffMode;
+  ignore: string[];
+  run: number;
+  unfolded: number[];
+  from: number;
+  by: number;
+  changes: boolean;
+}
+
+export interface CompareStop {
+  row: CompareRow | null;
+  place: number;
+}
+
+export interface CompareSummary {
+  running: boolean;
+  share: number;
+  summary: DiffSummary;
+  different: boolean;
+  cause: string;
+  notes: string[];
+  command: string;
+}
 
 export interface ConfigChoice {
   path: string;
@@ -161,8 +281,97 @@ export interface DiagnosisList {
   running: number;
 }
 
+export interface DiffCallSide {
+  row: number;
+  status: string;
+  arguments: string;
+  durationMs: number;
+}
+
+export interface DiffChange {
+  path: string;
+  kind: DiffKind;
+  before: string;
+  after: string;
+  lines?: DiffTextLine[];
+  reason?: string;
+  pattern?: string;
+}
+
+export interface DiffChanges {
+  changes: DiffChange[];
+  ignored: DiffChange[];
+  notCompared: DiffChange[];
+  more?: number;
+}
+
+export type DiffKind = "added" | "removed" | "changed" | "unchanged";
+
+export type DiffMode = "structural" | "semantic" | "strict";
+
+export interface DiffSummary {
+  added: number;
+  removed: number;
+  changed: number;
+  unchanged: number;
+  ignored: number;
+  notCompared: number;
+}
+
+export interface DiffTextLine {
+  kind: DiffKind;
+  words: DiffWord[];
+}
+
+export interface DiffWord {
+  text: string;
+  changed?: boolean;
+}
+
+export interface Evidence {
+  seq: number;
+  row: number;
+  text: string;
+}
+
+export interface FailureGroup {
+  key: string;
+  kind: string;
+  server: string;
+  client: string;
+  tool: string;
+  rule: string;
+  message: string;
+  fix: string;
+  count: number;
+  last: string;
+  session: string;
+  row: number;
+  remedy: string;
+  clientName: string;
+}
+
+export interface FailureList {
+  groups: FailureGroup[];
+}
+
 export interface FilePath {
   path: string;
+}
+
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  fix: string;
+  why: string;
+  fault: string;
+  tool: string;
+  clients: string[];
+  count: number;
+  last: string;
+  evidence: Evidence[];
+  remedy: string;
 }
 
 export type Form = "Readable" | "JSON" | "Raw";
@@ -249,13 +458,36 @@ export interface Problem {
   repairable: boolean;
 }
 
+export interface ProblemList {
+  findings: Finding[];
+  skipped: Skip[];
+  ran: string[];
+  reading: boolean;
+  live: boolean;
+  server: ServerRef;
+}
+
 export interface Question {
   title: string;
+  saveAs: string;
 }
 
 export interface Recording {
   key: string;
   on: boolean;
+}
+
+export interface Result {
+  rule: string;
+  line: number;
+  status: string;
+  saw: string;
+  row: number;
+}
+
+export interface ResultList {
+  results: Result[];
+  command: string;
 }
 
 export interface Row {
@@ -307,6 +539,11 @@ export interface RuleList {
   error: string;
 }
 
+export interface RulesFile {
+  path: string;
+  text: string;
+}
+
 export interface Section {
   title: string;
   aside: string;
@@ -321,6 +558,11 @@ export interface ServerKey {
 export interface ServerList {
   clients: ClientGroup[];
   searched: string[];
+}
+
+export interface ServerRef {
+  client: string;
+  server: string;
 }
 
 export interface ServerRow {
@@ -398,6 +640,13 @@ export interface SettingList {
   path: string;
   error: string;
   values: Record<string, string[]>;
+}
+
+export type Severity = "error" | "warning" | "info";
+
+export interface Skip {
+  rule: string;
+  reason: string;
 }
 
 export interface StatsBar {
@@ -501,6 +750,7 @@ export interface Versions {
   open: number;
   launches: number;
   orders: number;
+  verdicts: number;
   checks: number;
 }
 

@@ -6,12 +6,12 @@ import type { Item, Mode, Row } from "../api/types.gen";
 import { clock, duration } from "../format";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
+import type { Rows } from "../ui/useRows";
 import { Glyph } from "./Glyph";
-import type { Rows } from "./useRows";
 import { barOf, type Stretch, stretchOf } from "./waterfall";
 
 interface Props {
-  list: Rows;
+  list: Rows<"rows">;
   mode: Mode;
   merged: boolean;
   selected: Item | null;

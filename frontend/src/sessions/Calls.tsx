@@ -1,6 +1,6 @@
 import "./calls.css";
 import { ArrowDownToLine, Braces } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { Item, Mode, SessionInfo, Subject, ViewQuery } from "../api/types.gen";
@@ -11,11 +11,11 @@ import { useShell } from "../shell/context";
 import { FooterItem } from "../shell/Footer";
 import { Empty } from "../ui/Empty";
 import { Pane } from "../ui/Pane";
+import { useRows } from "../ui/useRows";
 import { CallList } from "./CallList";
 import { Detail } from "./Detail";
 import { FilterBox } from "./FilterBox";
 import { hasTerm, toggleTerm } from "./terms";
-import { useRows } from "./useRows";
 
 const chips = { Errors: "is:error", Slow: "is:slow", Blocked: "is:blocked" };
 const isChip = (word: string) => Object.values(chips).includes(word);
@@ -33,7 +33,7 @@ interface Props {
 
 /** The filter, the list and the detail of what is selected in it. */
 export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Props) {
-  const { openSession, report } = useShell();
+  const { openSession, report, sought } = useShell();
   const [raw, setRaw] = useState(false);
   const [chosen, setChosen] = useState<Item | null>(null);
   const query: ViewQuery = { ...subject, filter, mode: stderr ? "stderr" : raw ? "messages" : "calls" };
@@ -43,7 +43,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
   // While the list does not follow, this is how long it was when it stopped.
   const [leftAt, setLeftAt] = useState<{ mode: Mode; total: number } | null>(null);
   const following = leftAt === null;
-  const list = useRows(query, following, (on) => follow(on));
+  const list = useRows("rows", query, following, (on) => follow(on));
   const follow = (on: boolean): void => setLeftAt(on ? null : (leftAt ?? { mode, total: list.total }));
   if (leftAt && leftAt.mode !== mode && list.current) setLeftAt({ mode: mode, total: list.total });
   const [filtered, setFiltered] = useState(filter);
@@ -68,11 +68,11 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
   latest.current = selected;
   const moving = useRef(Promise.resolve());
   const move =
-    (by: number, problems = false, to = query) =>
+    (by: number, problems = false, to = query, start?: Item) =>
     () => {
       moving.current = moving.current
         .then(async () => {
-          const { item, place } = await call("move", { ...to, from: latest.current, by, problems });
+          const { item, place } = await call("move", { ...to, from: start ?? latest.current, by, problems });
           if (!item) return;
           choose(item);
           follow(false);
@@ -80,6 +80,11 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
         })
         .catch(report);
     };
+  const seek = useEffectEvent((item: Item) => move(0, false, query, item)());
+  useEffect(() => {
+    if (sought?.session === subject.session && !stderr) seek(sought);
+  }, [sought, subject.session, stderr]);
+
   const focusList = () => list.scroller.current?.focus();
   const far = 2 ** 30;
   useCommands({

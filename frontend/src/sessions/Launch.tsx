@@ -2,6 +2,7 @@ import { useRoute } from "../api/hooks";
 import type { Value } from "../api/types.gen";
 import { sentence } from "../format";
 import { Empty } from "../ui/Empty";
+import { Page } from "../ui/Page";
 
 /** The client's launch beside the terminal's. */
 export function Launch({ session }: { session: string }) {
@@ -9,8 +10,7 @@ export function Launch({ session }: { session: string }) {
   if (error) return <Empty title="The launch cannot be shown">{sentence(error.message)}</Empty>;
   if (!data) return <Empty title="Asking your shell…" />;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
-    <div className="tab-page" tabIndex={0}>
+    <Page>
       <table className="table launch">
         <thead>
           <tr>
@@ -31,7 +31,7 @@ export function Launch({ session }: { session: string }) {
           ))}
         </tbody>
       </table>
-    </div>
+    </Page>
   );
 }
 

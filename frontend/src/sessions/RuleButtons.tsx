@@ -22,25 +22,27 @@ const kinds = [
 ];
 
 /** Blocks or hides a tool, in running proxies too. */
-export function RuleButtons({ tool }: { tool: ToolRef }) {
+export function RuleButtons({ tool, only }: { tool: ToolRef; only?: "hide" }) {
   const { report } = useShell();
   const rules = (useRoute("rules", {}).data?.rules ?? []).filter(
     (rule) =>
       rule.tool === tool.tool && rule.server === tool.server && (rule.client === "" || rule.client === tool.client),
   );
-  return kinds.map(({ hide, icon, set, lift, about }) => {
-    const on = rules.some((rule) => rule.hide === hide);
-    return (
-      <button
-        type="button"
-        key={set}
-        className={`button small ${on ? "tone-warn" : "quiet"}`}
-        title={about}
-        aria-label={`${on ? lift : set} ${tool.tool}`}
-        onClick={() => call("setRule", { ...tool, hide, on: !on }).catch(report)}
-      >
-        {icon} {on ? lift : set}
-      </button>
-    );
-  });
+  return kinds
+    .filter(({ hide }) => hide || !only)
+    .map(({ hide, icon, set, lift, about }) => {
+      const on = rules.some((rule) => rule.hide === hide);
+      return (
+        <button
+          type="button"
+          key={set}
+          className={`button small ${on ? "tone-warn" : only ? "" : "quiet"}`}
+          title={about}
+          aria-label={`${on ? lift : set} ${tool.tool}`}
+          onClick={() => call("setRule", { ...tool, hide, on: !on }).catch(report)}
+        >
+          {icon} {on ? lift : set}
+        </button>
+      );
+    });
 }

@@ -1,5 +1,6 @@
-import { Layers, PanelLeft } from "lucide-react";
+import { History, Layers, PanelLeft } from "lucide-react";
 import { useState } from "react";
+import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import { count, sentence } from "../format";
 import { CommandButton } from "../shell/CommandButton";
@@ -12,10 +13,11 @@ import { Tabs } from "../ui/Tabs";
 import { Banners } from "./Banners";
 import { Calls } from "./Calls";
 import { Launch } from "./Launch";
+import { Problems, ProblemsBadge } from "./Problems";
 import { StatsBar } from "./StatsBar";
 import { Tools } from "./Tools";
 
-const tabs = ["Calls", "Tools", "Stderr", "Launch"] as const;
+const tabs = ["Calls", "Problems", "Tools", "Stderr", "Launch"] as const;
 
 interface Props {
   path: string;
@@ -24,11 +26,20 @@ interface Props {
 }
 
 export function Session({ path, merged, onMerge }: Props) {
-  const { confirm, copy, deleteSessions, report } = useShell();
+  const { compare, confirm, copy, deleteSessions, openSession, report, sought } = useShell();
   const subject = { session: path, merged };
   const { data: info, error } = useRoute("session", subject);
   const [tab, setTab] = useState<(typeof tabs)[number]>("Calls");
   const [filter, setFilter] = useState("");
+  const { data: problems } = useRoute("problems", { session: path });
+  const [answered, setAnswered] = useState(sought);
+  if (sought !== answered) {
+    setAnswered(sought);
+    if (sought) {
+      setTab("Calls");
+      setFilter("");
+    }
+  }
   useCommands({ merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
@@ -46,6 +57,11 @@ export function Session({ path, merged, onMerge }: Props) {
             act: () => deleteSessions(path),
           }),
       };
+  const sinceGood = () =>
+    call("lastGood", { session: path }).then(
+      ({ session }) => compare({ before: session, after: path, sinceGood: true }),
+      report,
+    );
   const showCalls = (term: string) => {
     setFilter(term);
     setTab("Calls");
@@ -65,18 +81,33 @@ export function Session({ path, merged, onMerge }: Props) {
           label="Views of the session"
           names={tabs}
           current={tab}
-          badges={{ Stderr: info.stderr > 0 && <span className="badge">{info.stderr.toLocaleString("en")}</span> }}
+          badges={{
+            Problems: <ProblemsBadge list={problems} />,
+            Stderr: info.stderr > 0 && <span className="badge">{info.stderr.toLocaleString("en")}</span>,
+          }}
           onChange={setTab}
         />
         <div className="actions push">
+          {(info.failure || info.stats.errors > 0) && !merged && (
+            <button
+              type="button"
+              className="button small"
+              title="Compare with this server's last good session"
+              onClick={sinceGood}
+            >
+              <History /> What changed?
+            </button>
+          )}
           {info.client && !info.opened && (
             <CommandButton id="merge" className="button quiet" icon={<Layers />} pressed={merged}>
-              All servers
+              <span className="wide-only">All servers</span>
             </CommandButton>
           )}
           <Menu
             label="More for this session"
             items={[
+              { title: "Compare with its last good session", act: sinceGood },
+              { title: "Compare with…", act: () => compare({ before: "", after: path }) },
               { title: "Copy its id", act: () => copy(info.id) },
               { title: "Copy the file's path", act: () => copy(path) },
               remove,
@@ -85,7 +116,7 @@ export function Session({ path, merged, onMerge }: Props) {
         </div>
       </div>
       <Banners info={info} session={path} withFailure={tab === "Calls"} />
-      {merged && (tab === "Tools" || tab === "Launch") && (
+      {merged && tab !== "Calls" && tab !== "Stderr" && (
         <p className="session-scope muted">
           This is {info.name} alone, one of {count(info.servers.length, "server")}.
         </p>
@@ -102,6 +133,7 @@ export function Session({ path, merged, onMerge }: Props) {
           onStderr={() => setTab("Stderr")}
         />
       )}
+      {tab === "Problems" && problems && <Problems list={problems} onCall={(row) => openSession(path, row)} />}
       {tab === "Tools" && <Tools session={path} onCalls={showCalls} />}
       {tab === "Launch" && <Launch session={path} />}
       <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>

@@ -4,9 +4,10 @@ import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
-import { useRemembered, useShell } from "../shell/context";
+import { failures, useRemembered, useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { Pane } from "../ui/Pane";
+import { Failures } from "./Failures";
 import { Session } from "./Session";
 import { Sidebar } from "./Sidebar";
 
@@ -67,7 +68,7 @@ export function SessionsScreen() {
           <Sidebar current={path} merged={merged} onOpen={open} />
         </Pane>
       )}
-      <Session key={path} path={path} merged={merged} onMerge={setMerged} />
+      {path === failures ? <Failures /> : <Session key={path} path={path} merged={merged} onMerge={setMerged} />}
     </div>
   );
 }

@@ -1,9 +1,10 @@
-import { CircleX, Layers, Search } from "lucide-react";
+import { CircleX, Inbox, Layers, Search } from "lucide-react";
 import { useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { clock, count, day, duration } from "../format";
 import { handlerOf } from "../shell/commands";
+import { failures } from "../shell/context";
 import { Menu } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 
@@ -25,6 +26,7 @@ export function Sidebar({ current, merged, onOpen }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(pageOfSessions);
   const { data: list } = useRoute("sessions", { search, limit });
+  const causes = useRoute("failures", {}).data?.groups.length ?? 0;
   const sessions = [...(list?.sessions ?? [])].sort((a, b) => Number(b.live) - Number(a.live));
   const together = groupBy(
     sessions.filter((item) => item.live && item.client),
@@ -53,6 +55,17 @@ export function Sidebar({ current, merged, onOpen }: Props) {
         />
       </div>
       <div className="session-list">
+        <button
+          type="button"
+          className="session-item failures-item"
+          aria-current={current === failures}
+          onClick={() => onOpen(failures, false)}
+        >
+          <span className="session-name">
+            <Inbox /> Failures
+          </span>
+          {causes > 0 && <span className="tone-error">{count(causes, "cause")}</span>}
+        </button>
         {groupBy(sessions, (item) => (item.live ? "Live" : item.opened ? "Opened" : day(item.started))).map(
           ([heading, items]) => (
             <div key={heading}>

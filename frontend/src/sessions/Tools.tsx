@@ -5,6 +5,7 @@ import { useRoute } from "../api/hooks";
 import type { Peer, ToolRow } from "../api/types.gen";
 import { compact, count, duration, sentence } from "../format";
 import { Empty } from "../ui/Empty";
+import { Page } from "../ui/Page";
 import { Piece } from "./Piece";
 import { RuleButtons } from "./RuleButtons";
 
@@ -16,8 +17,7 @@ export function Tools({ session, onCalls }: { session: string; onCalls(filter: s
   if (!list) return null;
   const listed = list.tools.filter((tool) => tool.definition).length;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
-    <div className="tab-page" tabIndex={0}>
+    <Page>
       <dl className="facts peers">
         <Side title="Server" peer={list.server} />
         <Side title="Client" peer={list.client} />
@@ -57,7 +57,7 @@ export function Tools({ session, onCalls }: { session: string; onCalls(filter: s
           </tbody>
         </table>
       )}
-    </div>
+    </Page>
   );
 }
 

@@ -3,7 +3,9 @@ import { Settings } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call } from "../api/client";
 import { queries, useChanges, useRoute } from "../api/hooks";
-import type { About } from "../api/types.gen";
+import type { About, Item } from "../api/types.gen";
+import { ChecksScreen } from "../checks/ChecksScreen";
+import { CompareScreen } from "../compare/CompareScreen";
 import { sentence } from "../format";
 import { ServersScreen } from "../servers/ServersScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
@@ -11,13 +13,13 @@ import { Confirm, type Question } from "../ui/Confirm";
 import { Notice } from "../ui/Notice";
 import { CommandButton } from "./CommandButton";
 import { keyLabel, obey, useKeys } from "./commands";
-import { type Screen, type Shell, ShellContext } from "./context";
+import { type Pair, type Screen, type Shell, ShellContext } from "./context";
 import { Footer, FooterItem } from "./Footer";
 import icon from "./icon.svg";
 import { useTheme } from "./theme";
 import { WindowCommands } from "./WindowCommands";
 
-const screens: Screen[] = ["Servers", "Sessions"];
+const screens: Screen[] = ["Servers", "Sessions", "Compare", "Checks"];
 
 export function App({ about }: { about: About }) {
   const connected = useChanges(obey);
@@ -26,6 +28,8 @@ export function App({ about }: { about: About }) {
   const [error, report] = useState<Error | null>(null);
   const [question, confirm] = useState<Question | null>(null);
   const [copiedAt, setCopiedAt] = useState(0);
+  const [sought, seek] = useState<Item | null>(null);
+  const [pair, setPair] = useState<Pair | null>(null);
   const [deletions, setDeletions] = useState(0);
   useTheme(useRoute("settings", {}).data?.values.theme?.[0] ?? about.theme);
   useKeys(about);
@@ -40,8 +44,15 @@ export function App({ about }: { about: About }) {
     pinned,
     confirm,
     report,
-    openSession(path) {
+    sought,
+    pair,
+    compare(chosen) {
+      setPair(chosen);
+      show("Compare");
+    },
+    openSession(path, row = -1) {
       pin(path);
+      seek(path && row >= 0 ? { session: path, index: row, line: false } : null);
       show("Sessions");
     },
     async deleteSessions(session) {
@@ -84,7 +95,10 @@ export function App({ about }: { about: About }) {
             {sentence(error.message)}
           </Notice>
         )}
-        {screen === "Servers" ? <ServersScreen /> : <SessionsScreen key={deletions} />}
+        {screen === "Servers" && <ServersScreen />}
+        {screen === "Sessions" && <SessionsScreen key={deletions} />}
+        {screen === "Compare" && <CompareScreen />}
+        {screen === "Checks" && <ChecksScreen />}
       </main>
       <Footer />
       {copiedAt > 0 && (

@@ -4,6 +4,7 @@ import { sentence, shortPath } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
+import { AgentAccess } from "./AgentAccess";
 import { useShell } from "./context";
 
 interface Setting {
@@ -71,6 +72,7 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
             ))}
           </section>
         ))}
+      <AgentAccess />
       <p className="muted">
         Capture and redaction apply from a server's next start. Settings are saved in{" "}
         <code>{shortPath(settings?.path ?? "", userHome)}</code>

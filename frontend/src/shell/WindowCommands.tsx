@@ -2,7 +2,7 @@ import { useState } from "react";
 import { call } from "../api/client";
 import { useFileChooser } from "../ui/FileChooser";
 import { useCommands } from "./commands";
-import { useShell } from "./context";
+import { failures, useShell } from "./context";
 import { useDrop } from "./drop";
 import { KeyHelp, Palette } from "./Palette";
 import { Rules } from "./Rules";
@@ -21,6 +21,9 @@ export function WindowCommands() {
   useCommands({
     servers: () => show("Servers"),
     sessions: () => show("Sessions"),
+    compare: () => show("Compare"),
+    checks: () => show("Checks"),
+    failures: () => openSession(failures),
     palette: () => setDialog("palette"),
     keys: () => setDialog("keys"),
     settings: () => setDialog("settings"),

@@ -1,9 +1,19 @@
 import { createContext, useContext, useState } from "react";
 import { call } from "../api/client";
-import type { About } from "../api/types.gen";
+import type { About, Item } from "../api/types.gen";
 import type { Question } from "../ui/Confirm";
 
-export type Screen = "Servers" | "Sessions";
+export type Screen = "Servers" | "Sessions" | "Compare" | "Checks";
+
+/** Stands in the place of a session's path for the list of failures. */
+export const failures = "failures";
+
+export interface Pair {
+  before: string;
+  after: string;
+  /** Set if `before` is the server's last good session. */
+  sinceGood?: boolean;
+}
 
 /** What every screen can ask of the window. */
 export interface Shell {
@@ -11,7 +21,12 @@ export interface Shell {
   show(screen: Screen): void;
   /** The session on the Sessions screen. Null means whichever is newest. */
   pinned: string | null;
-  openSession(path: string | null): void;
+  /** With a row, that call is selected. */
+  openSession(path: string | null, row?: number): void;
+  /** The call that was last asked for. It is a new object each time. */
+  sought: Item | null;
+  pair: Pair | null;
+  compare(pair: Pair): void;
   /** Deletes a session, or with "" all that are over, and moves to the newest that is left. */
   deleteSessions(path: string): Promise<void>;
   confirm(question: Question): void;
@@ -36,6 +51,20 @@ export function useRemembered(key: string, initial: string): [string, (value: st
       layout[key] = next;
       setValue(next);
       call("remember", { key, value: next }).catch(() => {}); // the lost connection is already on screen
+    },
+  ];
+}
+
+const kept = new Map<string, unknown>();
+
+/** State that is still there when the user comes back from another screen. */
+export function useKept<T>(key: string, initial: T): [T, (value: T) => void] {
+  const [value, setValue] = useState(kept.has(key) ? (kept.get(key) as T) : initial);
+  return [
+    value,
+    (next) => {
+      kept.set(key, next);
+      setValue(next);
     },
   ];
 }

@@ -9,28 +9,29 @@ import { Notice } from "./Notice";
  * Asks for a file on this machine: with the system's dialog in the native window,
  * and by its path in a browser, which hides paths from pages. Render `dialog`.
  */
-export function useFileChooser(title: string, open: (path: string) => Promise<unknown>) {
+export function useFileChooser(title: string, open: (path: string) => Promise<unknown>, saveAs = "") {
   const { about, report } = useShell();
   const [asking, setAsking] = useState(false);
   const choose = () => {
     if (!about.native) return setAsking(true);
-    call("chooseFile", { title })
+    call("chooseFile", { title, saveAs })
       .then(({ path }) => path && open(path))
       .catch(report);
   };
-  const dialog: ReactNode = asking && <PathDialog title={title} open={open} onClose={() => setAsking(false)} />;
+  const dialog: ReactNode = asking && (
+    <PathDialog title={title} verb={saveAs ? "Save" : "Open"} open={open} onClose={() => setAsking(false)} />
+  );
   return { choose, dialog };
 }
 
-function PathDialog({
-  title,
-  open,
-  onClose,
-}: {
+interface Props {
   title: string;
+  verb: string;
   open(path: string): Promise<unknown>;
   onClose(): void;
-}) {
+}
+
+function PathDialog({ title, verb, open, onClose }: Props) {
   const [error, setError] = useState<Error | null>(null);
   const submit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
@@ -41,7 +42,7 @@ function PathDialog({
       <form className="actions" onSubmit={submit}>
         <input name="path" className="mono grow" aria-label="Path" placeholder="The file's full path" required />
         <button type="submit" className="button primary">
-          Open
+          {verb}
         </button>
       </form>
       {error && <Notice tone="error">{sentence(error.message)}</Notice>}

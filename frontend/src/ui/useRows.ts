@@ -1,7 +1,10 @@
 import { type CSSProperties, type UIEvent, useLayoutEffect, useRef, useState } from "react";
+import type { Reply, Request } from "../api/client";
 import { useRoute } from "../api/hooks";
-import type { ViewQuery } from "../api/types.gen";
-import { rowHeight, Track } from "../ui/scrolling";
+import { rowHeight, Track } from "./scrolling";
+
+/** The routes that give pages of rows. A negative `from` means the last ones. */
+type Paged = "rows" | "compareRows";
 
 /** Rows are fetched in steps of this many, with one step to spare on each side. */
 const step = 40;
@@ -10,7 +13,12 @@ const step = 40;
  * Drives a list of fixed-height rows that lie in the back end, under a header of
  * one row. While it follows, it stays at the newest.
  */
-export function useRows(query: ViewQuery, following: boolean, follow: (on: boolean) => void) {
+export function useRows<Name extends Paged>(
+  name: Name,
+  query: Omit<Request<Name>, "from" | "count">,
+  following = false,
+  follow: (on: boolean) => void = () => {},
+) {
   const scroller = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
   const [scrollTop, setScrollTop] = useState(0);
@@ -20,8 +28,8 @@ export function useRows(query: ViewQuery, following: boolean, follow: (on: boole
   const wanted = new Track(known, height).range(scrollTop)[0];
   const from = following ? -1 : Math.max(Math.floor(wanted / step) - 1, 0) * step;
   const count = (Math.ceil(visible / step) + (following ? 1 : 3)) * step;
-  const { data: page, isPlaceholderData } = useRoute("rows", { ...query, from, count }, ({ rows }) =>
-    rows.some((row) => row.tone === "pending"),
+  const { data: page, isPlaceholderData } = useRoute(name, { ...query, from, count } as Request<Name>, ({ rows }) =>
+    rows.some((row) => "tone" in row && row.tone === "pending"),
   );
   const total = page?.total ?? 0;
   if (total !== known) setKnown(total);
@@ -67,7 +75,7 @@ export function useRows(query: ViewQuery, following: boolean, follow: (on: boole
   const shift = position - track.offset(position);
   const shown = [];
   for (let place = Math.max(first - 8, 0); place < Math.min(last + 8, total); place++) {
-    const row = page?.rows[place - page.from];
+    const row = page?.rows[place - page.from] as Reply<Name>["rows"][number] | undefined;
     const style: CSSProperties = { top: place * rowHeight + shift };
     if (row) shown.push({ row, place, style });
   }
@@ -87,4 +95,4 @@ export function useRows(query: ViewQuery, following: boolean, follow: (on: boole
   };
 }
 
-export type Rows = ReturnType<typeof useRows>;
+export type Rows<Name extends Paged> = ReturnType<typeof useRows<Name>>;

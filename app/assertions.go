@@ -1,0 +1,102 @@
+package app
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sightglass/internal/assert"
+	"sightglass/internal/safewrite"
+	"sightglass/internal/trace"
+)
+
+// maxRulesFile is the largest rules file that the editor takes.
+const maxRulesFile = 1 << 20
+
+type rulesFile struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// rulesPath keeps the page to YAML files, so that it cannot read or replace just anything.
+func (a *App) rulesPath(typed string) (string, error) {
+	path := a.typedPath(typed)
+	if !slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path))) {
+		return "", fmt.Errorf("%s is not a rules file: its name must end in .yaml or .yml", path)
+	}
+	return path, nil
+}
+
+func (a *App) openRules(file filePath) (rulesFile, error) {
+	path, err := a.rulesPath(file.Path)
+	if err != nil {
+		return rulesFile{}, err
+	}
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxRulesFile) {
+		return rulesFile{}, fmt.Errorf("%s must be a file of at most 1 MiB", path)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return rulesFile{}, err
+	}
+	a.rulesFiles.Store(path, text)
+	decoded, err := io.ReadAll(trace.Decoded(bytes.NewReader(text)))
+	return rulesFile{path, string(decoded)}, err
+}
+
+// saveRules replaces only a file that is as it was opened or last saved here.
+func (a *App) saveRules(file rulesFile) (rulesFile, error) {
+	path, err := a.rulesPath(file.Path)
+	if err != nil {
+		return rulesFile{}, err
+	}
+	before, opened := a.rulesFiles.Load(path)
+	switch _, missing := os.Lstat(path); {
+	case missing != nil:
+		err = os.WriteFile(path, []byte(file.Text), 0o644)
+	case !opened:
+		err = errors.New("a file of that name exists: open it, or choose another name")
+	default:
+		err = safewrite.Replace(path, before.([]byte), []byte(file.Text))
+	}
+	if err != nil {
+		return rulesFile{}, fmt.Errorf("cannot save %s: %s", path, trace.Cause(err))
+	}
+	a.rulesFiles.Store(path, []byte(file.Text))
+	return rulesFile{path, file.Text}, nil
+}
+
+func (a *App) draftRules(ref sessionRef) (rulesFile, error) {
+	if err := a.permit(ref.Session); err != nil {
+		return rulesFile{}, err
+	}
+	text, err := assert.Draft(ref.Session)
+	return rulesFile{Text: text}, err
+}
+
+type assertion struct {
+	rulesFile
+	Session string `json:"session"`
+}
+
+type resultList struct {
+	Results []assert.Result `json:"results"`
+	Command string          `json:"command"` // that does the same with the saved file
+}
+
+func (a *App) runRules(run assertion) (resultList, error) {
+	if err := a.permit(run.Session); err != nil {
+		return resultList{}, err
+	}
+	rules, err := assert.Parse([]byte(run.Text))
+	if err != nil {
+		return resultList{}, err
+	}
+	results, err := assert.Run(run.Session, rules)
+	return resultList{results, a.workspace.System.ForShell([]string{"sightglass", "assert", "--rules", run.Path, run.Session})}, err
+}

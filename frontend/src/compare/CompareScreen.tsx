@@ -1,0 +1,151 @@
+import "./compare.css";
+import { ArrowLeftRight, ChevronDown, ChevronUp, RefreshCw, X } from "lucide-react";
+import { useState } from "react";
+import { useRoute } from "../api/hooks";
+import type { CompareQuery, CompareSummary, DiffMode } from "../api/types.gen";
+import { count, sentence } from "../format";
+import { CommandButton } from "../shell/CommandButton";
+import { failures, type Pair, useKept, useRemembered, useShell } from "../shell/context";
+import { Empty } from "../ui/Empty";
+import { Notice } from "../ui/Notice";
+import { SessionPicker } from "../ui/SessionPicker";
+import { Aligned } from "./Aligned";
+import { Clause } from "./Changes";
+
+const modes: [DiffMode, string, string][] = [
+  ["structural", "Structural", "Keys, types and shapes, not values"],
+  ["semantic", "Semantic", "Values, without timestamps, UUIDs, cursors, tokens and temporary paths"],
+  ["strict", "Strict", "Everything but request ids and the order of keys"],
+];
+
+/** The open session, after the one before it of the same server. */
+function useLikelyPair(): Pair {
+  const { pinned } = useShell();
+  const sessions = useRoute("sessions", { search: "", limit: 300 }).data?.sessions ?? [];
+  const after = sessions.find(({ path }) => path === pinned && pinned !== failures) ?? sessions[0];
+  const before = sessions.find(({ name, started }) => name === after?.name && started < after.started);
+  return { before: before?.path ?? "", after: after?.path ?? "" };
+}
+
+export function CompareScreen() {
+  const { pair: chosen, compare, copy } = useShell();
+  const likely = useLikelyPair();
+  const pair = chosen ?? likely;
+  const { before, after } = pair;
+  const [mode, setMode] = useKept<DiffMode>("compare mode", "semantic");
+  const [ignoredText, setIgnored] = useRemembered("ignored paths", "");
+  const ignore = ignoredText.split("\n").filter(Boolean);
+  const [run, setRun] = useState(Date.now);
+  const query: CompareQuery | null = before && after ? { before, after, mode, ignore, run } : null;
+  const { data: result, error, isPlaceholderData } = useRoute("compare", query, ({ running }) => running);
+  const ready = result && !result.running && !isPlaceholderData;
+
+  return (
+    <>
+      <div className="toolbar screen-bar">
+        <SessionPicker label="Before" value={before} onChange={(path) => compare({ before: path, after })} />
+        <button
+          type="button"
+          className="button quiet"
+          aria-label="Swap the sessions"
+          title="Swap"
+          onClick={() => compare({ before: after, after: before })}
+        >
+          <ArrowLeftRight />
+        </button>
+        <SessionPicker label="After" value={after} onChange={(path) => compare({ before, after: path })} />
+        <fieldset className="chips push" aria-label="Mode">
+          {modes.map(([value, name, about]) => (
+            <button
+              type="button"
+              key={value}
+              className="button quiet"
+              title={about}
+              aria-pressed={mode === value}
+              onClick={() => setMode(value)}
+            >
+              {name}
+            </button>
+          ))}
+        </fieldset>
+        <button
+          type="button"
+          className="button quiet"
+          aria-label="Compare again"
+          title="Compare again, as the sessions are now"
+          onClick={() => setRun(Date.now())}
+        >
+          <RefreshCw />
+        </button>
+      </div>
+      {!query && (
+        <Empty title="Choose two sessions">
+          Calls are matched by their name and arguments, and timestamps and ids are ignored, so only real changes show.
+          To compare a file, open it first.
+        </Empty>
+      )}
+      {error && <Empty title="These cannot be compared">{sentence(error.message)}</Empty>}
+      {query && result?.running && <Empty title={`Comparing: ${result.share}% read`} />}
+      {query && ready && (
+        <>
+          {pair.sinceGood && (
+            <Notice tone={result.cause.startsWith("Since") ? "warn" : "info"} banner>
+              <strong>
+                <Clause text={result.cause} />
+              </strong>
+            </Notice>
+          )}
+          {result.notes.map((note) => (
+            <Notice key={note} tone="info" banner>
+              {note}
+            </Notice>
+          ))}
+          <div className="toolbar screen-bar compare-summary">
+            <Verdict result={result} />
+            {ignore.map((pattern) => (
+              <button
+                type="button"
+                key={pattern}
+                className="button small"
+                aria-label={`Stop ignoring ${pattern}`}
+                title={`Stop ignoring ${pattern}`}
+                onClick={() => setIgnored(ignore.filter((other) => other !== pattern).join("\n"))}
+              >
+                <code className="clip">{pattern}</code> <X />
+              </button>
+            ))}
+            <div className="actions push">
+              <button type="button" className="link" onClick={() => copy(result.command)}>
+                Copy CLI command
+              </button>
+              <CommandButton id="previousProblem" className="button quiet" icon={<ChevronUp />} />
+              <CommandButton id="nextProblem" className="button quiet" icon={<ChevronDown />} />
+            </div>
+          </div>
+          <Aligned
+            key={JSON.stringify(query)}
+            query={query}
+            onIgnore={(pattern) => setIgnored([...ignore, pattern].join("\n"))}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function Verdict({ result: { different, summary } }: { result: CompareSummary }) {
+  const { added, removed, changed, unchanged, ignored, notCompared } = summary;
+  const same = notCompared > 0 ? "No differences in what could be compared" : "No differences";
+  const counts = Object.entries({ added, removed, changed, unchanged }).map(
+    ([word, n]) => `${n.toLocaleString("en")} ${word}`,
+  );
+  return (
+    <p role="status">
+      <strong className={different ? "" : "tone-ok"}>{different ? "The sessions differ" : same}.</strong>{" "}
+      <span className="muted">
+        Calls: {counts.join(", ")}.{ignored > 0 && ` ${count(ignored, "field")} ignored.`}
+        {notCompared > 0 && ` ${count(notCompared, "field")} not compared.`}
+      </span>
+    </p>
+  );
+}

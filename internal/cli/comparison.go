@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"sightglass/internal/diff"
+	"sightglass/internal/phrase"
+	"sightglass/internal/trace"
+)
+
+// This file prints a comparison, for every command that makes one.
+
+var kindMarks = map[diff.Kind]span{
+	diff.Added: paint(green, "+ "), diff.Removed: paint(red, "- "), diff.Changed: paint(yellow, "~ "), diff.Unchanged: plain("  "),
+}
+
+func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored bool) {
+	if cause != "" {
+		c.line(paint(bold, cause))
+		c.line()
+	}
+	describe := func(h trace.Header) string { return h.Name + "  " + h.ID + "  " + h.Time.Local().Format(time.DateTime) }
+	before, after := d.Headers()
+	c.line(paint(dim, "--- "+describe(before)))
+	c.line(paint(dim, "+++ "+describe(after)))
+	c.beyondCalls(d)
+
+	folded := 0
+	unfold := func() {
+		if folded > 0 {
+			c.line(paint(dim, "  … "+phrase.Count(folded, "unchanged call")))
+		}
+		folded = 0
+	}
+	for row := range d.Len() {
+		// An unchanged call is read only if it may have something to show.
+		quiet := d.KindAt(row) == diff.Unchanged && !all
+		var call diff.CallDiff
+		if !quiet || d.Hides(row) {
+			call = d.Call(row)
+		}
+		if quiet && len(call.NotCompared) == 0 && (!showIgnored || len(call.Ignored) == 0) {
+			folded++
+			continue
+		}
+		unfold()
+		c.line(kindMarks[call.Kind], paint(bold, call.Name), paint(dim, "  "+cmp.Or(call.After, call.Before).Arguments))
+		c.changes(call.Changes, showIgnored)
+	}
+	unfold()
+	c.verdict(d, showIgnored)
+}
+
+func (c *console) beyondCalls(d *diff.Comparison) {
+	for _, def := range d.Definitions {
+		c.line(kindMarks[def.Kind], plain(def.Type+" "), paint(bold, def.Name))
+		for _, clause := range def.Breaks {
+			c.line(paint(red, "    breaking: "), plain(clause))
+		}
+		c.changes(diff.Changes{Changes: def.Changes}, false)
+	}
+	aside := map[bool]string{false: "  (not counted)"}
+	for _, f := range d.Findings {
+		c.line(kindMarks[f.Kind], plain(string(f.Severity)+" "), paint(bold, f.Rule), plain("  "+f.Message), paint(dim, aside[f.Counts]))
+	}
+	for _, f := range d.Facts {
+		c.line(kindMarks[map[bool]diff.Kind{true: diff.Changed, false: diff.Unchanged}[f.Counts]],
+			plain(f.Name+": "+cmp.Or(f.Before, "none")+" → "+cmp.Or(f.After, "none")), paint(dim, aside[f.Counts]))
+	}
+}
+
+func (c *console) changes(all diff.Changes, showIgnored bool) {
+	for _, change := range all.Changes {
+		switch at := plain("    " + change.Path + ": "); {
+		case change.Lines != nil:
+			c.line(at)
+			for _, line := range change.Lines {
+				c.textLine(line)
+			}
+		case change.Kind == diff.Added:
+			c.line(at, paint(green, "+ "+change.After))
+		case change.Kind == diff.Removed:
+			c.line(at, paint(red, "- "+change.Before))
+		default:
+			c.line(at, paint(red, change.Before), plain(" → "), paint(green, change.After))
+		}
+	}
+	if all.More > 0 {
+		c.line(paint(dim, "    … and "+phrase.Count(all.More, "more change")))
+	}
+	for _, change := range all.NotCompared {
+		c.line(paint(dim, "    "+change.Path+": not compared ("+change.Reason+")"))
+	}
+	for _, change := range all.Ignored {
+		if showIgnored {
+			c.line(paint(dim, fmt.Sprintf("    %s: %s → %s (ignored: %s)", change.Path, cmp.Or(change.Before, "none"), cmp.Or(change.After, "none"), change.Reason)))
+		}
+	}
+}
+
+// textLine brackets the changed words where there is no colour to mark them, as git does.
+func (c *console) textLine(line diff.TextLine) {
+	spans := []span{plain("      "), kindMarks[line.Kind]}
+	for _, word := range line.Words {
+		switch {
+		case !word.Changed:
+			spans = append(spans, plain(word.Text))
+		case c.coloured():
+			spans = append(spans, paint(kindMarks[line.Kind].colour+";"+bold, word.Text))
+		case line.Kind == diff.Added:
+			spans = append(spans, plain("{+"+word.Text+"+}"))
+		default:
+			spans = append(spans, plain("[-"+word.Text+"-]"))
+		}
+	}
+	c.line(spans...)
+}
+
+func (c *console) verdict(d *diff.Comparison, showIgnored bool) {
+	s := d.Summary
+	c.line()
+	for _, note := range d.Notes {
+		c.line(paint(yellow, note))
+	}
+	verdict := paint(green, "No differences. ")
+	switch {
+	case d.Different():
+		verdict = paint(red, "The sessions differ. ")
+	case s.NotCompared > 0:
+		verdict = paint(yellow, "No differences in what could be compared. ")
+	}
+	text := fmt.Sprintf("Calls: %d added, %d removed, %d changed, %d unchanged.", s.Added, s.Removed, s.Changed, s.Unchanged)
+	if s.NotCompared > 0 {
+		text += " " + phrase.Count(s.NotCompared, "field") + " not compared."
+	}
+	if s.Ignored > 0 {
+		text += " " + phrase.Count(s.Ignored, "field") + " ignored" + map[bool]string{false: "; --show-ignored lists them"}[showIgnored] + "."
+	}
+	c.line(verdict, plain(text))
+}
+
+// comparisonJSON streams the calls, of which there can be millions.
+func (c *console) comparisonJSON(d *diff.Comparison, cause string) {
+	type session struct {
+		ID   string `json:"id"`
+		Name string `json:"name"`
+	}
+	before, after := d.Headers()
+	head := encodeJSON(struct {
+		Different   bool               `json:"different"`
+		Cause       string             `json:"cause,omitempty"`
+		Before      session            `json:"before"`
+		After       session            `json:"after"`
+		Summary     diff.Summary       `json:"summary"`
+		Definitions []diff.Definition  `json:"definitions"`
+		Facts       []diff.Fact        `json:"facts"`
+		Findings    []diff.FindingDiff `json:"findings"`
+		Notes       []string           `json:"notes"`
+	}{
+		d.Different(), cause, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
+		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...), append([]string{}, d.Notes...),
+	}, "")
+	fmt.Fprint(c.w, strings.TrimSuffix(head, "\n}"), ",\n  \"calls\": ")
+	calls := jsonList{to: c}
+	for row := range d.Len() {
+		calls.add(d.Call(row))
+	}
+	calls.close()
+	fmt.Fprintln(c.w, "}")
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/diff"
+	"sightglass/internal/doctor"
+	"sightglass/internal/library"
+)
+
+type diffRun struct {
+	*invocation
+	mode, lastGood   string
+	ignore           []string
+	showIgnored, all bool
+}
+
+func diffCommand(in *invocation) *cobra.Command {
+	run := &diffRun{invocation: in}
+	cmd := &cobra.Command{
+		Use:   "diff BEFORE AFTER | --last-good SERVER",
+		Short: "Compare two sessions, or say what changed since a server last worked",
+		Long: "Align two sessions' calls by what they are, and show what differs in them, and in the tools, versions,\n" +
+			"launch and findings. It exits 0 for no difference and 1 for any. BEFORE and AFTER are each a SESSION.",
+		Example: "  sightglass diff good.jsonl notes --ignore 'items[*].etag'\n  sightglass diff --last-good notes",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 2 && run.lastGood == "" || len(args) > 0 && run.lastGood != "" {
+				return errors.New("give two sessions, or --last-good and a server's name")
+			}
+			return run.compare(cmd.Context(), args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&run.mode, "mode", "", "structural (keys, types and shapes), semantic (values without noise, the default) or strict")
+	flags.StringArrayVar(&run.ignore, "ignore", nil, "a `path` to leave out, such as etag or result.items[*].rank; repeatable")
+	flags.StringVar(&run.lastGood, "last-good", "", "compare this `server`'s newest session with its last good one")
+	flags.BoolVar(&run.showIgnored, "show-ignored", false, "list the fields that differ and were ignored")
+	flags.BoolVar(&run.all, "all", false, "list unchanged calls too")
+	return in.reports(cmd)
+}
+
+func (run *diffRun) options() (o diff.Options, err error) {
+	o.Mode, err = diff.ParseMode(cmp.Or(run.mode, string(diff.Semantic)))
+	for _, text := range run.ignore {
+		pattern, bad := diff.ParsePattern(text)
+		o.Ignore, err = append(o.Ignore, pattern), cmp.Or(err, bad)
+	}
+	return o, err
+}
+
+func (run *diffRun) compare(ctx context.Context, refs []string) error {
+	o, err := run.options()
+	if err != nil {
+		return err
+	}
+	w, err := run.workspace()
+	if err != nil {
+		return err
+	}
+	l := w.Library()
+	defer l.Close()
+	bar := run.startProgress("Comparing")
+	defer bar.stop()
+	var paths []string
+	if run.lastGood != "" {
+		paths, err = sinceLastGood(l, run.lastGood)
+	}
+	for _, ref := range refs {
+		path, remove, failure := fileOf(l, ref)
+		defer remove()
+		paths, err = append(paths, path), cmp.Or(err, failure)
+	}
+	if err != nil {
+		return err
+	}
+	o.Runtime = (&doctor.Doctor{Finder: w.Finder()}).Runtime
+	o.Progress = func(share float64) { bar.set(fmt.Sprintf("Comparing: %.0f%% read", 100*share)) }
+	c, err := diff.Compare(ctx, paths[0], paths[1], o)
+	if bar.stop(); err != nil {
+		return err
+	}
+	defer c.Close()
+	cause := ""
+	if run.lastGood != "" {
+		cause = c.LikelyCause()
+	}
+	if run.json {
+		run.out.comparisonJSON(c, cause)
+	} else {
+		run.out.comparison(c, cause, run.all, run.showIgnored)
+	}
+	if c.Different() {
+		return exitFailed
+	}
+	return nil
+}
+
+func sinceLastGood(l *library.Library, ref string) ([]string, error) {
+	path, err := l.Find(ref)
+	if err == nil {
+		err = l.Scan()
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.Count(time.Time{})
+	path, _ = filepath.Abs(path)
+	now, known := l.Summary(path)
+	if !known {
+		return nil, fmt.Errorf("%s is not in the folder of sessions, so it has no earlier ones", ref)
+	}
+	good, err := diff.LastGood(l.List(), now)
+	return []string{good.Path, path}, err
+}
+
+// fileOf returns a session as a file that can be read twice, which for a pipe is a copy.
+func fileOf(l *library.Library, ref string) (path string, remove func(), err error) {
+	source, remove := os.Stdin, func() {}
+	if ref != "-" {
+		if path, err = l.Find(ref); err != nil {
+			return "", remove, err
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path, remove, nil
+		}
+		if source, err = os.Open(path); err != nil {
+			return "", remove, err
+		}
+		defer source.Close()
+	}
+	copied, err := os.CreateTemp("", "sightglass-piped-*.jsonl")
+	if err != nil {
+		return "", remove, err
+	}
+	_, err = io.Copy(copied, source)
+	return copied.Name(), func() { os.Remove(copied.Name()) }, cmp.Or(err, copied.Close())
+}

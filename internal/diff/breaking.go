@@ -1,0 +1,126 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A breakage collects the ways in which a definition's change can break a caller.
+type breakage struct {
+	name    string
+	clauses []string
+}
+
+func (b *breakage) add(format string, args ...any) {
+	b.clauses = append(b.clauses, "`"+b.name+"` "+fmt.Sprintf(format, args...))
+}
+
+func breaks(name string, before, after gjson.Result) []string {
+	b := breakage{name: name}
+	b.input("", before.Get("inputSchema"), after.Get("inputSchema"), 0)
+	b.output("", before.Get("outputSchema"), after.Get("outputSchema"), 0)
+	for _, argument := range after.Get("arguments").Array() { // of a prompt
+		wasRequired := slices.ContainsFunc(before.Get("arguments").Array(), func(was gjson.Result) bool {
+			return was.Get("name").Str == argument.Get("name").Str && was.Get("required").Bool()
+		})
+		if argument.Get("required").Bool() && !wasRequired {
+			b.add("now requires `%s`", argument.Get("name").Str)
+		}
+	}
+	return b.clauses
+}
+
+func texts(v gjson.Result) []string {
+	var all []string
+	for _, one := range v.Array() {
+		all = append(all, one.String())
+	}
+	return all
+}
+
+// lacking returns those of a that are not in b.
+func lacking(a, b []string) []string {
+	has := make(map[string]bool, len(b))
+	for _, text := range b {
+		has[text] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(text string) bool { return has[text] })
+}
+
+// typesOf counts an integer as allowed wherever a number is.
+func typesOf(schema gjson.Result) []string {
+	types := texts(schema.Get("type"))
+	if slices.Contains(types, "number") {
+		return append(types, "integer")
+	}
+	return types
+}
+
+func within(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
+
+// input finds what the new schema refuses and the old one took.
+func (b *breakage) input(at string, was, is gjson.Result, depth int) {
+	if !was.IsObject() || !is.IsObject() || was.Raw == is.Raw || depth > maxDepth {
+		return
+	}
+	for _, name := range lacking(texts(is.Get("required")), texts(was.Get("required"))) {
+		b.add("now requires `%s`", within(at, name))
+	}
+	if now := typesOf(is); len(now) > 0 && (len(lacking(typesOf(was), now)) > 0 || !was.Get("type").Exists()) && at != "" {
+		b.add("now takes `%s` as %s", at, strings.Join(texts(is.Get("type")), " or "))
+	}
+	if gone := lacking(texts(was.Get("enum")), texts(is.Get("enum"))); is.Get("enum").Exists() && len(gone) > 0 {
+		b.add("no longer takes %s for `%s`", strings.Join(gone, " or "), at)
+	} else if is.Get("enum").Exists() && !was.Get("enum").Exists() {
+		b.add("now takes only certain values for `%s`", at)
+	}
+	for keyword, bound := range is.All() {
+		old := was.Get(gjson.Escape(keyword.Str))
+		lower := slices.Contains([]string{"minimum", "exclusiveMinimum", "minLength", "minItems"}, keyword.Str)
+		upper := slices.Contains([]string{"maximum", "exclusiveMaximum", "maxLength", "maxItems"}, keyword.Str)
+		if (lower || upper) && !old.Exists() || lower && bound.Num > old.Num || upper && bound.Num < old.Num ||
+			(keyword.Str == "pattern" || keyword.Str == "const") && bound.Raw != old.Raw {
+			b.add("now has a %s of %s for `%s`", keyword.Str, bound.Raw, at)
+		}
+	}
+	if is.Get("additionalProperties").Type == gjson.False && was.Get("additionalProperties").Type != gjson.False {
+		b.add("now refuses arguments that it does not list")
+	}
+	now := is.Get("properties").Map()
+	for name, property := range was.Get("properties").All() {
+		if !now[name.Str].Exists() {
+			b.add("no longer takes `%s`", within(at, name.Str))
+		}
+		b.input(within(at, name.Str), property, now[name.Str], depth+1)
+	}
+	b.input(at+"[]", was.Get("items"), is.Get("items"), depth+1)
+}
+
+// output finds what the old schema promised and the new one does not.
+func (b *breakage) output(at string, was, is gjson.Result, depth int) {
+	if !was.IsObject() || was.Raw == is.Raw || depth > maxDepth {
+		return
+	}
+	if !is.Exists() && at == "" {
+		b.add("no longer promises structured output")
+	}
+	if !is.IsObject() {
+		return
+	}
+	if was.Get("type").Exists() && len(lacking(typesOf(is), typesOf(was))) > 0 {
+		b.add("now returns `%s` as %s", at, strings.Join(texts(is.Get("type")), " or "))
+	}
+	now, optional := is.Get("properties").Map(), lacking(texts(was.Get("required")), texts(is.Get("required")))
+	for name, property := range was.Get("properties").All() {
+		if !now[name.Str].Exists() {
+			b.add("no longer returns `%s`", within(at, name.Str))
+		} else if slices.Contains(optional, name.Str) {
+			b.add("may now leave out `%s`", within(at, name.Str))
+		}
+		b.output(within(at, name.Str), property, now[name.Str], depth+1)
+	}
+	b.output(at+"[]", was.Get("items"), is.Get("items"), depth+1)
+}

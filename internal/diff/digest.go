@@ -1,0 +1,108 @@
+package diff
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/tidwall/gjson"
+)
+
+// A digest stands for a value when many must be matched up. It is the same in
+// every run, so that ties always fall the same way.
+type digest struct {
+	hash uint64 // equal for values between which the rules see no change
+	// sketch has a bit for each leaf, so that alike values share many.
+	sketch uint64
+}
+
+func mix(a, b uint64) uint64 {
+	h := (a ^ b*0x9e3779b97f4a7c15) * 0xff51afd7ed558ccd
+	return h ^ h>>32
+}
+
+func (c *comparer) digest(at path, v gjson.Result) (d digest) {
+	d.hash = c.hash(at, v, &d.sketch)
+	return d
+}
+
+func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
+	h := uint64(typeOf(v))
+	switch {
+	case len(at) > maxDepth:
+		return xxhash.Sum64String(v.Raw)
+	case v.IsObject():
+		for name, member := range v.All() {
+			// The path is used up before the next member, so its memory can be shared.
+			if below := append(at, step{name: name.Str}); c.ignoring(below) == "" { //nolint:gocritic // see above
+				h += mix(xxhash.Sum64String(c.normal(name.Str)), c.hash(below, member, sketch))
+			}
+		}
+		return h
+	case v.IsArray():
+		shapes, i := map[uint64]bool{}, 0
+		for element := range v.Values() {
+			below := append(at, step{strconv.Itoa(i), true}) //nolint:gocritic // as for members
+			if i++; c.ignoring(below) != "" {
+				continue
+			}
+			if one := c.hash(below, element, sketch); c.Mode != Structural {
+				h = mix(h, one)
+			} else if !shapes[one] {
+				h, shapes[one] = h+mix(1, one), true
+			}
+		}
+		return h
+	}
+	text := v.Raw
+	switch inner, isJSON := carried(v.Str); {
+	case isJSON:
+		return mix(h, c.hash(at, inner, sketch))
+	case c.Mode == Structural || c.Mode == Semantic && noisyValue(at.key(), v) != "":
+		text = ""
+	case v.Type == gjson.Number:
+		text = canonicalNumber(v.Raw)
+	case v.Type == gjson.String:
+		text = v.Str
+		if data, isText, _ := binary(at, v); isText {
+			text = data
+		}
+		text = c.normal(text)
+	}
+	h = mix(h, xxhash.Sum64String(text))
+	*sketch |= 1 << (mix(h, xxhash.Sum64String(at.key())) % 64)
+	return h
+}
+
+func (c *comparer) normal(text string) string {
+	if c.Mode == Strict {
+		return text
+	}
+	return Scrub(text)
+}
+
+// canonicalNumber is the same for two ways to write one number, and keeps every digit.
+func canonicalNumber(raw string) string {
+	if !strings.ContainsAny(raw, ".eE") && !strings.HasSuffix(raw, "0") {
+		return raw
+	}
+	mantissa, power, _ := strings.Cut(strings.ToLower(raw), "e")
+	exponent, err := strconv.Atoi(power)
+	if err != nil && power != "" {
+		return raw
+	}
+	unsigned, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimRight(whole+fraction, "0")
+	exponent += len(whole) - len(digits)
+	switch digits = strings.TrimLeft(digits, "0"); {
+	case digits == "":
+		return "0"
+	case negative:
+		digits = "-" + digits
+	}
+	if exponent == 0 {
+		return digits
+	}
+	return digits + "e" + strconv.Itoa(exponent)
+}
