@@ -96,16 +96,20 @@ var cacheHintsMissing = Rule{
 var serverRequestForbidden = Rule{
 	ID: "server-request-forbidden", Severity: Error, Fault: ServerFault,
 	Summary: "The server sends a request of its own.",
-	Why:     "Clients of this revision answer no requests, so the server waits for ever.",
+	Why:     "Clients of this revision need not answer requests, so the server may wait for ever.",
 	Fix:     `Return a result with the resultType "input_required", and put the request in its inputRequests.`,
-	Except:  "A process that has also taken an initialize may send requests to that client.",
+	Except:  "A process that has also taken an initialize may send requests to that client. A ping is only a warning, since the Go SDK still sends and answers one.",
 	Source:  modernSpec + "basic/patterns/mrtr",
 	Needs:   Needs{Since: session.FirstModern},
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnRequest(func(m *Message) {
 			if m.Record.From == trace.Server && !lost.excuse(p, 0) {
-				p.Report(bySender(m, "sent the request "+m.Method+", which protocol "+m.Revision+" forbids"))
+				h := bySender(m, "sent the request "+m.Method+", which protocol "+m.Revision+" forbids")
+				if m.Method == "ping" {
+					h.Severity, h.Fix = Warning, "Do not ping a client of this revision."
+				}
+				p.Report(h)
 			}
 		})
 	},

@@ -158,6 +158,13 @@ func valid(line string) bool {
 
 // decode never fails. The record's strings share line's memory.
 func decode(line string) Record {
+	if r, ok := decodePlain(line); ok {
+		return r
+	}
+	return decodeAny(line)
+}
+
+func decodeAny(line string) Record {
 	var r Record
 	if !valid(line) {
 		return Record{Type: Damaged}
