@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"mime"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func trackExchanges(p *Pass) *exchanges {
 		case !x.carried:
 			x.carried, x.at.Row, x.subject, x.revision = true, AtMessage(m).Row, keep(m.Method, maxText), m.Revision
 			if m.Kind == jsonrpc.Request && m.Method == m.Call.Method {
-				x.subject = methodAndName(m.Call)
+				x.subject = callName(m.Call)
 			}
 			fallthrough
 		default:
@@ -94,7 +95,7 @@ func tell(listeners []func(*exchange), x *exchange) {
 	}
 }
 
-func (x *exchange) isPost() bool    { return x.request.Method == "POST" }
+func (x *exchange) isPost() bool    { return x.request.Method == http.MethodPost }
 func (x *exchange) succeeded() bool { return x.response.Status/100 == 2 }
 
 func (x *exchange) mediaType() string {

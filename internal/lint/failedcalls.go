@@ -21,6 +21,9 @@ var callFailed = Rule{
 	Watch: func(p *Pass) {
 		const methodNotFound, invalidParams, versionRefused, urlRequired = -32601, -32602, -32022, -32042
 		p.OnSettled(func(c *session.Call) {
+			if c.Failure == session.HTTPError {
+				return // the rules for HTTP judge it, and know of a later sign-in
+			}
 			if c.Status != session.Failed || c.Method == "initialize" || c.Code == versionRefused || c.Code == urlRequired && !modern(c.Revision) {
 				return
 			}

@@ -124,6 +124,7 @@ func httpFixtures() []fixture {
 			fixture{name: "another client", trace: overHTTP(open, second)},
 			fixture{name: "sent again after 401", trace: overHTTP(open, failed(401), good)},
 		),
+		fixturesOf("call-failed", fixture{name: "sent again after 401", trace: overHTTP(open, failed(401), good)}),
 		fixturesOf("unanswered-request",
 			fixture{name: "HTTP error", trace: overHTTP(open, failed(500))},
 			fixture{name: "modern client closes the stream", trace: overHTTP(listing, left(modernCall()))},

@@ -3,6 +3,7 @@ package lint
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ var sessionIDMissing = Rule{
 				if issued = x.response.Headers[trace.HeaderSession] != ""; issued {
 					p.Checked()
 				}
-			case !issued || x.subject == initialize || modern(x.revision) || x.request.Method == "OPTIONS":
+			case !issued || x.subject == initialize || modern(x.revision) || x.request.Method == http.MethodOptions:
 			case x.request.Headers[trace.HeaderSession] == "" && !lost.excuse(p, 0):
 				p.Report(x.hit("The client left out the session id that the server issued."))
 			}

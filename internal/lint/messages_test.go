@@ -116,7 +116,7 @@ func endingFixtures() []fixture {
 	terminated := trace.Ending{Signal: "SIGTERM", Asked: "SIGTERM"}
 	return slices.Concat(
 		fixturesOf("unanswered-request",
-			fixture{name: "hung", trace: open().Wait(time.Minute).EndWith(terminated), finds: "never answered tools/call search"},
+			fixture{name: "hung", trace: open().Wait(time.Minute).EndWith(terminated), finds: `never answered tools/call "search"`},
 			fixture{name: "silent", trace: silent().EndWith(stdinClosed()), finds: "anything", severity: Error},
 			fixture{name: "only the probe is answered", trace: probed().Server(failure(0, -32601, "no")).Client(initializeAs(1, session.LastLegacy)), finds: "initialize", severity: Error},
 			fixture{name: "quit", trace: open().End(0), finds: "quit", severity: Error},

@@ -54,7 +54,7 @@ var progressInvalid = Rule{
 			if m.Call != nil {
 				value := m.Params.Get("progress")
 				if last, ok := reached[m.Call.Index]; value.Type != gjson.Number || ok && value.Num <= last {
-					hit := bySender(m, "reported progress on "+methodAndName(m.Call)+" that does not rise")
+					hit := bySender(m, "reported progress on "+callName(m.Call)+" that does not rise")
 					hit.Tool = calledTool(m.Call)
 					p.Report(hit)
 				}

@@ -26,7 +26,7 @@ var inputRequiredInvalid = Rule{
 			case !slices.Contains(workMethods, m.Subject):
 				p.Report(bySender(m, "asked for input in answer to "+m.Subject))
 			case m.State.Type == gjson.Null && len(m.Result.Get("inputRequests").Map()) == 0:
-				hit := bySender(m, "asked for input in "+methodAndName(m.Call)+", with no requests and no state")
+				hit := bySender(m, "asked for input in "+callName(m.Call)+", with no requests and no state")
 				hit.Tool = calledTool(m.Call)
 				p.Report(hit)
 			}
@@ -91,7 +91,7 @@ var requestStateMismatch = Rule{
 			case !retry.hasState:
 				verb = "dropped"
 			}
-			hit := bySender(m, verb+" the requestState of "+methodAndName(m.Call))
+			hit := bySender(m, verb+" the requestState of "+callName(m.Call))
 			// The state can act as a credential, so it is not quoted.
 			hit.Tool, hit.Evidence = calledTool(m.Call), "The retry has the id "+m.ID.Raw
 			p.Report(hit)

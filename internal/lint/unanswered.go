@@ -43,14 +43,14 @@ var unansweredRequest = Rule{
 func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	waited := max(s.Last.Sub(c.Start), 0)
 	hit := Hit{
-		At: AtCall(c), Tool: calledTool(c), Message: "The server never answered " + methodAndName(c) + ".",
-		Evidence: methodAndName(c) + ", open for " + phrase.Duration(waited) + ". " + c.Error,
+		At: AtCall(c), Tool: calledTool(c), Message: "The server never answered " + callName(c) + ".",
+		Evidence: callName(c) + ", open for " + phrase.Duration(waited) + ". " + c.Error,
 	}
 	quit := s.Header.Transport == trace.Stdio && s.Ending != nil && s.Ending.Asked == ""
 	overtaken := waited < shutdownGrace
 	switch {
 	case c.From == trace.Server && !overtaken:
-		hit.Fault, hit.Message = ClientFault, "The client never answered "+methodAndName(c)+"."
+		hit.Fault, hit.Message = ClientFault, "The client never answered "+callName(c)+"."
 	case c.From == trace.Client && (!s.Answered || c.Method == initialize):
 		hit.Severity, hit.Remedy, hit.Tool = Error, RunDoctor, ""
 		if !s.Answered {
@@ -59,10 +59,10 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 		hit.Fix = "Check that the command starts an MCP server on this transport, and that it is not waiting for a prompt, a download or a sign-in."
 	case c.From == trace.Client && quit:
 		if !s.Ending.Failed() { // a crash is an error already
-			hit.Severity, hit.Message = Error, "The server quit before it answered "+methodAndName(c)+"."
+			hit.Severity, hit.Message = Error, "The server quit before it answered "+callName(c)+"."
 		}
 	case overtaken:
-		hit.Fault, hit.Message = ClientFault, "The session ended while "+methodAndName(c)+" was in flight."
+		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
 		if !slices.Contains(workMethods, c.Method) {
 			hit.Severity = Info

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
 	"sightglass/internal/redact"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -32,14 +31,6 @@ type scope struct {
 // bySender is a hit that is the fault of a message's sender, who is the subject of the predicate.
 func bySender(m *Message, predicate string) Hit {
 	return Hit{At: AtMessage(m), Fault: Fault(m.Record.From), Message: "The " + string(m.Record.From) + " " + predicate + ".", Evidence: m.Raw}
-}
-
-// methodAndName is "tools/call search", or the method alone.
-func methodAndName(c *session.Call) string {
-	if c.Name == "" {
-		return c.Method
-	}
-	return c.Method + " " + jsonrpc.Clip(c.Name, maxText)
 }
 
 // calledTool is the tool that a call is to, or "".
