@@ -8,7 +8,7 @@ import (
 	"sightglass/internal/phrase"
 )
 
-// LimitsDate is when the limits in this file were last held against the rules' sources.
+// LimitsDate is when the limits in this file were entered. Each rule names its sources.
 const LimitsDate = "2026-12"
 
 // A vendor is the maker of a model, whose API has its own demands on a tool.

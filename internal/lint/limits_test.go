@@ -136,9 +136,9 @@ func sizeFixtures() []fixture {
 			{name: "stdio", trace: sized(10<<20 + 1), finds: "find"},
 			{name: "at the limit", trace: sized(10 << 20)},
 			{name: "from the client", trace: recordedAs(legacySession(), trace.Client, request(2, "ping", `{}`), trace.Record{Size: 11 << 20}), finds: "11 MiB", fault: ClientFault},
-			{name: "within HTTP's", trace: withTransport(trace.Streamable, sized(16<<20))},
-			{name: "HTTP", trace: withTransport(trace.Streamable, sized(17<<20)), finds: "Claude Code"},
-			{name: "HTTP to cursor", trace: withTransport(trace.Streamable, sized(17<<20)).For("cursor")},
+			{name: "within HTTP's", trace: asStreamable(sized(16<<20))},
+			{name: "HTTP", trace: asStreamable(sized(17<<20)), finds: "Claude Code"},
+			{name: "HTTP to cursor", trace: asStreamable(sized(17<<20)).For("cursor")},
 		}),
 	)
 }
@@ -178,6 +178,7 @@ func slowFixtures() []fixture {
 			{name: "task", trace: quick(asked()).Server(result(2, `{"task":{"taskId":"t","status":"working"}}`)).
 				Client(request(3, "tasks/result", `{"taskId":"t"}`)).Wait(90 * s).Server(result(3, `{"content":[]}`))},
 			{name: "elicitation", trace: asked().Server(request(1, "elicitation/create", `{}`)).Wait(90 * s).Client(result(1, `{"action":"accept"}`)).Server(done)},
+			{name: "roots ignored", trace: asked().Server(request(1, "roots/list", `{}`)).Wait(9 * s).Server(done), finds: "9.0s"},
 			{name: "between rounds", trace: returning(modernSession(), `{"resultType":"input_required","requestState":"a"}`).Wait(90 * s).Client(again).Server(result(3, `{"content":[]}`))},
 			{name: "answer lost", trace: asked().Gap(1).Wait(90 * s).End(0), skips: "lost"},
 		}),

@@ -15,6 +15,7 @@ func TestGeneratedRules(t *testing.T) {
 <!-- Generated from the rules in internal/lint by "make generate". -->
 
 These are the rules of [` + "`sightglass check`" + `](check.md). ` + "`sightglass check --explain RULE`" + ` prints one.
+The limits of clients and models are as of ` + LimitsDate + `.
 `)
 	prose, listed := strings.NewReplacer("*", `\*`, "<", `\<`), 0
 	for _, section := range []struct {

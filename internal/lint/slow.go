@@ -44,7 +44,7 @@ var slowCall = Rule{
 	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
 	Fix:     "Make it faster, report progress, or run the work as a task.",
 	Except: "It is an error once the server is silent for as long as the client waits: 60 seconds, or in Claude Code 30 minutes on stdio and 5 minutes within an HTTP reply. " +
-		"Starting up, subscriptions, tasks and time spent waiting for the client or the user do not count.",
+		"Starting up, subscriptions, tasks and time spent waiting for the user or the model do not count.",
 	Source: claudeCodeDocs,
 	Needs:  Needs{Evidence: "No call was recorded after the server started."},
 	Watch: func(p *Pass) {
@@ -69,7 +69,7 @@ var slowCall = Rule{
 }
 
 // A stopwatch times the server. Its clock stands still before the first reply,
-// and while the server waits for an answer from the client.
+// and while the server waits for the user or the model.
 type stopwatch struct {
 	*Pass
 	started   bool
@@ -104,7 +104,7 @@ func (w *stopwatch) message(m *Message) {
 	}
 	l := w.laps[c]
 	switch {
-	case c.From == trace.Server && c.Status == session.Pending && c.Method != "ping":
+	case c.From == trace.Server && c.Status == session.Pending && c.Method != "ping" && c.Method != "roots/list":
 		w.asking[c] = true
 	case c.From == trace.Server, c.Task != "", c.Method == "tasks/result", c.Method == listen, c.Method == discover:
 		w.forget(c)

@@ -59,8 +59,8 @@ func offeringModern(tools ...string) *tracetest.Builder {
 	return withPage(modernSession(), 1, modernMeta, "", tools...)
 }
 
-func withTransport(transport string, b *tracetest.Builder) *tracetest.Builder {
-	b.Header.Transport = transport
+func asStreamable(b *tracetest.Builder) *tracetest.Builder {
+	b.Header.Transport = trace.Streamable
 	return b
 }
 
