@@ -61,7 +61,7 @@ func (s *Schema) place(n *Node, resources map[string]*resource) {
 	}
 	id, _ := n.Keywords["$id"].(string)
 	address, anchor, _ := strings.Cut(id, "#")
-	if address != "" {
+	if ignored := s.draft == draft7 && n.Has("$ref") && n.Parent != nil; address != "" && !ignored {
 		if u, err := n.resource.address.Parse(address); err == nil {
 			s.spent += len(u.String())
 			n.resource = &resource{n, u, map[string]*Node{}}

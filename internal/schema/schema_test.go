@@ -100,6 +100,7 @@ func TestValidate(t *testing.T) {
 		{`{` + seven + `,"items":[{"type":"string"}]}`, `[1]`, "mismatch: [0] has"},
 		{`{` + seven + `,"$ref":"#/$defs/a","type":"string","$defs":{"a":{}}}`, `1`, "fits"},
 		{`{` + seven + `,"dependencies":{"a":["b"],"c":{"required":["d"]}}}`, `{"a":1}`, "mismatch"},
+		{`{` + seven + `,"items":{"$id":"b","$ref":"#/definitions/a"},"definitions":{"a":false}}`, `[1]`, "mismatch"},
 		{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, "fits"},
 		{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"b":1}`, "mismatch"},
 	} {
