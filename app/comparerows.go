@@ -13,6 +13,8 @@ import (
 // The list of a comparison has what differs beyond the calls, and then the
 // calls. An entry's index counts through both.
 
+const notCounted = "not counted"
+
 type compareRow struct {
 	Index  int       `json:"index"`
 	Kind   diff.Kind `json:"kind"`
@@ -38,7 +40,7 @@ func listBeyondCalls(c *diff.Comparison) []compareDetail {
 	var all []compareDetail
 	add := func(row compareRow, counts bool, detail compareDetail) {
 		if row.Index = len(all); !counts {
-			row.Tag, detail.Note = "not counted", strings.TrimSpace(detail.Note+" "+harmless)
+			row.Tag, detail.Note = notCounted, strings.TrimSpace(detail.Note+" "+harmless)
 		}
 		detail.Row = row
 		all = append(all, detail)
@@ -95,6 +97,11 @@ type compareLine struct{ index, folded int32 }
 
 func (c *comparison) unchanged(index int) bool {
 	return index >= len(c.beyond) && c.KindAt(index-len(c.beyond)) == diff.Unchanged
+}
+
+// counts reports whether an entry makes the sessions different.
+func (c *comparison) counts(index int) bool {
+	return !c.unchanged(index) && (index >= len(c.beyond) || c.beyond[index].Row.Tag != notCounted)
 }
 
 // fold returns the list in which each run of unchanged calls is one line, unless it begins at one of unfolded.
@@ -177,7 +184,7 @@ func (a *App) stepComparison(s compareStep) (compareStop, error) {
 		for range lines {
 			if !s.Changes {
 				place = min(max(place+s.By, 0), len(lines)-1)
-			} else if place = ((place+s.By)%len(lines) + len(lines)) % len(lines); c.unchanged(int(lines[place].index)) {
+			} else if place = ((place+s.By)%len(lines) + len(lines)) % len(lines); !c.counts(int(lines[place].index)) {
 				continue
 			}
 			return compareStop{new(c.row(lines[place])), place}

@@ -105,3 +105,8 @@ export class Home {
 }
 
 export const everything: Entry = { command: "mcp-server-everything", args: ["stdio"] };
+
+/** The server in shop.mjs. */
+export function shop(env: Record<string, string> = {}): Entry {
+  return { command: "node", args: [join(import.meta.dirname, "shop.mjs")], env };
+}

@@ -105,7 +105,9 @@ export function ChecksScreen() {
           ) : run.data ? (
             <>
               <div className="actions results-head">
-                <h2 role="status">{summary(run.data.results)}</h2>
+                <div role="status">
+                  <h2>{summary(run.data.results)}</h2>
+                </div>
                 <button
                   type="button"
                   className="button small push"
@@ -158,7 +160,7 @@ function Outcome({ result, session }: { result: Result; session: string }) {
       </p>
       <div>
         <code>{result.rule}</code>
-        <p className="muted">{sentence(result.saw)}</p>
+        <p className="muted">{result.saw}</p>
       </div>
       {result.row >= 0 && (
         <button type="button" className="link" onClick={() => openSession(session, result.row)}>

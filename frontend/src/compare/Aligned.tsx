@@ -113,11 +113,7 @@ function Cells({ row }: { row: CompareRow }) {
   const side = (there: boolean, text: string, tagged: boolean) => (
     <span role="gridcell" className={there ? "side" : "side absent"}>
       {there && <span className="clip side-title">{row.title}</span>}
-      {there && (
-        <span className="clip muted">
-          <Clause text={text} />
-        </span>
-      )}
+      {there && <span className="clip muted">{row.tag === "breaking" ? <Clause text={text} /> : text}</span>}
       {tagged && tag}
     </span>
   );

@@ -66,7 +66,7 @@ export function Changes({
         {changes.map((change, place) => (
           <Change key={place} change={change} onIgnore={onIgnore} />
         ))}
-        {more && <p className="muted">And {count(more, "more change")}.</p>}
+        {more !== undefined && more > 0 && <p className="muted">And {count(more, "more change")}.</p>}
         {notCompared.map(({ path, reason }, place) => (
           <Notice key={place} tone="warn">
             <code>{path}</code> was not compared: {reason}.
