@@ -13,7 +13,7 @@ func definitionFixtures() []fixture {
 		return withPage(legacySession(), 1, "", `"nextCursor":"b",`, tools...)
 	}
 	headed := func(properties string) *tracetest.Builder {
-		return asStreamable(offeringModern(taking(`"properties":`+properties)))
+		return asStreamable(offeringModern(taking(`"properties":` + properties)))
 	}
 	const second, tuple = `"cursor":"b",`, `"properties":{"at":{"items":[{},{}]}}`
 	return slices.Concat(

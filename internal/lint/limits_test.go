@@ -136,9 +136,9 @@ func sizeFixtures() []fixture {
 			{name: "stdio", trace: sized(10<<20 + 1), finds: "find"},
 			{name: "at the limit", trace: sized(10 << 20)},
 			{name: "from the client", trace: recordedAs(legacySession(), trace.Client, request(2, "ping", `{}`), trace.Record{Size: 11 << 20}), finds: "11 MiB", fault: ClientFault},
-			{name: "within HTTP's", trace: asStreamable(sized(16<<20))},
-			{name: "HTTP", trace: asStreamable(sized(17<<20)), finds: "Claude Code"},
-			{name: "HTTP to cursor", trace: asStreamable(sized(17<<20)).For("cursor")},
+			{name: "within HTTP's", trace: asStreamable(sized(16 << 20))},
+			{name: "HTTP", trace: asStreamable(sized(17 << 20)), finds: "Claude Code"},
+			{name: "HTTP to cursor", trace: asStreamable(sized(17 << 20)).For("cursor")},
 		}),
 	)
 }
