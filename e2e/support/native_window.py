@@ -14,6 +14,7 @@ Each line of standard input is a step, and is answered by a line: "ok", or
     click=NAME   move the real pointer to NAME and click
     type=TEXT    type into the focused control
     key=CHORD    send a key, such as Escape or ctrl+k
+    drop=FILE    drag that file from another program onto the window
     shot=FILE    save a screenshot
     again=FILE   start a second copy with that argument, and wait for it to exit
     exit         wait for the app to exit, and let later steps find another copy
@@ -23,6 +24,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import pyatspi
 from gi.repository import GLib
@@ -106,6 +108,16 @@ class Window:
     def shot(self, path: str) -> None:
         time.sleep(0.5)  # The tree changes before the pixels do.
         subprocess.run(["import", "-window", "root", path], check=True)
+
+    def drop(self, path: str) -> None:
+        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path], stdout=sys.stderr)
+        self.wait("Drag this file")
+        time.sleep(0.5)  # The tree has the window before the screen does.
+        xdotool("mousemove", 20, 715, "mousedown", 1)
+        for step in range(1, 11):
+            xdotool("mousemove", 20 + 50 * step, 715 - 30 * step, "sleep", 0.1)
+        xdotool("sleep", 0.5, "mouseup", 1)
+        await_exit(source)
 
     def again(self, argument: str) -> None:
         await_exit(self.start(argument))

@@ -62,7 +62,7 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 			state = paint(green, "live")
 		}
 		rows = append(rows, []span{
-			plain(s.ID), paint(bold, s.Name), plain(s.Client), plain(s.Started.Local().Format(time.DateTime)),
+			plain(s.ID), paint(bold, s.Name), plain(library.ClientName(s.Client, s.Facts.Client.Name)), plain(s.Started.Local().Format(time.DateTime)),
 			plain(phrase.Duration(max(s.Facts.Last.Sub(s.Started), 0))), plain(strconv.FormatInt(s.Facts.Calls, 10)), failures(s.Facts.Failed), state,
 		})
 	}

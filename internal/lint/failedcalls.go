@@ -40,7 +40,8 @@ var callFailed = Rule{
 				}
 			}
 			h := Hit{At: AtCall(c), Tool: calledTool(c), Fault: Fault(c.From.Other()), Evidence: c.Summary()}
-			if c.Code == invalidParams {
+			// The TypeScript SDK reports bad arguments as a tool error that quotes the code.
+			if c.Code == invalidParams || strings.HasPrefix(c.Error, fmt.Sprintf("MCP error %d: Input", invalidParams)) {
 				h.Fault = Fault(c.From)
 			}
 			if c.Failure == session.ProtocolError {

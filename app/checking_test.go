@@ -1,0 +1,63 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"sightglass/internal/diff"
+	"sightglass/internal/testkit/tracetest"
+)
+
+func TestThePageReadsAndReplacesOnlyRulesFiles(t *testing.T) {
+	v := newViewer(t)
+	dir := v.app.workspace.UserHome
+	v.expect("openRules", filePath{v.write(filepath.Join(dir, "id_rsa"), []byte("private"))}, "not a rules file")
+
+	path := v.write(filepath.Join(dir, "rules.yaml"), []byte("max_steps: 1\n"))
+	v.expect("saveRules", rulesFile{path, "new"}, "a file of that name exists")
+	v.expect("openRules", filePath{path}, `"text":"max_steps: 1\n"`)
+	v.write(path, []byte("max_steps: 2\n"))
+	v.expect("saveRules", rulesFile{path, "new"}, "changed after it was read")
+	if text, _ := os.ReadFile(path); string(text) != "max_steps: 2\n" {
+		t.Errorf("the other program's edit became %q", text)
+	}
+}
+
+func TestJudgingRoutesRefuseASessionThatWasNeverOpened(t *testing.T) {
+	v := newViewer(t)
+	outside := calling(tracetest.New("notes"), 1, "sync").End(0).Write(t, t.TempDir())
+	for route, request := range map[string]any{
+		"problems":   sessionRef{outside},
+		"draftRules": sessionRef{outside},
+		"lastGood":   sessionRef{outside},
+		"runRules":   assertion{rulesFile{Text: "max_steps: 1"}, outside},
+		"compare":    compareQuery{Before: outside, After: outside, Mode: diff.Semantic},
+	} {
+		v.expect(route, request, errNoSession.Error())
+	}
+}
+
+func TestAComparisonFoldsWhatIsUnchangedAndStepsOverIt(t *testing.T) {
+	v := newViewer(t)
+	record := func(id string, tools ...string) string {
+		b := tracetest.New("notes").ID(id)
+		for _, tool := range tools {
+			calling(b, 1, tool).Server(`{"jsonrpc":"2.0","id":1,"result":{"content":[]}}`)
+		}
+		return b.End(0).Write(t, v.dir)
+	}
+	q := compareQuery{Before: record("aa", "gone", "a", "b", "c", "d"), After: record("bb", "a", "b", "c", "d", "fresh"), Mode: diff.Semantic}
+	v.expect("sessions", sessionQuery{}, `"total":2`)
+	for running := true; running; {
+		reply, err := v.app.compare(q)
+		if running = reply.Running; err != nil {
+			t.Fatal(err)
+		}
+	}
+	v.expect("compareRows", compareRowQuery{compareView{q, nil}, 0, 50}, `"total":3`, "4 unchanged calls")
+	v.expect("compareRows", compareRowQuery{compareView{q, []int{1}}, 0, 50}, `"total":6`)
+	v.expect("compareStep", compareStep{compareView{q, nil}, 0, 1, true}, `"title":"fresh"`, `"place":2`)
+	v.expect("compareStep", compareStep{compareView{q, nil}, 5, 1, true}, `"title":"gone"`)
+	v.expect("compareStep", compareStep{compareView{q, nil}, -1, -1, true}, `"title":"fresh"`)
+}
