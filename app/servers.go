@@ -191,7 +191,7 @@ func (a *App) undoEdit(s serverKey) (none, error) {
 		return none{}, err
 	}
 	if err = a.apply(undo, s.Key, appliedEdit{at: time.Now()}); err == nil {
-		last.Forget()
+		a.workspace.Finder().Forget(last.Edit)
 	}
 	return none{}, err
 }

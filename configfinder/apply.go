@@ -20,8 +20,6 @@ import (
 var ErrChanged = safewrite.ErrChanged
 
 const (
-	// backupTime starts a backup's name, so that names sort by age.
-	backupTime = "20060102-150405.000000"
 	// staleLock is the age at which Claude Code itself takes over an abandoned lock.
 	staleLock = 15 * time.Second
 	lockWait  = staleLock + 5*time.Second
@@ -47,27 +45,7 @@ func (f *Finder) apply(e *Edit) error {
 			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
 		}
 	}
-	name := time.Now().UTC().Format(backupTime) + "-" + filepath.Base(e.File.Path)
-	backup := filepath.Join(f.Home.Backups(), e.File.Client.ID, name)
-	if err := safewrite.Create(backup, e.File.text, 0o600); err != nil {
-		return fmt.Errorf("it could not be backed up first: %w", err)
-	}
-	if err := e.write(); err != nil {
-		os.Remove(backup)
-		return err
-	}
-	e.Backup = backup
-	return nil
-}
-
-func (e *Edit) write() error {
-	if !e.File.missing {
-		return safewrite.Replace(e.File.Path, e.File.text, e.after)
-	}
-	if _, err := os.Lstat(e.File.Path); err == nil {
-		return ErrChanged
-	}
-	return safewrite.Create(e.File.Path, e.after, 0o600)
+	return f.writeKept(e)
 }
 
 // lock keeps other copies of Sightglass, and a client that locks, off the file.

@@ -1,19 +1,11 @@
 package configfinder
 
 import (
-	"encoding/json"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"sightglass/internal/safewrite"
+	"sightglass/internal/history"
 )
-
-// journalSuffix names the note that lies beside an edit's backup.
-const journalSuffix = ".undo"
 
 // A Kept is an applied edit that a later run of the program can undo.
 type Kept struct {
@@ -22,62 +14,72 @@ type Kept struct {
 	Batch  string // the same for the edits that one command made
 }
 
-type journalEntry struct {
-	Version int      `json:"version"`
-	Client  string   `json:"client"`
-	Path    string   `json:"path"`
-	Project string   `json:"project,omitempty"`
-	Server  string   `json:"server"`
-	Batch   string   `json:"batch"`
-	Repairs []string `json:"repairs,omitempty"`
-	After   []byte   `json:"after"`
+// Keep marks an applied edit in its file's history.
+func (f *Finder) Keep(k Kept) error {
+	return f.mark(k.Edit, &history.Undo{Server: k.Server, Batch: k.Batch, Repairs: k.Repairs})
 }
 
-// Keep notes an applied edit beside its backup.
-func (k Kept) Keep() error {
-	text, _ := json.Marshal(journalEntry{1, k.File.Client.ID, k.File.Path, k.File.Project, k.Server, k.Batch, k.Repairs, k.after})
-	return safewrite.Create(k.Backup+journalSuffix, text, 0o600)
-}
+// Forget drops the mark of an edit that has been undone. Its copies stay.
+func (f *Finder) Forget(e *Edit) { _ = f.mark(e, nil) }
 
-// Forget drops the note of an edit that has been undone. The backup stays.
-func (e *Edit) Forget() { os.Remove(e.Backup + journalSuffix) }
+func (f *Finder) mark(e *Edit, undo *history.Undo) error {
+	return f.note(e.File, func(l *history.Log) {
+		for i, v := range l.Versions {
+			if before := l.Version(v.Before); before != nil && e.Backup != "" && f.store().Path(*before) == e.Backup {
+				l.Versions[i].Undo = undo
+			}
+		}
+	})
+}
 
 // Kept returns the edits that can still be undone, newest first.
 func (f *Finder) Kept() []Kept {
-	names, _ := fs.Glob(os.DirFS(f.Home.Backups()), "*/*"+journalSuffix)
-	slices.SortFunc(names, func(a, b string) int { return strings.Compare(filepath.Base(b), filepath.Base(a)) })
+	logs, _ := f.store().Logs()
 	var kept []Kept
-	for _, name := range names {
-		backup := filepath.Join(f.Home.Backups(), strings.TrimSuffix(name, journalSuffix))
-		var j journalEntry
-		note, _ := os.ReadFile(backup + journalSuffix)
-		text, err := os.ReadFile(backup)
-		if err != nil || json.Unmarshal(note, &j) != nil || j.Version != 1 || ClientByID(j.Client) == nil {
-			continue
-		}
-		before := &File{Client: ClientByID(j.Client), Path: j.Path, Project: j.Project}
-		after := *before
-		before.parse(text)
-		after.parse(j.After)
-		after.repairs = j.Repairs
-		if edit := Propose(before, &after); edit != nil {
-			edit.Backup = backup
-			kept = append(kept, Kept{edit, j.Server, j.Batch})
+	made := map[*Edit]time.Time{}
+	for _, l := range logs {
+		for _, v := range l.Versions {
+			if v.Undo == nil || l.Version(v.Before) == nil || ClientByID(l.Client) == nil {
+				continue
+			}
+			like := &File{Client: ClientByID(l.Client), Path: l.Path, Project: l.Project}
+			before, lost := f.version(like, *l.Version(v.Before))
+			after, err := f.version(like, v)
+			if lost != nil || err != nil {
+				continue
+			}
+			after.repairs = v.Undo.Repairs
+			if edit := Propose(before, after); edit != nil {
+				edit.Backup, made[edit] = f.store().Path(*l.Version(v.Before)), v.Time
+				kept = append(kept, Kept{edit, v.Undo.Server, v.Undo.Batch})
+			}
 		}
 	}
+	slices.SortFunc(kept, func(a, b Kept) int { return made[b.Edit].Compare(made[a.Edit]) })
 	return kept
 }
 
-// Earlier returns a server as it stood at a past time, as far as the backups show.
+// Earlier returns a server as it stood at a past time, as far as the history shows:
+// as the first edit after that time found it.
 func (f *Finder) Earlier(s *Server, at time.Time) *Server {
-	folder := filepath.Join(f.Home.Backups(), s.File.Client.ID)
-	backups, _ := os.ReadDir(folder)
-	for _, backup := range backups {
-		if name := backup.Name(); name > at.UTC().Format(backupTime) && strings.HasSuffix(name, "-"+filepath.Base(s.File.Path)) {
-			if was := readFile(s.File.Client, filepath.Join(folder, name), s.File.Project).server(s); was != nil {
-				return was
+	l, err := f.store().Load(s.File.Client.ID, s.File.Path, s.File.Project)
+	for i := 1; err == nil && i < len(l.Versions); i++ {
+		if v := l.Versions[i]; v.Time.After(at) && v.Reason == history.Edit && l.Versions[i-1].Holds(s.historyKey()) {
+			if was, err := f.version(s.File, l.Versions[i-1]); err == nil && was.server(s) != nil {
+				return was.server(s)
 			}
 		}
 	}
 	return s
+}
+
+// version reads a kept copy of a file.
+func (f *Finder) version(of *File, v history.Version) (*File, error) {
+	text, err := f.store().Read(v)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Client: of.Client, Path: of.Path, Project: of.Project}
+	file.parse(text)
+	return file, nil
 }

@@ -270,7 +270,7 @@ func (run *doctorRun) undoFixes(c *configs, names []string) error {
 		if err != nil {
 			return err
 		}
-		k.Forget()
+		c.Forget(k.Edit)
 		undone[k.Server] = true
 		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
 		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))

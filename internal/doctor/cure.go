@@ -63,7 +63,7 @@ func (d *Doctor) Apply(r *Report, edit *configfinder.Edit, batch string) error {
 			return err
 		}
 		// Without the note the backup is still there, and the caller names it.
-		_ = configfinder.Kept{Edit: edit, Server: r.Name(), Batch: batch}.Keep()
+		_ = d.Finder.Keep(configfinder.Kept{Edit: edit, Server: r.Name(), Batch: batch})
 	}
 	r.Status, r.Note = Fixed, r.Cure.Proof
 	return nil

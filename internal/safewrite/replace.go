@@ -45,6 +45,20 @@ func Replace(path string, before, after []byte) error {
 	})
 }
 
+// Recreate writes a file that does not exist, through a symbolic link if one is left.
+func Recreate(path string, data []byte, mode fs.FileMode) error {
+	target := Resolve(path)
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return err
+	}
+	return write(target, data, func(temp *os.File) error {
+		if _, err := os.Lstat(target); err == nil {
+			return ErrChanged
+		}
+		return temp.Chmod(mode)
+	})
+}
+
 // Create writes a file of our own, in an owner-only folder, replacing any that is there.
 func Create(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -56,7 +70,8 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 // write calls ready when the data is on disk, just before the rename. The
 // library's WriteFile has no such step, in which to set the owner and look again.
 func write(path string, data []byte, ready func(*os.File) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".sightglass-*")
+	Sweep(path)
+	temp, err := os.CreateTemp(filepath.Dir(path), fmt.Sprintf(tempName, os.Getpid()))
 	if err != nil {
 		return err
 	}
