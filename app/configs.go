@@ -23,6 +23,8 @@ type configs struct {
 	mu    sync.Mutex
 	found found
 	edits map[string]appliedEdit // the last made in this run, by the server's key
+
+	historyFault string // the last that was logged
 }
 
 // found is replaced as a whole, and never changed.
@@ -57,6 +59,7 @@ func (a *App) readConfigs() {
 				files, watched = append(files, finder.Open(path, nil)), append(watched, path)
 			}
 		}
+		a.keepHistory(files, watched)
 		c.found = found{files: files, patients: doctor.Patients(files, ignored), searched: searched}
 		c.found.readOwn(a.workspace.Home)
 		watched = append(watched, a.workspace.Home.Settings(), toolrules.Path(a.workspace.Home))

@@ -33,6 +33,15 @@ var routes = []route{
 	post("addConfig", (*App).addConfig),
 	post("showConfig", (*App).showConfig),
 
+	post("alerts", (*App).listAlerts),
+	post("resolveAlert", (*App).resolveAlert),
+	post("history", (*App).listVersions),
+	post("version", (*App).describeVersion),
+	post("restore", (*App).restoreVersion),
+	post("copyTargets", (*App).listCopyTargets),
+	post("planCopy", (*App).planCopy),
+	post("copyServer", (*App).copyServer),
+
 	post("diagnoses", (*App).listDiagnoses),
 	post("check", (*App).startChecks),
 	post("answer", (*App).answerCheck),

@@ -27,6 +27,7 @@ var enums = [][]any{
 	{lint.Error, lint.Warning, lint.Info},
 	{diff.Structural, diff.Semantic, diff.Strict},
 	{diff.Added, diff.Removed, diff.Changed, diff.Unchanged},
+	{actionRestore, actionReapply, actionDismiss},
 	commandIDs(),
 	{readable.Text, readable.JSON, readable.Image, readable.Audio, readable.Note},
 }

@@ -132,6 +132,17 @@ func (s State) Names() []string {
 	return names
 }
 
+// Named returns the servers that have a name, of which each project may have one.
+func (s State) Named(name string) []Key {
+	var keys []Key
+	for _, e := range s.Entries {
+		if e.Name == name {
+			keys = append(keys, e.Key)
+		}
+	}
+	return keys
+}
+
 // Same ignores the file's mode, and the order of its servers.
 func (s State) Same(other State) bool {
 	return s.Fault == other.Fault && len(s.Entries) == len(other.Entries) &&

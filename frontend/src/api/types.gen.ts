@@ -16,6 +16,14 @@ export interface Routes {
   undo: { request: ServerKey; reply: Record<string, never> };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
   showConfig: { request: FilePath; reply: Record<string, never> };
+  alerts: { request: Record<string, never>; reply: AlertList };
+  resolveAlert: { request: AlertAnswer; reply: Advice };
+  history: { request: FilePath; reply: VersionList };
+  version: { request: VersionKey; reply: VersionDetail };
+  restore: { request: RestoreOrder; reply: Advice };
+  copyTargets: { request: ServerKey; reply: CopyTargetList };
+  planCopy: { request: CopyOrder; reply: CopyPlan };
+  copyServer: { request: CopyOrder; reply: Advice };
   diagnoses: { request: Record<string, never>; reply: DiagnosisList };
   check: { request: CheckRequest; reply: Record<string, never> };
   answer: { request: Answer; reply: Record<string, never> };
@@ -82,6 +90,18 @@ export interface AccessList {
 
 export interface Advice {
   text: string;
+}
+
+export type AlertAction = "restore" | "reapply" | "dismiss";
+
+export interface AlertAnswer {
+  id: string;
+  action: AlertAction;
+}
+
+export interface AlertList {
+  configs: ConfigAlerts[];
+  clients: RunningClient[];
 }
 
 export interface Answer {
@@ -220,6 +240,18 @@ export interface CompareSummary {
   command: string;
 }
 
+export interface ConfigAlerts {
+  path: string;
+  client: string;
+  clientName: string;
+  vanishedId: string;
+  vanishedText: string;
+  vanished: EntryAlert[];
+  overwrittenId: string;
+  overwrittenText: string;
+  overwritten: EntryAlert[];
+}
+
 export interface ConfigChoice {
   path: string;
   forget: boolean;
@@ -235,6 +267,31 @@ export interface ConfigFile {
 export interface Consent {
   text: string;
   diff: string;
+}
+
+export interface CopyOrder {
+  key: string;
+  client: string;
+  name: string;
+}
+
+export interface CopyPlan {
+  diff: string;
+  notes: string[];
+  path: string;
+}
+
+export interface CopyTarget {
+  client: string;
+  name: string;
+  path: string;
+  installed: boolean;
+  taken: boolean;
+  refusal: string;
+}
+
+export interface CopyTargetList {
+  targets: CopyTarget[];
 }
 
 export interface Deletion {
@@ -326,6 +383,13 @@ export interface DiffTextLine {
 export interface DiffWord {
   text: string;
   changed?: boolean;
+}
+
+export interface EntryAlert {
+  id: string;
+  name: string;
+  project: string;
+  version: string;
 }
 
 export interface Evidence {
@@ -477,6 +541,13 @@ export interface Recording {
   on: boolean;
 }
 
+export interface RestoreOrder {
+  path: string;
+  id: string;
+  server: string;
+  project?: string;
+}
+
 export interface Result {
   rule: string;
   line: number;
@@ -542,6 +613,12 @@ export interface RuleList {
 export interface RulesFile {
   path: string;
   text: string;
+}
+
+export interface RunningClient {
+  id: string;
+  running: boolean;
+  warning: string;
 }
 
 export interface Section {
@@ -742,6 +819,36 @@ export interface Upload {
 export interface Value {
   text: string;
   only: boolean;
+}
+
+export interface VersionDetail {
+  diff: string;
+  entries: VersionEntry[];
+}
+
+export interface VersionEntry {
+  name: string;
+  project: string;
+  differs: boolean;
+  missing: boolean;
+}
+
+export interface VersionKey {
+  path: string;
+  id: string;
+}
+
+export interface VersionList {
+  versions: VersionRow[];
+}
+
+export interface VersionRow {
+  id: string;
+  time: number;
+  reason: string;
+  servers: string[];
+  summary: string;
+  restorable: boolean;
 }
 
 export interface Versions {
