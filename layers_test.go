@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
 	{"proxy", "internal/record"},
 	{
-		"internal/trace", "internal/jsonrpc", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
+		"internal/trace", "internal/jsonrpc", "internal/sse", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
 		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/schema", "internal/version",
 	},
 }

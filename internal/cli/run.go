@@ -3,11 +3,14 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/auth"
+	"sightglass/internal/home"
 	"sightglass/internal/launch"
 	"sightglass/internal/proctree"
 	"sightglass/internal/record"
@@ -18,53 +21,121 @@ import (
 	"sightglass/proxy"
 )
 
+// A runner holds the flags of run.
+type runner struct {
+	in                  *invocation
+	entry               wrapped.Options
+	remote              auth.Options
+	listen              proxy.Listen
+	out, capture, limit string
+}
+
 func runCommand(in *invocation) *cobra.Command {
-	var entry wrapped.Options
-	var out, capture, limit string
+	r := &runner{in: in}
 	cmd := &cobra.Command{
-		Use:   "run [flags] -- COMMAND [ARG...]",
-		Short: "Relay and record a stdio server",
+		Use:   "run [flags] (-- COMMAND [ARG...] | --url URL)",
+		Short: "Relay and record a server",
 		Long: "Start a stdio MCP server, pass its traffic through unchanged, and record a redacted copy.\n" +
-			"It exits as the server did, or with 2 if the server cannot be started.",
-		Example: "  sightglass run --name notes -- npx -y notes-server",
-		RunE: func(_ *cobra.Command, argv []string) (err error) {
-			if len(argv) == 0 {
-				return errors.New("give the server's command after --, as in `sightglass run -- npx -y notes-server`")
-			}
-			o := record.Options{
-				Home: in.home, LogDir: in.logDir, Out: out,
-				Header: trace.Header{Name: cmp.Or(entry.Name, launch.ServerName(argv)), Client: entry.Client},
-			}
-			if capture != "" {
-				if o.Capture, err = settings.ParseCapture(capture); err != nil {
-					return err
-				}
-			}
-			if limit != "" {
-				if o.PayloadLimit, err = settings.ParsePayloadLimit(limit); err != nil {
-					return err
-				}
-			}
-			exit, err := proxy.Stdio{
-				Argv: argv, Split: entry.Split, Rescue: entry.Rescue(launch.Here()),
-				Dir: entry.Cwd, FromShell: entry.FromShell, Divert: entry.Divert, Record: o,
-			}.Run()
-			if err != nil {
-				r := redact.New(redact.Rules{Env: os.Environ()})
-				r.Args(argv) // for the secrets that it learns
-				return errors.New(visible(r.String("cannot start " + o.Header.Name + ": " + err.Error())))
-			}
-			exit.Mirror()
-			return exitStatus(exit.Code)
-		},
+			"It exits as the server did, or with 2 if the server cannot be started.\n" +
+			"With --url the server is remote, and with --listen the client connects over HTTP.",
+		Example: "  sightglass run --name notes -- npx -y notes-server\n" +
+			"  sightglass run --listen 8080 --url https://example.com/mcp",
+		RunE: func(_ *cobra.Command, argv []string) error { return r.run(argv) },
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	entry.Bind(flags)
-	flags.StringVarP(&out, "out", "o", "", "record to this `file`, and not to the folder of sessions")
-	flags.StringVar(&capture, "capture", "", "the `mode`: full, or metadata to keep no arguments or results (default: full)")
-	flags.StringVar(&limit, "payload-limit", "", "the `size` to keep of each message, such as 64KiB (default: 16MiB)")
+	r.entry.Bind(flags)
+	r.remote.Bind(flags)
+	flags.StringVar(&r.remote.URL, "url", "", "the `URL` of a remote server, in place of a command")
+	flags.StringVar(&r.listen.Addr, "listen", "", "take HTTP clients at this `address`: a port on loopback, 0 for a free one, or HOST:PORT")
+	flags.StringArrayVar(&r.listen.Hosts, "allow-host", nil, "with --listen, also admit requests for this host `name`; repeatable")
+	flags.StringArrayVar(&r.listen.Origins, "allow-origin", nil, "with --listen, also admit pages from this `origin`; repeatable")
+	flags.StringVarP(&r.out, "out", "o", "", "record to this `file`, and not to the folder of sessions")
+	flags.StringVar(&r.capture, "capture", "", "the `mode`: full, or metadata to keep no arguments or results (default: full)")
+	flags.StringVar(&r.limit, "payload-limit", "", "the `size` to keep of each message, such as 64KiB (default: 16MiB)")
 	return cmd
+}
+
+func (r *runner) run(argv []string) error {
+	remote, listens := r.remote.URL != "", r.listen.Addr != ""
+	switch {
+	case remote && len(argv) > 0:
+		return errors.New("give either --url or the server's command, not both")
+	case !remote && len(argv) == 0:
+		return errors.New("give the server's command after --, as in `sightglass run -- npx -y notes-server`, or its address with --url")
+	}
+	o, err := r.recording(argv)
+	switch {
+	case err != nil:
+		return err
+	case remote && listens:
+		return r.httpToHTTP(o)
+	case remote:
+		return r.stdioToHTTP(o)
+	case listens:
+		return r.httpToStdio(argv, o)
+	}
+	return r.stdioToStdio(argv, o)
+}
+
+func (r *runner) recording(argv []string) (o record.Options, err error) {
+	o = record.Options{
+		Home: r.in.home, LogDir: r.in.logDir, Out: r.out,
+		Header: trace.Header{Name: r.entry.Name, Client: r.entry.Client, URL: r.remote.URL},
+	}
+	if len(argv) > 0 {
+		o.Header.Name = cmp.Or(o.Header.Name, launch.ServerName(argv))
+	} else if u, err := url.Parse(r.remote.URL); err == nil {
+		o.Header.Name = cmp.Or(o.Header.Name, u.Hostname())
+	}
+	if r.capture != "" {
+		if o.Capture, err = settings.ParseCapture(r.capture); err != nil {
+			return o, err
+		}
+	}
+	if r.limit != "" {
+		o.PayloadLimit, err = settings.ParsePayloadLimit(r.limit)
+	}
+	return o, err
+}
+
+// credentials returns the transport to the remote server that o records.
+func (r *runner) credentials(o record.Options) (*auth.Credentials, error) {
+	options := r.remote
+	options.Name = o.Header.Name
+	options.Home, _ = home.Find(o.Home) // without one there is no stored sign-in
+	return auth.Client(options, launch.Here())
+}
+
+// server describes the stdio server that argv starts.
+func (r *runner) server(argv []string, o record.Options) proxy.Stdio {
+	return proxy.Stdio{
+		Argv: argv, Split: r.entry.Split, Rescue: r.entry.Rescue(launch.Here()),
+		Dir: r.entry.Cwd, FromShell: r.entry.FromShell, Divert: r.entry.Divert, Record: o,
+	}
+}
+
+func (r *runner) stdioToStdio(argv []string, o record.Options) error {
+	exit, err := r.server(argv, o).Run()
+	if err != nil {
+		redactor := redact.New(redact.Rules{Env: os.Environ()})
+		redactor.Args(argv) // for the secrets that it learns
+		return errors.New(visible(redactor.String("cannot start " + o.Header.Name + ": " + err.Error())))
+	}
+	exit.Mirror()
+	return exitStatus(exit.Code)
+}
+
+func (r *runner) httpToHTTP(record.Options) error {
+	return errors.ErrUnsupported
+}
+
+func (r *runner) stdioToHTTP(record.Options) error {
+	return errors.ErrUnsupported
+}
+
+func (r *runner) httpToStdio([]string, record.Options) error {
+	return errors.ErrUnsupported
 }
 
 // endTreeCommand is run by the watcher of a proxy that was killed.

@@ -12,6 +12,7 @@ type line struct {
 	size         int64
 	outline      *jsonrpc.Outline // non-nil when data is only the start
 	unterminated bool             // its stream ended first
+	origin       *Origin          // non-nil for a whole message, which may span lines
 }
 
 // A framer cuts one stream into lines, holding at most hold bytes of each.

@@ -29,7 +29,7 @@ type Options struct {
 	Capture      trace.Capture
 	PayloadLimit int64
 
-	// Header holds what the proxy knows: time, name, client, transport, launch
+	// Header holds what the proxy knows: time, name, client, transport, URL, launch
 	// and notes. It is redacted before it is written.
 	Header trace.Header
 	Env    []string // the server's environment
@@ -125,6 +125,10 @@ func createOut(path, id string, warn func(string)) (trace.Sink, error) {
 func scrub(h *trace.Header, r *redact.Redactor, env []string) {
 	l := &h.Launch
 	l.Argv = r.Args(l.Argv)
+	if h.URL != "" {
+		r.LearnURL(h.URL)
+		h.URL = r.String(redact.URL(h.URL))
+	}
 	h.Notes = append([]string(nil), h.Notes...)
 	texts := []*string{&h.Name, &l.Program, &l.Dir, &l.ClientDir, &l.Path, &l.ClientPath}
 	for i := range h.Notes {

@@ -13,6 +13,8 @@ const (
 	softLimit = 2 << 20
 	// hardLimit is the backlog at which, the disk being stalled, copies are dropped.
 	hardLimit = 16 << 20
+	// maxEvents is hardLimit for events, which hold their headers outside a batch's bytes.
+	maxEvents = 1 << 16
 	// patience is how long one disk operation may hold traffic up.
 	patience = 250 * time.Millisecond
 )
@@ -29,6 +31,9 @@ type chunk struct {
 type batch struct {
 	data   []byte
 	chunks []chunk
+	events []event // one for each chunk of the stream whole
+	// secrets are learnt before the batch is written, and never dropped.
+	secrets []string
 	// Once a batch is full, all that follows is dropped.
 	dropped   [streams]dropped
 	droppedAt time.Time
@@ -84,6 +89,33 @@ func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 	return kept
 }
 
+// putEvent is put for what needs no framing.
+func (q *queue) putEvent(e event, p []byte) bool {
+	q.mu.Lock()
+	for q.batch.holds(softLimit) && !q.slow.Load() && !q.closed {
+		q.waitForRoom()
+	}
+	b, first := q.batch, len(q.batch.chunks) == 0
+	kept := !b.holds(hardLimit) && len(b.events) < maxEvents
+	switch {
+	case q.closed:
+	case kept:
+		b.data, b.events = append(b.data, p...), append(b.events, e)
+		b.chunks = append(b.chunks, chunk{stream: whole, end: len(b.data), at: time.Now()})
+	default:
+		if b.droppedAt.IsZero() {
+			b.droppedAt = time.Now()
+		}
+		b.dropped[whole].any = true
+		b.dropped[whole].lines++
+	}
+	q.mu.Unlock()
+	if first {
+		q.signal()
+	}
+	return kept
+}
+
 func (q *queue) signal() {
 	select {
 	case q.wake <- struct{}{}:
@@ -129,7 +161,8 @@ func (q *queue) take(spare *batch) (b *batch, last bool) {
 	if cap(spare.data) > 2*softLimit {
 		spare.data, spare.chunks = nil, nil
 	}
-	*spare = batch{data: spare.data[:0], chunks: spare.chunks[:0]}
+	clear(spare.events)
+	*spare = batch{data: spare.data[:0], chunks: spare.chunks[:0], events: spare.events[:0]}
 	<-q.wake
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -6,8 +6,10 @@ package record
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"sightglass/internal/settings"
 	"sightglass/internal/trace"
 )
 
@@ -25,7 +27,8 @@ const (
 	rulesSet    // a trace.Tools on each line
 	toolsHidden // the same
 	orphaned    // carries no bytes, only the fact
-	streams     = 9
+	whole       // carries an event
+	streams     = 10
 )
 
 func (s Stream) side() trace.Side {
@@ -48,6 +51,9 @@ type Recorder struct {
 	ending   trace.Ending // set before the queue is closed
 	done     chan struct{}
 	identity trace.Recorder // for the writing goroutine only
+
+	hold                   atomic.Int64 // how much of one message a Body holds
+	lastConn, lastExchange atomic.Int64
 }
 
 // Start begins a session. It returns at once, whatever state the disk is in.
@@ -56,6 +62,7 @@ func Start(o Options) *Recorder {
 		o.Warn = func(string) {}
 	}
 	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{})}
+	r.hold.Store(max(o.PayloadLimit, settings.DefaultPayloadLimit) + margin)
 	r.queue.signal() // the header is written without waiting for traffic
 	go r.run(o)
 	return r
@@ -106,6 +113,7 @@ func (r *Recorder) run(o Options) {
 	var s *scribe
 	r.queue.onDisk(func() { s, r.identity = o.prepare() })
 	s.observe = o.Observe
+	r.hold.Store(int64(s.framers[whole].hold))
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.write(s, b)
@@ -117,9 +125,17 @@ func (r *Recorder) run(o Options) {
 }
 
 func (r *Recorder) write(s *scribe, b *batch) {
-	start := 0
+	for _, secret := range b.secrets {
+		s.redactor.Learn(secret)
+	}
+	start, events := 0, b.events
 	for _, c := range b.chunks {
-		s.chunk(c, b.data[start:c.end])
+		if c.stream == whole {
+			s.event(&events[0], b.data[start:c.end], c.at)
+			events = events[1:]
+		} else {
+			s.chunk(c, b.data[start:c.end])
+		}
 		start = c.end
 		if c.eof && c.stream == ClientToServer {
 			go r.awaitOrphaning(r.identity)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 	"unsafe"
@@ -96,6 +97,9 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 		l.size = int64(len(l.data))
 	}
 	r := trace.Record{Time: at, Size: l.size, From: stream.side(), Blocked: stream == Blocked, Injected: stream == Injected}
+	if o := l.origin; o != nil {
+		r.Conn, r.Exchange, r.Redelivered = o.Conn, o.Exchange, o.Redelivered
+	}
 	if s.observe != nil && l.outline == nil && (stream == ClientToServer || stream == ServerToClient) {
 		s.observe(r.From, view(l.data))
 	}
@@ -138,6 +142,9 @@ func (s *scribe) message(r *trace.Record, l line) bool {
 	if bytes.IndexByte(out, '\r') >= 0 {
 		out = bytes.ReplaceAll(out, []byte("\r"), []byte(" ")) // some readers would end the line there
 	}
+	if l.origin != nil && bytes.IndexByte(out, '\n') >= 0 {
+		out = bytes.ReplaceAll(out, []byte("\n"), []byte(" "))
+	}
 	r.Type, r.Message, r.Redacted = trace.Message, view(out), kinds
 	if s.capture == trace.Full && l.size <= int64(s.limit) {
 		return true
@@ -160,7 +167,7 @@ func (s *scribe) outlined(r *trace.Record, l line) bool {
 		return false
 	}
 	r.Type, r.Payload, r.Redacted = trace.Message, trace.Truncated, slices.Clone(kinds)
-	r.Message, _ = jsonrpc.Metadata(view(out))
+	r.Message, _ = jsonrpc.Metadata(strings.ReplaceAll(view(out), "\n", " "))
 	if s.capture == trace.Metadata {
 		r.Payload = trace.Uncaptured
 	} else {

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"sightglass/internal/home"
+	"sightglass/internal/safewrite"
+	"sightglass/proxy"
+)
+
+// listening returns the listener's options. It has a secret if the user set one, or if it needs one.
+func (r *runner) listening(needsSecret bool) (proxy.Listen, error) {
+	l := r.listen
+	if l.Secret = os.Getenv(proxy.SecretVariable); l.Secret != "" || !needsSecret {
+		return l, nil
+	}
+	dir, err := home.Find(r.in.home)
+	path := filepath.Join(string(dir), "listen-secret")
+	if err == nil {
+		l.Secret, err = storedSecret(path)
+	}
+	if err != nil {
+		return l, fmt.Errorf("this listener adds credentials, so it needs a secret: %w; set %s", err, proxy.SecretVariable)
+	}
+	fmt.Fprintf(os.Stderr, "sightglass: this listener adds credentials, so callers must send the secret in %s as a bearer token\n", path)
+	return l, nil
+}
+
+// storedSecret reads the secret at path, having made one if there is none.
+func storedSecret(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return "", err
+		}
+		made := safewrite.Create(path, []byte(rand.Text()+"\n"), 0o600)
+		// Another listener may have made it first.
+		if text, err = os.ReadFile(path); err != nil && made != nil {
+			err = made
+		}
+	}
+	if text = bytes.TrimSpace(text); err == nil && len(text) == 0 {
+		err = errors.New(path + " is empty")
+	}
+	return string(text), err
+}

@@ -1,0 +1,112 @@
+package proxy
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"sightglass/internal/proctree"
+	"sightglass/internal/trace"
+)
+
+// headerPatience is how long a caller gets to send a request's headers. Bodies and replies have no limit.
+const headerPatience = 30 * time.Second
+
+// Listen says where a proxy takes HTTP clients, and which it admits.
+type Listen struct {
+	// Addr is HOST:PORT. Without a host it is on loopback, and port 0 picks a free one.
+	Addr string
+	// Hosts and Origins are admitted besides those on loopback.
+	Hosts, Origins []string
+	// Secret, unless empty, must come with every request.
+	Secret string
+}
+
+// A listener is a bound address.
+type listener struct {
+	Listen
+	socket  net.Listener
+	signals chan os.Signal
+}
+
+// open binds the address. From then on, a signal to stop is kept for serve.
+func (l Listen) open() (*listener, error) {
+	address := bindAddress(l.Addr)
+	socket, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %s; give --listen another address, or 0 for a free port", address, trace.Cause(err))
+	}
+	bound := &listener{Listen: l, socket: socket, signals: make(chan os.Signal, 8)}
+	proctree.Notify(bound.signals)
+	return bound, nil
+}
+
+func bindAddress(addr string) string {
+	if port := strings.TrimPrefix(addr, ":"); strings.Trim(port, "0123456789") == "" {
+		return "127.0.0.1:" + port
+	}
+	return addr
+}
+
+// serve prints the listener's address with the given path, and gives handler the
+// requests that it admits, until a signal to stop. It then cancels those under way,
+// waits a moment for their handlers, and returns the ending for the trace.
+func (l *listener) serve(path string, handler http.Handler, warn func(string)) trace.Ending {
+	var handling sync.RWMutex
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !handling.TryRLock() {
+				panic(http.ErrAbortHandler)
+			}
+			defer handling.RUnlock()
+			if l.admit(w, r, warn) {
+				handler.ServeHTTP(w, r)
+			}
+		}),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: headerPatience,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
+	warn("listening on http://" + l.socket.Addr().String() + path)
+	if at, _ := l.socket.Addr().(*net.TCPAddr); !at.IP.IsLoopback() && l.Secret == "" {
+		warn("anyone who can reach this address can use the server; set " + SecretVariable + " to require a secret")
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(l.socket) }()
+	ending := l.awaitStop(failed)
+
+	cancel()
+	server.Close()
+	idle := make(chan struct{})
+	go func() {
+		handling.Lock() // and never unlocked, so that no handler starts later
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(lastOutput):
+	}
+	return ending
+}
+
+func (l *listener) awaitStop(failed <-chan error) trace.Ending {
+	for {
+		select {
+		case err := <-failed:
+			return trace.Ending{Error: err.Error()}
+		case sig := <-l.signals:
+			if name := proctree.SignalName(sig); proctree.Stops(sig) {
+				return trace.Ending{Signal: name, Asked: name}
+			}
+		}
+	}
+}
