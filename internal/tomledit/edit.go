@@ -3,13 +3,15 @@ package tomledit
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"sightglass/internal/document"
 	"sightglass/internal/splice"
 )
 
 const spreadOut = "it is written as tables or dotted keys, where a single value is needed"
+
+// ourHeader marks a header that is there only for the pair under it, and goes when that does.
+const ourHeader = " # added by Sightglass"
 
 func (f *file) Replace(at document.Path, v document.Value) ([]splice.Text, error) {
 	if err := writable(v); err != nil {
@@ -49,7 +51,7 @@ func (f *file) Add(at document.Path, after string, v document.Value) ([]splice.T
 	case b != nil:
 		text = f.addBeside(b, i, at, v)
 	case own == nil: // only the headers of its sub-tables make the table
-		text = f.addSections(section, []string{"", "[" + key(table...) + "]", line})
+		text = f.addSections(section, []string{"", "[" + key(table...) + "]" + ourHeader, line})
 	case own.inline:
 		text = own.brackets().Insert(f.text, 0, line)
 	case len(table) == 0:
@@ -103,17 +105,10 @@ func (f *file) Delete(at document.Path) ([]splice.Text, error) {
 		// The second proposal keeps a table that nothing but this header made.
 		return []splice.Text{f.cut(p), f.text.Replace(p.Start, p.End, "["+key(table...)+"]")}, nil
 	}
-	if f.isLateHeader(p.body) && len(p.body.path) == len(table) {
+	if b := p.body; len(b.pairs) == 1 && len(b.path) == len(table) && f.text.Slice(b.End, f.text.LineEnd(b.End)) == ourHeader && !b.inline {
 		p = piece{splice.Span{Start: p.body.Start, End: p.End}, p.body, whole}
 	}
 	return []splice.Text{f.cut(p), f.text.Replace(p.Start, p.End, key(table[len(p.body.path):]...)+" = {}")}, nil
-}
-
-// isLateHeader reports whether a section is as Add writes one for a table that had
-// none: a bare header and a single pair, after the table's sub-tables.
-func (f *file) isLateHeader(b *body) bool {
-	return !b.inline && len(b.path) > 0 && len(b.pairs) == 1 && f.pieces(b.path)[0].body != b &&
-		!strings.Contains(f.text.Slice(b.End, b.pairs[0].Start), "#")
 }
 
 // cut takes out a piece, and the blank line that sets a section off.
