@@ -8,104 +8,166 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"sightglass/internal/document"
 	"sightglass/internal/jsonedit"
 )
 
-// emptyConfig stands for a config that does not exist yet.
-const emptyConfig = "{\n  \"" + serversKey + "\": {}\n}\n"
-
-// UserFiles returns a client's configs that apply in every project. If there is none,
-// it returns one that is empty, and that Apply creates. It also reports whether the
-// client has a config or a folder on this system.
+// UserFiles returns a client's configs that apply in every project, profiles and
+// folders of further files aside. If there is none, it returns one that is empty, and
+// that Apply creates. It also reports whether the client has a config or a folder on this system.
 func (f *Finder) UserFiles(c *Client) (files []*File, installed bool) {
 	hasFolder := func(path string) bool {
 		info, err := os.Stat(filepath.Dir(path))
 		return err == nil && info.IsDir() && filepath.Dir(path) != filepath.Clean(f.UserHome)
 	}
-	var paths []string
+	var absent []string
 	for _, l := range c.files {
-		if l.base != inProject {
-			paths = append(paths, l.paths(f.System, f.UserHome, "")...)
+		if l.base == inProject || l.isPattern() {
+			continue
+		}
+		for _, path := range l.paths(f.System, f.UserHome, "") {
+			if file := readFile(c, path, "").orNew(); file.missing && !l.ifUsed {
+				absent = append(absent, path)
+			} else if !file.missing && (file.used || !l.ifUsed) {
+				files = append(files, file)
+			}
 		}
 	}
-	for _, path := range paths {
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			files = append(files, readFile(c, path, ""))
-		}
-	}
-	if len(files) > 0 || len(paths) == 0 {
+	if len(files) > 0 || len(absent) == 0 {
 		return files, len(files) > 0
 	}
-	at := slices.IndexFunc(paths, hasFolder)
-	file := &File{Client: c, Path: paths[max(at, 0)], missing: true}
-	file.parse([]byte(emptyConfig))
-	return []*File{file}, at >= 0 || slices.ContainsFunc(c.decoys, func(l location) bool {
+	at := slices.IndexFunc(absent, hasFolder)
+	return []*File{readFile(c, absent[max(at, 0)], "").orNew()}, at >= 0 || slices.ContainsFunc(c.decoys, func(l location) bool {
 		return l.base == inHome && slices.ContainsFunc(l.paths(f.System, f.UserHome, ""), hasFolder)
 	})
 }
 
-// Add plans a new entry that runs the stable copy of the proxy with the given
-// arguments. It never replaces an entry.
-func (f *Finder) Add(file *File, name string, args ...string) (*Edit, error) {
-	switch {
-	case file.Err != nil:
-		return nil, fmt.Errorf("cannot edit %s: %w", file.Path, file.Err)
-	case file.server(&Server{Name: name, Project: file.Project}) != nil:
+// orNew returns the file, or if it is not on disk an empty one that Apply creates.
+func (file *File) orNew() *File {
+	if _, err := os.Lstat(file.Path); file.Err == nil || !errors.Is(err, fs.ErrNotExist) {
+		return file
+	}
+	fresh := file.holding(file.blank())
+	fresh.missing = true
+	return fresh
+}
+
+// blank returns the text of a config that has no servers yet.
+func (file *File) blank() []byte {
+	if file.syntax() != asJSON {
+		return []byte(file.Client.blank)
+	}
+	return []byte("{\n  " + jsonedit.Quote(file.under()[0].(string)) + ": {}\n}\n")
+}
+
+// Add plans a new entry in the client's own shape. It never replaces an entry. Cwd, EnvFile,
+// PassEnv and BearerVariable are left out if the client has no use for them, and a
+// transport that it lacks is an error. The file need not exist.
+func (f *Finder) Add(file *File, name string, d Definition) (*Edit, error) {
+	file = file.orNew()
+	if file.server(&Server{Name: name, Project: file.Project}) != nil {
 		return nil, fmt.Errorf("%s already has an entry named %s, so nothing was written; rename or remove that one first", file.Path, name)
 	}
-	entry := fmt.Sprintf(`{"command": %s, "args": [%s]}`, jsonedit.Quote(f.Home.Proxy()), strings.Join(jsonedit.QuoteAll(args), ", "))
-	revised := *file
-	if revised.parse(withEntry(file.text, name, entry)); revised.Err != nil || len(revised.Servers) != len(file.Servers)+1 {
-		return nil, fmt.Errorf("cannot edit %s safely, so nothing was written", file.Path)
+	entry, err := file.entry(name, d)
+	if err != nil {
+		return nil, err
 	}
-	e := Propose(file, &revised)
-	e.needsProxy = true
-	return e, nil
+	e, err := file.adding(file.under(), name, entry)
+	if err == nil {
+		e.needsProxy = d.Command == f.Home.Proxy()
+	}
+	return e, err
 }
 
-// withEntry takes a text that is blank or an object.
-func withEntry(text []byte, name, entry string) []byte {
-	whole := entryText{text}
-	if !whole.root().Exists() {
-		if len(bytes.TrimSpace(text)) > 0 {
-			whole.text = slices.Concat(text, []byte("\n"))
+// Restore plans putting back an entry from an older copy of the same file, in the
+// place of the one that has its name, or else last. The file need not exist. It
+// returns nil if the entry is there already, however it is laid out.
+func (f *Finder) Restore(file *File, from *Server) (*Edit, error) {
+	file = file.orNew()
+	now := file.server(from)
+	if now == nil {
+		return file.adding(from.at[:len(from.at)-1], from.Name, from.value)
+	}
+	if now.value.Equal(from.value) {
+		return nil, nil
+	}
+	edits, err := plan([]*Server{now}, func(e *editor) { e.become(from) })
+	if err != nil {
+		return nil, err
+	}
+	return edits[0], nil
+}
+
+func (file *File) adding(under document.Path, name string, entry document.Value) (*Edit, error) {
+	if file.Err != nil {
+		return nil, fmt.Errorf("cannot edit %s: %w", file.Path, file.Err)
+	}
+	// The name can be taken by an entry that is not listed, such as one of Goose's own.
+	if doc, err := file.syntax().parse(file.text); err == nil && doc.Root().Get(under.To(name)...).Exists() {
+		return nil, fmt.Errorf("%s already has an entry named %s, so nothing was written; rename or remove that one first", file.Path, name)
+	}
+	text, err := file.withEntry(under, name, entry)
+	if err != nil {
+		return nil, fmt.Errorf("cannot edit %s: %w", file.Path, err)
+	}
+	return checked(file, text, nil, 1)
+}
+
+// withEntry returns the file's text with one more entry in the map or list at a path.
+func (file *File) withEntry(under document.Path, name string, entry document.Value) ([]byte, error) {
+	e := &editor{server: &Server{File: file}, text: file.text}
+	if file.syntax() == asJSON && !e.get(nil).Exists() {
+		if len(bytes.TrimSpace(e.text)) > 0 {
+			e.text = slices.Concat(e.text, []byte("\n"))
 		}
-		whole.text = slices.Concat(whole.text, []byte(emptyConfig))
+		e.text = slices.Concat(e.text, file.blank())
 	}
-	if !whole.root().Get(serversKey).IsObject() {
-		whole.text = whole.root().Set(serversKey, "{}")
+	switch servers := e.get(under); {
+	case file.listed() && len(servers.Items) > 0:
+		e.insert(under, len(servers.Items), entry)
+	case file.listed():
+		e.set(under, document.Value{Kind: document.List, Items: []document.Value{entry}})
+	case servers.Kind == document.List:
+		e.set(under, document.Object().With(name, entry))
+	default:
+		e.set(under.To(name), entry)
 	}
-	return whole.root().Get(serversKey).Add("", name, entry)
+	return e.text, e.err
 }
 
-// Remove plans taking out an entry of ScopeUser or ScopeProject. If the file is as
-// Add left it, it gets back the bytes that it had before.
+// Remove plans taking an entry out. If the file is as Add left it, it gets back
+// the bytes that it had before.
 func (f *Finder) Remove(s *Server) (*Edit, error) {
-	file := s.File
-	e := &Edit{File: file, removed: []*Server{s}, after: f.beforeAdding(s)}
-	if e.after == nil {
-		e.after = (&entryText{file.text}).root().Get(serversKey).Delete(s.Name)
-	}
-	if result := e.result(); s.Scope == ScopeLocal || result.Err != nil && file.Err == nil || len(result.Servers) != len(file.Servers)-1 {
-		return nil, fmt.Errorf("cannot edit %s safely, so nothing was written", file.Path)
-	}
-	return e, nil
-}
-
-// beforeAdding returns the backup that adding s turns into s's file, or nil. Only
-// that shows whether the list of servers was itself added.
-func (f *Finder) beforeAdding(s *Server) []byte {
-	const mostTried = 10
-	folder := filepath.Join(f.Home.Backups(), s.File.Client.ID)
-	backups, _ := os.ReadDir(folder)
-	backups = slices.DeleteFunc(backups, func(b fs.DirEntry) bool { return !strings.HasSuffix(b.Name(), "-"+filepath.Base(s.File.Path)) })
-	for _, backup := range slices.Backward(backups[max(len(backups)-mostTried, 0):]) {
-		was := readFile(s.File.Client, filepath.Join(folder, backup.Name()), s.File.Project)
-		if was.Err == nil && was.server(s) == nil && bytes.Equal(withEntry(was.text, s.Name, s.text), s.File.text) {
-			return was.text
+	text, found := f.beforeAdding(s)
+	if !found {
+		e := &editor{server: s, text: s.File.text}
+		if index, listed := s.at[len(s.at)-1].(int); listed {
+			e.remove(s.at[:len(s.at)-1], index, index+1)
+		} else {
+			e.delete(s.at)
+		}
+		if text = e.text; e.err != nil {
+			return nil, fmt.Errorf("cannot edit %s: %w", s.File.Path, e.err)
 		}
 	}
-	return nil
+	return checked(s.File, text, []*Server{s}, -1)
+}
+
+// beforeAdding returns the backup that adding s turns into s's file. Only that
+// shows whether the list of servers was itself added.
+func (f *Finder) beforeAdding(s *Server) ([]byte, bool) {
+	const mostTried = 10
+	l, err := f.store().Load(s.File.Client.ID, s.File.Path, s.File.Project)
+	if err != nil {
+		return nil, false
+	}
+	for _, v := range slices.Backward(l.Versions[max(len(l.Versions)-mostTried, 0):]) {
+		if was, err := f.version(s.File, v); err == nil && was.Err == nil && was.server(s) == nil {
+			if text, _ := was.withEntry(s.at[:len(s.at)-1], s.Name, s.value); bytes.Equal(text, s.File.text) {
+				return was.text, true
+			}
+		}
+	}
+	return nil, false
 }

@@ -15,7 +15,7 @@ func (f fixture) userFile() *File {
 
 func (f fixture) add() *Edit {
 	f.t.Helper()
-	e, err := f.Add(f.userFile(), "own", "serve")
+	e, err := f.Add(f.userFile(), "own", Definition{Command: f.Home.Proxy(), Args: []string{"serve"}})
 	f.must(err)
 	return e
 }
@@ -75,7 +75,7 @@ func TestAddingNeverReplacesAnEntryOrABrokenFile(t *testing.T) {
 	f := newFixture(t)
 	for text, want := range map[string]string{notesConfig: "already has an entry", `{"mcpServers": {`: "cannot edit"} {
 		f.write(cursorFile, text)
-		if _, err := f.Add(f.userFile(), "notes"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := f.Add(f.userFile(), "notes", Definition{Command: "x"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", text, err)
 		}
 	}

@@ -2,28 +2,17 @@ package configfinder
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"sightglass/internal/safewrite"
 )
 
 // ErrChanged means that a config was written between the plan and its application.
 var ErrChanged = safewrite.ErrChanged
-
-const (
-	// staleLock is the age at which Claude Code itself takes over an abandoned lock.
-	staleLock = 15 * time.Second
-	lockWait  = staleLock + 5*time.Second
-)
 
 // Apply backs the file up and replaces it in one step. After an error the file
 // is as it was.
@@ -35,6 +24,9 @@ func (f *Finder) Apply(e *Edit) error {
 }
 
 func (f *Finder) apply(e *Edit) error {
+	if e.File.ReadOnly() {
+		return fmt.Errorf("only %s may change its extensions", e.File.Client.Name)
+	}
 	unlock, err := f.lock(e.File)
 	if err != nil {
 		return err
@@ -46,38 +38,6 @@ func (f *Finder) apply(e *Edit) error {
 		}
 	}
 	return f.writeKept(e)
-}
-
-// lock keeps other copies of Sightglass, and a client that locks, off the file.
-func (f *Finder) lock(file *File) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if err := os.MkdirAll(f.Home.Backups(), 0o700); err != nil {
-		return nil, fmt.Errorf("it could not be backed up first: %w", err)
-	}
-	ours := flock.New(filepath.Join(string(f.Home), "edit.lock"))
-	if _, err := ours.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, errors.New("another Sightglass is editing configs")
-	}
-	if !file.Client.lockFolder || file.Project != "" {
-		return func() { ours.Close() }, nil
-	}
-	folder := file.Path + ".lock"
-	for ctx.Err() == nil {
-		// Any other error will come up again, better explained, at the write.
-		if err := os.Mkdir(folder, 0o700); !errors.Is(err, fs.ErrExist) {
-			return func() {
-				os.Remove(folder)
-				ours.Close()
-			}, nil
-		}
-		if info, err := os.Stat(folder); err == nil && info.IsDir() && time.Since(info.ModTime()) > staleLock {
-			os.Remove(folder)
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	ours.Close()
-	return nil, fmt.Errorf("%s holds the lock %s; try again", file.Client.Name, folder)
 }
 
 // RefreshProxy brings the stable copy of the proxy up to date, or puts it back,

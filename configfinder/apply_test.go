@@ -79,7 +79,7 @@ func TestClaudeCodesLockIsRespected(t *testing.T) {
 	time.Sleep(150 * time.Millisecond)
 	f.wantFile(codeFile, notesConfig)
 
-	abandoned := time.Now().Add(-2 * staleLock)
+	abandoned := time.Now().Add(-2 * claudeCode.lock.stale)
 	f.must(os.Chtimes(lock, abandoned, abandoned))
 	f.must(<-applied)
 	if _, err := os.Stat(lock); err == nil || !f.servers()[0].Wrapped {

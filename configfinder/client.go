@@ -3,11 +3,10 @@
 package configfinder
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
+	"sightglass/internal/document"
 	"sightglass/internal/launch"
 )
 
@@ -30,30 +29,64 @@ type Client struct {
 	// Reload is how to make the client read its config again, as a clause.
 	Reload string
 
-	// Habits is how the client starts a server.
+	// Habits is how the client starts a server, and which placeholders it replaces.
 	Habits launch.Habits
 
 	files []location
 	// decoys are files in which people put servers, and which the client does not read.
 	decoys []location
+	// extensions are the manifests of servers that the client installs and manages itself.
+	extensions []location
+	syntax     syntax // of a file whose name does not tell
+	shape      shape
+	// blank is what a new config holds before its first server, if the client needs more than the list.
+	blank string
+
 	// perProject is the key under which the user's file lists projects, each with servers of its own.
 	perProject string
-	// lockFolder is set if the client guards its file with a folder named FILE.lock.
-	lockFolder bool
-	// strict is set if the client refuses comments and trailing commas; noBOM if a byte-order mark.
-	strict, noBOM bool
+	// notes reads a config for what it says beside its servers, and registers other files.
+	notes     reading
+	registers []register
+	// layered is set if, of two files in one scope, the one listed first wins.
+	layered bool
+	// keepsBoth is set if entries with one name all start, so that none wins.
+	keepsBoth bool
+
+	lock folderLock
+	// strict is set if the client refuses comments and trailing commas, and the others if it refuses that alone.
+	strict, noTrailingComma, noBOM bool
+	// onlyStrings is set if it refuses a number or a boolean as an argument or a variable.
+	onlyStrings bool
 	// splits is set if the client splits a command that has no args at its spaces.
 	splits bool
-	// disabledKey is the member that switches an entry off, if the client honours one.
-	disabledKey string
+	// tried is set if the tests of real clients run this one.
+	tried bool
+}
+
+// A reading returns the projects that a file names, and a test for the entries
+// that it switches off, which may be nil.
+type reading func(root document.Value) (projects []string, off func(*Server) bool)
+
+// A register is a JSON file of the client's that holds no servers.
+type register struct {
+	location
+	read reading
+}
+
+// A folderLock is a folder named FILE.lock with which a client guards its file. The zero value is none.
+type folderLock struct {
+	stale time.Duration // the age at which the client itself takes one over
+	// filled is set if the client takes an empty folder for no lock.
+	filled bool
 }
 
 // clients is every client that Sightglass knows, in the order they are shown.
-var clients = []*Client{&claudeDesktop, &claudeCode, &cursor, &windsurf}
+var clients = []*Client{&claudeDesktop, &claudeCode, &cursor, &windsurf, &vscode, &opencode, &codex, &gemini, &zed, &cline, &continueDev, &goose}
 
 // custom reads a file that the user names and no known client owns.
 var custom = Client{
-	ID: "custom", Name: "Other client", Reload: "Restart the client", disabledKey: "disabled",
+	ID: "custom", Name: "Other client", Reload: "Restart the client",
+	shape:  shape{disabled: "disabled", http: "http", sse: "sse"},
 	Habits: launch.Habits{Expands: launch.Plain | launch.EnvPrefix, HonoursCwd: true},
 }
 
@@ -74,81 +107,4 @@ func ClientIDs() []string {
 		ids[i] = c.ID
 	}
 	return ids
-}
-
-// A base is a folder from which a config's path starts.
-type base int
-
-const (
-	inHome      base = iota
-	inAppData        // ~/Library/Application Support, %APPDATA% or ~/.config
-	inDotConfig      // ~/.config on macOS too; %APPDATA% on Windows
-	inMSIX           // where Windows keeps the roaming data of the packaged app named by location.variable
-	inProject
-)
-
-// A location is one place where a client keeps a config.
-type location struct {
-	base base
-	path string // with forward slashes
-	// variable names the environment variable that replaces the base, or for inMSIX the package.
-	variable string
-}
-
-// paths returns where l is on a system. A location that the system lacks has none.
-func (l location) paths(s launch.System, home, project string) []string {
-	folder := func(variable string, fallback ...string) string {
-		if dir := s.Get(variable); filepath.IsAbs(dir) {
-			return dir
-		}
-		return filepath.Join(append([]string{home}, fallback...)...)
-	}
-	dirs := []string{folder(l.variable)}
-	switch {
-	case l.base == inProject:
-		dirs = []string{project}
-	case l.base == inMSIX:
-		dirs = nil
-		if s.Windows() {
-			dirs = packagedData(filepath.Join(folder("LOCALAPPDATA", "AppData", "Local"), "Packages"), l.variable)
-		}
-	case l.base == inHome:
-	case s.Windows():
-		dirs = []string{folder("APPDATA", "AppData", "Roaming")}
-	case l.base == inAppData && s.OS == "darwin":
-		dirs = []string{filepath.Join(home, "Library", "Application Support")}
-	default:
-		dirs = launch.Union([]string{folder("XDG_CONFIG_HOME", ".config")}, []string{filepath.Join(home, ".config")})
-	}
-	for i, dir := range dirs {
-		dirs[i] = filepath.Join(dir, filepath.FromSlash(l.path))
-	}
-	return dirs
-}
-
-func packagedData(packages, name string) []string {
-	var dirs []string
-	entries, _ := os.ReadDir(packages)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), name+"_") {
-			dirs = append(dirs, filepath.Join(packages, entry.Name(), "LocalCache", "Roaming"))
-		}
-	}
-	return dirs
-}
-
-// ownerOf guesses whose config a file is from the end of its path.
-func ownerOf(path string) *Client {
-	path = filepath.ToSlash(path)
-	for _, c := range clients {
-		for _, l := range c.files {
-			if strings.HasSuffix(path, "/"+l.path) {
-				return c
-			}
-		}
-	}
-	if filepath.Base(path) == claudeDesktopFile {
-		return &claudeDesktop
-	}
-	return &custom
 }

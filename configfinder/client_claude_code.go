@@ -1,8 +1,11 @@
 package configfinder
 
 import (
+	"path/filepath"
+	"slices"
 	"time"
 
+	"sightglass/internal/document"
 	"sightglass/internal/launch"
 )
 
@@ -23,7 +26,23 @@ var claudeCode = Client{
 		FromTerminal: true, Expands: launch.Plain, Limit: 30 * time.Second, LimitVariable: "MCP_TIMEOUT",
 		Scripts: launch.NoScripts, Types: []string{"stdio", "http", "streamable-http", "sse", "ws"}, NeedsType: true,
 	},
+	shape:      shape{stdio: "stdio", http: "http", sse: "sse"},
 	perProject: "projects",
-	lockFolder: true,
-	strict:     true,
+	notes:      claudeCodeProjects,
+	lock:       folderLock{stale: 15 * time.Second},
+	strict:     true, onlyStrings: true, tried: true,
+}
+
+func claudeCodeProjects(root document.Value) (projects []string, off func(*Server) bool) {
+	anyScope, shared := map[string][]string{}, map[string][]string{}
+	for _, project := range root.Get("projects").Members {
+		folder := filepath.FromSlash(project.Name)
+		projects = append(projects, folder)
+		anyScope[folder], shared[folder] = project.Value.Get("disabledMcpServers").Strings(), project.Value.Get("disabledMcpjsonServers").Strings()
+	}
+	anyScope[""] = root.Get("disabledMcpServers").Strings()
+	return projects, func(s *Server) bool {
+		folder := filepath.FromSlash(s.Project)
+		return slices.Contains(anyScope[folder], s.Name) || s.Scope == ScopeProject && slices.Contains(shared[folder], s.Name)
+	}
 }

@@ -16,6 +16,9 @@ var claudeDesktop = Client{
 	},
 	decoys: []location{{base: inAppData, path: "claude/" + claudeDesktopFile}},
 	Habits: launch.Habits{AddsNVM: true, StartsAtRoot: true, Scripts: launch.BareCmd, LocalOnly: true},
-	strict: true,
-	noBOM:  true,
+	extensions: []location{
+		{base: inMSIX, variable: "Claude", path: "Claude/Claude Extensions/*/" + manifestFile},
+		{base: inAppData, path: "Claude/Claude Extensions/*/" + manifestFile},
+	},
+	strict: true, noBOM: true, onlyStrings: true,
 }

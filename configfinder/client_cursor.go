@@ -11,5 +11,6 @@ var cursor = Client{
 		{base: inProject, path: ".cursor/mcp.json"},
 	},
 	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.Editor, EnvFile: true},
+	shape:  shape{detects: true},
 	splits: true,
 }

@@ -14,6 +14,6 @@ var windsurf = Client{
 		{base: inProject, path: ".devin/mcp_config.json"},
 		{base: inProject, path: ".devin/config.json"},
 	},
-	Habits:      launch.Habits{Expands: launch.EnvPrefix | launch.FilePrefix},
-	disabledKey: "disabled",
+	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.FilePrefix},
+	shape:  shape{disabled: "disabled", typeKey: "transport", sse: "sse"},
 }

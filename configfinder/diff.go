@@ -1,21 +1,15 @@
 package configfinder
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/tailscale/hujson"
 
-	"sightglass/internal/jsonedit"
-	"sightglass/internal/redact"
+	"sightglass/internal/document"
 )
-
-// hidden stands for a value that a diff does not show.
-const hidden = `"(hidden)"`
 
 // Diff shows the edit as a unified diff of its entries. Nothing else of the
 // file appears, and neither do comments, secrets, or values of env and headers.
@@ -26,87 +20,74 @@ func (e *Edit) Diff() string {
 		fmt.Fprintf(&out, "@@ %s @@\n", repair)
 	}
 	for _, s := range e.added {
-		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, strings.ReplaceAll(jsonedit.Quote(s.Name)+": "+masked(s, s.text), "\n", "\n+"))
+		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, strings.ReplaceAll(newMask(s).show(s), "\n", "\n+"))
 	}
 	for _, s := range e.removed {
-		fmt.Fprintf(&out, "@@ %s, removed @@\n-%s\n", s.Name, strings.ReplaceAll(jsonedit.Quote(s.Name)+": "+masked(s, s.text), "\n", "\n-"))
+		fmt.Fprintf(&out, "@@ %s, removed @@\n-%s\n", s.Name, strings.ReplaceAll(newMask(s).show(s), "\n", "\n-"))
 	}
 	for i, s := range e.Servers {
-		lineStart := strings.LastIndexByte(string(s.File.text[max(s.start-200, 0):s.start]), '\n') + max(s.start-200, 0) + 1
-		line := string(s.File.text[min(lineStart, s.start):s.start])
-		head := line[:len(line)-len(strings.TrimLeft(line, " \t"))] + jsonedit.Quote(s.Name) + ": "
-		before, after := head+masked(s, s.text)+"\n", head+masked(s, e.entries[i])+"\n"
+		m := newMask(s, e.entries[i])
+		indent, line := s.position()
+		before := indent + m.show(s) + "\n"
+		m.after = s
+		after := indent + m.show(e.entries[i]) + "\n"
+		if before == after {
+			fmt.Fprintf(&out, "@@ %s, line %d: only hidden values or comments differ @@\n", s.Name, line)
+			continue
+		}
 		const wholeEntry = 1000
 		unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), wholeEntry)
 		_, lines, _ := strings.Cut(unified, " @@\n")
-		fmt.Fprintf(&out, "@@ %s, line %d @@\n%s", s.Name, 1+strings.Count(string(s.File.text[:s.start]), "\n"), lines)
+		fmt.Fprintf(&out, "@@ %s, line %d @@\n%s", s.Name, line, lines)
 	}
 	return out.String()
 }
 
-// masked returns an entry's text as it may be shown.
-func masked(s *Server, text string) string {
-	edited := text != s.text
-	text = (&entryText{[]byte(text)}).root().WithoutComments()
-	r := redact.New(redact.Rules{Env: s.env})
-	r.Args(s.argv) // for the secrets that it learns
-
-	var out strings.Builder
-	done := 0
-	show := func(value jsonedit.Node, as string) {
-		start, end := value.Span()
-		out.WriteString(r.String(text[done:start]) + as)
-		done = end
+// diffFiles is Diff for any two texts of one config. It only says whether anything
+// beside the entries differs, since that can hold secrets of any shape.
+func diffFiles(before, after *File) string {
+	if bytes.Equal(before.text, after.text) {
+		return ""
 	}
-	// A member that a later one overrides, or that is misspelt, still holds secrets.
-	for _, m := range (&entryText{[]byte(text)}).root().AllMembers() {
-		switch name := m.Name.String(); {
-		case looksLike(name, "env") || looksLike(name, "environment") || looksLike(name, "headers"):
-			show(m.Value, namesOnly(m.Value, s.env, edited && m.Value.Raw() == (&entryText{[]byte(text)}).root().Get("env").Raw()))
-		case name == "args":
-			// The words are judged as the server gets them: decoded, and after their flags.
-			words := r.Args(m.Value.Strings())
-			for i, element := range m.Value.Elements() {
-				if words[i] == element.String() {
-					show(element, element.Raw())
-				} else {
-					show(element, jsonedit.Quote(words[i]))
-				}
-			}
-		}
+	e := between(before, after)
+	if before.Err != nil || after.Err != nil || !before.rest().Equal(after.rest()) {
+		e.Repairs = []string{"other settings differ, and are not shown"}
+	} else if len(e.added)+len(e.removed)+len(e.Servers) == 0 {
+		e.Repairs = []string{"only layout or comments differ"}
 	}
-	return strings.ReplaceAll(out.String()+r.String(text[done:]), "\r", "")
+	return e.Diff()
 }
 
-// namesOnly returns an object of variables or headers without its values. With
-// showNew it keeps the variables that are not among had: those are an edit's
-// own, and never secret.
-func namesOnly(values jsonedit.Node, had []string, showNew bool) string {
-	if values.IsNull() {
-		return values.Raw()
+// rest returns the file's value without its servers.
+func (file *File) rest() document.Value {
+	doc, err := file.syntax().parse(file.text)
+	if err != nil {
+		return document.Value{}
 	}
-	if !values.IsObject() {
-		return hidden
+	root := doc.Root()
+	for _, s := range file.Servers {
+		root = without(root, s.at[:len(s.at)-1])
 	}
-	var members []string
-	for _, m := range values.Members() {
-		value := hidden
-		if showNew && !slices.Contains(had, m.Name.String()+"="+m.Value.String()) && !redact.SecretName(m.Name.String()) {
-			value = m.Value.Raw()
-		}
-		members = append(members, m.Name.Raw()+": "+value)
-	}
-	return "{" + strings.Join(members, ", ") + "}"
+	return without(root, file.under())
 }
 
-// sameValue reports whether two entries differ only in layout and key order.
-func sameValue(a, b string) bool {
-	var values [2]any
-	for i, text := range []string{a, b} {
-		plain, err := hujson.Standardize([]byte(text))
-		if err != nil || json.Unmarshal(plain, &values[i]) != nil {
-			return a == b
-		}
+func without(v document.Value, at document.Path) document.Value {
+	name, _ := at[0].(string)
+	switch {
+	case !v.Get(name).Exists():
+		return v
+	case len(at) > 1:
+		return v.With(name, without(v.Get(name), at[1:]))
 	}
-	return reflect.DeepEqual(values[0], values[1])
+	return document.Object(slices.DeleteFunc(slices.Clone(v.Members), func(m document.Member) bool { return m.Name == name })...)
+}
+
+// position returns the line on which the entry starts, and in JSON its indentation.
+func (s *Server) position() (indent string, line int) {
+	if s.File.syntax() != asJSON {
+		return "", s.line
+	}
+	before := s.File.text[:s.start]
+	last := before[bytes.LastIndexByte(before, '\n')+1:]
+	return string(last[:len(last)-len(bytes.TrimLeft(last, " \t"))]), 1 + bytes.Count(before, []byte("\n"))
 }

@@ -17,62 +17,98 @@ type Edit struct {
 	Backup string
 
 	after      []byte
-	entries    []string // the new text of each of Servers
+	entries    []*Server // each of Servers as it will be
 	added      []*Server
 	removed    []*Server
 	needsProxy bool
 }
 
-// plan gives change the text of each server to edit.
-func plan(servers []*Server, change func(*Server, *entryText) error) ([]*Edit, error) {
-	var edits []*Edit
-	byFile, seen := map[*File]*Edit{}, map[*Server]bool{}
-	for _, s := range slices.SortedStableFunc(slices.Values(servers), func(a, b *Server) int {
-		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.start-b.start)
-	}) {
-		entry := entryText{[]byte(s.text)}
-		if err := change(s, &entry); err != nil {
-			return nil, err
+// plan lets change edit each server's entry.
+func plan(servers []*Server, change func(*editor)) ([]*Edit, error) {
+	var files []*File
+	for _, s := range servers {
+		if !slices.Contains(files, s.File) {
+			files = append(files, s.File)
 		}
-		if string(entry.text) == s.text || seen[s] {
+	}
+	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	var edits []*Edit
+	for _, file := range files {
+		// From the end of the file, so that the offsets of the rest still hold.
+		own := slices.DeleteFunc(slices.Clone(file.Servers), func(s *Server) bool { return !slices.Contains(servers, s) })
+		slices.SortStableFunc(own, func(a, b *Server) int { return b.start - a.start })
+		text := file.text
+		for _, s := range own {
+			var err error
+			if text, err = s.edit(text, change); err != nil {
+				return nil, fmt.Errorf("cannot edit %s in %s: %w", s.Name, file.Path, err)
+			}
+		}
+		if bytes.Equal(text, file.text) {
 			continue
 		}
-		edit := byFile[s.File]
-		if edit == nil {
-			edit = &Edit{File: s.File}
-			byFile[s.File], edits = edit, append(edits, edit)
-		}
-		seen[s] = true
-		edit.Servers, edit.entries = append(edit.Servers, s), append(edit.entries, string(entry.text))
-	}
-	for _, edit := range edits {
-		if err := edit.assemble(); err != nil {
+		edit, err := checked(file, text, own, 0)
+		if err != nil {
 			return nil, err
 		}
+		edits = append(edits, edit)
 	}
 	return edits, nil
 }
 
-// assemble splices the entries in, and reads the result back as a check.
-func (e *Edit) assemble() error {
-	done := 0
-	for i, s := range e.Servers {
-		e.after = append(append(e.after, e.File.text[done:s.start]...), e.entries[i]...)
-		done = s.start + len(s.text)
+// checked reads a new text back, and returns the edit that writes it if no entry
+// but the given ones has changed, and their number has grown as expected.
+func checked(file *File, text []byte, changing []*Server, growth int) (*Edit, error) {
+	result := file.holding(text)
+	e := between(file, result)
+	stray := func(s *Server) bool { return !slices.Contains(changing, s) }
+	if result.Err != nil && file.Err == nil || len(result.Servers) != len(file.Servers)+growth ||
+		slices.ContainsFunc(e.removed, stray) || slices.ContainsFunc(e.Servers, func(s *Server) bool { return stray(s) && !s.value.Equal(result.server(s).value) }) {
+		return nil, fmt.Errorf("cannot edit %s safely, so nothing was written", file.Path)
 	}
-	e.after = append(e.after, e.File.text[done:]...)
-	if result := e.result(); result.Err != nil && e.File.Err == nil || len(result.Servers) != len(e.File.Servers) {
-		return fmt.Errorf("cannot edit %s safely, so nothing was written", e.File.Path)
+	return e, nil
+}
+
+// between returns the edit from one text of a file to another.
+func between(before, after *File) *Edit {
+	e := &Edit{File: before, after: after.text}
+	for _, s := range after.Servers {
+		switch was := before.server(s); {
+		case was == nil:
+			e.added = append(e.added, s)
+		case !was.value.Equal(s.value) || was.text != s.text && before.syntax() == asJSON:
+			e.Servers, e.entries = append(e.Servers, was), append(e.entries, s)
+		default:
+			continue
+		}
+		e.needsProxy = e.needsProxy || s.Wrapped
 	}
-	return nil
+	for _, s := range before.Servers {
+		if after.server(s) == nil {
+			e.removed = append(e.removed, s)
+		}
+	}
+	return e
+}
+
+// Propose returns the edit that turns a file, as it was read, into a revised
+// copy of it. It returns nil if they are the same.
+func Propose(file, revised *File) *Edit {
+	if slices.Equal(file.text, revised.text) {
+		return nil
+	}
+	// The entries of a file that cannot be read are compared as they will be once it can.
+	before := file
+	if len(revised.repairs) > 0 {
+		before = cmp.Or(file.Mended(), file)
+	}
+	e := between(before, revised)
+	e.File, e.Repairs = file, revised.repairs
+	return e
 }
 
 // result returns the file as it will be.
-func (e *Edit) result() *File {
-	result := *e.File
-	result.parse(e.after)
-	return &result
-}
+func (e *Edit) result() *File { return e.File.holding(e.after) }
 
 // Undo plans the reverse of an applied edit. If the file has been written since,
 // as clients do, only the edit's own entries go back, and only if they still
@@ -93,18 +129,15 @@ func (f *Finder) Undo(e *Edit) (*Edit, error) {
 		return nil, fmt.Errorf("cannot undo: %s has been changed since, so nothing was written; the earlier file is at %s", now.Path, e.Backup)
 	}
 	var servers []*Server
-	before := map[*Server]string{}
+	before := map[*Server]*Server{}
 	for i, was := range e.Servers {
 		at := slices.IndexFunc(now.Servers, func(s *Server) bool { return s.Key() == was.Key() })
-		if at < 0 || !sameValue(now.Servers[at].text, e.entries[i]) {
+		if at < 0 || !now.Servers[at].value.Equal(e.entries[i].value) {
 			return nil, fmt.Errorf("cannot undo: %s has been changed since, so nothing was written; the earlier file is at %s", was.Name, e.Backup)
 		}
-		servers, before[now.Servers[at]] = append(servers, now.Servers[at]), was.text
+		servers, before[now.Servers[at]] = append(servers, now.Servers[at]), was
 	}
-	edits, err := plan(servers, func(s *Server, entry *entryText) error {
-		entry.text = []byte(before[s])
-		return nil
-	})
+	edits, err := plan(servers, func(e *editor) { e.become(before[e.server]) })
 	if err != nil || len(edits) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("cannot undo: %s has been changed since; the earlier file is at %s", now.Path, e.Backup))
 	}

@@ -5,19 +5,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/document"
 	"sightglass/internal/wrapped"
 )
 
 // An Entry is what a config says about starting one server, with its
 // placeholders unexpanded. It holds the server's secrets.
 type Entry struct {
-	Argv    []string // the server's own command and arguments
-	Env     []string // NAME=value
-	Cwd     string   // whether or not the client honours it
+	Argv []string // the server's own command and arguments
+	Env  []string // NAME=value
+	// PassEnv names variables that the client supplies, as Codex's env_vars does.
+	PassEnv []string
+	Cwd     string // whether or not the client honours it
 	EnvFile string
 	Type    string
+	// Limit is the time that the entry allows for a handshake, or zero.
+	Limit time.Duration
 	// ArgsText is "args" if that was written as one string, which clients refuse.
 	ArgsText string
 	// Unquoted names the first argument or variable that is a number or a boolean,
@@ -32,9 +37,34 @@ type Entry struct {
 
 // Entry returns a copy that the caller may change, and give to Revise.
 func (s *Server) Entry() Entry {
-	options := s.options
-	options.FromShell = slices.Clone(options.FromShell)
-	return Entry{slices.Clone(s.argv), slices.Clone(s.env), s.cwd, s.envFile, s.kind, s.argsText, s.unquoted(), s.split(), s.proxy, options}
+	e := Entry{
+		Argv: slices.Clone(s.argv), Env: slices.Clone(s.env), PassEnv: s.passEnv(), Cwd: s.cwd, EnvFile: s.envFile, Type: s.kind,
+		ArgsText: s.argsText, Split: s.split(), Proxy: s.proxy, Options: s.options,
+	}
+	e.Options.FromShell = slices.Clone(e.Options.FromShell)
+	if sh := s.File.Client.shape; sh.limit != "" {
+		count, _ := strconv.ParseFloat(strings.ReplaceAll(s.value.Get(sh.limit).Text, "_", ""), 64)
+		e.Limit = max(time.Duration(count*float64(sh.limitUnit)), 0)
+	}
+	if paths := s.unquoted(); len(paths) > 0 {
+		switch last := paths[0][len(paths[0])-1].(type) {
+		case string:
+			e.Unquoted = "The value of " + last
+		case int:
+			if !s.File.Client.shape.oneList {
+				last++
+			}
+			e.Unquoted = "Argument " + strconv.Itoa(last)
+		}
+	}
+	return e
+}
+
+func (s *Server) passEnv() []string {
+	if key := s.File.Client.shape.passEnv; key != "" {
+		return s.value.Get(key).Strings()
+	}
+	return nil
 }
 
 // Words returns the command and arguments as they stand in the config, proxy included.
@@ -45,146 +75,105 @@ func (s *Server) Words() []string {
 	return slices.Concat([]string{s.proxy}, s.flags, s.argv)
 }
 
-// Revise returns the server as it would be with the given entry, in a copy of
-// its file. Nothing is written. Only the words and variables that differ change,
-// and Cwd, EnvFile and Split are ignored. Giving an unwrapped server a Proxy wraps it.
-func (f *Finder) Revise(s *Server, e Entry) *Server {
-	entry := entryText{[]byte(s.text)}
-	if e.Unquoted == "" && s.unquoted() != "" {
-		entry.quoteValues()
-	}
-	words := e.Argv
+// Revise returns the server as it would be with the given entry, in a copy of its
+// file, or nil if the entry cannot be edited safely. Nothing is written. Only what
+// differs changes, and EnvFile, Limit and Split are ignored. Giving an unwrapped
+// server a Proxy wraps it.
+func (f *Finder) Revise(s *Server, want Entry) *Server {
+	words := want.Argv
 	if s.Wrapped {
-		e.Options.Split = e.Options.Split && len(e.Argv) == 1
+		want.Options.Split = want.Options.Split && len(want.Argv) == 1
 		flags := s.flags
-		if !reflect.DeepEqual(e.Options, s.options) {
-			flags = wrapped.Update(flags, e.Options)
+		if !reflect.DeepEqual(want.Options, s.options) {
+			flags = wrapped.Update(flags, want.Options)
 		}
-		words = slices.Concat([]string{e.Proxy}, flags, e.Argv)
+		words = slices.Concat([]string{want.Proxy}, flags, want.Argv)
 	}
-	entry.setWords(words)
-	for _, variable := range e.Env {
-		if name, value, _ := strings.Cut(variable, "="); !slices.Contains(s.env, variable) {
-			entry.setVariable(name, value)
+	revised := s.with(func(e *editor) {
+		for _, path := range s.unquoted() {
+			if want.Unquoted == "" {
+				e.set(path, document.Text(s.value.Get(path...).Text))
+			}
 		}
-	}
-	if e.Type != s.kind {
-		entry.text = entry.root().Set("type", jsonedit.Quote(e.Type))
-	}
-	revised := s.with(entry.text)
-	if !s.Wrapped && e.Proxy != "" {
-		o := f.options(revised)
-		o.Cwd, o.Divert, o.FromShell = e.Options.Cwd, e.Options.Divert, e.Options.FromShell
-		entry.wrap(e.Proxy, o)
-		revised = s.with(entry.text)
-	}
-	return revised
-}
-
-func (s *Server) with(entry []byte) *Server {
-	file := *s.File
-	file.parse(slices.Concat(file.text[:s.start], entry, file.text[s.start+len(s.text):]))
-	return file.server(s)
-}
-
-// server returns the entry that has the same name and scope as s, or nil.
-func (file *File) server(s *Server) *Server {
-	for _, other := range file.Servers {
-		if other.Name == s.Name && other.Project == s.Project {
-			return other
+		e.setWords(words)
+		for _, variable := range want.Env {
+			if name, value, _ := strings.Cut(variable, "="); !slices.Contains(s.env, variable) {
+				e.setVariable(name, value)
+			}
 		}
-	}
-	return nil
-}
-
-func (s *Server) unquoted() string {
-	if !s.File.Client.strict {
-		return ""
-	}
-	name, _ := (&entryText{[]byte(s.text)}).firstUnquoted()
-	return name
-}
-
-func (e *entryText) firstUnquoted() (name string, value jsonedit.Node) {
-	bare := func(n jsonedit.Node) bool { return !n.IsString() && !n.IsNull() && !n.IsObject() && !n.IsArray() }
-	for i, element := range e.root().Get("args").Elements() {
-		if bare(element) {
-			return "Argument " + strconv.Itoa(i+1), element
+		if !slices.Equal(want.PassEnv, s.passEnv()) {
+			e.match(document.Path{s.File.Client.shape.passEnv}, document.Texts(want.PassEnv...))
 		}
-	}
-	for _, m := range e.root().Get("env").Members() {
-		if bare(m.Value) {
-			return "The value of " + m.Name.String(), m.Value
+		if want.Type != s.kind {
+			e.set(e.keys.at.To("type"), document.Text(want.Type))
 		}
-	}
-	return "", value
-}
-
-func (e *entryText) quoteValues() {
-	for name, value := e.firstUnquoted(); name != ""; name, value = e.firstUnquoted() {
-		e.text = value.Replace(jsonedit.Quote(value.Raw()))
-	}
-}
-
-func (e *entryText) setWords(words []string) {
-	if command := e.root().Get("command"); command.String() != words[0] {
-		e.text = command.Replace(jsonedit.Quote(words[0]))
-	}
-	want, args := words[1:], e.root().Get("args")
-	switch {
-	case !args.Exists() && len(want) == 0:
-		return
-	case !args.Exists():
-		e.text = e.root().Add("command", "args", "[]")
-	case !args.IsArray():
-		e.text = args.Replace("[]")
-	}
-	have := e.root().Get("args").Strings()
-	for len(have) > 0 && len(want) > 0 && have[len(have)-1] == want[len(want)-1] {
-		have, want = have[:len(have)-1], want[:len(want)-1]
-	}
-	shared := min(len(have), len(want))
-	for i := range shared {
-		if have[i] != want[i] {
-			e.text = e.root().Get("args").Elements()[i].Replace(jsonedit.Quote(want[i]))
+		if want.Cwd != s.cwd {
+			e.set(e.keys.at.To("cwd"), document.Text(want.Cwd))
 		}
+	})
+	if revised == nil || s.Wrapped || want.Proxy == "" {
+		return revised
 	}
-	if len(have) > shared {
-		e.text = e.root().Get("args").Remove(shared, len(have))
-	} else if len(want) > shared {
-		e.text = e.root().Get("args").Insert(shared, jsonedit.QuoteAll(want[shared:])...)
-	}
+	o := f.options(revised)
+	o.Cwd, o.Divert, o.FromShell = want.Options.Cwd, want.Options.Divert, want.Options.FromShell
+	return revised.with(func(e *editor) { e.wrap(want.Proxy, o) })
 }
 
-func (e *entryText) setVariable(name, value string) {
-	if !e.root().Get("env").IsObject() {
-		e.text = e.root().Set("env", "{}")
-	}
-	e.text = e.root().Get("env").Set(name, jsonedit.Quote(value))
-}
-
-// Propose returns the edit that turns a file, as it was read, into a revised
-// copy of it. It returns nil if they are the same.
-func Propose(file, revised *File) *Edit {
-	if slices.Equal(file.text, revised.text) {
+func (s *Server) with(change func(*editor)) *Server {
+	text, err := s.edit(s.File.text, change)
+	if err != nil {
 		return nil
 	}
-	e := &Edit{File: file, Repairs: revised.repairs, after: revised.text}
-	// The entries of a file that cannot be read are compared as they will be once it can.
-	before := file
-	if mended := file.Mended(); len(e.Repairs) > 0 && mended != nil {
-		before = mended
-	}
-	for _, s := range revised.Servers {
-		switch was := before.server(s); {
-		case was == nil:
-			e.added = append(e.added, s)
-		case was.text != s.text:
-			e.Servers, e.entries = append(e.Servers, was), append(e.entries, s.text)
-		default:
-			continue
+	return s.File.holding(text).server(s)
+}
+
+// unquoted returns the arguments and variables that the client refuses for not being strings.
+func (s *Server) unquoted() []document.Path {
+	var paths []document.Path
+	k := s.File.Client.shape.keys(s.value)
+	note := func(path document.Path, v document.Value) {
+		if s.File.Client.onlyStrings && (v.Kind == document.Number || v.Kind == document.Bool) {
+			paths = append(paths, path)
 		}
-		e.needsProxy = e.needsProxy || s.Wrapped
 	}
-	return e
+	for i, item := range s.value.Get(k.args...).Items {
+		note(k.args.To(i), item)
+	}
+	for _, m := range s.value.Get(k.env...).Members {
+		note(k.env.To(m.Name), m.Value)
+	}
+	return paths
+}
+
+func (e *editor) setWords(words []string) {
+	if !e.oneList() {
+		e.match(e.keys.command, document.Text(words[0]))
+		words = words[1:]
+	}
+	args := e.get(e.keys.args)
+	switch {
+	case !args.Exists() && len(words) == 0:
+		return
+	case !args.Exists():
+		e.addArgs(document.Texts(words...).Items...)
+		return
+	case args.Kind != document.List:
+		e.set(e.keys.args, document.Texts())
+	}
+	// A word that is there already keeps its kind: a client may take 8080 as it takes "8080".
+	items := document.Texts(words...).Items
+	for i, word := range words {
+		if at := slices.Index(args.Strings(), word); at >= 0 && args.Items[at].Kind != document.String {
+			items[i] = args.Items[at]
+		}
+	}
+	e.setItems(e.keys.args, items)
+}
+
+func (e *editor) setVariable(name, value string) {
+	if env := e.get(e.keys.env); env.Kind == document.Map {
+		e.set(e.keys.env.To(name), document.Text(value))
+	} else {
+		e.set(e.keys.env, document.Object().With(name, document.Text(value)))
+	}
 }

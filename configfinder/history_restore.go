@@ -135,12 +135,12 @@ func (h *History) restoreOnto(file *File, keys []history.Key, from map[history.K
 		if at < 0 {
 			return nil, fmt.Errorf("%s does not read %s in that version of %s; restore the whole file", file.Client.Name, key.Name, h.Path)
 		}
-		revised := *file
-		if now := file.server(servers[at]); now != nil {
-			file = now.with([]byte(servers[at].text)).File
-		} else {
-			revised.parse(withEntry(file.text, key.Name, servers[at].text))
-			file = &revised
+		e, err := h.finder.Restore(file, servers[at])
+		if err != nil {
+			return nil, err
+		}
+		if e != nil {
+			file = e.result()
 		}
 	}
 	return h.become(file)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"sightglass/internal/document"
 	"sightglass/internal/jsonedit"
 )
 
@@ -18,10 +19,12 @@ type Refusal struct {
 // Refusal is the zero value if the client can read the file, or Err is set.
 func (file *File) Refusal() Refusal {
 	var r Refusal
-	if file.Err == nil {
+	if file.Err == nil && file.syntax() == asJSON && !file.ReadOnly() {
 		r.BOM = file.Client.noBOM && bytes.HasPrefix(file.text, []byte(jsonedit.BOM))
 		if file.Client.strict {
 			r.NotJSON = jsonedit.Strict(file.text)
+		} else if file.Client.noTrailingComma {
+			r.NotJSON, _ = jsonedit.TrailingCommas(file.text)
 		}
 	}
 	return r
@@ -30,21 +33,22 @@ func (file *File) Refusal() Refusal {
 // Mended returns a copy of a file that its client cannot read, corrected so that
 // it can. It returns nil if there is no need, or no way that is sure.
 func (file *File) Mended() *File {
+	if file.syntax() != asJSON || file.ReadOnly() {
+		return nil
+	}
 	mended := *file
 	text, repairs := jsonedit.Mend(file.text)
-	if root, _ := jsonedit.Parse(text); !root.Get(serversKey).Exists() {
-		for _, m := range root.Members() {
-			if file.meantForServers(m) {
-				text, repairs = m.Name.Replace(jsonedit.Quote(serversKey)), append(repairs, fmt.Sprintf("renamed %s to %q", m.Name.Raw(), serversKey))
-				break
-			}
-		}
+	if file.Err != nil {
+		text, repairs = file.respelt(text, repairs)
 	}
 	if mended.parse(text); text == nil || mended.Err != nil {
 		return nil
 	}
 	refusal := mended.Refusal()
-	if refusal.NotJSON != nil {
+	if refusal.NotJSON != nil && !file.Client.strict {
+		_, text = jsonedit.TrailingCommas(text)
+		repairs = append(repairs, "took out trailing commas")
+	} else if refusal.NotJSON != nil {
 		text, repairs = jsonedit.Plain(text), append(repairs, "took out comments and trailing commas")
 	}
 	if refusal.BOM {
@@ -58,6 +62,22 @@ func (file *File) Mended() *File {
 	return &mended
 }
 
+// respelt renames a member that was meant to hold the servers.
+func (file *File) respelt(text []byte, repairs []string) ([]byte, []string) {
+	key := file.under()[0].(string)
+	doc, err := document.JSON(text)
+	if err != nil || len(file.under()) > 1 {
+		return text, repairs
+	}
+	root, _ := jsonedit.Parse(text)
+	for i, m := range doc.Root().Members {
+		if name := root.Members()[i].Name; !root.Get(key).Exists() && file.meantFor(key, m) {
+			return name.Replace(jsonedit.Quote(key)), append(repairs, fmt.Sprintf("renamed %s to %q", name.Raw(), key))
+		}
+	}
+	return text, repairs
+}
+
 // An Ignored is a file that has servers in it, and that their client does not read.
 type Ignored struct {
 	*File
@@ -69,7 +89,7 @@ type Ignored struct {
 func (f *Finder) Ignored(files []*File) []Ignored {
 	var ignored []Ignored
 	for _, c := range clients {
-		own := slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return file.Client != c || file.Project != "" })
+		own := slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return file.Client != c || file.Project != "" || file.ReadOnly() })
 		if len(c.decoys) == 0 {
 			continue // it reads all of its files
 		}
@@ -110,11 +130,13 @@ func (file *File) With(s *Server) *Server {
 	if file.Err != nil || s.Project != "" || file.server(s) != nil {
 		return nil
 	}
-	copied := *file
-	copied.parse(withEntry(file.text, s.Name, (&entryText{[]byte(s.text)}).root().WithoutComments()))
+	entry := s.value
+	entry.Literal = withoutComments(s.text).Raw()
+	text, err := file.withEntry(file.under(), s.Name, entry)
+	if err != nil {
+		return nil
+	}
+	copied := file.holding(text)
 	copied.repairs = append(slices.Clip(file.repairs), "copied "+s.Name+" from "+s.File.Path)
 	return copied.server(s)
 }
-
-// Reread returns the file as it is on disk now.
-func (file *File) Reread() *File { return readFile(file.Client, file.Path, file.Project) }

@@ -75,7 +75,7 @@ func TestAnyConfigWrapsAndUnwraps(t *testing.T) {
 	f := newFixture(t)
 	proptest.Check(t, func(t *rapid.T) {
 		w := typist{t, rapid.Bool().Draw(t, "strict")}
-		original := &File{Client: rapid.SampledFrom(clients).Draw(t, "client"), Path: "config.json"}
+		original := &File{Client: rapid.SampledFrom([]*Client{&claudeDesktop, &claudeCode, &cursor, &windsurf, &gemini, &cline, &continueDev}).Draw(t, "client"), Path: "config.json"}
 		if original.parse([]byte(w.config())); original.Err != nil {
 			t.Fatalf("%v in %q", original.Err, original.text)
 		}

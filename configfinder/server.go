@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/document"
 	"sightglass/internal/launch"
 	"sightglass/internal/redact"
 	"sightglass/internal/wrapped"
@@ -28,6 +28,11 @@ type Server struct {
 	Transport string
 	Wrapped   bool
 	Disabled  bool
+	// ShadowedBy is an entry of the same name that the client uses instead, or nil.
+	// If that one has a Project and this one has none, it wins only in that project.
+	ShadowedBy *Server
+	// ReadOnly is set for an extension, which its client manages.
+	ReadOnly bool
 	// Fault says why the entry cannot be started or edited. It is usually empty.
 	Fault string
 
@@ -42,65 +47,96 @@ type Server struct {
 
 	proxy   string // the command of a wrapped entry
 	options wrapped.Options
-	start   int // of the entry's value in the file
-	text    string
+
+	at    document.Path // of the entry in its file
+	value document.Value
+	text  string // the value as it is written
+	// In JSON, start is the offset of text in the file. In other syntaxes, line is where it starts.
+	start, line int
 }
 
-func readServer(file *File, name string, entry jsonedit.Node) *Server {
-	s := &Server{File: file, Name: name, Transport: Stdio, text: entry.Raw()}
-	s.start, _ = entry.Span()
-	if !entry.IsObject() {
+// read fills the server in from its value.
+func (s *Server) read() {
+	s.Transport = Stdio
+	if s.value.Kind != document.Map {
 		s.Fault = "the entry must be an object, in { and }"
-		return s
+		return
 	}
-	s.Disabled = file.Client.disabledKey != "" && entry.Get(file.Client.disabledKey).IsTrue()
-	s.cwd, s.envFile, s.kind = entry.Get("cwd").String(), entry.Get("envFile").String(), entry.Get("type").String()
-	for _, m := range entry.Get("env").Members() {
-		s.env = append(s.env, m.Name.String()+"="+m.Value.String())
+	sh := s.File.Client.shape
+	k := sh.keys(s.value)
+	own := s.value.Get(k.at...)
+	s.Disabled = sh.switchesOff(s.value)
+	s.cwd, s.envFile, s.kind = own.Get("cwd").Text, own.Get("envFile").Text, own.Get("type").Text
+	for _, pair := range pairs(s.value.Get(k.env...)) {
+		s.env = append(s.env, pair[0]+"="+pair[1])
 	}
-	command, args := entry.Get("command"), entry.Get("args")
-	kind := strings.ToLower(cmp.Or(entry.Get("type").String(), entry.Get("transport").String()))
-	url := cmp.Or(entry.Get("url").String(), entry.Get("serverUrl").String())
+	command, args := s.value.Get(k.command...), s.value.Get(k.args...)
+	words := append([]string{command.Text}, args.Strings()...)
+	if sh.oneList && len(command.Items) > 0 {
+		command, words = command.Items[0], words[1:]
+	}
+	kind := strings.ToLower(cmp.Or(s.kind, own.Get("transport").Text))
+	url := cmp.Or(own.Get("httpUrl").Text, own.Get(cmp.Or(sh.url, "url")).Text, own.Get("serverUrl").Text)
 	switch {
-	case url != "" && (!command.Exists() || kind != "" && kind != Stdio):
+	case url != "" && (!command.Exists() || kind != "" && kind != cmp.Or(sh.stdio, Stdio)):
 		s.Transport, s.url = HTTP, url
-		if kind == SSE {
+		if cmp.Or(kind, sh.untyped) == SSE && !own.Get("httpUrl").Exists() {
 			s.Transport = SSE
 		}
-	case !command.IsString() || strings.TrimSpace(command.String()) == "":
-		s.Fault = missingCommand(entry)
-	case args.Exists() && !args.IsArray():
-		s.Fault, s.argv = `"args" must be a list, in [ and ]`, []string{command.String()}
-		if args.IsString() {
-			s.argsText = args.String()
+	case sh.oneList && args.Exists() && len(args.Items) == 0:
+		s.Fault = `"command" must be a list of the program and its arguments, in [ and ]`
+	case command.Kind != document.String || strings.TrimSpace(command.Text) == "":
+		s.Fault = s.missingCommand(own, k.command[len(k.command)-1].(string))
+	case args.Exists() && args.Kind != document.List:
+		s.Fault, s.argv = `"args" must be a list, in [ and ]`, words[:1]
+		if args.Kind == document.String {
+			s.argsText = args.Text
 		}
 	default:
-		s.argv = append([]string{command.String()}, args.Strings()...)
+		s.argv = words
 		if options, at, ok := wrapped.Parse(s.argv[0], s.argv[1:]); ok {
 			s.Wrapped, s.options, s.proxy, s.flags, s.argv = true, options, s.argv[0], s.argv[1:1+at], s.argv[1+at:]
 		}
 	}
-	return s
 }
 
-func missingCommand(entry jsonedit.Node) string {
-	for _, m := range entry.Members() {
-		if name := m.Name.String(); name != "command" && looksLike(name, "command") {
-			return fmt.Sprintf(`clients read only the spelling "command", not %q`, name)
+// pairs returns a map's names and texts. A null sets nothing.
+func pairs(v document.Value) [][2]string {
+	var all [][2]string
+	for _, m := range v.Members {
+		if m.Value.Kind != document.Null {
+			all = append(all, [2]string{m.Name, m.Value.Text})
 		}
 	}
-	if entry.Get(serversKey).Exists() || slices.ContainsFunc(entry.Members(), func(m jsonedit.Member) bool { return m.Value.Get("command").Exists() }) {
-		return `another entry was pasted inside this one, and belongs directly under "mcpServers"`
+	return all
+}
+
+func (s *Server) missingCommand(entry document.Value, key string) string {
+	for _, m := range entry.Members {
+		if m.Name != key && (looksLike(m.Name, key) || m.Name == "command") {
+			return fmt.Sprintf(`%s reads only the spelling %q, not %q`, s.File.Client.Name, key, m.Name)
+		}
 	}
-	if entry.Get("command").Exists() {
-		return `"command" must be the name or path of one program, as a string`
+	if entry.Get(serversKey).Exists() || slices.ContainsFunc(entry.Members, func(m document.Member) bool { return m.Value.Get("command").Exists() }) {
+		return fmt.Sprintf("another entry was pasted inside this one, and belongs directly under %q", s.File.under()[0])
 	}
-	return `the entry has neither a "command" nor a "url"`
+	if entry.Get(key).Exists() {
+		return fmt.Sprintf("%q must be the name or path of one program, as a string", key)
+	}
+	return fmt.Sprintf("the entry has neither a %q nor a %q", key, cmp.Or(s.File.Client.shape.url, "url"))
 }
 
 // looksLike reports whether name is key in another case or joining style.
 func looksLike(name, key string) bool {
-	return strings.EqualFold(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name), key)
+	joined := func(s string) string {
+		return strings.Map(func(c rune) rune {
+			if c == '_' || c == '-' || c == ' ' {
+				return -1
+			}
+			return c
+		}, s)
+	}
+	return strings.EqualFold(joined(name), joined(key))
 }
 
 // Key tells this entry from every other, and stays the same across edits.
@@ -143,4 +179,9 @@ func (s *Server) variable(name string) (string, bool) {
 }
 
 // hasPlaceholder reports whether the client will put something else in part of word.
-func hasPlaceholder(word string) bool { return strings.Contains(word, "${") }
+func (s *Server) hasPlaceholder(word string) bool {
+	return strings.Contains(word, "${") || s.File.Client.Habits.Expands.In(word)
+}
+
+// hasFolder reports whether the client starts the server in a folder that the entry names.
+func (s *Server) hasFolder() bool { return s.cwd != "" && s.File.Client.Habits.HonoursCwd }

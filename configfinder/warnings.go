@@ -26,11 +26,11 @@ func (file *File) Warnings() []string {
 
 // Warnings lists what may keep a server from starting, wrapped or not.
 func (f *Finder) Warnings(s *Server) []string {
-	if s.Transport != Stdio || s.Fault != "" {
+	if s.Transport != Stdio || s.Fault != "" || s.ReadOnly {
 		return nil
 	}
 	var warnings []string
-	if _, err := f.System.Find(s.proxy); s.Wrapped && err != nil && f.System.IsPath(s.proxy) && !hasPlaceholder(s.proxy) {
+	if _, err := f.System.Find(s.proxy); s.Wrapped && err != nil && f.System.IsPath(s.proxy) && !s.hasPlaceholder(s.proxy) {
 		warnings = append(warnings, fmt.Sprintf("The entry points at %s, which is gone. Unwrap it and wrap it again.", s.proxy))
 	}
 	words := s.words(f.System)
@@ -38,7 +38,7 @@ func (f *Finder) Warnings(s *Server) []string {
 		warnings = append(warnings, f.explainMissing(s, words[0], err))
 	}
 	for i, word := range words {
-		if path := launch.RelativePath(words, i); path != "" && !s.anchored(path) {
+		if path := launch.RelativePath(words, i); path != "" && !s.anchored(path) && !s.hasFolder() && !s.hasPlaceholder(word) {
 			what := fmt.Sprintf("The argument %s", word)
 			if i == 0 {
 				what = "The command " + word

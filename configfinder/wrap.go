@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"sightglass/internal/document"
 	"sightglass/internal/home"
-	"sightglass/internal/jsonedit"
 	"sightglass/internal/launch"
 	"sightglass/internal/wrapped"
 )
@@ -14,12 +14,17 @@ import (
 // Wrappable returns why a server cannot be recorded, or nil.
 func (s *Server) Wrappable() error {
 	switch {
+	case s.ReadOnly:
+		return fmt.Errorf("it is an extension, which only %s may change", s.File.Client.Name)
 	case s.Fault != "":
 		return errors.New(s.Fault)
 	case s.Transport != Stdio:
 		return errors.New("it is a remote server, and only local (stdio) servers can be recorded")
 	case !s.Wrapped && wrapped.IsProxy(s.argv[0]) && len(s.argv) > 1 && s.argv[1] == "run":
 		return errors.New("it already runs through Sightglass, in a form that was written by hand")
+	case !s.Wrapped && s.File.syntax() != asJSON: // only a trial shows whether its values are shared
+		_, err := s.edit(s.File.text, func(e *editor) { e.wrap("sightglass", wrapped.Options{}) })
+		return err
 	}
 	return nil
 }
@@ -27,15 +32,15 @@ func (s *Server) Wrappable() error {
 // Wrap plans the edits that put the proxy in front of the servers, one edit a
 // file. Servers that are wrapped already are left alone.
 func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
-	edits, err := plan(servers, func(s *Server, entry *entryText) error {
-		if s.Wrapped {
-			return nil
+	for _, s := range servers {
+		if err := s.Wrappable(); err != nil && !s.Wrapped {
+			return nil, fmt.Errorf("cannot wrap %s: %w", s.Name, err)
 		}
-		if err := s.Wrappable(); err != nil {
-			return fmt.Errorf("cannot wrap %s: %w", s.Name, err)
+	}
+	edits, err := plan(servers, func(e *editor) {
+		if !e.server.Wrapped {
+			e.wrap(f.Home.Proxy(), f.options(e.server))
 		}
-		entry.wrap(f.Home.Proxy(), f.options(s))
-		return nil
 	})
 	for _, edit := range edits {
 		edit.needsProxy = true
@@ -46,11 +51,10 @@ func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 // Unwrap plans the edits that take the proxy out again. It needs nothing but
 // the entry itself, and keeps whatever the user has changed in it since.
 func (f *Finder) Unwrap(servers ...*Server) ([]*Edit, error) {
-	return plan(servers, func(s *Server, entry *entryText) error {
-		if s.Wrapped {
-			entry.unwrap()
+	return plan(servers, func(e *editor) {
+		if e.server.Wrapped {
+			e.unwrap()
 		}
-		return nil
 	})
 }
 
@@ -75,7 +79,7 @@ func (f *Finder) options(s *Server) wrapped.Options {
 func (f *Finder) rescue(s *Server) (launch.Rescue, error) {
 	words := s.words(f.System)
 	command := strings.ReplaceAll(words[0], "${userHome}", f.UserHome)
-	if hasPlaceholder(command) || launch.RelativePath(words, 0) != "" && !s.anchored(command) {
+	if s.hasPlaceholder(command) || launch.RelativePath(words, 0) != "" && (!s.anchored(command) || s.hasFolder()) {
 		return launch.Rescue{}, nil // only the client knows what it means
 	}
 	terminal := f.Terminal().Reaching(command)
@@ -88,37 +92,35 @@ func (f *Finder) rescue(s *Server) (launch.Rescue, error) {
 	return rescue, err
 }
 
-// An entryText is the JSON of one entry, as it is being edited.
-type entryText struct{ text []byte }
-
-func (e *entryText) root() jsonedit.Node {
-	root, _ := jsonedit.Parse(e.text) // the plan as a whole is checked afterwards
-	return root
-}
-
-// wrap moves the command's literal, escapes and all, into args.
-func (e *entryText) wrap(proxy string, o wrapped.Options) {
-	root := e.root()
-	args := root.Get("args")
-	o.EmptyArgs = args.Exists() && len(args.Elements()) == 0
-	added := append(jsonedit.QuoteAll(o.Args()), root.Get("command").Raw())
+// wrap moves the command's literal, escapes and all, into the arguments.
+func (e *editor) wrap(proxy string, o wrapped.Options) {
+	k := e.keys
+	if e.oneList() {
+		e.insert(k.args, 0, document.Texts(append([]string{proxy}, o.Args()...)...).Items...)
+		return
+	}
+	args := e.get(k.args)
+	o.EmptyArgs = args.Exists() && len(args.Items) == 0
+	added := append(document.Texts(o.Args()...).Items, e.get(k.command))
 	if args.Exists() {
-		e.text = args.Insert(0, added...)
+		e.insert(k.args, 0, added...)
 	} else {
-		e.text = root.Add("command", "args", "["+strings.Join(added, ", ")+"]")
+		e.addArgs(added...)
 	}
-	e.text = e.root().Get("command").Replace(jsonedit.Quote(proxy))
+	e.set(k.command, document.Text(proxy))
 }
 
-func (e *entryText) unwrap() {
-	root := e.root()
-	args := root.Get("args")
-	o, at, _ := wrapped.Parse(root.Get("command").String(), args.Strings())
-	elements := args.Elements()
-	if at+1 == len(elements) && !o.EmptyArgs {
-		e.text = root.Delete("args")
-	} else {
-		e.text = args.Remove(0, at+1)
+func (e *editor) unwrap() {
+	k, flags := e.keys, len(e.server.flags)
+	if e.oneList() {
+		e.remove(k.args, 0, 1+flags)
+		return
 	}
-	e.text = e.root().Get("command").Replace(elements[at].Raw())
+	args := e.get(k.args).Items
+	if flags+1 == len(args) && !e.server.options.EmptyArgs {
+		e.delete(k.args)
+	} else {
+		e.remove(k.args, 0, flags+1)
+	}
+	e.set(k.command, args[flags])
 }

@@ -89,3 +89,30 @@ func Plain(text []byte) []byte {
 	}
 	return out
 }
+
+// TrailingCommas returns where a text that Parse accepts first has a comma before
+// a closing bracket, or nil, and the text without any. Comments stay.
+func TrailingCommas(text []byte) (first *SyntaxError, without []byte) {
+	root, _ := Parse(text)
+	if !root.Exists() {
+		return nil, text
+	}
+	var commas []int
+	for v := range root.v.All() {
+		n := Node{text, v}
+		_, items := split(n.AllMembers())
+		if items = append(items, n.Elements()...); len(items) > 0 && items[len(items)-1].v.AfterExtra != nil {
+			last := items[len(items)-1].v
+			commas = append(commas, last.EndOffset+len(last.AfterExtra))
+		}
+	}
+	slices.Sort(commas)
+	without = bytes.Clone(text)
+	for _, at := range slices.Backward(commas) {
+		without = slices.Delete(without, at, at+1)
+	}
+	if len(commas) > 0 {
+		first = ErrorAt(text, commas[0], "a comma before a closing bracket")
+	}
+	return first, without
+}

@@ -54,7 +54,7 @@ func Parse(text []byte) (Node, error) {
 		return Node{}, nil
 	}
 	if at := prepare(source); at >= 0 {
-		return Node{}, errorAt(text, at, fmt.Sprintf("nested more than %d levels deep", MaxDepth))
+		return Node{}, ErrorAt(text, at, fmt.Sprintf("nested more than %d levels deep", MaxDepth))
 	}
 	root, err := hujson.Parse(source)
 	if err != nil {
@@ -100,7 +100,8 @@ func prepare(source []byte) int {
 	return -1
 }
 
-func errorAt(text []byte, offset int, cause string) *SyntaxError {
+// ErrorAt returns an error that names the line and column of an offset.
+func ErrorAt(text []byte, offset int, cause string) *SyntaxError {
 	before := bytes.TrimPrefix(text[:min(offset, len(text))], []byte(BOM))
 	return &SyntaxError{
 		Line:   1 + bytes.Count(before, []byte("\n")),
@@ -139,7 +140,7 @@ func explain(text []byte, err error) *SyntaxError {
 	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`"{[`, char):
 		cause = missingComma
 	}
-	return errorAt(text, offset, cause)
+	return ErrorAt(text, offset, cause)
 }
 
 // Strict returns where a text that Parse accepts is not plain JSON, or nil.
@@ -153,9 +154,9 @@ func Strict(text []byte) *SyntaxError {
 		offset = max(int(fault.Offset)-1, 0)
 	}
 	if plain[offset] == '/' {
-		return errorAt(plain, offset, "a comment")
+		return ErrorAt(plain, offset, "a comment")
 	}
-	return errorAt(plain, max(bytes.LastIndexByte(plain[:offset], ','), 0), "a comma before a closing bracket")
+	return ErrorAt(plain, max(bytes.LastIndexByte(plain[:offset], ','), 0), "a comma before a closing bracket")
 }
 
 // Exists reports whether the value is there.
@@ -270,6 +271,3 @@ func (n Node) Strings() []string {
 	}
 	return all
 }
-
-// Fault returns an error about the value, which names its line.
-func (n Node) Fault(cause string) *SyntaxError { return errorAt(n.text, n.v.StartOffset, cause) }

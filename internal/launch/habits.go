@@ -2,21 +2,28 @@ package launch
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"sightglass/internal/redact"
 )
 
 // Habits is how one client starts its servers. The zero value is a desktop app
 // built on an official SDK.
 type Habits struct {
-	// FromTerminal is set if the client is started in a terminal, and passes all
-	// of that environment on. Others pass a few variables of a desktop's.
+	// FromTerminal is set if the client has a terminal's environment, because it is
+	// started in one or asks the login shell. Others pass a few variables of a desktop's.
 	FromTerminal bool
+	// Passes, unless it is nil, limits that environment to PATH, the SDKs' few variables and these.
+	Passes []string
+	// PassesNamed is set if an entry can name more variables to pass.
+	PassesNamed bool
+	// KeepsSecrets is set if the variables that an entry names may come from the client's own store.
+	KeepsSecrets bool
+	// DropsSecrets is set if it withholds variables whose names look secret.
+	DropsSecrets bool
+	OwnPath      OwnPath
 	// AddsNVM is set if it puts every version of nvm's on PATH, oldest first.
 	AddsNVM bool
 	// StartsAtRoot is set if servers start in /, and not in the project or the home folder.
@@ -24,15 +31,18 @@ type Habits struct {
 	HonoursCwd   bool
 	EnvFile      bool
 	Expands      Syntax
+	// ExpandsRemote adds forms that it replaces only in a URL, headers and cwd.
+	ExpandsRemote Syntax
 
 	Limit         time.Duration // for the handshake; zero for the SDKs' own
 	LimitVariable string        // the client's variable that replaces Limit, in milliseconds
 
 	Scripts Scripts
-	// Types lists the values of "type" that the client accepts; nil for any.
-	Types     []string
-	NeedsType bool // a remote entry must have a type
-	LocalOnly bool // it takes no remote entries
+	// Types lists the values of "type" that the client accepts, a local entry's first; nil for any.
+	Types          []string
+	NeedsType      bool // a remote entry must have a type
+	NeedsLocalType bool // so must a local one
+	LocalOnly      bool // it takes no remote entries
 }
 
 // Scripts says how a client starts a .cmd file on Windows.
@@ -45,16 +55,43 @@ const (
 	NoScripts                // not at all
 )
 
-// Syntax is a set of the forms of placeholder that a client replaces.
-type Syntax int
+// OwnPath says what a client does with a PATH among an entry's variables.
+type OwnPath int
 
-// The forms.
+// The ways.
 const (
-	Plain      Syntax = 1 << iota // ${NAME} and ${NAME:-default}; an unset one stays as text
-	EnvPrefix                     // ${env:NAME}; an unset one becomes empty
-	Editor                        // ${userHome}, ${workspaceFolder} and their like
-	FilePrefix                    // ${file:PATH}
+	PathReplaces OwnPath = iota // it is the server's PATH
+	PathAppended                // it goes after the client's own
+	PathIgnored                 // it is dropped or overwritten
 )
+
+// Inherited returns what the client passes on of a terminal's environment.
+func (h Habits) Inherited(terminal System) System {
+	if h.Passes != nil {
+		few := terminal.Desktop().WithPath(terminal.Path())
+		for _, name := range h.Passes {
+			if value, set := terminal.Lookup(name); set {
+				few = few.With(name, value)
+			}
+		}
+		return few
+	}
+	if h.DropsSecrets {
+		return terminal.Without(slices.DeleteFunc(terminal.Names(), func(name string) bool { return !redact.SecretName(name) })...)
+	}
+	return terminal
+}
+
+// WithVariable returns s with one of an entry's variables, as the client would set it.
+func (h Habits) WithVariable(s System, name, value string) System {
+	switch isPath := name == "PATH" || s.Windows() && strings.EqualFold(name, "PATH"); {
+	case isPath && h.OwnPath == PathIgnored:
+		return s
+	case isPath && h.OwnPath == PathAppended:
+		return s.WithPath(Union(s.Path(), s.SplitPath(value)))
+	}
+	return s.With(name, value)
+}
 
 // StartLimit returns how long the client waits for a handshake.
 func (h Habits) StartLimit(terminal System) time.Duration {
@@ -62,34 +99,6 @@ func (h Habits) StartLimit(terminal System) time.Duration {
 		return limit
 	}
 	return cmp.Or(h.Limit, time.Minute)
-}
-
-var braces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^{}]+\}`) })
-
-// Expand replaces the placeholders that the client would. The project may be empty.
-func (h Habits) Expand(text string, terminal System, userHome, project string) string {
-	return braces().ReplaceAllStringFunc(text, func(placeholder string) string {
-		name := placeholder[2 : len(placeholder)-1]
-		if name, ok := strings.CutPrefix(name, "env:"); ok && h.Expands&EnvPrefix != 0 {
-			return terminal.Get(name)
-		}
-		if path, ok := strings.CutPrefix(name, "file:"); ok && h.Expands&FilePrefix != 0 {
-			contents, _ := os.ReadFile(strings.Replace(path, "~", userHome, 1))
-			return strings.TrimSpace(string(contents))
-		}
-		folder := cmp.Or(project, userHome)
-		if value, ok := map[string]string{
-			"userHome": userHome, "workspaceFolder": folder, "workspaceFolderBasename": filepath.Base(folder),
-			"/": string(filepath.Separator), "pathSeparator": string(filepath.Separator),
-		}[name]; ok && h.Expands&Editor != 0 {
-			return value
-		}
-		name, fallback, hasFallback := strings.Cut(name, ":-")
-		if value, set := terminal.Lookup(name); h.Expands&Plain != 0 && (set || hasFallback) {
-			return cmp.Or(value, fallback)
-		}
-		return placeholder
-	})
 }
 
 // Desktop returns the environment that a desktop app gives its servers: the few

@@ -50,9 +50,9 @@ func Plan(f *configfinder.Finder, clientID string, add bool) (*configfinder.Edit
 	case other != nil:
 		return nil, fmt.Errorf("%s has an entry named %s that Sightglass did not add, so nothing was written; rename or remove it by hand", other.File.Path, Name)
 	case add && f.Home != home.Default(f.UserHome):
-		return f.Add(files[0], Name, "serve", "--home", string(f.Home))
+		return f.Add(files[0], Name, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve", "--home", string(f.Home)}})
 	case add:
-		return f.Add(files[0], Name, "serve")
+		return f.Add(files[0], Name, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve"}})
 	}
 	for _, file := range files {
 		if file.Err != nil {

@@ -1,0 +1,33 @@
+package configfinder
+
+import (
+	"time"
+
+	"sightglass/internal/document"
+	"sightglass/internal/launch"
+)
+
+var continueDev = Client{
+	ID:     "continue",
+	Name:   "Continue",
+	Reload: "Reload Continue's config",
+	files: []location{
+		{base: inHome, variable: "CONTINUE_GLOBAL_DIR", replaces: ".continue/", path: ".continue/config.yaml"},
+		{base: inHome, variable: "CONTINUE_GLOBAL_DIR", replaces: ".continue/", path: ".continue/mcpServers/*.y*ml"},
+		{base: inHome, variable: "CONTINUE_GLOBAL_DIR", replaces: ".continue/", path: ".continue/mcpServers/*.json"},
+		{base: inProject, path: ".continue/mcpServers/*.y*ml"},
+		{base: inProject, path: ".continue/mcpServers/*.json"},
+	},
+	syntax: asYAML,
+	blank:  "name: Local Config\nversion: 1.0.0\nschema: v1\n",
+	shape: shape{
+		listed: true, headers: []string{"requestOptions", "headers"}, http: "streamable-http", sse: "sse",
+		limit: "connectionTimeout", limitUnit: time.Millisecond,
+		// Such an entry is a block that is kept elsewhere.
+		ignores: func(entry document.Value) bool { return entry.Get("uses").Exists() },
+	},
+	Habits: launch.Habits{
+		FromTerminal: true, Passes: []string{}, HonoursCwd: true, OwnPath: launch.PathIgnored, Expands: launch.Secrets, Limit: 20 * time.Second,
+	},
+	keepsBoth: true,
+}

@@ -1,0 +1,27 @@
+package configfinder
+
+import (
+	"sightglass/internal/document"
+	"sightglass/internal/launch"
+)
+
+var zed = Client{
+	ID:     "zed",
+	Name:   "Zed",
+	Reload: "Let Zed restart the server",
+	files: []location{
+		{base: inDotConfig, only: onUnix, path: "zed/settings.json"},
+		{base: inDotConfig, only: onWindows, path: "Zed/settings.json"},
+		{base: inProject, path: ".zed/settings.json"},
+	},
+	shape: shape{
+		under: "context_servers", nested: "command", nestedCommand: "path", enabled: "enabled",
+		// An extension supplies the command of an entry that has only settings.
+		ignores: func(entry document.Value) bool {
+			return isOverride(entry) || entry.Get("settings").Exists() && entry.Get("command").Kind <= document.Null && !entry.Get("url").Exists()
+		},
+		complete: withArgs,
+	},
+	Habits:      launch.Habits{FromTerminal: true},
+	onlyStrings: true,
+}

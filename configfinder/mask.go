@@ -1,0 +1,151 @@
+package configfinder
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"sightglass/internal/document"
+	"sightglass/internal/jsonedit"
+	"sightglass/internal/redact"
+)
+
+// hidden stands for a value that a diff does not show.
+const hidden = "(hidden)"
+
+// A mask writes entries as they may be shown.
+type mask struct {
+	*redact.Redactor
+	// after is the entry that the one shown follows. It is nil for the first of two.
+	after *Server
+}
+
+func newMask(servers ...*Server) *mask {
+	var env []string
+	for _, s := range servers {
+		env = append(env, s.env...)
+	}
+	m := &mask{Redactor: redact.New(redact.Rules{Env: env})}
+	for _, s := range servers {
+		m.Args(s.argv) // for the secrets that it learns
+	}
+	return m
+}
+
+// holdsValues reports whether a member's values are all private. One that is misspelt still holds secrets.
+func holdsValues(name string) bool {
+	return slices.ContainsFunc([]string{"env", "envs", "environment", "headers", "http_headers", "settings"}, func(key string) bool { return looksLike(name, key) })
+}
+
+// variable returns what is shown for one private value. Of one that an edit sets, it is
+// the value if that is only folders or a placeholder, as the doctor's are.
+func (m *mask) variable(s *Server, name, value string) string {
+	if m.after == nil || !slices.Contains(s.env, name+"="+value) || slices.Contains(m.after.env, name+"="+value) {
+		return hidden
+	}
+	isPath := strings.HasPrefix(value, "/") || strings.HasPrefix(value[min(1, len(value)):], `:\`)
+	if _, err := os.Stat(value); redact.Placeholder(value) || !redact.SecretName(name) && isPath && (err == nil || strings.HasSuffix(strings.ToUpper(name), "PATH")) {
+		return m.String(value)
+	}
+	if _, had := m.after.variable(name); had {
+		return "(hidden, changed)"
+	}
+	return hidden
+}
+
+// show returns an entry with its name. JSON keeps its layout. Another syntax is
+// written afresh, since an anchor or a table elsewhere can be part of the entry.
+func (m *mask) show(s *Server) string {
+	if s.File.syntax() == asJSON {
+		return jsonedit.Quote(s.Name) + ": " + m.json(s)
+	}
+	entry := m.value(s, "", s.value)
+	text, err := s.File.holding(nil).withEntry(s.File.under(), s.Name, entry)
+	if err != nil {
+		return jsonedit.Quote(s.Name) + ": " + document.JSONText(entry)
+	}
+	return strings.TrimSpace(string(text))
+}
+
+// value returns the masked copy of a member's value, without its literals.
+func (m *mask) value(s *Server, name string, v document.Value) document.Value {
+	out := document.Value{Kind: v.Kind, Text: v.Text}
+	switch {
+	case v.Kind == document.Null || v.Kind == document.Bool:
+	case v.Kind == document.Map:
+		for _, member := range v.Members {
+			value := m.value(s, member.Name, member.Value)
+			if holdsValues(name) {
+				value = document.Text(m.variable(s, member.Name, member.Value.Text))
+			}
+			out.Members = append(out.Members, document.Member{Name: member.Name, Value: value})
+		}
+	case holdsValues(name) || redact.SecretName(name) && name != s.File.Client.shape.passEnv && name != s.File.Client.shape.bearer:
+		return document.Text(hidden)
+	case v.Kind == document.List:
+		for i, word := range m.Args(v.Strings()) {
+			if out.Items = append(out.Items, m.value(s, "", v.Items[i])); word != v.Items[i].Text {
+				out.Items[i] = document.Text(word)
+			}
+		}
+	case v.Kind == document.String:
+		out.Text = m.String(v.Text)
+	}
+	return out
+}
+
+func withoutComments(text string) jsonedit.Node {
+	root, _ := jsonedit.Parse([]byte(text)) // it was read as part of its file
+	root, _ = jsonedit.Parse([]byte(root.WithoutComments()))
+	return root
+}
+
+func (m *mask) json(s *Server) string {
+	root := withoutComments(s.text)
+	text, done := root.Raw(), 0
+	var out strings.Builder
+	show := func(value jsonedit.Node, as string) {
+		start, end := value.Span()
+		out.WriteString(m.String(text[done:start]) + as)
+		done = end
+	}
+	var walk func(jsonedit.Node)
+	walk = func(object jsonedit.Node) {
+		// A member that a later one overrides still holds secrets.
+		for _, member := range object.AllMembers() {
+			switch name, value := member.Name.String(), member.Value; {
+			case holdsValues(name):
+				show(value, m.namesOnly(s, value))
+			case value.IsArray() && (name == "args" || name == "command"):
+				// The words are judged as the server gets them: decoded, and after their flags.
+				words := m.Args(value.Strings())
+				for i, element := range value.Elements() {
+					if words[i] == element.String() {
+						show(element, element.Raw())
+					} else {
+						show(element, jsonedit.Quote(words[i]))
+					}
+				}
+			default:
+				walk(value)
+			}
+		}
+	}
+	walk(root)
+	return strings.ReplaceAll(out.String()+m.String(text[done:]), "\r", "")
+}
+
+// namesOnly returns a JSON object of variables or headers without its values.
+func (m *mask) namesOnly(s *Server, values jsonedit.Node) string {
+	if values.IsNull() {
+		return values.Raw()
+	}
+	if !values.IsObject() {
+		return jsonedit.Quote(hidden)
+	}
+	var members []string
+	for _, member := range values.Members() {
+		members = append(members, member.Name.Raw()+": "+jsonedit.Quote(m.variable(s, member.Name.String(), member.Value.String())))
+	}
+	return "{" + strings.Join(members, ", ") + "}"
+}

@@ -1,0 +1,112 @@
+package launch
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Syntax is a set of the forms of placeholder that a client replaces.
+type Syntax int
+
+// The forms.
+const (
+	Plain      Syntax = 1 << iota // ${NAME} and ${NAME:-default}; an unset one stays as text
+	EnvPrefix                     // ${env:NAME}; an unset one becomes empty
+	Editor                        // ${userHome}, ${workspaceFolder} and their like
+	FilePrefix                    // ${file:PATH}
+	Dollar                        // $NAME; an unset one stays as text
+	Braced                        // {env:NAME} and {file:PATH}; an unset one becomes empty
+	Input                         // ${input:ID}, for which the client asks the user
+	Secrets                       // ${{ secrets.NAME }}, from the client's own store
+	Tilde                         // ~ at the start
+)
+
+// Reference returns how to write a variable's value in this syntax, or "" if there is no way.
+func (s Syntax) Reference(name string) string {
+	switch {
+	case s&Plain != 0:
+		return "${" + name + "}"
+	case s&EnvPrefix != 0:
+		return "${env:" + name + "}"
+	case s&Braced != 0:
+		return "{env:" + name + "}"
+	case s&Secrets != 0:
+		return "${{ secrets." + name + " }}"
+	}
+	return ""
+}
+
+var placeholders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{\{[^{}]+\}\}|\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*|^~(?:[/\\]|$)`)
+})
+
+var editorNames = []string{"userHome", "workspaceFolder", "workspaceFolderBasename", "/", "pathSeparator"}
+
+// form returns which form a placeholder has, and what it names.
+func form(placeholder string) (Syntax, string) {
+	inner := strings.TrimSpace(strings.Trim(placeholder, "${}"))
+	switch prefix, _, _ := strings.Cut(inner, ":"); {
+	case placeholder[0] == '~':
+		return Tilde, placeholder[1:]
+	case placeholder[0] == '{':
+		return Braced, inner
+	case placeholder[1] != '{':
+		return Dollar, inner
+	case placeholder[2] == '{':
+		return Secrets, inner
+	case prefix == "env":
+		return EnvPrefix, inner
+	case prefix == "file":
+		return FilePrefix, inner
+	case prefix == "input":
+		return Input, inner
+	case slices.Contains(editorNames, inner):
+		return Editor, inner
+	}
+	return Plain, inner
+}
+
+// First returns the first placeholder in text that has one of the forms, or "".
+func (s Syntax) First(text string) string {
+	for _, placeholder := range placeholders().FindAllString(text, -1) {
+		if kind, _ := form(placeholder); s&kind != 0 {
+			return placeholder
+		}
+	}
+	return ""
+}
+
+// In reports whether text has a placeholder of one of the forms.
+func (s Syntax) In(text string) bool { return s.First(text) != "" }
+
+// Expand replaces the placeholders that the client would, but for those whose
+// values only it knows. The project may be empty.
+func (h Habits) Expand(text string, terminal System, userHome, project string) string {
+	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
+		kind, name := form(placeholder)
+		switch kind & h.Expands {
+		case Tilde:
+			return userHome + name
+		case EnvPrefix, FilePrefix, Braced:
+			if variable, ok := strings.CutPrefix(name, "env:"); ok {
+				return terminal.Get(variable)
+			}
+			contents, _ := os.ReadFile(strings.Replace(strings.TrimPrefix(name, "file:"), "~", userHome, 1))
+			return strings.TrimSpace(string(contents))
+		case Editor:
+			folder, separator := cmp.Or(project, userHome), string(filepath.Separator)
+			return []string{userHome, folder, filepath.Base(folder), separator, separator}[slices.Index(editorNames, name)]
+		case Plain, Dollar:
+			name, fallback, hasFallback := strings.Cut(name, ":-")
+			if value, set := terminal.Lookup(name); set || hasFallback {
+				return cmp.Or(value, fallback)
+			}
+		}
+		return placeholder
+	})
+}
