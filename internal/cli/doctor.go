@@ -130,6 +130,9 @@ func (run *doctorRun) examine(ctx context.Context, c *configs, names []string) e
 	if run.json {
 		failures = append(failures, run.out.json(list))
 	}
+	for _, client := range slices.Compact(slices.Clone(edited)) {
+		run.warnIfRunning(c, client)
+	}
 	run.conclude(reports, broken, slices.Compact(edited))
 	if err := errors.Join(failures...); err != nil {
 		run.log.lines("sightglass: " + err.Error())

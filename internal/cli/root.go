@@ -39,7 +39,7 @@ var commands = []struct {
 }{
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
 	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
-	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand}},
+	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand, historyCommand, restoreCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},
 	{"Judge", []func(*invocation) *cobra.Command{checkCommand, assertCommand, failuresCommand, serveCommand, diffCommand}},
 	{"More", []func(*invocation) *cobra.Command{settingsCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},

@@ -36,6 +36,7 @@ func serversCommand(in *invocation) *cobra.Command {
 					in.warn("%s: %s", f.Path, warning)
 				}
 			}
+			defer in.warnOfLosses(c, where)
 			if !in.json {
 				in.printServers(c)
 				return nil

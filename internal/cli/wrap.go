@@ -156,7 +156,7 @@ func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpos
 		}
 	}
 	for _, client := range slices.Compact(touched) {
-		if client.BeforeEdit != "" {
+		if !e.warnIfRunning(c, client) && client.BeforeEdit != "" {
 			e.note("%s", client.BeforeEdit)
 		}
 		if !e.dryRun {
