@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-wine lint format generate bench screenshot cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-clients test-wine lint format generate bench screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -57,6 +57,16 @@ test-frontend: frontend/node_modules/.stamp
 test-e2e: build e2e/node_modules/.stamp
 	build/setup.sh tests
 	cd e2e && npm test --silent
+
+test-clients: $(BIN)/sightglass e2e/node_modules/.stamp build/tools/clients/.stamp
+	build/setup.sh tests
+	cd e2e && TASK=clients npx vitest run
+
+build/tools/clients/.stamp: e2e/tasks/clients/package.json
+	build/setup.sh node
+	mkdir -p $(@D) && cp $< $(@D)
+	cd $(@D) && npm install --ignore-scripts --no-audit --no-fund --no-package-lock
+	touch $@
 
 test-wine:
 	tools/wine/run.sh

@@ -89,17 +89,19 @@ export class Home {
     return this.connect(this.entry(cursorConfig, name), client);
   }
 
+  /** What to spawn so that a command runs in this home, with a clean environment and no network. */
+  offline(command: string[], env: Record<string, string> = {}) {
+    const variables = Object.entries({ ...this.env, ...env }).map(([name, value]) => `${name}=${value}`);
+    const isolate = [process.getuid?.() === 0 ? "-n" : "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+    const options = { env: { PATH: "/usr/sbin:/usr/bin:/sbin:/bin" }, cwd: this.dir, timeout: 90_000 };
+    return { program: "unshare", args: [...isolate, "env", "-i", ...variables, ...command], options };
+  }
+
   /** Runs Claude Code in this home, with no network. */
-  claude(...args: string[]): string {
+  claude(...words: string[]): string {
     const claude = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
-    const variables = Object.entries(this.env).map(([name, value]) => `${name}=${value}`);
-    const offline = [process.getuid?.() === 0 ? "-n" : "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-    const result = spawnSync("unshare", [...offline, "env", "-i", ...variables, claude, ...args], {
-      env: { PATH: "/usr/sbin:/usr/bin:/sbin:/bin" },
-      cwd: this.dir,
-      encoding: "utf8",
-      timeout: 90_000,
-    });
+    const { program, args, options } = this.offline([claude, ...words]);
+    const result = spawnSync(program, args, { ...options, encoding: "utf8" });
     return result.stdout + result.stderr;
   }
 }
