@@ -5,6 +5,7 @@ package auth
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -31,6 +32,17 @@ type Options struct {
 	Scopes []string
 	// RedirectPort fixes the port to which the browser returns; 0 picks a free one.
 	RedirectPort int
+
+	// Warn hears of trouble that stops no request. If it is nil, that goes to stderr.
+	Warn func(string)
+}
+
+func (o Options) warn(text string) {
+	if o.Warn != nil {
+		o.Warn(text)
+	} else {
+		fmt.Fprintln(os.Stderr, "sightglass:", text)
+	}
 }
 
 // Bind adds the flags of a connection, apart from --url and --name.
