@@ -17,9 +17,8 @@ import (
 
 // A Desktop is what only the native window can do.
 type Desktop interface {
-	// ChooseFile asks the user for a file to open, or with saveAs for where to save one. It
-	// returns "" if they decline.
-	ChooseFile(title, saveAs string) (string, error)
+	// ChooseFile returns "" if the user declines.
+	ChooseFile(FileDialog) (string, error)
 	// Copy puts text on the clipboard.
 	Copy(text string) error
 }

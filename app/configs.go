@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -50,7 +51,7 @@ func (a *App) readConfigs() {
 	c := &a.configs
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	finder := a.workspace.Finder()
+	finder := a.workspace.Finder(a.prefs.get().Projects...)
 	for again := true; again; {
 		files, searched := finder.Find()
 		ignored, watched := finder.Ignored(files), slices.Clone(searched)
@@ -143,13 +144,27 @@ func (a *App) addConfig(choice configChoice) (none, error) {
 	} else if !choice.Forget && len(file.Servers) == 0 {
 		return none{}, fmt.Errorf("%s has no MCP servers in it", path)
 	}
-	a.prefs.update(func(r *remembered) {
-		if r.Configs = slices.DeleteFunc(r.Configs, func(p string) bool { return p == path }); !choice.Forget {
-			r.Configs = append(r.Configs, path)
-		}
-	})
+	a.prefs.update(func(r *remembered) { r.Configs = choice.applyTo(r.Configs, path) })
 	a.readConfigs()
 	return none{}, nil
+}
+
+// addProject has every client's project files looked for in a folder, or stops that.
+func (a *App) addProject(choice configChoice) (none, error) {
+	path := a.typedPath(choice.Path)
+	if info, err := os.Stat(path); !choice.Forget && (err != nil || !info.IsDir()) {
+		return none{}, fmt.Errorf("%s is not a folder", path)
+	}
+	a.prefs.update(func(r *remembered) { r.Projects = choice.applyTo(r.Projects, path) })
+	a.readConfigs()
+	return none{}, nil
+}
+
+func (choice configChoice) applyTo(paths []string, path string) []string {
+	if paths = slices.DeleteFunc(paths, func(p string) bool { return p == path }); choice.Forget {
+		return paths
+	}
+	return append(paths, path)
 }
 
 // typedPath reads a path as people type or paste it.

@@ -21,8 +21,9 @@ type prefs struct {
 }
 
 type remembered struct {
-	Layout  map[string]string `json:"layout"`
-	Configs []string          `json:"configs"` // files that the user chose
+	Layout   map[string]string `json:"layout"`
+	Configs  []string          `json:"configs"`  // files that the user chose
+	Projects []string          `json:"projects"` // and folders
 }
 
 // load ignores a file that it cannot read: nothing in it is worth an error.
@@ -38,7 +39,7 @@ func (p *prefs) load(dir home.Dir) {
 func (p *prefs) get() remembered {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return remembered{maps.Clone(p.Layout), slices.Clone(p.Configs)}
+	return remembered{maps.Clone(p.Layout), slices.Clone(p.Configs), slices.Clone(p.Projects)}
 }
 
 // update keeps the change for this run even if it cannot be saved.

@@ -31,6 +31,7 @@ var routes = []route{
 	post("record", (*App).setRecording),
 	post("undo", (*App).undoEdit),
 	post("addConfig", (*App).addConfig),
+	post("addProject", (*App).addProject),
 	post("showConfig", (*App).showConfig),
 
 	post("alerts", (*App).listAlerts),

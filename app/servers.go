@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"time"
 
@@ -23,6 +24,7 @@ const (
 type serverList struct {
 	Clients  []clientGroup `json:"clients"`
 	Searched []string      `json:"searched"`
+	Projects []string      `json:"projects"` // the folders that the user chose
 }
 
 type clientGroup struct {
@@ -47,7 +49,8 @@ type serverRow struct {
 	Target   string      `json:"target"`
 	Remote   bool        `json:"remote"`
 	Wrapped  bool        `json:"wrapped"`
-	Disabled bool        `json:"disabled"`
+	Standing string      `json:"standing"` // why its client may not start it
+	ReadOnly bool        `json:"readOnly"`
 	Careful  bool        `json:"careful"` // the switch's change is shown before it is made
 	Refusal  string      `json:"refusal"` // why it cannot be wrapped
 	State    serverState `json:"state"`
@@ -71,7 +74,7 @@ func (a *App) listServers(none) (serverList, error) {
 		}
 	}
 	chosen, found := a.prefs.get().Configs, a.configs.current()
-	list := serverList{Searched: found.searched}
+	list := serverList{Searched: found.searched, Projects: a.prefs.get().Projects}
 	for _, f := range found.files {
 		file := configFile{Path: f.Path, Chosen: slices.Contains(chosen, f.Path)}
 		for _, p := range found.patients {
@@ -94,7 +97,7 @@ func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serv
 	s := p.Server
 	row := serverRow{
 		Key: s.Key(), Name: s.Name, Scope: string(s.Scope), Project: s.Project, Target: s.Target(), Remote: s.Transport != configfinder.Stdio,
-		Wrapped: s.Wrapped, Disabled: s.Disabled, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
+		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
 		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
 	if err := s.Wrappable(); err != nil {
@@ -102,7 +105,10 @@ func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serv
 	} else if p.Live != nil || p.File.Err != nil && s.File != p.File {
 		row.Refusal = p.Client().Name + " does not read this entry"
 	}
-	if edit.Edit != nil {
+	// A client that has put the old entry back leaves nothing to undo.
+	if edit.Edit != nil && !slices.ContainsFunc(edit.Servers, func(was *configfinder.Server) bool {
+		return was.Key() == s.Key() && reflect.DeepEqual(was.Entry(), s.Entry())
+	}) {
 		row.Change = &change{Diff: edit.Diff(), Backup: edit.Backup}
 	}
 	reload := s.File.Client.Reload

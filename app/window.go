@@ -59,20 +59,22 @@ func (a *App) copyText(c clipping) (none, error) {
 	return none{}, a.desktop.Copy(c.Text)
 }
 
-type question struct {
+// A FileDialog asks for a file to open, unless it says otherwise.
+type FileDialog struct {
 	Title  string `json:"title"`
-	SaveAs string `json:"saveAs"` // a name to suggest; empty to open a file
+	SaveAs string `json:"saveAs,omitzero"` // the name to suggest for a new file
+	Folder bool   `json:"folder,omitzero"`
 }
 
 type filePath struct {
 	Path string `json:"path"`
 }
 
-func (a *App) chooseFile(q question) (filePath, error) {
+func (a *App) chooseFile(dialog FileDialog) (filePath, error) {
 	if a.desktop == nil {
 		return filePath{}, errors.New("only the native window has a file dialog")
 	}
-	path, err := a.desktop.ChooseFile(q.Title, q.SaveAs)
+	path, err := a.desktop.ChooseFile(dialog)
 	return filePath{path}, err
 }
 

@@ -131,9 +131,13 @@ func (w *window) context() context.Context {
 	return w.ctx
 }
 
-func (w *window) ChooseFile(title, saveAs string) (string, error) {
-	if saveAs != "" {
-		return runtime.SaveFileDialog(w.context(), runtime.SaveDialogOptions{Title: title, DefaultFilename: saveAs, ShowHiddenFiles: true})
+func (w *window) ChooseFile(d app.FileDialog) (string, error) {
+	open := runtime.OpenDialogOptions{Title: d.Title, ShowHiddenFiles: true}
+	switch {
+	case d.SaveAs != "":
+		return runtime.SaveFileDialog(w.context(), runtime.SaveDialogOptions{Title: d.Title, DefaultFilename: d.SaveAs, ShowHiddenFiles: true})
+	case d.Folder:
+		return runtime.OpenDirectoryDialog(w.context(), open)
 	}
-	return runtime.OpenFileDialog(w.context(), runtime.OpenDialogOptions{Title: title, ShowHiddenFiles: true})
+	return runtime.OpenFileDialog(w.context(), open)
 }

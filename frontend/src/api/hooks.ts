@@ -12,7 +12,7 @@ export const queries = new QueryClient({
 });
 
 /** Processes come and go with no file changing, so these are read again on a return to the window. */
-const ofProcesses: RouteName[] = ["diagnoses", "leftovers"];
+const ofProcesses: RouteName[] = ["diagnoses", "leftovers", "alerts"];
 
 /** Routes that can be slow, which live rows must not wait for. */
 const slow: RouteName[] = [...ofProcesses, "problems", "failures"];
@@ -43,7 +43,19 @@ export function useAction<Name extends RouteName>(name: Name) {
 
 /** The routes that each kind of change outdates. */
 const outdates: Record<keyof Versions, RouteName[]> = {
-  configs: ["servers", "diagnoses", "settings", "rules", "tools", "session", "rows", "access"],
+  configs: [
+    "servers",
+    "diagnoses",
+    "settings",
+    "rules",
+    "tools",
+    "session",
+    "rows",
+    "access",
+    "alerts",
+    "history",
+    "version",
+  ],
   library: ["sessions", "servers"],
   launches: ["diagnoses", "leftovers"],
   checks: ["diagnoses"],

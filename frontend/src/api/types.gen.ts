@@ -4,7 +4,7 @@ export interface Routes {
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
-  chooseFile: { request: Question; reply: FilePath };
+  chooseFile: { request: FileDialog; reply: FilePath };
   copy: { request: Clipping; reply: Record<string, never> };
   orders: { request: Record<string, never>; reply: OrderList };
   settings: { request: Record<string, never>; reply: SettingList };
@@ -15,6 +15,7 @@ export interface Routes {
   record: { request: Recording; reply: Record<string, never> };
   undo: { request: ServerKey; reply: Record<string, never> };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
+  addProject: { request: ConfigChoice; reply: Record<string, never> };
   showConfig: { request: FilePath; reply: Record<string, never> };
   alerts: { request: Record<string, never>; reply: AlertList };
   resolveAlert: { request: AlertAnswer; reply: Advice };
@@ -419,6 +420,12 @@ export interface FailureList {
   groups: FailureGroup[];
 }
 
+export interface FileDialog {
+  title: string;
+  saveAs?: string;
+  folder?: boolean;
+}
+
 export interface FilePath {
   path: string;
 }
@@ -531,11 +538,6 @@ export interface ProblemList {
   server: ServerRef;
 }
 
-export interface Question {
-  title: string;
-  saveAs: string;
-}
-
 export interface Recording {
   key: string;
   on: boolean;
@@ -635,6 +637,7 @@ export interface ServerKey {
 export interface ServerList {
   clients: ClientGroup[];
   searched: string[];
+  projects: string[];
 }
 
 export interface ServerRef {
@@ -650,7 +653,8 @@ export interface ServerRow {
   target: string;
   remote: boolean;
   wrapped: boolean;
-  disabled: boolean;
+  standing: string;
+  readOnly: boolean;
   careful: boolean;
   refusal: string;
   state: ServerState;

@@ -32,7 +32,7 @@ export function ChecksScreen() {
   };
   const opener = useFileChooser("Open a rules file", (path) => call("openRules", { path }).then(take));
   const save = (path: string) => call("saveRules", { path, text }).then(take);
-  const saver = useFileChooser("Save the rules", save, "sightglass-rules.yaml");
+  const saver = useFileChooser("Save the rules", save, { saveAs: "sightglass-rules.yaml" });
   const replacing = (act: () => unknown) => () =>
     unsaved && text.trim()
       ? confirm({

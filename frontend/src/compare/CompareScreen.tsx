@@ -100,7 +100,7 @@ export function CompareScreen() {
               {note}
             </Notice>
           ))}
-          <div className="toolbar screen-bar compare-summary">
+          <div className="toolbar screen-bar wrapping compare-summary">
             <Verdict result={result} />
             {ignore.map((pattern) => (
               <button

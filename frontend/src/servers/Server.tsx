@@ -6,8 +6,10 @@ import { sentence, shortPath } from "../format";
 import { useShell } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
+import { Menu } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
+import { CopyDialog } from "./CopyDialog";
 import { Diagnosis } from "./Diagnosis";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
@@ -19,6 +21,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const record = useAction("record");
   const undo = useAction("undo");
   const [viewing, setViewing] = useState(false);
+  const [copying, setCopying] = useState(false);
   const failed = [record, plan, undo, check].find((action) => action.error);
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
@@ -56,7 +59,16 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
               {server.scope === "local" ? `only in ${server.project.split(/[\\/]/).pop()}` : "project"}
             </span>
           )}
-          {server.disabled && <span className="tag">disabled</span>}
+          {server.standing && (
+            <span className="tag" title={server.standing}>
+              {server.standing.split(" ")[0]}
+            </span>
+          )}
+          {server.readOnly && (
+            <span className="tag" title="Its client manages it">
+              extension
+            </span>
+          )}
         </div>
         <span className="mono muted clip" title={server.target}>
           {server.target}
@@ -84,6 +96,11 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
               Open
             </button>
           )}
+          <span className="push" />
+          <Menu
+            label={`More for ${name}`}
+            items={[{ title: "Copy to another client…", act: () => setCopying(true) }]}
+          />
         </div>
       </div>
 
@@ -93,6 +110,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             {sentence(failed.error.message)}
           </Notice>
         )}
+        {server.standing.startsWith("shadowed") && <p className="muted">{sentence(server.standing)}</p>}
         {diagnosis && <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />}
         {!explained && (server.next || server.change) && (
           <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
@@ -103,6 +121,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         )}
       </div>
 
+      {copying && <CopyDialog server={server} onClose={() => setCopying(false)} />}
       {viewing && server.change && (
         <Dialog title={`The change to ${name}`} onClose={() => setViewing(false)}>
           <Diff text={server.change.diff} />

@@ -9,13 +9,19 @@ import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Notice } from "../ui/Notice";
 import { CheckAll } from "./Diagnosis";
+import { HistoryButton } from "./History";
 import { Leftovers } from "./Leftovers";
 import { Server } from "./Server";
 
 export function ServersScreen() {
-  const { about } = useShell();
+  const { about, report } = useShell();
   const { data: list } = useRoute("servers", {});
   const chooser = useFileChooser("Choose a config file", (path) => call("addConfig", { path, forget: false }));
+  const projectChooser = useFileChooser(
+    "Choose a project's folder",
+    (path) => call("addProject", { path, forget: false }),
+    { folder: true },
+  );
   if (!list) return null;
 
   const actions = (primary: string) => (
@@ -26,11 +32,15 @@ export function ServersScreen() {
       <button type="button" className="button" onClick={chooser.choose}>
         Choose file…
       </button>
+      <button type="button" className="button" onClick={projectChooser.choose}>
+        Add project…
+      </button>
     </>
   );
   return (
     <div className="servers">
       {chooser.dialog}
+      {projectChooser.dialog}
       {list.clients.length === 0 ? (
         <Empty title="No AI client's config was found" actions={actions("primary")}>
           <p>Add an MCP server to your client and it appears here. Sightglass is watching these files:</p>
@@ -51,6 +61,18 @@ export function ServersScreen() {
           {list.clients.map((client) => (
             <Client key={client.id} client={client} />
           ))}
+          {list.projects.map((path) => (
+            <p key={path} className="muted actions">
+              Also looking in <code className="clip">{shortPath(path, about.userHome)}</code>
+              <button
+                type="button"
+                className="link"
+                onClick={() => call("addProject", { path, forget: true }).catch(report)}
+              >
+                Stop
+              </button>
+            </p>
+          ))}
         </div>
       )}
     </div>
@@ -58,14 +80,16 @@ export function ServersScreen() {
 }
 
 function Client({ client }: { client: ClientGroup }) {
+  const running = useRoute("alerts", {}).data?.clients.find(({ id }) => id === client.id)?.warning;
   // An empty file is worth a line only when the client has nothing else.
   const telling = client.files.filter((file) => file.servers.length > 0 || file.error || file.chosen);
   return (
     <section className="client" aria-label={client.name}>
       <div className="client-name">
         <h2>{client.name}</h2>
-        <span className="muted">{client.beforeEdit}</span>
+        <p className="muted">{!running && client.beforeEdit}</p>
       </div>
+      {running && <Notice tone="warn">{running}</Notice>}
       {(telling.length > 0 ? telling : client.files.slice(0, 1)).map((file) => (
         <File key={file.path} file={file} client={client} />
       ))}
@@ -91,6 +115,7 @@ function File({ file, client }: { file: ConfigFile; client: ClientGroup }) {
             Stop listing
           </button>
         )}
+        {!file.servers.some((server) => server.readOnly) && <HistoryButton path={path} className="link" />}
         <button type="button" className="link" onClick={() => call("showConfig", { path }).catch(report)}>
           Open file
         </button>

@@ -7,6 +7,8 @@ import type { About, Item } from "../api/types.gen";
 import { ChecksScreen } from "../checks/ChecksScreen";
 import { CompareScreen } from "../compare/CompareScreen";
 import { sentence } from "../format";
+import { Alerts } from "../servers/Alerts";
+import { History } from "../servers/History";
 import { ServersScreen } from "../servers/ServersScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { Confirm, type Question } from "../ui/Confirm";
@@ -30,6 +32,7 @@ export function App({ about }: { about: About }) {
   const [copiedAt, setCopiedAt] = useState(0);
   const [sought, seek] = useState<Item | null>(null);
   const [pair, setPair] = useState<Pair | null>(null);
+  const [historyOf, showHistory] = useState<string | null>(null);
   const [deletions, setDeletions] = useState(0);
   useTheme(useRoute("settings", {}).data?.values.theme?.[0] ?? about.theme);
   useKeys(about);
@@ -43,6 +46,7 @@ export function App({ about }: { about: About }) {
     show,
     pinned,
     confirm,
+    showHistory,
     report,
     sought,
     pair,
@@ -95,6 +99,7 @@ export function App({ about }: { about: About }) {
             {sentence(error.message)}
           </Notice>
         )}
+        <Alerts />
         {screen === "Servers" && <ServersScreen />}
         {screen === "Sessions" && <SessionsScreen key={deletions} />}
         {screen === "Compare" && <CompareScreen />}
@@ -107,6 +112,7 @@ export function App({ about }: { about: About }) {
         </FooterItem>
       )}
       <WindowCommands />
+      {historyOf && <History path={historyOf} onClose={() => showHistory(null)} />}
       {question && <Confirm question={question} onClose={() => confirm(null)} onError={report} />}
     </ShellContext>
   );

@@ -29,6 +29,7 @@ export interface Shell {
   compare(pair: Pair): void;
   /** Deletes a session, or with "" all that are over, and moves to the newest that is left. */
   deleteSessions(path: string): Promise<void>;
+  showHistory(config: string): void;
   confirm(question: Question): void;
   copy(text: string): void;
   /** Tells the user of a failure that has no place of its own. */

@@ -6,7 +6,7 @@ interface Props {
   title: string;
   onClose(): void;
   actions?: ReactNode;
-  shape?: "narrow" | "wide" | "sheet";
+  shape?: "narrow" | "wide" | "widest" | "sheet";
   children: ReactNode;
 }
 

@@ -1,0 +1,52 @@
+import { useAction, useRoute } from "../api/hooks";
+import type { AlertAction } from "../api/types.gen";
+import { sentence } from "../format";
+import { Notice } from "../ui/Notice";
+import { HistoryButton } from "./History";
+
+/** Servers that vanished from a config, and edits that a client overwrote. They show on every screen. */
+export function Alerts() {
+  const { configs = [], clients = [] } = useRoute("alerts", {}).data ?? {};
+  const resolve = useAction("resolveAlert");
+  const alerts = configs.flatMap((config) => {
+    const kinds: [number, string, string, AlertAction, string][] = [
+      [config.vanished.length, config.vanishedId, config.vanishedText, "restore", "Put back"],
+      [config.overwritten.length, config.overwrittenId, config.overwrittenText, "reapply", "Apply again"],
+    ];
+    return kinds
+      .filter(([count]) => count > 0)
+      .map(([, id, text, action, verb]) => ({ config, id, text, action, verb }));
+  });
+  return (
+    <>
+      {alerts.map(({ config, id, text, action, verb }) => (
+        <Notice
+          key={id}
+          tone="warn"
+          banner
+          onDismiss={() => resolve.mutate({ id, action: "dismiss" })}
+          actions={
+            <>
+              <HistoryButton path={config.path} className="button small" />
+              <button
+                type="button"
+                className="button small primary"
+                disabled={resolve.isPending}
+                onClick={() => resolve.mutate({ id, action })}
+              >
+                {verb}
+              </button>
+            </>
+          }
+        >
+          {text} {clients.find((client) => client.id === config.client)?.warning}
+        </Notice>
+      ))}
+      {(resolve.error || resolve.data?.text) && (
+        <Notice tone={resolve.error ? "error" : "ok"} banner onDismiss={resolve.reset}>
+          {resolve.error ? sentence(resolve.error.message) : `Done. ${resolve.data?.text}`}
+        </Notice>
+      )}
+    </>
+  );
+}
