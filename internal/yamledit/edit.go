@@ -96,8 +96,20 @@ func (n *node) brackets() splice.Brackets {
 	return brackets
 }
 
+// opensUp reports whether n is a bare [] or {} that gives way to a block, because what
+// goes into it takes several lines. A block that is emptied is written that way again.
+func (f *file) opensUp(n *node, added document.Value) bool {
+	rest := f.text.Slice(n.slot, f.text.LineEnd(n.slot))
+	tall := func(v document.Value) bool { return wantsBlock(v) || isBlockScalar(v) }
+	return !n.inFlow && n.parent != nil && (rest == " []" || rest == " {}") &&
+		(slices.ContainsFunc(added.Items, tall) || len(added.Members) > 0 && tall(added.Members[0].Value))
+}
+
 // insert puts the items or members of added before the child at index.
 func (f *file) insert(n *node, index int, added document.Value) splice.Text {
+	if f.opensUp(n, added) {
+		return f.replace(n, added)
+	}
 	if !n.isBlock() {
 		return n.brackets().Insert(f.text, index, flowItems(added, n.indent)...)
 	}

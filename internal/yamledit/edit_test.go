@@ -31,6 +31,8 @@ func TestEdits(t *testing.T) {
 			Before: "a:\n  - x\n  # keep\n  - y\n  - z\n", After: "a:\n  # keep\n  - z\n",
 		},
 		{Name: "an emptied list stays a list", Edit: Remove("a", 0, 1), Before: "a: # c\n- x\nb: 1\n", After: "a: [] # c\nb: 1\n"},
+		{Name: "the first entry of a list", Edit: Insert("s", 0, `[{"name": "a"}]`), Before: "s: []\n", After: "s:\n  - name: a\n"},
+		{Name: "the first entry of a map", Edit: Set("s/a/cmd", `"x"`), Before: "s: {}\n", After: "s:\n  a:\n    cmd: x\n"},
 		{Name: "the key beside a dash", Edit: Delete("0/a"), Before: "- a: 1\n  b: 2\n", After: "- b: 2\n"},
 		{Name: "a null becomes a map", Edit: Set("env/A", `"x"`), Before: "env: # c\nb: 1\n", After: "env: # c\n  A: x\nb: 1\n"},
 		{Name: "only comments", Edit: Set("s/a", "1"), Before: "# c\n", After: "# c\ns:\n  a: 1\n"},
@@ -97,6 +99,7 @@ func TestAScalarComesBackFromAListAsItWasWritten(t *testing.T) {
 		add(command, " []")
 		add(command, "\n      - x")
 	}
+	add(">-\n    npx", " []")
 	add(">- # c\n    npx", "\n      - x")
 	Run(t, yamledit.Parse, cases)
 }

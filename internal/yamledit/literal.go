@@ -31,13 +31,15 @@ func (f *file) literal(n *node) string {
 // placed returns a value's Literal as it is written in a place, or "" if it has none that fits.
 func placed(v document.Value, indent int, inFlow bool) string {
 	switch {
-	case inFlow && strings.IndexAny(v.Literal, "|>") == 0:
+	case inFlow && isBlockScalar(v):
 		return ""
 	case inFlow && breaksInFlow(v.Literal):
 		return tagged(v.Text)
 	}
 	return eachLaterLine(v.Literal, func(line string) string { return pad(indent) + line })
 }
+
+func isBlockScalar(v document.Value) bool { return strings.IndexAny(v.Literal, "|>") == 0 }
 
 func tagged(text string) string { return "!!str " + strconv.Quote(text) }
 

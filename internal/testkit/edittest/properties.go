@@ -91,9 +91,12 @@ func difference(a, b string) (string, string) {
 	return a, b
 }
 
-// onlyAdds checks that new bytes went in at one place, apart from a comma before a comment.
-func (t trial) onlyAdds(before trial) trial {
-	if lost, added := difference(before.text, t.text); lost != "" && !strings.HasPrefix(added, ","+lost) {
+// onlyAdds checks that new bytes went in at one place, apart from a comma before
+// a comment. Only the brackets of an empty list or map may go.
+func (t trial) onlyAdds(before trial, into document.Value) trial {
+	lost, added := difference(before.text, t.text)
+	opened := len(into.Items)+len(into.Members) == 0 && slices.Contains([]string{" []", " [", " {}", " {", " "}, lost)
+	if lost != "" && !opened && !strings.HasPrefix(added, ","+lost) {
 		t.Fatalf("%q became %q", lost, added)
 	}
 	return t
@@ -114,14 +117,14 @@ func insertAndRemove(t trial) {
 	at, list := t.pick(func(_ document.Path, v document.Value) bool { return v.Kind == document.List })
 	index := rapid.IntRange(0, len(list.Items)).Draw(t.T, "index")
 	items := []document.Value{value(t.T, 2), value(t.T, 1), t.Root().Get(Pick(t.T, paths(t.root, nil)...)...)}[Pick(t.T, 0, 1, 2):]
-	edited := t.next(t.Insert(at, index, items...)).means(with(t.root, at, spliced(list, index, index, items...))).onlyAdds(t)
+	edited := t.next(t.Insert(at, index, items...)).means(with(t.root, at, spliced(list, index, index, items...))).onlyAdds(t, list)
 	edited.next(edited.Remove(at, index, index+len(items))).is(t)
 }
 
 func addAndDelete(t trial) {
-	at, _ := t.pick(func(_ document.Path, v document.Value) bool { return v.Kind == document.Map })
+	at, parent := t.pick(func(_ document.Path, v document.Value) bool { return v.Kind == document.Map })
 	at, v := at.To(Pick(t.T, "new", "new one")), value(t.T, 2)
-	edited := t.next(t.Add(at, Pick(t.T, names...), v)).means(with(t.root, at, v)).onlyAdds(t)
+	edited := t.next(t.Add(at, Pick(t.T, names...), v)).means(with(t.root, at, v)).onlyAdds(t, parent)
 	edited.next(edited.Delete(at)).is(t)
 }
 
