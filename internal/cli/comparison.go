@@ -27,6 +27,7 @@ func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored 
 	c.line(paint(dim, "--- "+describe(before)))
 	c.line(paint(dim, "+++ "+describe(after)))
 	c.beyondCalls(d)
+	c.changes(diff.Changes{Ignored: d.Ignored}, showIgnored)
 
 	folded := 0
 	unfold := func() {
@@ -129,7 +130,7 @@ func (c *console) verdict(d *diff.Comparison, showIgnored bool) {
 	switch {
 	case d.Different():
 		verdict = paint(red, "The sessions differ. ")
-	case s.NotCompared > 0:
+	case s.NotCompared > 0 || len(d.Notes) > 0:
 		verdict = paint(yellow, "No differences in what could be compared. ")
 	}
 	text := fmt.Sprintf("Calls: %d added, %d removed, %d changed, %d unchanged.", s.Added, s.Removed, s.Changed, s.Unchanged)
@@ -159,9 +160,11 @@ func (c *console) comparisonJSON(d *diff.Comparison, cause string) {
 		Facts       []diff.Fact        `json:"facts"`
 		Findings    []diff.FindingDiff `json:"findings"`
 		Notes       []string           `json:"notes"`
+		Ignored     []diff.Change      `json:"ignoredInDefinitions"`
 	}{
 		d.Different(), cause, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
 		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...), append([]string{}, d.Notes...),
+		append([]diff.Change{}, d.Ignored...),
 	}, "")
 	fmt.Fprint(c.w, strings.TrimSuffix(head, "\n}"), ",\n  \"calls\": ")
 	calls := jsonList{to: c}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +17,7 @@ import (
 	"sightglass/internal/diff"
 	"sightglass/internal/doctor"
 	"sightglass/internal/library"
+	"sightglass/internal/project"
 )
 
 type diffRun struct {
@@ -30,7 +33,8 @@ func diffCommand(in *invocation) *cobra.Command {
 		Use:   "diff BEFORE AFTER | --last-good SERVER",
 		Short: "Compare two sessions, or say what changed since a server last worked",
 		Long: "Align two sessions' calls by what they are, and show what differs in them, and in the tools, versions,\n" +
-			"launch and findings. It exits 0 for no difference and 1 for any. BEFORE and AFTER are each a SESSION.",
+			"launch and findings. It exits 0 for no difference and 1 for any. BEFORE and AFTER are each a SESSION.\n" +
+			"Defaults come from the nearest " + project.FileName + ".",
 		Example: "  sightglass diff good.jsonl notes --ignore 'items[*].etag'\n  sightglass diff --last-good notes",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 && run.lastGood == "" || len(args) > 0 && run.lastGood != "" {
@@ -49,8 +53,14 @@ func diffCommand(in *invocation) *cobra.Command {
 }
 
 func (run *diffRun) options() (o diff.Options, err error) {
-	o.Mode, err = diff.ParseMode(cmp.Or(run.mode, string(diff.Semantic)))
-	for _, text := range run.ignore {
+	file, err := project.Find(".")
+	if err != nil {
+		return o, err
+	}
+	o.Lint = file.Check.Options
+	o.Lint.Baseline = "" // BEFORE is the baseline
+	o.Mode, err = diff.ParseMode(cmp.Or(run.mode, file.Diff.Mode, string(diff.Semantic)))
+	for _, text := range slices.Concat(run.ignore, file.Diff.Ignore) {
 		pattern, bad := diff.ParsePattern(text)
 		o.Ignore, err = append(o.Ignore, pattern), cmp.Or(err, bad)
 	}
@@ -84,6 +94,9 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	}
 	o.Runtime = (&doctor.Doctor{Finder: w.Finder()}).Runtime
 	o.Progress = func(share float64) { bar.set(fmt.Sprintf("Comparing: %.0f%% read", 100*share)) }
+	// Most of what is allocated is one payload's, so collecting is put off until memory matters.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(420 << 20)
 	c, err := diff.Compare(ctx, paths[0], paths[1], o)
 	if bar.stop(); err != nil {
 		return err

@@ -17,89 +17,175 @@ type pair struct {
 
 // align pairs calls by what they are, never by id. Swapping the sides gives the
 // same pairs, swapped.
-func align(a, b []call) []pair {
+func align(before, after *side) []pair {
 	order := func(x, y call) int {
 		return cmp.Or(cmp.Compare(x.identity(), y.identity()), cmp.Compare(x.rawOutcome, y.rawOutcome))
 	}
-	if slices.CompareFunc(a, b, order) <= 0 {
-		return rowsOf(a, b, partners(a, b))
+	if slices.CompareFunc(before.calls, after.calls, order) <= 0 {
+		return bestRows(before, after)
 	}
-	pairs := rowsOf(b, a, partners(b, a))
+	pairs := bestRows(after, before)
 	for i, p := range pairs {
 		pairs[i].link = link{p.b, p.a}
+	}
+	// In each run of calls without a partner, the removed come first again.
+	for start, end := 0, 0; start < len(pairs); start = end + 1 {
+		for end = start; end < len(pairs) && min(pairs[end].a, pairs[end].b) < 0; {
+			end++
+		}
+		slices.SortStableFunc(pairs[start:end], func(x, y pair) int { return btoi(x.a < 0) - btoi(y.a < 0) })
 	}
 	return pairs
 }
 
-// partners returns, for each call of a, the index of its call in b, or -1.
-func partners(a, b []call) []int32 {
+// bestRows tries the readings that can be right, and keeps the one with the fewest differences.
+func bestRows(sideA, sideB *side) []pair {
+	a, b := sideA.calls, sideB.calls
+	idsA, idsB := tokensBy(a, (*call).identity), tokensBy(b, (*call).identity)
+	links := common(idsA, idsB)
+	if len(links) == 0 || len(links) == len(a) && len(a) == len(b) {
+		return rowsOf(a, b, partners(sideA, sideB, links))
+	}
+	if told := byOutcome(sideA, sideB, idsA, idsB); len(told) >= len(links) {
+		links = told
+	}
+	rows := rowsOf(a, b, partners(sideA, sideB, links))
+	// The same arguments in another place may be chance, with the calls changed where they stand.
+	if differences := cost(a, b, rows); differences > max(len(a), len(b))-len(links) {
+		subject := func(c *call) uint64 { return c.hash }
+		if other := rowsOf(a, b, partners(sideA, sideB, common(tokensBy(a, subject), tokensBy(b, subject)))); cost(a, b, other) < differences {
+			return other
+		}
+	}
+	return rows
+}
+
+func tokensBy(calls []call, token func(*call) uint64) []uint64 {
+	all := make([]uint64, len(calls))
+	for i := range calls {
+		all[i] = token(&calls[i])
+	}
+	return all
+}
+
+// cost counts the rows that differ, whatever their outcomes.
+func cost(a, b []call, rows []pair) (n int) {
+	for _, p := range rows {
+		n += btoi(p.a < 0 || p.b < 0 || p.moved || a[p.a].identity() != b[p.b].identity())
+	}
+	return n
+}
+
+// byOutcome links equal calls, and where one side makes a call more often, tells
+// by the outcomes which are the extra ones. It returns nil if there is no such call.
+func byOutcome(a, b *side, idsA, idsB []uint64) []link {
+	counts := map[uint64][2]int32{}
+	for side, ids := range [][]uint64{idsA, idsB} {
+		for _, id := range ids {
+			n := counts[id]
+			n[side]++
+			counts[id] = n
+		}
+	}
+	uneven := false
+	token := func(s *side) func(*call) uint64 {
+		return func(c *call) uint64 {
+			if n := counts[c.identity()]; n[0] != n[1] && min(n[0], n[1]) > 0 {
+				uneven = true
+				return mix(c.identity(), s.outcomeHash(c))
+			}
+			return c.identity()
+		}
+	}
+	tokensA, tokensB := tokensBy(a.calls, token(a)), tokensBy(b.calls, token(b))
+	if !uneven {
+		return nil
+	}
+	var links []link
+	gaps(common(tokensA, tokensB), len(idsA), len(idsB), func(fromA, toA, fromB, toB int, next link) {
+		for _, l := range common(idsA[fromA:toA], idsB[fromB:toB]) {
+			links = append(links, link{int32(fromA) + l.a, int32(fromB) + l.b})
+		}
+		if next.a >= 0 {
+			links = append(links, next)
+		}
+	})
+	return links
+}
+
+// partners completes links that are in order. It returns, for each call of a,
+// the index of its call in b, or -1.
+func partners(sideA, sideB *side, links []link) []int32 {
+	a, b := sideA.calls, sideB.calls
 	partner, taken := slices.Repeat([]int32{-1}, len(a)), make([]bool, len(b))
 	join := func(i, j int) { partner[i], taken[j] = int32(j), true }
-	tokens := func(calls []call) []uint64 {
-		all := make([]uint64, len(calls))
-		for i := range calls {
-			all[i] = calls[i].identity()
-		}
-		return all
-	}
-
-	// Outcomes count here only, to tell which of several equal calls is the new one.
-	head, tail := sharedEnds(len(a), len(b), func(i, j int) bool { return a[i].identity() == b[j].identity() && a[i].rawOutcome == b[j].rawOutcome })
-	for i := range head {
-		join(i, i)
-	}
-	for i := 1; i <= tail; i++ {
-		join(len(a)-i, len(b)-i)
-	}
-	inA, inB := a[head:len(a)-tail], b[head:len(b)-tail]
-	links := common(tokens(inA), tokens(inB))
 	for _, l := range links {
-		join(head+int(l.a), head+int(l.b))
+		join(int(l.a), int(l.b))
 	}
 
 	// The same call somewhere else has moved.
-	waiting := map[uint64][]int32{}
-	for j := range b {
-		if !taken[j] {
-			waiting[b[j].identity()] = append(waiting[b[j].identity()], int32(j))
+	first, next := map[uint64]int32{}, make([]int32, len(b)) // chains of equal calls, counted from 1
+	for j := len(b) - 1; j >= 0 && len(links) > 0; j-- {
+		if id := b[j].identity(); !taken[j] {
+			next[j], first[id] = first[id], int32(j+1)
 		}
 	}
 	for i := range a {
-		if others := waiting[a[i].identity()]; partner[i] < 0 && len(others) > 0 {
-			join(i, int(others[0]))
-			waiting[a[i].identity()] = others[1:]
+		if id := a[i].identity(); partner[i] < 0 && first[id] > 0 {
+			j := first[id] - 1
+			join(i, int(j))
+			first[id] = next[j]
 		}
 	}
 
 	// What is left in the same place, of the same tool, is a call whose arguments changed.
-	gaps(links, len(inA), len(inB), func(fromA, toA, fromB, toB int, _ link) {
-		var leftA, leftB []int
-		for i := head + fromA; i < head+toA; i++ {
-			if partner[i] < 0 {
-				leftA = append(leftA, i)
+	joinInPlace := func(concurrentToo bool) {
+		gaps(links, len(a), len(b), func(fromA, toA, fromB, toB int, _ link) {
+			var leftA, leftB []int
+			for i := fromA; i < toA; i++ {
+				if partner[i] < 0 {
+					leftA = append(leftA, i)
+				}
 			}
-		}
-		for j := head + fromB; j < head+toB; j++ {
-			if !taken[j] {
-				leftB = append(leftB, j)
+			for j := fromB; j < toB; j++ {
+				if !taken[j] {
+					leftB = append(leftB, j)
+				}
 			}
-		}
-		for _, l := range alike(a, b, leftA, leftB) {
-			join(leftA[l.a], leftB[l.b])
-		}
-	})
-	joinConcurrent(a, b, partner, taken)
+			for _, l := range alike(sideA, sideB, leftA, leftB) {
+				if i, j := leftA[l.a], leftB[l.b]; concurrentToo || !a[i].concurrent && !b[j].concurrent {
+					join(i, j)
+				}
+			}
+		})
+	}
+	joinInPlace(false)
+	if isConcurrent := func(c call) bool { return c.concurrent }; slices.ContainsFunc(a, isConcurrent) || slices.ContainsFunc(b, isConcurrent) {
+		joinConcurrent(sideA, sideB, partner, taken)
+		joinInPlace(true)
+	}
 	return partner
 }
 
-func alike(a, b []call, leftA, leftB []int) []link {
+// likeness scores two calls of one tool. A shared argument outweighs a shared outcome.
+func likeness(a, b *side, i, j int) int {
+	x, y := &a.calls[i], &b.calls[j]
+	return 2*bits.OnesCount64(x.arguments.sketch&y.arguments.sketch) + 3*btoi(a.outcomeHash(x) == b.outcomeHash(y))
+}
+
+// alike links, in order, some calls of each side that are of the same tool.
+func alike(sideA, sideB *side, leftA, leftB []int) []link {
+	a, b := sideA.calls, sideB.calls
 	if len(leftA) == 0 || len(leftB) == 0 {
 		return nil
 	}
-	if len(leftA)*len(leftB) <= maxLikest {
+	if pairs := len(leftA) * len(leftB); pairs > 1 && pairs <= maxLikest {
 		return likest(len(leftA), len(leftB), func(i, j int) int {
-			x, y := &a[leftA[i]], &b[leftB[j]]
-			return btoi(x.hash == y.hash) * (64 + bits.OnesCount64(x.arguments.sketch&y.arguments.sketch))
+			if a[leftA[i]].hash != b[leftB[j]].hash {
+				return 0
+			}
+			const sameTool = 256 // more than any likeness
+			return sameTool + likeness(sideA, sideB, leftA[i], leftB[j])
 		})
 	}
 	subjects := func(calls []call, left []int) []uint64 {
@@ -110,25 +196,6 @@ func alike(a, b []call, leftA, leftB []int) []link {
 		return all
 	}
 	return common(subjects(a, leftA), subjects(b, leftB))
-}
-
-// joinConcurrent pairs a call whose arguments changed, and which was also sent in
-// another order among others that ran at the same time.
-func joinConcurrent(a, b []call, partner []int32, taken []bool) {
-	const near = 16
-	around := 0
-	for i := range a {
-		if partner[i] >= 0 {
-			around = int(partner[i])
-			continue
-		}
-		for j := max(around-near, 0); a[i].concurrent && j < min(around+near, len(b)); j++ {
-			if !taken[j] && b[j].concurrent && b[j].hash == a[i].hash {
-				partner[i], taken[j] = int32(j), true
-				break
-			}
-		}
-	}
 }
 
 // rowsOf lays the pairs out in the order of both sides, as far as they agree.

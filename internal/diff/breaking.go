@@ -97,6 +97,7 @@ func (b *breakage) input(at string, was, is gjson.Result, depth int) {
 		b.input(within(at, name.Str), property, now[name.Str], depth+1)
 	}
 	b.input(at+"[]", was.Get("items"), is.Get("items"), depth+1)
+	nested(at, was, is, depth, b.input)
 }
 
 // output finds what the old schema promised and the new one does not.
@@ -123,4 +124,26 @@ func (b *breakage) output(at string, was, is gjson.Result, depth int) {
 		b.output(within(at, name.Str), property, now[name.Str], depth+1)
 	}
 	b.output(at+"[]", was.Get("items"), is.Get("items"), depth+1)
+	nested(at, was, is, depth, b.output)
+}
+
+// nested applies a check to the named schemas that a $ref can point at, and to
+// the branches of a choice that has as many as before.
+func nested(at string, was, is gjson.Result, depth int, check func(at string, was, is gjson.Result, depth int)) {
+	for _, keyword := range []string{"$defs", "definitions"} {
+		now := is.Get(keyword).Map()
+		for name, schema := range was.Get(keyword).All() {
+			check(name.Str, schema, now[name.Str], depth+1)
+		}
+	}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		if old, now := was.Get(keyword).Array(), is.Get(keyword).Array(); len(old) == len(now) {
+			for i := range old {
+				// A branch that is still there has only moved.
+				if !slices.ContainsFunc(now[:min(len(now), 100)], func(branch gjson.Result) bool { return branch.Raw == old[i].Raw }) {
+					check(at, old[i], now[i], depth+1)
+				}
+			}
+		}
+	}
 }

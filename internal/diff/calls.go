@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
 )
@@ -68,8 +67,6 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func text(s string) gjson.Result { return gjson.Parse(strconv.Quote(s)) }
-
 func (c *Comparison) comparePair(p pair, counting bool) Changes {
 	a, b := &c.before.calls[p.a], &c.after.calls[p.b]
 	w := comparer{Rules: c.rules, counting: counting}
@@ -78,39 +75,48 @@ func (c *Comparison) comparePair(p pair, counting bool) Changes {
 		w.mark(path{{name: "order"}}, text("call "+strconv.Itoa(int(p.a)+1)), text("call "+strconv.Itoa(int(p.b)+1)))
 	}
 	if a.rawArguments != b.rawArguments || !whole {
-		recordA, requestA := c.before.read(a.asked)
-		recordB, requestB := c.after.read(b.asked)
-		if at := (path{{name: "arguments"}}); w.kept(at, recordA, recordB) {
+		keptA, requestA := c.before.read(a.asked)
+		keptB, requestB := c.after.read(b.asked)
+		if at := root("arguments"); w.kept(at, keptA, keptB) {
 			w.compare(at, argumentsOf(requestA), argumentsOf(requestB))
 		}
 	}
-	lost := a.status == session.Pending && (c.before.Lost > 0 || c.before.Live) || b.status == session.Pending && (c.after.Lost > 0 || c.after.Live)
 	switch {
-	case lost:
+	case c.before.mayLack(a) || c.after.mayLack(b):
 		w.note(listNotCompared, path{{name: "result"}}, gjson.Result{}, gjson.Result{}, "not in the recording")
 	case a.status != b.status:
-		w.mark(path{{name: "status"}}, text(string(a.status)), text(string(b.status)))
-		// A result and an error have nothing in common, so only the error is shown.
-		if was, is := c.before.errorOf(a), c.after.errorOf(b); (was.Exists() || is.Exists()) && w.ignoring(path{{name: "status"}}) == "" {
-			w.mark(path{{name: "error"}}, was, is)
-		}
+		w.statuses(a.status, b.status, c.before.errorOf(a), c.after.errorOf(b))
 	case a.rawOutcome != b.rawOutcome || !whole:
-		recordA, answerA := c.before.read(a.outcome)
-		recordB, answerB := c.after.read(b.outcome)
-		if w.kept(path{{name: "result"}}, recordA, recordB) {
+		keptA, answerA := c.before.read(a.outcome)
+		keptB, answerB := c.after.read(b.outcome)
+		if w.kept(path{{name: "result"}}, keptA, keptB) {
 			w.outcomes(answerA, answerB)
 		}
 	}
 	return w.Changes
 }
 
-// mark notes a change that holds in every mode, unless a pattern ignores it.
-func (c *comparer) mark(at path, a, b gjson.Result) {
-	if pattern := c.ignoring(at); pattern != "" {
-		c.note(listIgnored, at, a, b, "matches "+pattern)
-	} else {
-		c.note(listChanged, at, a, b, "")
+// statusPattern ignores a call's status. A bare "status" is a common field, and
+// ignoring that must not hide that a call now fails.
+const statusPattern = "call.status"
+
+func (c *comparer) statuses(a, b session.Status, errorA, errorB gjson.Result) {
+	if slices.ContainsFunc(c.Ignore, func(p Pattern) bool { return p.text == statusPattern }) {
+		c.note(listIgnored, root("status"), text(string(a)), text(string(b)), "matches "+statusPattern)
+		return
 	}
+	if change := c.note(listChanged, root("status"), text(string(a)), text(string(b)), ""); change != nil {
+		change.Pattern = statusPattern
+	}
+	// A result and an error have nothing in common, so only the error is shown.
+	if errorA.Exists() || errorB.Exists() {
+		c.mark(root("error"), errorA, errorB)
+	}
+}
+
+// mayLack reports whether a call's answer may be missing only from the recording.
+func (s *side) mayLack(c *call) bool {
+	return c.status == session.Pending && (s.Live || s.Lost+s.Damaged > 0)
 }
 
 func (s *side) errorOf(c *call) gjson.Result {
@@ -123,118 +129,10 @@ func (s *side) errorOf(c *call) gjson.Result {
 }
 
 // kept reports whether both messages were recorded whole, and notes it if not.
-func (c *comparer) kept(at path, a, b trace.Record) bool {
-	missing := cmp.Or(a.Payload, b.Payload)
+func (c *comparer) kept(at path, a, b trace.Payload) bool {
+	missing := cmp.Or(a, b)
 	if missing != trace.Whole {
 		c.note(listNotCompared, at, gjson.Result{}, gjson.Result{}, string(missing))
 	}
 	return missing == trace.Whole
-}
-
-func (c *comparer) outcomes(a, b jsonrpc.Message) {
-	resultA, errorA := outcomeOf(a)
-	resultB, errorB := outcomeOf(b)
-	c.compare(path{{name: "error"}}, errorA, errorB)
-	at := path{{name: "result"}}
-	if !resultA.IsObject() || !resultB.IsObject() || c.ignoring(at) != "" {
-		c.compare(at, resultA, resultB)
-		return
-	}
-	inA, inB := c.resultMembers(resultA), c.resultMembers(resultB)
-	// Servers repeat structured content as text, and one change must not count twice.
-	if c.repeats(resultA) && c.repeats(resultB) {
-		isContent := func(m member) bool { return m.name == "content" }
-		inA, inB = slices.DeleteFunc(inA, isContent), slices.DeleteFunc(inB, isContent)
-		c.alias, c.aliasSteps = at.member("content").element(0).member("text"), 2
-	}
-	c.members(at, inA, inB)
-}
-
-// repeats reports whether a result's only content is its structured content, as text.
-func (c *comparer) repeats(result gjson.Result) bool {
-	structured := result.Get("structuredContent")
-	if !structured.Exists() {
-		return false
-	}
-	content := result.Get("content").Array()
-	if len(content) != 1 {
-		return false
-	}
-	inText, isJSON := carried(content[0].Get("text").Str)
-	exact := comparer{Rules: Rules{Mode: Strict}}
-	return isJSON && (inText.Raw == structured.Raw || exact.digest(nil, inText).hash == exact.digest(nil, structured).hash)
-}
-
-// resultMembers leaves out what belongs to the protocol's revision, and not to the answer.
-func (c *comparer) resultMembers(result gjson.Result) []member {
-	members := membersOf(result)
-	for i, m := range members {
-		if m.name == "_meta" {
-			members[i].value = without(m.value, "io.modelcontextprotocol/serverInfo", "io.modelcontextprotocol/related-task")
-		}
-		if m.name == "_meta" && c.Mode != Strict {
-			members[i].value = without(members[i].value, "traceparent", "tracestate", "baggage")
-		}
-	}
-	return slices.DeleteFunc(members, func(m member) bool {
-		return m.name == "_meta" && m.value.Raw == "{}" || c.Mode != Strict &&
-			(m.name == "resultType" || m.name == "ttlMs" || m.name == "cacheScope" || m.name == "isError" && m.value.Type != gjson.True)
-	})
-}
-
-// without returns an object less some of its members.
-func without(object gjson.Result, names ...string) gjson.Result {
-	if !object.IsObject() {
-		return object
-	}
-	var kept []byte
-	for name, value := range object.All() {
-		if !slices.Contains(names, name.Str) {
-			kept = append(kept, ","+name.Raw+":"+value.Raw...)
-		}
-	}
-	return gjson.Parse("{" + string(kept[min(len(kept), 1):]) + "}")
-}
-
-// swapConcurrent pairs equal calls that ran at the same time by their outcomes,
-// since which of them got which answer is a matter of timing.
-func (c *Comparison) swapConcurrent() {
-	groups := map[uint64][]int{}
-	for row, p := range c.pairs {
-		if p.a < 0 || p.b < 0 {
-			continue
-		}
-		if a, b := &c.before.calls[p.a], &c.after.calls[p.b]; (a.concurrent || b.concurrent) && a.rawOutcome != b.rawOutcome && a.identity() == b.identity() {
-			groups[a.identity()] = append(groups[a.identity()], row)
-		}
-	}
-	outcome := func(s *side, at int32) uint64 {
-		_, m := s.read(s.calls[at].outcome)
-		result, failure := outcomeOf(m)
-		hasher := comparer{Rules: c.rules}
-		return mix(hasher.digest(path{{name: "result"}}, result).hash, hasher.digest(path{{name: "error"}}, failure).hash)
-	}
-	for _, rows := range groups {
-		if len(rows) < 2 {
-			continue
-		}
-		offered, given := map[uint64][]int32{}, map[int32]bool{}
-		var calls []int32
-		for _, row := range rows {
-			b := c.pairs[row].b
-			hash := outcome(c.after, b)
-			calls, offered[hash] = append(calls, b), append(offered[hash], b)
-		}
-		rows = slices.DeleteFunc(rows, func(row int) bool {
-			hash := outcome(c.before, c.pairs[row].a)
-			same := offered[hash]
-			if len(same) > 0 {
-				c.pairs[row].b, given[same[0]], offered[hash] = same[0], true, same[1:]
-			}
-			return len(same) > 0
-		})
-		for i, b := range slices.DeleteFunc(calls, func(b int32) bool { return given[b] }) {
-			c.pairs[rows[i]].b = b
-		}
-	}
 }

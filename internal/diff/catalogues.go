@@ -44,22 +44,17 @@ func (c *Comparison) compareCatalogues() {
 			}
 			continue
 		}
-		names := slices.Sorted(maps.Keys(a))
-		for _, name := range slices.Sorted(maps.Keys(b)) {
-			if !a[name].Exists() {
-				names = append(names, name)
-			}
-		}
-		for _, name := range names {
-			if d := c.compareDefinition(cat, a[name], b[name]); d.Kind != Unchanged {
+		pairing := comparer{Rules: Rules{Mode: Semantic}}
+		pairing.pairMembers(root(cat.member), a, b, func(was, is member) {
+			if d := c.compareDefinition(cat, was.value, is.value); d.Kind != Unchanged {
 				c.Definitions = append(c.Definitions, d)
 			}
-		}
+		})
 	}
 }
 
-// entries returns the last listing by name, or else why there is none.
-func (s *side) entries(method string, cat catalogue) (map[string]gjson.Result, string) {
+// entries returns the last listing in the order of its names, or else why there is none.
+func (s *side) entries(method string, cat catalogue) ([]member, string) {
 	l := s.listings[method]
 	switch {
 	case l == nil:
@@ -67,20 +62,19 @@ func (s *side) entries(method string, cat catalogue) (map[string]gjson.Result, s
 	case !l.complete:
 		return nil, "has only part of the list"
 	}
-	all := map[string]gjson.Result{}
+	var all []member
 	for _, page := range l.pages {
-		record, m := s.read(page)
-		if record.Payload != trace.Whole && cat.noun != "tool" { // metadata keeps tools' definitions
+		kept, m := s.read(page)
+		if kept == trace.Truncated || kept != trace.Whole && cat.noun != "tool" { // metadata keeps tools' definitions
 			return nil, "did not capture them"
 		}
 		for _, entry := range m.Result.Get(cat.member).Array() {
-			name := entry.Get(cat.key).String()
-			if cat.key != "name" {
-				name = Scrub(name)
-			}
-			all[name] = entry
+			all = append(all, member{entry.Get(cat.key).String(), entry})
 		}
 	}
+	slices.SortStableFunc(all, func(x, y member) int { return strings.Compare(x.name, y.name) })
+	// A page that was asked for twice lists nothing new.
+	all = slices.CompactFunc(all, func(x, y member) bool { return x.name == y.name })
 	return all, ""
 }
 
@@ -107,7 +101,10 @@ func (c *Comparison) compareDefinition(cat catalogue, a, b gjson.Result) Definit
 		w.Mode = Semantic
 	}
 	w.compare(at.member(d.Name), c.plainDefinition(a), c.plainDefinition(b))
-	c.Summary.Ignored += w.counts[listIgnored]
+	c.Summary.Ignored, c.Ignored = c.Summary.Ignored+w.counts[listIgnored], append(c.Ignored, w.Ignored...)
+	for _, field := range w.NotCompared {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s was not compared: it is %s.", field.Path, field.Reason))
+	}
 	if d.Changes = orEmpty(w.Changes.Changes); len(d.Changes) > 0 {
 		d.Kind, d.Breaks = Changed, orEmpty(breaks(d.Name, a, b))
 	}

@@ -146,6 +146,9 @@ func (c *Comparison) launchClauses() []string {
 		}
 		clauses = append(clauses, "the server no longer gets "+phrase.List(gone))
 	}
+	if f, changed := c.fact(factAddress); changed {
+		clauses = append(clauses, fmt.Sprintf("the client now connects to %s, not %s", f.After, f.Before))
+	}
 	if f, changed := c.fact(factFolder); changed {
 		clauses = append(clauses, fmt.Sprintf("the server now starts in %s, not %s", f.After, f.Before))
 	}

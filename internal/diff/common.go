@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-
-	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // A link joins an index in one sequence to an index in another.
@@ -35,14 +33,17 @@ func commonFrom(a, b []uint64, round int) []link {
 	}
 	inA, inB := a[head:len(a)-tail], b[head:len(b)-tail]
 	if len(inA) > 0 && len(inB) > 0 && round < maxRounds {
-		anchors, from := anchorsOf(inA, inB), link{}
+		anchors, final := anchorsOf(inA, inB)
+		var from link
 		for i := 0; len(anchors) > 0 && i <= len(anchors); i++ {
 			to := link{int32(len(inA)), int32(len(inB))}
 			if i < len(anchors) {
 				to = anchors[i]
 			}
-			for _, l := range commonFrom(inA[from.a:to.a], inB[from.b:to.b], round+1) {
-				links = append(links, link{int32(head) + from.a + l.a, int32(head) + from.b + l.b})
+			if !final && from.a < to.a && from.b < to.b {
+				for _, l := range commonFrom(inA[from.a:to.a], inB[from.b:to.b], round+1) {
+					links = append(links, link{int32(head) + from.a + l.a, int32(head) + from.b + l.b})
+				}
 			}
 			if from = (link{to.a + 1, to.b + 1}); i < len(anchors) {
 				links = append(links, link{int32(head) + to.a, int32(head) + to.b})
@@ -67,8 +68,8 @@ func sharedEnds(n, m int, same func(i, j int) bool) (head, tail int) {
 }
 
 // anchorsOf returns links that can be trusted, to cut two sequences at. In long
-// ones those are the items that occur once in each.
-func anchorsOf(a, b []uint64) []link {
+// ones those are the items that occur once in each. final means that nothing between them matches.
+func anchorsOf(a, b []uint64) (links []link, final bool) {
 	const short = 200
 	type tally struct{ inA, inB, atB, id int32 }
 	tallies := make(map[uint64]tally, len(b))
@@ -84,7 +85,7 @@ func anchorsOf(a, b []uint64) []link {
 	}
 	// What only one side has can never be linked, and would use up the search's budget.
 	var unique []link
-	var ids [2][]rune
+	var ids [2][]int32
 	var places [2][]int32
 	for side, tokens := range [][]uint64{a, b} {
 		for i, token := range tokens {
@@ -99,17 +100,13 @@ func anchorsOf(a, b []uint64) []link {
 	}
 	// A few unique items among many repeats may have moved, and must not decide the order.
 	if len(ids[0]) > short && len(unique) > len(ids[0])/4 {
-		return rising(unique)
+		return rising(unique), false
 	}
-	var links []link
-	i, j := 0, 0
-	for _, d := range append(lcs.DiffRunes(ids[0], ids[1]), lcs.Diff{Start: len(ids[0])}) {
-		for ; i < d.Start; i, j = i+1, j+1 {
-			links = append(links, link{places[0][i], places[1][j]})
-		}
-		i, j = d.End, d.ReplEnd
+	links = fewestEdits(ids[0], ids[1])
+	for i, l := range links {
+		links[i] = link{places[0][l.a], places[1][l.b]}
 	}
-	return links
+	return links, true
 }
 
 // rising returns the most links, of some that are sorted by a, whose b rises too.

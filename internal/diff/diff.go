@@ -40,6 +40,8 @@ type Comparison struct {
 	Definitions []Definition // tools, prompts and resources that differ
 	Facts       []Fact
 	Findings    []FindingDiff
+	// Ignored lists the fields of definitions that Summary.Ignored counts.
+	Ignored []Change
 	// Notes say what else could not be compared.
 	Notes []string
 
@@ -73,7 +75,11 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 		c.Close()
 		return nil, err
 	}
-	c.pairs = align(c.before.calls, c.after.calls)
+	if c.before.Header.Capture == trace.Metadata || c.after.Header.Capture == trace.Metadata {
+		c.before.forgetArguments()
+		c.after.forgetArguments()
+	}
+	c.pairs = align(c.before, c.after)
 	c.swapConcurrent()
 	c.judge(ctx)
 	c.compareCatalogues()

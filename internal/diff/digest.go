@@ -33,16 +33,15 @@ func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
 		return xxhash.Sum64String(v.Raw)
 	case v.IsObject():
 		for name, member := range v.All() {
-			// The path is used up before the next member, so its memory can be shared.
-			if below := append(at, step{name: name.Str}); c.ignoring(below) == "" { //nolint:gocritic // see above
-				h += mix(xxhash.Sum64String(c.normal(name.Str)), c.hash(below, member, sketch))
+			if below := at.member(name.Str); c.ignoring(below) == "" {
+				h += mix(xxhash.Sum64String(c.normal("", name.Str)), c.hash(below, member, sketch))
 			}
 		}
 		return h
 	case v.IsArray():
 		shapes, i := map[uint64]bool{}, 0
 		for element := range v.Values() {
-			below := append(at, step{strconv.Itoa(i), true}) //nolint:gocritic // as for members
+			below := at.element(i)
 			if i++; c.ignoring(below) != "" {
 				continue
 			}
@@ -55,30 +54,48 @@ func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
 		return h
 	}
 	text := v.Raw
-	switch inner, isJSON := carried(v.Str); {
-	case isJSON:
+	if v.Type == gjson.String {
+		text = v.Str
+		if data, isText, _ := binary(at, v); isText {
+			text = data
+		}
+	}
+	switch inner, prose, isJSON := carried(text); {
+	case isJSON && c.Mode == Structural:
 		return mix(h, c.hash(at, inner, sketch))
+	case isJSON:
+		return mix(xxhash.Sum64String(c.normal(at.key(), prose)), c.hash(at, inner, sketch))
 	case c.Mode == Structural || c.Mode == Semantic && noisyValue(at.key(), v) != "":
 		text = ""
 	case v.Type == gjson.Number:
 		text = canonicalNumber(v.Raw)
 	case v.Type == gjson.String:
-		text = v.Str
-		if data, isText, _ := binary(at, v); isText {
-			text = data
-		}
-		text = c.normal(text)
+		text = c.normal(at.key(), text)
 	}
 	h = mix(h, xxhash.Sum64String(text))
-	*sketch |= 1 << (mix(h, xxhash.Sum64String(at.key())) % 64)
+	mark := func(leaf uint64) {
+		// Arguments have few leaves, so each can take two bits, and is seldom mistaken for another.
+		if *sketch |= 1 << (leaf % 64); len(at) > 0 && at[0].name == "arguments" {
+			*sketch |= 1 << (leaf >> 58)
+		}
+	}
+	// The words of a short phrase count as leaves too, so that a reworded query is like its original.
+	const words = 8
+	if v.Type == gjson.String && len(text) < maxShown && strings.Count(text, " ") < words && strings.Contains(text, " ") {
+		for word := range strings.FieldsSeq(text) {
+			mark(xxhash.Sum64String(word))
+		}
+	}
+	mark(mix(h, xxhash.Sum64String(at.key())))
 	return h
 }
 
-func (c *comparer) normal(text string) string {
+func (c *comparer) normal(key, text string) string {
 	if c.Mode == Strict {
 		return text
 	}
-	return Scrub(text)
+	scrubbed, _ := scrub(key, text)
+	return scrubbed
 }
 
 // canonicalNumber is the same for two ways to write one number, and keeps every digit.

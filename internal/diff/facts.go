@@ -36,6 +36,7 @@ const (
 	factPath      = "PATH"
 	factVariables = "variables"
 	factClient    = "client"
+	factAddress   = "address"
 )
 
 func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
@@ -53,6 +54,8 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	c.compareCapabilities("server", c.before.Server.Capabilities, c.after.Server.Capabilities)
 	c.compareCapabilities("client", c.before.Client.Capabilities, c.after.Client.Capabilities)
 
+	fact("transport", func(s *side) string { return s.Header.Transport })
+	fact(factAddress, func(s *side) string { return s.Header.URL })
 	fact(factCommand, func(s *side) string { return launch.Join(s.Header.Launch.Argv) })
 	fact(factProgram, func(s *side) string { return cmp.Or(s.Header.Launch.Program, "not found") })
 	a, b := c.before.Header.Launch, c.after.Header.Launch
@@ -68,6 +71,9 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	}
 	c.compareLatency()
 	for name, s := range map[string]*side{"earlier": c.before, "later": c.after} {
+		if s.Live {
+			c.Notes = append(c.Notes, "The "+name+" session is still being recorded, so calls may be missing from it.")
+		}
 		if s.Lost+s.Damaged > 0 {
 			c.Notes = append(c.Notes, "The "+name+" session lacks "+phrase.Count(s.Lost+s.Damaged, "record")+", so calls may be missing from it.")
 		}

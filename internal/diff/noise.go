@@ -6,117 +6,25 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/tidwall/gjson"
 )
 
-// Noise is what differs between two runs of the same behaviour. A date with no
-// time of day is not noise: it is more often a due date than a timestamp.
-
-// A shape is one kind of noise inside text.
-type shape struct {
-	name string
-	// hints are cheap to look for, and text with none of them cannot hold the shape.
-	hints   []string
-	pattern func() *regexp.Regexp
-	// noisy picks the noise out of a match, as offsets in it. Nil takes the whole match.
-	noisy func(match string) [][2]int
-}
-
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-const (
-	month   = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?`
-	weekday = `(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?`
-	date    = `(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|` + weekday + `(?:\d\d? ` + month + ` \d{4}|` + month + ` +\d\d?(?:,? \d{4})?))`
-	half    = `(?:[ \x{202f}]?[AaPp][Mm]\b)?`
-	zone    = `(?:Z| ?(?:GMT|UTC)(?:[+-]\d\d:?\d\d)?(?: \([A-Za-z ]+\))?| ?[+-]\d\d:?\d\d(?: [A-Z]{3,4}\b)?)?`
-	seconds = `:[0-5]\d(?:[.,]\d+)?`
-)
-
-var shapes = []shape{
-	{name: "uuid", hints: []string{"-"}, pattern: lazily(`(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)},
-	// A time with no date needs its seconds, so that a score or an opening hour is none.
-	{name: "time", hints: []string{":"}, pattern: lazily(
-		date + `(?:T|,? (?:at )?)[0-2]?\d:[0-5]\d(?:` + seconds + `)?` + half + zone + `|\b[0-2]?\d:[0-5]\d` + seconds + half + zone)},
-	{name: "time", hints: []string{"T"}, pattern: lazily(`20\d{6}T\d{6}Z?`)},
-	{name: "time", hints: []string{" 1", "=1", ":1"}, noisy: lastWord,
-		pattern: lazily(`(?i)(?:\bat|time(?:stamp)?|\bts|epoch|since|as of)(?: is)?["':= ]{1,3}1[3-9]\d{8}(?:\d{3}){0,3}(?:\.\d+)?\b`)},
-	{name: "cursor", hints: []string{"ursor", "oken", "URSOR", "OKEN"}, noisy: opaqueWord,
-		pattern: lazily(`(?i)(?:cursor|token)(?: is)?["'` + "`" + `:= ]{1,4}[\w+/-]{6,}={0,2}`)},
-	{name: "temp", hints: []string{"tmp", "Temp", "/folders/"}, noisy: randomFolders,
-		pattern: lazily(`(?:^|[^\w/.-]|//)(?:(?:/private)?(?:/var)?/tmp|(?:/private)?/var/folders/[\w+-]+/[\w+-]+/T)/[\w./+@-]*\w|\\Temp\\[\w.\\+@-]*\w`)},
-}
-
-func lastWord(match string) [][2]int {
-	return [][2]int{{strings.LastIndexAny(match, "\"'`:= ") + 1, len(match)}}
-}
-
-func opaqueWord(match string) [][2]int {
-	span := lastWord(strings.TrimRight(match, "="))
-	if span[0][1] = len(match); !opaque(match[span[0][0]:], 6) {
-		return nil
-	}
-	return span
-}
-
-// opaque reports whether a word looks generated. An address on a blockchain is a business value.
-func opaque(word string, shortest int) bool {
-	has := func(class func(rune) bool) bool { return strings.ContainsFunc(word, class) }
-	mixed := has(unicode.IsLetter) && has(unicode.IsDigit) || len(word) >= 12 && has(unicode.IsLower) && strings.ContainsFunc(word[1:], unicode.IsUpper)
-	return len(word) >= shortest && mixed && !has(unicode.IsSpace) && !strings.HasPrefix(word, "0x")
-}
-
-var (
-	tempRoot   = lazily(`^.*?(?:/tmp|/var/folders/[^/]+/[^/]+/T|\\Temp)[/\\]`)
-	pathPart   = lazily(`[^/\\]+`)
-	randomName = lazily(`^tmp\w{6}|\d{5}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]`)
-)
-
-// randomFolders keeps the names that a program chose, so that a.txt and b.txt in
-// two temporary folders still differ.
-func randomFolders(match string) [][2]int {
-	root := len(tempRoot().FindString(match))
-	parts := pathPart().FindAllStringIndex(match[root:], -1)
-	var spans [][2]int
-	for i, part := range parts {
-		name := match[root+part[0] : root+part[1]]
-		switch {
-		case i == 0: // with the root, which differs between systems
-			spans = append(spans, [2]int{strings.IndexAny(match, `/\`), root + part[1]})
-		case randomName().MatchString(name) || i < len(parts)-1 && strings.ContainsFunc(name, unicode.IsDigit):
-			spans = append(spans, [2]int{root + part[0], root + part[1]})
-		}
-	}
-	return spans
-}
+// Noise is what differs between two runs of the same behaviour. Every compared
+// text is searched for it, so each finder looks for a byte that its kind must
+// hold, and no expression runs over a whole text.
 
 type noiseSpan struct {
 	start, end int
 	name       string
 }
 
-// noiseIn returns the noise in a text, in order and without overlaps.
-func noiseIn(text string) []noiseSpan {
-	var spans []noiseSpan
-	hasDigit := strings.ContainsAny(text, "0123456789")
-	for _, s := range shapes {
-		if s.name == "time" && !hasDigit || s.name == "uuid" && strings.Count(text, "-") < 4 ||
-			!slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
-			continue
-		}
-		for _, at := range s.pattern().FindAllStringIndex(text, -1) {
-			parts := [][2]int{{0, at[1] - at[0]}}
-			if s.noisy != nil {
-				parts = s.noisy(text[at[0]:at[1]])
-			}
-			for _, part := range parts {
-				spans = append(spans, noiseSpan{at[0] + part[0], at[0] + part[1], s.name})
-			}
-		}
-	}
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// noiseIn appends the noise in a text, in order and without overlaps, to an empty
+// list. key is the name that the text is under, if it has one.
+func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
+	spans = findTempPaths(findTokens(findTimes(findUUIDs(spans, text), key, text), text), text)
 	slices.SortStableFunc(spans, func(a, b noiseSpan) int { return a.start - b.start })
 	kept := spans[:0]
 	for _, span := range spans {
@@ -131,42 +39,120 @@ func noiseIn(text string) []noiseSpan {
 
 // Scrub replaces each piece of noise in a text by the name of its kind, as in <time>.
 func Scrub(text string) string {
-	spans := noiseIn(text)
+	scrubbed, _ := scrub("", text)
+	return scrubbed
+}
+
+// scrub also returns the kind of the first noise.
+func scrub(key, text string) (scrubbed, kind string) {
+	spans := noiseIn(make([]noiseSpan, 0, 4), key, text)
 	if len(spans) == 0 {
-		return text
+		return text, ""
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	done := 0
 	for _, span := range spans {
-		out.WriteString(text[done:span.start] + "<" + span.name + ">")
+		for _, part := range [...]string{text[done:span.start], "<", span.name, ">"} {
+			out.WriteString(part)
+		}
 		done = span.end
 	}
-	return out.String() + text[done:]
+	out.WriteString(text[done:])
+	return out.String(), spans[0].name
 }
 
-var (
-	cursorKey = lazily(`(?i)(cursor|(page|next|prev|previous|continuation|sync|resume|progress)[_-]?token|^request_?state)$`)
-	tokenKey  = lazily(`(?i)token$`)
-	timeKey   = lazily(`(?i:(^|[_-])(at|ts|on|now|epoch)|time|timestamp|date|created|updated|modified|expires|expiry)([_-]?(?i:ms|millis|unix))?$|[a-z](At|Ts|On)(Ms)?$`)
-)
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+func isHex(b byte) bool    { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
 
-// noisyValue returns the kind of noise that a value is because of its key, or "".
-func noisyValue(key string, v gjson.Result) string {
-	switch {
-	case v.Type != gjson.String && v.Type != gjson.Number || v.Raw == `""`:
-		return ""
-	case len(key) >= len("cursor") && strings.ContainsAny(key[len(key)-1:], "rRnNeE") && cursorKey().MatchString(key):
-		return "cursor"
-	case v.Type == gjson.String && opaque(v.Str, 8) && tokenKey().MatchString(key):
-		return "token"
-	case isEpoch(strings.Trim(v.Raw, `"`)) && timeKey().MatchString(key):
-		return "time"
+// byteAt returns 0 outside the text.
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return 0
 	}
-	return ""
+	return text[i]
 }
 
-// isEpoch reports whether digits count seconds, or finer units, to a day from 2001 to 2065.
-func isEpoch(number string) bool {
-	whole, _, _ := strings.Cut(number, ".")
-	return len(whole) >= 10 && len(whole) <= 19 && len(whole)%3 == 1 && (whole[0] == '1' || whole[0] == '2') && strings.Trim(whole, "0123456789") == ""
+// shaped reports whether the text at i has a shape in which 9 is any digit and x any hex digit.
+func shaped(text string, i int, shape string) bool {
+	if i < 0 || i+len(shape) > len(text) {
+		return false
+	}
+	for n := range len(shape) {
+		if want, b := shape[n], text[i+n]; b != want && (want != '9' || !isDigit(b)) && (want != 'x' || !isHex(b)) {
+			return false
+		}
+	}
+	return true
+}
+
+// skip returns the end of the run of a class of bytes that starts at i.
+func skip(text string, i int, class func(byte) bool) int {
+	for i < len(text) && class(text[i]) {
+		i++
+	}
+	return i
+}
+
+// nextIndex is strings.Index from an offset.
+func nextIndex(text string, from int, sought string) int {
+	if i := strings.Index(text[from:], sought); i >= 0 {
+		return from + i
+	}
+	return -1
+}
+
+func findUUIDs(spans []noiseSpan, text string) []noiseSpan {
+	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+	for i := nextIndex(text, 0, "-"); i >= 0; i = nextIndex(text, i+1, "-") {
+		if start := i - 8; byteAt(text, i+5) == '-' && shaped(text, start, shape) {
+			spans, i = append(spans, noiseSpan{start, start + len(shape), "uuid"}), start+len(shape)-1
+		}
+	}
+	return spans
+}
+
+var tokenLead = lazily(`^(?: is| was)?[\\"'` + "`" + `:=>* ]{1,6}`)
+
+// findTokens finds a generated word after "cursor" or "token", and encoded JSON such as a JWT.
+func findTokens(spans []noiseSpan, text string) []noiseSpan {
+	wordAt := func(start int) string {
+		end := skip(text, start, func(b byte) bool { return isLetter(b) || isDigit(b) || strings.IndexByte("_+/-.%~", b) >= 0 })
+		return strings.TrimRight(text[start:skip(text, end, func(b byte) bool { return b == '=' })], ".")
+	}
+	for _, lead := range [...]struct{ tail, kind string }{{"ursor", "cursor"}, {"URSOR", "cursor"}, {"oken", "token"}, {"OKEN", "token"}} {
+		for i := nextIndex(text, 0, lead.tail); i >= 0; i = nextIndex(text, i, lead.tail) {
+			named := byteAt(text, i-1)|0x20 == lead.kind[0]
+			i += len(lead.tail)
+			if gap := len(tokenLead().FindString(text[i:min(i+10, len(text))])); named && gap > 0 {
+				word := wordAt(i + gap)
+				if opaque(word, 6) || len(word) >= 4 && strings.HasSuffix(word, "=") {
+					spans = append(spans, noiseSpan{i + gap, i + gap + len(word), lead.kind})
+				}
+				i += gap + max(len(word)-len("cursor"), 0) // the word may be the next lead
+			}
+		}
+	}
+	for i := nextIndex(text, 0, "eyJ"); i >= 0; i = nextIndex(text, i, "eyJ") {
+		word := wordAt(i)
+		if strings.Count(word, ".") == 2 && strings.Contains(word, ".eyJ") {
+			spans = append(spans, noiseSpan{i, i + len(word), "token"})
+		}
+		i += len(word)
+	}
+	return spans
+}
+
+var ticker = lazily(`^(?:\d{1,7}[A-Z]{2,8}|[A-Z]{2,8}\d{1,2})(?:[-/][A-Z]{2,5})?$|^[A-Za-z]+[-_]?[vV]?\d+\.\d[\d.]*$`)
+
+// opaque reports whether a word looks generated. A ticker, a version and an
+// address on a blockchain are business values.
+func opaque(word string, shortest int) bool {
+	has := func(class func(rune) bool) bool { return strings.ContainsFunc(word, class) }
+	if len(word) < shortest || has(unicode.IsSpace) || strings.HasPrefix(word, "0x") {
+		return false
+	}
+	mixed := has(unicode.IsLetter) && has(unicode.IsDigit) || len(word) >= 12 && has(unicode.IsLower) && strings.ContainsFunc(word[1:], unicode.IsUpper)
+	return mixed && (len(word) > 20 || !ticker().MatchString(word))
 }

@@ -16,8 +16,12 @@ type step struct {
 // A path leads to a value, and through any JSON that a string on the way carries.
 type path []step
 
-func (p path) member(name string) path { return append(slices.Clip(p), step{name: name}) }
-func (p path) element(i int) path      { return append(slices.Clip(p), step{strconv.Itoa(i), true}) }
+// root starts a path, with room to grow.
+func root(name string) path { return append(make(path, 0, 8), step{name: name}) }
+
+// member and element share p's memory, so each result is good only until the next.
+func (p path) member(name string) path { return append(p, step{name: name}) }
+func (p path) element(i int) path      { return append(p, step{strconv.Itoa(i), true}) }
 
 // key returns the name of the nearest member.
 func (p path) key() string {
@@ -31,7 +35,8 @@ func (p path) key() string {
 
 func (p path) String() string { return p.write(false) }
 
-// pattern returns what ignores this field in every element of each list on the way.
+// pattern returns what ignores this field in every element of each list on the way,
+// and under every name that is noise.
 func (p path) pattern() string { return p.write(true) }
 
 func (p path) write(anyIndex bool) string {
@@ -42,7 +47,9 @@ func (p path) write(anyIndex bool) string {
 			out.WriteString("[*]")
 		case s.isIndex:
 			out.WriteString("[" + s.name + "]")
-		case s.name == "" || strings.ContainsAny(s.name, ".[]\"*$ \t\n"):
+		case anyIndex && Scrub(s.name) != s.name:
+			out.WriteString(".*")
+		case s.name == "" || strings.ContainsAny(s.name, ".[]\"*$ ") || strings.ContainsFunc(s.name, func(r rune) bool { return !strconv.IsPrint(r) }):
 			out.WriteString("[" + strconv.Quote(s.name) + "]")
 		default:
 			out.WriteString("." + s.name)

@@ -1,9 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -25,11 +25,23 @@ type side struct {
 	subjects map[subject]*subject
 	listings map[string]*listing // by method
 
-	rules   Rules
-	current *trace.Record // the one being paired
-	open    map[int]int32 // from a row to its call
-	running int           // calls that await their answer
+	rules Rules
+	open  map[*session.Call]int32 // from a call that awaits its answer to its index
+	// last is the message that was paired last, which spares reading it again.
+	last struct {
+		jsonrpc.Message
+		part
+		payload trace.Payload
+	}
 }
+
+// A part is a session.Part in less memory.
+type part struct {
+	offset        int64
+	length, index int32
+}
+
+func partOf(p session.Part) part { return part{p.Place.Offset, p.Place.Length, p.Index} }
 
 // A subject is what a call is of, and stands for it in many calls.
 type subject struct {
@@ -42,7 +54,8 @@ type call struct {
 	arguments digest
 	// rawArguments and rawOutcome hash the bytes, so that most calls are found the same without a read.
 	rawArguments, rawOutcome uint64
-	asked, outcome           session.Part // outcome is zero if there is none
+	plainOutcome             uint64 // outcomeHash, once it is asked for
+	asked, outcome           part   // outcome is zero if there is none
 	took                     time.Duration
 	row                      int32
 	status                   session.Status
@@ -55,27 +68,17 @@ func (c *call) identity() uint64 { return mix(c.hash, c.arguments.hash) }
 
 // A listing is where the pages of the last list of tools, prompts or resources are.
 type listing struct {
-	pages    []session.Part
+	pages    []part
 	complete bool
+	headless bool // its first page is not in the recording
 }
 
 func readSide(ctx context.Context, path string, o Options, progress func(read int64)) (*side, error) {
-	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[int]int32{}, rules: o.Rules}
+	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
-	unsettled := map[int]*session.Call{}
 	var err error
-	s.Checker, err = lint.Open(path, o.Lint, session.Observer{
-		Record: func(r *trace.Record) { s.current = r },
-		Started: func(c *session.Call) {
-			unsettled[c.Index] = c
-			s.started(c)
-		},
-		Settled: func(c *session.Call) {
-			delete(unsettled, c.Index)
-			s.settled(c)
-		},
-	})
+	s.Checker, err = lint.Open(path, o.Lint, session.Observer{Message: s.sighted, Settled: s.settled})
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +88,12 @@ func readSide(ctx context.Context, path string, o Options, progress func(read in
 			err = ctx.Err()
 		}
 	}
-	for _, c := range unsettled { // of a live session
+	for c := range s.open { // of a live session
 		s.settled(c)
+	}
+	markConcurrent(s.calls)
+	if len(s.calls) > 0 {
+		s.read(s.calls[0].asked) // the first read of a file in UTF-16 decodes it, and must not be concurrent
 	}
 	if err != nil {
 		s.Close()
@@ -94,24 +101,24 @@ func readSide(ctx context.Context, path string, o Options, progress func(read in
 	return s, err
 }
 
-// message returns a part, from memory if it is the record being paired.
-func (s *side) message(p session.Part) (trace.Record, jsonrpc.Message) {
-	if s.current != nil && s.current.Place == p.Place {
-		return *s.current, nth(s.current.Message, p.Index)
+// message returns a part, from memory if it was the last to be paired.
+func (s *side) message(p part) (trace.Payload, jsonrpc.Message) {
+	if s.last.part == p {
+		return s.last.payload, s.last.Message
 	}
 	return s.read(p)
 }
 
-// read is safe for concurrent use.
-func (s *side) read(p session.Part) (trace.Record, jsonrpc.Message) {
-	if p.Place.Length == 0 {
-		return trace.Record{}, jsonrpc.Message{}
+// read returns a part, and how much of it was kept. It is safe for concurrent use.
+func (s *side) read(p part) (trace.Payload, jsonrpc.Message) {
+	if p.length == 0 {
+		return trace.Whole, jsonrpc.Message{}
 	}
-	record, err := s.RecordAt(p.Place)
-	if err != nil {
-		return trace.Record{Payload: trace.Truncated}, jsonrpc.Message{}
+	record, err := s.RecordAt(trace.Place{Offset: p.offset, Length: p.length})
+	if err != nil || record.Type != trace.Message {
+		return trace.Truncated, jsonrpc.Message{}
 	}
-	return record, nth(record.Message, p.Index)
+	return record.Payload, nth(record.Message, p.index)
 }
 
 func nth(raw string, index int32) jsonrpc.Message {
@@ -125,7 +132,7 @@ func nth(raw string, index int32) jsonrpc.Message {
 
 func argumentsOf(request jsonrpc.Message) gjson.Result {
 	if request.Method == "resources/read" {
-		return gjson.Parse(`{"uri":` + request.Params.Get("uri").Raw + `}`)
+		return gjson.Parse(`{"uri":` + cmp.Or(request.Params.Get("uri").Raw, "null") + `}`)
 	}
 	if arguments := request.Params.Get("arguments"); arguments.Type != gjson.Null {
 		return arguments
@@ -133,53 +140,47 @@ func argumentsOf(request jsonrpc.Message) gjson.Result {
 	return gjson.Parse("{}")
 }
 
-// outcomeOf returns a response's result or error, or those in a task's last status.
-func outcomeOf(m jsonrpc.Message) (result, failure gjson.Result) {
-	if result, failure = m.Result, m.Error; m.Kind == jsonrpc.Notification {
-		result = m.Params
+func (s *side) sighted(m *session.Sighting) {
+	c := m.Call
+	if c == nil || len(c.Parts) == 0 || c.Parts[len(c.Parts)-1].Place != m.Record.Place {
+		return
 	}
-	if strings.Contains(result.Raw, `"taskId"`) && result.Get("taskId").Exists() && result.Get("status").Exists() {
-		return result.Get("result"), result.Get("error")
-	}
-	return result, failure
-}
-
-func (s *side) started(c *session.Call) {
-	if c.From != trace.Client || !slices.Contains(compared, c.Method) {
+	s.last.Message, s.last.part, s.last.payload = m.Message, partOf(c.Parts[len(c.Parts)-1]), m.Record.Payload
+	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || !slices.Contains(compared, c.Method) {
 		return
 	}
 	key := subject{method: c.Method, name: c.Name}
-	if s.subjects[key] == nil {
-		s.subjects[key] = &subject{c.Method, c.Name, xxhash.Sum64String(c.Method + "\n" + Scrub(c.Name))}
+	of := s.subjects[key]
+	if of == nil {
+		of = &subject{c.Method, c.Name, xxhash.Sum64String(c.Method + "\n" + Scrub(c.Name))}
+		s.subjects[key] = of
 	}
-	_, request := s.message(c.Parts[0])
-	arguments, hasher := argumentsOf(request), comparer{Rules: s.rules}
-	if s.running > 0 {
-		s.calls[len(s.calls)-1].concurrent = true
+	arguments, hasher := m.Arguments, comparer{Rules: s.rules}
+	if !arguments.IsObject() {
+		arguments = argumentsOf(m.Message)
 	}
-	s.open[c.Index] = int32(len(s.calls))
-	s.calls = append(s.calls, call{
-		subject: s.subjects[key], arguments: hasher.digest(path{{name: "arguments"}}, arguments), rawArguments: xxhash.Sum64String(arguments.Raw),
-		asked: c.Parts[0], row: int32(c.Index), concurrent: s.running > 0,
-	})
-	s.running++
+	one := call{subject: of, rawArguments: xxhash.Sum64String(arguments.Raw), asked: s.last.part, row: int32(c.Index)}
+	if m.Record.Payload == trace.Whole {
+		one.arguments = hasher.digest(root("arguments"), arguments)
+	}
+	s.open[c] = int32(len(s.calls))
+	s.calls = append(s.calls, one)
 }
 
 func (s *side) settled(c *session.Call) {
-	if _, isListing := catalogues[c.Method]; isListing && c.Status == session.OK {
-		s.listed(c)
-	}
-	at, isOpen := s.open[c.Index]
+	at, isOpen := s.open[c]
 	if !isOpen {
+		if _, isListing := catalogues[c.Method]; isListing && c.Status == session.OK {
+			s.listed(c)
+		}
 		return
 	}
-	delete(s.open, c.Index)
-	s.running--
+	delete(s.open, c)
 	one := &s.calls[at]
 	one.status, one.took, one.whole = c.Status, c.Took(), !c.Redacted && c.Payload == trace.Whole
-	// What comes after the client gave up is a matter of timing.
-	if c.Outcome > 0 && c.Status != session.Cancelled {
-		one.outcome = c.Parts[c.Outcome]
+	// What comes after the client gave up is a matter of timing, and a task's handle is no outcome.
+	if c.Outcome > 0 && c.Status != session.Cancelled && c.Status != session.Pending {
+		one.outcome = partOf(c.Parts[c.Outcome])
 		_, m := s.message(one.outcome)
 		result, failure := outcomeOf(m)
 		one.rawOutcome = mix(xxhash.Sum64String(result.Raw), xxhash.Sum64String(failure.Raw))
@@ -187,13 +188,22 @@ func (s *side) settled(c *session.Call) {
 }
 
 func (s *side) listed(c *session.Call) {
-	_, request := s.message(c.Parts[0])
-	record, response := s.message(c.Parts[c.Outcome])
-	l := s.listings[c.Method]
-	if !request.Params.Get("cursor").Exists() || l == nil {
-		l = &listing{}
+	_, request := s.message(partOf(c.Parts[0]))
+	page := partOf(c.Parts[c.Outcome])
+	payload, response := s.message(page)
+	l, isFirst := s.listings[c.Method], request.Params.Get("cursor").String() == ""
+	if isFirst || l == nil {
+		l = &listing{headless: !isFirst}
 		s.listings[c.Method] = l
 	}
-	l.pages = append(l.pages, c.Parts[c.Outcome])
-	l.complete = response.Result.Get("nextCursor").Str == "" && record.Payload != trace.Truncated
+	l.pages = append(l.pages, page)
+	l.complete = !l.headless && response.Result.Get("nextCursor").String() == "" && payload != trace.Truncated
+}
+
+// forgetArguments leaves calls to be known by their names, for a comparison
+// with a session that captured no arguments.
+func (s *side) forgetArguments() {
+	for i := range s.calls {
+		s.calls[i].arguments = digest{}
+	}
 }

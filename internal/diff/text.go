@@ -91,7 +91,7 @@ var wordPattern = lazily(`[\pL\pN_]+(?:[.,]\pN+)*|\s+|.`)
 func wordsOf(line string, scrub bool) (words []string, tokens []uint64) {
 	var spans []noiseSpan
 	if scrub {
-		spans = noiseIn(line)
+		spans = noiseIn(nil, "", line)
 	}
 	done := 0
 	for _, span := range append(spans, noiseSpan{start: len(line), end: len(line)}) {

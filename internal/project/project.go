@@ -21,6 +21,7 @@ const FileName = ".sightglass.yaml"
 type File struct {
 	Path  string // empty if there is no file
 	Check Check
+	Diff  Diff
 }
 
 // Find reads the nearest file in dir or above it. Having none is no error.
@@ -63,5 +64,6 @@ func parse(path string, data []byte) (*File, error) {
 func (f *File) read(root *yaml.Node) error {
 	return mapping(fields{
 		"check": f.Check.reader(filepath.Dir(f.Path)),
+		"diff":  f.Diff.reader(),
 	})(root)
 }

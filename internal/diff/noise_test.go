@@ -1,0 +1,132 @@
+package diff
+
+import "testing"
+
+// surroundings are where a value turns up: alone, in a sentence, on a line of its own, and in carried JSON.
+var surroundings = map[string]func(string) string{
+	"alone":    func(v string) string { return `{"note":` + quoted(v) + `}` },
+	"sentence": func(v string) string { return `{"note":` + quoted("The report ("+v+") has 3 rows.") + `}` },
+	"line":     func(v string) string { return `{"note":` + quoted("Report\n"+v+"\nEnd") + `}` },
+	"carried":  func(v string) string { return `{"note":` + quoted(`{"rows":[{"n":1},{"v":`+quoted(v)+`}]}`) + `}` },
+}
+
+func TestNoiseInText(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"2026-03-14T09:00:00Z", "2026-04-15T17:31:07.123456Z"},
+		{"2026-03-14T09:00:00+01:00", "2026-04-15T17:31:07.5-07:00"},
+		{"2026-03-14T09:00:00+01:00[Europe/Paris]", "2026-04-15T17:31:07Z[Etc/UTC]"},
+		{"2026-03-14 09:00", "2026-04-15 17:31"},
+		{"2026-03-14 09:00:00.12+00", "2026-04-15 17:31:07+02"},
+		{"2026-03-14 09:00:00,120 INFO ready", "2026-04-15 17:31:07,998 INFO ready"},
+		{"2026-03-14 09:00:00.1 +0000 UTC m=+0.000012", "2026-04-15 17:31:07.2 +0200 CEST m=+3.25"},
+		{"2026/03/14 09:00:00", "2026/04/15 17:31:07"},
+		{"Sat, 14 Mar 2026 09:00:00 GMT", "Wed, 15 Apr 2026 17:31:07 GMT"},
+		{"Sat Mar 14 2026 09:00:00 GMT+0000 (Coordinated Universal Time)", "Wed Apr 15 2026 17:31:07 GMT+0200 (Central European Summer Time)"},
+		{"Wed Dec 31 09:00:00 2025", "Thu Jan  1 17:31:07 2026"},
+		{"Wed Dec 31 09:00:00 PST 2025", "Thu Jan  1 17:31:07 UTC 2026"},
+		{"3/14/2026, 9:00:00 AM", "12/5/2026, 11:31:07\u202fPM"},
+		{"14.03.2026, 09:00:00", "15.04.2026, 17:31:07"},
+		{"14/Mar/2026:09:00:00 +0000", "15/Apr/2026:17:31:07 -0500"},
+		{"March 14th, 2026 at 9:00 AM PST", "April 2nd, 2026 at 5:31 PM PDT"},
+		{"created at 9:00:00 AM", "created at 11:31:07 PM"},
+		{"at 09:00:00 on 2026-03-14", "at 17:31:07 on 2026-04-15"},
+		{"[09:00:00.120] ready", "[17:31:07.998] ready"},
+		{"time:09:00:00", "time:17:31:07"},
+		{"backup-20260314T090000Z.tar", "backup-20260415T173107Z.tar"},
+		{"run_20260314_090000.log", "run_20260415_173107.log"},
+		{"shot-2026-03-14T09-00-00-120Z.png", "shot-2026-04-15T17-31-07-998Z.png"},
+		{"generated at 1773478800", "generated at 1776274267"},
+		{"timestamp=1773478800123", "timestamp=1776274267998"},
+		{`"updatedAt": 1773478800.25,`, `"updatedAt": 1776274267.5,`},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"},
+		{"req_0f8fad5b-d9cb-469f-a165-70867728950e", "req_12345678-1234-1234-1234-123456789012"},
+		{"next cursor: eyJvZmZzZXQiOjIwfQ==", "next cursor: Mg=="},
+		{"use the token a81f3c9d2e.", "use the token 77b0e1aa04."},
+		{"https://x.test/?pageToken=CiAK%2Fx91&n=2", "https://x.test/?pageToken=Zm9v.77ab&n=2"},
+		{"eyJhbGciOiJub25lIn0.eyJuIjoxfQ.c2ln", "eyJhbGciOiJub25lIn0.eyJuIjoyfQ.b3Ro"},
+		{"/tmp/build-aZbYcX/out.txt", "/tmp/build-Q8wE1r/out.txt"},
+		{"/tmp/tmpk3j_x9ab.csv", "/private/var/folders/zz/9x_1k2/T/tmpq0wmvnzz.csv"},
+		{"file:///tmp/up-1/a.png", "file:///var/tmp/up-2/a.png"},
+		{"/tmp/pytest-of-sam/pytest-12/out", "/tmp/pytest-of-kim/pytest-13/out"},
+		{`C:\Users\sam\AppData\Local\Temp\tmp4F2A\a.txt`, `C:\Users\kim\AppData\Local\Temp\tmp91BC\a.txt`},
+	} {
+		for where, put := range surroundings {
+			if got := values(Semantic, put(pair[0]), put(pair[1])); len(got.Changes) > 0 || len(got.Ignored) != 1 {
+				t.Errorf("%s: %q and %q are not one ignored field: %q, %q", where, pair[0], pair[1], Scrub(pair[0]), Scrub(pair[1]))
+			}
+			if got := values(Strict, put(pair[0]), put(pair[1])); len(got.Changes) != 1 {
+				t.Errorf("%s: strict mode finds %v between %q and %q", where, got.Changes, pair[0], pair[1])
+			}
+		}
+	}
+}
+
+func TestBusinessValuesInText(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"$10.00", "$9999.00"},
+		{"order 1773478800", "order 1773478801"},
+		{"ORD-2026-0314", "ORD-2026-0315"},
+		{"invoice 20260314-001", "invoice 20260314-002"},
+		{"cus_9f8a7b6c5d", "cus_1a2b3c4d5e"},
+		{"507f1f77bcf86cd799439011", "507f1f77bcf86cd799439012"},
+		{"2026-03-14", "2026-04-01"},
+		{"due on 2026-03-14T17:00:00Z", "due on 2026-04-01T17:00:00Z"},
+		{"The meeting is at 3/14/2026, 9:00 AM", "The meeting is at 3/14/2026, 10:00 AM"},
+		{"v1.4.2", "v2.0.0"},
+		{"token: USDC", "token: WETH"},
+		{"token: 1000SHIB", "token: 1000PEPE"},
+		{"token 0x6b175474e89094c44da9", "token 0xa0b86991c6218b36c1d1"},
+		{"used tokens: 123456", "used tokens: 123457"},
+		{"cursor: pointer", "cursor: default"},
+		{"call us at 1415555012", "call us at 1415555013"},
+		{"+1-415-555-0123", "+1-415-555-0124"},
+		{"won 21:19", "won 21:17"},
+		{"open 9:00 AM", "open 10:00 AM"},
+		{"duration: 00:03:25", "duration: 00:04:10"},
+		{"00:11:22:33:44:55", "00:11:22:33:44:56"},
+		{"aa:bb:cc:10:20:30", "aa:bb:cc:10:20:31"},
+		{"main.go:10:20:30", "main.go:10:20:31"},
+		{"2026-03-14 09:00:00,199,EUR", "2026-03-14 09:00:00,299,EUR"},
+		{"2026-03-14 09:00:00 -2500", "2026-03-14 09:00:00 -2600"},
+		{"2026-03-14 09:00:00 2050 units", "2026-03-14 09:00:00 2051 units"},
+		{"At 2026-03-14T09:00:00Z it cost 10", "At 2026-03-15T10:00:00Z it cost 11"},
+		{"/tmp/build-aZbYcX/a.txt", "/tmp/build-Q8wE1r/b.txt"},
+		{"/srv/tmp/a1", "/srv/tmp/b2"},
+		{"/home/sam/report-1.txt", "/home/sam/report-2.txt"},
+	} {
+		for where, put := range surroundings {
+			if got := values(Semantic, put(pair[0]), put(pair[1])); len(got.Changes) != 1 {
+				t.Errorf("%s: %q and %q are not one change: %q, %q", where, pair[0], pair[1], Scrub(pair[0]), Scrub(pair[1]))
+			}
+		}
+	}
+}
+
+func TestWhatAKeySays(t *testing.T) {
+	const early, late = `"2026-03-14T09:00:00Z"`, `"2026-04-01T10:00:00Z"`
+	for _, c := range []struct {
+		keys          []string
+		before, after string
+		noise         bool
+	}{
+		{[]string{"createdAt", "updated_at", "ts", "timestamp", "mtimeMs", "exp", "lastSeen", "CREATED_AT", "time"}, "1773478800123", "1776274267998", true},
+		{[]string{"id", "candidate", "format", "phone", "amount", "version", "dueDate", "uptime"}, "1773478800", "1776274267", false},
+		{[]string{"createdAt", "timestamp", "when", "startedAt", "deliveryCreatedAt"}, early, late, true},
+		{[]string{"dueDate", "due_at", "deadline", "scheduledFor", "departureTime", "start", "endsAt"}, early, late, false},
+		{[]string{"start", "endTime"}, `"2026-03-14T09:00:01.120Z"`, `"2026-03-14T09:07:12.998Z"`, true},
+		{[]string{"duration", "lapTime"}, `"00:03:25"`, `"00:04:10"`, false},
+		{[]string{"cursor", "nextCursor", "next_page_token", "NextToken", "endCursor", "accessToken"}, `"abc"`, `"xyz"`, true},
+		{[]string{"precursor", "token", "state"}, `"abc"`, `"xyz"`, false},
+		{[]string{"token", "uploadToken", "csrftoken"}, `"a81f3c9d2e"`, `"77b0e1aa04"`, true},
+		{[]string{"token", "baseToken"}, `"1000SHIB"`, `"1000PEPE"`, false},
+		{[]string{"token", "maxTokens", "time"}, "100", "200", false},
+		{[]string{"nextCursor"}, `"abc"`, "null", false},
+	} {
+		for _, key := range c.keys {
+			got := values(Semantic, `{"`+key+`":`+c.before+`}`, `{"`+key+`":`+c.after+`}`)
+			if len(got.Ignored) != btoi(c.noise) || len(got.Changes) != btoi(!c.noise) {
+				t.Errorf("%s from %s to %s: %+v", key, c.before, c.after, got)
+			}
+		}
+	}
+}
