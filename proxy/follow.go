@@ -26,6 +26,7 @@ type follower struct {
 	stalled atomic.Bool  // a reading has outlasted rulesPatience, and is not done
 	wake    chan struct{}
 	done    chan struct{} // a reading has finished
+	stopped chan struct{}
 }
 
 // followRules calls apply with the server's rules whenever they change.
@@ -52,7 +53,7 @@ func followRules(o record.Options, apply func(trace.Tools)) *follower {
 			current = tools
 			apply(tools)
 		}
-	}, func() bool { return watchFolder(string(dir), f.nudge) == nil })
+	}, func() bool { return watchFolder(string(dir), f.stopped, f.nudge) == nil })
 	return f
 }
 
@@ -74,7 +75,7 @@ func covered(rules []toolrules.Rule, h trace.Header) trace.Tools {
 
 func newFollower() *follower {
 	// The rules count as read at began, which is too long ago to rely on.
-	return &follower{began: time.Now().Add(-toolrules.Lease), wake: make(chan struct{}, 1), done: make(chan struct{}, 1)}
+	return &follower{began: time.Now().Add(-toolrules.Lease), wake: make(chan struct{}, 1), done: make(chan struct{}, 1), stopped: make(chan struct{})}
 }
 
 func (f *follower) run(read func(), watch func() bool) {
@@ -92,9 +93,14 @@ func (f *follower) run(read func(), watch func() bool) {
 		select {
 		case <-f.wake:
 		case <-poll:
+		case <-f.stopped:
+			return
 		}
 	}
 }
+
+// stop lets go of the folder. The rules stay as they are.
+func (f *follower) stop() { close(f.stopped) }
 
 func (f *follower) nudge() { ring(f.wake) }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/proctree"
 	"sightglass/internal/record"
 	"sightglass/internal/redact"
 	"sightglass/internal/trace"
@@ -112,7 +113,8 @@ func (p *plan) conceal(err error) error {
 	return errors.New(redact.New(record.WithSecrets(redact.Rules{}, p.secrets())).String(err.Error()))
 }
 
-func (s Stdio) record(p plan, srv *server) *record.Recorder {
+// describe adds the launch to the options of the trace. The tree is nil if it did not start.
+func (s Stdio) describe(p plan, tree *proctree.Tree) record.Options {
 	o := s.Record
 	o.Env, o.Secrets, o.Header.Transport, o.Header.Notes = p.Env, p.secrets(), "stdio", p.notes
 	l := &o.Header.Launch
@@ -129,14 +131,14 @@ func (s Stdio) record(p plan, srv *server) *record.Recorder {
 			l.ClientDir = own
 		}
 	}
-	if srv != nil {
-		l.PID = srv.PID()
+	if tree != nil {
+		l.PID = tree.PID()
 	}
 	if s.Divert {
-		o.Header.Altered = []trace.Alteration{trace.DivertStdout}
+		o.Header.Altered = append(slices.Clip(o.Header.Altered), trace.DivertStdout)
 	}
 	for _, note := range p.notes {
 		o.Warn(note)
 	}
-	return record.Start(o)
+	return o
 }

@@ -30,7 +30,7 @@ type pump struct {
 // The read function, if any, is called after each read and before the gate.
 type pumpEnds struct{ read, eof, broken func() }
 
-func startPump(recorder *record.Recorder, stream record.Stream, from *os.File, to io.Writer, g *gate, ends pumpEnds) *pump {
+func startPump(recorder *record.Recorder, stream record.Stream, from io.Reader, to io.Writer, g *gate, ends pumpEnds) *pump {
 	p := &pump{done: make(chan struct{})}
 	go func() {
 		defer close(p.done)

@@ -4,8 +4,8 @@ package proxy
 
 import "github.com/fsnotify/fsnotify"
 
-// watchFolder calls changed when a file in dir changes, until the process ends.
-func watchFolder(dir string, changed func()) error {
+// watchFolder calls changed when a file in dir changes, until stop is closed.
+func watchFolder(dir string, stop <-chan struct{}, changed func()) error {
 	w, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err
@@ -22,6 +22,9 @@ func watchFolder(dir string, changed func()) error {
 					continue // reading a file can cause this
 				}
 			case <-w.Errors:
+			case <-stop:
+				_ = w.Close()
+				return
 			}
 			changed()
 		}

@@ -126,12 +126,32 @@ func (r *runner) stdioToStdio(argv []string, o record.Options) error {
 	return exitStatus(exit.Code)
 }
 
-func (r *runner) httpToHTTP(record.Options) error {
-	return errors.ErrUnsupported
+func (r *runner) httpToHTTP(o record.Options) error {
+	credentials, err := r.credentials(o)
+	if err != nil {
+		return err
+	}
+	listen, err := r.listening(credentials.Adds())
+	if err != nil {
+		return err
+	}
+	if listen.Secret == "" {
+		credentials.AddNothing()
+	}
+	return proxy.Reverse{Listen: listen, URL: r.remote.URL, Transport: credentials, OnSecret: credentials.OnSecret, Record: o}.Run()
 }
 
-func (r *runner) stdioToHTTP(record.Options) error {
-	return errors.ErrUnsupported
+func (r *runner) stdioToHTTP(o record.Options) error {
+	credentials, err := r.credentials(o)
+	if err != nil {
+		return err
+	}
+	exit, err := proxy.Remote{URL: r.remote.URL, Transport: credentials, Record: o}.Run()
+	if err != nil {
+		return err
+	}
+	exit.Mirror()
+	return exitStatus(exit.Code)
 }
 
 func (r *runner) httpToStdio([]string, record.Options) error {

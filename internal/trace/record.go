@@ -133,11 +133,18 @@ type Header struct {
 	Altered []Alteration `json:"altered,omitempty"`
 }
 
-// An Alteration is a change to the traffic, named after the flag that asks for it.
+// An Alteration is a change to the traffic that the user asked for.
 type Alteration string
 
-// DivertStdout sends what is not JSON-RPC from the server's stdout to stderr.
-const DivertStdout Alteration = "divert-stdout"
+// The alterations.
+const (
+	// DivertStdout sends what is not JSON-RPC from the server's stdout to stderr.
+	DivertStdout Alteration = "divert-stdout"
+	// StdioToHTTP carries a stdio client's messages to a remote server, and answers those that fail on the way.
+	StdioToHTTP Alteration = "stdio-to-http"
+	// HTTPToStdio carries the messages of HTTP clients to a stdio server.
+	HTTPToStdio Alteration = "http-to-stdio"
+)
 
 // Recorder identifies the proxy that wrote a trace.
 type Recorder struct {

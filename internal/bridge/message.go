@@ -1,0 +1,101 @@
+package bridge
+
+import (
+	"bytes"
+	"encoding/json"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
+)
+
+const (
+	initialize  = "initialize"
+	initialized = "notifications/initialized"
+	cancelled   = "notifications/cancelled"
+	discover    = "server/discover"
+	listen      = "subscriptions/listen"
+
+	// These are paths within params.
+	versionPath      = `_meta.io\.modelcontextprotocol/protocolVersion`
+	subscriptionPath = `_meta.io\.modelcontextprotocol/subscriptionId`
+	tokenPath        = `_meta.progressToken`
+
+	firstModern = "2026-07-28"
+
+	jsonType   = "application/json"
+	eventsType = "text/event-stream"
+
+	headerSession = "Mcp-Session-Id"
+	headerVersion = "Mcp-Protocol-Version"
+
+	codeParse    = -32700
+	codeRequest  = -32600
+	codeNoMethod = -32601
+	codeInternal = -32603
+)
+
+// parse returns the messages in text, or none if it is not JSON.
+func parse(text string) []jsonrpc.Message {
+	if !gjson.Valid(text) {
+		return nil
+	}
+	return slices.Collect(jsonrpc.Each(text))
+}
+
+// modernVersion returns the revision that a message names for itself, if that has no sessions.
+func modernVersion(m jsonrpc.Message) string {
+	if version := m.Params.Get(versionPath).Str; version >= firstModern {
+		return version
+	}
+	return ""
+}
+
+// idKey is equal for an id and for what a peer that parses it sends back.
+func idKey(id gjson.Result) string {
+	if id.Type == gjson.Number && strings.ContainsAny(id.Raw, ".eE") {
+		return strconv.FormatFloat(id.Num, 'f', -1, 64)
+	}
+	return strings.Clone(jsonrpc.Key(id))
+}
+
+// oneLine returns text without line breaks. Only text that has one is changed.
+func oneLine(text string) string {
+	if text = strings.TrimSpace(text); !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(text)) == nil {
+		return compact.String()
+	}
+	return strings.NewReplacer("\r", " ", "\n", " ").Replace(text)
+}
+
+func quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }
+
+// errorReply is the bridge's own answer to a request. The id, and data if there is any, are JSON.
+func errorReply(id string, code int, sentence, data string) string {
+	if data != "" {
+		data = `,"data":` + data
+	}
+	return `{"jsonrpc":"2.0","id":` + id + `,"error":{"code":` + strconv.Itoa(code) + `,"message":` + quote("Sightglass: "+sentence) + data + `}}`
+}
+
+// replaced returns a message with new JSON at a path, if it has a value there.
+func replaced(message, path, value string) string {
+	old := gjson.Get(message, path)
+	if !old.Exists() || old.Index == 0 {
+		return message
+	}
+	return message[:old.Index] + value + message[old.Index+len(old.Raw):]
+}
+
+func mediaType(response *http.Response) string {
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return kind
+}

@@ -1,0 +1,146 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"sightglass/internal/bridge"
+	"sightglass/internal/proctree"
+	"sightglass/internal/record"
+	"sightglass/internal/redact"
+	"sightglass/internal/trace"
+)
+
+// Remote describes a server at a URL, for a client that speaks stdio.
+type Remote struct {
+	URL string
+	// Transport makes the requests. If it has a method OnSecret(func(string)), what that gives is redacted.
+	Transport http.RoundTripper
+	// Record says where the trace goes.
+	Record record.Options
+}
+
+// Run relays between this process's standard streams and the server, until the
+// input ends or a signal says to stop. The error means that the URL is not one.
+func (s Remote) Run() (proctree.Exit, error) {
+	target, err := url.Parse(s.URL)
+	if err != nil || target.Host == "" {
+		return proctree.Exit{}, errors.New("give --url a whole address, such as https://example.com/mcp")
+	}
+	signals := make(chan os.Signal, 8)
+	proctree.Notify(signals)
+	warnings := newWarnings(os.Stderr)
+	defer warnings.wait()
+
+	o := s.Record
+	o.Warn, o.Env = warnings.add, os.Environ()
+	o.Header.Time, o.Header.Transport, o.Header.URL, o.Header.Altered = time.Now(), trace.Streamable, s.URL, []trace.Alteration{trace.StdioToHTTP}
+	defer Stdio{Record: o}.openWindow()()
+	r := newRelay(o)
+	secrets := &concealer{target: target, redactor: redact.New(redact.Rules{Env: o.Env})}
+	secrets.redactor.LearnURL(s.URL)
+	if source, ok := s.Transport.(interface{ OnSecret(func(string)) }); ok {
+		source.OnSecret(func(secret string) {
+			r.recorder.Learn(secret)
+			secrets.learn(secret)
+		})
+	}
+	r.server = startCarrier(bridge.Client{
+		URL: target, Transport: s.Transport, Warn: warnings.add, Conceal: secrets.conceal,
+		Exchanged: func(request *http.Request, response *http.Response, f *bridge.Failure) {
+			recordExchange(r.recorder, request, response, f)
+		},
+	})
+	return r.serve(os.Stdin, os.Stdout, signals), nil
+}
+
+// recordExchange records the HTTP facts alone, since the relay records the messages.
+func recordExchange(recorder *record.Recorder, request *http.Request, response *http.Response, f *bridge.Failure) {
+	x := recorder.Request(0, request)
+	if response != nil {
+		x.Response(response)
+	}
+	switch {
+	case f == nil || response != nil && f.Cause != bridge.Cut:
+		x.Close("", nil)
+	case f.Cause == bridge.Unauthorized: // the sign-in had lapsed, so nothing was sent
+		x.Close(trace.NoConnection, f.Err)
+	default:
+		x.Close(record.BreakOf(f.Err), f.Err)
+	}
+}
+
+// A concealer takes secrets out of the bridge's own sentences, which quote the server and name its path.
+type concealer struct {
+	target   *url.URL
+	mu       sync.Mutex
+	redactor *redact.Redactor
+}
+
+func (c *concealer) learn(secret string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.redactor.Learn(secret)
+}
+
+func (c *concealer) conceal(sentence string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	path := c.target.EscapedPath()
+	return c.redactor.String(strings.ReplaceAll(sentence, c.target.Host+path, c.target.Host+redact.Path(path)))
+}
+
+// A carrier runs a bridge's client as the relay's process.
+type carrier struct {
+	stop   func()
+	done   chan struct{}
+	signal atomic.Pointer[os.Signal] // that stopped it
+}
+
+func startCarrier(client bridge.Client) server {
+	ctx, cancel := context.WithCancel(context.Background())
+	in, stdin := io.Pipe()
+	stdout, out := io.Pipe()
+	c := &carrier{done: make(chan struct{}), stop: func() {
+		cancel()
+		in.Close()
+		out.Close()
+	}}
+	go func() {
+		defer c.stop()
+		defer close(c.done)
+		client.Run(ctx, in, out)
+	}()
+	return server{c, stdin, stdout, http.NoBody}
+}
+
+func (c *carrier) Done() <-chan struct{} { return c.done }
+func (c *carrier) Terminate()            { c.stop() }
+func (c *carrier) Kill()                 { c.stop() }
+func (c *carrier) End()                  { c.stop() }
+
+func (c *carrier) Signal(sig os.Signal) {
+	if proctree.Stops(sig) {
+		c.signal.CompareAndSwap(nil, &sig)
+		c.stop()
+	}
+}
+
+func (c *carrier) Wait() proctree.Exit {
+	<-c.done
+	sig := c.signal.Load()
+	if sig == nil {
+		return proctree.Exit{}
+	}
+	number, _ := (*sig).(syscall.Signal)
+	return proctree.Exit{Code: 128 + int(number), Signal: proctree.SignalName(*sig)}
+}
