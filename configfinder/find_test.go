@@ -35,6 +35,38 @@ func TestPathsOnEachSystem(t *testing.T) {
 		{"darwin", "", "windsurf", ".config/devin/mcp_config.json"},
 		{"windows", "", "windsurf", "AppData/Roaming/devin/mcp_config.json"},
 		{"linux", "", "windsurf", "project/.devin/mcp_config.json"},
+		{"linux", "", "vscode", ".config/Code/User/mcp.json"},
+		{"darwin", "", "vscode", "Library/Application Support/Code/User/profiles/-1a/mcp.json"},
+		{"windows", "", "vscode", "AppData/Roaming/Code - Insiders/User/mcp.json"},
+		{"windows", "VSCODE_PORTABLE", "vscode", "moved/user-data/User/mcp.json"},
+		{"linux", "", "vscode", ".config/Code/User/settings.json"},
+		{"linux", "", "vscode", "project/.vscode/mcp.json"},
+		{"windows", "", "opencode", ".config/opencode/opencode.json"},
+		{"darwin", "XDG_CONFIG_HOME", "opencode", "moved/opencode/opencode.jsonc"},
+		{"linux", "OPENCODE_CONFIG", "opencode", "moved"},
+		{"linux", "OPENCODE_CONFIG_DIR", "opencode", "moved/opencode.json"},
+		{"linux", "", "opencode", "project/opencode.json"},
+		{"linux", "", "opencode", "project/.opencode/opencode.jsonc"},
+		{"windows", "", "codex", ".codex/config.toml"},
+		{"linux", "CODEX_HOME", "codex", "moved/config.toml"},
+		{"linux", "", "codex", "project/.codex/config.toml"},
+		{"darwin", "", "gemini", ".gemini/settings.json"},
+		{"linux", "GEMINI_CLI_HOME", "gemini", "moved/.gemini/settings.json"},
+		{"linux", "", "gemini", "project/.gemini/settings.json"},
+		{"darwin", "", "zed", ".config/zed/settings.json"},
+		{"windows", "", "zed", "AppData/Roaming/Zed/settings.json"},
+		{"linux", "", "zed", "project/.zed/settings.json"},
+		{"linux", "", "cline", ".cline/data/" + clineFile},
+		{"linux", "CLINE_DIR", "cline", "moved/data/" + clineFile},
+		{"darwin", "", "cline", "Library/Application Support/Code/User/globalStorage/saoudrizwan.claude-dev/" + clineFile},
+		{"windows", "", "continue", ".continue/config.yaml"},
+		{"linux", "CONTINUE_GLOBAL_DIR", "continue", "moved/mcpServers/a.yml"},
+		{"linux", "", "continue", "project/.continue/mcpServers/a.yaml"},
+		{"linux", "", "continue", "project/.continue/mcpServers/a.json"},
+		{"darwin", "", "goose", ".config/goose/config.yaml"},
+		{"windows", "", "goose", "AppData/Roaming/Block/goose/config/config.yaml"},
+		{"linux", "GOOSE_PATH_ROOT", "goose", "moved/config/config.yaml"},
+		{"linux", "CODEX_HOME", "", ".codex/config.toml"},
 		{"linux", "", "", "Library/Application Support" + desktop},
 		{"darwin", "", "", ".config" + desktop},
 	} {
@@ -45,12 +77,20 @@ func TestPathsOnEachSystem(t *testing.T) {
 				f.System.Env = []string{c.variable + "=" + f.path("moved")}
 			}
 			path := f.write(c.path, notesConfig)
+			if client := ClientByID(c.client); client != nil {
+				edit, err := f.Add(client.parse(path, "", nil), "notes", Definition{Command: "npx"})
+				f.must(err)
+				f.write(c.path, string(edit.after))
+			}
 			var got, want []string
 			for _, s := range f.servers() {
 				got = append(got, s.File.Client.ID, s.File.Path)
 			}
 			if c.client != "" {
 				want = []string{c.client, path}
+				if file := f.Open(path, nil); file.Client.ID != c.client || (file.Project != "") != strings.HasPrefix(c.path, "project/") {
+					t.Errorf("by its path it is %s's, in the project %q", file.Client.ID, file.Project)
+				}
 			}
 			if !slices.Equal(got, want) {
 				t.Errorf("found %q, want %q", got, want)

@@ -1,0 +1,102 @@
+package configfinder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sightglass/internal/launch"
+	"sightglass/internal/testkit/generated"
+)
+
+func TestGeneratedClientTable(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(strings.ReplaceAll(`# Table of clients
+
+<!-- Generated from the clients in configfinder by "make generate". -->
+
+[Clients and their configs](clients.md) explains scopes and edits.
+
+## Files
+
+| Folder | Linux | macOS | Windows |
+|---|---|---|---|
+| ´APP´ | ´XDG´ | ´~/Library/Application Support´ | ´%APPDATA%´ |
+| ´CONFIG´ | ´XDG´ | ´XDG´ | ´%APPDATA%´ |
+
+´XDG´ is ´$XDG_CONFIG_HOME´ and ´~/.config´. ´P´ is a project's folder.
+"Tried" means that the real client, on Linux, wrote its config and connected through the proxy (´make test-clients´). The other clients, and all paths on macOS and Windows, follow documents and reports.
+
+| Client | Id | Syntax, key | The user's files | A project's files | Real client |
+|---|---|---|---|---|---|
+`, "´", "`"))
+	for _, c := range clients {
+		var user, project []string
+		for _, l := range c.files {
+			if l.base == inProject {
+				project = append(project, l.describe())
+			} else {
+				user = append(user, l.describe())
+			}
+		}
+		fmt.Fprintf(&page, "| %s | `%s` | %s, `%s` | %s | %s | %s |\n", c.Name, c.ID, c.syntax, cmp.Or(c.shape.under, serversKey),
+			strings.Join(user, "<br>"), strings.Join(project, "<br>"), either(c.tried, "Tried", "Untried"))
+	}
+	page.WriteString(`
+## Launch
+
+This is how [the doctor](doctor.md) starts a server. Where a client's way is not documented, it is assumed.
+
+| Client | Environment | An entry's PATH | Folder | Replaces | Limit |
+|---|---|---|---|---|---|
+`)
+	for _, c := range clients {
+		h := c.Habits
+		limit := fmt.Sprintf("%.0f s", h.StartLimit(launch.System{}).Seconds())
+		if key := cmp.Or(h.LimitVariable, c.shape.limit); key != "" {
+			limit += ", or `" + key + "`"
+		}
+		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s | %s |\n", c.Name, c.describeEnvironment(), []string{"Is used", "Goes last", "Is ignored"}[h.OwnPath],
+			either(h.StartsAtRoot, "`/`", either(h.HonoursCwd, "`cwd`, else the project or home", "The project, else home")), describeForms(h.Expands), limit)
+	}
+	generated.Check(t, "../docs/client-table.md", page.String())
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (l location) describe() string {
+	start := []string{"~", "APP", "CONFIG", "XDG", "%LOCALAPPDATA%/Packages/" + l.variable + "_*/LocalCache/Roaming", "$" + l.variable, "P"}[l.base]
+	text := "`" + strings.TrimSuffix(start+"/"+l.path, "/") + "`" + []string{"", " on Windows", " on Linux and macOS"}[l.only]
+	if l.base == inHome && l.variable != "" {
+		text += fmt.Sprintf(" (`$%s` replaces `%s`)", l.variable, strings.TrimSuffix("~/"+l.replaces, "/"))
+	}
+	return text
+}
+
+func (c *Client) describeEnvironment() string {
+	h := c.Habits
+	text := either(h.FromTerminal, "Your shell's", "A desktop's few variables and short PATH")
+	switch {
+	case h.Passes != nil:
+		text += " PATH and a few variables"
+	case h.DropsSecrets:
+		text += ", less names that look secret"
+	}
+	for _, key := range []string{c.shape.passEnv, either(h.EnvFile, "envFile", "")} {
+		text += either(key != "", "; `"+key+"`", "")
+	}
+	return text
+}
+
+func describeForms(forms launch.Syntax) string {
+	examples := []string{"${V}", "${V:-default}", "$V", "${env:V}", "{env:V}", "${file:PATH}", "{file:PATH}", "${userHome}", "${workspaceFolder}", "${input:ID}", "${{ secrets.V }}", "~"}
+	examples = slices.DeleteFunc(examples, func(example string) bool { return !forms.In(example) })
+	return either(len(examples) == 0, "Nothing", "`"+strings.Join(examples, "`, `")+"`")
+}
