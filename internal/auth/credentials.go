@@ -52,8 +52,6 @@ func Client(o Options, system launch.System) (*Credentials, error) {
 	return c, nil
 }
 
-func (c *Credentials) name() string { return cmp.Or(c.options.Name, display(c.url)) }
-
 // Adds reports whether requests get any credential, as things stand. A later
 // sign-in changes the answer, unless [Credentials.AddNothing] has been called.
 func (c *Credentials) Adds() bool {
@@ -118,7 +116,7 @@ func (c *Credentials) RoundTrip(r *http.Request) (*http.Response, error) {
 func (c *Credentials) token(r *http.Request, rejected string) (string, error) {
 	token, err := c.keeper.token(r.Context(), rejected)
 	if err != nil {
-		return "", fmt.Errorf("cannot use the sign-in to %s: %w", c.name(), err)
+		return "", fmt.Errorf("cannot use the sign-in to %s: %w", c.options.Label(), err)
 	}
 	return token, nil
 }

@@ -134,6 +134,9 @@ func (k *keeper) renew(ctx context.Context, rejected string) (*holding, error) {
 	if err := k.read(h); err != nil {
 		return nil, err
 	}
+	if before := k.held.Load(); before != nil && before.token() == h.token() {
+		h.rest = before.rest
+	}
 	if h.serves(rejected) {
 		return h, nil
 	}

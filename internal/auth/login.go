@@ -53,7 +53,7 @@ func Login(ctx context.Context, o Options, system launch.System, open func(url s
 	}
 	receipt, err := c.login(ctx, open)
 	if err != nil {
-		return Receipt{}, fmt.Errorf("cannot sign in to %s: %w", c.name(), err)
+		return Receipt{}, fmt.Errorf("cannot sign in to %s: %w", c.options.Label(), err)
 	}
 	return receipt, nil
 }

@@ -43,10 +43,10 @@ func Logout(ctx context.Context, o Options, system launch.System) error {
 		}
 	}
 	if err := s.remove(); err != nil {
-		return fmt.Errorf("cannot sign out of %s: %w", c.name(), err)
+		return fmt.Errorf("cannot sign out of %s: %w", c.options.Label(), err)
 	}
 	if failure != nil {
-		return fmt.Errorf("signed out of %s here, but %w: %w", c.name(), ErrNotRevoked, failure)
+		return fmt.Errorf("signed out of %s here, but %w: %w", c.options.Label(), ErrNotRevoked, failure)
 	}
 	return nil
 }

@@ -37,6 +37,14 @@ type Options struct {
 	Warn func(string)
 }
 
+// Label names the server in a message: by its name, or else by its URL less any secret.
+func (o Options) Label() string {
+	if u, err := parseURL(o.URL); o.Name == "" && err == nil {
+		return display(u)
+	}
+	return o.Name
+}
+
 func (o Options) warn(text string) {
 	if o.Warn != nil {
 		o.Warn(text)

@@ -39,7 +39,7 @@ func (c *Credentials) Challenged(response *http.Response) *SignInError {
 	}
 	h := c.keeper.held.Load()
 	signedIn := h != nil && h.grant != nil
-	e := &SignInError{Server: c.name(), Challenge: response.Header.Get("WWW-Authenticate")}
+	e := &SignInError{Server: c.options.Label(), Challenge: response.Header.Get("WWW-Authenticate")}
 	words := c.loginWords()
 	switch challenge := bearerChallenge(response); {
 	case response.StatusCode == http.StatusUnauthorized:

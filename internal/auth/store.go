@@ -95,6 +95,7 @@ func (s *store) read() (*grant, error) {
 	}
 	if json.Unmarshal(value, &g.tokens) != nil {
 		g.Refused = true // the user has taken it out of the keyring
+		s.refuse()
 	}
 	return g, nil
 }
@@ -131,7 +132,7 @@ func (s *store) write(g *grant, useKeyring bool) (Receipt, error) {
 		if old != nil && old.Keyring != nil {
 			bus = old.Keyring.Bus
 		}
-		value, _ := json.Marshal(g.tokens) //nolint:gosec // it goes to the keyring
+		value, _ := json.Marshal(g.tokens)
 		if item, err := osKeyring.store(s.system, bus, s.host, value); err != nil {
 			receipt.Why = err.Error()
 		} else {

@@ -37,7 +37,7 @@ var commands = []struct {
 	heading string
 	members []func(*invocation) *cobra.Command
 }{
-	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, leftoversCommand, runCommand}},
+	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, loginCommand, logoutCommand, copyCommand, leftoversCommand, runCommand}},
 	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand, historyCommand, restoreCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},

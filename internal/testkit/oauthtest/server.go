@@ -95,7 +95,7 @@ func (s *Server) Close() {
 
 // Browse plays a user who opens the address and agrees: the server redirects at once.
 func Browse(address string) error {
-	response, err := http.Get(address) //nolint:noctx // it ends with the servers
+	response, err := http.Get(address)
 	if err != nil {
 		return err
 	}

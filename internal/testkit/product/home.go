@@ -33,6 +33,7 @@ func NewHome(t testing.TB) *Home {
 		env = []string{"USERPROFILE=" + dir, "SystemRoot=" + system, "PATH=" + filepath.Join(system, "System32")}
 		env = append(env, "APPDATA="+filepath.Join(dir, "AppData", "Roaming"), "LOCALAPPDATA="+filepath.Join(dir, "AppData", "Local"))
 	}
+	env = append(env, "SIGHTGLASS_KEYRING=off") // the keyring is outside any home
 	return &Home{Dir: dir, Env: env, t: t}
 }
 

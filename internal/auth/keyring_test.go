@@ -1,0 +1,133 @@
+package auth
+
+import (
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/zalando/go-keyring"
+
+	"sightglass/internal/launch"
+	"sightglass/internal/testkit/oauthtest"
+)
+
+// A fakeKeyring has the smallest limit of any system's.
+type fakeKeyring struct {
+	mu    sync.Mutex
+	items map[string]string
+	full  bool
+	reads int
+}
+
+const testBus = "unix:path=unused"
+
+func withKeyring(t *testing.T, o oauthtest.Options) (*user, *oauthtest.Server, *fakeKeyring) {
+	k, before := &fakeKeyring{items: map[string]string{}}, osKeyring
+	t.Cleanup(func() { osKeyring = before })
+	t.Setenv(busVariable, "")
+	osKeyring = vault{
+		patience: time.Minute,
+		set: func(_, name, value string) error {
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			if len(value) > 2560 || k.full {
+				return keyring.ErrSetDataTooBig
+			}
+			k.items[name] = value
+			return nil
+		},
+		get: func(_, name string) (string, error) {
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			if k.reads++; k.items[name] == "" {
+				return "", keyring.ErrNotFound
+			}
+			return k.items[name], nil
+		},
+		delete: func(_, name string) error {
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			delete(k.items, name)
+			return nil
+		},
+	}
+	s := oauthtest.Start(t, o)
+	u := newUser(t, s.URL)
+	u.system = u.system.With(busVariable, testBus)
+	return u, s, k
+}
+
+func TestLongTokensLiveInTheKeyring(t *testing.T) {
+	u, s, k := withKeyring(t, oauthtest.Options{TokenLength: 3000, Confidential: true})
+	if receipt := u.login(); receipt != (Receipt{Where: InKeyring}) {
+		t.Fatalf("got %+v", receipt)
+	}
+	parts := len(k.items)
+	if u.wantState(SignedIn); !u.proxy().Adds() || k.reads != 0 {
+		t.Error("Status or Adds asked the keyring")
+	}
+
+	u.system = u.system.Without(busVariable) // as a client starts the proxy
+	s.Expire()
+	u.crowd(u.proxies(4))
+	if len(k.items) != parts || s.Counts().Refreshes != 1 {
+		t.Errorf("%d parts became %d, after %+v", parts, len(k.items), s.Counts())
+	}
+	for _, secret := range s.Secrets() {
+		if strings.Contains(u.disk(), secret[:20]) {
+			t.Error("a secret is on disk")
+		}
+	}
+	if err := Logout(t.Context(), u.o, u.system); err != nil || len(k.items) != 0 {
+		t.Errorf("logout gave %v, and left %d items", err, len(k.items))
+	}
+}
+
+func TestAKeyringThatFailsCostsNoRotatedToken(t *testing.T) {
+	u, s, k := withKeyring(t, oauthtest.Options{})
+	var warned []string
+	u.o.Warn = func(text string) { warned = append(warned, text) }
+	u.login()
+	k.full = true
+	s.Expire()
+	u.wantOK(u.proxy())
+	u.wantOK(u.proxy())
+	if len(warned) != 1 || !strings.Contains(warned[0], u.store().path) || len(k.items) != 0 {
+		t.Errorf("warned %q, and left %d items", warned, len(k.items))
+	}
+}
+
+func TestAnEmptiedKeyringEndsTheSignIn(t *testing.T) {
+	u, _, k := withKeyring(t, oauthtest.Options{})
+	u.login()
+	clear(k.items)
+	_ = u.wantSignIn(u.proxy(), true)
+	u.wantState(Expired)
+}
+
+func TestTheFileStandsInForTheKeyring(t *testing.T) {
+	u, _, k := withKeyring(t, oauthtest.Options{})
+	desktop := u.system
+	for why, system := range map[string]launch.System{"no keyring": desktop.Without(busVariable), "is off": desktop.With(KeyringVariable, "off")} {
+		u.system = system
+		if receipt := u.login(); receipt.Where != u.store().path || !strings.Contains(receipt.String(), why) || len(k.items) != 0 {
+			t.Errorf("got %+v, and %d items", receipt, len(k.items))
+		}
+	}
+
+	hung, called := make(chan struct{}), make(chan struct{})
+	defer close(hung)
+	osKeyring.patience, osKeyring.set = time.Millisecond, func(_, _, _ string) error {
+		close(called)
+		<-hung
+		return errors.New("dismissed")
+	}
+	u.system = desktop
+	if receipt := u.login(); !strings.Contains(receipt.Why, "did not answer") {
+		t.Errorf("got %+v", receipt)
+	}
+	<-called
+	u.wantOK(u.proxy())
+}
