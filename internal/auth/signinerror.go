@@ -57,6 +57,9 @@ func (c *Credentials) Challenged(response *http.Response) *SignInError {
 // loginWords gives the URL, since no config need have the name, unless the URL may hold a secret.
 func (c *Credentials) loginWords() []string {
 	o, words := c.options, []string{"sightglass", "login"}
+	if o.Name == c.url.Hostname() {
+		o.Name = "" // the name of a session that was given none
+	}
 	switch {
 	case o.Name == "" && c.url.RawQuery != "":
 		words = append(words, "URL")

@@ -128,6 +128,8 @@ func loginCommand(in *invocation) *cobra.Command {
 			})
 			if errors.Is(err, context.Canceled) {
 				return errors.New("the sign-in was interrupted, and nothing was changed")
+			} else if err != nil && ctx.Err() != nil && !errors.Is(err, auth.ErrLoginTimeout) {
+				return fmt.Errorf("timed out after %s: %w", limit, err)
 			} else if err != nil {
 				return err
 			}
