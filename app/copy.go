@@ -1,6 +1,9 @@
 package app
 
-import "errors"
+import (
+	"sightglass/configfinder"
+	"sightglass/internal/transfer"
+)
 
 type copyTargetList struct {
 	Targets []copyTarget `json:"targets"`
@@ -27,8 +30,57 @@ type copyPlan struct {
 	Path  string   `json:"path"`
 }
 
-var errNoCopy = errors.New("servers cannot be copied yet")
+func (a *App) listCopyTargets(server serverKey) (copyTargetList, error) {
+	var list copyTargetList
+	s, err := a.serverToCopy(server.Key)
+	if err != nil {
+		return list, err
+	}
+	for _, t := range transfer.Targets(a.workspace.Finder(), s) {
+		target := copyTarget{Client: t.Client.ID, Name: t.Client.Name, Path: t.Path, Installed: t.Installed, Taken: t.Taken}
+		if t.Refusal != nil {
+			target.Refusal = t.Refusal.Error()
+		}
+		list.Targets = append(list.Targets, target)
+	}
+	return list, nil
+}
 
-func (a *App) listCopyTargets(serverKey) (copyTargetList, error) { return copyTargetList{}, errNoCopy }
-func (a *App) planCopy(copyOrder) (copyPlan, error)              { return copyPlan{}, errNoCopy }
-func (a *App) copyServer(copyOrder) (advice, error)              { return advice{}, errNoCopy }
+// serverToCopy announces no change, so that a page which previews again at each change comes to rest.
+func (a *App) serverToCopy(key string) (*configfinder.Server, error) {
+	for _, s := range a.configs.servers() {
+		if s.Key() == key {
+			return s, nil
+		}
+	}
+	return nil, errEntryGone
+}
+
+func (a *App) planCopy(order copyOrder) (copyPlan, error) {
+	s, err := a.serverToCopy(order.Key)
+	if err != nil {
+		return copyPlan{}, err
+	}
+	finder := a.workspace.Finder()
+	plan, err := transfer.Plan(finder, s, order.Client, order.Name)
+	if err != nil {
+		return copyPlan{}, err
+	}
+	if warning := finder.WillOverwrite(plan.File.Client); warning != "" {
+		plan.Notes = append(plan.Notes, warning)
+	}
+	return copyPlan{plan.Diff(), plan.Notes, plan.File.Path}, nil
+}
+
+func (a *App) copyServer(order copyOrder) (advice, error) {
+	s, err := a.freshServer(order.Key)
+	if err != nil {
+		return advice{}, err
+	}
+	plan, err := transfer.Plan(a.workspace.Finder(), s, order.Client, order.Name)
+	if err != nil {
+		return advice{}, err
+	}
+	defer a.readConfigs()
+	return a.applyPlanned(plan.Edit, nil)
+}

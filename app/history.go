@@ -112,7 +112,7 @@ func (a *App) histories() []*configfinder.History {
 	found, chosen := a.configs.current(), a.prefs.get().Configs
 	all, _ := a.workspace.Finder().Histories(found.files) // keepHistory reports a failure
 	return slices.DeleteFunc(all, func(h *configfinder.History) bool {
-		return !slices.Contains(found.searched, h.Path) && !slices.Contains(chosen, h.Path)
+		return !h.Sought(found.searched) && !slices.Contains(chosen, h.Path)
 	})
 }
 

@@ -82,7 +82,6 @@ func TestOneEntryIsDismissedAndLaterRestored(t *testing.T) {
 
 func TestAnOverwrittenEditIsAppliedAgain(t *testing.T) {
 	v := newViewer(t)
-	v.app.workspace.Proxy = v.write(filepath.Join(t.TempDir(), "proxy"), []byte("the proxy"))
 	path := v.saveConfig(".cursor/mcp.json", twoServers)
 	v.expect("servers", none{}, "notes")
 	replyOf[none](v, "record", recording{v.app.configs.servers()[0].Key(), true})

@@ -2,10 +2,10 @@ package configfinder
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/tailscale/hujson"
 
+	"sightglass/internal/document"
 	"sightglass/internal/history"
 	"sightglass/internal/safewrite"
 )
@@ -77,18 +77,27 @@ func (h *History) Lost() []history.Loss {
 	return h.Vanished
 }
 
+// Sought reports whether a client looks for the config, given the paths that Find tried.
+// Those lack a deleted file that is found by a pattern, such as a profile's.
+func (h *History) Sought(searched []string) bool {
+	return slices.Contains(searched, h.Path) || slices.ContainsFunc(h.File.Client.files, func(l location) bool {
+		base, matches := l.baseOf(h.Path)
+		return matches && l.isPattern() && slices.Contains(l.folders(h.finder.System, h.finder.UserHome, h.Project), base)
+	})
+}
+
 // Observe keeps a copy of each file whose servers are not those of its last copy, and notes
 // the deletion of those that were searched for and not found.
 func (f *Finder) Observe(files []*File, searched []string) error {
 	histories, _ := f.Histories(files) // a log that cannot be read fails again below
 	var faults []error
 	for _, h := range histories {
-		if h.unsaved && (slices.Contains(searched, h.Path) || slices.ContainsFunc(files, func(file *File) bool { return file.Path == h.Path })) {
+		if h.unsaved && (h.Sought(searched) || slices.ContainsFunc(files, func(file *File) bool { return file.Path == h.Path })) {
 			faults = append(faults, f.note(h.File, func(*history.Log) {}))
 		}
 	}
 	for _, file := range files {
-		if len(file.Servers) > 0 && !slices.ContainsFunc(histories, func(h *History) bool { return h.Path == file.Path }) {
+		if len(file.Servers) > 0 && !file.ReadOnly() && !slices.ContainsFunc(histories, func(h *History) bool { return h.Path == file.Path }) {
 			faults = append(faults, f.note(file, func(*history.Log) {}))
 		}
 	}
@@ -198,12 +207,24 @@ func (s *Server) historyKey() history.Key {
 }
 
 // sum is the same for two entries that differ only in layout, comments and key order.
+// Logs hold it, so what goes into it is part of their format.
 func (s *Server) sum() string {
-	text := []byte(s.text)
-	var value any
-	if plain, err := hujson.Standardize([]byte(s.text)); err == nil && json.Unmarshal(plain, &value) == nil {
-		text, _ = json.Marshal(value)
+	sum := sha256.New()
+	var write func(document.Value)
+	write = func(v document.Value) {
+		if v.Kind == document.Null {
+			v.Text = ""
+		}
+		fmt.Fprintf(sum, "%t%q(", v.Kind == document.String, v.Text)
+		for _, item := range v.Items {
+			write(item)
+		}
+		for _, m := range slices.SortedFunc(slices.Values(v.Members), func(a, b document.Member) int { return cmp.Compare(a.Name, b.Name) }) {
+			fmt.Fprintf(sum, "%q:", m.Name)
+			write(m.Value)
+		}
+		fmt.Fprint(sum, ")")
 	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:8])
+	write(s.value)
+	return hex.EncodeToString(sum.Sum(nil)[:8])
 }

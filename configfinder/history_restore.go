@@ -45,18 +45,11 @@ func (h *History) Diff(v history.Version) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return h.diffTo(then), nil
+	return diffFiles(h.File, then), nil
 }
 
 // Preview shows one of the history's plans, with secrets masked.
-func (h *History) Preview(e *Edit) string { return h.diffTo(e.result()) }
-
-func (h *History) diffTo(then *File) string {
-	if bytes.Equal(h.File.text, then.text) {
-		return ""
-	}
-	return Propose(h.File, then).Diff()
-}
+func (h *History) Preview(e *Edit) string { return diffFiles(h.File, e.result()) }
 
 // RestoreFile plans giving the file a version's bytes. It returns nil if it has them.
 func (h *History) RestoreFile(v history.Version) (*Edit, error) {
@@ -108,9 +101,8 @@ func (h *History) PutBack(keys ...history.Key) (*Edit, error) {
 }
 
 func (h *History) restoreOnto(file *File, keys []history.Key, from map[history.Key]history.Version) (*Edit, error) {
-	if file.state().Fault == history.Deleted {
-		file = &File{Client: file.Client, Path: file.Path, Project: file.Project}
-		file.parse([]byte{})
+	if fault := file.state().Fault; fault == history.Deleted || fault == history.Emptied {
+		file = file.holding(file.blank())
 	}
 	copies := map[string]*File{}
 	for _, key := range keys {

@@ -47,7 +47,9 @@ func isClaudeDesktop(program string, args []string) bool {
 	}
 	// Repackaged for Linux, it is an archive that Electron runs.
 	return strings.HasPrefix(name, "electron") && (strings.Contains(program, "/claude-desktop/") ||
-		slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "/claude-desktop/") && strings.Contains(arg, "app.asar") }))
+		slices.ContainsFunc(args, func(arg string) bool {
+			return strings.Contains(arg, "/claude-desktop/") && strings.Contains(arg, "app.asar")
+		}))
 }
 
 // isHome takes an unknown home for the account's: Electron writes its title over its environment.

@@ -80,7 +80,7 @@ func (in *invocation) histories(c *configs, where selection) []*configfinder.His
 // A file that no client reads counts only when it is named.
 func (in *invocation) alarming(c *configs, where selection) []*configfinder.History {
 	return slices.DeleteFunc(in.histories(c, where), func(h *configfinder.History) bool {
-		return len(h.Lost())+len(h.Overwritten()) == 0 || where.config == "" && !slices.Contains(c.searched, h.Path)
+		return len(h.Lost())+len(h.Overwritten()) == 0 || where.config == "" && !h.Sought(c.searched)
 	})
 }
 
