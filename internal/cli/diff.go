@@ -95,7 +95,7 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	o.Runtime = (&doctor.Doctor{Finder: w.Finder()}).Runtime
 	o.Progress = func(share float64) { bar.set(fmt.Sprintf("Comparing: %.0f%% read", 100*share)) }
 	// Most of what is allocated is one payload's, so collecting is put off until memory matters.
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(150)
 	debug.SetMemoryLimit(420 << 20)
 	c, err := diff.Compare(ctx, paths[0], paths[1], o)
 	if bar.stop(); err != nil {

@@ -200,8 +200,7 @@ func alike(sideA, sideB *side, leftA, leftB []int) []link {
 
 // rowsOf lays the pairs out in the order of both sides, as far as they agree.
 func rowsOf(a, b []call, partner []int32) []pair {
-	var links []link
-	taken := make([]bool, len(b))
+	links, taken := make([]link, 0, min(len(a), len(b))), make([]bool, len(b))
 	for i, j := range partner {
 		if j >= 0 {
 			links, taken[j] = append(links, link{int32(i), j}), true

@@ -54,12 +54,13 @@ type Comparison struct {
 func Compare(ctx context.Context, before, after string, o Options) (*Comparison, error) {
 	o.Mode = cmp.Or(o.Mode, Semantic)
 	c := &Comparison{rules: o.Rules}
-	var size int64
-	for _, path := range []string{before, after} {
+	var sizes [2]int64
+	for i, path := range []string{before, after} {
 		if info, err := os.Stat(path); err == nil {
-			size += info.Size()
+			sizes[i] = info.Size()
 		}
 	}
+	size := sizes[0] + sizes[1]
 	var read atomic.Int64
 	progress := func(n int64) {
 		if done := read.Add(n); o.Progress != nil && size > 0 {
@@ -68,8 +69,8 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	}
 	var errs [2]error
 	var reading sync.WaitGroup
-	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, o, progress) })
-	c.after, errs[1] = readSide(ctx, after, o, progress)
+	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, sizes[0], o, progress) })
+	c.after, errs[1] = readSide(ctx, after, sizes[1], o, progress)
 	reading.Wait()
 	if err := cmp.Or(errs[:]...); err != nil {
 		c.Close()

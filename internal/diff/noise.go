@@ -21,10 +21,41 @@ func lazily(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
+const (
+	signOfUUID = 1 << iota
+	signOfTime
+	signOfToken
+	signOfPath
+)
+
+// signs says which kinds of noise each byte can be a sign of. Any time has a colon, or a year or an epoch's first digit.
+var signs = [256]byte{
+	'-': signOfUUID, ':': signOfTime, '1': signOfTime, '2': signOfTime, '/': signOfPath, '\\': signOfPath,
+	'k': signOfToken, 'K': signOfToken, 'u': signOfToken, 'U': signOfToken, 'J': signOfToken,
+}
+
 // noiseIn appends the noise in a text, in order and without overlaps, to an empty
 // list. key is the name that the text is under, if it has one.
 func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
-	spans = findTempPaths(findTokens(findTimes(findUUIDs(spans, text), key, text), text), text)
+	var has byte
+	for i := range len(text) {
+		has |= signs[text[i]]
+	}
+	if has&signOfUUID != 0 {
+		spans = findUUIDs(spans, text)
+	}
+	if has&signOfTime != 0 {
+		spans = findTimes(spans, key, text)
+	}
+	if has&signOfToken != 0 {
+		spans = findTokens(spans, text)
+	}
+	if has&signOfPath != 0 {
+		spans = findTempPaths(spans, text)
+	}
+	if len(spans) < 2 {
+		return spans
+	}
 	slices.SortStableFunc(spans, func(a, b noiseSpan) int { return a.start - b.start })
 	kept := spans[:0]
 	for _, span := range spans {
@@ -105,8 +136,8 @@ func nextIndex(text string, from int, sought string) int {
 
 func findUUIDs(spans []noiseSpan, text string) []noiseSpan {
 	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-	for i := nextIndex(text, 0, "-"); i >= 0; i = nextIndex(text, i+1, "-") {
-		if start := i - 8; byteAt(text, i+5) == '-' && shaped(text, start, shape) {
+	for i := 8; i+5 < len(text); i++ {
+		if start := i - 8; text[i] == '-' && text[i+5] == '-' && shaped(text, start, shape) {
 			spans, i = append(spans, noiseSpan{start, start + len(shape), "uuid"}), start+len(shape)-1
 		}
 	}

@@ -73,7 +73,7 @@ type listing struct {
 	headless bool // its first page is not in the recording
 }
 
-func readSide(ctx context.Context, path string, o Options, progress func(read int64)) (*side, error) {
+func readSide(ctx context.Context, path string, size int64, o Options, progress func(read int64)) (*side, error) {
 	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
@@ -85,6 +85,7 @@ func readSide(ctx context.Context, path string, o Options, progress func(read in
 	for more, done := true, int64(0); more && err == nil; done = s.Offset() {
 		if more, err = s.Advance(1 << 13); err == nil {
 			progress(s.Offset() - done)
+			s.reserve(size)
 			err = ctx.Err()
 		}
 	}
@@ -99,6 +100,15 @@ func readSide(ctx context.Context, path string, o Options, progress func(read in
 		s.Close()
 	}
 	return s, err
+}
+
+// reserve makes room for as many calls as a file of that size seems to hold,
+// since growing by steps would copy them all several times.
+func (s *side) reserve(size int64) {
+	const sample, most = 1 << 13, 1 << 20
+	if n := len(s.calls); n >= sample && cap(s.calls)-n < sample && size > s.Offset() {
+		s.calls = slices.Grow(s.calls, min(int(float64(n)*float64(size-s.Offset())/float64(s.Offset()))+2*sample, most))
+	}
 }
 
 // message returns a part, from memory if it was the last to be paired.

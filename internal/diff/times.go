@@ -71,7 +71,7 @@ func clockAt(text string, hour, colon int) (start, end int) {
 	switch next := byteAt(text, end); {
 	case next == 'Z' && !isLetter(byteAt(text, end+1)) && byteAt(text, end+1) != '[':
 		end++
-	case next != 0:
+	case next == ' ' || next == 'Z' || next == '+' || next == '-' || next == '[' || next > '~' || isLetter(next):
 		end += len(afterClock().FindString(text[end:min(end+80, len(text))]))
 	}
 	if shaped(text, hour-11, "9999-99-99T") || shaped(text, hour-11, "9999-99-99 ") {

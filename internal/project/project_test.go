@@ -35,6 +35,18 @@ func TestTheNearestFileAboveIsRead(t *testing.T) {
 	}
 }
 
+func TestTheDiffSection(t *testing.T) {
+	f, err := parse("f", []byte("diff:\n  mode: strict\n  ignore: [etag, 'items[*].rank']\n"))
+	if want := (Diff{"strict", []string{"etag", "items[*].rank"}}); err != nil || !reflect.DeepEqual(f.Diff, want) {
+		t.Errorf("got %+v, %v", f, err)
+	}
+	for text, want := range map[string]string{"diff:\n  mode: strickt": "is not a mode", "diff:\n  ignore: a[1": "lacks a closing ]"} {
+		if _, err := parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), "line 2") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}
+
 func TestAnEmptyFileSetsNothing(t *testing.T) {
 	for _, text := range []string{"", "# soon\n", "---\n", "check:\n"} {
 		if f, err := parse("f", []byte(text)); err != nil || !reflect.DeepEqual(f.Check, Check{}) {
