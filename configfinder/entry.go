@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sightglass/internal/document"
+	"sightglass/internal/launch"
 	"sightglass/internal/wrapped"
 )
 
@@ -116,6 +117,9 @@ func (f *Finder) Revise(s *Server, want Entry) *Server {
 	}
 	o := f.options(revised)
 	o.Cwd, o.Divert, o.FromShell = want.Options.Cwd, want.Options.Divert, want.Options.FromShell
+	if s.File.Client.Habits.OwnPath == launch.PathIgnored { // only the proxy can add a folder
+		o.Path = f.System.JoinPath(launch.Union(f.System.SplitPath(want.Options.Path), f.System.SplitPath(o.Path)))
+	}
 	return revised.with(func(e *editor) { e.wrap(want.Proxy, o) })
 }
 

@@ -14,6 +14,8 @@ import (
 type Refusal struct {
 	BOM     bool
 	NotJSON *jsonedit.SyntaxError // a comment, or a trailing comma
+	// TakesComments is set if the client refuses only the commas.
+	TakesComments bool
 }
 
 // Refusal is the zero value if the client can read the file, or Err is set.
@@ -25,6 +27,7 @@ func (file *File) Refusal() Refusal {
 			r.NotJSON = jsonedit.Strict(file.text)
 		} else if file.Client.noTrailingComma {
 			r.NotJSON, _ = jsonedit.TrailingCommas(file.text)
+			r.TakesComments = r.NotJSON != nil
 		}
 	}
 	return r
@@ -45,7 +48,7 @@ func (file *File) Mended() *File {
 		return nil
 	}
 	refusal := mended.Refusal()
-	if refusal.NotJSON != nil && !file.Client.strict {
+	if refusal.TakesComments {
 		_, text = jsonedit.TrailingCommas(text)
 		repairs = append(repairs, "took out trailing commas")
 	} else if refusal.NotJSON != nil {

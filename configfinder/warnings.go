@@ -11,12 +11,20 @@ import (
 	"sightglass/internal/redact"
 )
 
+// Unreadable says, as a sentence, what comes of a config that the client cannot read.
+func (c *Client) Unreadable() string {
+	if c.Overwrites() {
+		return c.Name + " cannot read it, and may erase your servers at its next start."
+	}
+	return c.Name + " cannot read it."
+}
+
 // Warnings lists what in the file may keep its client from reading it.
 func (file *File) Warnings() []string {
 	var warnings []string
 	refusal := file.Refusal()
 	if refusal.BOM {
-		warnings = append(warnings, fmt.Sprintf("This file starts with an invisible byte-order mark. %s cannot read it, and may erase your servers at its next start.", file.Client.Name))
+		warnings = append(warnings, "This file starts with an invisible byte-order mark. "+file.Client.Unreadable())
 	}
 	if fault := refusal.NotJSON; fault != nil {
 		warnings = append(warnings, fmt.Sprintf("Line %d has %s, which %s does not accept.", fault.Line, fault.Cause, file.Client.Name))

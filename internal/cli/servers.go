@@ -17,6 +17,23 @@ type serverJSON struct {
 	Disabled  bool               `json:"disabled"`
 	Target    string             `json:"target"`
 	Fault     string             `json:"fault,omitempty"`
+	ReadOnly  bool               `json:"readOnly"`
+	// ShadowedBy is the entry of the same name that the client uses instead.
+	ShadowedBy *winnerJSON `json:"shadowedBy,omitempty"`
+}
+
+type winnerJSON struct {
+	Config  string             `json:"config"`
+	Scope   configfinder.Scope `json:"scope"`
+	Project string             `json:"project,omitempty"` // it wins only in there
+}
+
+func describeServer(s *configfinder.Server) serverJSON {
+	j := serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault, s.ReadOnly, nil}
+	if by := s.ShadowedBy; by != nil {
+		j.ShadowedBy = &winnerJSON{by.File.Path, by.Scope, by.Project}
+	}
+	return j
 }
 
 func serversCommand(in *invocation) *cobra.Command {
@@ -43,7 +60,7 @@ func serversCommand(in *invocation) *cobra.Command {
 			}
 			list := []serverJSON{}
 			for _, s := range c.servers {
-				list = append(list, serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault})
+				list = append(list, describeServer(s))
 			}
 			return in.out.json(list)
 		},
@@ -67,13 +84,15 @@ func (in *invocation) printServers(c *configs) {
 			switch {
 			case s.Fault != "":
 				state, about = paint(red, "invalid"), s.Fault
+			case s.ReadOnly:
+				state.text = "extension, read-only"
 			case s.Wrapped:
 				state = paint(green, "recorded")
 			case s.Transport != configfinder.Stdio:
 				state.text = "remote"
 			}
-			if s.Disabled {
-				state.text += ", disabled"
+			if standing := s.Standing(); standing != "" {
+				state.text += ", " + standing
 			}
 			scope := string(s.Scope)
 			if s.Scope == configfinder.ScopeLocal {

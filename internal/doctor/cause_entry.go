@@ -11,11 +11,20 @@ import (
 var entryType = cause{
 	ID: "entry-type", Title: "The client has no such type of entry",
 	Symptoms: []string{"command: Required", "Invalid discriminator value", "Does not adhere to MCP server configuration schema"},
-	Cure:     "Sets the type of a local entry to stdio. A URL in Claude Desktop's file is only named: it belongs under Connectors.",
+	Cure:     "Sets the type of a local entry to stdio, or to the client's word for that. A URL in Claude Desktop's file is only named: it belongs under Connectors.",
 	blocks:   true,
 	find: func(x *exam) *Problem {
 		remote, kind := x.server.Transport != configfinder.Stdio, x.entry.Type
+		local, web := configfinder.Stdio, configfinder.HTTP
+		if types := x.habits.Types; types != nil {
+			local, web = types[0], types[1]
+		}
+		setLocal := repair{step: `Set "type" to "` + local + `".`, edit: func(e *configfinder.Entry) { e.Type = local }}
 		switch {
+		case kind == "" && x.habits.NeedsLocalType && remote:
+			return problem(`This entry has no "type", which %s requires.`, x.client).advise("Give it the type %q.", web)
+		case kind == "" && x.habits.NeedsLocalType && len(x.argv) > 0:
+			return problem(`This entry has no "type", which %s requires.`, x.client).try(setLocal)
 		case remote && x.habits.LocalOnly:
 			return problem("This entry has a URL, and %s's config takes only commands. It may erase every server in the file at its next start.", x.client).
 				advise("Take the entry out, and add the URL in %s's settings, under Connectors.", x.client)
@@ -29,9 +38,8 @@ var entryType = cause{
 			return nil
 		case remote && !slices.Contains(x.habits.Types, kind):
 			return problem("%s has no entries of the type %q.", x.client, kind).advise("Use one of %s.", strings.Join(x.habits.Types[1:], ", "))
-		case !remote && kind != configfinder.Stdio:
-			return problem("This entry has a command, but its type is %q. %s starts a command only for the type \"stdio\".", kind, x.client).
-				try(repair{step: `Set "type" to "stdio".`, edit: func(e *configfinder.Entry) { e.Type = configfinder.Stdio }})
+		case !remote && kind != local:
+			return problem("This entry has a command, but its type is %q. %s starts a command only for the type %q.", kind, x.client, local).try(setLocal)
 		}
 		return nil
 	},

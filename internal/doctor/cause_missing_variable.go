@@ -13,7 +13,7 @@ import (
 var missingVariable = cause{
 	ID: "missing-variable", Title: "The server needs a variable that the client does not pass",
 	Symptoms: []string{"environment variable is required", "is not set", "KeyError: 'API_KEY'", "unbound variable"},
-	Cure:     "If your shell's profile sets it, a path is written into the entry, and the proxy takes any other value from there at each launch. Otherwise the variable is named.",
+	Cure:     "If your shell's profile sets it, a path is written into the entry, and any other value is taken from there at each launch, by the client if it can and else by the proxy. Otherwise the variable is named.",
 	find: func(x *exam) *Problem {
 		for line := range strings.Lines(x.stderr()) {
 			if !wantsVariable().MatchString(line) || onlyWarns().MatchString(line) {
@@ -39,6 +39,15 @@ var missingVariable = cause{
 func (x *exam) supply(p *Problem, name string) *Problem {
 	if value := x.terminal().Get(name); x.isPaths(value) {
 		return p.try(repair{step: "Set " + name + " to " + value + ` in the entry's "env".`, edit: x.setVariable(name, value)})
+	}
+	switch reference := x.reference(name); {
+	case x.terminal().Get(name) == "":
+	case x.habits.PassesNamed && !slices.Contains(x.entry.PassEnv, name):
+		step := "List " + name + " in the entry, so that " + x.client + " passes it on. Its value is written nowhere."
+		return p.try(repair{step: step, question: x.mayGive(name), edit: func(e *configfinder.Entry) { e.PassEnv = append(e.PassEnv, name) }})
+	case reference != "":
+		step := "Set " + name + " to " + reference + " in the entry, which " + x.client + " fills in. Its value is written nowhere."
+		return p.try(repair{step: step, question: x.mayGive(name), edit: x.setVariable(name, reference)})
 	}
 	return x.fromShell(p, name)
 }

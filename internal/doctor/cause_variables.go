@@ -20,7 +20,7 @@ var unexpandedVariable = cause{
 			name, _, _ := strings.Cut(variable, "=")
 			value := x.system.Get(name)
 			// A password can hold a dollar sign, and a template a placeholder of the server's own.
-			if text := placeholder().FindString(value); text != "" {
+			if text := x.leftover(value); text != "" {
 				whole := strings.TrimPrefix(value, "Bearer ") == text || slices.Contains(folderVariables, variableIn(text))
 				if _, known := x.terminal().Lookup(variableIn(text)); !known && variableIn(text) != name && !strings.ContainsAny(text, "{_") {
 					whole = false
@@ -32,7 +32,7 @@ var unexpandedVariable = cause{
 		}
 		// Shells, and bridges such as mcp-remote, expand their arguments themselves.
 		for i, word := range x.argv {
-			text := placeholder().FindString(word)
+			text := x.leftover(word)
 			_, set := x.system.Lookup(variableIn(text))
 			// Whoever expands it needs the variable, so without that a token stays text even if the server starts.
 			if !set && strings.HasPrefix(text, "${") && variableName().MatchString(text) && strings.HasSuffix(word, text) && !launch.RunsOthers(x.argv[0]) && !templateFlag().MatchString(x.argv[max(i-1, 0)]+word) {
@@ -48,6 +48,16 @@ var unexpandedVariable = cause{
 }
 
 var placeholder = pattern(`\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
+
+// leftover returns a placeholder that the client would not have replaced either, or "".
+func (x *exam) leftover(text string) string {
+	for _, found := range placeholder().FindAllString(text, -1) {
+		if !(x.habits.Expands & launch.Input).In(found) {
+			return found
+		}
+	}
+	return ""
+}
 
 func variableIn(placeholder string) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(strings.Trim(placeholder, "${}%"), "env:"), ":-")
@@ -73,14 +83,14 @@ func (x *exam) unexpanded(place, text string) *Problem {
 		"userHome": x.Finder.UserHome, "workspaceFolder": x.server.Project, "PATH": x.system.JoinPath(x.setting.basePath),
 	}[name], x.terminal().Get(name))
 	_, fallback, hasFallback := strings.Cut(strings.TrimSuffix(text, "}"), ":-")
-	plain := "${" + name + "}"
+	plain, own := "${"+name+"}", x.reference(name)
 	switch {
 	case strings.HasPrefix(name, "input:"):
 		return p.advise("That is VS Code's way to ask for a value. Export a variable in your shell's profile, write ${NAME} here, and check again.")
 	case value == "" && hasFallback:
 		return p.try(repair{step: "Write the default in place of " + text + ".", edit: replacing(text, fallback)})
-	case value != "" && x.habits.Expands&launch.Plain != 0 && text != plain && x.terminal().Get(name) != "":
-		return p.try(repair{step: "Write " + plain + ", the form that " + x.client + " replaces.", edit: replacing(text, plain)})
+	case own != "" && text != own && x.terminal().Get(name) != "":
+		return p.try(repair{step: "Write " + own + ", the form that " + x.client + " replaces.", edit: replacing(text, own)})
 	case value != "" && slices.Contains(folderVariables, name) || x.isPaths(value):
 		return p.try(repair{step: "Write " + value + " for " + text + ".", edit: replacing(text, value)})
 	}
@@ -121,5 +131,9 @@ func (x *exam) fromShell(p *Problem, name string) *Problem {
 	}
 	step := "Have Sightglass take " + name + " from your shell at each launch. Its value is written nowhere."
 	return p.try(x.viaProxy(step, func(e *configfinder.Entry) { e.Options.FromShell = append(e.Options.FromShell, name) }).
-		asking("Give " + x.server.Name + " the value that " + name + " has in your shell?"))
+		asking(x.mayGive(name)))
+}
+
+func (x *exam) mayGive(name string) string {
+	return "Give " + x.server.Name + " the value that " + name + " has in your shell?"
 }

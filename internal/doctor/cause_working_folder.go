@@ -12,12 +12,19 @@ import (
 var workingFolder = cause{
 	ID: "working-folder", Title: "The server needs its own working folder",
 	Symptoms: []string{"ENOENT: no such file or directory, open 'config.json'", "FileNotFoundError", "Could not read package.json", "EROFS: read-only file system"},
-	Cure:     "Gives uv a --directory. Anything else is started through the proxy with --cwd, since these clients ignore cwd.",
+	Cure:     "Gives uv a --directory. Anything else gets a cwd in its entry, or where the client ignores that, is started through the proxy with --cwd.",
 	find: func(x *exam) *Problem {
+		if x.habits.HonoursCwd && x.entry.Cwd != "" && !isDir(x.given.Dir) {
+			p := problem("The entry asks for the folder %s, which does not exist.", x.given.Dir)
+			if folder := x.declaredFolder(); isDir(folder) {
+				return p.try(repair{step: `Write ` + folder + ` for "cwd".`, edit: func(e *configfinder.Entry) { e.Cwd = folder }})
+			}
+			return p.advise(`Correct "cwd" in the entry, or put the folder back.`)
+		}
 		if !x.failed() || x.entry.Options.Cwd != "" {
 			return nil
 		}
-		if folder := x.declaredFolder(); isDir(folder) && folder != x.system.Dir {
+		if folder := x.declaredFolder(); isDir(folder) && folder != x.system.Dir && !x.habits.HonoursCwd {
 			return problem("The entry asks for the folder %s, but %s ignores \"cwd\" and starts the server in %s.", folder, x.client, x.system.Dir).
 				unless(notFound().MatchString(x.stderr()) || missingModule().MatchString(x.stderr())).try(x.inFolder(folder))
 		}
@@ -73,6 +80,9 @@ func (x *exam) ownFolders() []string {
 func (x *exam) inFolder(folder string) repair {
 	if x.name() == "uv" && !slices.Contains(x.argv, "--directory") {
 		return x.rewrite("Give uv the folder: --directory "+folder+".", func(argv []string) []string { return slices.Insert(argv, 1, "--directory", folder) })
+	}
+	if x.habits.HonoursCwd {
+		return repair{step: `Set "cwd" to ` + folder + ".", edit: func(e *configfinder.Entry) { e.Cwd = folder }}
 	}
 	return x.viaProxy("Start it in "+folder+", through Sightglass.", func(e *configfinder.Entry) { e.Options.Cwd = folder })
 }

@@ -49,7 +49,11 @@ func (d *Doctor) Plan(r Report) (*configfinder.Edit, error) {
 	if now == nil || !reflect.DeepEqual(now.Entry(), r.Cure.from.Entry()) {
 		return nil, changed
 	}
-	if now = d.Finder.Revise(now, r.Cure.to.Entry()); now == nil || !slices.Equal(now.Words(), r.Cure.to.Words()) {
+	if to := r.Cure.to; to.Transport != configfinder.Stdio {
+		if now = d.Finder.Relocate(now, to.Definition().URL, to.Transport); now == nil {
+			return nil, changed
+		}
+	} else if now = d.Finder.Revise(now, r.Cure.to.Entry()); now == nil || !slices.Equal(now.Words(), r.Cure.to.Words()) {
 		return nil, errors.New("the cure cannot be written as it was tried, so nothing was written")
 	}
 	return configfinder.Propose(file, now.File), nil

@@ -96,12 +96,24 @@ func (d *Doctor) Inspect(p Patient) Report {
 	if p.Server == nil || p.Server.Disabled {
 		return r
 	}
+	if p.Server.Transport != configfinder.Stdio {
+		v, _ := d.prepare(p.Server)
+		if found := v.placeholderProblem(); found != nil && !found.hunch {
+			r.Problems = append(r.Problems, *found)
+		}
+		if p.Server.Wrapped { // to its client it is a local entry, and the proxy wrote it
+			return r
+		}
+	}
 	x := d.examine(p, p.Server, d.settings(p.Server)[0])
 	if x.outcome = d.recordedFailure(x); x.outcome != nil {
 		r.Ending, r.Stderr = x.outcome.ending, x.lastStderr()
 	}
 	x.quiet = true
-	r.Problems = append(r.Problems, x.reportable(x.diagnose())...)
+	// A real launch had the values that only the client knows.
+	if problems := x.reportable(x.diagnose()); x.outcome != nil || !x.inconclusive(problems) {
+		r.Problems = append(r.Problems, problems...)
+	}
 	return r
 }
 
@@ -113,11 +125,7 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 		return r
 	}
 	if p.Server.Transport != configfinder.Stdio {
-		if r = d.Inspect(p); len(r.Problems) > 0 {
-			r.Status = Broken
-		}
-		r.Note = "Remote servers are not contacted."
-		return r
+		return d.checkRemote(ctx, p, repair)
 	}
 	// Two installs of one package at once can damage its cache.
 	turn, _ := d.turns.LoadOrStore(strings.Join(p.Server.Entry().Argv, " "), new(sync.Mutex))
@@ -126,6 +134,11 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 
 	s := search{Doctor: d, ctx: ctx, patient: p}
 	last := s.try(p.Server, "Starting it as "+p.Client().Name+" would", true)
+	if len(r.Problems) == 0 && ctx.Err() == nil && last.inconclusive(last.problems) {
+		r.Status = Unchecked
+		r.Note = fmt.Sprintf("It did not start without %s, whose value only %s knows. Record it there to see its real launch.", last.withheld(), last.client)
+		return r
+	}
 	if repair {
 		last = s.cure(last)
 	}

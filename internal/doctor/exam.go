@@ -29,7 +29,7 @@ type setting struct {
 func (d *Doctor) settings(s *configfinder.Server) []setting {
 	habits, system := s.File.Client.Habits, d.Finder.System.Desktop()
 	if habits.FromTerminal {
-		system = d.Finder.Terminal().System
+		system = habits.Inherited(d.Finder.Terminal().System)
 	}
 	system.Dir = d.Finder.UserHome
 	if habits.StartsAtRoot {
@@ -101,7 +101,12 @@ type exam struct {
 func (d *Doctor) examine(p Patient, s *configfinder.Server, in setting) *exam {
 	client := s.File.Client
 	x := &exam{Doctor: d, patient: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
-	x.limit = cmp.Or(d.Limit, x.habits.StartLimit(x.terminal().System))
+	x.limit = cmp.Or(d.Limit, x.entry.Limit, x.habits.StartLimit(x.terminal().System))
+	for _, name := range x.entry.PassEnv {
+		if value, set := x.terminal().Lookup(name); set {
+			x.given = x.given.With(name, value)
+		}
+	}
 	if x.habits.EnvFile && x.entry.EnvFile != "" {
 		variables, _ := godotenv.Read(in.Abs(x.expand(x.entry.EnvFile)))
 		for name, value := range variables {
@@ -110,10 +115,12 @@ func (d *Doctor) examine(p Patient, s *configfinder.Server, in setting) *exam {
 	}
 	for _, variable := range x.entry.Env {
 		name, value, _ := strings.Cut(variable, "=")
-		x.given = x.given.With(name, x.expand(value))
+		x.given = x.habits.WithVariable(x.given, name, x.expand(value))
 	}
 	if x.habits.HonoursCwd && x.entry.Cwd != "" {
-		x.given.Dir = x.given.Abs(x.expand(x.entry.Cwd))
+		habits := x.habits
+		habits.Expands |= habits.ExpandsRemote
+		x.given.Dir = x.given.Abs(habits.Expand(x.entry.Cwd, x.terminal().System, d.Finder.UserHome, s.Project))
 	}
 	for _, word := range s.Words() {
 		x.words = append(x.words, x.expand(word))
@@ -160,6 +167,38 @@ func (x *exam) terminal() launch.Terminal { return x.Finder.Terminal() }
 
 func (x *exam) expand(text string) string {
 	return x.habits.Expand(text, x.terminal().System, x.Finder.UserHome, x.server.Project)
+}
+
+// withheld returns a value that the server gets and that only its client knows, or "".
+func (x *exam) withheld() string {
+	asked := x.habits.Expands & (launch.Input | launch.Secrets)
+	for _, text := range slices.Concat(x.entry.Argv, x.entry.Env, []string{x.entry.Cwd}) {
+		if placeholder := asked.First(text); placeholder != "" {
+			return placeholder
+		}
+	}
+	for _, name := range x.entry.PassEnv {
+		if x.habits.KeepsSecrets && x.given.Get(name) == "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// inconclusive reports whether the lack of the withheld value can explain all the problems.
+func (x *exam) inconclusive(problems []Problem) bool {
+	withheld := x.withheld()
+	return withheld != "" && len(problems) > 0 && !slices.ContainsFunc(problems, func(p Problem) bool {
+		return p.Cause != unknown.ID && p.Cause != missingVariable.ID && !p.hunch && !strings.Contains(p.Message, withheld)
+	})
+}
+
+// reference returns how the entry can name a variable of the terminal's, or "".
+func (x *exam) reference(name string) string {
+	if !x.habits.FromTerminal {
+		return ""
+	}
+	return (x.habits.Expands &^ launch.Secrets).Reference(name)
 }
 
 // failed reports whether the server was started, and did not answer.

@@ -21,7 +21,7 @@ For any of them, ` + "`sightglass doctor --fix`" + ` does what is described; see
 | You see | Cause | The doctor |
 |---|---|---|
 `)
-	for _, c := range slices.Concat(causes, fileCauses, []*cause{&unknown}) {
+	for _, c := range slices.Concat(causes, remoteCauses, fileCauses, []*cause{&unknown}) {
 		if len(c.Symptoms) == 0 || c.Cure == "" {
 			t.Errorf("%s is not described", c.ID)
 		}

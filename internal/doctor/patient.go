@@ -20,11 +20,11 @@ type Patient struct {
 }
 
 // Patients lists what there is to examine in the files, and in those that their
-// clients ignore.
+// clients ignore. It leaves out extensions, whose settings only their client has.
 func Patients(files []*configfinder.File, ignored []configfinder.Ignored) []Patient {
 	var patients []Patient
 	for _, file := range files {
-		if slices.ContainsFunc(ignored, func(i configfinder.Ignored) bool { return i.File == file }) {
+		if file.ReadOnly() || slices.ContainsFunc(ignored, func(i configfinder.Ignored) bool { return i.File == file }) {
 			continue
 		}
 		readable := file
@@ -67,17 +67,25 @@ func (p Patient) Key() string {
 	return p.Server.Key()
 }
 
+// Trial says what checking the patient does, for a question: "Run `npx notes`".
+func (p Patient) Trial() string {
+	if p.Server.Transport != configfinder.Stdio {
+		return "Connect to " + p.Server.Target()
+	}
+	return "Run `" + p.Server.Target() + "`"
+}
+
 // Shared reports whether someone else may have written the entry, so that it
 // must not be started unasked.
 func (p Patient) Shared() bool {
-	return p.Server != nil && p.File.Project != "" && p.Server.Transport == configfinder.Stdio
+	return p.Server != nil && p.File.Project != ""
 }
 
 var (
 	configSyntax = cause{
-		ID: "config-syntax", Title: "The config is not valid JSON",
+		ID: "config-syntax", Title: "The config is not valid JSON, TOML or YAML",
 		Symptoms: []string{"Could not load app settings", "Unexpected token", "is not valid JSON", "no server appears"},
-		Cure:     "Gives the line and column. Mends a missing comma, curly quotes, no-break spaces, single backslashes, UTF-16 and a misspelt mcpServers.",
+		Cure:     "Gives the line and column. In JSON, mends a missing comma, curly quotes, no-break spaces, single backslashes, UTF-16 and a misspelt mcpServers.",
 	}
 	configBOM = cause{
 		ID: "config-bom", Title: "The config starts with a byte-order mark",
@@ -121,11 +129,14 @@ func (p Patient) fileProblems() []Problem {
 	}
 	refusal := p.File.Refusal()
 	if refusal.BOM {
-		add(configBOM, "Remove the byte-order mark.",
-			"This file starts with three invisible bytes, a byte-order mark. %s cannot read it, and may erase your servers at its next start.", client)
+		add(configBOM, "Remove the byte-order mark.", "This file starts with three invisible bytes, a byte-order mark. %s", p.Client().Unreadable())
 	}
 	if fault := refusal.NotJSON; fault != nil {
-		add(configComments, "Take out the comments and trailing commas.",
+		fix := "Take out the comments and trailing commas."
+		if refusal.TakesComments {
+			fix = "Take out the trailing commas."
+		}
+		add(configComments, fix,
 			"%s cannot read %s: line %d, column %d has %s, which plain JSON does not allow.", client, p.File.Path, fault.Line, fault.Column, fault.Cause)
 	}
 	return problems

@@ -59,14 +59,33 @@ func (x *exam) upgraded() bool {
 	})
 }
 
-// leadPath puts folders first on the server's own PATH.
+// onPath says where leadPath puts a folder.
+func (x *exam) onPath() string {
+	switch x.habits.OwnPath {
+	case launch.PathIgnored:
+		return "on this server's PATH, through Sightglass"
+	case launch.PathAppended:
+		return "on this server's PATH"
+	default:
+		return "first on this server's PATH"
+	}
+}
+
+// leadPath puts folders on the server's own PATH, first if the client allows it.
 func (x *exam) leadPath(folders ...string) func(*configfinder.Entry) {
+	if x.habits.OwnPath == launch.PathIgnored {
+		return x.viaProxy("", func(e *configfinder.Entry) {
+			e.Options.Path = x.system.JoinPath(launch.Union(folders, x.system.SplitPath(e.Options.Path)))
+		}).edit
+	}
 	return func(e *configfinder.Entry) {
 		rest := x.setting.basePath
 		if own, set := x.variables(e).Lookup("PATH"); set {
 			rest = x.system.SplitPath(own)
-		} else if x.habits.FromTerminal && x.habits.Expands&launch.Plain != 0 {
-			rest = []string{"${PATH}"}
+		} else if x.habits.OwnPath == launch.PathAppended {
+			rest = nil
+		} else if inherited := x.reference("PATH"); inherited != "" {
+			rest = []string{inherited}
 		}
 		x.setVariable("PATH", x.system.JoinPath(launch.Union(folders, rest)))(e)
 	}
@@ -79,7 +98,7 @@ func (x *exam) useProgram(programs []string) []repair {
 		paths := x.durable(program)
 		for _, path := range paths {
 			// Shims and launchers call their neighbours by name, so the folder goes on PATH too.
-			step := "Use " + path + ", and put its folder first on this server's PATH."
+			step := "Use " + path + ", and put its folder " + x.onPath() + "."
 			r := x.setWord(step, 0, path).and(x.leadPath(filepath.Dir(path)))
 			if x.system.Windows() || x.habits.FromTerminal && launch.Interpreter(path) == "" {
 				r = x.setWord("Use "+path+".", 0, path)
@@ -100,7 +119,7 @@ func (x *exam) useFolder(programs []string) []repair {
 	for _, program := range programs[:min(len(programs), maxCandidates)] {
 		paths := x.durable(program)
 		for _, path := range paths {
-			repairs = append(repairs, repair{step: "Put " + filepath.Dir(path) + " first on this server's PATH.", edit: x.leadPath(filepath.Dir(path))})
+			repairs = append(repairs, repair{step: "Put " + filepath.Dir(path) + " " + x.onPath() + ".", edit: x.leadPath(filepath.Dir(path))})
 		}
 		if !slices.Contains(paths, program) {
 			repairs = append(repairs, repair{step: "Start it through Sightglass, with " + filepath.Dir(program) + " on its PATH.", edit: x.rescuing(program, false)})

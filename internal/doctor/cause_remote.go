@@ -1,0 +1,216 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+	"sightglass/internal/auth"
+	"sightglass/internal/bridge"
+	"sightglass/internal/launch"
+)
+
+var (
+	remoteDNS = cause{
+		ID: "dns", Title: "A remote server's host name is not found", Symptoms: []string{"getaddrinfo ENOTFOUND", "no such host"},
+		Cure: "Names the host. HTTPS_PROXY, HTTP_PROXY and NO_PROXY are honoured.",
+	}
+	remoteRefused = cause{
+		ID: "connection-refused", Title: "Nothing answers at a remote server's address", Symptoms: []string{"ECONNREFUSED", "fetch failed", "ETIMEDOUT"},
+		Cure: "Says whether the connection was refused, or never made.",
+	}
+	remoteTLS = cause{
+		ID: "tls", Title: "A remote server's certificate is not trusted", Symptoms: []string{"self-signed certificate", "unable to verify the first certificate", "wrong version number"},
+		Cure: "Says what is wrong with it. SSL_CERT_FILE and NODE_EXTRA_CA_CERTS are honoured.",
+	}
+	remotePath = cause{
+		ID: "wrong-path", Title: "The URL's path is not the MCP endpoint", Symptoms: []string{"HTTP 404", "Cannot POST /"},
+		Cure: "Tries /mcp and /sse on the same host, and writes the one that shakes hands.",
+	}
+	remoteTransport = cause{
+		ID: "wrong-transport", Title: "The entry's type is not the transport that the server speaks", Symptoms: []string{"HTTP 405", "SSE error: Non-200 status code", "Unexpected content type"},
+		Cure: "Sets the type to the one that shakes hands.",
+	}
+	remoteUnauthorized = cause{
+		ID: "unauthorized", Title: "A remote server wants a sign-in, or refuses the token", Symptoms: []string{"401 Unauthorized", "Needs authentication", "invalid_token"},
+		Cure: "Shows the server's challenge, and says whether to sign in or to replace the token.",
+	}
+	remoteForbidden = cause{
+		ID: "forbidden", Title: "A remote server does not allow this user", Symptoms: []string{"403 Forbidden", "insufficient_scope"},
+		Cure: "Shows the server's challenge, with the scope that it wants.",
+	}
+	remoteResource = cause{
+		ID: "resource-mismatch", Title: "The server's sign-in address and the entry's URL differ", Symptoms: []string{"Protected resource … does not match expected"},
+		Cure: "Shows both. Use the one that the server gives.",
+	}
+	remotePlaceholder = cause{
+		ID: "placeholder-token", Title: "A placeholder is sent in the place of a token", Symptoms: []string{"401 with a token that works elsewhere", "Bearer ${API_TOKEN}"},
+		Cure: "Names the header, and the form of placeholder that this client replaces.",
+	}
+)
+
+var remoteCauses = []*cause{
+	&remoteDNS, &remoteRefused, &remoteTLS, &remotePath, &remoteTransport, &remoteUnauthorized, &remoteForbidden, &remoteResource, &remotePlaceholder,
+}
+
+func (v *visit) found(c cause, p *Problem) *Problem {
+	p.Cause, p.Message, p.Fix = c.ID, v.redactor.String(p.Message), v.redactor.String(p.Fix)
+	return p
+}
+
+func (v *visit) hasOwnToken() bool {
+	return v.options.BearerEnv != "" || slices.ContainsFunc(slices.Concat(v.options.Headers, v.options.HeaderEnv), func(header string) bool {
+		return strings.HasPrefix(strings.ToLower(header), "authorization")
+	})
+}
+
+func (v *visit) wantsSignIn() bool {
+	return v.failure != nil && !v.hasOwnToken() && (v.failure.Cause == bridge.Unauthorized || strings.Contains(v.failure.Challenge, "insufficient_scope"))
+}
+
+// placeholderProblem needs no connection. It is a hunch if only the client knows the value.
+func (v *visit) placeholderProblem() *Problem {
+	if v.placeholder == "" {
+		return nil
+	}
+	client, place := v.server.File.Client, "The "+v.unexpanded+" header"
+	if v.unexpanded == "URL" {
+		place = "The URL"
+	}
+	if strings.HasPrefix(v.placeholder, "${input:") && client.ID == "vscode" || strings.HasPrefix(v.placeholder, "${{") && client.ID == "continue" ||
+		client.Habits.KeepsSecrets && len(v.server.Entry().PassEnv) > 0 {
+		return v.found(remotePlaceholder, problem("%s has %s, whose value only %s knows, so the server cannot be tried from here.", place, v.placeholder, client.Name).unless(false))
+	}
+	p := problem("%s goes to the server as the text %s.", place, v.placeholder).advise("Put the real value there.")
+	switch name, expands := variableIn(v.placeholder), client.Habits.Expands|client.Habits.ExpandsRemote; {
+	case !strings.ContainsAny(v.placeholder, "${"):
+	case expands.In(v.placeholder):
+		p.advise("Set %s where %s starts.", name, client.Name)
+	case expands&launch.EnvPrefix != 0:
+		p.advise("Write ${env:%s}, which %s replaces.", name, client.Name)
+	case expands&launch.Plain != 0:
+		p.advise("Write ${%s}, which %s replaces.", name, client.Name)
+	case expands&launch.Braced != 0:
+		p.advise("Write {env:%s}, which %s replaces.", name, client.Name)
+	}
+	return v.found(remotePlaceholder, p)
+}
+
+// diagnose returns nil for a good visit. With a problem it may return the visit to a repaired entry, which was good.
+func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
+	f, client := v.failure, v.server.File.Client.Name
+	names := map[string]string{configfinder.HTTP: "Streamable HTTP", configfinder.SSE: "the older HTTP+SSE"}
+	switch {
+	case v.placeholder != "":
+		return v.placeholderProblem(), nil
+	case v.outcome.answered && (v.transport == "" || v.server.Speaks(v.transport)):
+		return nil, nil
+	case v.outcome.answered:
+		p := problem("The server speaks %s, and this entry has %s use %s.", names[v.transport], client, names[v.server.Transport]).
+			advise("Record it through Sightglass, which speaks both.")
+		return v.relocated(ctx, remoteTransport, p, "Set the entry's type to that of "+names[v.transport]+".", v.server.Definition().URL)
+	case f == nil && errors.Is(v.err, context.DeadlineExceeded):
+		return v.found(remoteRefused, problem("The server did not answer in time.").advise("Check that it is up, and that no firewall or proxy is in the way.")), nil
+	case f == nil:
+		return v.found(unknown, problem("No known cause fits: %v.", v.err).advise("Check the entry's URL and headers.")), nil
+	}
+	p := problem("%s", asSentence(f.Sentence))
+	switch f.Cause {
+	case bridge.DNS:
+		return v.found(remoteDNS, p.advise("Check the host's name, and any VPN that it needs.")), nil
+	case bridge.Refused, bridge.Unreachable:
+		return v.found(remoteRefused, p.advise("Start the server, or correct the host and port.")), nil
+	case bridge.TLS:
+		return v.found(remoteTLS, p.advise("Check http against https in the URL. For your organisation's own certificates, set NODE_EXTRA_CA_CERTS to their file.")), nil
+	case bridge.Unauthorized, bridge.Forbidden:
+		return v.refusal(ctx), nil
+	case bridge.WrongPath, bridge.WrongTransport, bridge.Redirected:
+		c := map[bool]cause{true: remoteTransport, false: remotePath}[f.Cause == bridge.WrongTransport]
+		p.advise("Take the MCP endpoint's URL from the server's instructions.")
+		for _, address := range usualEndpoints(v.server.Definition().URL) {
+			if repaired, cure := v.relocated(ctx, remotePath, p, "Use "+address+".", address); cure != nil {
+				return repaired, cure
+			}
+		}
+		return v.found(c, p), nil
+	}
+	return v.found(unknown, problem("No known cause fits. %s", p.Message).advise("Try again later, or ask the server's operator.")), nil
+}
+
+func asSentence(clause string) string {
+	if clause == "" || strings.HasPrefix(clause, "http") {
+		return strings.TrimSuffix(clause, ".") + "."
+	}
+	return strings.ToUpper(clause[:1]) + strings.TrimSuffix(clause[1:], ".") + "."
+}
+
+// usualEndpoints are all on the entry's own origin, which alone may get its headers.
+func usualEndpoints(address string) []string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || strings.Contains(address, "{") {
+		return nil
+	}
+	base := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), "/sse"), "/mcp")
+	var all []string
+	for _, path := range launch.Union(nil, []string{base + "/mcp", base + "/mcp/", base + "/sse", "/mcp", "/sse"}) {
+		if other := *u; path != u.Path {
+			other.Path = path
+			all = append(all, other.String())
+		}
+	}
+	return all
+}
+
+// relocated gives the problem a repair, if the entry answers at that address.
+func (v *visit) relocated(ctx context.Context, c cause, p *Problem, step, address string) (*Problem, *visit) {
+	transport := cmp.Or(v.transport, v.server.Transport)
+	for range 2 { // the first visit may show that the address needs the other transport
+		moved := v.Finder.Relocate(v.server, address, transport)
+		if moved == nil {
+			break
+		}
+		again := v.visit(ctx, moved)
+		if !again.outcome.answered {
+			break
+		}
+		if transport = cmp.Or(again.transport, transport); moved.Speaks(transport) {
+			p.Fix, p.Repairable = step, true
+			return v.found(c, p), again
+		}
+	}
+	return v.found(c, p), nil
+}
+
+func (v *visit) refusal(ctx context.Context) *Problem {
+	f, s := v.failure, v.server
+	challenge := ""
+	if f.Challenge != "" {
+		challenge = " Its challenge: " + f.Challenge
+	}
+	login := "Sign in: " + v.Finder.System.ForShell([]string{"sightglass", "login", s.Name, "--client", s.File.Client.ID})
+	if f.Cause == bridge.Forbidden {
+		p := problem("The server answers 403: it knows the caller, and does not allow this.%s", challenge).advise("Get access, or a token with the scope that it names.")
+		return v.found(remoteForbidden, p)
+	}
+	if v.hasOwnToken() {
+		return v.found(remoteUnauthorized, problem("The server answers 401 to the entry's token.%s", challenge).advise("Replace the token: it is wrong, or has expired."))
+	}
+	err := v.credentials.Discover(ctx)
+	if mismatch, ok := errors.AsType[*auth.ResourceError](err); ok {
+		return v.found(remoteResource, problem("The server's sign-in address and your config differ: it calls itself %s, and the entry has %s.", mismatch.Resource, mismatch.URL).
+			advise("Use %s in the entry.", mismatch.Resource))
+	}
+	switch {
+	case err != nil:
+		return v.found(remoteUnauthorized, problem("The server answers 401, and describes no way to sign in.%s", challenge).
+			advise("Give the entry the token that the server's instructions name, as a header."))
+	case !s.Wrapped:
+		p := problem("It answers 401 and wants a sign-in. %s may have its own, which Sightglass cannot see.", s.File.Client.Name)
+		return v.found(remoteUnauthorized, p.advise("%s", login).unless(false))
+	}
+	return v.found(remoteUnauthorized, problem("The server answers 401: the sign-in is missing, or has expired.%s", challenge).advise("%s", login))
+}

@@ -1,0 +1,182 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sightglass/configfinder"
+	"sightglass/internal/auth"
+	"sightglass/internal/bridge"
+	"sightglass/internal/launch"
+	"sightglass/internal/mcpclient"
+	"sightglass/internal/phrase"
+	"sightglass/internal/redact"
+)
+
+// remoteLimit is how long a remote server gets to shake hands.
+const remoteLimit = 30 * time.Second
+
+// A visit is one attempt to shake hands with a remote server, as its client would.
+type visit struct {
+	*Doctor
+	server   *configfinder.Server
+	options  auth.Options
+	redactor *redact.Redactor
+	// unexpanded names the header, or the URL, that still has the placeholder.
+	unexpanded, placeholder string
+
+	credentials *auth.Credentials
+	outcome     outcome
+	err         error
+	failure     *bridge.Failure
+	transport   string // the one that worked
+}
+
+// Connection returns how to reach a remote server, with its placeholders replaced
+// as its client would, and the environment to do it in.
+func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System) {
+	def, habits, system := s.Definition(), s.File.Client.Habits, d.Finder.Terminal().System
+	habits.Expands |= habits.ExpandsRemote
+	known := system
+	for _, variable := range s.Entry().Env { // Goose takes placeholders from the entry's own variables
+		if name, value, _ := strings.Cut(variable, "="); habits.ExpandsRemote != 0 {
+			known = known.With(name, value)
+		}
+	}
+	expand := func(text string) string { return habits.Expand(text, known, d.Finder.UserHome, s.Project) }
+	o := auth.Options{URL: expand(def.URL), Name: s.Name, Home: d.Finder.Home, BearerEnv: def.BearerVariable, HeaderEnv: s.PassedHeaders(), Warn: func(string) {}}
+	for _, header := range def.Headers {
+		o.Headers = append(o.Headers, header[0]+": "+expand(header[1]))
+	}
+	return o, system
+}
+
+var anyPlaceholder = pattern(`\$\{\{?[^{}]+\}\}?|\{(?:env|file):[^{}]+\}|(?:^|[ =])\$[A-Z][A-Z_]{2,}$|<[A-Za-z_ -]+>|\bYOUR_[A-Z_]+`)
+
+// prepare makes no connection.
+func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
+	v := &visit{Doctor: d, server: s}
+	var system launch.System
+	v.options, system = d.Connection(s)
+	secrets := slices.Clone(system.Env)
+	for _, line := range append([]string{"URL: " + v.options.URL}, v.options.Headers...) {
+		name, value, _ := strings.Cut(line, ": ")
+		if found := strings.TrimLeft(anyPlaceholder().FindString(value), " ="); found != "" && v.placeholder == "" {
+			v.unexpanded, v.placeholder = name, found
+		} else if name != "URL" {
+			secrets = append(secrets, "SECRET="+strings.TrimPrefix(value, "Bearer "))
+		}
+	}
+	v.redactor = redact.New(redact.Rules{Env: secrets})
+	return v, system
+}
+
+func (d *Doctor) visit(ctx context.Context, s *configfinder.Server) *visit {
+	v, system := d.prepare(s)
+	address, err := url.Parse(v.options.URL)
+	if v.err = err; v.placeholder != "" || err != nil {
+		return v
+	}
+	if v.credentials, v.err = auth.Client(v.options, system); v.err != nil {
+		return v
+	}
+	defer v.credentials.CloseIdleConnections()
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(d.Limit, remoteLimit))
+	var mu sync.Mutex
+	var failure *bridge.Failure
+	client := bridge.Client{
+		URL: address, Transport: v.credentials, Warn: func(string) {}, Conceal: func(text string) string { return text },
+		Failed: func(f *bridge.Failure) {
+			mu.Lock()
+			defer mu.Unlock()
+			failure = cmp.Or(failure, f)
+		},
+		Exchanged: func(request *http.Request, _ *http.Response, f *bridge.Failure) {
+			mu.Lock()
+			defer mu.Unlock()
+			if f == nil && v.transport == "" { // only the older transport begins with a GET
+				v.transport = map[bool]string{true: configfinder.SSE, false: configfinder.HTTP}[request.Method == http.MethodGet]
+			}
+		},
+	}
+	requests, toServer := io.Pipe()
+	fromServer, answers := io.Pipe()
+	var running sync.WaitGroup
+	running.Go(func() {
+		defer answers.Close()
+		defer requests.Close()
+		client.Run(ctx, requests, answers)
+	})
+	v.err = v.outcome.shakeHands(ctx, mcpclient.New(toServer, fromServer, nil))
+	toServer.Close()
+	cancel()
+	running.Wait()
+	mu.Lock()
+	defer mu.Unlock()
+	v.failure = failure
+	return v
+}
+
+func (v *visit) proof() string {
+	proof := cmp.Or(v.redactor.String(v.outcome.server), "It") + " shook hands in " + phrase.Duration(v.outcome.took)
+	if v.outcome.tools < 0 {
+		return proof + "."
+	}
+	return proof + " and listed " + phrase.Count(v.outcome.tools, "tool") + "."
+}
+
+// checkRemote is Check for an entry that has a URL.
+func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report {
+	r := d.Inspect(p)
+	if slices.ContainsFunc(r.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Cause, "config-") }) {
+		r.Status = Broken
+		return r
+	}
+	d.progress(p, "Connecting as %s would", p.Client().Name)
+	v := d.visit(ctx, p.Server)
+	found, cure := v.diagnose(ctx)
+	switch r.Status = Broken; {
+	case ctx.Err() != nil:
+		return Report{Patient: p, Status: Unchecked, Note: "The check was cancelled."}
+	case found == nil && len(r.Problems) == 0:
+		r.Status, r.Note = OK, v.proof()
+	case found == nil:
+	case found.hunch && len(r.Problems) == 0:
+		r.Status, r.Note = Unchecked, found.Message+" "+found.Fix
+	default:
+		r.Problems = append(r.Problems, *found)
+		if repair && cure != nil && p.Live == nil {
+			r.Cure = &Cure{Steps: []string{found.Fix}, Proof: cure.proof(), from: p.Server, to: cure.server}
+		}
+	}
+	return r
+}
+
+// Reach makes sure that the proxy could connect to a remote server, as it must
+// before the entry is wrapped. If the server wants a sign-in, open gets the
+// address for the user's browser, and the receipt says where the tokens went.
+func (d *Doctor) Reach(ctx context.Context, s *configfinder.Server, open func(address string)) (receipt string, err error) {
+	v := d.visit(ctx, s)
+	if v.wantsSignIn() && v.credentials.Discover(ctx) == nil {
+		_, system := d.Connection(s)
+		signedIn, err := auth.Login(ctx, v.options, system, open)
+		if err != nil {
+			return "", fmt.Errorf("cannot sign in to %s, so nothing was changed: %s", s.Name, v.redactor.String(err.Error()))
+		}
+		receipt, v = signedIn.String(), d.visit(ctx, s)
+	}
+	if v.outcome.answered {
+		return receipt, nil
+	}
+	found, _ := v.diagnose(ctx)
+	return receipt, errors.New("cannot connect to " + s.Name + ", so nothing was changed. " + found.Message + " " + found.Fix)
+}
