@@ -122,6 +122,7 @@ func TestADeletedTargetComesBackBehindItsLink(t *testing.T) {
 func TestKillingAnEditLeavesTheOldFileOrTheNew(t *testing.T) {
 	g := newGuarded(t, 1<<20)
 	other := g.Write("elsewhere/other.json", `{"mcpServers": {"more": {"command": "/bin/cat"}}}`, 0o600)
+	kills := 0
 	for point := 1; ; point++ {
 		g.Write("dotfiles/mcp.json", g.plain, 0o640)
 		watcher, err := fsnotify.NewWatcher()
@@ -148,9 +149,14 @@ func TestKillingAnEditLeavesTheOldFileOrTheNew(t *testing.T) {
 		g.run([]string{"unwrap", "wrap"}[point%2], "more", "--config", other)
 		g.wantNoTemporaryFile()
 		// An edit has several events for each file that it writes, so an earlier end only outran the kill.
-		if !killed && point >= 12 {
+		if killed {
+			kills++
+		} else if point >= 12 {
 			break
 		}
+	}
+	if t.Logf("%d edits were killed", kills); kills == 0 {
+		t.Error("every edit outran its kill")
 	}
 	if g.run("unwrap", "notes"); g.text() != g.plain {
 		t.Error("the file cannot be unwrapped after all that")

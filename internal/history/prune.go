@@ -25,13 +25,20 @@ func (l *Log) prune(versions int, bytes int64) {
 }
 
 // needed returns the ids of the latest version and of the one before it, of the last that
-// holds each server, and of those from which a loss or an overwritten edit is put right.
+// holds each server, of those from which a loss or an overwritten edit is put right, and of
+// the newest batch of edits to undo, which must not be undone in part.
 func (l *Log) needed() map[string]bool {
 	needed, held := map[string]bool{}, map[Key]bool{}
 	for i, v := range slices.Backward(l.Versions) {
 		needed[v.ID] = i >= len(l.Versions)-2
 		for _, e := range v.Entries {
 			needed[v.ID], held[e.Key] = needed[v.ID] || !held[e.Key], true
+		}
+	}
+	batch := ""
+	for _, v := range slices.Backward(l.Versions) {
+		if v.Undo != nil && (batch == "" || batch == v.Undo.Batch) {
+			batch, needed[v.ID], needed[v.Before] = v.Undo.Batch, true, true
 		}
 	}
 	for _, loss := range l.Vanished {

@@ -91,7 +91,7 @@ func (l *Log) After(now State, text []byte, at time.Time) *Version {
 		change := Change{old.Key, did(old, e), v.ID, []string{old.Sum}, e.Sum}
 		if i := slices.IndexFunc(l.Edited, func(c Change) bool { return c.Key == old.Key }); i >= 0 {
 			earlier := slices.DeleteFunc(l.Edited[i].Before, func(sum string) bool { return sum == old.Sum || sum == e.Sum })
-			change.Before, l.Edited = append(earlier, old.Sum), slices.Delete(l.Edited, i, i+1)
+			change.Before, l.Edited = slices.Concat(earlier, change.Before), slices.Delete(l.Edited, i, i+1)
 		}
 		if e.Sum != "" {
 			l.Edited = append(l.Edited, change)

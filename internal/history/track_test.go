@@ -152,3 +152,18 @@ func TestPruningSparesTheLastCopyOfEachServer(t *testing.T) {
 		}
 	}
 }
+
+func TestPruningSparesTheNewestBatchToUndo(t *testing.T) {
+	s := newStory().tell("a=0", "!a=1", "!a=2", "!a=3", "a=4", "a=5", "a=6")
+	for i, batch := range []string{"older", "newer", "newer"} {
+		s.Versions[i+1].Undo = &Undo{Batch: batch}
+	}
+	s.prune(0, 0)
+	left := ""
+	for _, v := range s.Versions {
+		left += v.Entries[0].Sum
+	}
+	if left != "12356" {
+		t.Errorf("the versions left are %s", left)
+	}
+}
