@@ -44,6 +44,11 @@ func canReplace(path string) error {
 	return os.Remove(file.Name())
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // A stamp tells whether any of some files has changed. A missing file is nil.
 type stamp []os.FileInfo
 

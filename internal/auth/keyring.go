@@ -56,10 +56,8 @@ func sessionBus(system launch.System, remembered string) (string, error) {
 		return "", nil
 	}
 	address := system.Get(busVariable)
-	if dir := system.Get("XDG_RUNTIME_DIR"); address == "" && dir != "" {
-		if _, err := os.Stat(dir + "/bus"); err == nil {
-			address = "unix:path=" + dir + "/bus"
-		}
+	if dir := system.Get("XDG_RUNTIME_DIR"); address == "" && dir != "" && exists(dir+"/bus") {
+		address = "unix:path=" + dir + "/bus"
 	}
 	if address = cmp.Or(address, remembered); address == "" || strings.HasPrefix(address, "autolaunch:") {
 		return "", errNoKeyring

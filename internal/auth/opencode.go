@@ -67,7 +67,7 @@ func (c *openCode) lockPath() string { return c.lock }
 
 func (c *openCode) path() string {
 	for _, path := range c.paths {
-		if _, err := os.Stat(path); err == nil {
+		if exists(path) {
 			return path
 		}
 	}

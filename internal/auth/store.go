@@ -51,11 +51,11 @@ func (s *store) lockPath() string { return strings.TrimSuffix(s.path, ".json") +
 
 // peek reads the file alone. It returns nil if there is no sign-in.
 func (s *store) peek() (*loginFile, error) {
+	if !exists(s.path) {
+		return nil, nil // a broken home folder must not stop a server that needs no sign-in
+	}
 	data, err := os.ReadFile(s.path)
 	if err != nil {
-		if _, missing := os.Stat(s.path); missing != nil {
-			return nil, nil // a broken home folder must not stop a server that needs no sign-in
-		}
 		return nil, err
 	}
 	var file loginFile

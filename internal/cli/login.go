@@ -126,11 +126,12 @@ func loginCommand(in *invocation) *cobra.Command {
 					in.browse(a.system, address)
 				}
 			})
-			if errors.Is(err, context.Canceled) {
+			switch {
+			case errors.Is(err, context.Canceled):
 				return errors.New("the sign-in was interrupted, and nothing was changed")
-			} else if err != nil && ctx.Err() != nil && !errors.Is(err, auth.ErrLoginTimeout) {
+			case err != nil && ctx.Err() != nil && !errors.Is(err, auth.ErrLoginTimeout):
 				return fmt.Errorf("timed out after %s: %w", limit, err)
-			} else if err != nil {
+			case err != nil:
 				return err
 			}
 			if in.json {
