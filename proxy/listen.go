@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -18,6 +19,8 @@ import (
 
 // headerPatience is how long a caller gets to send a request's headers. Bodies and replies have no limit.
 const headerPatience = 30 * time.Second
+
+var errProxyStopped = errors.New("the proxy was stopped")
 
 // Listen says where a proxy takes HTTP clients, and which it admits.
 type Listen struct {
@@ -60,8 +63,7 @@ func bindAddress(addr string) string {
 // waits a moment for their handlers, and returns the ending for the trace.
 func (l *listener) serve(path string, handler http.Handler, warn func(string)) trace.Ending {
 	var handling sync.RWMutex
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(context.Background())
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !handling.TryRLock() {
@@ -84,7 +86,7 @@ func (l *listener) serve(path string, handler http.Handler, warn func(string)) t
 	go func() { failed <- server.Serve(l.socket) }()
 	ending := l.awaitStop(failed)
 
-	cancel()
+	cancel(errProxyStopped)
 	server.Close()
 	idle := make(chan struct{})
 	go func() {
@@ -109,4 +111,12 @@ func (l *listener) awaitStop(failed <-chan error) trace.Ending {
 			}
 		}
 	}
+}
+
+// stoppedBy returns errProxyStopped if that is what cancelled a request, and otherwise nil.
+func stoppedBy(ctx context.Context) error {
+	if cause := context.Cause(ctx); errors.Is(cause, errProxyStopped) {
+		return cause
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"sightglass/internal/home"
 	"sightglass/internal/safewrite"
@@ -36,17 +37,26 @@ func (r *runner) listening(needsSecret bool) (proxy.Listen, error) {
 func storedSecret(path string) (string, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		if err := makeSecret(path); err != nil {
 			return "", err
 		}
-		made := safewrite.Create(path, []byte(rand.Text()+"\n"), 0o600)
-		// Another listener may have made it first.
-		if text, err = os.ReadFile(path); err != nil && made != nil {
-			err = made
-		}
+		text, err = os.ReadFile(path)
 	}
 	if text = bytes.TrimSpace(text); err == nil && len(text) == 0 {
 		err = errors.New(path + " is empty")
 	}
 	return string(text), err
+}
+
+// makeSecret links a new secret into place, so that listeners which start together agree on one.
+func makeSecret(path string) error {
+	draft := path + "." + strconv.Itoa(os.Getpid())
+	if err := safewrite.Create(draft, []byte(rand.Text()+"\n"), 0o600); err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
+		return os.Rename(draft, path) // the file system has no links
+	}
+	return nil
 }

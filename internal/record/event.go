@@ -14,6 +14,8 @@ type Origin struct {
 	Stream         Stream
 	Conn, Exchange int64
 	Redelivered    bool
+	// Unterminated says that the body or event never ended, so that the peer did not take it for a message.
+	Unterminated bool
 }
 
 // An event is a record that needs no framing: a whole message, whose bytes are
@@ -23,6 +25,7 @@ type event struct {
 	size    int64            // of a message on the wire
 	outline *jsonrpc.Outline // non-nil when the chunk is only the message's start
 	step    *trace.Step      // not yet redacted
+	unread  bool             // only the size is known
 }
 
 // Message fixes the place of one whole message or batch, which may span lines.
@@ -85,8 +88,15 @@ func (s *scribe) event(e *event, data []byte, at time.Time) {
 		s.out.Add(&trace.Record{Time: at, Type: trace.HTTP, Conn: e.Conn, Exchange: e.Exchange, HTTP: e.step})
 		return
 	}
+	if e.unread {
+		s.out.Add(&trace.Record{
+			Time: at, Type: trace.Stray, From: e.Stream.side(), Size: e.size, Payload: trace.Uncaptured,
+			Blocked: e.Stream == Blocked, Conn: e.Conn, Exchange: e.Exchange,
+		})
+		return
+	}
 	if e.outline == nil {
 		data = bytes.TrimRight(data, "\r\n")
 	}
-	s.line(e.Stream, line{data: data, size: e.size, outline: e.outline, origin: &e.Origin}, at)
+	s.line(e.Stream, line{data: data, size: e.size, outline: e.outline, unterminated: e.Unterminated, origin: &e.Origin}, at)
 }

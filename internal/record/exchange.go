@@ -58,6 +58,18 @@ func (x *Exchange) Origin(stream Stream) Origin {
 // Message is Recorder.Message for a message that x carries.
 func (x *Exchange) Message(stream Stream, data []byte) { x.recorder.Message(x.Origin(stream), data) }
 
+// Unread records that x carried a body which could not be read, as a stray record with only its size.
+func (x *Exchange) Unread(stream Stream, size int64) {
+	if size > 0 {
+		x.recorder.put(event{Origin: x.Origin(stream), size: size, unread: true}, nil)
+	}
+}
+
+// Endpoint records where an HTTP+SSE stream says to post, and whether the client was given another address for it.
+func (x *Exchange) Endpoint(address *url.URL, rewritten bool) {
+	x.step(&trace.Step{Phase: trace.Endpoint, Path: address.EscapedPath(), Rewritten: rewritten})
+}
+
 // Close records the end of x, which is early unless why is empty. Err may be nil. Only the first call counts.
 func (x *Exchange) Close(why trace.Break, err error) {
 	if x.closed.Swap(true) {
@@ -97,7 +109,7 @@ func Cause(err error) string {
 
 func facts(header http.Header) (kept map[string]string) {
 	for name, values := range header {
-		if name == "Content-Type" || name == "Www-Authenticate" || strings.HasPrefix(name, "Mcp-") {
+		if name == "Content-Type" || name == "Www-Authenticate" || name == "Location" || strings.HasPrefix(name, "Mcp-") {
 			if kept == nil {
 				kept = map[string]string{}
 			}
@@ -124,6 +136,9 @@ func (s *scribe) scrubStep(step *trace.Step) {
 		case name == sessionHeader:
 			sum := sha256.Sum256([]byte(value))
 			headers[lower] = hex.EncodeToString(sum[:6])
+		case name == "Location":
+			address, _, _ := strings.Cut(value, "?")
+			headers[lower] = scrub(redact.Path(address))
 		case strings.HasPrefix(lower, trace.HeaderParamPrefix) && s.capture == trace.Metadata:
 			headers[lower] = redact.Marker
 		case strings.HasPrefix(lower, "mcp-") && lower != trace.HeaderVersion && lower != trace.HeaderMethod:

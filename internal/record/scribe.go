@@ -118,7 +118,7 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 	case stream == Diverted:
 		r.Type, r.Diverted = trace.Stderr, true
 		s.text(&r, stream, l)
-	case !s.message(&r, l):
+	case l.origin != nil && l.unterminated, !s.message(&r, l):
 		r.Type, r.Unterminated = trace.Stray, l.unterminated
 		s.text(&r, stream, l)
 	}

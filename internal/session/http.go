@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 
 	"sightglass/internal/trace"
 )
@@ -46,11 +47,14 @@ func (p *Pairer) step(r *trace.Record) {
 // failed or cancelled the request, the answer can still come on another stream.
 func (p *Pairer) closed(request carried, post *post, r *trace.Record) {
 	c, cause := request.x.call, ""
+	redirected := post.status == http.StatusTemporaryRedirect || post.status == http.StatusPermanentRedirect
 	switch {
 	case post.status >= 300:
 		cause = fmt.Sprintf("HTTP status %d", post.status)
 	case r.HTTP.Break == trace.NoConnection || r.HTTP.Break == trace.BadTLS:
 		cause = cmp.Or(r.HTTP.Error, "The server could not be reached")
+	case r.HTTP.Break == trace.ServerLeft && post.status == 0:
+		cause = cmp.Or(r.HTTP.Error, "The server closed the connection without answering")
 	case r.HTTP.Break != trace.ClientLeft || post.revision < FirstModern:
 		return
 	}
@@ -59,6 +63,9 @@ func (p *Pairer) closed(request carried, post *post, r *trace.Record) {
 	}
 	switch {
 	case c.Status != Pending:
+	case redirected:
+		p.conclude(c, Cancelled, r.Time)
+		c.Note = "The server told the client to send this to another address."
 	case c.Method == probe && post.status >= 300:
 		p.conclude(c, OK, r.Time)
 		c.Note = "The server declined this probe for a newer protocol, which is normal."

@@ -81,6 +81,11 @@ func (p *Parser) Next(data []byte) (n int, e Event, ok bool) {
 	return n, e, true
 }
 
+// Between reports whether nothing of an event has been read since the last, but for whole comments.
+func (p *Parser) Between() bool {
+	return len(p.name) == 0 && !p.inValue && !p.hasData && p.event.Type == "" && !p.event.HasID && p.event.Retry == 0
+}
+
 func (p *Parser) add(part []byte) {
 	if !p.inValue {
 		name, value, found := bytes.Cut(part, []byte(":"))

@@ -14,6 +14,7 @@ type Phase string
 const (
 	Requested Phase = "request"
 	Responded Phase = "response" // absent if no status line came
+	Endpoint  Phase = "endpoint" // an HTTP+SSE stream said where to post
 	Closed    Phase = "close"
 )
 
@@ -43,12 +44,14 @@ const (
 type Step struct {
 	Phase  Phase  `json:"phase"`
 	Method string `json:"method,omitempty"` // Requested only
-	Path   string `json:"path,omitempty"`   // Requested only; without the query
+	Path   string `json:"path,omitempty"`   // Requested and Endpoint only; without the query
 	Status int    `json:"status,omitempty"` // Responded only
 	// Headers has lower-case names, and never Authorization or a cookie.
 	Headers map[string]string `json:"headers,omitempty"`
 	// Resource is the "resource" of an OAuth metadata document, as the server sent it. Responded only.
 	Resource string `json:"resource,omitempty"`
-	Break    Break  `json:"break,omitempty"` // Closed only; empty if the exchange ran to its end
-	Error    string `json:"error,omitempty"` // the break in the system's words
+	// Rewritten says that the client was given the proxy's address for an Endpoint.
+	Rewritten bool   `json:"rewritten,omitempty"`
+	Break     Break  `json:"break,omitempty"` // Closed only; empty if the exchange ran to its end
+	Error     string `json:"error,omitempty"` // the break in the system's words
 }
