@@ -89,7 +89,9 @@ cross:
 
 bench: $(BIN)/sightglass e2e/node_modules/.stamp
 	tools/bench/relay.sh $(BIN)/sightglass
+	go run ./tools/bench/remote $(BIN)/sightglass
 	go run ./tools/bench/viewer measure $(BIN)/sightglass
+	go run ./tools/bench/viewer diff $(BIN)/sightglass
 	build/setup.sh tests
 	cd e2e && TASK=bench npx vitest run --disableConsoleIntercept --reporter=dot
 

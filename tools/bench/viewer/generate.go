@@ -20,6 +20,17 @@ var (
 // makeSession writes a finished session of that many tool calls, two messages
 // each. Some fail, are slow, repeat, write to stderr or follow a pause.
 func makeSession(path, name string, calls int, now time.Time) error {
+	return makeRun(path, name, calls, now, variant{})
+}
+
+// A variant sets a made session apart from others.
+type variant struct {
+	noisy     bool // each result has a timestamp and a UUID of its own
+	firstPage int  // sessions whose pages do not overlap share no call
+	seed      uint64
+}
+
+func makeRun(path, name string, calls int, now time.Time, v variant) error {
 	w := trace.NewWriter(trace.Header{
 		Time: now, ID: fmt.Sprintf("%012x", now.UnixMicro()&(1<<48-1)), Name: name, Client: "cursor", Transport: "stdio",
 		Capture: trace.Full, PayloadLimit: 16 << 20, Launch: trace.Launch{Argv: []string{name}},
@@ -30,7 +41,7 @@ func makeSession(path, name string, calls int, now time.Time) error {
 	}
 	say(trace.Client, `"id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
 	say(trace.Server, `"id":0,"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":%q,"version":"1"}}`, name)
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1+v.seed, 2))
 	for id := 1; id <= calls; id++ {
 		word, took := words[random.IntN(len(words))], time.Duration(200+random.IntN(20_000))*time.Microsecond
 		if id == calls {
@@ -42,12 +53,16 @@ func makeSession(path, name string, calls int, now time.Time) error {
 		if id%500 == 7 {
 			took += 2 * time.Second
 		}
-		say(trace.Client, `"id":%d,"method":"tools/call","params":{"name":%q,"arguments":{"query":%q,"page":%d}}`, id, tools[random.IntN(len(tools))], word, random.IntN(5000))
+		say(trace.Client, `"id":%d,"method":"tools/call","params":{"name":%q,"arguments":{"query":%q,"page":%d}}`, id, tools[random.IntN(len(tools))], word, v.firstPage+random.IntN(5000))
 		if now = now.Add(took); id%97 == 3 {
 			w.Add(&trace.Record{Time: now, Type: trace.Stderr, Text: "warning: the index is locked", Size: 28})
 			say(trace.Server, `"id":%d,"result":{"isError":true,"content":[{"type":"text","text":"The index is locked"}]}`, id)
 		} else {
-			say(trace.Server, `"id":%d,"result":{"content":[{"type":"text","text":"Found %d notes.\nThe first is \"Plans for the week\", which was changed on Monday."}]}`, id, random.IntN(90))
+			when := "Monday"
+			if v.noisy {
+				when = fmt.Sprintf("%s by job %08x-%04x-4000-8000-%012x", now.UTC().Format(time.RFC3339Nano), rand.Uint32(), rand.IntN(1<<16), rand.Int64N(1<<48))
+			}
+			say(trace.Server, `"id":%d,"result":{"content":[{"type":"text","text":"Found %d notes.\nThe first is \"Plans for the week\", which was changed on %s."}]}`, id, random.IntN(90), when)
 		}
 		if now = now.Add(time.Millisecond); w.Buffered() > 1<<20 {
 			if err := w.Flush(); err != nil {

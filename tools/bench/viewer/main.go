@@ -1,4 +1,4 @@
-// Command viewer measures the window's back end, and makes the sessions to measure it on.
+// Command viewer measures the window's back end and the diff, and makes the sessions to measure them on.
 // docs/performance.md describes the method.
 package main
 
@@ -11,6 +11,7 @@ import (
 )
 
 const usage = `usage: viewer measure SIGHTGLASS       measure the back end of that binary
+       viewer diff SIGHTGLASS          measure its diff against its check
        viewer make-session FILE CALLS  write a session of that many tool calls
        viewer make-folder DIR COUNT    write that many small sessions`
 
@@ -26,7 +27,9 @@ func run(args []string) error {
 	case len(args) == 1 && args[0] == "answer":
 		return answer(os.Stdin, os.Stdout)
 	case len(args) == 2 && args[0] == "measure":
-		return measure(args[1])
+		return measure(args[1], "| Figure | Measured | Back end's CPU | Plain read | Target |", (*report).bigSession, (*report).manySessions, (*report).live)
+	case len(args) == 2 && args[0] == "diff":
+		return measure(args[1], "| Command | Time | CPU | Peak memory | Target |", (*report).diffs)
 	case len(args) != 3:
 		return errors.New(usage)
 	}

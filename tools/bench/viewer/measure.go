@@ -34,7 +34,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func measure(binary string) (err error) {
+// measure prints a table of five columns, and runs each part in a home of its own.
+func measure(binary, heading string, parts ...func(r *report, h home, sessions string)) (err error) {
 	defer func() {
 		if caught := recover(); caught != nil {
 			var ours bool
@@ -43,13 +44,13 @@ func measure(binary string) (err error) {
 			}
 		}
 	}()
-	fmt.Println("| Figure | Measured | Back end's CPU | Plain read | Target |\n|---|---|---|---|---|")
+	fmt.Println(heading + "\n|---|---|---|---|---|")
 	var r report
-	for _, part := range []func(home, string){r.bigSession, r.manySessions, r.live} {
+	for _, part := range parts {
 		func() {
 			h := home{must(filepath.Abs(binary)), must(os.MkdirTemp("", "viewer-bench-"))}
 			defer os.RemoveAll(h.dir)
-			part(h, filepath.Join(h.dir, ".sightglass", "sessions"))
+			part(&r, h, filepath.Join(h.dir, ".sightglass", "sessions"))
 		}()
 	}
 	if r.missed {

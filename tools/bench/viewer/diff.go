@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"sightglass/internal/phrase"
+)
+
+// A cost is what one run of a command took.
+type cost struct {
+	wall, cpu time.Duration
+	peak      int // MiB; 0 if the system does not say
+}
+
+// best runs a command twice, with its output discarded, and returns the
+// least times and the most memory.
+func (h home) best(status int, args ...string) (best cost) {
+	for run := range 2 {
+		cmd := h.command(args...)
+		cmd.Stderr = os.Stderr
+		done := make(chan struct{})
+		began := time.Now()
+		check(cmd.Start())
+		go func() {
+			_ = cmd.Wait() // the status is checked below
+			close(done)
+		}()
+		for running := true; running; {
+			select {
+			case <-done:
+				running = false
+			case <-time.After(10 * time.Millisecond):
+				best.peak = max(best.peak, (&window{cmd: cmd}).peak())
+			}
+		}
+		wall, cpu := time.Since(began), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
+		if got := cmd.ProcessState.ExitCode(); got != status {
+			check(fmt.Errorf("%s exited with %d, not %d", strings.Join(args, " "), got, status))
+		}
+		if run == 0 {
+			best.wall, best.cpu = wall, cpu
+		}
+		best.wall, best.cpu = min(best.wall, wall), min(best.cpu, cpu)
+	}
+	return best
+}
+
+func (r *report) diffs(h home, dir string) {
+	const timeTarget, peakTarget, growthTarget = 3, 500, 8 // quadratic growth would be 16
+	made := 0
+	session := func(calls int, v variant) string {
+		made++
+		path := filepath.Join(dir, strconv.Itoa(made)+".jsonl")
+		v.noisy = true
+		check(makeRun(path, "big", calls, time.Now().Add(-time.Duration(made)*24*time.Hour), v))
+		return path
+	}
+	row := func(what string, c cost, target string, missed bool) {
+		fmt.Printf("| %s | %s | %s | %d MiB | %s%s |\n", what, phrase.Duration(c.wall), phrase.Duration(c.cpu), c.peak, target, r.verdict(missed || c.peak > peakTarget))
+	}
+	first, other := session(bigCalls, variant{}), variant{firstPage: 5000, seed: 1}
+	checked := h.best(0, "check", first)
+	row("`check` of a million messages ("+phrase.Size(must(os.Stat(first)).Size())+")", checked, "", false)
+
+	same := h.best(0, "diff", first, session(bigCalls, variant{}))
+	ratio := float64(same.wall) / float64(checked.wall)
+	row(fmt.Sprintf("`diff` with another run: %.1f× the time of `check`", ratio), same, fmt.Sprintf("%d×, %d MiB", timeTarget, peakTarget), ratio > timeTarget)
+
+	small := h.best(1, "diff", session(bigCalls/4, variant{}), session(bigCalls/4, other))
+	row("`diff` of wholly different sessions, a quarter of the size", small, "", false)
+	large := h.best(1, "diff", first, session(bigCalls, other))
+	ratio = float64(large.cpu) / float64(small.cpu)
+	row(fmt.Sprintf("The same at full size: %.1f× the CPU", ratio), large, fmt.Sprintf("%d×, %d MiB", growthTarget, peakTarget), ratio > growthTarget)
+}
