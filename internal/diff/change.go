@@ -81,12 +81,12 @@ func shown(v gjson.Result) string {
 }
 
 // mark notes a change that holds in every mode, unless a pattern ignores it.
-func (c *comparer) mark(at path, a, b gjson.Result) *Change {
+func (c *comparer) mark(at path, a, b gjson.Result) {
 	if pattern := c.ignoring(at); pattern != "" {
 		c.note(listIgnored, at, a, b, "matches "+pattern)
-		return nil
+	} else {
+		c.note(listChanged, at, a, b, "")
 	}
-	return c.note(listChanged, at, a, b, "")
 }
 
 // text returns a JSON string.

@@ -56,7 +56,7 @@ func findTimes(spans []noiseSpan, key, text string) []noiseSpan {
 
 // clockAt returns the extent of the timestamp whose hour is text[hour:colon], or an empty one.
 func clockAt(text string, hour, colon int) (start, end int) {
-	start, end = hour, colon+len(":00")
+	end = colon + len(":00")
 	hasSeconds := shaped(text, end, ":99")
 	if hasSeconds {
 		end += len(":00")
