@@ -84,7 +84,9 @@ func TestAnOverwrittenEditIsAppliedAgain(t *testing.T) {
 	v := newViewer(t)
 	path := v.saveConfig(".cursor/mcp.json", twoServers)
 	v.expect("servers", none{}, "notes")
-	replyOf[none](v, "record", recording{v.app.configs.servers()[0].Key(), true})
+	if reply := v.ask("record", recording{v.app.configs.servers()[0].Key(), true}); !strings.Contains(contentsOf(path), `"run"`) {
+		t.Fatalf("notes is not wrapped: %s", reply)
+	}
 	v.expect("alerts", none{}, `"configs":[]`)
 	// The client's own copy has its own layout, and a setting that must stay.
 	v.saveConfig(".cursor/mcp.json", `{"theme":"dark","mcpServers":{"files":{"command":"/bin/sh"},"notes":{"env":{"NOTES":"hunter2"},"command":"/bin/cat"}}}`)
