@@ -38,6 +38,9 @@ func (s Stream) side() trace.Side {
 const (
 	// flushAt bounds the writer's buffer in a flood.
 	flushAt = 256 << 10
+	// gather is how long light HTTP traffic collects after a write. An exchange is
+	// five records, and waking the writer for each costs more than relaying it.
+	gather = 10 * time.Millisecond
 	// closePatience is how long a stalled disk may delay the proxy's exit.
 	closePatience = time.Second
 	stalled       = "the disk is not responding"
@@ -117,10 +120,13 @@ func (r *Recorder) run(o Options) {
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.write(s, b)
+		if len(b.events) > 0 && !b.holds(flushAt/4) && !last {
+			time.Sleep(gather)
+		}
 	}
 	now := time.Now()
 	s.finish(now)
-	r.ending.Error = s.redactor.String(r.ending.Error)
+	r.ending.Error, r.ending.Remote = s.redactor.String(r.ending.Error), o.Header.URL != ""
 	r.onDisk(func() error { return s.out.Close(now, r.ending) })
 }
 

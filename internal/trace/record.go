@@ -184,9 +184,11 @@ type Ending struct {
 	Error    string `json:"error,omitempty"` // why the server could not start
 	// Asked is how the client first told the server to stop: "eof" or a signal's
 	// name. It is empty if the server ended by itself.
-	Asked   string `json:"asked,omitempty"`
-	Records int64  `json:"records"` // lines between the first and the last
-	Lost    int64  `json:"lost"`
+	Asked string `json:"asked,omitempty"`
+	// Remote says that the server is a URL, so that it is the proxy that ended.
+	Remote  bool  `json:"remote,omitempty"`
+	Records int64 `json:"records"` // lines between the first and the last
+	Lost    int64 `json:"lost"`
 }
 
 // AskedEOF is Ending.Asked when the client closed one of the server's pipes.
@@ -205,6 +207,8 @@ func (e *Ending) String() string {
 	switch {
 	case e.Error != "":
 		return "could not start: " + e.Error
+	case e.Remote:
+		return "was disconnected"
 	case e.ExitCode != nil:
 		return fmt.Sprintf("exited with status %d", *e.ExitCode)
 	}
