@@ -75,12 +75,16 @@ func (r *relay) serve(in io.Reader, out io.WriteCloser, signals <-chan os.Signal
 	r.rules = followRules(r.options, guard.apply)
 	defer r.rules.stop()
 	exit := r.run(in, signals)
+	r.recorder.Close(r.ending(exit))
+	return exit
+}
+
+func (r *relay) ending(exit proctree.Exit) trace.Ending {
 	ending := trace.Ending{Signal: exit.Signal, Asked: r.askedBefore}
 	if exit.Signal == "" {
 		ending.ExitCode = &exit.Code
 	}
-	r.recorder.Close(ending)
-	return exit
+	return ending
 }
 
 func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }

@@ -25,6 +25,7 @@ const (
 	versionPath      = `_meta.io\.modelcontextprotocol/protocolVersion`
 	subscriptionPath = `_meta.io\.modelcontextprotocol/subscriptionId`
 	tokenPath        = `_meta.progressToken`
+	logLevelPath     = `_meta.io\.modelcontextprotocol/logLevel`
 
 	firstModern = "2026-07-28"
 

@@ -139,6 +139,7 @@ func (p peer) exercise(revision string) {
 }
 
 func TestTheSDKFromStdioToHTTP(t *testing.T) {
+	t.Parallel()
 	type setting struct{ name, asked, agreed string }
 	settings := []setting{{"sessions", modern, "2025-11-25"}, {"json", modern, modern}, {"sse", "2024-11-05", "2024-11-05"}, {"sse", modern, "2025-11-25"}}
 	for _, revision := range revisions {

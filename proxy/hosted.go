@@ -1,0 +1,107 @@
+package proxy
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"sightglass/internal/bridge"
+	"sightglass/internal/redact"
+	"sightglass/internal/trace"
+)
+
+// The defaults of [Hosted].
+const (
+	DefaultMaxSessions = 32
+	DefaultIdle        = 10 * time.Minute
+)
+
+// eofPatience is how long a server gets to end at EOF before it is sent SIGTERM.
+const eofPatience = time.Second
+
+// Hosted describes a stdio server for clients that speak HTTP. Each session has its own process and trace.
+type Hosted struct {
+	Listen Listen
+	Server Stdio
+	// MaxSessions is how many processes may run at once; 0 for the default.
+	MaxSessions int
+	// Idle is how long a session may have no open request or stream before it is ended; 0 for the default.
+	Idle time.Duration
+}
+
+// Run takes clients until a signal says to stop, and then ends every server. The error says why it could not listen.
+func (h Hosted) Run() error {
+	if plan, err := h.Server.plan(); err != nil {
+		return fmt.Errorf("cannot start %s: %s", h.Server.Record.Header.Name, h.Server.scrub(plan.conceal(err)))
+	}
+	listener, err := h.Listen.open()
+	if err != nil {
+		return err
+	}
+	warnings := newWarnings(os.Stderr)
+	defer warnings.wait()
+	h.Server.Record.Warn, h.Server.Record.Header.Altered = warnings.add, []trace.Alteration{trace.HTTPToStdio}
+	defer h.Server.openWindow()()
+
+	var started atomic.Int64
+	sessions := &bridge.Server{
+		Limit: cmp.Or(h.MaxSessions, DefaultMaxSessions), Idle: cmp.Or(h.Idle, DefaultIdle), Warn: warnings.add,
+		Serve: func(in io.Reader, out io.WriteCloser, stop <-chan struct{}) string {
+			s := h.Server
+			s.Record.Out = numbered(s.Record.Out, started.Add(1))
+			return s.host(in, out, stop)
+		},
+	}
+	defer sessions.Close()
+	if ending := listener.serve("/mcp", sessions, warnings.add); ending.Error != "" {
+		return fmt.Errorf("cannot listen any longer: %s", ending.Error)
+	}
+	return nil
+}
+
+// host runs the server for one session, and returns how it ended.
+func (s Stdio) host(in io.Reader, out io.WriteCloser, stop <-chan struct{}) string {
+	r, err := s.launch()
+	if err != nil {
+		ending := trace.Ending{Error: s.scrub(err)}
+		s.Record.Warn("the server " + ending.String())
+		return ending.String()
+	}
+	signals := make(chan os.Signal, 1)
+	go func() {
+		<-stop
+		select {
+		case <-r.Done():
+		case <-time.After(eofPatience):
+			signals <- syscall.SIGTERM
+		}
+	}()
+	exit := r.serve(in, out, signals)
+	for _, pipe := range []io.Closer{r.Stdin, r.Stdout, r.Stderr} {
+		pipe.Close()
+	}
+	ending := r.ending(exit)
+	return ending.String()
+}
+
+// scrub returns the text of an error in starting the server, without the secrets of its command line.
+func (s Stdio) scrub(err error) string {
+	redactor := redact.New(redact.Rules{Env: os.Environ()})
+	redactor.Args(s.Argv) // for the secrets that it learns
+	return redactor.String(err.Error())
+}
+
+// numbered returns the file for the nth session, so that none replaces another's.
+func numbered(out string, n int64) string {
+	if out == "" || out == os.DevNull || n == 1 {
+		return out
+	}
+	extension := filepath.Ext(out)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(out, extension), n, extension)
+}
