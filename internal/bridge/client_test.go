@@ -277,6 +277,16 @@ func TestAFailureIsAnErrorThatNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestAModernRefusalKeepsItsCode(t *testing.T) {
+	t.Parallel()
+	p := startPiped(t, product.NewHome(t), "--url", serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, `{"jsonrpc":"2.0","error":{"code":-32022,"message":"no","data":{"supported":["2027-01-01"]}}}`)
+	})))
+	want(t, p.ask(probe), "id", "probe", "error.code", "-32022", "error.data.supported.0", "2027-01-01")
+	p.end()
+}
+
 func TestRulesHoldForARemoteServer(t *testing.T) {
 	t.Parallel()
 	s, h := new(remote), product.NewHome(t)

@@ -57,6 +57,13 @@ func modernVersion(m jsonrpc.Message) string {
 	return ""
 }
 
+// modernRefusal reports whether an error is one of those that 2026-07-28 sends with status 400.
+func modernRefusal(failure gjson.Result) bool {
+	const headerMismatch, capabilityMissing, versionUnsupported = -32020, -32021, -32022
+	code := failure.Get("code").Int()
+	return code == headerMismatch || code == capabilityMissing || code == versionUnsupported
+}
+
 // idKey is equal for an id and for what a peer that parses it sends back.
 func idKey(id gjson.Result) string {
 	if id.Type == gjson.Number && strings.ContainsAny(id.Raw, ".eE") {

@@ -132,11 +132,10 @@ func (p *reply) whole(w http.ResponseWriter, answers []string) {
 
 // modernStatus returns the status that 2026-07-28 gives an answer.
 func modernStatus(answer string) int {
-	const headerMismatch, capabilityMissing, versionUnsupported = -32020, -32021, -32022
-	switch gjson.Get(answer, "error.code").Int() {
-	case codeNoMethod:
+	switch failure := gjson.Get(answer, "error"); {
+	case failure.Get("code").Int() == codeNoMethod:
 		return http.StatusNotFound
-	case headerMismatch, capabilityMissing, versionUnsupported:
+	case modernRefusal(failure):
 		return http.StatusBadRequest
 	}
 	return http.StatusOK

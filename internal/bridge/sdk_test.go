@@ -1,3 +1,4 @@
+//nolint:staticcheck // sampling is deprecated in the newest revision, and must still pass
 package bridge_test
 
 import (

@@ -140,6 +140,9 @@ func (v *conversation) refused(p *parcel, l *link, request *http.Request, respon
 	case answers:
 		v.deliver(string(body), p)
 		v.fail(p, f) // for the rest of a batch
+	case p.modern != "" && len(p.calls) == 1 && len(messages) == 1 && modernRefusal(messages[0].Error):
+		// It lacks the id, and tells the client what to change.
+		v.deliver(`{"jsonrpc":"2.0","id":`+p.calls[0].id+`,"error":`+messages[0].Error.Raw+`}`, p)
 	case p.first.Kind == jsonrpc.Invalid && len(p.calls) == 0 && len(messages) == 1 && messages[0].Error.IsObject() && messages[0].Version != "":
 		v.deliver(string(body), p)
 	case status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusMethodNotAllowed || p.first.Method == discover:

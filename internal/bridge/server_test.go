@@ -64,7 +64,10 @@ func (h hosted) connect(revision string) peer {
 	return connect(h.t, &mcp.StreamableClientTransport{Endpoint: h.url}, revision)
 }
 
-func (h hosted) request(ctx context.Context, method, session, body string) *http.Response {
+// An answer is a response whose body is closed when the test ends.
+type answer struct{ *http.Response }
+
+func (h hosted) request(ctx context.Context, method, session, body string) answer {
 	h.t.Helper()
 	request, err := http.NewRequestWithContext(ctx, method, h.url, strings.NewReader(body))
 	must(h.t, err)
@@ -75,7 +78,7 @@ func (h hosted) request(ctx context.Context, method, session, body string) *http
 	response, err := http.DefaultClient.Do(request)
 	must(h.t, err)
 	h.t.Cleanup(func() { response.Body.Close() })
-	return response
+	return answer{response}
 }
 
 // post returns the whole body of the reply, which must have the given status.

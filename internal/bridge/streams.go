@@ -135,6 +135,7 @@ func (v *conversation) listen(l *link) {
 	go func() {
 		s := new(stream)
 		for failures := 0; ; {
+			began, before := time.Now(), s.lastID
 			f := v.get(l.ctx, l, s, nil, func() {
 				l.listening.Store(true)
 				proceed()
@@ -142,9 +143,9 @@ func (v *conversation) listen(l *link) {
 			l.listening.Store(false)
 			proceed()
 			switch id, _ := l.identity(); {
-			case f == nil:
+			case f == nil && (s.lastID != before || time.Since(began) > lingering):
 				failures = 0
-			case f.passing(), s.connection > 0 && f.Cause == Unauthorized:
+			case f == nil, f.passing(), s.connection > 0 && f.Cause == Unauthorized:
 				failures++
 			case f.Status == http.StatusNotFound && s.connection > 0 && id != "": // without a route for GET, a server says 404 from the first
 				l.lost.Store(true)
