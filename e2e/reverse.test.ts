@@ -113,6 +113,7 @@ test("the viewer opens on a call that failed over HTTP", async () => {
   const page = await openWindow(home);
   const { detail, grid } = viewer(page);
   await textOf(detail).toContain("HTTP status 503");
-  await textOf(grid).toContain("Down for repairs");
+  await textOf(grid).toMatch(/HTTP body[\s\S]*Down for repairs/);
   await look(page, "remote-failure");
+  expect(home.run("launch").stderr).toContain("its server is at http://127.0.0.1");
 });

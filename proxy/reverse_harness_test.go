@@ -59,8 +59,11 @@ func startFront(t *testing.T, url string, flags ...string) *front {
 	return f
 }
 
+// A received response is closed when its test ends.
+type received struct{ *http.Response }
+
 // send makes a request with headers given as pairs of name and value.
-func (f *front) send(method, url, body string, headers ...string) *http.Response {
+func (f *front) send(method, url, body string, headers ...string) received {
 	f.t.Helper()
 	req, err := http.NewRequestWithContext(f.t.Context(), method, url, strings.NewReader(body))
 	must(f.t, err)
@@ -70,7 +73,7 @@ func (f *front) send(method, url, body string, headers ...string) *http.Response
 	resp, err := f.client.Do(req)
 	must(f.t, err)
 	f.t.Cleanup(func() { resp.Body.Close() })
-	return resp
+	return received{resp}
 }
 
 // post returns the status and the body of the reply, with a space between them.
@@ -79,7 +82,7 @@ func (f *front) post(body string, headers ...string) string {
 	return f.whole(f.send(http.MethodPost, f.url, body, headers...))
 }
 
-func (f *front) whole(resp *http.Response) string {
+func (f *front) whole(resp received) string {
 	f.t.Helper()
 	body, err := io.ReadAll(resp.Body)
 	must(f.t, err)

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"maps"
 	"net/http"
@@ -80,10 +81,10 @@ func (r *reply) flush() {
 func (r *reply) finish(decodeErr error) (trace.Break, error) {
 	if r.verbatim {
 		_, _ = io.Copy(io.Discard, r) // what the decoder left; r keeps the error
-	} else if r.readErr == nil || r.readErr == io.EOF {
+	} else if r.readErr == nil || errors.Is(r.readErr, io.EOF) {
 		r.readErr = decodeErr
 	}
-	cut := r.readErr != nil && r.readErr != io.EOF
+	cut := r.readErr != nil && !errors.Is(r.readErr, io.EOF)
 	if r.write(); cut {
 		r.flush()
 	}

@@ -65,6 +65,7 @@ func awaitSignal(t *testing.T, what string, c <-chan struct{}) {
 	}
 }
 
+//nolint:staticcheck // sampling is deprecated, and still in use
 func TestReverseWithTheSDK(t *testing.T) {
 	for _, kind := range remoteKinds {
 		t.Run(kind.name, func(t *testing.T) {

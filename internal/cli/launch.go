@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/doctor"
@@ -21,6 +23,9 @@ func launchCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			s.Close()
+			if s.Header.URL != "" {
+				return errors.New("nothing was started for this session: its server is at " + visible(s.Header.URL))
+			}
 			w, err := in.workspace()
 			if err != nil {
 				return err

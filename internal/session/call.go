@@ -124,6 +124,8 @@ func (c *Call) AwaitsInput() bool { return c.round != nil }
 // Title is the name that leads the call's row.
 func (c *Call) Title() string {
 	switch {
+	case c.Kind == KindStray && c.Name != "":
+		return c.Name
 	case c.Kind == KindStray && c.From == trace.Client:
 		return "stdin"
 	case c.Kind == KindStray:

@@ -162,6 +162,9 @@ func (p *Pairer) message(s *Sighting) {
 // mention adds a row that is no call.
 func (p *Pairer) mention(kind Kind, s *Sighting, text string) {
 	c := &Call{Kind: kind, Error: keep(text, maxError), Size: s.Record.Size}
+	if kind == KindStray && s.Record.Exchange != 0 {
+		c.Name = "HTTP body"
+	}
 	p.start(c, s)
 	p.settle(c)
 }
