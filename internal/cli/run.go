@@ -27,6 +27,7 @@ type runner struct {
 	entry               wrapped.Options
 	remote              auth.Options
 	listen              proxy.Listen
+	hosted              proxy.Hosted
 	out, capture, limit string
 }
 
@@ -50,6 +51,8 @@ func runCommand(in *invocation) *cobra.Command {
 	flags.StringVar(&r.listen.Addr, "listen", "", "take HTTP clients at this `address`: a port on loopback, 0 for a free one, or HOST:PORT")
 	flags.StringArrayVar(&r.listen.Hosts, "allow-host", nil, "with --listen, also admit requests for this host `name`; repeatable")
 	flags.StringArrayVar(&r.listen.Origins, "allow-origin", nil, "with --listen, also admit pages from this `origin`; repeatable")
+	flags.IntVar(&r.hosted.MaxSessions, "max-sessions", proxy.DefaultMaxSessions, "with --listen and a command, the `number` of servers that may run at once")
+	flags.DurationVar(&r.hosted.Idle, "idle", proxy.DefaultIdle, "with --listen and a command, end a session that is unused for this `time`")
 	flags.StringVarP(&r.out, "out", "o", "", "record to this `file`, and not to the folder of sessions")
 	flags.StringVar(&r.capture, "capture", "", "the `mode`: full, or metadata to keep no arguments or results (default: full)")
 	flags.StringVar(&r.limit, "payload-limit", "", "the `size` to keep of each message, such as 64KiB (default: 16MiB)")
@@ -154,8 +157,15 @@ func (r *runner) stdioToHTTP(o record.Options) error {
 	return exitStatus(exit.Code)
 }
 
-func (r *runner) httpToStdio([]string, record.Options) error {
-	return errors.ErrUnsupported
+func (r *runner) httpToStdio(argv []string, o record.Options) (err error) {
+	if r.hosted.MaxSessions < 1 || r.hosted.Idle <= 0 {
+		return errors.New("give --max-sessions and --idle values above zero")
+	}
+	if r.hosted.Listen, err = r.listening(false); err != nil {
+		return err
+	}
+	r.hosted.Server = r.server(argv, o)
+	return r.hosted.Run()
 }
 
 // endTreeCommand is run by the watcher of a proxy that was killed.
