@@ -56,6 +56,7 @@ test-frontend: frontend/node_modules/.stamp
 
 test-e2e: build e2e/node_modules/.stamp
 	build/setup.sh tests
+	go build -o build/tools/ ./tools/oauthserver
 	cd e2e && npm test --silent
 
 test-clients: $(BIN)/sightglass e2e/node_modules/.stamp build/tools/clients/.stamp

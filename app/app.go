@@ -41,6 +41,7 @@ type App struct {
 	comparisons comparisons
 	rulesFiles  sync.Map // the bytes of each, as it was opened or saved
 
+	signIns     signIns
 	checks      checks
 	inspections inspections
 	launches    string // as noteLaunches last saw them
@@ -56,6 +57,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
 	a.verdicts.wake, a.verdicts.inbox = make(chan struct{}, 1), inbox.New()
+	a.signIns.all = map[string]*signIn{}
 	a.prefs.load(w.Home)
 	a.sessions.library = w.Library()
 	a.sessions.library.Elsewhere = a.sessions.stream

@@ -21,6 +21,7 @@ type versions struct {
 	Launches int `json:"launches"`
 	Orders   int `json:"orders"`
 	Verdicts int `json:"verdicts"`
+	SignIns  int `json:"signIns"`
 	Checks   int `json:"checks"`
 }
 

@@ -65,6 +65,15 @@ func (c *checks) snapshot() map[string]check {
 	return all
 }
 
+// forgetCheck drops a result that no longer holds.
+func (a *App) forgetCheck(key string) {
+	a.updateCheck(key, func(c *check) {
+		if c != nil && c.cancel == nil {
+			*c = check{}
+		}
+	})
+}
+
 type checkRequest struct {
 	Key string `json:"key"` // empty for every server that may be started unasked
 	Fix bool   `json:"fix"`
@@ -79,7 +88,7 @@ func (a *App) startChecks(r checkRequest) (none, error) {
 		if earlier := a.checks.all[p.Key()]; p.Server == nil || earlier != nil && earlier.cancel != nil {
 			return true
 		}
-		return p.Key() != r.Key && (r.Key != "" || p.Shared() || p.Server.Disabled || p.Server.Transport != configfinder.Stdio)
+		return p.Key() != r.Key && (r.Key != "" || p.Shared() || p.Server.Disabled)
 	})
 	for _, p := range patients {
 		a.checks.all[p.Key()] = &check{cancel: cancel, doing: "Waiting for its turn", answer: make(chan bool, 1)}
@@ -98,7 +107,7 @@ func (a *App) runChecks(ctx context.Context, patients []doctor.Patient, fix bool
 	d := a.doctor()
 	d.Progress = func(p doctor.Patient, doing string) { a.updateCheck(p.Key(), func(c *check) { c.doing = doing }) }
 	d.Agree = func(p doctor.Patient, text string) bool { return a.ask(ctx, p, consent{Text: text}) }
-	if len(patients) == 1 && patients[0].Shared() && !d.Agree(patients[0], "Others may have written this file. Run "+patients[0].Server.Target()+"?") {
+	if len(patients) == 1 && patients[0].Shared() && !d.Agree(patients[0], "Others may have written this file. "+patients[0].Trial()+"?") {
 		a.endCheck(doctor.Report{Patient: patients[0], Status: doctor.Unchecked}, nil)
 		return
 	}

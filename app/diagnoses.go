@@ -81,7 +81,7 @@ func (a *App) listDiagnoses(none) (diagnosisList, error) {
 		case c.cancel != nil:
 			one.Doing, one.Question, r = c.doing, c.question, doctor.Report{}
 			list.Running++
-		case current && c.report.Status != doctor.Unchecked:
+		case current && (c.report.Status != doctor.Unchecked || p.Server != nil && p.Server.Transport != configfinder.Stdio):
 			r, one.Status = c.report, c.report.Status
 			if c.err != nil {
 				one.Error = c.err.Error()
@@ -108,6 +108,9 @@ func (a *App) compareLaunch(ref sessionRef) (launchComparison, error) {
 	t, err := withTimeline(a, ref.Session, func(t *timeline.Timeline) (*timeline.Timeline, error) { return t, nil })
 	if err != nil {
 		return launchComparison{}, err
+	}
+	if t.Header.URL != "" {
+		return launchComparison{}, errors.New("nothing was started for this session: its server is at " + t.Header.URL)
 	}
 	return launchComparison{a.doctor().Compare(t.Header.Launch)}, nil // a header never changes
 }

@@ -43,6 +43,9 @@ var routes = []route{
 	post("planCopy", (*App).planCopy),
 	post("copyServer", (*App).copyServer),
 
+	post("signIns", (*App).listSignIns),
+	post("signIn", (*App).setSignIn),
+	post("cancelSignIn", (*App).cancelSignIn),
 	post("diagnoses", (*App).listDiagnoses),
 	post("check", (*App).startChecks),
 	post("answer", (*App).answerCheck),

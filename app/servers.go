@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -165,12 +166,18 @@ func (a *App) planRecording(r recording) (change, error) {
 	return change{Diff: edit.Diff(), Warning: configfinder.SharedFileWarning}, nil
 }
 
-func (a *App) setRecording(r recording) (none, error) {
+func (a *App) setRecording(r recording) (reply advice, err error) {
+	if s, _ := a.freshServer(r.Key); s != nil && r.On && s.Transport != configfinder.Stdio && s.Wrappable() == nil {
+		reply, err = a.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) { return a.doctor().Reach(ctx, s, open) })
+		if err != nil {
+			return reply, err
+		}
+	}
 	edit, err := a.plan(r)
 	if edit == nil {
-		return none{}, err
+		return reply, err
 	}
-	return none{}, a.apply(edit, r.Key, appliedEdit{edit, time.Now()})
+	return reply, a.apply(edit, r.Key, appliedEdit{edit, time.Now()})
 }
 
 // apply makes an edit, and keeps last as the one that Undo would reverse.

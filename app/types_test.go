@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"sightglass/internal/auth"
 	"sightglass/internal/diff"
 	"sightglass/internal/doctor"
 	"sightglass/internal/lint"
@@ -21,6 +22,7 @@ import (
 var enums = [][]any{
 	{stateOff, stateWaiting, stateRecording, stateIdle, stateFailed},
 	{doctor.OK, doctor.Broken, doctor.Fixed, doctor.Unchecked},
+	{auth.None, auth.SignedIn, auth.Expired, auth.Borrowed},
 	{toneNone, tonePending, toneWarn, toneError, toneBlocked},
 	{formReadable, formJSON, formRaw},
 	{timeline.Calls, timeline.Messages, timeline.Stderr},

@@ -30,6 +30,9 @@ type Definition struct {
 
 // Definition returns the server without the proxy, and without what its client ignores.
 func (s *Server) Definition() Definition {
+	if s.plain != nil {
+		return s.plain.Definition()
+	}
 	c := s.File.Client
 	k := c.shape.keys(s.value)
 	d := Definition{Transport: s.Transport, PassEnv: s.passEnv()}

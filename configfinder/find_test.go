@@ -187,12 +187,12 @@ func TestConfigsWithoutServers(t *testing.T) {
 
 func TestEntriesThatCannotBeWrapped(t *testing.T) {
 	for text, want := range map[string]string{
-		`"npx"`:                                "must be an object",
-		`{}`:                                   "neither",
-		`{"Command": "npx"}`:                   "spelling",
-		`{"command": ["npx"]}`:                 "as a string",
-		`{"command": "npx", "args": "-y"}`:     "must be a list",
-		`{"serverUrl": "http://127.0.0.1:1/"}`: "remote",
+		`"npx"`:                             "must be an object",
+		`{}`:                                "neither",
+		`{"Command": "npx"}`:                "spelling",
+		`{"command": ["npx"]}`:              "as a string",
+		`{"command": "npx", "args": "-y"}`:  "must be a list",
+		`{"serverUrl": "docs.example/mcp"}`: "must start with http",
 		`{"command":"sightglass","args":["run"]}`: "already runs through",
 	} {
 		f := newFixture(t)

@@ -18,18 +18,39 @@ type mask struct {
 	*redact.Redactor
 	// after is the entry that the one shown follows. It is nil for the first of two.
 	after *Server
+	urls  *strings.Replacer
 }
 
 func newMask(servers ...*Server) *mask {
-	var env []string
+	var env, urlParts []string
 	for _, s := range servers {
-		env = append(env, s.env...)
+		env, urlParts = append(env, s.env...), append(urlParts, privateParts(s.url)...)
 	}
-	m := &mask{Redactor: redact.New(redact.Rules{Env: env})}
+	m := &mask{Redactor: redact.New(redact.Rules{Env: env}), urls: strings.NewReplacer(urlParts...)}
 	for _, s := range servers {
 		m.Args(s.argv) // for the secrets that it learns
 	}
 	return m
+}
+
+// String also hides the parts of the entries' URLs that may be keys.
+func (m *mask) String(text string) string { return m.Redactor.String(m.urls.Replace(text)) }
+
+// privateParts returns each part of a URL that may be a key, followed by what is shown for it.
+func privateParts(address string) (replacements []string) {
+	const longestWord = 19
+	before, query, _ := strings.Cut(address, "?")
+	for _, part := range strings.Split(before, "/")[min(3, strings.Count(before, "/")+1):] {
+		if len(part) > longestWord && strings.ContainsAny(part, "0123456789") && !redact.Placeholder(part) {
+			replacements = append(replacements, "/"+part, "/"+hidden)
+		}
+	}
+	for pair := range strings.SplitSeq(query, "&") {
+		if name, value, _ := strings.Cut(pair, "="); value != "" && !redact.Placeholder(value) {
+			replacements = append(replacements, pair, name+"="+hidden)
+		}
+	}
+	return replacements
 }
 
 // holdsValues reports whether a member's values are all private. One that is misspelt still holds secrets.

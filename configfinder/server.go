@@ -47,6 +47,7 @@ type Server struct {
 
 	proxy   string // the command of a wrapped entry
 	options wrapped.Options
+	plain   *Server // of a wrapped remote entry: as it would be unwrapped
 
 	at    document.Path // of the entry in its file
 	value document.Value
@@ -96,6 +97,8 @@ func (s *Server) read() {
 		s.argv = words
 		if options, at, ok := wrapped.Parse(s.argv[0], s.argv[1:]); ok {
 			s.Wrapped, s.options, s.proxy, s.flags, s.argv = true, options, s.argv[0], s.argv[1:1+at], s.argv[1+at:]
+		} else {
+			s.readBridged()
 		}
 	}
 }
@@ -148,7 +151,7 @@ func (s *Server) Key() string {
 func (s *Server) Target() string {
 	r := redact.New(redact.Rules{Env: s.env})
 	if s.url != "" {
-		return r.String(s.url)
+		return r.String(strings.NewReplacer(privateParts(s.url)...).Replace(s.url))
 	}
 	if s.split() {
 		return r.String(s.argv[0])

@@ -1,8 +1,10 @@
 package configfinder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sightglass/internal/document"
@@ -18,8 +20,10 @@ func (s *Server) Wrappable() error {
 		return fmt.Errorf("it is an extension, which only %s may change", s.File.Client.Name)
 	case s.Fault != "":
 		return errors.New(s.Fault)
+	case s.Transport != Stdio && s.Wrapped:
 	case s.Transport != Stdio:
-		return errors.New("it is a remote server, and only local (stdio) servers can be recorded")
+		_, err := s.edit(s.File.text, func(e *editor) { e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{})) })
+		return cmp.Or(s.bridgeable(), err)
 	case !s.Wrapped && wrapped.IsProxy(s.argv[0]) && len(s.argv) > 1 && s.argv[1] == "run":
 		return errors.New("it already runs through Sightglass, in a form that was written by hand")
 	case !s.Wrapped && s.File.syntax() != asJSON: // only a trial shows whether its values are shared
@@ -30,7 +34,7 @@ func (s *Server) Wrappable() error {
 }
 
 // Wrap plans the edits that put the proxy in front of the servers, one edit a
-// file. Servers that are wrapped already are left alone.
+// file. Servers that are wrapped already are left alone. It contacts no remote server.
 func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 	for _, s := range servers {
 		if err := s.Wrappable(); err != nil && !s.Wrapped {
@@ -38,8 +42,12 @@ func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 		}
 	}
 	edits, err := plan(servers, func(e *editor) {
-		if !e.server.Wrapped {
-			e.wrap(f.Home.Proxy(), f.options(e.server))
+		switch s := e.server; {
+		case s.Wrapped:
+		case s.Transport != Stdio:
+			e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s)))
+		default:
+			e.wrap(f.Home.Proxy(), f.options(s))
 		}
 	})
 	for _, edit := range edits {
@@ -52,7 +60,9 @@ func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 // the entry itself, and keeps whatever the user has changed in it since.
 func (f *Finder) Unwrap(servers ...*Server) ([]*Edit, error) {
 	return plan(servers, func(e *editor) {
-		if e.server.Wrapped {
+		if e.server.plain != nil {
+			f.unbridge(e)
+		} else if e.server.Wrapped {
 			e.unwrap()
 		}
 	})
@@ -77,6 +87,9 @@ func (f *Finder) options(s *Server) wrapped.Options {
 
 // rescue looks the server's command up as the user's terminal would.
 func (f *Finder) rescue(s *Server) (launch.Rescue, error) {
+	if s.Transport != Stdio {
+		return launch.Rescue{}, nil
+	}
 	words := s.words(f.System)
 	command := strings.ReplaceAll(words[0], "${userHome}", f.UserHome)
 	if s.hasPlaceholder(command) || launch.RelativePath(words, 0) != "" && (!s.anchored(command) || s.hasFolder()) {
@@ -101,7 +114,7 @@ func (e *editor) wrap(proxy string, o wrapped.Options) {
 	}
 	args := e.get(k.args)
 	o.EmptyArgs = args.Exists() && len(args.Items) == 0
-	added := append(document.Texts(o.Args()...).Items, e.get(k.command))
+	added := slices.Concat(document.Texts(o.Args()...).Items, []document.Value{e.get(k.command)})
 	if args.Exists() {
 		e.insert(k.args, 0, added...)
 	} else {

@@ -52,7 +52,9 @@ test("the native window has its menu and keys, runs once, and opens for a server
   await step(`again=${root}/internal/trace/testdata/v1.jsonl`);
   await step("wait=could not be written");
   const recorded = home.read(home.json("sessions")[0].path);
-  await step(`drop=${home.write("a café/dropped.jsonl", recorded.replace('"name":"everything"', '"name":"was-dropped"'))}`);
+  await step(
+    `drop=${home.write("a café/dropped.jsonl", recorded.replace('"name":"everything"', '"name":"was-dropped"'))}`,
+  );
   await step("wait=was-dropped");
   await step("press=Go to Servers");
   await step("wait=Check all");

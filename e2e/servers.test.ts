@@ -31,7 +31,7 @@ test("the switch wraps, View change shows no secret, and Undo gives the bytes ba
   await text(page.getByRole("region", { name: "Windsurf" })).toContain("line 4, column 5: a comma is missing");
   await text(page.getByRole("region", { name: "Claude Desktop" })).toContain("Quit Claude Desktop first");
   await text(page.getByRole("listitem", { name: "tickets" })).toContain("no-such-program");
-  expect(await page.getByRole("switch", { name: "Record docs" }).isDisabled()).toBe(true);
+  await text(page.getByRole("listitem", { name: "docs" })).toContain("Remote");
 
   await page.getByRole("switch", { name: "Record everything" }).click();
   await page.getByText("Quit and reopen Claude Desktop to start recording").waitFor();

@@ -26,7 +26,14 @@ export interface Entry {
 export class Home {
   readonly dir = realpathSync(mkdtempSync(join(tmpdir(), "sightglass-")));
   /** All that an app which the desktop starts has in its environment. */
-  readonly env = { HOME: this.dir, PATH: this.path(".desktop/bin"), SHELL: "/bin/sh", LANG: "C.UTF-8" };
+  readonly env = {
+    HOME: this.dir,
+    PATH: this.path(".desktop/bin"),
+    SHELL: "/bin/sh",
+    LANG: "C.UTF-8",
+    SIGHTGLASS_KEYRING: "off",
+  };
+  readonly claudeCode = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 
   constructor() {
     mkdirSync(this.env.PATH, { recursive: true });
@@ -99,8 +106,7 @@ export class Home {
 
   /** Runs Claude Code in this home, with no network. */
   claude(...words: string[]): string {
-    const claude = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
-    const { program, args, options } = this.offline([claude, ...words]);
+    const { program, args, options } = this.offline([this.claudeCode, ...words]);
     const result = spawnSync(program, args, { ...options, encoding: "utf8" });
     return result.stdout + result.stderr;
   }

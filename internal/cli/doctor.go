@@ -154,7 +154,7 @@ func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []do
 		switch {
 		case p.Server != nil && p.Server.Disabled && !byName:
 			reports[i] = doctor.Report{Patient: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
-		case p.Shared() && !run.confirm(run.yes, fmt.Sprintf("%s comes from %s, which others may have written. Run `%s`?", p.Name(), p.File.Path, p.Server.Target())):
+		case p.Shared() && !run.confirm(run.yes, fmt.Sprintf("%s comes from %s, which others may have written. %s?", p.Name(), p.File.Path, p.Trial())):
 			reports[i] = d.Inspect(p)
 			reports[i].Note = "It is in a project's shared file, and was not started."
 		default:

@@ -15,7 +15,9 @@ import (
 	opener "github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"sightglass/configfinder"
 	"sightglass/internal/auth"
+	"sightglass/internal/doctor"
 	"sightglass/internal/launch"
 )
 
@@ -77,18 +79,16 @@ func (a *account) lookUp(in *invocation) error {
 			continue
 		}
 		named = true
-		expand := func(text string) string {
-			return s.File.Client.Habits.Expand(text, a.system, c.workspace.UserHome, s.Project)
+		if s.Transport == configfinder.Stdio {
+			continue
 		}
-		switch d := s.Definition(); {
-		case d.URL == "" || expand(d.URL) == o.URL:
+		switch entry, system := (&doctor.Doctor{Finder: c.Finder}).Connection(s); {
+		case entry.URL == o.URL:
 		case o.URL != "":
 			return fmt.Errorf("servers named %q have different URLs: choose one with --client, --config or --url", o.Name)
 		default:
-			o.URL = expand(d.URL)
-			for _, header := range d.Headers {
-				o.Headers = append(o.Headers, header[0]+": "+expand(header[1]))
-			}
+			o.URL, a.system = entry.URL, system
+			o.Headers, o.HeaderEnv = append(o.Headers, entry.Headers...), append(o.HeaderEnv, entry.HeaderEnv...)
 		}
 	}
 	if !named {
@@ -120,8 +120,7 @@ func loginCommand(in *invocation) *cobra.Command {
 			ctx, cancel := context.WithTimeout(ctx, limit)
 			defer cancel()
 			receipt, err := auth.Login(ctx, a.options, a.system, func(address string) {
-				in.note("To sign in to %s, open this address in a browser on this machine:", a.options.Label())
-				in.note("%s", address)
+				in.showSignIn(a.options.Label(), address)
 				if !noOpen {
 					in.browse(a.system, address)
 				}
@@ -154,6 +153,11 @@ func loginCommand(in *invocation) *cobra.Command {
 		return nil
 	})
 	return in.reports(cmd)
+}
+
+func (in *invocation) showSignIn(name, address string) {
+	in.note("To sign in to %s, open this address in a browser on this machine:", name)
+	in.note("%s", address)
 }
 
 // browse does not wait, since a browser may run until it is closed.

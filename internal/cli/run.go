@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,7 @@ type runner struct {
 	in                  *invocation
 	entry               wrapped.Options
 	remote              auth.Options
+	notes               wrapped.Notes
 	listen              proxy.Listen
 	hosted              proxy.Hosted
 	out, capture, limit string
@@ -47,6 +49,7 @@ func runCommand(in *invocation) *cobra.Command {
 	flags.SetInterspersed(false)
 	r.entry.Bind(flags)
 	r.remote.Bind(flags)
+	r.notes.Bind(flags)
 	flags.StringVar(&r.remote.URL, "url", "", "the `URL` of a remote server, in place of a command")
 	flags.StringVar(&r.listen.Addr, "listen", "", "take HTTP clients at this `address`: a port on loopback, 0 for a free one, or HOST:PORT")
 	flags.StringArrayVar(&r.listen.Hosts, "allow-host", nil, "with --listen, also admit requests for this host `name`; repeatable")
@@ -59,7 +62,23 @@ func runCommand(in *invocation) *cobra.Command {
 	return cmd
 }
 
+// environment is the proxy's own, with the placeholders replaced that its client left to it.
+func (r *runner) environment() launch.System {
+	here := launch.Here()
+	for _, header := range append([]string{"=" + r.notes.URLEnv}, r.remote.HeaderEnv...) {
+		if _, variable, _ := strings.Cut(header, "="); r.notes.Expand && variable != "" {
+			here = here.With(variable, launch.Habits{Expands: launch.Plain | launch.Dollar}.Expand(here.Get(variable), here, "", ""))
+		}
+	}
+	return here
+}
+
 func (r *runner) run(argv []string) error {
+	if r.notes.URLEnv != "" {
+		if r.remote.URL = r.environment().Get(r.notes.URLEnv); r.remote.URL == "" {
+			return errors.New("the variable " + r.notes.URLEnv + ", which should hold the URL, is not set")
+		}
+	}
 	remote, listens := r.remote.URL != "", r.listen.Addr != ""
 	switch {
 	case remote && len(argv) > 0:
@@ -107,7 +126,7 @@ func (r *runner) credentials(o record.Options) (*auth.Credentials, error) {
 	options := r.remote
 	options.Name = o.Header.Name
 	options.Home, _ = home.Find(o.Home) // without one there is no stored sign-in
-	return auth.Client(options, launch.Here())
+	return auth.Client(options, r.environment())
 }
 
 // server describes the stdio server that argv starts.
@@ -134,7 +153,9 @@ func (r *runner) httpToHTTP(o record.Options) error {
 	if err != nil {
 		return err
 	}
-	listen, err := r.listening(credentials.Adds())
+	// A key in --url is no secret from local processes, but one in a variable is.
+	keyInURL := r.notes.URLEnv != "" && redact.URL(r.remote.URL) != r.remote.URL
+	listen, err := r.listening(credentials.Adds() || keyInURL)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/doctor"
 )
 
 // An editCommand is what wrap and unwrap share.
@@ -32,6 +34,7 @@ func wrapCommand(in *invocation) *cobra.Command {
 		Use:   "wrap NAME... | --all",
 		Short: "Put the recording proxy in front of servers",
 		Long: "Edit each server's entry so that its client starts it through the proxy. The file is backed up first.\n" +
+			"A remote server is tested first, and signed in to if it asks; if that fails, nothing is changed.\n" +
 			"--all leaves out remote servers, and project files, which teammates may share.",
 		Example: "  sightglass wrap notes --client cursor\n  sightglass wrap --all --dry-run",
 	})
@@ -81,6 +84,8 @@ func (e *editCommand) wrap(c *configs, servers []*configfinder.Server) error {
 		switch err := s.Wrappable(); {
 		case s.Wrapped:
 			e.note("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
+		case e.all && s.Transport != configfinder.Stdio:
+			e.note("Skipped %s in %s: it is a remote server. Wrap it by name, which tests the connection first.", s.Name, s.File.Client.Name)
 		case err != nil && (e.all || someLocal(s.Name)):
 			e.note("Skipped %s in %s: %v.", s.Name, s.File.Client.Name, err)
 		case e.all && s.Scope == configfinder.ScopeProject && e.where.config == "":
@@ -91,6 +96,9 @@ func (e *editCommand) wrap(c *configs, servers []*configfinder.Server) error {
 	}
 	edits, err := c.Wrap(chosen...)
 	if err != nil {
+		return err
+	}
+	if err := e.reach(c, chosen); err != nil {
 		return err
 	}
 	for _, edit := range edits {
@@ -112,6 +120,26 @@ func (e *editCommand) wrap(c *configs, servers []*configfinder.Server) error {
 		}
 	}
 	return e.apply(c, edits, "Wrapped", "to start recording")
+}
+
+// reach tests each remote server, and signs in to it if it asks.
+func (e *editCommand) reach(c *configs, servers []*configfinder.Server) error {
+	for _, s := range servers {
+		if s.Transport == configfinder.Stdio || e.dryRun {
+			continue
+		}
+		receipt, err := (&doctor.Doctor{Finder: c.Finder}).Reach(context.Background(), s, func(address string) {
+			e.showSignIn(s.Name, address)
+			e.browse(c.workspace.System, address)
+		})
+		if receipt != "" {
+			e.note("%s", receipt)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *editCommand) unwrap(c *configs, servers []*configfinder.Server) error {

@@ -11,8 +11,8 @@ export const queries = new QueryClient({
   },
 });
 
-/** Processes come and go with no file changing, so these are read again on a return to the window. */
-const ofProcesses: RouteName[] = ["diagnoses", "leftovers", "alerts"];
+/** Processes and sign-ins come and go with no watched file changing, so these are read again on a return to the window. */
+const ofProcesses: RouteName[] = ["diagnoses", "leftovers", "alerts", "signIns"];
 
 /** Routes that can be slow, which live rows must not wait for. */
 const slow: RouteName[] = [...ofProcesses, "problems", "failures"];
@@ -55,12 +55,14 @@ const outdates: Record<keyof Versions, RouteName[]> = {
     "alerts",
     "history",
     "version",
+    "signIns",
   ],
   library: ["sessions", "servers"],
   launches: ["diagnoses", "leftovers"],
+  signIns: ["signIns", "diagnoses"],
   checks: ["diagnoses"],
   open: ["session", "rows", "detail", "tools"],
-  verdicts: ["problems", "failures"],
+  verdicts: ["problems", "failures", "signIns"],
   orders: [],
 };
 const kinds = Object.keys(outdates) as (keyof Versions)[];

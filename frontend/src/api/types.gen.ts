@@ -12,7 +12,7 @@ export interface Routes {
   demo: { request: Record<string, never>; reply: Record<string, never> };
   servers: { request: Record<string, never>; reply: ServerList };
   plan: { request: Recording; reply: Change };
-  record: { request: Recording; reply: Record<string, never> };
+  record: { request: Recording; reply: Advice };
   undo: { request: ServerKey; reply: Record<string, never> };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
   addProject: { request: ConfigChoice; reply: Record<string, never> };
@@ -25,6 +25,9 @@ export interface Routes {
   copyTargets: { request: ServerKey; reply: CopyTargetList };
   planCopy: { request: CopyOrder; reply: CopyPlan };
   copyServer: { request: CopyOrder; reply: Advice };
+  signIns: { request: Record<string, never>; reply: SignInList };
+  signIn: { request: Recording; reply: Advice };
+  cancelSignIn: { request: ServerKey; reply: Record<string, never> };
   diagnoses: { request: Record<string, never>; reply: DiagnosisList };
   check: { request: CheckRequest; reply: Record<string, never> };
   answer: { request: Answer; reply: Record<string, never> };
@@ -725,10 +728,21 @@ export interface SettingList {
 
 export type Severity = "error" | "warning" | "info";
 
+export interface SignInList {
+  byServer: Record<string, SignInState>;
+}
+
+export interface SignInState {
+  state: State;
+  address: string;
+}
+
 export interface Skip {
   rule: string;
   reason: string;
 }
+
+export type State = "none" | "signed-in" | "expired" | "borrowed";
 
 export interface StatsBar {
   calls: number;
@@ -862,6 +876,7 @@ export interface Versions {
   launches: number;
   orders: number;
   verdicts: number;
+  signIns: number;
   checks: number;
 }
 

@@ -77,7 +77,8 @@ export function Diagnosis({ server, diagnosis, changeActions }: Props) {
       </Notice>
     );
   }
-  if (problems.length === 0) return null;
+  if (problems.length === 0)
+    return server.remote && diagnosis.proof ? <Notice tone="info">{diagnosis.proof}</Notice> : null;
 
   // Until a launch has failed, a problem is only a forecast.
   const seen = status === "broken" || diagnosis.ending !== "";

@@ -11,6 +11,7 @@ import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
 import { CopyDialog } from "./CopyDialog";
 import { Diagnosis } from "./Diagnosis";
+import { SignIn } from "./SignIn";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
   const { about, openSession } = useShell();
@@ -20,15 +21,25 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const plan = useAction("plan");
   const record = useAction("record");
   const undo = useAction("undo");
+  const signIn = useAction("signIn");
+  const login = useRoute("signIns", server.remote ? {} : null).data?.byServer[key];
+  const signedIn = login?.state === "signed-in";
   const [viewing, setViewing] = useState(false);
   const [copying, setCopying] = useState(false);
-  const failed = [record, plan, undo, check].find((action) => action.error);
+  const failed = [record, plan, undo, check, signIn].find((action) => action.error);
+  const receipt = [record, signIn].find((action) => action.data?.text);
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
 
   const toggle = (on: boolean) => {
     failed?.reset();
+    receipt?.reset();
     (server.careful ? plan : record).mutate({ key, on });
+  };
+  const setSignIn = (on: boolean) => {
+    failed?.reset();
+    receipt?.reset();
+    signIn.mutate({ key, on });
   };
   const changeActions = server.change && (
     <>
@@ -64,6 +75,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
               {server.standing.split(" ")[0]}
             </span>
           )}
+          {signedIn && <span className="tag">signed in</span>}
           {server.readOnly && (
             <span className="tag" title="Its client manages it">
               extension
@@ -75,15 +87,24 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         </span>
         <State server={server} />
         <div className="actions server-actions">
-          {!server.remote && (
+          <button
+            type="button"
+            className="link"
+            aria-label={`Test ${server.remote ? "connection" : "launch"} of ${name}`}
+            disabled={Boolean(diagnosis?.doing)}
+            onClick={() => check.mutate({ key, fix: false })}
+          >
+            {server.remote ? "Test" : "Test launch"}
+          </button>
+          {server.remote && !signedIn && (
             <button
               type="button"
               className="link"
-              aria-label={`Test launch of ${name}`}
-              disabled={Boolean(diagnosis?.doing)}
-              onClick={() => check.mutate({ key, fix: false })}
+              aria-label={`Sign in to ${name}`}
+              disabled={signIn.isPending || record.isPending}
+              onClick={() => setSignIn(true)}
             >
-              Test launch
+              Sign in
             </button>
           )}
           {server.session && (
@@ -99,7 +120,10 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           <span className="push" />
           <Menu
             label={`More for ${name}`}
-            items={[{ title: "Copy to another client…", act: () => setCopying(true) }]}
+            items={[
+              { title: "Copy to another client…", act: () => setCopying(true) },
+              ...(signedIn ? [{ title: "Sign out", act: () => setSignIn(false) }] : []),
+            ]}
           />
         </div>
       </div>
@@ -108,6 +132,12 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         {failed?.error && (
           <Notice tone="error" onDismiss={failed.reset}>
             {sentence(failed.error.message)}
+          </Notice>
+        )}
+        {login && <SignIn server={server} login={login} />}
+        {receipt?.data && (
+          <Notice tone="ok" onDismiss={receipt.reset}>
+            {sentence(receipt.data.text)}
           </Notice>
         )}
         {server.standing.startsWith("shadowed") && <p className="muted">{sentence(server.standing)}</p>}

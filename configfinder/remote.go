@@ -1,0 +1,278 @@
+package configfinder
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sightglass/internal/document"
+	"sightglass/internal/wrapped"
+)
+
+// A remote entry is wrapped by becoming a local one, whose command is the proxy's bridge.
+
+const (
+	urlVariable    = "SIGHTGLASS_URL"
+	headerVariable = "SIGHTGLASS_HEADER_"
+	// passedHeaders is Codex's map from a header to the variable that holds it.
+	passedHeaders = "env_http_headers"
+)
+
+// ownSignIn lists the keys by which a client is told how to sign in, which the proxy could not honour.
+var ownSignIn = []string{"oauth", "auth", "headersHelper", "authProviderType", "targetAudience", "bearer_token", "oauth_resource", "scopes", "apiKey"}
+
+func (s *Server) bridgeable() error {
+	own := s.value.Get(s.File.Client.shape.keys(s.value).at...)
+	for _, key := range ownSignIn {
+		if own.Get(key).Exists() {
+			return fmt.Errorf("its %q setting is %s's own, and would be lost", key, s.File.Client.Name)
+		}
+	}
+	if u, err := url.Parse(s.url); !s.hasPlaceholder(s.url) && (err != nil || u.Scheme != "http" && u.Scheme != "https") {
+		return errors.New("its URL must start with http:// or https://")
+	}
+	return nil
+}
+
+// lacking returns a map less the member at a path, and less any map that this leaves empty.
+func lacking(v document.Value, path ...any) document.Value {
+	name := path[0].(string)
+	if len(path) > 1 && v.Get(path...).Exists() {
+		if inner := lacking(v.Get(name), path[1:]...); len(inner.Members) > 0 {
+			return v.With(name, inner)
+		}
+	} else if len(path) > 1 {
+		return v
+	}
+	return document.Object(slices.DeleteFunc(slices.Clone(v.Members), func(m document.Member) bool { return m.Name == name })...)
+}
+
+// with returns a map that has a value at a path.
+func with(v document.Value, path document.Path, value document.Value) document.Value {
+	if len(path) == 0 {
+		return value
+	}
+	if v.Kind != document.Map {
+		v = document.Object()
+	}
+	return v.With(path[0].(string), with(v.Get(path[0]), path[1:], value))
+}
+
+func variableFor(header string, taken document.Value) string {
+	name := headerVariable + strings.Map(func(c rune) rune {
+		if c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c)) {
+			return unicode.ToUpper(c)
+		}
+		return '_'
+	}, header)
+	for taken.Get(name).Exists() {
+		name += "_"
+	}
+	return name
+}
+
+// urlKey returns the key under which an entry has its URL.
+func (sh shape) urlKey(own document.Value) string {
+	keys := []string{"httpUrl", cmp.Or(sh.url, "url"), "serverUrl"}
+	return keys[max(slices.IndexFunc(keys, func(key string) bool { return own.Get(key).Text != "" }), 0)]
+}
+
+// bridged returns the remote entry plain as it is once wrapped.
+func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options) document.Value {
+	sh, habits := s.File.Client.shape, s.File.Client.Habits
+	k := sh.keys(plain)
+	own, envKey := plain.Get(k.at...), cmp.Or(sh.env, "env")
+	key := sh.urlKey(own)
+	r := wrapped.Remote{URL: own.Get(key).Text, Notes: wrapped.Notes{Was: []string{key}}}
+	own = lacking(own, key)
+	for _, key := range []string{"type", "transport"} {
+		if kind := own.Get(key); kind.Kind == document.String {
+			r.Was = append(r.Was, key+"="+kind.Text)
+			if own = own.With(key, document.Text(cmp.Or(sh.stdio, Stdio))); key == "transport" {
+				own = lacking(own, key)
+			}
+		}
+	}
+	hold := func(variable, value string) {
+		own = with(own, document.Path{envKey, variable}, document.Text(value))
+		r.Expand = r.Expand || habits.ExpandsRemote.In(value)
+	}
+	if u, err := url.Parse(r.URL); err != nil || u.RawQuery != "" || u.User != nil || s.hasPlaceholder(r.URL) || newMask(s).String(r.URL) != r.URL || len(privateParts(r.URL)) > 0 {
+		hold(urlVariable, r.URL)
+		r.URL, r.URLEnv = "", urlVariable
+	}
+	for _, path := range []document.Path{sh.headersPath(), {"headers"}} {
+		for _, header := range pairs(own.Get(path...)) {
+			variable := variableFor(header[0], own.Get(envKey))
+			hold(variable, header[1])
+			r.HeaderEnv = append(r.HeaderEnv, header[0]+"="+variable)
+		}
+		if headers := own.Get(path...); len(path) == 1 && headers.Kind == document.Map && len(headers.Members) == 0 {
+			r.Was = append(r.Was, path[0].(string)+"={}")
+		}
+		own = lacking(own, path...)
+	}
+	if sh.bearer != "" { // Codex names variables, and must now be asked to pass them on
+		var passed []string
+		for _, header := range pairs(own.Get(passedHeaders)) {
+			r.HeaderEnv, passed = append(r.HeaderEnv, header[0]+"="+header[1]), append(passed, header[1])
+		}
+		if r.BearerEnv = own.Get(sh.bearer).Text; r.BearerEnv != "" {
+			passed = append(passed, r.BearerEnv)
+		}
+		if own = lacking(lacking(own, passedHeaders), sh.bearer); len(passed) > 0 {
+			own = own.With(sh.passEnv, document.Texts(passed...))
+		}
+	}
+	command := k.command[len(k.command)-1].(string)
+	if sh.oneList {
+		own = own.With(command, document.Texts(append([]string{proxy}, r.Args(o)...)...))
+	} else {
+		own = own.With(command, document.Text(proxy)).With("args", document.Texts(r.Args(o)...))
+	}
+	return with(plain, k.at, own)
+}
+
+// unbridged is the reverse of bridged, from the entry alone. It keeps what the user has changed since.
+func (s *Server) unbridged(r wrapped.Remote) document.Value {
+	sh := s.File.Client.shape
+	k := sh.keys(s.value)
+	own, envKey := s.value.Get(k.at...), cmp.Or(sh.env, "env")
+	own = lacking(lacking(own, k.command[len(k.command)-1]), "args")
+	take := func(variable string) document.Value {
+		value := own.Get(envKey, variable)
+		own = lacking(own, envKey, variable)
+		return document.Text(value.Text)
+	}
+	address := document.Text(r.URL)
+	if r.URLEnv != "" {
+		address = take(r.URLEnv)
+	}
+	for _, was := range r.Was {
+		if key, value, has := strings.Cut(was, "="); value == "{}" {
+			own = own.With(key, document.Object())
+		} else if has {
+			own = own.With(key, document.Text(value))
+		} else {
+			own = own.With(key, address)
+		}
+	}
+	for _, header := range r.HeaderEnv {
+		if name, variable, _ := strings.Cut(header, "="); own.Get(envKey, variable).Exists() {
+			value := take(variable)
+			own = with(own, sh.headersPath().To(name), value)
+		} else if sh.bearer != "" {
+			own = with(own, document.Path{passedHeaders, name}, document.Text(variable))
+		}
+	}
+	if sh.bearer != "" {
+		if own = lacking(own, sh.passEnv); r.BearerEnv != "" {
+			own = own.With(sh.bearer, document.Text(r.BearerEnv))
+		}
+	}
+	return with(s.value, k.at, own)
+}
+
+// readBridged takes the entry as a wrapped remote one, if it is.
+func (s *Server) readBridged() {
+	r, ok := wrapped.ParseRemote(s.argv[0], s.argv[1:])
+	if !ok {
+		return
+	}
+	plain := &Server{File: s.File, Name: s.Name, Scope: s.Scope, Project: s.Project, value: s.unbridged(r)}
+	if plain.read(); plain.url != "" {
+		s.Wrapped, s.plain, s.Transport, s.url = true, plain, plain.Transport, plain.url
+		s.proxy, s.flags, s.argv = s.argv[0], s.argv[1:], nil
+	}
+}
+
+// unbridge gives the entry its own bytes back if the history has them, and else its own value.
+func (f *Finder) unbridge(e *editor) {
+	s := e.server
+	log, err := f.store().Load(s.File.Client.ID, s.File.Path, s.File.Project)
+	for i := 0; err == nil && i < len(log.Versions); i++ {
+		v := log.Versions[len(log.Versions)-1-i]
+		if !v.Holds(s.historyKey()) {
+			continue
+		}
+		file, err := f.version(s.File, v)
+		if err != nil || file.server(s) == nil || file.server(s).Wrapped || file.server(s).url == "" {
+			continue
+		}
+		was := file.server(s)
+		bridged := was.bridged(was.value, s.proxy, f.options(was))
+		if !bridged.Equal(s.value) {
+			break
+		}
+		// A TOML table may be written in several places, so the edit is reversed as a whole.
+		after, err := was.edit(file.text, func(e *editor) { e.match(nil, bridged) })
+		if old, now := differing(file.text, after); err == nil && e.at != nil && bytes.Count(e.text, now) == 1 {
+			trial := *e
+			if trial.text = bytes.Replace(e.text, now, old, 1); trial.get(nil).Equal(was.value) {
+				e.text = trial.text
+				return
+			}
+		}
+		e.become(was)
+		return
+	}
+	e.match(nil, s.plain.value)
+}
+
+// differing returns what is left of two texts without the start and the end that they share.
+func differing(a, b []byte) (inA, inB []byte) {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// PassedHeaders returns NAME=VARIABLE for each header that the client takes from a variable.
+func (s *Server) PassedHeaders() []string {
+	var headers []string
+	for _, header := range pairs(cmp.Or(s.plain, s).value.Get(passedHeaders)) {
+		headers = append(headers, header[0]+"="+header[1])
+	}
+	return headers
+}
+
+// Speaks reports whether a remote entry's client would use the given transport for it.
+func (s *Server) Speaks(transport string) bool {
+	sh := s.File.Client.shape
+	return s.Wrapped || s.Transport == transport || s.Transport == HTTP && (sh.detects || s.File.Client == &vscode)
+}
+
+// Relocate returns a remote server as it would be with another URL and
+// transport, in a copy of its file, or nil if it cannot have them.
+func (f *Finder) Relocate(s *Server, address, transport string) *Server {
+	sh, plain := s.File.Client.shape, cmp.Or(s.plain, s)
+	at := sh.keys(plain.value).at
+	own := plain.value.Get(at...)
+	key := sh.urlKey(own)
+	own = own.With(key, document.Text(address))
+	if kind := map[string]string{HTTP: cmp.Or(sh.http, HTTP), SSE: sh.sse}[transport]; !s.Speaks(transport) {
+		if kind == "" || key == "httpUrl" {
+			return nil
+		}
+		own = own.With(cmp.Or(sh.typeKey, "type"), document.Text(kind))
+	}
+	want := with(plain.value, at, own)
+	if s.Wrapped {
+		want = s.bridged(want, s.proxy, f.options(plain))
+	}
+	text, err := s.edit(s.File.text, func(e *editor) { e.match(nil, want) })
+	if err != nil {
+		return nil
+	}
+	file := s.File.holding(text)
+	file.repairs = s.File.repairs
+	return file.server(s)
+}

@@ -1,0 +1,36 @@
+import { call } from "../api/client";
+import type { ServerRow, SignInState } from "../api/types.gen";
+import { useShell } from "../shell/context";
+import { Notice } from "../ui/Notice";
+
+/** What a remote server's sign-in needs from the user, if anything. */
+export function SignIn({ server, login }: { server: ServerRow; login: SignInState }) {
+  const { about, report } = useShell();
+  if (!login.address) {
+    return (
+      login.state === "expired" && <Notice tone="warn">The sign-in has expired. Sign in again to reconnect.</Notice>
+    );
+  }
+  const actions = (
+    <>
+      {!about.native && (
+        <a className="button small primary" href={login.address} target="_blank" rel="noreferrer">
+          Open the sign-in page
+        </a>
+      )}
+      <button
+        type="button"
+        className="button small"
+        onClick={() => call("cancelSignIn", { key: server.key }).catch(report)}
+      >
+        Cancel
+      </button>
+    </>
+  );
+  return (
+    <Notice tone="busy" actions={actions}>
+      <p role="status">Waiting for you to sign in to {server.name} in your browser…</p>
+      {about.native && <p className="mono muted">{login.address}</p>}
+    </Notice>
+  );
+}

@@ -1,0 +1,107 @@
+package doctor_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightglass/internal/testkit/oauthtest"
+)
+
+func (m *machine) remote(kind, address, more string) {
+	m.writeConfig(fmt.Sprintf(`{"mcpServers": {"notes": {"type": %q, "url": %q%s}}}`, kind, address, more))
+}
+
+// site serves the official SDK's server at /mcp, and in the older transport at /sse.
+func site() http.Handler {
+	server := func(*http.Request) *mcp.Server {
+		return mcp.NewServer(&mcp.Implementation{Name: "site", Version: "1"}, nil)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", mcp.NewStreamableHTTPHandler(server, nil))
+	mux.Handle("/sse", mcp.NewSSEHandler(server, nil))
+	mux.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", scope="notes:write"`)
+		w.WriteHeader(http.StatusForbidden)
+	})
+	return mux
+}
+
+func started(t *testing.T, s *httptest.Server) *httptest.Server {
+	t.Cleanup(func() { s.CloseClientConnections(); s.Close() })
+	return s
+}
+
+func TestAHealthyRemoteServerPassesAndIsWrapped(t *testing.T) {
+	for kind, path := range map[string]string{"http": "/mcp", "sse": "/sse"} {
+		t.Run(kind, func(t *testing.T) {
+			m := newMachine(t, "claude-code")
+			m.remote(kind, started(t, httptest.NewServer(site())).URL+path, "")
+			before := m.config()
+			m.expect(m.doctor(), "ok")
+			m.holds(m.succeed("wrap", "notes"), "Wrapped notes")
+			m.expect(m.doctor(), "ok")
+			m.succeed("unwrap", "notes")
+			m.unchanged(before)
+		})
+	}
+}
+
+func TestARemoteEntryIsRepaired(t *testing.T) {
+	for _, c := range []struct{ cause, kind, path, want string }{
+		{"wrong-path", "http", "/", `/mcp"`},
+		{"wrong-path", "http", "/v1/mcp", `/mcp"`},
+		{"wrong-transport", "http", "/sse", `"type": "sse"`},
+		{"wrong-transport", "sse", "/mcp", `"type": "http"`},
+	} {
+		t.Run(c.kind+c.path, func(t *testing.T) {
+			m := newMachine(t, "claude-code")
+			m.remote(c.kind, started(t, httptest.NewServer(site())).URL+c.path, "")
+			m.expect(m.doctor(), "broken", c.cause)
+			m.expect(m.doctor("--fix", "--yes"), "fixed", c.cause)
+			m.holds(m.config(), c.want)
+			m.expect(m.doctor(), "ok")
+		})
+	}
+}
+
+func TestARemoteFailureIsNamedAndNothingIsWrapped(t *testing.T) {
+	plain, secure := started(t, httptest.NewServer(site())), started(t, httptest.NewTLSServer(site()))
+	gone := httptest.NewServer(site())
+	gone.Close()
+	const token = `, "headers": {"Authorization": "Bearer stale-0123456789-token"}`
+	for _, c := range []struct{ cause, address, more, says string }{
+		{"dns", "http://notes..invalid/mcp", "", "notes..invalid"}, // no resolver is asked for a malformed name
+		{"connection-refused", gone.URL + "/mcp", "", "refused"},
+		{"tls", secure.URL + "/mcp", "", "certificate"},
+		{"tls", strings.Replace(plain.URL, "http:", "https:", 1) + "/mcp", "", "https"},
+		{"forbidden", plain.URL + "/private", token, "notes:write"},
+		{"unauthorized", oauthtest.Start(t, oauthtest.Options{}).URL, token, "resource_metadata"},
+		{"resource-mismatch", oauthtest.Start(t, oauthtest.Options{Resource: "https://other.example/mcp"}).URL, "", "https://other.example/mcp"},
+		{"placeholder-token", plain.URL + "/mcp", `, "headers": {"Authorization": "Bearer ${env:NOTES_KEY}"}`, "${NOTES_KEY}"},
+		{"placeholder-token", plain.URL + "/mcp", `, "headers": {"X-Key": "<your key>"}`, "X-Key"},
+	} {
+		t.Run(c.cause, func(t *testing.T) {
+			m := newMachine(t, "claude-code")
+			m.remote("http", c.address, c.more)
+			before, r := m.config(), m.doctor()
+			m.expect(r, "broken", c.cause)
+			m.says(r, c.says)
+			stdout, stderr, status := m.run("wrap", "notes")
+			if m.holds(stderr, "nothing was changed"); status != 2 || strings.Contains(r.text+stdout+stderr, "stale-0123") {
+				t.Errorf("wrap exits %d, or a token shows:\n%s%s", status, r.text, stderr)
+			}
+			m.unchanged(before)
+		})
+	}
+}
+
+func TestAnUnwrappedServerMayHaveItsClientsOwnSignIn(t *testing.T) {
+	m := newMachine(t, "claude-code")
+	m.remote("http", oauthtest.Start(t, oauthtest.Options{}).URL, "")
+	m.expect(m.doctor(), "unchecked")
+}
