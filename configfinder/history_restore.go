@@ -85,10 +85,10 @@ func (h *History) PutBack(keys ...history.Key) (*Edit, error) {
 			from[loss.Key], all = *v, all && slices.Contains(keys, loss.Key)
 		}
 	}
-	base := h.File
-	if fault := h.Latest().Fault; fault == history.Damaged || fault != "" && all {
+	base, wiped := h.File, string(bytes.Join(bytes.Fields(h.File.text), nil)) == "{}"
+	if fault := h.Latest().Fault; fault == history.Damaged || (fault != "" || wiped) && all {
 		for _, v := range h.Saved {
-			if v.Fault == "" {
+			if v.Fault == "" && (!wiped || slices.ContainsFunc(keys, v.Holds)) {
 				var err error
 				if base, err = h.finder.version(h.File, v); err != nil {
 					return nil, err
