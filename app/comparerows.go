@@ -65,6 +65,10 @@ func listBeyondCalls(c *diff.Comparison) []compareDetail {
 		change := diff.Change{Path: f.Name, Kind: diff.Changed, Before: f.Before, After: f.After}
 		add(compareRow{Kind: diff.Changed, Title: f.Name, Before: f.Before, After: f.After}, f.Counts, compareDetail{Changes: diff.Changes{Changes: []diff.Change{change}}})
 	}
+	if len(c.Ignored) > 0 {
+		row := compareRow{Kind: diff.Unchanged, Title: "definitions", After: phrase.Count(len(c.Ignored), "field") + " ignored"}
+		add(row, false, compareDetail{Changes: diff.Changes{Ignored: c.Ignored}})
+	}
 	return all
 }
 

@@ -69,6 +69,9 @@ func (a *App) describeItem(q detailQuery) (detail, error) {
 
 func (d *detail) describeLine(record trace.Record, f form) {
 	d.Size, d.Absent, d.Notes = record.Size, record.Payload != trace.Whole, redactionNote(record.Redacted)
+	if record.HTTP != nil {
+		record.Text = readable.HTTP(record.HTTP)
+	}
 	d.Sections = []section{{Title: "As it was recorded", Blocks: messageBlocks(record, cmp.Or(record.Message, record.Text, d.Row.Summary), f)}}
 }
 
@@ -94,6 +97,13 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 				Folded: i != 0 && i != c.Outcome && len(c.Parts) > 4, Blocks: messageBlocks(record, raw, f),
 			})
 		}
+	}
+	if steps := t.Exchange(c); len(steps) > 0 {
+		var texts []string
+		for _, step := range steps {
+			texts = append(texts, readable.HTTP(step))
+		}
+		d.Sections = append(d.Sections, section{Title: "HTTP during the call", Folded: c.Status != session.Failed, Blocks: []readable.Block{{Kind: readable.Text, Text: strings.Join(texts, "\n")}}})
 	}
 	d.Notes = append(callNotes(c), redactionNote(redacted)...)
 	if lines := t.StderrDuring(c.Index); len(lines) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"sightglass/internal/filter"
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/readable"
 	"sightglass/internal/session"
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
@@ -126,6 +127,8 @@ func lineRow(t *timeline.Timeline, it item) row {
 	switch {
 	case record.Diverted:
 		r.Marks = []string{"from stdout"}
+	case record.HTTP != nil:
+		r.Summary, _, _ = strings.Cut(readable.HTTP(record.HTTP), "\n")
 	case record.Ending != nil:
 		r.Summary = "The server " + record.Ending.String()
 	case record.Type == trace.Message && strings.HasPrefix(record.Message, "["):

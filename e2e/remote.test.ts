@@ -60,7 +60,7 @@ test("one click signs in and wraps a remote server, whose sign-in is refreshed, 
   await text(notes).toContain("signed in");
   await leak();
   await page.getByRole("button", { name: "Open notes" }).click();
-  await page.getByText("leak").first().waitFor();
+  await text(page.getByRole("main")).toMatch(/401 Unauthorized[\s\S]*www-authenticate: Bearer/);
   await look(page, "remote-session");
   await client.close();
 

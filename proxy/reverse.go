@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"sightglass/internal/auth"
 	"sightglass/internal/record"
 	"sightglass/internal/redact"
 	"sightglass/internal/trace"
@@ -139,6 +140,12 @@ func (p *passage) close(why trace.Break, err error) {
 
 // advise explains, once, a challenge that the client cannot meet through a proxy.
 func (p *passage) advise(resp *http.Response) {
+	if credentials, ok := p.transport.(*auth.Credentials); ok && p.mcp {
+		if signIn := credentials.Challenged(resp); signIn != nil && signIn.Expired {
+			p.warn(signIn.Error())
+			return
+		}
+	}
 	if resp.StatusCode == http.StatusUnauthorized && p.mcp && p.in.Header.Get("Authorization") == "" {
 		p.signInAdvice.Do(func() {
 			p.warn("the server wants credentials, and most clients cannot sign in through another address: " +

@@ -23,6 +23,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const undo = useAction("undo");
   const signIn = useAction("signIn");
   const login = useRoute("signIns", server.remote ? {} : null).data?.byServer[key];
+  const expired = login?.state === "expired";
   const signedIn = login?.state === "signed-in";
   const [viewing, setViewing] = useState(false);
   const [copying, setCopying] = useState(false);
@@ -96,7 +97,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           >
             {server.remote ? "Test" : "Test launch"}
           </button>
-          {server.remote && !signedIn && (
+          {login?.state === "none" && !server.session && (
             <button
               type="button"
               className="link"
@@ -122,7 +123,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             label={`More for ${name}`}
             items={[
               { title: "Copy to another client…", act: () => setCopying(true) },
-              ...(signedIn ? [{ title: "Sign out", act: () => setSignIn(false) }] : []),
+              ...(login ? [{ title: signedIn ? "Sign out" : "Sign in", act: () => setSignIn(!signedIn) }] : []),
             ]}
           />
         </div>
@@ -134,14 +135,16 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             {sentence(failed.error.message)}
           </Notice>
         )}
-        {login && <SignIn server={server} login={login} />}
-        {receipt?.data && (
+        {login && <SignIn server={server} login={login} onSignIn={() => setSignIn(true)} />}
+        {receipt?.data && !expired && (
           <Notice tone="ok" onDismiss={receipt.reset}>
             {sentence(receipt.data.text)}
           </Notice>
         )}
         {server.standing.startsWith("shadowed") && <p className="muted">{sentence(server.standing)}</p>}
-        {diagnosis && <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />}
+        {diagnosis && !(expired && diagnosis.status === "ok") && (
+          <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />
+        )}
         {!explained && (server.next || server.change) && (
           <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
             {sentence(

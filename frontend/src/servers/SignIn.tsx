@@ -3,12 +3,32 @@ import type { ServerRow, SignInState } from "../api/types.gen";
 import { useShell } from "../shell/context";
 import { Notice } from "../ui/Notice";
 
+interface Props {
+  server: ServerRow;
+  login: SignInState;
+  onSignIn(): void;
+}
+
 /** What a remote server's sign-in needs from the user, if anything. */
-export function SignIn({ server, login }: { server: ServerRow; login: SignInState }) {
+export function SignIn({ server, login, onSignIn }: Props) {
   const { about, report } = useShell();
   if (!login.address) {
+    const again = (
+      <button
+        type="button"
+        className="button small primary"
+        aria-label={`Sign in to ${server.name}`}
+        onClick={onSignIn}
+      >
+        Sign in
+      </button>
+    );
     return (
-      login.state === "expired" && <Notice tone="warn">The sign-in has expired. Sign in again to reconnect.</Notice>
+      login.state === "expired" && (
+        <Notice tone="warn" actions={again}>
+          The sign-in has expired. Sign in again to reconnect.
+        </Notice>
+      )
     );
   }
   const actions = (
