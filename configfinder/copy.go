@@ -13,6 +13,7 @@ func (c *Client) NamesBearer() bool { return c.shape.bearer != "" }
 
 // Extras lists the keys of the entry that say something, and that its Definition leaves out.
 func (s *Server) Extras() []string {
+	s = cmp.Or(s.plain, s)
 	c, d := s.File.Client, s.Definition()
 	sh, k := c.shape, c.shape.keys(s.value)
 	known := []string{"type", "name", sh.typeKey, sh.nested, sh.disabled, sh.enabled, sh.passEnv}

@@ -26,6 +26,9 @@ func roundTrip(t *testing.T, f fixture, s *Server) (wrappedFile string) {
 		if args := strings.Join(now.flags, " "); strings.Contains(args, "FAKE") || strings.Contains(edits[0].Diff(), "FAKE") {
 			t.Errorf("a secret is in the arguments or the diff: %s\n%s", args, edits[0].Diff())
 		}
+		if !slices.Equal(now.Extras(), s.Extras()) {
+			t.Errorf("a copy would say that it leaves out %v, and not %v", now.Extras(), s.Extras())
+		}
 		if forget {
 			f.must(os.RemoveAll(f.Home.Backups()))
 		}

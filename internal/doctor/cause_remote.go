@@ -113,6 +113,8 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 		p := problem("The server speaks %s, and this entry has %s use %s.", names[v.transport], client, names[v.server.Transport]).
 			advise("Record it through Sightglass, which speaks both.")
 		return v.relocated(ctx, remoteTransport, p, "Set the entry's type to that of "+names[v.transport]+".", v.server.Definition().URL)
+	case v.unset != "" && (v.credentials == nil || f != nil && (f.Cause == bridge.Unauthorized || f.Cause == bridge.Forbidden)):
+		return v.found(missingVariable, problem("A header is taken from %s, which has no value.", v.unset).advise("Set %s where %s starts.", v.unset, client)), nil
 	case f == nil && errors.Is(v.err, context.DeadlineExceeded):
 		return v.found(remoteRefused, problem("The server did not answer in time.").advise("Check that it is up, and that no firewall or proxy is in the way.")), nil
 	case f == nil:

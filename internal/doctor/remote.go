@@ -33,6 +33,8 @@ type visit struct {
 	redactor *redact.Redactor
 	// unexpanded names the header, or the URL, that still has the placeholder.
 	unexpanded, placeholder string
+	// unset is a variable that a header is taken from, and that has no value.
+	unset string
 
 	credentials *auth.Credentials
 	outcome     outcome
@@ -75,6 +77,19 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 		} else if name != "URL" {
 			secrets = append(secrets, "SECRET="+strings.TrimPrefix(value, "Bearer "))
 		}
+	}
+	variables := []string{v.options.BearerEnv}
+	for _, header := range v.options.HeaderEnv {
+		variables = append(variables, header[strings.IndexByte(header, '=')+1:])
+	}
+	for i, header := range s.Definition().Headers {
+		found := strings.TrimLeft(anyPlaceholder().FindString(header[1]), " =")
+		if v.options.Headers[i] == header[0]+": "+strings.Replace(header[1], found, "", 1) {
+			variables = append(variables, variableIn(found))
+		}
+	}
+	if at := slices.IndexFunc(variables, func(name string) bool { return name != "" && system.Get(name) == "" }); at >= 0 {
+		v.unset = variables[at]
 	}
 	v.redactor = redact.New(redact.Rules{Env: secrets})
 	return v, system

@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -104,4 +105,41 @@ func TestAnUnwrappedServerMayHaveItsClientsOwnSignIn(t *testing.T) {
 	m := newMachine(t, "claude-code")
 	m.remote("http", oauthtest.Start(t, oauthtest.Options{}).URL, "")
 	m.expect(m.doctor(), "unchecked")
+}
+
+func TestAHeaderFromAnUnsetVariableIsNamed(t *testing.T) {
+	address := oauthtest.Start(t, oauthtest.Options{}).URL
+	for path, text := range map[string]string{
+		".cursor/mcp.json":   `{"mcpServers": {"notes": {"url": "` + address + `", "headers": {"Authorization": "Bearer ${env:NOTES_KEY}"}}}}`,
+		".codex/config.toml": "[mcp_servers.notes]\nurl = '" + address + "'\nbearer_token_env_var = 'NOTES_KEY'\n",
+	} {
+		t.Run(path, func(t *testing.T) {
+			m := newMachine(t, "cursor")
+			m.Write(path, text, 0o600)
+			r := m.doctor()
+			m.expect(r, "broken", "missing-variable")
+			m.says(r, "Set NOTES_KEY")
+		})
+	}
+}
+
+func TestACustomCAIsTrusted(t *testing.T) {
+	m, secure := newMachine(t, "claude-code"), httptest.NewUnstartedServer(site())
+	secure.EnableHTTP2 = true
+	started(t, secure).StartTLS()
+	m.remote("http", secure.URL+"/mcp", "")
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
+	m.profile("export NODE_EXTRA_CA_CERTS=" + m.Write("ca.pem", string(certificate), 0o600))
+	m.expect(m.doctor(), "ok")
+}
+
+func TestTheProxyVariableIsHonoured(t *testing.T) {
+	m, behind := newMachine(t, "claude-code"), site()
+	proxy := started(t, httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Host = "localhost" // the SDK's server refuses another
+		behind.ServeHTTP(w, r)
+	})))
+	m.remote("http", "http://notes..invalid/mcp", "")
+	m.profile("export HTTP_PROXY=" + proxy.URL)
+	m.expect(m.doctor(), "ok")
 }
