@@ -44,7 +44,8 @@ export function ServersScreen() {
       {list.clients.length === 0 ? (
         <Empty title="No AI client's config was found" actions={actions("primary")}>
           <p>Add an MCP server to your client and it appears here. Sightglass is watching these files:</p>
-          <ul className="searched mono">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <ul className="searched mono" tabIndex={0} aria-label="Watched files">
             {list.searched.map((path) => (
               <li key={path}>{shortPath(path, about.userHome)}</li>
             ))}

@@ -55,17 +55,19 @@ export function Sidebar({ current, merged, onOpen }: Props) {
         />
       </div>
       <div className="session-list">
-        <button
-          type="button"
-          className="session-item failures-item"
-          aria-current={current === failures}
-          onClick={() => onOpen(failures, false)}
-        >
-          <span className="session-name">
-            <Inbox /> Failures
-          </span>
-          {causes > 0 && <span className="tone-error">{count(causes, "cause")}</span>}
-        </button>
+        {!search && (
+          <button
+            type="button"
+            className="session-item failures-item"
+            aria-current={current === failures}
+            onClick={() => onOpen(failures, false)}
+          >
+            <span className="session-name">
+              <Inbox /> Failures
+            </span>
+            {causes > 0 && <span className="tone-error">{count(causes, "cause")}</span>}
+          </button>
+        )}
         {groupBy(sessions, (item) => (item.live ? "Live" : item.opened ? "Opened" : day(item.started))).map(
           ([heading, items]) => (
             <div key={heading}>
