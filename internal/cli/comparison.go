@@ -37,17 +37,12 @@ func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored 
 		folded = 0
 	}
 	for row := range d.Len() {
-		// An unchanged call is read only if it may have something to show.
-		quiet := d.KindAt(row) == diff.Unchanged && !all
-		var call diff.CallDiff
-		if !quiet || d.Hides(row) {
-			call = d.Call(row)
-		}
-		if quiet && len(call.NotCompared) == 0 && (!showIgnored || len(call.Ignored) == 0) {
+		if ignored, notCompared := d.Hides(row); d.KindAt(row) == diff.Unchanged && !all && !notCompared && (!ignored || !showIgnored) {
 			folded++
 			continue
 		}
 		unfold()
+		call := d.Call(row)
 		c.line(kindMarks[call.Kind], paint(bold, call.Name), paint(dim, "  "+cmp.Or(call.After, call.Before).Arguments))
 		c.changes(call.Changes, showIgnored)
 	}

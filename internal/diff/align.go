@@ -12,7 +12,8 @@ type pair struct {
 	kind Kind
 	// moved is set if calls that did not overlap were made in another order.
 	moved bool
-	hides bool // some field was ignored, or not compared
+	// ignored and notCompared say whether some field was.
+	ignored, notCompared bool
 }
 
 // align pairs calls by what they are, never by id. Swapping the sides gives the

@@ -36,8 +36,10 @@ func (c *Comparison) Len() int { return len(c.pairs) }
 // KindAt returns what became of a row's call, without reading it.
 func (c *Comparison) KindAt(row int) Kind { return c.pairs[row].kind }
 
-// Hides reports whether some field of a row's call was ignored, or not compared.
-func (c *Comparison) Hides(row int) bool { return c.pairs[row].hides }
+// Hides reports whether some field of a row's call was ignored, and whether some was not compared.
+func (c *Comparison) Hides(row int) (ignored, notCompared bool) {
+	return c.pairs[row].ignored, c.pairs[row].notCompared
+}
 
 // Call reads a row from the two files. It is safe for concurrent use.
 func (c *Comparison) Call(row int) CallDiff {

@@ -112,7 +112,7 @@ func (c *Comparison) judge(ctx context.Context) {
 					default:
 						counts := c.comparePair(*p, true).counts
 						ignored, notCompared = ignored+counts[listIgnored], notCompared+counts[listNotCompared]
-						p.hides = counts[listIgnored]+counts[listNotCompared] > 0
+						p.ignored, p.notCompared = counts[listIgnored] > 0, counts[listNotCompared] > 0
 						p.kind = []Kind{Unchanged, Changed}[min(counts[listChanged], 1)]
 					}
 				}
