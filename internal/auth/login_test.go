@@ -175,3 +175,13 @@ func TestUnreadableSignInsAreNamed(t *testing.T) {
 		u.wantOK(u.proxy())
 	}
 }
+
+// testdata/v1 is a sign-in as the first release stored it. It is never rewritten.
+func TestASignInOfVersion1Opens(t *testing.T) {
+	u := newUser(t, "https://notes.example/mcp")
+	u.o.Home = "testdata/v1"
+	g, err := u.store().read()
+	if err != nil || g == nil || g.tokens != (tokens{Access: "FAKE-access", Refresh: "FAKE-refresh"}) || g.ClientID != "FAKE-client" || !g.Refreshable || g.Expiry.IsZero() {
+		t.Errorf("got %+v, %v", g, err)
+	}
+}
