@@ -70,3 +70,18 @@ test("one click on a failing session says what the upgrade changed", async () =>
   );
   expect(status).toBe(1);
 });
+
+test("noise in a tool's definition is no difference, and is shown on request", async () => {
+  const home = new Home();
+  for (const day of ["01", "02"]) await visit(home, { SHOP_NOTICE: ` As of 2026-03-${day}T09:00:00Z.` }, ["hours"]);
+  const page = await openWindow(home);
+  await viewer(page).button("Compare").click();
+  await text(page.getByRole("main").getByRole("status")).toMatch(/No differences.*1 field ignored/s);
+  await viewer(page)
+    .row(/definitions/)
+    .click();
+  const changes = page.getByRole("region", { name: "Changes" });
+  await changes.getByText("1 field ignored").click();
+  await text(changes).toContain("2026-03-02");
+  await look(page, "compare-definitions");
+});

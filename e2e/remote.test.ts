@@ -62,6 +62,13 @@ test("one click signs in and wraps a remote server, whose sign-in is refreshed, 
   await page.getByRole("button", { name: "Open notes" }).click();
   await text(page.getByRole("main")).toMatch(/401 Unauthorized[\s\S]*www-authenticate: Bearer/);
   await look(page, "remote-session");
+
+  await page.getByRole("button", { name: "Servers", exact: true }).click();
+  await page.getByRole("button", { name: "More for notes" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await text(notes).toContain("Signed out.");
+  await text(notes).not.toContain("signed in");
+  await expect(leak()).rejects.toThrow("sightglass login notes");
   await client.close();
 
   const sessions = home.path(".sightglass/sessions");

@@ -17,7 +17,9 @@ server.registerTool("receipt", { description: "Print the receipt." }, () =>
     `Thank you for your order\nIssued at ${new Date().toISOString()}\nThe total comes to ${price} euros, tax included`,
   ),
 );
-server.registerTool("hours", { description: "Say when the shop is open." }, () => say("Nine to five"));
+server.registerTool("hours", { description: `Say when the shop is open.${process.env.SHOP_NOTICE ?? ""}` }, () =>
+  say("Nine to five"),
+);
 if (faults) {
   console.log("Shop ready");
   server.registerTool("export.all", {}, () => say("Done"));
