@@ -1,0 +1,56 @@
+package fuzz
+
+import (
+	"slices"
+	"strings"
+)
+
+// A call is a request to make. Its arguments keep their variables, which are filled as it is sent.
+type call struct {
+	method, name, arguments string
+	source                  int // the index of the recorded call that it came from, or -1
+}
+
+// subject names a call for people.
+func (c call) subject() string {
+	if c.method == "tools/call" {
+		return c.name
+	}
+	return strings.TrimSpace(c.method + " " + c.name)
+}
+
+// A trial is one attempt on the server: some calls, and then a mutated one.
+type trial struct {
+	before    []call
+	base      call
+	mutations []mutation
+	line      string // if not empty, it is sent in place of the last call
+}
+
+// last returns the base call with its mutations.
+func (t trial) last() call {
+	c := t.base
+	for _, m := range t.mutations {
+		c.arguments = m.apply(c.arguments)
+	}
+	return c
+}
+
+func (t trial) has(c class) bool {
+	return slices.ContainsFunc(t.mutations, func(m mutation) bool { return m.class == c })
+}
+
+// change says how the trial differs from the recording.
+func (t trial) change() string {
+	if t.line != "" {
+		return "the request's line is cut short"
+	}
+	var changes []string
+	for _, m := range t.mutations {
+		changes = append(changes, m.String())
+	}
+	if changes == nil {
+		return "nothing is changed"
+	}
+	return strings.Join(changes, ", and ")
+}
