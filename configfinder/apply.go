@@ -37,7 +37,15 @@ func (f *Finder) apply(e *Edit) error {
 			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
 		}
 	}
-	return f.writeKept(e)
+	for to, from := range e.copies {
+		if err := copyRecording(to, from); err != nil {
+			return fmt.Errorf("the recording could not be copied to %s: %w", to, err)
+		}
+	}
+	if err = f.writeKept(e); err == nil && e.dropsCopies {
+		f.dropCopies(e.Servers)
+	}
+	return err
 }
 
 // RefreshProxy brings the stable copy of the proxy up to date, or puts it back,

@@ -21,6 +21,9 @@ type Edit struct {
 	added      []*Server
 	removed    []*Server
 	needsProxy bool
+
+	copies      map[string]string // recordings to copy first, by where they go
+	dropsCopies bool
 }
 
 // plan lets change edit each server's entry.

@@ -73,7 +73,7 @@ func (s *Server) Words() []string {
 	if !s.Wrapped {
 		return slices.Clone(s.argv)
 	}
-	return slices.Concat([]string{s.proxy}, s.flags, s.argv)
+	return slices.Concat([]string{s.proxy}, s.mockWords, s.flags, s.argv)
 }
 
 // Revise returns the server as it would be with the given entry, in a copy of its
@@ -88,7 +88,7 @@ func (f *Finder) Revise(s *Server, want Entry) *Server {
 		if !reflect.DeepEqual(want.Options, s.options) {
 			flags = wrapped.Update(flags, want.Options)
 		}
-		words = slices.Concat([]string{want.Proxy}, flags, want.Argv)
+		words = slices.Concat([]string{want.Proxy}, s.mockWords, flags, want.Argv)
 	}
 	revised := s.with(func(e *editor) {
 		for _, path := range s.unquoted() {

@@ -45,6 +45,9 @@ type Server struct {
 	argsText      string
 	flags         []string // of a wrapped entry: its words from "run" to "--"
 
+	mock      wrapped.Mock
+	mockWords []string // those before flags
+
 	proxy   string // the command of a wrapped entry
 	options wrapped.Options
 	plain   *Server // of a wrapped remote entry: as it would be unwrapped
@@ -95,6 +98,7 @@ func (s *Server) read() {
 		}
 	default:
 		s.argv = words
+		s.readMock()
 		if options, at, ok := wrapped.Parse(s.argv[0], s.argv[1:]); ok {
 			s.Wrapped, s.options, s.proxy, s.flags, s.argv = true, options, s.argv[0], s.argv[1:1+at], s.argv[1+at:]
 		} else {

@@ -63,6 +63,9 @@ func (f *Finder) Warnings(s *Server) []string {
 
 // UnwrapWarning says why a server may stop working once it is unwrapped, or returns "".
 func (f *Finder) UnwrapWarning(s *Server) string {
+	if s.MockedBy() != "" {
+		return "Unwrapping takes the mock out too, so the real server answers again."
+	}
 	if repairs := s.options.Repairs(); len(repairs) > 0 {
 		return "Unwrapping undoes a fix that only the proxy can make (" + strings.Join(repairs, ", ") + "), so the server may fail again."
 	}

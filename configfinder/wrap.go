@@ -41,31 +41,35 @@ func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 			return nil, fmt.Errorf("cannot wrap %s: %w", s.Name, err)
 		}
 	}
-	edits, err := plan(servers, func(e *editor) {
-		switch s := e.server; {
-		case s.Wrapped:
-		case s.Transport != Stdio:
-			e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s)))
-		default:
-			e.wrap(f.Home.Proxy(), f.options(s))
-		}
-	})
+	edits, err := plan(servers, f.wrapEntry)
 	for _, edit := range edits {
 		edit.needsProxy = true
 	}
 	return edits, err
 }
 
-// Unwrap plans the edits that take the proxy out again. It needs nothing but
-// the entry itself, and keeps whatever the user has changed in it since.
+func (f *Finder) wrapEntry(e *editor) {
+	switch s := e.server; {
+	case s.Wrapped:
+	case s.Transport != Stdio:
+		e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s)))
+	default:
+		e.wrap(f.Home.Proxy(), f.options(s))
+	}
+}
+
+// Unwrap plans the edits that take the proxy out again, and with it any mock. It needs
+// nothing but the entry itself, and keeps whatever the user has changed in it since.
 func (f *Finder) Unwrap(servers ...*Server) ([]*Edit, error) {
-	return plan(servers, func(e *editor) {
-		if e.server.plain != nil {
-			f.unbridge(e)
-		} else if e.server.Wrapped {
-			e.unwrap()
-		}
-	})
+	return plan(servers, f.unwrapEntry)
+}
+
+func (f *Finder) unwrapEntry(e *editor) {
+	if e.dropMock(); e.server.plain != nil {
+		f.unbridge(e)
+	} else if e.server.Wrapped {
+		e.unwrap()
+	}
 }
 
 func (f *Finder) options(s *Server) wrapped.Options {

@@ -59,10 +59,7 @@ func (h Hosted) Run() error {
 		},
 	}
 	defer sessions.Close()
-	if ending := listener.serve("/mcp", sessions, warnings.add); ending.Error != "" {
-		return fmt.Errorf("cannot listen any longer: %s", ending.Error)
-	}
-	return nil
+	return listener.serveMCP(sessions, warnings.add)
 }
 
 // host runs the server for one session, and returns how it ended.

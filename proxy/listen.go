@@ -32,6 +32,16 @@ type Listen struct {
 	Secret string
 }
 
+// Serve gives handler the requests that it admits, until a signal says to stop. Warn
+// hears the address, and of each refusal. The error says why it could not listen.
+func (l Listen) Serve(handler http.Handler, warn func(string)) error {
+	listener, err := l.open()
+	if err != nil {
+		return err
+	}
+	return listener.serveMCP(handler, warn)
+}
+
 // A listener is a bound address.
 type listener struct {
 	Listen
@@ -98,6 +108,13 @@ func (l *listener) serve(path string, handler http.Handler, warn func(string)) t
 	case <-time.After(lastOutput):
 	}
 	return ending
+}
+
+func (l *listener) serveMCP(handler http.Handler, warn func(string)) error {
+	if ending := l.serve("/mcp", handler, warn); ending.Error != "" {
+		return fmt.Errorf("cannot listen any longer: %s", ending.Error)
+	}
+	return nil
 }
 
 func (l *listener) awaitStop(failed <-chan error) trace.Ending {

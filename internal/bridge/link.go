@@ -153,7 +153,7 @@ func (v *conversation) live(p *parcel) (*link, *Failure) {
 
 // again repeats a request of the client's under an id of the bridge's, and returns it once it is settled.
 func (v *conversation) again(request string, send func(*parcel)) *call {
-	p := v.packAs(replaced(request, "id", quote("sightglass-"+rand.Text())), true)
+	p := v.packAs(jsonrpc.Replaced(request, "id", quote("sightglass-"+rand.Text())), true)
 	giveUp := func() {
 		v.refuse(p.calls, codeInternal, &Failure{Cause: Unreachable, Sentence: v.URL.Host + " did not answer when its session was started again."})
 	}

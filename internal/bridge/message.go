@@ -24,6 +24,7 @@ const (
 	// These are paths within params.
 	versionPath      = `_meta.io\.modelcontextprotocol/protocolVersion`
 	subscriptionPath = `_meta.io\.modelcontextprotocol/subscriptionId`
+	capabilitiesPath = `_meta.io\.modelcontextprotocol/clientCapabilities`
 	tokenPath        = `_meta.progressToken`
 	logLevelPath     = `_meta.io\.modelcontextprotocol/logLevel`
 
@@ -92,15 +93,6 @@ func errorReply(id string, code int, sentence, data string) string {
 		data = `,"data":` + data
 	}
 	return `{"jsonrpc":"2.0","id":` + id + `,"error":{"code":` + strconv.Itoa(code) + `,"message":` + quote("Sightglass: "+sentence) + data + `}}`
-}
-
-// replaced returns a message with new JSON at a path, if it has a value there.
-func replaced(message, path, value string) string {
-	old := gjson.Get(message, path)
-	if !old.Exists() || old.Index == 0 {
-		return message
-	}
-	return message[:old.Index] + value + message[old.Index+len(old.Raw):]
 }
 
 func mediaType(response *http.Response) string {

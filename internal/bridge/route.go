@@ -40,7 +40,7 @@ func (s *session) take(m jsonrpc.Message) {
 		return
 	case m.Method == "notifications/progress" && token.Exists():
 		if w := s.find(func(w *waiter) bool { return w.tokenKey == idKey(token) && w.reply.streams }); w != nil {
-			w.reply.add(replaced(m.Raw, "params.progressToken", w.token))
+			w.reply.add(jsonrpc.Replaced(m.Raw, "params.progressToken", w.token))
 			return
 		}
 	}
@@ -62,7 +62,7 @@ func (s *session) answer(m jsonrpc.Message) {
 		s.declined, s.worked = !m.Result.Exists(), s.worked || m.Result.Exists()
 	}
 	if s.shared.Load() {
-		m.Raw = replaced(replaced(m.Raw, "id", w.id), "result."+subscriptionPath, w.id)
+		m.Raw = jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "id", w.id), "result."+subscriptionPath, w.id)
 	}
 	w.reply.answer(m.Raw)
 }
@@ -88,12 +88,12 @@ func (s *session) takeShared(m jsonrpc.Message) {
 	switch subscription := m.Params.Get(subscriptionPath); {
 	case m.Method == cancelled:
 		if w := s.remove(idKey(m.Params.Get("requestId"))); w != nil {
-			w.reply.add(replaced(replaced(m.Raw, "params.requestId", w.id), "params."+subscriptionPath, w.id))
+			w.reply.add(jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "params.requestId", w.id), "params."+subscriptionPath, w.id))
 			w.reply.answer("")
 		}
 	case subscription.Exists():
 		if w := s.find(func(w *waiter) bool { return w.key == idKey(subscription) }); w != nil {
-			w.reply.add(replaced(m.Raw, "params."+subscriptionPath, w.id))
+			w.reply.add(jsonrpc.Replaced(m.Raw, "params."+subscriptionPath, w.id))
 		}
 	case m.Kind == jsonrpc.Request:
 		go s.send(errorReply(m.ID.Raw, codeNoMethod, "A client of "+firstModern+" takes no requests.", ""))

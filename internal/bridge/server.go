@@ -25,6 +25,9 @@ type Server struct {
 	Limit int           // of stdio servers at once
 	Idle  time.Duration // how long one may have no open request or stream
 	Warn  func(string)
+	// Strict refuses a request of 2026-07-28 whose _meta is incomplete, or whose headers do not
+	// repeat its body. Legacy refuses them all, as an older server does, so that clients fall back.
+	Strict, Legacy bool
 
 	mu       sync.Mutex
 	sessions sessions
@@ -99,6 +102,7 @@ func (s *Server) post(w http.ResponseWriter, r *http.Request, id string) {
 		refuse(w, http.StatusBadRequest, asker, codeRequest, "The request has no Mcp-Session-Id. Start with initialize.")
 	case first.Kind != jsonrpc.Request:
 		w.WriteHeader(http.StatusAccepted) // it could speak only of an id, and nothing says whose
+	case s.turnsAway(w, r, first):
 	default:
 		if session = s.open(w, "", asker); session != nil {
 			defer s.release(session)

@@ -92,8 +92,8 @@ func (s *session) share(w http.ResponseWriter, r *http.Request, line string, m j
 	to.modern = true
 	waiter, id := newWaiter(m, to), quote("sightglass-"+strconv.FormatInt(s.lastID.Add(1), 10))
 	waiter.key, waiter.wantsLogs = idKey(gjson.Parse(id)), m.Params.Get(logLevelPath).Exists()
-	if line = replaced(line, "id", id); waiter.token != "" {
-		waiter.tokenKey, line = waiter.key, replaced(line, "params."+tokenPath, id)
+	if line = jsonrpc.Replaced(line, "id", id); waiter.token != "" {
+		waiter.tokenKey, line = waiter.key, jsonrpc.Replaced(line, "params."+tokenPath, id)
 	}
 	s.expect(waiter)
 	if m.Method == discover {

@@ -18,6 +18,8 @@ type serverJSON struct {
 	Target    string             `json:"target"`
 	Fault     string             `json:"fault,omitempty"`
 	ReadOnly  bool               `json:"readOnly"`
+	// Mock is the recording that answers in the server's place.
+	Mock string `json:"mock,omitempty"`
 	// ShadowedBy is the entry of the same name that the client uses instead.
 	ShadowedBy *winnerJSON `json:"shadowedBy,omitempty"`
 }
@@ -29,7 +31,7 @@ type winnerJSON struct {
 }
 
 func describeServer(s *configfinder.Server) serverJSON {
-	j := serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault, s.ReadOnly, nil}
+	j := serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault, s.ReadOnly, s.MockedBy(), nil}
 	if by := s.ShadowedBy; by != nil {
 		j.ShadowedBy = &winnerJSON{by.File.Path, by.Scope, by.Project}
 	}
@@ -86,6 +88,8 @@ func (in *invocation) printServers(c *configs) {
 				state, about = paint(red, "invalid"), s.Fault
 			case s.ReadOnly:
 				state.text = "extension, read-only"
+			case s.MockedBy() != "":
+				state = paint(yellow, "mocked")
 			case s.Wrapped:
 				state = paint(green, "recorded")
 			case s.Transport != configfinder.Stdio:

@@ -12,7 +12,7 @@ import (
 	"sightglass/internal/doctor"
 )
 
-// An editCommand is what wrap and unwrap share.
+// An editCommand is what the commands that edit entries share.
 type editCommand struct {
 	*invocation
 	where       selection
@@ -82,6 +82,8 @@ func (e *editCommand) wrap(c *configs, servers []*configfinder.Server) error {
 	var chosen []*configfinder.Server
 	for _, s := range servers {
 		switch err := s.Wrappable(); {
+		case s.MockedBy() != "":
+			e.note("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)
 		case s.Wrapped:
 			e.note("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
 		case e.all && s.Transport != configfinder.Stdio:

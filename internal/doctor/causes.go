@@ -22,8 +22,8 @@ type cause struct {
 	blocks bool
 }
 
-// fileCauses are about a config as a whole.
-var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &wrongFile}
+// fileCauses are about a config as a whole, or a file that it names.
+var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &wrongFile, &mockMissing}
 
 // causes are in the order that a launch meets them, and their repairs are tried in it.
 var causes = []*cause{

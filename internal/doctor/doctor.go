@@ -96,6 +96,9 @@ func (d *Doctor) Inspect(p Patient) Report {
 	if p.Server == nil || p.Server.Disabled {
 		return r
 	}
+	if p.Server.MockedBy() != "" {
+		return p.mocked()
+	}
 	if p.Server.Transport != configfinder.Stdio {
 		v, _ := d.prepare(p.Server)
 		if found := v.placeholderProblem(); found != nil && !found.hunch {
@@ -123,6 +126,9 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 	r := Report{Patient: p, Status: Broken, Problems: p.fileProblems()}
 	if p.Server == nil {
 		return r
+	}
+	if p.Server.MockedBy() != "" {
+		return p.checkMocked()
 	}
 	if p.Server.Transport != configfinder.Stdio {
 		return d.checkRemote(ctx, p, repair)

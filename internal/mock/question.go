@@ -1,0 +1,134 @@
+package mock
+
+import (
+	"cmp"
+	"encoding/json"
+	"hash/maphash"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/redact"
+)
+
+// A question is a client's message without what differs each time that it is sent.
+type question struct {
+	topic
+	params map[string]any
+}
+
+// A topic is what two questions must share for one to be compared with the other.
+type topic struct {
+	method string
+	modern bool
+}
+
+func newQuestion(m jsonrpc.Message, modern bool) question {
+	q := question{topic: topic{strings.Clone(m.Method), modern}}
+	decoder := json.NewDecoder(strings.NewReader(m.Params.Raw))
+	decoder.UseNumber()
+	var params any
+	_ = decoder.Decode(&params) // absent params are empty ones
+	if q.params, _ = params.(map[string]any); q.params == nil && params != nil {
+		q.params = map[string]any{"": params}
+	}
+	maps.DeleteFunc(q.params, func(name string, value any) bool {
+		object, is := value.(map[string]any)
+		return name == "_meta" || value == nil || name == "arguments" && is && len(object) == 0 || m.Method == initialize
+	})
+	// That a task is wanted matters, and not for how long. A round is known by its
+	// state, since people and models never give the same input twice.
+	for _, name := range []string{"task", "inputResponses"} {
+		if _, has := q.params[name]; has {
+			q.params[name] = true
+		}
+	}
+	return q
+}
+
+// A leaf is a value that has no parts, or one whose parts do not matter.
+type leaf struct {
+	path  string
+	value any
+}
+
+// leaves returns the question's values in one order, whatever that of its keys. It does not look inside holes.
+func (q question) leaves(holes []string) (all []leaf) {
+	var walk func(path string, v any, depth int)
+	walk = func(path string, v any, depth int) {
+		before := len(all)
+		if depth <= redact.MaxDepth && !slices.Contains(holes, path) { // nothing deeper is ever recorded
+			switch v := v.(type) {
+			case map[string]any:
+				for _, name := range slices.Sorted(maps.Keys(v)) {
+					walk(path+strconv.Quote(name), v[name], depth+1)
+				}
+			case []any:
+				for i, item := range v {
+					walk(path+"["+strconv.Itoa(i)+"]", item, depth+1)
+				}
+			}
+		}
+		if len(all) == before {
+			all = append(all, leaf{path, v})
+		}
+	}
+	walk("", q.params, 0)
+	return all
+}
+
+// text is equal for two values that mean the same.
+func (l leaf) text() string {
+	switch v := l.value.(type) {
+	case string:
+		return `"` + v
+	case json.Number:
+		return canonicalNumber(string(v))
+	case bool:
+		return strconv.FormatBool(v)
+	case map[string]any:
+		return "{}"
+	case []any:
+		return "[]"
+	}
+	return "null"
+}
+
+// canonicalNumber writes 1, 1.0 and 10e-1 alike, and keeps every digit of a large number.
+func canonicalNumber(number string) string {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
+	power, err := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 32)
+	if err != nil {
+		return number
+	}
+	unsigned, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return "0"
+	}
+	power += int64(len(digits) - len(significant) - len(fraction))
+	if negative {
+		significant = "-" + significant
+	}
+	return significant + "e" + strconv.FormatInt(power, 10)
+}
+
+// A sum is equal for questions that differ only in their holes.
+type sum [2]uint64
+
+func (x *index) sum(q question, holes []string) sum {
+	var text strings.Builder
+	text.WriteString(q.method + "\n" + strconv.FormatBool(q.modern))
+	for _, l := range q.leaves(holes) {
+		value := "*"
+		if !slices.Contains(holes, l.path) {
+			value = l.text()
+		}
+		text.WriteString("\n" + l.path + " " + strconv.Itoa(len(value)) + " " + value)
+	}
+	return sum{maphash.String(x.seeds[0], text.String()), maphash.String(x.seeds[1], text.String())}
+}

@@ -1,0 +1,55 @@
+package mock
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/session"
+)
+
+// A task is where a task's last known state lies. The recorded client may have heard
+// of the end without polling for it, and one that does poll must come to an end too.
+type task struct {
+	state  ref
+	path   string // within that message
+	ending string // the status that its call ended with
+}
+
+func over(state gjson.Result) bool {
+	status := state.Get("status").Str
+	return status == "completed" || status == "failed" || status == "cancelled"
+}
+
+func (l *loader) noteTask(s *session.Sighting, d *draft) {
+	if d.call == nil || d.call.Task == "" || d.method == "tasks/result" && s.Kind == jsonrpc.Response {
+		return
+	}
+	for _, path := range []string{"result.task", "result", "params"} {
+		if state := gjson.Get(s.Raw, path); state.Get("taskId").Str == d.call.Task && state.Get("status").Exists() {
+			l.tasks[d.call.Task] = &task{state: l.at, path: path}
+			return
+		}
+	}
+}
+
+// finalState answers a poll for which no recorded one is left, or returns "".
+func (r *Recording) finalState(poll jsonrpc.Message, modern bool) string {
+	t := r.tasks[poll.Params.Get("taskId").Str]
+	if poll.Method != "tasks/get" || t == nil {
+		return ""
+	}
+	state := gjson.Get(r.read(t.state).Raw, t.path)
+	text := state.Raw
+	if !over(state) && t.ending != "" {
+		text = jsonrpc.Replaced(text, "status", encode(t.ending))
+	}
+	if !modern || text == "" {
+		return text
+	}
+	if !state.Get("resultType").Exists() {
+		return `{"resultType":"complete",` + strings.TrimPrefix(text, "{")
+	}
+	return jsonrpc.Replaced(text, "resultType", `"complete"`)
+}

@@ -1,0 +1,42 @@
+package wrapped
+
+import "slices"
+
+// A Mock is what stands before "run" in an entry that a recording answers for:
+//
+//	sightglass mock FILE [--timing] [--was-unwrapped] -- run --name notes -- npx notes-server
+//
+// The rest is a wrapped entry, word for word, which is not started.
+type Mock struct {
+	Recording string // the file's path; empty if the entry has no mock
+	Timing    bool
+	// WasUnwrapped says that the proxy came with the mock, and goes with it.
+	WasUnwrapped bool
+}
+
+// Args returns the arguments that go before "run".
+func (m Mock) Args() []string {
+	return slices.Concat([]string{"mock", m.Recording}, toggle("--timing", m.Timing).words, toggle("--was-unwrapped", m.WasUnwrapped).words, []string{"--"})
+}
+
+// ParseMock recognises a mocked entry, and returns the index in args of "run". That is 0 for any other entry.
+func ParseMock(command string, args []string) (m Mock, at int) {
+	at = slices.Index(args, "--") + 1
+	if !IsProxy(command) || at < 3 || at == len(args) || args[0] != "mock" || args[at] != "run" {
+		return m, 0
+	}
+	flags := args[2:at]
+	return Mock{args[1], slices.Contains(flags, "--timing"), slices.Contains(flags, "--was-unwrapped")}, at
+}
+
+// Mocked returns the options among the words that follow a mock's "--", which must start with "run".
+func Mocked(words []string) (o Options, ok bool) {
+	if len(words) == 0 || words[0] != "run" {
+		return o, false
+	}
+	return parse(words[1:]), true
+}
+
+// MockName is the name of the sessions in which a mock answered for a server. It is not
+// the server's own, so that none of them is taken for a launch of it, or for a good run.
+func MockName(server string) string { return server + " (mock)" }
