@@ -10,6 +10,7 @@ import (
 	"sightglass/configfinder"
 	"sightglass/internal/doctor"
 	"sightglass/internal/library"
+	"sightglass/internal/wrapped"
 )
 
 type serverState string
@@ -26,6 +27,7 @@ type serverList struct {
 	Clients  []clientGroup `json:"clients"`
 	Searched []string      `json:"searched"`
 	Projects []string      `json:"projects"` // the folders that the user chose
+	Mocked   []string      `json:"mocked"`
 }
 
 type clientGroup struct {
@@ -50,6 +52,7 @@ type serverRow struct {
 	Target   string      `json:"target"`
 	Remote   bool        `json:"remote"`
 	Wrapped  bool        `json:"wrapped"`
+	Mocked   bool        `json:"mocked"`   // a recording answers in its place
 	Standing string      `json:"standing"` // why its client may not start it
 	ReadOnly bool        `json:"readOnly"`
 	Careful  bool        `json:"careful"` // the switch's change is shown before it is made
@@ -67,7 +70,15 @@ type change struct {
 	Warning string `json:"warning"`
 }
 
-func (a *App) listServers(none) (serverList, error) {
+type serverQuery struct {
+	// Mocked asks only for the names of mocked entries, which are cheap enough for every screen.
+	Mocked bool `json:"mocked"`
+}
+
+func (a *App) listServers(q serverQuery) (serverList, error) {
+	if q.Mocked {
+		return serverList{Mocked: a.mockedNames()}, nil
+	}
 	newest := map[[2]string]library.Summary{}
 	for _, s := range slices.Backward(a.sessions.list()) {
 		if key := [2]string{s.Client, s.Name}; s.Live || !newest[key].Live {
@@ -75,14 +86,18 @@ func (a *App) listServers(none) (serverList, error) {
 		}
 	}
 	chosen, found := a.prefs.get().Configs, a.configs.current()
-	list := serverList{Searched: found.searched, Projects: a.prefs.get().Projects}
+	list := serverList{Searched: found.searched, Projects: a.prefs.get().Projects, Mocked: a.mockedNames()}
 	for _, f := range found.files {
 		file := configFile{Path: f.Path, Chosen: slices.Contains(chosen, f.Path)}
 		for _, p := range found.patients {
 			if p.File == f && p.Server == nil {
 				file.Error = f.Err.Error()
 			} else if p.File == f {
-				file.Servers = append(file.Servers, newServerRow(p, newest[[2]string{f.Client.ID, p.Name()}], a.configs.lastEdit(p.Key())))
+				name := p.Name()
+				if p.Server.MockedBy() != "" {
+					name = wrapped.MockName(name)
+				}
+				file.Servers = append(file.Servers, newServerRow(p, newest[[2]string{f.Client.ID, name}], a.configs.lastEdit(p.Key())))
 			}
 		}
 		at := slices.IndexFunc(list.Clients, func(g clientGroup) bool { return g.ID == f.Client.ID })
@@ -101,6 +116,8 @@ func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serv
 		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
 		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
+	row.Mocked = s.MockedBy() != ""
+	row.Careful = row.Careful || row.Mocked
 	if err := s.Wrappable(); err != nil {
 		row.Refusal = err.Error()
 	} else if p.Live != nil || p.File.Err != nil && s.File != p.File {
@@ -114,6 +131,10 @@ func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serv
 	}
 	reload := s.File.Client.Reload
 	switch {
+	case row.Mocked:
+		if row.State = stateIdle; last.Path == "" || last.Started.Before(edit.at) {
+			row.State, row.Next = stateWaiting, reload+" to use the mock"
+		}
 	case !s.Wrapped && last.Live && edit.Edit != nil:
 		row.Next = reload + " to stop recording"
 	case !s.Wrapped:

@@ -34,13 +34,15 @@ type Entry struct {
 	// Proxy is the command of a wrapped entry, and Options its flags.
 	Proxy   string
 	Options wrapped.Options
+	// Mock is what Server.MockedBy returns. Revise leaves it as it is.
+	Mock string
 }
 
 // Entry returns a copy that the caller may change, and give to Revise.
 func (s *Server) Entry() Entry {
 	e := Entry{
 		Argv: slices.Clone(s.argv), Env: slices.Clone(s.env), PassEnv: s.passEnv(), Cwd: s.cwd, EnvFile: s.envFile, Type: s.kind,
-		ArgsText: s.argsText, Split: s.split(), Proxy: s.proxy, Options: s.options,
+		ArgsText: s.argsText, Split: s.split(), Proxy: s.proxy, Options: s.options, Mock: s.MockedBy(),
 	}
 	e.Options.FromShell = slices.Clone(e.Options.FromShell)
 	if sh := s.File.Client.shape; sh.limit != "" {
@@ -69,11 +71,12 @@ func (s *Server) passEnv() []string {
 }
 
 // Words returns the command and arguments as they stand in the config, proxy included.
+// A mock's are left out, so that they always start the real server.
 func (s *Server) Words() []string {
 	if !s.Wrapped {
 		return slices.Clone(s.argv)
 	}
-	return slices.Concat([]string{s.proxy}, s.mockWords, s.flags, s.argv)
+	return slices.Concat([]string{s.proxy}, s.flags, s.argv)
 }
 
 // Revise returns the server as it would be with the given entry, in a copy of its

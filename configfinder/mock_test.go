@@ -30,7 +30,7 @@ func TestEverySampleEntryCanBeMockedAndPutBack(t *testing.T) {
 					}
 				}
 				mocked := f.do(f.Mock(first, false, plain))
-				if !reflect.DeepEqual(mocked.Definition(), plain.Definition()) || mocked.Words()[1] != "mock" {
+				if !reflect.DeepEqual(mocked.Definition(), plain.Definition()) || mocked.Words()[1] != "run" {
 					t.Errorf("%s reads as %+v in\n%s", plain.Name, mocked.Definition(), mocked.File.text)
 				}
 				mocked = f.do(f.Mock(second, true, mocked))

@@ -84,6 +84,9 @@ func (m *mocker) run(cmd *cobra.Command, args []string) error {
 	for _, notice := range recording.Notices() {
 		m.warn("%s", notice)
 	}
+	if m.entry == "" {
+		discard() // at once where an open file can go, since a mock is often killed
+	}
 	server := mock.Server{Recording: recording, Timing: m.timing, Missed: m.say}
 	switch {
 	case m.entry != "":

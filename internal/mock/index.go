@@ -3,6 +3,8 @@ package mock
 import (
 	"hash/maphash"
 	"slices"
+
+	"sightglass/internal/redact"
 )
 
 // An index finds the recorded exchanges that answer a question.
@@ -45,15 +47,19 @@ func (x *index) add(q question, e *exchange, words vocabulary) {
 	}
 	s := &series{name: q.name(), exchanges: []*exchange{e}}
 	x.exact[whole], x.topics[q.topic] = s, append(x.topics[q.topic], s)
-	if !words.hasUnknowns() {
+	// People and models seldom give the same input twice. Failing that, a round is known by its state.
+	const input = `"inputResponses"`
+	if !words.hasUnknowns() && q.params["inputResponses"] == nil {
 		return
 	}
 	var holes []string
-	for _, l := range q.leaves(nil) {
-		if text, is := l.value.(string); is {
-			if p := words.pattern(text); p != nil {
-				holes, s.patterns = append(holes, l.path), append(s.patterns, p)
-			}
+	for _, l := range q.leaves([]string{input}) {
+		p := words.pattern(l.value)
+		if l.path == input {
+			p = words.pattern(redact.Marker)
+		}
+		if p != nil {
+			holes, s.patterns = append(holes, l.path), append(s.patterns, p)
 		}
 	}
 	if len(holes) == 0 {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// mostCompared is how many recorded requests are read to find the nearest.
-	mostCompared = 2000
+	mostCompared = 20_000
 	// mostShown is how much of a request a sentence quotes.
 	mostShown = 600
 )

@@ -63,7 +63,7 @@ func (r *Recording) standIn(m jsonrpc.Message, recorded *exchange) string {
 			capabilities["completions"] = struct{}{}
 		}
 	}
-	known := r.stream.Facts.Server
+	known := r.stream.Server
 	info := map[string]string{"name": cmp.Or(known.Name, r.Name), "version": cmp.Or(known.Version, "0")}
 	if m.Method == initialize {
 		version := min(cmp.Or(r.stream.Protocol, m.Params.Get("protocolVersion").Str, session.LastLegacy), session.LastLegacy)

@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"sync"
@@ -20,24 +21,30 @@ type vocabulary struct {
 func (v vocabulary) hasUnknowns() bool { return v.marker || v.home || v.given != nil }
 
 const (
+	// sampleShapes are those of what a snapshot gives in place of noise: a time, a UUID, and the other kinds.
+	sampleShapes = `2001-01-\d\dT\d\d:\d\d:01Z|00000000-0000-4000-8000-\d{12}|/tmp/sample\d{4}|(?:cursor|token|handle|noise|ignored)0sample0x\d{4}|\b1010101\d{3}\b`
+
 	uuidShape = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
 	timeShape = `\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`
 )
 
 var (
-	samples  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(uuidShape + "|" + timeShape) })
+	samples  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(sampleShapes) })
 	unknowns = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + uuidShape + "|" + timeShape)
+		return regexp.MustCompile(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + sampleShapes)
 	})
 )
 
 // givenNoise holds the samples that a snapshot's results have had so far. A client
-// that sends one of them back must send that one.
+// that sends one of them back must send that one. The first of each kind is no
+// such handle: it stands for all noise that is never sent back.
 type givenNoise map[string]bool
 
 func (g givenNoise) add(message string) {
 	for _, sample := range samples().FindAllString(message, -1) {
-		g[strings.Clone(sample)] = true
+		if sample != "2001-01-01T01:01:01Z" && !strings.HasSuffix(sample, "000") {
+			g[strings.Clone(sample)] = true
+		}
 	}
 }
 
@@ -58,8 +65,12 @@ const (
 	noise
 )
 
-// pattern returns nil for a text that stands only for itself.
-func (v vocabulary) pattern(text string) (p pattern) {
+// pattern returns nil for a value that stands only for itself.
+func (v vocabulary) pattern(value any) (p pattern) {
+	text, _ := value.(string)
+	if number, is := value.(json.Number); is {
+		text = string(number)
+	}
 	done := 0
 	for _, span := range unknowns().FindAllStringIndex(text, -1) {
 		var next part
@@ -72,10 +83,10 @@ func (v vocabulary) pattern(text string) (p pattern) {
 			continue
 		case word == "$${":
 			next.text = "${"
-		case word[0] == '$':
-			next.kind = anything
-		default:
+		case strings.Contains(word, "-"):
 			next = part{noise, diff.Scrub(word)}
+		default:
+			next.kind = anything
 		}
 		p, done = append(p, part{text: text[done:span[0]]}, next), span[1]
 	}

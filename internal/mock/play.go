@@ -11,6 +11,10 @@ import (
 	"sightglass/internal/jsonrpc"
 )
 
+// afterProgress parts an answer from the progress before it. The TypeScript SDK drops
+// progress that it reads together with the answer.
+const afterProgress = 20 * time.Millisecond
+
 // A play is one exchange, as it is given to a live message.
 type play struct {
 	*exchange
@@ -20,6 +24,7 @@ type play struct {
 
 	capabilities gjson.Result
 	stop         context.CancelFunc
+	progressed   bool
 	due          time.Time // when the last step was to be sent
 }
 
@@ -54,6 +59,9 @@ func (c *conn) play(ctx context.Context, p *play) {
 		if !c.steps(ctx, p, p.during) || !c.wait(ctx, p, p.took) {
 			p.respond("")
 			return
+		}
+		if p.progressed && !c.Timing {
+			time.Sleep(afterProgress)
 		}
 		p.respond(c.answer(p))
 	}
@@ -116,7 +124,7 @@ func (c *conn) answer(p *play) string {
 func (c *conn) notify(m jsonrpc.Message, p *play) {
 	switch token := p.live.Params.Get("_meta.progressToken"); {
 	case m.Method == progress:
-		if token.Exists() {
+		if p.progressed = token.Exists(); p.progressed {
 			c.send(jsonrpc.Replaced(m.Raw, "params.progressToken", token.Raw))
 		}
 	case m.Params.Get(subscriptionPath).Exists():

@@ -84,7 +84,9 @@ func TestRoundsAreKeyedOnTheirState(t *testing.T) {
 	round := func(more string) string { return request(1, "tools/call", `"name":"buy",`+more) }
 	s := serverOf(t, tracetest.New("shop").
 		Client(round(able)).Server(result(1, `{"resultType":"input_required","requestState":"a","inputRequests":{"q":{"method":"elicitation/create"}}}`)).
-		Client(round(`"requestState":"a","inputResponses":{"q":1},`+able)).Server(result(1, `{"resultType":"complete"}`)))
+		Client(round(`"requestState":"a","inputResponses":{"q":1},`+able)).Server(result(1, `{"resultType":"complete"}`)).
+		Client(round(`"requestState":"a","inputResponses":{"q":0},`+able)).Server(result(1, `{"resultType":"declined"}`)))
+	want(t, talk(t, s, round(`"requestState":"a","inputResponses":{"q":0},`+able)), "result.resultType", "declined")
 	got := talk(t, s, round(able), round(`"requestState":"a","inputResponses":{"q":2},`+able), round(`"requestState":"b","inputResponses":{"q":1},`+able), round(modernMeta))
 	want(t, got, "result.resultType", "input_required complete - -")
 	want(t, got, "error.code", "- - -32602 -32021")

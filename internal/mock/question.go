@@ -38,12 +38,8 @@ func newQuestion(m jsonrpc.Message, modern bool) question {
 		object, is := value.(map[string]any)
 		return name == "_meta" || value == nil || name == "arguments" && is && len(object) == 0 || m.Method == initialize
 	})
-	// That a task is wanted matters, and not for how long. A round is known by its
-	// state, since people and models never give the same input twice.
-	for _, name := range []string{"task", "inputResponses"} {
-		if _, has := q.params[name]; has {
-			q.params[name] = true
-		}
+	if _, has := q.params["task"]; has { // that one is wanted matters, and not for how long
+		q.params["task"] = map[string]any{}
 	}
 	return q
 }

@@ -1,6 +1,9 @@
 // Generated from the Go types in app/ by `make generate`. Do not edit.
 
 export interface Routes {
+  mockable: { request: SessionRef; reply: Mockable };
+  mock: { request: MockOrder; reply: Record<string, never> };
+  unmock: { request: ServerKey; reply: Record<string, never> };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
@@ -10,7 +13,7 @@ export interface Routes {
   settings: { request: Record<string, never>; reply: SettingList };
   changeSetting: { request: SettingChange; reply: Record<string, never> };
   demo: { request: Record<string, never>; reply: Record<string, never> };
-  servers: { request: Record<string, never>; reply: ServerList };
+  servers: { request: ServerQuery; reply: ServerList };
   plan: { request: Recording; reply: Change };
   record: { request: Recording; reply: Advice };
   undo: { request: ServerKey; reply: Record<string, never> };
@@ -488,6 +491,20 @@ export interface Loading {
   paused: boolean;
 }
 
+export interface MockOrder {
+  key: string;
+  session: string;
+  timing: boolean;
+}
+
+export interface Mockable {
+  name: string;
+  calls: number;
+  notices: string[];
+  command: string;
+  sharedWarning: string;
+}
+
 export type Mode = "calls" | "messages" | "stderr";
 
 export interface Move {
@@ -641,6 +658,11 @@ export interface ServerList {
   clients: ClientGroup[];
   searched: string[];
   projects: string[];
+  mocked: string[];
+}
+
+export interface ServerQuery {
+  mocked: boolean;
 }
 
 export interface ServerRef {
@@ -656,6 +678,7 @@ export interface ServerRow {
   target: string;
   remote: boolean;
   wrapped: boolean;
+  mocked: boolean;
   standing: string;
   readOnly: boolean;
   careful: boolean;

@@ -1,8 +1,9 @@
-import { CircleX } from "lucide-react";
+import { CircleX, Drama } from "lucide-react";
 import { useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { ClientGroup, ServerRow } from "../api/types.gen";
 import { sentence, shortPath } from "../format";
+import { MockDialog } from "../sessions/MockDialog";
 import { useShell } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
@@ -22,12 +23,15 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const record = useAction("record");
   const undo = useAction("undo");
   const signIn = useAction("signIn");
+  const mock = useAction("mock");
+  const unmock = useAction("unmock");
   const login = useRoute("signIns", server.remote ? {} : null).data?.byServer[key];
   const expired = login?.state === "expired";
   const signedIn = login?.state === "signed-in";
   const [viewing, setViewing] = useState(false);
   const [copying, setCopying] = useState(false);
-  const failed = [record, plan, undo, check, signIn].find((action) => action.error);
+  const [mocking, setMocking] = useState("");
+  const failed = [record, plan, undo, check, signIn, mock, unmock].find((action) => action.error);
   const receipt = [record, signIn].find((action) => action.data?.text);
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
@@ -42,11 +46,21 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
     receipt?.reset();
     signIn.mutate({ key, on });
   };
+  // A shared file's change is warned of first.
+  const startMock = () => {
+    failed?.reset();
+    unmock.reset();
+    if (server.scope === "project") setMocking(server.session);
+    else mock.mutate({ key, session: "", timing: false });
+  };
+  const viewChange = server.change && (
+    <button type="button" className="button small" onClick={() => setViewing(true)}>
+      View change
+    </button>
+  );
   const changeActions = server.change && (
     <>
-      <button type="button" className="button small" onClick={() => setViewing(true)}>
-        View change
-      </button>
+      {viewChange}
       <button type="button" className="button small" disabled={undo.isPending} onClick={() => undo.mutate({ key })}>
         Undo
       </button>
@@ -123,6 +137,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             label={`More for ${name}`}
             items={[
               { title: "Copy to another client…", act: () => setCopying(true) },
+              ...(server.session && !server.mocked ? [{ title: "Mock from its last session", act: startMock }] : []),
               ...(login ? [{ title: signedIn ? "Sign out" : "Sign in", act: () => setSignIn(!signedIn) }] : []),
             ]}
           />
@@ -145,7 +160,33 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         {diagnosis && !(expired && diagnosis.status === "ok") && (
           <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />
         )}
-        {!explained && (server.next || server.change) && (
+        {server.mocked && (
+          <Notice
+            tone="warn"
+            actions={
+              <>
+                {viewChange}
+                <button
+                  type="button"
+                  className="button small"
+                  aria-label={`Put back ${name}`}
+                  disabled={unmock.isPending}
+                  onClick={() => unmock.mutate({ key })}
+                >
+                  Put back
+                </button>
+              </>
+            }
+          >
+            A recording answers in place of this server. {server.next && sentence(server.next)}
+          </Notice>
+        )}
+        {unmock.isSuccess && !server.mocked && (
+          <Notice tone="ok" onDismiss={unmock.reset}>
+            {server.reload} to use the real server.
+          </Notice>
+        )}
+        {!explained && !server.mocked && (server.next || server.change) && (
           <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
             {sentence(
               server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
@@ -154,6 +195,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         )}
       </div>
 
+      {mocking && <MockDialog session={mocking} onClose={() => setMocking("")} />}
       {copying && <CopyDialog server={server} onClose={() => setCopying(false)} />}
       {viewing && server.change && (
         <Dialog title={`The change to ${name}`} onClose={() => setViewing(false)}>
@@ -194,6 +236,13 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
 }
 
 function State({ server }: { server: ServerRow }) {
+  if (server.mocked) {
+    return (
+      <span className="server-state tone-warn">
+        <Drama /> Mocked
+      </span>
+    );
+  }
   switch (server.state) {
     case "recording":
       return (

@@ -15,7 +15,7 @@ import { Server } from "./Server";
 
 export function ServersScreen() {
   const { about, report } = useShell();
-  const { data: list } = useRoute("servers", {});
+  const { data: list } = useRoute("servers", { mocked: false });
   const chooser = useFileChooser("Choose a config file", (path) => call("addConfig", { path, forget: false }));
   const projectChooser = useFileChooser(
     "Choose a project's folder",

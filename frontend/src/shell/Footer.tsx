@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { useRoute } from "../api/hooks";
 import { count } from "../format";
+import { MocksOn } from "../servers/MocksOn";
 import { CommandButton } from "./CommandButton";
 
 export function Footer() {
@@ -22,6 +23,7 @@ export function Footer() {
         {live > 0 ? `Recording ${count(live, "server")}` : "Not recording"}
       </p>
       <div id="footer-items" />
+      <MocksOn />
       {inForce.length > 0 && (
         <CommandButton id="rules" className="in-force tone-warn push" icon={<Ban />}>
           <span className="clip">{inForce.join(" · ")}</span>
