@@ -116,7 +116,13 @@ func (v *validator) compile(careful bool) (*jsonschema.Resolved, error) {
 	if resolved := v.compiled[careful]; resolved != nil {
 		return resolved, nil
 	}
-	root := &jsonschema.Schema{Ref: "#/$defs/0", Defs: map[string]*jsonschema.Schema{}}
+	resolved, err := v.compileUnder(&jsonschema.Schema{Ref: "#/$defs/0"}, careful)
+	v.compiled[careful] = resolved
+	return resolved, err
+}
+
+func (v *validator) compileUnder(root *jsonschema.Schema, careful bool) (*jsonschema.Resolved, error) {
+	root.Defs = map[string]*jsonschema.Schema{}
 	if v.draft == draft7 {
 		root.Schema = "http://json-schema.org/draft-07/schema#"
 	}
@@ -131,9 +137,7 @@ func (v *validator) compile(careful bool) (*jsonschema.Resolved, error) {
 		}
 		root.Defs[strconv.Itoa(n.index)] = flat
 	}
-	resolved, err := root.Resolve(nil)
-	v.compiled[careful] = resolved
-	return resolved, err
+	return root.Resolve(nil)
 }
 
 type object = map[string]any
