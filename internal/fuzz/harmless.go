@@ -60,6 +60,12 @@ func loose(text string) int {
 	return from + first + width
 }
 
+// sameFolder reports whether text is the recorded URL with only its last name changed.
+func sameFolder(recorded, text string) bool {
+	from := loose(recorded)
+	return from >= 0 && strings.Contains(recorded, "://") && !strings.Contains(recorded, " ") && strings.HasPrefix(text, recorded[:from])
+}
+
 // cut returns text with a share, from 0 to 1, of its loose end, or false if it cannot be cut.
 func cut(text string, share float64) (string, bool) {
 	from := loose(text)

@@ -3,10 +3,12 @@ package fuzz
 import (
 	"cmp"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/bridge"
 	"sightglass/internal/jsonrpc"
 	"sightglass/internal/lint"
 	"sightglass/internal/schema"
@@ -37,8 +39,11 @@ type fault struct {
 	stderr []string
 }
 
-// A tool is the schemas of one. Either may be nil.
-type tool struct{ input, output *schema.Schema }
+// A tool is what its definition says.
+type tool struct {
+	input, output *schema.Schema // either may be nil
+	readOnly      bool
+}
 
 func toolOf(definition gjson.Result) tool {
 	read := func(member string) *schema.Schema {
@@ -47,7 +52,7 @@ func toolOf(definition gjson.Result) tool {
 		}
 		return nil
 	}
-	return tool{read("inputSchema"), read("outputSchema")}
+	return tool{read("inputSchema"), read("outputSchema"), definition.Get("annotations.readOnlyHint").Type == gjson.True}
 }
 
 // mismatch returns how arguments certainly fail a schema, or nil. A variable could be anything.
@@ -59,10 +64,19 @@ func mismatch(s *schema.Schema, arguments string) *schema.Mismatch {
 	return m
 }
 
+// cutOff reports whether a reply is the bridge's word that a remote server has gone.
+func cutOff(reply jsonrpc.Message) bool {
+	cause := bridge.Cause(reply.Error.Get("data.cause").Str)
+	return cause == bridge.Cut || cause == bridge.Refused || cause == bridge.Unreachable
+}
+
 // judge returns what is wrong with the reply to a call. With strict, success is wrong if the arguments are invalid.
 func (t tool) judge(c call, reply jsonrpc.Message, strict bool) (faults []fault) {
 	if flaw := lint.ReplyFlaw(reply, c.method, t.output); flaw != "" {
 		faults = append(faults, fault{kind: InvalidReply, problem: "The server sent " + flaw + ".", topic: flaw})
+	}
+	if data := reply.Error.Get("data"); bridge.Cause(data.Get("cause").Str) == bridge.BadStatus && data.Get("status").Int() >= http.StatusInternalServerError {
+		faults = append(faults, fault{kind: InvalidReply, problem: reply.Error.Get("message").Str, topic: string(bridge.BadStatus)})
 	}
 	if strict && reply.Result.IsObject() && !reply.Error.Exists() && reply.Result.Get("isError").Type != gjson.True {
 		if m := mismatch(t.input, c.arguments); m != nil {

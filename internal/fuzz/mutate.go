@@ -69,7 +69,7 @@ func (m mutation) apply(arguments string) string {
 // mutation returns nothing for a change that is none, or that would not be harmless.
 func (s site) mutation(rank int, c class, json, what string) []mutation {
 	madeUp := json != "" && json != `""` && strings.ContainsAny(json[:1], `"-0123456789`)
-	if json == s.value.Raw() && !s.added || madeUp && pointsAtSomething(s.at.name()) {
+	if json == s.value.Raw() && !s.added || madeUp && pointsAtSomething(s.at.name()) && !sameFolder(s.text(), parse(json).String()) {
 		return nil
 	}
 	return []mutation{{edit{s.at, json}, s.setup, c, rank, cmp.Or(what, "is "+describe(json))}}
@@ -219,6 +219,7 @@ func (p *plan) strings() {
 	p.addText(third, truncated, filler(1))
 	if loose(p.text()) >= 0 {
 		p.addText(third, odd, p.text()+oddText)
+		p.addText(third, tooLong, p.text()+filler(long))
 	}
 }
 

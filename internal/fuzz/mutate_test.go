@@ -73,7 +73,8 @@ func TestHostsCommandsAndProcessesGetNothingMadeUp(t *testing.T) {
 	for _, text := range all {
 		for _, field := range []string{"pid", "baseURL", "shell_command", "hosts.0", "url"} {
 			value := gjson.Get(text, field)
-			if (value.Type == gjson.Number || value.Str != "") && !strings.Contains(arguments, value.Raw) {
+			sameFolder := field == "baseURL" && strings.HasPrefix(value.Str, "http://127.0.0.1/a/b")
+			if (value.Type == gjson.Number || value.Str != "") && !strings.Contains(arguments, value.Raw) && !sameFolder {
 				t.Errorf("%s became %.40s", field, value.Raw)
 			}
 		}

@@ -54,3 +54,15 @@ func (t trial) change() string {
 	}
 	return strings.Join(changes, ", and ")
 }
+
+// mutable reports whether a call is one that a model makes, and not a listing or the protocol's upkeep.
+func (c call) mutable() bool { return c.hasArguments() || c.method == readResource }
+
+// savable reports whether a case can hold the trial: of a resource it has only the URI, as text.
+func (t trial) savable() bool {
+	if t.base.method != readResource {
+		return true
+	}
+	arguments := parse(t.last().arguments)
+	return len(arguments.Members()) == 1 && arguments.Get("uri").IsString()
+}

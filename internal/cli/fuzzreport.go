@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"sightglass/internal/fuzz"
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/phrase"
+)
+
+// fuzzReport prints a run's findings. searched is false if it only ran saved cases.
+func (in *invocation) fuzzReport(report fuzz.Report, searched bool, rerun func(path string) string) {
+	if in.json {
+		type finding struct {
+			fuzz.Finding
+			Command string `json:"command"`
+		}
+		findings := []finding{}
+		for _, f := range report.Findings {
+			findings = append(findings, finding{f, rerun(f.Case)})
+		}
+		_ = in.out.json(struct { // Main reports a failure
+			fuzz.Report
+			Findings []finding `json:"findings"`
+		}{report, findings})
+		return
+	}
+	for _, f := range report.Findings {
+		in.out.fuzzFinding(f, rerun(f.Case))
+	}
+	for _, path := range report.Fixed {
+		in.out.line(paint(green, "fixed"), plain("  "+path))
+	}
+	found := phrase.Count(len(report.Findings), "finding")
+	if len(report.Findings) == 0 {
+		found = "No findings"
+	}
+	if searched {
+		in.out.line(paint(bold, found), plain(fmt.Sprintf(" in %s, with seed %d.", phrase.Count(report.Tried, "mutation"), report.Seed)))
+	} else {
+		in.out.line(paint(bold, found), plain(" in "+phrase.Count(len(report.Findings)+len(report.Fixed), "saved case")+"."))
+	}
+	for _, note := range report.Notes {
+		in.note("%s", note)
+	}
+}
+
+func (c *console) fuzzFinding(f fuzz.Finding, rerun string) {
+	tint := red
+	if f.Kind == fuzz.Accepted {
+		tint = yellow
+	}
+	c.line(paint(tint, strings.ReplaceAll(string(f.Kind), "-", " ")), plain("  "), paint(bold, cmp.Or(f.Name, f.Method)), plain(": "+f.Mutation))
+	c.line(plain("  " + f.Problem))
+	fact := func(label, text string) {
+		if text != "" {
+			c.line(paint(dim, "  "+padRight(label, 8)), plain(text))
+		}
+	}
+	fact("after", jsonrpc.Clip(strings.Join(f.Before, ", "), 200))
+	fact("sent", jsonrpc.Clip(f.Sent, 200))
+	for i, line := range f.Stderr {
+		fact(map[bool]string{true: "stderr"}[i == 0], jsonrpc.Clip(line, 300))
+	}
+	if !f.Reproduced {
+		fact("note", "This was not seen again on a fresh server.")
+	}
+	fact("rerun", rerun)
+	c.line()
+}
