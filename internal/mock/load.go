@@ -94,7 +94,7 @@ func (l *loader) message(s *session.Sighting) {
 	}
 }
 
-func (l *loader) isSnapshot() bool { return l.stream.Header.Origin == trace.FromSnapshot }
+func (r *Recording) isSnapshot() bool { return r.stream.Header.Origin == trace.FromSnapshot }
 
 func (l *loader) asked(s *session.Sighting) {
 	d := &draft{

@@ -110,6 +110,9 @@ func (c *conn) answer(p *play) string {
 	if m.Kind != jsonrpc.Response {
 		return (&fault{Code: codeInternal, Message: c.stream.Path + " has changed since the mock started. Start it again."}).reply(p.live.ID)
 	}
+	if !p.modern && c.isSnapshot() && p.live.Params.Get("task").IsObject() && m.Result.Exists() {
+		return success(p.live.ID, c.asTask(p.answer))
+	}
 	if p.modern {
 		if f := unfit(m.Result, p.capabilities); f != nil {
 			return f.reply(p.live.ID)

@@ -70,6 +70,7 @@ type conn struct {
 	mu            sync.Mutex
 	running       map[string]*play         // by the client's id
 	awaited       map[string]chan struct{} // by the mock's id
+	outcomes      map[string]ref           // of the mock's own tasks
 	lastID        int
 	subscriptions []jsonrpc.Message
 }
@@ -78,7 +79,10 @@ type conn struct {
 // It may leave a read of in pending.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	eof, end := context.WithCancel(ctx)
-	c := &conn{Server: s, ctx: ctx, eof: eof, out: out, position: position{}, running: map[string]*play{}, awaited: map[string]chan struct{}{}}
+	c := &conn{
+		Server: s, ctx: ctx, eof: eof, out: out, position: position{},
+		running: map[string]*play{}, awaited: map[string]chan struct{}{}, outcomes: map[string]ref{},
+	}
 	defer c.playing.Wait()
 	defer end()
 	lines := make(chan string, readAhead)
@@ -162,7 +166,7 @@ func (c *conn) handle(m jsonrpc.Message, respond func(string)) {
 			c.start(&play{exchange: e, live: m, modern: modern, again: again})
 		}
 	case jsonrpc.Request:
-		if answer := c.opening(m, modern); answer != "" {
+		if answer := cmp.Or(c.opening(m, modern), c.aboutOwnTask(m)); answer != "" {
 			respond(answer)
 		} else {
 			c.request(m, modern, respond)

@@ -34,3 +34,12 @@ func TestASnapshotsVariablesAndNoiseMatchTheirKind(t *testing.T) {
 		call(1, "say", `{"text":"${HOME} 2024-05-01T10:00:00Z"}`), call(1, "say", `{"text":"/root 2024-05-01T10:00:00Z"}`), call(1, "say", `{"text":"${HOME} 2025-05-01T10:00:00Z"}`),
 	), "result.n", "2 - 3 - 4 - 5 - -")
 }
+
+func TestASnapshotsOutcomeIsGivenAsATaskIfOneIsAskedFor(t *testing.T) {
+	file := snapshot.File{Calls: []snapshot.Call{{Method: "tools/call", Name: "job", Task: true, Result: `{"status":"fetched"}`}}}
+	path := filepath.Join(t.TempDir(), "job.yaml")
+	must(t, file.Write(path))
+	got := talk(t, load(t, path), request(1, "tools/call", `"name":"job","task":{}`), request(2, "tasks/get", `"taskId":"task-1"`), request(3, "tasks/result", `"taskId":"task-1"`))
+	want(t, got, "result.task.taskId", "task-1 - -")
+	want(t, got, "result.status", "- completed fetched")
+}

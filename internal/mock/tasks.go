@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -52,4 +53,34 @@ func (r *Recording) finalState(poll jsonrpc.Message, modern bool) string {
 		return `{"resultType":"complete",` + strings.TrimPrefix(text, "{")
 	}
 	return jsonrpc.Replaced(text, "resultType", `"complete"`)
+}
+
+// asTask returns the start of a task whose outcome is at a place. A snapshot keeps only
+// the outcome, and before 2026-07-28 a client that asked for a task takes nothing else.
+func (c *conn) asTask(outcome ref) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	id := "task-" + strconv.Itoa(len(c.outcomes)+1)
+	c.outcomes[id] = outcome
+	return `{"task":` + completed(id) + `}`
+}
+
+func completed(id string) string {
+	const when = `"2001-01-01T01:01:01Z"`
+	return `{"taskId":"` + id + `","status":"completed","ttl":null,"createdAt":` + when + `,"lastUpdatedAt":` + when + `}`
+}
+
+// aboutOwnTask answers a request about a task that asTask began, or returns "".
+func (c *conn) aboutOwnTask(m jsonrpc.Message) string {
+	id := m.Params.Get("taskId").Str
+	c.mu.Lock()
+	outcome, known := c.outcomes[id]
+	c.mu.Unlock()
+	switch {
+	case known && m.Method == "tasks/get":
+		return success(m.ID, completed(id))
+	case known && m.Method == "tasks/result":
+		return jsonrpc.Replaced(c.read(outcome).Raw, "id", m.ID.Raw)
+	}
+	return ""
 }
