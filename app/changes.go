@@ -23,6 +23,7 @@ type versions struct {
 	Verdicts int `json:"verdicts"`
 	SignIns  int `json:"signIns"`
 	Checks   int `json:"checks"`
+	Replays  int `json:"replays"`
 }
 
 type changes struct {

@@ -29,6 +29,7 @@ type compareQuery struct {
 type comparison struct {
 	key    string
 	cancel context.CancelFunc
+	replay replayReport
 	share  atomic.Int64 // percent
 	done   chan struct{}
 
@@ -69,6 +70,7 @@ func (a *App) startComparison(q compareQuery) (*comparison, error) {
 	}
 	ctx, cancel := context.WithCancel(a.ctx)
 	c := &comparison{key: fmt.Sprint(q), cancel: cancel, done: make(chan struct{})}
+	c.replay = a.replays.inform(q, &o)
 	o.Progress = func(share float64) { c.share.Store(int64(100 * share)) }
 	go func() {
 		defer close(c.done)
@@ -93,6 +95,7 @@ type compareSummary struct {
 	Cause     string       `json:"cause"`
 	Notes     []string     `json:"notes"`
 	Command   string       `json:"command"`
+	Replay    replayReport `json:"replay"`
 }
 
 func (a *App) compare(q compareQuery) (compareSummary, error) {
@@ -122,7 +125,7 @@ func (a *App) compare(q compareQuery) (compareSummary, error) {
 	for _, pattern := range q.Ignore {
 		words = append(words, "--ignore", pattern)
 	}
-	return compareSummary{Summary: c.Summary, Different: c.Different(), Cause: c.LikelyCause(), Notes: c.Notes, Command: a.workspace.System.ForShell(words)}, nil
+	return compareSummary{Summary: c.Summary, Different: c.Different(), Cause: c.LikelyCause(), Notes: c.Notes, Command: a.workspace.System.ForShell(words), Replay: c.replay}, nil
 }
 
 // withComparison calls use with the lock held, and only if the comparison is finished.

@@ -41,7 +41,8 @@ type detail struct {
 	Absent   bool      `json:"absent"` // some payload was not kept
 	Sections []section `json:"sections"`
 	Tool     *toolRef  `json:"tool"`
-	Final    bool      `json:"final"` // no later record can change it
+	Resend   bool      `json:"resend"` // it can be sent again
+	Final    bool      `json:"final"`  // no later record can change it
 }
 
 type section struct {
@@ -80,6 +81,10 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	d.Final = t.Final(c.Index) || t.Settled(c.Index) && !t.More && time.Since(c.End) > time.Second // stderr can lag
 	if c.Method == "tools/call" && c.From == trace.Client {
 		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
+	}
+	if c.Kind == session.KindCall && c.From == trace.Client && slices.Contains([]string{"tools/call", "prompts/get", "resources/read"}, c.Method) {
+		request, _ := t.Part(c.Parts[0])
+		d.Resend = request.Payload == trace.Whole
 	}
 	var redacted []string
 	for i, part := range c.Parts {

@@ -63,6 +63,7 @@ const outdates: Record<keyof Versions, RouteName[]> = {
   checks: ["diagnoses"],
   open: ["session", "rows", "detail", "tools"],
   verdicts: ["problems", "failures", "signIns"],
+  replays: ["replay"],
   orders: [],
 };
 const kinds = Object.keys(outdates) as (keyof Versions)[];

@@ -4,6 +4,12 @@ export interface Routes {
   mockable: { request: SessionRef; reply: Mockable };
   mock: { request: MockOrder; reply: Record<string, never> };
   unmock: { request: ServerKey; reply: Record<string, never> };
+  planReplay: { request: ReplaySubject; reply: ReplayPlan };
+  checkArguments: { request: Draft; reply: DraftVerdict };
+  replayCommand: { request: ReplaySubject; reply: CommandLine };
+  startReplay: { request: ReplayOrder; reply: ReplayRef };
+  replay: { request: ReplayRef; reply: ReplayState };
+  cancelReplay: { request: ReplayRef; reply: Record<string, never> };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
@@ -136,6 +142,16 @@ export interface Block {
   media: string;
 }
 
+export interface CallDraft {
+  arguments: string;
+  schema: string;
+  title: string;
+  snapshot: boolean;
+  description: string;
+  fields: Field[];
+  others: Variable[];
+}
+
 export interface Change {
   diff: string;
   backup: string;
@@ -165,7 +181,11 @@ export interface Command {
   keys: string[];
 }
 
-export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "copyResend" | "replay" | "copyReplay" | "mock" | "snapshot" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+
+export interface CommandLine {
+  command: string;
+}
 
 export interface CompareDetail {
   row: CompareRow;
@@ -245,6 +265,7 @@ export interface CompareSummary {
   cause: string;
   notes: string[];
   command: string;
+  replay: ReplayReport;
 }
 
 export interface ConfigAlerts {
@@ -319,6 +340,7 @@ export interface Detail {
   absent: boolean;
   sections: Section[];
   tool: ToolRef | null;
+  resend: boolean;
   final: boolean;
 }
 
@@ -392,6 +414,23 @@ export interface DiffWord {
   changed?: boolean;
 }
 
+export interface Draft {
+  arguments: string;
+  schema: string;
+  title: string;
+  snapshot: boolean;
+}
+
+export interface DraftVerdict {
+  sendable: boolean;
+  fits: boolean;
+  breaks: boolean;
+  text: string;
+  from: number;
+  to: number;
+  variables: Variable[];
+}
+
 export interface EntryAlert {
   id: string;
   name: string;
@@ -424,6 +463,13 @@ export interface FailureGroup {
 
 export interface FailureList {
   groups: FailureGroup[];
+}
+
+export interface Field {
+  name: string;
+  type: string;
+  required: boolean;
+  description: string;
 }
 
 export interface FileDialog {
@@ -537,6 +583,13 @@ export interface Peer {
   capabilities: string[];
 }
 
+export interface PlannedCall {
+  title: string;
+  arguments: string;
+  count: number;
+  readOnly: boolean;
+}
+
 export interface Preference {
   key: string;
   value: string;
@@ -561,6 +614,70 @@ export interface ProblemList {
 export interface Recording {
   key: string;
   on: boolean;
+}
+
+export interface ReplayOrder {
+  session: string;
+  row: number | null;
+  tool: string;
+  arguments: string;
+  readOnly: boolean;
+  timing: boolean;
+  target: ReplayTarget;
+  steps: number;
+  risky: boolean;
+  trusted: boolean;
+  values: Record<string, string>;
+}
+
+export interface ReplayPlan {
+  target: ReplayTarget;
+  calls: PlannedCall[];
+  steps: number;
+  risky: number;
+  variables: Variable[];
+  draft: CallDraft | null;
+}
+
+export interface ReplayRef {
+  id: number;
+}
+
+export interface ReplayReport {
+  failure: string;
+  stderr: string[];
+  notes: string[];
+}
+
+export interface ReplayState {
+  running: boolean;
+  cancelled: boolean;
+  done: number;
+  total: number;
+  session: string;
+  report: ReplayReport;
+  answer: Resent | null;
+}
+
+export interface ReplaySubject {
+  session: string;
+  row: number | null;
+  tool: string;
+  arguments: string;
+  readOnly: boolean;
+  timing: boolean;
+}
+
+export interface ReplayTarget {
+  name: string;
+  shown: string;
+  source: string;
+  fromFile: boolean;
+}
+
+export interface Resent {
+  item: Item;
+  changes: DiffChanges | null;
 }
 
 export interface RestoreOrder {
@@ -862,6 +979,11 @@ export interface Value {
   only: boolean;
 }
 
+export interface Variable {
+  name: string;
+  where: string;
+}
+
 export interface VersionDetail {
   diff: string;
   entries: VersionEntry[];
@@ -901,6 +1023,7 @@ export interface Versions {
   verdicts: number;
   signIns: number;
   checks: number;
+  replays: number;
 }
 
 export interface ViewQuery {

@@ -85,14 +85,14 @@ export function Changes({
   );
 }
 
-function Change({ change, onIgnore }: { change: DiffChange; onIgnore(pattern: string): void }) {
+export function Change({ change, onIgnore }: { change: DiffChange; onIgnore?(pattern: string): void }) {
   const { path, before, after, lines, pattern, reason } = change;
   return (
     <figure className="diff">
       <figcaption className="actions">
         <code className="grow">{path}</code>
         {reason && <span className="tag">{reason}</span>}
-        {pattern && (
+        {pattern && onIgnore && (
           <button
             type="button"
             className="button quiet small"

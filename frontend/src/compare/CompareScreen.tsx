@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { CompareQuery, CompareSummary, DiffMode } from "../api/types.gen";
 import { count, sentence } from "../format";
+import { Report } from "../sessions/ReplayParts";
 import { CommandButton } from "../shell/CommandButton";
 import { failures, type Pair, useKept, useRemembered, useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
@@ -95,6 +96,7 @@ export function CompareScreen() {
               </strong>
             </Notice>
           )}
+          <Report report={result.replay} banner />
           {result.notes.map((note) => (
             <Notice key={note} tone="info" banner>
               {note}

@@ -12,6 +12,7 @@ import { FooterItem } from "../shell/Footer";
 import { Empty } from "../ui/Empty";
 import { Pane } from "../ui/Pane";
 import { useRows } from "../ui/useRows";
+import type { Sending } from "./CallDialog";
 import { CallList } from "./CallList";
 import { Detail } from "./Detail";
 import { FilterBox } from "./FilterBox";
@@ -29,10 +30,11 @@ interface Props {
   filter: string;
   onFilter(filter: string): void;
   onStderr(): void;
+  onSend(sending: Sending): void;
 }
 
 /** The filter, the list and the detail of what is selected in it. */
-export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Props) {
+export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSend }: Props) {
   const { openSession, report, sought } = useShell();
   const [raw, setRaw] = useState(false);
   const [chosen, setChosen] = useState<Item | null>(null);
@@ -176,7 +178,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
       </div>
       {(selected || narrowed) && (
         <Pane name="detail" edge="left" initial={420} min={280} max={900}>
-          {selected && <Detail item={selected} />}
+          {selected && <Detail item={selected} onSend={onSend} />}
         </Pane>
       )}
     </div>

@@ -11,13 +11,15 @@ import { useRemembered, useShell } from "../shell/context";
 import { findIn, maxMatches } from "../ui/find";
 import { Notice } from "../ui/Notice";
 import { Tabs } from "../ui/Tabs";
+import type { Sending } from "./CallDialog";
 import { Glyph } from "./Glyph";
 import { Piece } from "./Piece";
+import { ResendButtons } from "./ResendButtons";
 import { RuleButtons } from "./RuleButtons";
 
 const forms: Form[] = ["Readable", "JSON", "Raw"];
 
-export function Detail({ item }: { item: Item }) {
+export function Detail({ item, onSend }: { item: Item; onSend(sending: Sending): void }) {
   const { copy } = useShell();
   const [remembered, setForm] = useRemembered("detail form", "Readable");
   const form = forms.find((name) => name === remembered) ?? "Readable";
@@ -71,6 +73,7 @@ export function Detail({ item }: { item: Item }) {
           {detail.tool && <RuleButtons tool={detail.tool} />}
         </div>
         {detail.error && <p className={`detail-error tone-${row.tone}`}>{detail.error}</p>}
+        {detail.resend && <ResendButtons row={row} onSend={onSend} />}
       </div>
       <div className="detail-tabs actions">
         <Tabs label="Form of the payload" names={forms} current={form} onChange={setForm} />

@@ -2,6 +2,7 @@ import { History, Layers, PanelLeft } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
+import { SaveSnapshot } from "../checks/SaveSnapshot";
 import { count, sentence } from "../format";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
@@ -11,13 +12,19 @@ import { Empty } from "../ui/Empty";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { Banners } from "./Banners";
+import { CallDialog, type Sending } from "./CallDialog";
 import { Calls } from "./Calls";
 import { Launch } from "./Launch";
+import { MockDialog } from "./MockDialog";
 import { Problems, ProblemsBadge } from "./Problems";
+import { ReplayDialog } from "./ReplayDialog";
 import { StatsBar } from "./StatsBar";
 import { Tools } from "./Tools";
+import { subjectOf, useCopyReplayCommand } from "./useReplay";
 
 const tabs = ["Calls", "Problems", "Tools", "Stderr", "Launch"] as const;
+
+const dialogs = { replay: ReplayDialog, mock: MockDialog, snapshot: SaveSnapshot };
 
 interface Props {
   path: string;
@@ -40,7 +47,19 @@ export function Session({ path, merged, onMerge }: Props) {
       setFilter("");
     }
   }
-  useCommands({ merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
+  const [dialog, setDialog] = useState<keyof typeof dialogs | Sending | null>(null);
+  const open = (which: typeof dialog) => {
+    openSession(path); // the session that a replay records must not take this one, and its dialog, away
+    setDialog(which);
+  };
+  const copyCommand = useCopyReplayCommand();
+  const uses = {
+    replay: () => open("replay"),
+    copyReplay: () => copyCommand(subjectOf(path)),
+    mock: () => open("mock"),
+    snapshot: () => open("snapshot"),
+  };
+  useCommands({ ...uses, merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
@@ -66,6 +85,7 @@ export function Session({ path, merged, onMerge }: Props) {
     setFilter(term);
     setTab("Calls");
   };
+  const Open = typeof dialog === "string" && dialogs[dialog];
   return (
     <section className="session" aria-label="Session">
       <div className="session-head">
@@ -106,6 +126,10 @@ export function Session({ path, merged, onMerge }: Props) {
           <Menu
             label="More for this session"
             items={[
+              { title: "Replay…", act: uses.replay },
+              { title: "Copy replay command", act: uses.copyReplay },
+              { title: "Mock…", act: uses.mock },
+              { title: "Save snapshot…", act: uses.snapshot },
               { title: "Compare with its last good session", act: sinceGood },
               { title: "Compare with…", act: () => compare({ before: "", after: path }) },
               { title: "Copy its id", act: () => copy(info.id) },
@@ -131,11 +155,20 @@ export function Session({ path, merged, onMerge }: Props) {
           filter={filter}
           onFilter={setFilter}
           onStderr={() => setTab("Stderr")}
+          onSend={open}
         />
       )}
       {tab === "Problems" && problems && <Problems list={problems} onCall={(row) => openSession(path, row)} />}
-      {tab === "Tools" && <Tools session={path} onCalls={showCalls} />}
+      {tab === "Tools" && (
+        <Tools
+          session={path}
+          onCalls={showCalls}
+          onCall={(tool) => open({ subject: subjectOf(path, { tool }), title: tool })}
+        />
+      )}
       {tab === "Launch" && <Launch session={path} />}
+      {Open && <Open session={path} onClose={() => setDialog(null)} />}
+      {dialog && typeof dialog !== "string" && <CallDialog sending={dialog} onClose={() => setDialog(null)} />}
       <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
     </section>
   );

@@ -1,5 +1,5 @@
 import "./tools.css";
-import { ChevronDown, ChevronRight } from "lucide-react";
+import { ChevronDown, ChevronRight, Play } from "lucide-react";
 import { useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { Peer, ToolRow } from "../api/types.gen";
@@ -11,7 +11,12 @@ import { RuleButtons } from "./RuleButtons";
 
 const noMatches: [] = [];
 
-export function Tools({ session, onCalls }: { session: string; onCalls(filter: string): void }) {
+interface Actions {
+  onCalls(filter: string): void;
+  onCall(tool: string): void;
+}
+
+export function Tools({ session, ...actions }: { session: string } & Actions) {
   const { data: list, error } = useRoute("tools", { session });
   if (error) return <Empty title="The tools cannot be shown">{sentence(error.message)}</Empty>;
   if (!list) return null;
@@ -46,13 +51,13 @@ export function Tools({ session, onCalls }: { session: string; onCalls(filter: s
                 </th>
               ))}
               <th scope="col">
-                <span className="unseen">Rules</span>
+                <span className="unseen">Actions</span>
               </th>
             </tr>
           </thead>
           <tbody>
             {list.tools.map((tool) => (
-              <Tool key={tool.ref.tool} tool={tool} onCalls={onCalls} />
+              <Tool key={tool.ref.tool} tool={tool} {...actions} />
             ))}
           </tbody>
         </table>
@@ -78,7 +83,7 @@ function Side({ title, peer }: { title: string; peer: Peer }) {
   );
 }
 
-function Tool({ tool, onCalls }: { tool: ToolRow; onCalls(filter: string): void }) {
+function Tool({ tool, onCalls, onCall }: { tool: ToolRow } & Actions) {
   const [open, setOpen] = useState(false);
   const name = tool.ref.tool;
   const ran = tool.calls > tool.blocked;
@@ -109,6 +114,17 @@ function Tool({ tool, onCalls }: { tool: ToolRow; onCalls(filter: string): void 
         <td className="number">{ran && duration(tool.p95)}</td>
         <td>
           <div className="actions">
+            {tool.definition && (
+              <button
+                type="button"
+                className="button small quiet"
+                aria-label={`Call ${name}`}
+                title="Call it now, with arguments of your own"
+                onClick={() => onCall(name)}
+              >
+                <Play /> Call
+              </button>
+            )}
             <RuleButtons tool={tool.ref} />
           </div>
         </td>

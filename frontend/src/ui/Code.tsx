@@ -7,14 +7,14 @@ import { tags } from "@lezer/highlight";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Match } from "./find";
 
-const colours = HighlightStyle.define([
+export const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
   { tag: tags.string, color: "var(--ok)" },
   { tag: [tags.number, tags.bool, tags.null], color: "var(--warn)" },
   { tag: [tags.separator, tags.brace, tags.squareBracket], color: "var(--muted)" },
 ]);
 
-const look = EditorView.theme({
+export const look = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12px / 1.5 var(--mono)", overflow: "visible" },
   ".cm-content": { padding: 0 },

@@ -1,17 +1,18 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 
 interface Props {
   title: string;
   onClose(): void;
   actions?: ReactNode;
   shape?: "narrow" | "wide" | "widest" | "sheet";
+  onKeyDown?(event: KeyboardEvent): void;
   children: ReactNode;
 }
 
 /** A dialog that is open for as long as it is rendered. */
-export function Dialog({ title, onClose, actions, shape = "wide", children }: Props) {
+export function Dialog({ title, onClose, actions, shape = "wide", onKeyDown, children }: Props) {
   // Radix would give the focus back to a trigger, and these dialogs have none.
   const [opener] = useState(document.activeElement as HTMLElement | null);
   return (
@@ -21,6 +22,7 @@ export function Dialog({ title, onClose, actions, shape = "wide", children }: Pr
         <Radix.Content
           className={`dialog ${shape}`}
           aria-describedby={undefined}
+          onKeyDown={onKeyDown}
           onCloseAutoFocus={() => opener?.focus()}
         >
           <Radix.Title className="clip">{title}</Radix.Title>
