@@ -26,6 +26,11 @@ func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored 
 	before, after := d.Headers()
 	c.line(paint(dim, "--- "+describe(before)))
 	c.line(paint(dim, "+++ "+describe(after)))
+	c.differences(d, all, showIgnored)
+	c.verdict(d, showIgnored)
+}
+
+func (c *console) differences(d *diff.Comparison, all, showIgnored bool) {
 	c.beyondCalls(d)
 	c.changes(diff.Changes{Ignored: d.Ignored}, showIgnored)
 
@@ -47,7 +52,6 @@ func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored 
 		c.changes(call.Changes, showIgnored)
 	}
 	unfold()
-	c.verdict(d, showIgnored)
 }
 
 func (c *console) beyondCalls(d *diff.Comparison) {

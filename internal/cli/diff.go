@@ -16,8 +16,14 @@ import (
 
 	"sightglass/internal/diff"
 	"sightglass/internal/doctor"
+	"sightglass/internal/golden"
 	"sightglass/internal/library"
 	"sightglass/internal/project"
+)
+
+const (
+	modeHelp   = "structural (keys, types and shapes), semantic (values without noise, the default) or strict"
+	ignoreHelp = "a `path` to leave out, such as etag or result.items[*].rank; repeatable"
 )
 
 type diffRun struct {
@@ -44,8 +50,8 @@ func diffCommand(in *invocation) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&run.mode, "mode", "", "structural (keys, types and shapes), semantic (values without noise, the default) or strict")
-	flags.StringArrayVar(&run.ignore, "ignore", nil, "a `path` to leave out, such as etag or result.items[*].rank; repeatable")
+	flags.StringVar(&run.mode, "mode", "", modeHelp)
+	flags.StringArrayVar(&run.ignore, "ignore", nil, ignoreHelp)
 	flags.StringVar(&run.lastGood, "last-good", "", "compare this `server`'s newest session with its last good one")
 	flags.BoolVar(&run.showIgnored, "show-ignored", false, "list the fields that differ and were ignored")
 	flags.BoolVar(&run.all, "all", false, "list unchanged calls too")
@@ -59,12 +65,32 @@ func (run *diffRun) options() (o diff.Options, err error) {
 	}
 	o.Lint = file.Check.Options
 	o.Lint.Baseline = "" // BEFORE is the baseline
-	o.Mode, err = diff.ParseMode(cmp.Or(run.mode, file.Diff.Mode, string(diff.Semantic)))
-	for _, text := range slices.Concat(run.ignore, file.Diff.Ignore) {
-		pattern, bad := diff.ParsePattern(text)
-		o.Ignore, err = append(o.Ignore, pattern), cmp.Or(err, bad)
-	}
+	o.Rules, err = diffRules(file, run.mode, run.ignore)
 	return o, err
+}
+
+// diffRules are a project's, with the flags applied.
+func diffRules(file *project.File, mode string, ignore []string) (r diff.Rules, err error) {
+	r.Mode, err = diff.ParseMode(cmp.Or(mode, file.Diff.Mode, string(diff.Semantic)))
+	for _, text := range slices.Concat(ignore, file.Diff.Ignore) {
+		pattern, bad := diff.ParsePattern(text)
+		r.Ignore, err = append(r.Ignore, pattern), cmp.Or(err, bad)
+	}
+	return r, err
+}
+
+// alike is golden.Alike, with the project's rules and a temporary folder.
+func alike(paths [2]string) (_ [2]string, remove func(), err error) {
+	var dir string
+	remove = func() { os.RemoveAll(dir) }
+	_, rules, err := snapshotRules(".")
+	if err == nil {
+		paths, err = golden.Alike(paths, rules, func() (_ string, err error) {
+			dir, err = os.MkdirTemp("", "sightglass-compare-")
+			return dir, err
+		})
+	}
+	return paths, remove, err
 }
 
 func (run *diffRun) compare(ctx context.Context, refs []string) error {
@@ -92,12 +118,17 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	if err != nil {
 		return err
 	}
+	pair, remove, err := alike([2]string(paths))
+	defer remove()
+	if err != nil {
+		return err
+	}
 	o.Runtime = (&doctor.Doctor{Finder: w.Finder()}).Runtime
 	o.Progress = func(share float64) { bar.set(fmt.Sprintf("Comparing: %.0f%% read", 100*share)) }
 	// Most of what is allocated is one payload's, so collecting is put off until memory matters.
 	debug.SetGCPercent(150)
 	debug.SetMemoryLimit(420 << 20)
-	c, err := diff.Compare(ctx, paths[0], paths[1], o)
+	c, err := diff.Compare(ctx, pair[0], pair[1], o)
 	if bar.stop(); err != nil {
 		return err
 	}

@@ -105,6 +105,7 @@ func (r *runner) recording(argv []string) (o record.Options, err error) {
 		Home: r.in.home, LogDir: r.in.logDir, Out: r.out,
 		Header: trace.Header{Name: r.entry.Name, Client: r.entry.Client, URL: r.remote.URL},
 	}
+	o.TakeReplay()
 	if len(argv) > 0 {
 		o.Header.Name = cmp.Or(o.Header.Name, launch.ServerName(argv))
 	} else if u, err := url.Parse(r.remote.URL); err == nil {

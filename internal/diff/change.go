@@ -90,4 +90,4 @@ func (c *comparer) mark(at path, a, b gjson.Result) {
 }
 
 // text returns a JSON string.
-func text(s string) gjson.Result { return gjson.ParseBytes(gjson.AppendJSONString(nil, s)) }
+func text(s string) gjson.Result { return gjson.Parse(jsonrpc.Quote(s)) }

@@ -18,6 +18,8 @@ import (
 type Options struct {
 	Rules
 	Lint lint.Options
+	// Rows, unless it is nil, picks the earlier session's calls that are compared, by session.Call.Index.
+	Rows map[int]bool
 	// Runtime names the interpreter that a launch ran on, such as "Node 22". It may be nil.
 	Runtime func(trace.Launch) string
 	// Progress hears what share of the files has been read. It may be nil.
@@ -70,7 +72,9 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	var errs [2]error
 	var reading sync.WaitGroup
 	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, sizes[0], o, progress) })
-	c.after, errs[1] = readSide(ctx, after, sizes[1], o, progress)
+	later := o
+	later.Rows = nil
+	c.after, errs[1] = readSide(ctx, after, sizes[1], later, progress)
 	reading.Wait()
 	if err := cmp.Or(errs[:]...); err != nil {
 		c.Close()
@@ -85,7 +89,9 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	c.judge(ctx)
 	c.compareCatalogues()
 	c.compareFacts(o.Runtime)
-	c.compareFindings()
+	if o.Rows == nil && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
+		c.compareFindings()
+	}
 	if err := ctx.Err(); err != nil {
 		c.Close()
 		return nil, err

@@ -48,6 +48,12 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	}
 	fact("session name", func(s *side) string { return s.Header.Name })
 	fact(factServer, func(s *side) string { return s.Server.Name })
+	if c.before.isSnapshot() || c.after.isSnapshot() { // it holds no versions, launch or times
+		c.Facts = slices.DeleteFunc(c.Facts, func(f Fact) bool { return f.Name != factServer })
+		fact(factProtocol, func(s *side) string { return s.Protocol })
+		c.compareCapabilities("server", c.before.Server.Capabilities, c.after.Server.Capabilities)
+		return
+	}
 	fact(factVersion, func(s *side) string { return s.Server.Version })
 	fact(factProtocol, func(s *side) string { return s.Protocol })
 	fact(factClient, func(s *side) string { return strings.TrimSpace(s.Client.Name + " " + s.Client.Version) })

@@ -118,11 +118,5 @@ func without(object gjson.Result, names ...string) gjson.Result {
 	if !object.IsObject() {
 		return object
 	}
-	var kept []byte
-	for name, value := range object.All() {
-		if !slices.Contains(names, name.Str) {
-			kept = append(kept, ","+name.Raw+":"+value.Raw...)
-		}
-	}
-	return gjson.Parse("{" + string(kept[min(len(kept), 1):]) + "}")
+	return gjson.Parse(jsonrpc.Except(object.Raw, names...))
 }

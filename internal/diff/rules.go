@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,18 @@ func ParseMode(name string) (Mode, error) {
 type Rules struct {
 	Mode   Mode
 	Ignore []Pattern
+	// Handles pairs values that the later server made up with those that the earlier one did.
+	Handles map[string]string
+}
+
+// earlier returns a text of the later session with the earlier one's handles.
+func (r Rules) earlier(key, text string) string {
+	if len(r.Handles) == 0 {
+		return text
+	} else if was, isHandle := r.Handles[text]; isHandle {
+		return was
+	}
+	return ReplacePieces(key, text, func(piece, _ string) string { return cmp.Or(r.Handles[piece], piece) })
 }
 
 // ignoring returns the pattern that matches a path, or "". A pattern may name a

@@ -26,6 +26,7 @@ type side struct {
 	listings map[string]*listing // by method
 
 	rules Rules
+	rows  map[int]bool
 	open  map[*session.Call]int32 // from a call that awaits its answer to its index
 	// last is the message that was paired last, which spares reading it again.
 	last struct {
@@ -74,7 +75,7 @@ type listing struct {
 }
 
 func readSide(ctx context.Context, path string, size int64, o Options, progress func(read int64)) (*side, error) {
-	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules}
+	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, rows: o.Rows}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
 	var err error
@@ -144,10 +145,23 @@ func argumentsOf(request jsonrpc.Message) gjson.Result {
 	if request.Method == "resources/read" {
 		return gjson.Parse(`{"uri":` + cmp.Or(request.Params.Get("uri").Raw, "null") + `}`)
 	}
+	if request.Method != "" && !slices.Contains(compared, request.Method) {
+		return gjson.Parse(jsonrpc.Except(request.Params.Raw, "_meta"))
+	}
 	if arguments := request.Params.Get("arguments"); arguments.Type != gjson.Null {
 		return arguments
 	}
 	return gjson.Parse("{}")
+}
+
+func (s *side) isSnapshot() bool { return s.Header.Origin == trace.FromSnapshot }
+
+// earlierName returns a replayed resource's URI with the handles that the recording had.
+func (s *side) earlierName(c *session.Call) string {
+	if c.Method != "resources/read" || s.rows != nil || s.Header.Origin != trace.FromReplay {
+		return c.Name
+	}
+	return s.rules.earlier("uri", c.Name)
 }
 
 func (s *side) sighted(m *session.Sighting) {
@@ -156,13 +170,17 @@ func (s *side) sighted(m *session.Sighting) {
 		return
 	}
 	s.last.Message, s.last.part, s.last.payload = m.Message, partOf(c.Parts[len(c.Parts)-1]), m.Record.Payload
-	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || !slices.Contains(compared, c.Method) {
+	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || s.rows != nil && !s.rows[c.Index] {
+		return
+	}
+	// Whatever is among a snapshot's calls is there to be compared.
+	if !slices.Contains(compared, c.Method) && (!s.isSnapshot() || m.ID.Type != gjson.Number) {
 		return
 	}
 	key := subject{method: c.Method, name: c.Name}
 	of := s.subjects[key]
 	if of == nil {
-		of = &subject{c.Method, c.Name, xxhash.Sum64String(c.Method + "\n" + Scrub(c.Name))}
+		of = &subject{c.Method, cmp.Or(c.Name, c.Method), xxhash.Sum64String(c.Method + "\n" + Scrub(s.earlierName(c)))}
 		s.subjects[key] = of
 	}
 	arguments, hasher := m.Arguments, comparer{Rules: s.rules}

@@ -90,6 +90,11 @@ func (c *comparer) texts(at path, textA, textB string, a, b gjson.Result) {
 	if c.Mode == Semantic && textA != textB {
 		plainA, noiseA = scrub(at.key(), textA)
 		plainB, noiseB = scrub(at.key(), textB)
+		if plainA != plainB && len(c.Handles) > 0 {
+			if restored, _ := scrub(at.key(), c.earlier(at.key(), textB)); restored == plainA {
+				plainB, noiseA = restored, "handle"
+			}
+		}
 	}
 	switch {
 	case couldHide(plainA, plainB) || couldHide(plainB, plainA):

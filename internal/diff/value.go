@@ -67,6 +67,12 @@ func (c *comparer) noiseOf(at path, a, b gjson.Result) string {
 	if noise := noisyValue(at.key(), a); noise != "" && noise == noisyValue(at.key(), b) {
 		return noise
 	}
+	if len(c.Handles) > 0 && a.Type == b.Type && a.Type != gjson.JSON && a.Raw != b.Raw {
+		// A number or a short word is a handle only where its key says so.
+		if was, isHandle := c.Handles[b.String()]; isHandle && was == a.String() && (NamesHandle(at.key()) || LooksRandom(was)) {
+			return "handle"
+		}
+	}
 	return ""
 }
 

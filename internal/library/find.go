@@ -33,6 +33,7 @@ func (l *Library) Find(ref string) (string, error) {
 	list := l.List()
 	for _, matches := range []func(Summary) bool{
 		func(s Summary) bool { return ref == "" || s.ID == ref },
+		func(s Summary) bool { return s.Name == ref && s.Origin == "" }, // so that a replay or a mock does not take its source's place
 		func(s Summary) bool { return s.Name == ref },
 		func(s Summary) bool { return strings.EqualFold(s.Name, ref) },
 	} {

@@ -19,12 +19,13 @@ import (
 
 // A Summary is what a list says of one session.
 type Summary struct {
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`
-	Client  string    `json:"client"`
-	Path    string    `json:"path"`
-	Started time.Time `json:"started"`
-	Live    bool      `json:"live"`
+	ID      string       `json:"id"`
+	Name    string       `json:"name"`
+	Client  string       `json:"client"`
+	Path    string       `json:"path"`
+	Started time.Time    `json:"started"`
+	Live    bool         `json:"live"`
+	Origin  trace.Origin `json:"origin,omitempty"`
 	// Facts cover the whole file only once Counted is set.
 	Facts   session.Facts `json:"facts"`
 	Counted bool          `json:"counted"`
@@ -136,6 +137,7 @@ func (it *item) open() {
 	if it.stream, it.err = session.Open(it.Path, session.Observer{}); it.err == nil {
 		h := it.stream.Header
 		it.ID, it.Name, it.Client, it.Started, it.Live = h.ID, h.Name, h.Client, h.Time, it.stream.Live
+		it.Origin = h.Origin
 	}
 }
 

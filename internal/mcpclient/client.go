@@ -37,28 +37,43 @@ func (e *Error) Error() string { return fmt.Sprintf("%s (error %d)", e.Message, 
 // Object is a JSON object.
 type Object = map[string]any
 
+// Hooks hear what is no answer to the client's own requests. Any may be nil.
+type Hooks struct {
+	Stray    func(line string)     // not JSON-RPC
+	Unasked  func(jsonrpc.Message) // a notification, or a response to no open request
+	Question func(request jsonrpc.Message) (result, failure string)
+}
+
 // A Client is safe for concurrent use.
 type Client struct {
 	to     io.Writer
+	hooks  Hooks
 	closed chan struct{}
 
 	mu      sync.Mutex
 	lastID  int
-	waiting map[string]chan jsonrpc.Message
+	waiting map[string]*Request
+	written chan struct{} // closed once all lines so far are written
 }
 
 // New starts reading from the server. It passes each line that is not JSON-RPC
 // to stray, if that is not nil.
 func New(to io.Writer, from io.Reader, stray func(line string)) *Client {
-	c := &Client{to: to, closed: make(chan struct{}), waiting: map[string]chan jsonrpc.Message{}}
+	return WithHooks(to, from, Hooks{Stray: stray})
+}
+
+// WithHooks starts reading from the server.
+func WithHooks(to io.Writer, from io.Reader, hooks Hooks) *Client {
+	c := &Client{to: to, hooks: hooks, closed: make(chan struct{}), waiting: map[string]*Request{}, written: make(chan struct{})}
+	close(c.written)
 	go func() {
 		defer close(c.closed)
 		lines := bufio.NewScanner(from)
 		lines.Buffer(nil, maxLine)
 		for lines.Scan() {
 			noise, message := jsonrpc.SplitNoise(strings.TrimSpace(lines.Text()))
-			if noise != "" && stray != nil {
-				stray(noise)
+			if noise != "" && hooks.Stray != nil {
+				hooks.Stray(noise)
 			}
 			for m := range jsonrpc.Each(message) {
 				c.receive(m)
@@ -71,56 +86,116 @@ func New(to io.Writer, from io.Reader, stray func(line string)) *Client {
 // Closed is closed once all of the server's output has been read.
 func (c *Client) Closed() <-chan struct{} { return c.closed }
 
+// NotFound is the error for a request that a client does not serve.
+const NotFound = `{"code":-32601,"message":"Method not found"}`
+
 func (c *Client) receive(m jsonrpc.Message) {
-	switch {
-	case m.Kind == jsonrpc.Response:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if answer := c.waiting[m.ID.Raw]; answer != nil {
-			delete(c.waiting, m.ID.Raw)
-			answer <- m
+	if m.Kind == jsonrpc.Request {
+		result, failure := "", NotFound
+		if m.Method == "ping" {
+			result, failure = "{}", ""
+		} else if c.hooks.Question != nil {
+			result, failure = c.hooks.Question(m)
 		}
-	case m.Kind != jsonrpc.Request:
-	case m.Method == "ping":
-		go c.send(Object{"id": json.RawMessage(m.ID.Raw), "result": Object{}})
-	default:
-		go c.send(Object{"id": json.RawMessage(m.ID.Raw), "error": Object{"code": -32601, "message": "Method not found"}})
+		c.Line(`{"jsonrpc":"2.0","id":` + m.ID.Raw + member("result", result) + member("error", failure) + `}`)
+		return
+	}
+	c.mu.Lock()
+	r := c.waiting[m.ID.Raw]
+	answers := r != nil && m.Kind == jsonrpc.Response
+	if answers {
+		delete(c.waiting, m.ID.Raw)
+	}
+	c.mu.Unlock()
+	if answers {
+		r.response = m
+		close(r.answered)
+	} else if m.Raw != "" && c.hooks.Unasked != nil {
+		c.hooks.Unasked(m)
 	}
 }
 
-// send ignores a broken pipe: the server's output then ends too, which says more.
-func (c *Client) send(message Object) {
-	message["jsonrpc"] = "2.0"
-	_ = json.NewEncoder(c.to).Encode(message) // one write, so lines never mix
+// member writes JSON that may span lines on one: a line break cannot be within a string.
+func member(name, json string) string {
+	if json == "" {
+		return ""
+	}
+	return `,"` + name + `":` + strings.NewReplacer("\n", " ", "\r", " ").Replace(json)
+}
+
+// Line sends a line as it is, in its turn. It never waits, even for a server
+// that does not read, and ignores a broken pipe: the server's output then ends too, which says more.
+func (c *Client) Line(line string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	earlier, written := c.written, make(chan struct{})
+	c.written = written
+	go func() {
+		defer close(written)
+		<-earlier
+		_, _ = io.WriteString(c.to, line+"\n")
+	}()
+}
+
+// Written is closed once all that has been sent so far has been written.
+func (c *Client) Written() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.written
+}
+
+// Notify sends a notification. Its params are JSON, or empty.
+func (c *Client) Notify(method, params string) {
+	c.Line(`{"jsonrpc":"2.0"` + member("method", jsonrpc.Quote(method)) + member("params", params) + `}`)
+}
+
+// A Request is one that has been sent.
+type Request struct {
+	ID       string
+	closed   <-chan struct{}
+	answered chan struct{}
+	response jsonrpc.Message
+}
+
+// Send makes a request without waiting. Its params are JSON, or empty.
+func (c *Client) Send(method, params string) *Request {
+	c.mu.Lock()
+	c.lastID++
+	r := &Request{ID: strconv.Itoa(c.lastID), closed: c.closed, answered: make(chan struct{})}
+	c.waiting[r.ID] = r
+	c.mu.Unlock()
+	c.Line(`{"jsonrpc":"2.0","id":` + r.ID + member("method", jsonrpc.Quote(method)) + member("params", params) + `}`)
+	return r
+}
+
+// Wait returns the response, which may be an error.
+func (r *Request) Wait(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case <-r.answered:
+	case <-r.closed:
+	case <-ctx.Done():
+	}
+	select {
+	case <-r.answered:
+		return r.response, nil
+	case <-r.closed:
+		return jsonrpc.Message{}, ErrClosed
+	default:
+		return jsonrpc.Message{}, ctx.Err()
+	}
 }
 
 // Call makes a request and waits for its result.
 func (c *Client) Call(ctx context.Context, method string, params Object) (gjson.Result, error) {
-	answer := make(chan jsonrpc.Message, 1)
-	c.mu.Lock()
-	c.lastID++
-	request := Object{"id": c.lastID, "method": method}
-	c.waiting[strconv.Itoa(c.lastID)] = answer
-	c.mu.Unlock()
+	var raw []byte
 	if params != nil {
-		request["params"] = params
+		raw, _ = json.Marshal(params) // the callers' own plain values
 	}
-	c.send(request)
-	select {
-	case m := <-answer:
-		answer <- m
-	case <-c.closed:
-	case <-ctx.Done():
-		return gjson.Result{}, ctx.Err()
-	}
-	if len(answer) == 0 {
-		return gjson.Result{}, ErrClosed
-	}
-	m := <-answer
+	m, err := c.Send(method, string(raw)).Wait(ctx)
 	if m.Error.Exists() {
 		return gjson.Result{}, &Error{m.Error.Get("code").Int(), m.Error.Get("message").String()}
 	}
-	return m.Result, nil
+	return m.Result, err
 }
 
 // Meta is what each request carries in the 2026-07-28 revision, which has no handshake.
@@ -138,7 +213,7 @@ func (c *Client) Initialize(ctx context.Context, name string) (gjson.Result, err
 		"protocolVersion": "2025-11-25", "capabilities": Object{}, "clientInfo": Object{"name": name, "version": version.Number},
 	})
 	if err == nil {
-		c.send(Object{"method": "notifications/initialized"})
+		c.Notify("notifications/initialized", "")
 	}
 	return result, err
 }

@@ -14,9 +14,6 @@ func (d *Diff) reader() reader {
 			_, err := diff.ParseMode(name)
 			return err
 		}),
-		"ignore": words(&d.Ignore, func(text string) error {
-			_, err := diff.ParsePattern(text)
-			return err
-		}),
+		"ignore": words(&d.Ignore, vetPath),
 	})
 }

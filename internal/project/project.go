@@ -19,9 +19,10 @@ const FileName = ".sightglass.yaml"
 
 // A File is a project's settings. The zero value is that of a project with none.
 type File struct {
-	Path  string // empty if there is no file
-	Check Check
-	Diff  Diff
+	Path     string // empty if there is no file
+	Check    Check
+	Diff     Diff
+	Snapshot Snapshot
 }
 
 // Find reads the nearest file in dir or above it. Having none is no error.
@@ -63,7 +64,8 @@ func parse(path string, data []byte) (*File, error) {
 
 func (f *File) read(root *yaml.Node) error {
 	return mapping(fields{
-		"check": f.Check.reader(filepath.Dir(f.Path)),
-		"diff":  f.Diff.reader(),
+		"check":    f.Check.reader(filepath.Dir(f.Path)),
+		"diff":     f.Diff.reader(),
+		"snapshot": f.Snapshot.reader(),
 	})(root)
 }

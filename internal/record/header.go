@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
@@ -74,7 +75,7 @@ func (o Options) prepare() (*scribe, trace.Recorder) {
 
 	redactor := redact.New(WithSecrets(s.Rules(home.User(), o.Env), o.Secrets))
 	scrub(&h, redactor, o.Env)
-	h.ID, h.Capture, h.PayloadLimit = newID(), s.Capture, s.PayloadLimit
+	h.ID, h.Capture, h.PayloadLimit = cmp.Or(h.ID, newID()), s.Capture, s.PayloadLimit
 	identify(&h)
 	return newScribe(trace.NewWriter(h, func() (trace.Sink, error) {
 		switch {

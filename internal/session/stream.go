@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
+	"sightglass/internal/convert"
 	"sightglass/internal/trace"
 )
 
@@ -22,11 +24,11 @@ type Stream struct {
 	// Live reports whether a proxy was still recording at the last Advance.
 	Live bool
 
-	reader   *trace.Reader
-	file     *os.File // nil when reading a pipe
-	opening  []byte   // the file's first bytes, which hold its time and id
-	decoded  *bytes.Reader
-	finished bool
+	reader               *trace.Reader
+	file                 *os.File // nil when reading a pipe
+	opening              []byte   // the file's first bytes, which hold its time and id
+	decoded              *bytes.Reader
+	finished, transcoded bool
 }
 
 // Open reads a trace's header.
@@ -47,14 +49,49 @@ func Open(path string, o Observer) (*Stream, error) {
 
 // Read is Open for a trace that is not a file. The name appears in errors.
 func Read(r io.Reader, name string, o Observer) (*Stream, error) {
-	reader, err := trace.NewReader(r)
-	if err != nil {
+	s, start := &Stream{Pairer: NewPairer(o), Path: name}, &rewinder{Reader: r}
+	var err error
+	if s.reader, err = trace.NewReader(start); errors.Is(err, trace.ErrNotTrace) {
+		var converted []byte
+		if converted, err = convert.Read(io.MultiReader(bytes.NewReader(start.seen), r), modified(r)); err == nil {
+			s.decoded = bytes.NewReader(converted)
+			s.reader, err = trace.NewReader(bytes.NewReader(converted))
+		}
+	}
+	if start.seen, start.done = nil, true; err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	s := &Stream{Pairer: NewPairer(o), Header: reader.Header, Path: name, reader: reader}
-	s.Last = s.Header.Time
+	s.Header, s.Last, s.transcoded = s.reader.Header, s.reader.Header.Time, s.decoded != nil || s.reader.Transcoded()
 	return s, nil
 }
+
+// A rewinder keeps what is read until it is done, so that another format can be tried on a pipe.
+type rewinder struct {
+	io.Reader
+	seen []byte
+	done bool
+}
+
+func (r *rewinder) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if !r.done {
+		r.seen = append(r.seen, p[:n]...)
+	}
+	return n, err
+}
+
+func modified(r io.Reader) time.Time {
+	if f, isFile := r.(*os.File); isFile {
+		if info, err := f.Stat(); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Now()
+}
+
+// Transcoded reports whether the file is in another format or encoding, so that
+// places are not offsets in it, and only RecordAt can read them.
+func (s *Stream) Transcoded() bool { return s.transcoded }
 
 // Advance reads up to limit records, and reports whether more are waiting.
 // When a session is over and read to its end, its open calls are settled.
@@ -84,7 +121,7 @@ func (s *Stream) Advance(limit int) (more bool, err error) {
 }
 
 func (s *Stream) rewritten() bool {
-	if len(s.opening) == 0 || s.reader.Transcoded() {
+	if len(s.opening) == 0 || s.transcoded {
 		return false
 	}
 	info, err := s.file.Stat()
@@ -121,7 +158,7 @@ func (s *Stream) Offset() int64 { return s.reader.Offset() }
 
 // RecordAt reads a record again, for its payload.
 func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
-	if !s.reader.Transcoded() {
+	if !s.transcoded {
 		return trace.ReadAt(s.file, place)
 	}
 	if s.decoded == nil {

@@ -16,10 +16,9 @@ const readAhead = 32 << 10
 // A file is a timeline's own hold on its trace, which lasts if the trace is deleted.
 type file struct {
 	*os.File
-	opened     fs.FileInfo
-	transcoded bool  // places are not offsets in the file
-	finalSize  int64 // once the session is over and wholly read
-	piped      bool  // it is a copy, and has no path
+	opened    fs.FileInfo
+	finalSize int64 // once the session is over and wholly read
+	piped     bool  // it is a copy, and has no path
 
 	window []byte
 	from   int64 // where the window starts
@@ -35,8 +34,6 @@ func openFile(path string) (*file, error) {
 		f.Close()
 		return nil, err
 	}
-	first := f.bytes(trace.Place{Length: 1})
-	f.transcoded = len(first) == 1 && first[0] >= 0xFE
 	return f, nil
 }
 

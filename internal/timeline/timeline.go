@@ -155,7 +155,7 @@ func (t *Timeline) Record(place trace.Place) trace.Record {
 }
 
 func (t *Timeline) recordAt(place trace.Place) (trace.Record, error) {
-	if t.file.transcoded {
+	if t.Transcoded() {
 		return t.RecordAt(place)
 	}
 	return trace.ReadAt(t.file, place)

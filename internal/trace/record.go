@@ -131,7 +131,18 @@ type Header struct {
 	// Altered lists how the proxy was told at its start to change the traffic. If it
 	// is empty and there is no Rules record, every byte passed.
 	Altered []Alteration `json:"altered,omitempty"`
+	Origin  Origin       `json:"origin,omitempty"` // empty for a real client and a real server
 }
+
+// An Origin says how a session came about.
+type Origin string
+
+// The origins.
+const (
+	FromReplay   Origin = "replay"   // Sightglass played the client
+	FromMock     Origin = "mock"     // Sightglass played the server
+	FromSnapshot Origin = "snapshot" // it is a snapshot, read as a session
+)
 
 // An Alteration is a change to the traffic that the user asked for.
 type Alteration string

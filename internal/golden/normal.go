@@ -1,0 +1,248 @@
+package golden
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/diff"
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/record"
+	"sightglass/internal/redact"
+	"sightglass/internal/replay"
+	"sightglass/internal/snapshot"
+)
+
+// A normaliser takes out of one session's values what would differ in the next.
+type normaliser struct {
+	Rules
+	script   *replay.Script
+	redactor *redact.Redactor
+	handles  map[string]string // the placeholder for each value that is one
+	written  map[string]bool   // the times among them that a result has had
+}
+
+var homeFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:/home/[^/]+|/Users/[^/]+|[A-Za-z]:\\Users\\[^\\]+)`)
+})
+
+func (r Rules) normaliser(s *replay.Script, secrets []string) *normaliser {
+	// The session may come from another user's home.
+	for _, path := range []string{s.Header.Launch.Dir, s.Header.Launch.Program} {
+		if folder := homeFolder().FindString(path); folder != "" && !strings.HasSuffix(folder, "linuxbrew") {
+			r.variables = append(slices.Clip(r.variables), [2]string{replay.Home, folder})
+		}
+	}
+	return &normaliser{r, s, redact.New(record.WithSecrets(r.redact, secrets)), map[string]string{}, map[string]bool{}}
+}
+
+func (n *normaliser) redacted(json string) string {
+	if out, _, err := n.redactor.JSON([]byte(json)); err == nil {
+		return string(out)
+	}
+	return json
+}
+
+// withVariables replaces the variables' values in a text. In what a server said, the home folder is ~.
+func (n *normaliser) withVariables(text string, sent bool) string {
+	inName := func(s string, i int) bool {
+		return i >= 0 && i < len(s) && (s[i] == '_' || s[i] == '-' || s[i] >= '0' && s[i] <= '9' || s[i]|0x20 >= 'a' && s[i]|0x20 <= 'z')
+	}
+	for _, variable := range n.variables {
+		name, value := "${"+variable[0]+"}", variable[1]
+		if variable[0] == replay.Home && !sent {
+			name = "~"
+		}
+		parts := strings.Split(text, value)
+		var out strings.Builder
+		for i, part := range parts {
+			if i > 0 && (inName(part, 0) || inName(parts[i-1], len(parts[i-1])-1)) {
+				out.WriteString(value)
+			} else if i > 0 {
+				out.WriteString(name)
+			}
+			out.WriteString(part)
+		}
+		text = out.String()
+	}
+	return text
+}
+
+// kindOf names the noise that a whole leaf is, or returns "".
+func kindOf(leaf diff.Leaf) string {
+	switch {
+	case leaf.Str == redact.Marker || !leaf.Ignored && leaf.Noise == "":
+		return ""
+	case leaf.Type == gjson.Number:
+		return snapshot.Number
+	case leaf.Ignored:
+		return snapshot.Ignored
+	}
+	return pieceKind(leaf.Str, leaf.Noise)
+}
+
+func pieceKind(piece, kind string) string {
+	if kind == "time" && strings.Trim(piece, "0123456789.") == "" {
+		return snapshot.Epoch
+	}
+	return kind
+}
+
+// handleIn returns the placeholder of a leaf that is a handle as a whole. A short one needs a key that says so.
+func (n *normaliser) handleIn(leaf diff.Leaf) string {
+	if leaf.Type == gjson.JSON || len(leaf.String()) < shortest && !diff.NamesHandle(leaf.Key) {
+		return ""
+	}
+	return n.handles[leaf.String()]
+}
+
+// shortest is the length from which two equal values are not so by chance.
+const shortest = 6
+
+// said normalises what a server said. The names are the path to it.
+func (n *normaliser) said(json string, names ...string) string {
+	if json == "" {
+		return ""
+	}
+	placeholder := func(value, handle, kind string) string {
+		// Two times can be equal by chance, so only the first is the handle.
+		if isTime := kind == "time" || kind == snapshot.Epoch || kind == snapshot.Number && len(value) >= shortest; handle != "" && (!isTime || !n.written[value]) {
+			n.written[value] = true
+			return handle
+		} else if kind != "" {
+			return snapshot.Placeholder(kind, 0)
+		}
+		return value
+	}
+	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
+		kind, handle := kindOf(leaf), n.handleIn(leaf)
+		if kind != "" || handle != "" && !strings.HasPrefix(handle, "<<time") && (leaf.Type == gjson.String || leaf.Ignored) {
+			return jsonrpc.Quote(placeholder(leaf.String(), handle, kind))
+		} else if leaf.Type != gjson.String {
+			return leaf.Raw
+		}
+		text := n.withVariables(leaf.Str, false)
+		for _, expression := range n.noise {
+			text = expression.ReplaceAllStringFunc(text, func(found string) string { return placeholder(found, n.handles[found], snapshot.Noise) })
+		}
+		return requoted(leaf, diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
+			if len(piece) < shortest && kind == "" {
+				return piece
+			}
+			return placeholder(piece, n.handles[piece], pieceKind(piece, kind))
+		}))
+	}, names...)))
+}
+
+func requoted(leaf diff.Leaf, text string) string {
+	if text == leaf.Str && !strings.Contains(text, "<<") {
+		return leaf.Raw
+	}
+	return jsonrpc.Quote(text)
+}
+
+// sent normalises what a step sends, which must be sent again: only handles, secrets and variables change.
+func (n *normaliser) sent(step *replay.Step, json string) string {
+	if json == "" {
+		return ""
+	}
+	return diff.Rules{}.Rewrite(n.script.Template(step, n.redacted(json)), func(leaf diff.Leaf) string {
+		if handle := n.handleIn(leaf); handle != "" {
+			return jsonrpc.Quote(handle)
+		} else if leaf.Type != gjson.String {
+			return leaf.Raw
+		}
+		return requoted(leaf, diff.ReplacePieces(leaf.Key, n.withVariables(leaf.Str, true), func(piece, _ string) string {
+			if len(piece) < shortest {
+				return piece
+			}
+			return cmp.Or(n.handles[piece], piece)
+		}))
+	}, "params")
+}
+
+// findHandles numbers the generated values that a result gave and a later call sent back, in the order of those calls.
+func (n *normaliser) findHandles(steps []*replay.Step) {
+	offered, chosen := map[string]string{}, map[string]bool{} // the kind of each; those that the client said first
+	counts, asIDs := map[string]int{}, map[string]bool{}      // asIDs are the values that any call sends under an id's key
+	for _, step := range steps {
+		diff.Rules{}.Rewrite(step.Arguments(), func(leaf diff.Leaf) string {
+			asIDs[leaf.Str] = asIDs[leaf.Str] || diff.NamesHandle(leaf.Key)
+			return leaf.Raw
+		}, "params")
+	}
+	for _, step := range steps {
+		send := func(value string, named bool) {
+			kind := offered[value]
+			if chosen[value] = kind == ""; kind == "" || n.handles[value] != "" || !named && len(value) < shortest {
+				return
+			}
+			counts[kind]++
+			n.handles[value] = snapshot.Placeholder(kind, counts[kind])
+		}
+		diff.Rules{}.Rewrite(n.redacted(step.Arguments()), func(leaf diff.Leaf) string {
+			if send(leaf.String(), diff.NamesHandle(leaf.Key)); n.handles[leaf.String()] == "" {
+				diff.ReplacePieces(leaf.Key, n.withVariables(leaf.Str, true), func(piece, _ string) string { send(piece, false); return "" })
+			}
+			return leaf.Raw
+		}, "params")
+		offer := func(value, kind string, named bool) {
+			if kind == "" && named && diff.LooksRandom(value) && value != redact.Marker {
+				kind = snapshot.Handle
+			}
+			if kind != "" && !chosen[value] {
+				offered[value] = cmp.Or(offered[value], kind)
+			}
+		}
+		if step.Method == "tools/list" {
+			continue
+		}
+		diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(step.Result), func(leaf diff.Leaf) string {
+			lead, text := leaf.Key, n.withVariables(leaf.Str, false)
+			for _, expression := range n.noise {
+				for _, found := range expression.FindAllString(text, -1) {
+					offer(found, snapshot.Noise, false)
+				}
+			}
+			diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
+				offer(piece, pieceKind(piece, kind), diff.NamesHandle(lead) || asIDs[piece])
+				lead = piece
+				return ""
+			})
+			offer(leaf.String(), kindOf(leaf), diff.NamesHandle(leaf.Key))
+			return leaf.Raw
+		}, "result")
+	}
+}
+
+// uniqueNames tells apart, in the order of their values, the names of an object that have become the same placeholder.
+func uniqueNames(v gjson.Result) string {
+	if v.Type != gjson.JSON || !strings.Contains(v.Raw, "<<") {
+		return v.Raw
+	}
+	var members [][2]string
+	for name, member := range v.All() {
+		members = append(members, [2]string{name.Str, uniqueNames(member)})
+	}
+	var parts []string
+	if v.IsArray() {
+		for _, m := range members {
+			parts = append(parts, m[1])
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	}
+	slices.SortStableFunc(members, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	seen := map[string]int{}
+	for _, m := range members {
+		if seen[m[0]]++; seen[m[0]] > 1 {
+			m[0] += " #" + strconv.Itoa(seen[m[0]])
+		}
+		parts = append(parts, jsonrpc.Quote(m[0])+":"+m[1])
+	}
+	return "{" + strings.Join(parts, ",") + "}"
+}

@@ -1,0 +1,82 @@
+package snapshot
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A placeholder such as <<uuid>> stands for what differs between runs. One with
+// a number, such as <<uuid 1>>, is a handle: a later call sends that value back.
+
+// The kinds of placeholder, beside those that the diff engine names.
+const (
+	Number  = "number" // stands for a JSON number, although it is written as a string
+	Epoch   = "epoch"
+	Handle  = "handle"
+	Noise   = "noise" // matches a project's own pattern
+	Ignored = "ignored"
+)
+
+// Placeholder writes one. Its number is 0 unless it is a handle.
+func Placeholder(kind string, number int) string {
+	if number == 0 {
+		return "<<" + kind + ">>"
+	}
+	return fmt.Sprintf("<<%s %d>>", kind, number)
+}
+
+const suffix = `(?: (\d{1,9}))?>>`
+
+// placeholders matches one in JSON, with the quotes of a number at any depth of JSON within text.
+var placeholders = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\*"<<(number)` + suffix + `\\*"|<<(time|epoch|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
+})
+
+// Handles returns the placeholders that have a number, by the samples that Trace writes for them.
+func (f *File) Handles() map[string]string {
+	var sent strings.Builder
+	for _, c := range f.Calls {
+		sent.WriteString(c.Params())
+	}
+	all := map[string]string{}
+	for _, m := range placeholders().FindAllStringSubmatch(sent.String(), -1) {
+		if number, _ := strconv.Atoi(m[2] + m[4]); number > 0 {
+			all[sample(m[1]+m[3], number)] = Placeholder(m[1]+m[3], number)
+		}
+	}
+	return all
+}
+
+// withSamples replaces each placeholder in JSON by a fixed value of its kind, so
+// that a mock's answers have the types and formats that a client expects.
+func withSamples(json string) string {
+	if !strings.Contains(json, "<<") {
+		return json
+	}
+	return placeholders().ReplaceAllStringFunc(json, func(found string) string {
+		m := placeholders().FindStringSubmatch(found)
+		number, _ := strconv.Atoi(m[2] + m[4])
+		return sample(m[1]+m[3], number)
+	})
+}
+
+// sampleTime is 2001-01-01T01:01:01Z.
+const sampleTime = 978310861
+
+func sample(kind string, number int) string {
+	switch kind {
+	case "time":
+		return time.Unix(sampleTime+int64(number)*60, 0).UTC().Format(time.RFC3339)
+	case Epoch, Number:
+		return strconv.Itoa(1_010_101_000 + number)
+	case "uuid":
+		return fmt.Sprintf("00000000-0000-4000-8000-%012d", number)
+	case "temp":
+		return fmt.Sprintf("/tmp/sample%04d", number)
+	}
+	return fmt.Sprintf("%s0sample0x%04d", kind, number)
+}
