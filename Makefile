@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-clients test-wine lint format generate bench screenshot cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-wine lint lint-integrations format generate bench screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -8,6 +8,10 @@ WINDOW_TAGS := desktop,production,webkit2_41
 BIOME := frontend/node_modules/.bin/biome
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := build/tools/golangci-lint-$(GOLANGCI_VERSION)
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := build/tools/actionlint-$(ACTIONLINT_VERSION)
+# The system's Python is the one that sees the packages of build/setup.sh.
+PYTHON := /usr/bin/python3
 
 ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS := -framework UniformTypeIdentifiers
@@ -44,7 +48,7 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-test: test-frontend test-go test-e2e
+test: test-frontend test-go test-e2e test-integrations
 
 test-go: e2e/node_modules/.stamp
 	build/setup.sh python
@@ -59,6 +63,10 @@ test-e2e: build e2e/node_modules/.stamp
 	go build -o build/tools/ ./tools/oauthserver
 	cd e2e && npm test --silent
 
+test-integrations: $(BIN)/sightglass
+	build/setup.sh pytest
+	$(PYTHON) -m pytest -q -p no:cacheprovider integrations/tests
+
 test-clients: $(BIN)/sightglass e2e/node_modules/.stamp build/tools/clients/.stamp
 	build/setup.sh tests
 	cd e2e && TASK=clients npx vitest run
@@ -72,10 +80,17 @@ build/tools/clients/.stamp: e2e/tasks/clients/package.json
 test-wine:
 	tools/wine/run.sh
 
-lint: $(GOLANGCI) frontend/node_modules/.stamp
+lint: lint-integrations $(GOLANGCI) frontend/node_modules/.stamp
 	CGO_ENABLED=0 $(GOLANGCI) run
 	$(BIOME) ci --error-on-warnings
 	cd frontend && npm run --silent typecheck
+
+lint-integrations: $(ACTIONLINT)
+	build/setup.sh linters
+	$(PYTHON) -m mypy --strict --cache-dir build/tools/mypy integrations/pytest/src/pytest_sightglass integrations/tests examples/notes
+	$(PYTHON) -m flake8 --max-line-length 120 --extend-exclude .venv,build integrations examples
+	shellcheck integrations/action/*.sh
+	integrations/action/lint.sh "$(CURDIR)/$(ACTIONLINT)"
 
 format: frontend/node_modules/.stamp
 	gofmt -w $$(git ls-files -co --exclude-standard '*.go')
@@ -103,6 +118,10 @@ screenshot: $(BIN)/sightglass e2e/node_modules/.stamp
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv build/tools/golangci-lint $@
+
+$(ACTIONLINT):
+	GOBIN=$(CURDIR)/build/tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+	mv build/tools/actionlint $@
 
 clean:
 	rm -rf $(BIN) build/dist frontend/dist/assets frontend/dist/index.html

@@ -2,6 +2,8 @@
 # Installs the system packages that one job needs, if any are missing.
 #   node     to build the front end
 #   python   to test the doctor on a real virtual environment
+#   pytest   to test the pytest plugin, the Action and the example
+#   linters  to lint them
 #   window   to build the native window
 #   tests    to drive the window and a browser
 #   wine     to run the Windows tests
@@ -22,6 +24,17 @@ node)
   ;;
 python)
   need python3-venv /usr/bin/python3 -c 'import ensurepip'
+  ;;
+pytest)
+  for module in pytest pip setuptools wheel yaml; do
+    need "python3-$module" /usr/bin/python3 -c "import $module"
+  done
+  ;;
+linters)
+  need mypy /usr/bin/python3 -c 'import mypy'
+  need flake8 /usr/bin/python3 -c 'import flake8'
+  need python3-pytest /usr/bin/python3 -c 'import pytest'
+  need shellcheck command -v shellcheck
   ;;
 window)
   [ "$(uname -s)" = Linux ] || exit 0
