@@ -53,6 +53,7 @@ func fuzzCommand(in *invocation) *cobra.Command {
 	flags.Var((*seconds)(&run.options.Time), "time", "the `time` that the run may take, shrinking included")
 	flags.StringVar(&run.options.Out, "out", ".sightglass-fuzz", "the `folder` to save cases in")
 	flags.BoolVar(&run.options.ReadOnly, "read-only", false, "call only the tools that are marked read-only")
+	flags.BoolVar(&run.options.WholeLines, "whole-lines", false, "never send a request that stops part way, for a server whose SDK exits on one")
 	flags.BoolVarP(&run.yes, "yes", "y", false, "do not ask before calling tools")
 	run.bind(cmd)
 	flags.Lookup("timeout").Usage = "the `time` after which a request counts as a hang"
@@ -185,7 +186,7 @@ func snapshotsToFuzz(w *workspace.Workspace, ref, scratch string) ([]string, err
 func rerunCommand(w *workspace.Workspace, cmd *cobra.Command, argv []string) func(path string) string {
 	var target []string
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if slices.Contains([]string{"seed", "count", "time", "out", "read-only", "yes", "json"}, f.Name) {
+		if slices.Contains([]string{"seed", "count", "time", "out", "read-only", "whole-lines", "yes", "json"}, f.Name) {
 			return
 		}
 		values := []string{f.Value.String()}

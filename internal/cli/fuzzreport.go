@@ -59,13 +59,17 @@ func (c *console) fuzzFinding(f fuzz.Finding, rerun string) {
 			c.line(paint(dim, "  "+padRight(label, 8)), plain(text))
 		}
 	}
-	fact("after", jsonrpc.Clip(strings.Join(f.Before, ", "), 200))
+	if len(f.Before) > 8 {
+		fact("after", phrase.Count(len(f.Before), "call"))
+	} else {
+		fact("after", strings.Join(f.Before, ", "))
+	}
 	fact("sent", jsonrpc.Clip(f.Sent, 200))
 	for i, line := range f.Stderr {
 		fact(map[bool]string{true: "stderr"}[i == 0], jsonrpc.Clip(line, 300))
 	}
 	if !f.Reproduced {
-		fact("note", "This was not seen again on a fresh server.")
+		fact("note", "The case is not confirmed on a fresh server.")
 	}
 	fact("rerun", rerun)
 	c.line()

@@ -63,14 +63,14 @@ func (b bench) want(report, query, want string) {
 
 func TestAPlantedCrashIsShrunkAndItsCaseRunsAgain(t *testing.T) {
 	b := newBench(t)
-	report, _ := b.fuzz(1, "snapshots --yes --json --seed 1 --count 150", "crash")
+	report, _ := b.fuzz(1, "snapshots --yes --json --seed 1 --count 90", "crash")
 	b.want(report, "findings.#.[kind,name,before,sent,stderr,reproduced]", `[["crash","add",["open"],"{\"rows\":[{\"share\":0}]}",["division by zero"],true]]`)
 	saved := gjson.Get(report, "findings.0.case").Str
 	if out, _ := b.fuzz(1, saved, "crash"); !strings.Contains(out, "division by zero") || !strings.Contains(out, "sightglass fuzz ") {
 		t.Errorf("the case gives:\n%s", out)
 	}
 	b.fuzz(0, saved)
-	if again, _ := b.fuzz(1, "snapshots --yes --json --seed 1 --count 150", "crash"); again != report {
+	if again, _ := b.fuzz(1, "snapshots --yes --json --seed 1 --count 90", "crash"); again != report {
 		t.Errorf("one seed gives two runs:\n%s\n%s", report, again)
 	}
 	if traces := b.Traces(); len(traces) > 0 {
@@ -94,6 +94,13 @@ func TestOtherFaultsAreEachFoundOnce(t *testing.T) {
 		`["invalid-reply","query is \"\""],["invalid-reply","note is text of 201 characters"],["accepted-invalid-input","limit is 101"]]`)
 	report, _ = b.fuzz(1, "found --json", "banner", "lax")
 	b.want(report, "[findings.#,fixed.#]", "[2,3]")
+}
+
+func TestACaseKeepsTheMutatedCallThatDidTheHarm(t *testing.T) {
+	b := newBench(t)
+	report, _ := b.fuzz(1, "snapshots --yes --json --seed 1 --count 30 --whole-lines", "poison", "line")
+	b.want(report, "findings.#.[name,before,mutation]", `[["add",["open"],"nothing is changed"]]`)
+	b.fuzz(1, gjson.Get(report, "findings.0.case").Str, "poison")
 }
 
 func TestAWellBehavedServerGivesNoFinding(t *testing.T) {

@@ -49,11 +49,15 @@ func (s *search) shrink(ctx context.Context, found *suspect) (reproduced bool) {
 	// A server that is still running saves a start, so the outcome is confirmed on a fresh one.
 	k.reproduces = func(t trial) bool { return gives(t, len(t.before) > 0, patience) }
 	k.smallerRequest()
-	if gives(k.best, true, s.Timeout) {
-		found.trial, found.fault = k.best, latest
-		return true
+	trimmed := k.best
+	k.smallerMutations()
+	for _, t := range slices.CompactFunc([]trial{k.best, trimmed, found.trial}, func(a, b trial) bool { return a.last() == b.last() && a.line == b.line }) {
+		if gives(t, true, s.Timeout) {
+			found.trial, found.fault = t, latest
+			return true
+		}
 	}
-	return patience == s.Timeout || gives(found.trial, true, s.Timeout)
+	return ctx.Err() != nil && patience == s.Timeout
 }
 
 // rerun plays a saved case. It fails for any fault, except that input which

@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"sightglass/internal/jsonrpc"
@@ -16,13 +18,14 @@ import (
 
 // Options bound a run.
 type Options struct {
-	Seed     uint64
-	Count    int           // of mutated requests
-	Time     time.Duration // for the whole run, shrinking included
-	Timeout  time.Duration // for one request
-	ReadOnly bool          // skip each tool that the live server does not mark read-only
-	Out      string        // the folder for cases
-	Progress func(tried, found int, doing string)
+	Seed       uint64
+	Count      int           // of mutated requests
+	Time       time.Duration // for the whole run, shrinking included
+	Timeout    time.Duration // for one request
+	ReadOnly   bool          // skip each tool that the live server does not mark read-only
+	WholeLines bool          // never send a line that is cut short
+	Out        string        // the folder for cases
+	Progress   func(tried, found int, doing string)
 }
 
 // A Finding is one fault, however many mutations gave it.
@@ -73,7 +76,7 @@ func (r *run) remark(format string, args ...any) {
 // Run runs each saved case again, and fuzzes the other recordings, which share the count and the time.
 // If ctx is cancelled or the server stops starting, the report has what was found until then.
 func Run(ctx context.Context, recordings []*Recording, target replay.Target, o Options) (Report, error) {
-	r := &run{Options: o, target: target, spent: map[spot]bool{}}
+	r := &run{Options: o, target: target, spent: map[spot]bool{anyLine: o.WholeLines}}
 	r.report = Report{Seed: o.Seed, Findings: []Finding{}, Fixed: []string{}, Notes: []string{}}
 	var err error
 	var fresh []*Recording
@@ -116,7 +119,7 @@ func (r *run) fuzz(outer context.Context, rec *Recording, count int, limit time.
 		r.remark("The time ran out before the count did; --time gives more.")
 	}
 	if err != nil && len(r.known) > 0 {
-		r.remark("The run stopped early, since the server is gone: %v.", err)
+		r.remark("The run stopped early, since the server is gone: %s.", strings.TrimSuffix(err.Error(), "."))
 		cancel()
 		err = nil
 	}
@@ -127,15 +130,16 @@ func (r *run) fuzz(outer context.Context, rec *Recording, count int, limit time.
 		if !reproduced && ctx.Err() != nil {
 			r.remark("Not every case could be shrunk and confirmed before the run ended.")
 		}
-		var failure error
-		if finding.Case, failure = rec.save(r.Out, found, r.Seed); failure != nil {
-			return fmt.Errorf("cannot save a case in %s: %w; choose another folder with --out", r.Out, failure)
-		}
+		file, name := rec.caseOf(found, r.Seed)
+		finding.Case = filepath.Join(r.Out, name)
 		if i := slices.IndexFunc(r.report.Findings, func(f Finding) bool { return f.Case == finding.Case }); i >= 0 {
 			r.report.Findings[i].Times += finding.Times
-		} else {
-			r.report.Findings = append(r.report.Findings, finding)
+			continue
 		}
+		if err := file.Write(finding.Case); err != nil {
+			return fmt.Errorf("cannot save a case in %s: %w; choose another folder with --out", r.Out, err)
+		}
+		r.report.Findings = append(r.report.Findings, finding)
 	}
 	return errors.Join(err, outer.Err())
 }

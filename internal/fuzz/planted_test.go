@@ -37,7 +37,7 @@ func servePlanted(bugs []string) {
 	if has("banner") {
 		fmt.Println("Listening on stdio")
 	}
-	opened, in := false, bufio.NewReader(os.Stdin)
+	opened, nameless, in := false, false, bufio.NewReader(os.Stdin)
 	for {
 		line, err := in.ReadString('\n')
 		if err != nil {
@@ -63,7 +63,9 @@ func servePlanted(bugs []string) {
 		case mismatch(input, arguments.Raw) != nil:
 			answer = `"error":{"code":-32602,"message":"invalid arguments"}`
 		case name == "open":
-			opened = true
+			opened, nameless = true, nameless || arguments.Get("book").Str == ""
+		case has("poison") && nameless && name == "add":
+			os.Exit(5)
 		case has("crash") && opened && arguments.Get("rows.#(share==0)").Exists():
 			fmt.Fprintln(os.Stderr, "division by zero")
 			os.Exit(3)

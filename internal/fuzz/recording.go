@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -113,9 +112,9 @@ func (r *Recording) written(c call) snapshot.Call {
 	return w
 }
 
-// save writes a suspect as a case, whose name is the same whenever its calls are.
-func (r *Recording) save(folder string, s *suspect, seed uint64) (string, error) {
-	f := &snapshot.File{
+// caseOf returns a suspect as a case, with a file name that is the same whenever its calls are.
+func (r *Recording) caseOf(s *suspect, seed uint64) (f *snapshot.File, name string) {
+	f = &snapshot.File{
 		Server: r.file.Server, Protocol: r.file.Protocol, ClientCapabilities: r.file.ClientCapabilities, Answers: r.file.Answers,
 		Fuzz: &snapshot.Fuzz{Finding: string(s.kind), Mutation: s.change(), Seed: seed, Line: s.line},
 	}
@@ -139,6 +138,5 @@ func (r *Recording) save(folder string, s *suspect, seed uint64) (string, error)
 		}
 		return '-'
 	}, strings.ToLower(jsonrpc.Prefix(label, 40)))
-	path := filepath.Join(folder, fmt.Sprintf("%s-%s-%.4x.yaml", s.kind, label, sha256.Sum256(fmt.Append(nil, f.Calls, s.line))))
-	return path, f.Write(path)
+	return f, fmt.Sprintf("%s-%s-%.4x.yaml", s.kind, label, sha256.Sum256(fmt.Append(nil, f.Calls, s.line)))
 }

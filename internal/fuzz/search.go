@@ -35,7 +35,7 @@ func (s *suspect) same(f fault, t trial) bool {
 	case s.base.method != t.base.method || s.base.method != readResource && s.base.name != t.base.name:
 		return false
 	}
-	return !f.kind.fatal() || len(s.mutations) == 0 || slices.ContainsFunc(t.mutations, func(m mutation) bool {
+	return !f.kind.fatal() || len(s.mutations)+len(t.mutations) == 0 || slices.ContainsFunc(t.mutations, func(m mutation) bool {
 		return slices.ContainsFunc(s.mutations, func(o mutation) bool { return o.at.field() == m.at.field() })
 	})
 }
@@ -45,6 +45,9 @@ type spot struct {
 	subject, field string
 	class          class
 }
+
+// anyLine is the spot of every line that is cut short.
+var anyLine = spot{class: truncated}
 
 // A search tries mutations of one recording.
 type search struct {
@@ -87,6 +90,7 @@ func (s *search) done() bool { return s.report.Tried >= s.limit || s.over() }
 
 func (s *search) pass(ctx context.Context, quota int) error {
 	seen := map[string]int{}
+	quota = min(quota, 1+(s.limit-s.report.Tried)/max(len(s.calls), 1)) // the last calls get their part of the count too
 	for i, c := range s.calls {
 		if s.skipped[c.source] {
 			continue
@@ -146,7 +150,7 @@ func (s *search) strict(t trial) bool {
 func (s *search) note(faults []fault, t trial, recorded []call) {
 	for _, f := range faults {
 		if f.kind.fatal() && t.line != "" {
-			s.spent[spot{class: truncated}] = true
+			s.spent[anyLine] = true
 		} else if f.kind.fatal() && len(t.mutations) == 1 {
 			s.spent[t.base.spot(t.mutations[0].at, t.mutations[0].class)] = true
 		}
@@ -188,7 +192,7 @@ func (s *search) trials(index, count int) iter.Seq[trial] {
 				t.mutations = random(r, sites, planned)
 			}
 			t.mutations = slices.DeleteFunc(slices.Clone(t.mutations), func(m mutation) bool { return s.spent[c.spot(m.at, m.class)] })
-			if (len(t.mutations) > 0 && t.savable() || t.line != "" && !s.spent[spot{class: truncated}]) && !yield(t) {
+			if (len(t.mutations) > 0 && t.savable() || t.line != "" && !s.spent[anyLine]) && !yield(t) {
 				return
 			}
 		}

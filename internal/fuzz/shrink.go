@@ -48,18 +48,23 @@ func (s *shrinker) fewerCalls() {
 	}
 }
 
+// smallerRequest drops the mutations and the arguments that the fault does not need.
 func (s *shrinker) smallerRequest() {
 	if s.best.line != "" {
 		s.try(func(t *trial) { t.line, t.base.arguments = "{", "" })
 		return
 	}
-	for i := len(s.best.mutations) - 1; i >= 0 && len(s.best.mutations) > 1; i-- {
+	// An earlier call may have done the harm, so that this one needs no mutation at all.
+	for i := len(s.best.mutations) - 1; i >= 0 && len(s.best.mutations)+len(s.best.before) > 1; i-- {
 		s.try(func(t *trial) { t.mutations = slices.Delete(t.mutations, i, i+1) })
 	}
+	s.smallerValue(nil)
+}
+
+func (s *shrinker) smallerMutations() {
 	for i := range s.best.mutations {
 		s.smallerMutation(i)
 	}
-	s.smallerValue(nil)
 }
 
 // smallerMutation shortens the text or the list that a mutation puts in, or takes its number towards zero.

@@ -35,6 +35,7 @@ func TestShrinkingKeepsOnlyWhatTheFaultNeeds(t *testing.T) {
 	}
 	s.fewerCalls()
 	s.smallerRequest()
+	s.smallerMutations()
 	if !slices.Equal(s.best.before, named("open", "lock")) {
 		t.Errorf("the earlier calls are %v", s.best.before)
 	}
