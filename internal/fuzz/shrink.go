@@ -76,8 +76,9 @@ func (s *shrinker) smallerMutation(i int) {
 	var size float64
 	var sized func(n int64) string
 	switch value := parse(m.json); {
-	case value.IsString() && strings.Trim(value.String(), filler(1)) == "":
-		size, sized = float64(len(value.String())), func(n int64) string { return jsonedit.Quote(filler(int(n))) }
+	case value.IsString():
+		stem := strings.TrimRight(value.String(), filler(1))
+		size, sized = float64(len(value.String())-len(stem)), func(n int64) string { return jsonedit.Quote(stem + filler(int(n))) }
 	case value.IsArray() && len(value.Elements()) > 0:
 		elements := value.Elements()
 		size, sized = float64(len(elements)), func(n int64) string {
