@@ -1,0 +1,189 @@
+// Package generate makes a server's first snapshot, from its tools' schemas.
+package generate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/golden"
+	"sightglass/internal/jsonrpc"
+	"sightglass/internal/launch"
+	"sightglass/internal/replay"
+	"sightglass/internal/schema"
+	"sightglass/internal/snapshot"
+)
+
+// Options say how to run the server.
+type Options struct {
+	Rules   golden.Rules
+	System  launch.System
+	Timeout time.Duration // for each call; 0 for the default
+	Dir     string        // for the recordings; the caller removes it
+}
+
+// Status is what became of a call.
+type Status string
+
+// The statuses.
+const (
+	Planned  Status = "planned" // it was not made
+	Answered Status = "answered"
+	Refused  Status = "error" // the answer is an error, which is saved like any other
+	Crashed  Status = "crashed"
+	Hung     Status = "hung"
+)
+
+// A Call is the one call of a tool.
+type Call struct {
+	Step    *replay.Step
+	Status  Status
+	Problem string   // the error, the crash or the hang
+	Stderr  []string // after a crash or a hang
+
+	saved snapshot.Call
+}
+
+// A Plan is a snapshot in the making.
+type Plan struct {
+	// Calls has those that may change something first, so that what the others read is the same on the next run.
+	Calls []*Call
+
+	file    snapshot.File // without its calls
+	target  replay.Target
+	options Options
+	runs    int
+}
+
+// Discover starts the server, lists its tools and plans a call of each. It calls none.
+// If the server crashes or hangs, the error is a *replay.HandshakeError.
+func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
+	p, blank := &Plan{target: t, options: o}, replay.Blank()
+	outcome, err := replay.Run(ctx, blank.With(blank.NewStep("tools/list", "", "")), t, p.nextRun())
+	if err != nil {
+		return nil, err
+	} else if outcome.Failure != "" {
+		return nil, &replay.HandshakeError{Outcome: outcome}
+	}
+	live, err := replay.LoadWhole(outcome.Path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := golden.Take(outcome.Path, o.Rules)
+	if err != nil {
+		return nil, err
+	} else if len(file.Tools) == 0 {
+		return nil, fmt.Errorf("%s lists no tools. To keep its prompts or resources, record a session and run `sightglass snapshot`", file.Server)
+	}
+	p.file = *file
+	for _, listing := range live.Steps {
+		for _, tool := range gjson.Get(listing.Result, "tools").Array() {
+			p.add(live, tool)
+		}
+	}
+	slices.SortStableFunc(p.Calls, func(a, b *Call) int {
+		rank := map[bool]int{true: 1}
+		return rank[a.Step.ReadOnly] - rank[b.Step.ReadOnly]
+	})
+	return p, nil
+}
+
+func (p *Plan) add(live *replay.Script, tool gjson.Result) {
+	name := tool.Get("name").Str
+	if name == "" || slices.ContainsFunc(p.Calls, func(c *Call) bool { return c.Step.Name == name }) {
+		return
+	}
+	step := live.NewStep("tools/call", name, schema.Sample(tool.Get("inputSchema").Raw))
+	arguments := live.Template(step, step.Arguments())
+	if home, _ := golden.Lookup(p.options.System)(replay.Home); len(home) > len(`C:\`) {
+		arguments = strings.ReplaceAll(arguments, strings.Trim(jsonrpc.Quote(home), `"`), "${"+replay.Home+"}")
+	}
+	saved := snapshot.Call{Method: step.Method, Name: name, Arguments: arguments, Task: gjson.Get(step.Params, "task").Exists()}
+	p.Calls = append(p.Calls, &Call{Step: step, Status: Planned, saved: saved})
+}
+
+func (p *Plan) nextRun() replay.Options {
+	p.runs++
+	return replay.Options{Timeout: p.options.Timeout, Out: filepath.Join(p.options.Dir, fmt.Sprintf("run-%d.jsonl", p.runs))}
+}
+
+// Server returns the name that the server gives itself.
+func (p *Plan) Server() string { return p.file.Server }
+
+// Make makes some of the plan's calls. One that crashes or hangs is left out. The rest then
+// go on in a fresh start, and are at last made again together, as verify will make them.
+func (p *Plan) Make(ctx context.Context, calls []*Call, progress func(*Call)) error {
+	calls = slices.Clone(calls)
+	for from := 0; len(calls) > 0; {
+		lost, err := p.attempt(ctx, calls[from:], progress)
+		switch {
+		case err != nil, lost < 0 && from == 0:
+			return err
+		case lost < 0:
+			from = 0
+		default:
+			from += lost
+			if calls = slices.Delete(calls, from, from+1); from == len(calls) {
+				from = 0
+			}
+		}
+	}
+	return nil
+}
+
+// attempt makes calls in one start of the server, and returns the place of the one that ended it, or -1.
+// It plays them from a snapshot, so that an argument named like a secret is saved as it was made up.
+func (p *Plan) attempt(ctx context.Context, calls []*Call, progress func(*Call)) (lost int, err error) {
+	want, path := p.file, filepath.Join(p.options.Dir, "plan.yaml")
+	for _, c := range calls {
+		c.saved.Asks, c.saved.Result, c.saved.Error = nil, "", ""
+		want.Calls = append(want.Calls, c.saved)
+	}
+	if err := os.WriteFile(path, want.Bytes(), 0o600); err != nil {
+		return 0, err
+	}
+	script, err := replay.Load(path)
+	if err != nil {
+		return 0, err
+	} else if err := script.Fill(golden.Lookup(p.options.System)); err != nil {
+		return 0, err
+	}
+	lost, options := -1, p.nextRun()
+	options.Progress = func(done, total int) {
+		if lost = done - (total - len(calls)); lost >= 0 { // the lists come first
+			progress(calls[lost])
+		}
+	}
+	outcome, err := replay.Run(ctx, script, p.target, options)
+	switch {
+	case err != nil:
+		return 0, err
+	case outcome.Failure != "" && lost < 0:
+		return 0, &replay.HandshakeError{Outcome: outcome}
+	case outcome.Failure != "":
+		c := calls[lost]
+		c.Status, c.Problem, c.Stderr = map[bool]Status{true: Hung, false: Crashed}[outcome.Hung], outcome.Failure, outcome.Stderr
+		return lost, nil
+	}
+	got, err := golden.Replayed(&want, script, outcome, p.options.Rules)
+	if err != nil {
+		return 0, err
+	}
+	for i, c := range calls {
+		c.saved, c.Status, c.Problem = got.Calls[i], Answered, ""
+		if result := gjson.Parse(c.saved.Result); c.saved.Error != "" || result.Get("isError").Bool() {
+			c.Status, c.Problem = Refused, cmp.Or(gjson.Get(c.saved.Error, "message").Str, result.Get("content.0.text").Str)
+		} else if !result.Exists() {
+			return 0, errors.New("the answer to " + c.Step.Name + " was not recorded")
+		}
+	}
+	return -1, nil
+}
