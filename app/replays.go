@@ -118,6 +118,9 @@ func (a *App) play(ctx context.Context, p *playing, s *replay.Script, target rep
 	outcome, err := replay.Run(ctx, s, target, o)
 	a.scanSessions()
 	report, cancelled := replayReport{outcome.Failure, outcome.Stderr, outcome.Notes}, ctx.Err() != nil
+	if err != nil && !cancelled || a.permit(outcome.Path) != nil {
+		outcome.Path = ""
+	}
 	var answer *resent
 	if err == nil && p.of.single() && !cancelled {
 		answer, err = answerOf(ctx, p.of.Session, s.Steps[0], outcome)

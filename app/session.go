@@ -25,6 +25,7 @@ type sessionInfo struct {
 	Live     bool           `json:"live"`
 	Opened   bool           `json:"opened"`   // a file from outside the folder
 	Metadata bool           `json:"metadata"` // payloads were not captured
+	Origin   string         `json:"origin"`   // such as replay; empty for a client's own session
 	Loading  *loading       `json:"loading"`
 	Telling  *item          `json:"telling"` // what to show until a row is chosen
 	Stderr   int            `json:"stderr"`
@@ -128,7 +129,8 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 	h := own.Header
 	info := sessionInfo{
 		ID: h.ID, Name: h.Name, Client: library.ClientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
-		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
+		Origin: string(h.Origin),
+		Stats:  newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
 	for _, opened := range a.sessions.opened {
 		info.Opened = info.Opened || opened.Path == own.Path

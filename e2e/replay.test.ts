@@ -38,11 +38,9 @@ test("a server-memory session is replayed on the file that its entry's env names
   await agent.close();
   home.write(cursorConfig, home.read(cursorConfig).replace(first, second));
   const page = await openWindow(home);
-  const { answer, button, dialog, editor, go, menu, row, tick, verdict, detail, footer } = parts(page);
+  const { answer, button, dialog, editor, go, row, tick, verdict, detail } = parts(page);
 
   // A read-only call goes at once, and finds the second file empty.
-  await button("Resend").waitFor();
-  await look(page, "replay-detail");
   await button("Resend").click();
   await text(answer).toContain("Differs from the recording");
   await look(page, "replay-resend");
@@ -55,7 +53,10 @@ test("a server-memory session is replayed on the file that its entry's env names
   await text(dialog).toMatch(/Nothing has been sent yet.*Not marked read-only/s);
   await page.keyboard.press("Escape");
 
-  await menu("Replay…");
+  await dialog.waitFor({ state: "detached" });
+  await page.keyboard.press("Control+K");
+  await dialog.getByRole("combobox").fill("replay");
+  await page.keyboard.press("Enter");
   await text(dialog).toMatch(/mcp-server-memory.*create_entities.*not read-only.*search_nodes/s);
   expect(await go.isDisabled()).toBe(true);
   await look(page, "replay-plan");
@@ -91,7 +92,7 @@ test("a server-memory session is replayed on the file that its entry's env names
   expect(stdout, stderr).toContain("It's blue");
   await button("Open its recording").click();
   await text(detail).toMatch(/search_nodes.*Teapot/s);
-  await text(footer).toContain("Payloads on");
+  await text(page.locator(".session-head .tag")).toBe("replay");
 });
 
 test("a replay asks for redacted values, remaps handles, can be cancelled, and shows a crash", async () => {

@@ -10,6 +10,15 @@ export interface Routes {
   startReplay: { request: ReplayOrder; reply: ReplayRef };
   replay: { request: ReplayRef; reply: ReplayState };
   cancelReplay: { request: ReplayRef; reply: Record<string, never> };
+  draftSnapshot: { request: SnapshotSaving; reply: SnapshotDraft };
+  saveSnapshot: { request: SnapshotSaving; reply: SavedSnapshot };
+  findSnapshots: { request: FilePath; reply: FilePath };
+  snapshots: { request: SnapshotSuite; reply: SnapshotList };
+  snapshotServers: { request: Record<string, never>; reply: ServerChoices };
+  runSnapshots: { request: SnapshotOrder; reply: Record<string, never> };
+  snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
+  stopSnapshots: { request: Record<string, never>; reply: Record<string, never> };
+  compareSnapshot: { request: FilePath; reply: FilePair };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
@@ -181,7 +190,7 @@ export interface Command {
   keys: string[];
 }
 
-export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "copyResend" | "replay" | "copyReplay" | "mock" | "snapshot" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "replay" | "copyReplay" | "copyResend" | "mock" | "snapshot" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
 
 export interface CommandLine {
   command: string;
@@ -478,6 +487,11 @@ export interface FileDialog {
   folder?: boolean;
 }
 
+export interface FilePair {
+  before: string;
+  after: string;
+}
+
 export interface FilePath {
   path: string;
 }
@@ -760,11 +774,26 @@ export interface RunningClient {
   warning: string;
 }
 
+export interface SavedSnapshot {
+  path: string;
+  folder: string;
+  exists: boolean;
+}
+
 export interface Section {
   title: string;
   aside: string;
   folded: boolean;
   blocks: Block[];
+}
+
+export interface ServerChoice {
+  key: string;
+  label: string;
+}
+
+export interface ServerChoices {
+  servers: ServerChoice[];
 }
 
 export interface ServerKey {
@@ -817,6 +846,7 @@ export interface SessionInfo {
   live: boolean;
   opened: boolean;
   metadata: boolean;
+  origin: string;
   loading: Loading | null;
   telling: Item | null;
   stderr: number;
@@ -880,6 +910,72 @@ export interface SignInState {
 export interface Skip {
   rule: string;
   reason: string;
+}
+
+export interface SnapshotDraft {
+  path: string;
+  calls: number;
+  tools: number;
+  notes: string[];
+  preview: string;
+}
+
+export interface SnapshotEvidence {
+  title: string;
+  change: DiffChange;
+}
+
+export interface SnapshotList {
+  snapshots: SnapshotPlan[];
+  command: string;
+}
+
+export interface SnapshotOrder {
+  path: string;
+  server: string;
+  command: string;
+  seals: string[];
+  update: boolean;
+  trusted: boolean;
+  values: Record<string, string>;
+}
+
+export interface SnapshotPlan {
+  path: string;
+  name: string;
+  fault: string;
+  target: ReplayTarget;
+  calls: PlannedCall[];
+  risky: number;
+  variables: Variable[];
+  seal: string;
+}
+
+export interface SnapshotResult {
+  status: string;
+  seal: string;
+  ended: number;
+  report: ReplayReport;
+  summary: DiffSummary;
+  evidence: SnapshotEvidence[];
+  more: number;
+}
+
+export interface SnapshotRuns {
+  queue: string[];
+  results: Record<string, SnapshotResult>;
+}
+
+export interface SnapshotSaving {
+  session: string;
+  path: string;
+  replace: boolean;
+}
+
+export interface SnapshotSuite {
+  path: string;
+  server: string;
+  command: string;
 }
 
 export type State = "none" | "signed-in" | "expired" | "borrowed";

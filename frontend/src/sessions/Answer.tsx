@@ -97,7 +97,7 @@ function Sameness({ changes: { changes, more = 0, ignored, notCompared } }: { ch
       <strong className={changes.length > 0 ? "tone-warn" : "tone-ok"}>
         {changes.length > 0 ? "Differs from the recording" : "Same as the recording"}
       </strong>{" "}
-      <span className="muted">{aside.filter(Boolean).join(", ")}</span>
+      <span className="muted">{aside.flatMap((part) => (part ? `· ${part}` : [])).join(" ")}</span>
     </p>
   );
 }

@@ -23,11 +23,17 @@ export function CallDialog({ sending, onClose }: { sending: Sending; onClose(): 
   const { subject, title } = sending;
   const { data: plan, error } = useRoute("planReplay", subject);
   const heading = `${subject.tool ? "Call" : "Resend"} ${title}`;
+  // Only a long session takes long enough to read for a dialog to say so.
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), 400);
+    return () => clearTimeout(timer);
+  }, []);
   if (plan?.draft) return <Composer {...{ sending, heading, plan, onClose }} draft={plan.draft} />;
   return (
-    error && (
+    (error || slow) && (
       <Dialog title={heading} shape="narrow" onClose={onClose}>
-        <Notice tone="error">{sentence(error.message)}</Notice>
+        <Notice tone={error ? "error" : "busy"}>{error ? sentence(error.message) : "Reading the session…"}</Notice>
       </Dialog>
     )
   );

@@ -49,7 +49,7 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
     <>
       {running ? (
         <>
-          <progress className="grow" aria-label="Calls answered" max={state?.total} value={state?.done} />
+          <progress className="grow" aria-label="Calls answered" max={state?.total} value={state?.done ?? 0} />
           <p className="muted number" role="status">
             {state ? `${state.done.toLocaleString("en")} of ${count(state.total, "call")}` : "Starting"}
           </p>

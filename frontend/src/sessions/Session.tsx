@@ -92,6 +92,7 @@ export function Session({ path, merged, onMerge }: Props) {
         <CommandButton id="sidebar" className="button quiet" icon={<PanelLeft />} />
         <h2 className="clip">{merged ? `All of ${info.client}` : info.name}</h2>
         <p className="muted clip">{merged ? info.servers.join(", ") : info.client}</p>
+        {info.origin && !merged && <span className="tag">{info.origin}</span>}
         {info.live && (
           <p className="server-state tone-ok">
             <span className="dot live" /> Live
