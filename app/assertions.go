@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"sightglass/internal/assert"
 	"sightglass/internal/safewrite"
@@ -26,7 +23,7 @@ type rulesFile struct {
 // rulesPath keeps the page to YAML files, so that it cannot read or replace just anything.
 func (a *App) rulesPath(typed string) (string, error) {
 	path := a.typedPath(typed)
-	if !slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path))) {
+	if !isYAML(path) {
 		return "", fmt.Errorf("%s is not a rules file: its name must end in .yaml or .yml", path)
 	}
 	return path, nil

@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import { dirname } from "node:path";
+import { expect, test } from "vitest";
+import { cursorConfig, Home, shop, sightglass } from "./support/home";
+import { use, viewer } from "./support/viewer";
+import { look, openWindow, text } from "./support/window";
+
+test("Checks saves a snapshot, runs it, shows a failure in Compare, and updates it", async () => {
+  const home = new Home();
+  const agent = await home.record("store", shop());
+  await agent.listTools();
+  await use(agent, "search", { query: "tea", api_key: "an-invented-key" });
+  await use(agent, "receipt");
+  await agent.close();
+  const page = await openWindow(home);
+  const { button } = viewer(page);
+  const dialog = page.getByRole("dialog");
+  const status = page.getByRole("region", { name: "Snapshots" }).getByRole("status");
+  const row = page.getByRole("article", { name: "shop.yaml" });
+  const agree = (name = "Run") => dialog.getByRole("button", { name, exact: true }).click();
+  await button("Checks").click();
+  await page.getByRole("tab", { name: "Snapshots" }).click();
+  await look(page, "snapshots-empty");
+
+  await button("Save a session…").click();
+  await text(dialog).toContain("2 calls and 3 tools");
+  await look(page, "snapshot-save");
+  await agree("Save");
+  await text(status).toBe("1 snapshot");
+  expect(home.read("snapshots/shop.yaml")).not.toContain("an-invented-key");
+
+  await button("Run all…").click();
+  await text(dialog).toMatch(/shop\.mjs[\s\S]*Cursor[\s\S]*search[\s\S]*not read-only[\s\S]*API_KEY/);
+  expect(await dialog.getByRole("button", { name: "Run", exact: true }).isDisabled()).toBe(true);
+  await dialog.getByLabel("API_KEY").fill("another-invented-key");
+  await look(page, "snapshots-run");
+  await agree();
+  await text(status).toBe("1 passed");
+
+  await button("Copy CLI command").click();
+  await page.getByText("Copied").waitFor();
+  const output = execFileSync("/bin/sh", ["-c", await page.evaluate(() => navigator.clipboard.readText())], {
+    env: { ...home.env, PATH: `${dirname(sightglass)}:${dirname(process.execPath)}`, API_KEY: "a-third-key" },
+    cwd: home.dir,
+    encoding: "utf8",
+  });
+  expect(output).toContain("1 passed, 0 failed");
+
+  home.configure(cursorConfig, { store: shop({ SHOP_PRICE: "12" }) });
+  await button("Run…").click();
+  await agree();
+  await text(status).toBe("1 failed");
+  await text(row).toMatch(/search · .*price\s+10\s+12/);
+  await look(page, "snapshots-failed");
+  await button("Show in Compare").click();
+  await text(page.getByRole("region", { name: "Changes" })).toMatch(/price[\s\S]*10\s+12/);
+  await look(page, "snapshots-compare");
+
+  await button("Checks").click();
+  await button("Update…").click();
+  await agree("Run and update");
+  await text(status).toBe("1 updated");
+  const updated = home.read("snapshots/shop.yaml");
+  expect(updated).toContain("12 euros");
+
+  home.write("broken.sh", "echo 'Error: the till is locked' >&2\nexit 3\n");
+  await page.getByLabel("Against").selectOption("A command or a URL…");
+  await page.getByLabel("Command or URL").fill(`sh ${home.path("broken.sh")}`);
+  await page.keyboard.press("Enter");
+  await text(status).toBe("1 snapshot");
+  await button("Run…").click();
+  await text(dialog).toContain("broken.sh");
+  await agree();
+  await text(row).toMatch(/Failed[\s\S]*the till is locked/);
+  expect(await button("Update…").count()).toBe(0);
+  await look(page, "snapshots-crash");
+});
+
+test("generate writes a snapshot of server-memory that passes", () => {
+  const home = new Home();
+  const server = `${import.meta.dirname}/node_modules/.bin/mcp-server-memory`;
+  const command = ["--", "env", `MEMORY_FILE_PATH=${home.path("memory.jsonl")}`, process.execPath, server];
+  const { calls } = JSON.parse(home.run("generate", "--yes", "--json", ...command).stdout);
+  expect(calls).toContainEqual(expect.objectContaining({ tool: "create_entities", status: "answered" }));
+  expect(home.run("verify", "snapshots", ...command).stdout).toContain("1 passed, 0 failed");
+});

@@ -1,0 +1,45 @@
+import { useRoute } from "../api/hooks";
+
+/** Stands in the place of an entry's key for a command that the user types. */
+export const typedServer = "typed";
+
+interface Props {
+  server: string;
+  command: string;
+  onServer(key: string): void;
+  onCommand(command: string): void;
+}
+
+/** Chooses what snapshots run against. */
+export function AgainstPicker({ server, command, onServer, onCommand }: Props) {
+  const entries = useRoute("snapshotServers", {}).data?.servers;
+  const gone = server && server !== typedServer && !entries?.some(({ key }) => key === server);
+  return (
+    <>
+      <label className="picker against">
+        <span className="muted">Against</span>
+        <select value={server} onChange={({ target }) => onServer(target.value)}>
+          <option value="">The server that each names</option>
+          {gone && <option value={server}>{entries ? "An entry that is gone" : ""}</option>}
+          {entries?.map(({ key, label }) => (
+            <option key={key} value={key}>
+              {label}
+            </option>
+          ))}
+          <option value={typedServer}>A command or a URL…</option>
+        </select>
+      </label>
+      {server === typedServer && (
+        <input
+          className="mono against-command"
+          aria-label="Command or URL"
+          placeholder="python /path/to/server.py"
+          spellCheck={false}
+          defaultValue={command}
+          onBlur={({ target }) => onCommand(target.value)}
+          onKeyDown={({ key, currentTarget }) => key === "Enter" && onCommand(currentTarget.value)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,155 @@
+import { Play } from "lucide-react";
+import { call } from "../api/client";
+import { useAction, useRoute } from "../api/hooks";
+import type { Result, RulesFile } from "../api/types.gen";
+import { sentence, shortPath } from "../format";
+import { useKept, useShell } from "../shell/context";
+import { Empty } from "../ui/Empty";
+import { useFileChooser } from "../ui/FileChooser";
+import { Notice } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { SessionPicker } from "../ui/SessionPicker";
+import { tally, Verdict } from "./Verdict";
+
+const example = "rules:\n  - tool_called: search_notes\n  - no_errors: true\n  - max_latency: 2000";
+
+export function Assertions() {
+  const { about, pinned, confirm, copy, report } = useShell();
+  const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
+  const [picked, pick] = useKept<{ over: string; path: string } | null>("checked session", null);
+  const open = pinned ?? newest ?? "";
+  const session = picked?.over === open ? picked.path : open;
+  const [file, setFile] = useKept<RulesFile>("rules file", { path: "", text: "" });
+  const [text, setText] = useKept("rules text", "");
+  const run = useAction("runRules");
+  const unsaved = text !== file.text;
+
+  const start = (rules: RulesFile, on = session) => on && rules.text.trim() && run.mutate({ ...rules, session: on });
+  const take = (rules: RulesFile) => {
+    setFile(rules.path ? rules : { path: "", text: "" });
+    setText(rules.text);
+    start(rules);
+  };
+  const opener = useFileChooser("Open a rules file", (path) => call("openRules", { path }).then(take));
+  const save = (path: string) => call("saveRules", { path, text }).then(take);
+  const saver = useFileChooser("Save the rules", save, { saveAs: "sightglass-rules.yaml" });
+  const replacing = (act: () => unknown) => () =>
+    unsaved && text.trim()
+      ? confirm({
+          title: "Replace these rules?",
+          text: "They have not been saved.",
+          verb: "Replace",
+          act: async () => act(),
+        })
+      : act();
+  const draft = replacing(() => call("draftRules", { session }).then(take, report));
+
+  return (
+    <>
+      <div className="toolbar screen-bar">
+        <SessionPicker
+          label="Session"
+          value={session}
+          onChange={(path) => {
+            pick({ over: open, path });
+            start({ path: file.path, text }, path);
+          }}
+        />
+        <button type="button" className="button" disabled={!session} onClick={draft}>
+          Draft from this session
+        </button>
+        <button type="button" className="button" onClick={replacing(opener.choose)}>
+          Open rules…
+        </button>
+        <button
+          type="button"
+          className="button primary push"
+          disabled={!session || !text.trim()}
+          onClick={() => start({ path: file.path, text })}
+        >
+          <Play /> Run
+        </button>
+      </div>
+      {opener.dialog}
+      {saver.dialog}
+      <div className="checks">
+        <section className="rules-editor" aria-label="Rules file">
+          <div className="actions">
+            <p className="mono muted clip grow" title={file.path}>
+              {shortPath(file.path, about.userHome) || "Not saved yet"}
+              {file.path && unsaved && " (changed)"}
+            </p>
+            <button
+              type="button"
+              className="button small"
+              disabled={!unsaved}
+              onClick={() => (file.path ? save(file.path).catch(report) : saver.choose())}
+            >
+              {file.path ? "Save" : "Save…"}
+            </button>
+          </div>
+          <textarea
+            className="mono"
+            aria-label="Rules"
+            placeholder={example}
+            spellCheck={false}
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </section>
+        <section className="results" aria-label="Results">
+          {run.error ? (
+            <Notice tone="error" banner>
+              <p role="alert">{sentence(run.error.message)}</p>
+            </Notice>
+          ) : run.data ? (
+            <>
+              <div className="actions results-head">
+                <div role="status">
+                  <h2>{tally(run.data.results.map(({ status }) => status))}</h2>
+                </div>
+                <button
+                  type="button"
+                  className="button small push"
+                  disabled={!file.path || unsaved}
+                  title={!file.path || unsaved ? "Save the rules first" : run.data.command}
+                  onClick={() => copy(run.data.command)}
+                >
+                  Copy CLI command
+                </button>
+              </div>
+              <Page>
+                {run.data.results.map((result) => (
+                  <Outcome key={`${result.line} ${result.rule}`} result={result} session={run.variables.session} />
+                ))}
+              </Page>
+            </>
+          ) : (
+            <Empty title={run.isPending ? "Running…" : "Check what an agent did"}>
+              Rules say which tools a session must call, in what order and how fast. Draft them from a session that went
+              well, save them, and run them here or in CI.
+            </Empty>
+          )}
+        </section>
+      </div>
+    </>
+  );
+}
+
+function Outcome({ result, session }: { result: Result; session: string }) {
+  const { openSession } = useShell();
+  return (
+    <article className="outcome" aria-label={result.rule}>
+      <Verdict status={result.status} />
+      <div>
+        <code>{result.rule}</code>
+        <p className="muted">{result.saw}</p>
+      </div>
+      {result.row >= 0 && (
+        <button type="button" className="link" onClick={() => openSession(session, result.row)}>
+          Show the call
+        </button>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,126 @@
+import { TriangleAlert } from "lucide-react";
+import { type FormEvent, Fragment, useState } from "react";
+import { useAction, useRoute } from "../api/hooks";
+import type { SnapshotPlan, SnapshotSuite } from "../api/types.gen";
+import { count, sentence } from "../format";
+import { allGiven, Trust, Values } from "../sessions/ReplayParts";
+import { useKept } from "../shell/context";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+
+/** What the user asked to run. */
+export interface Wish {
+  paths: string[];
+  update: boolean;
+}
+
+interface Props extends Wish {
+  suite: SnapshotSuite;
+  onStarted(): void;
+  onClose(): void;
+}
+
+/** Shows the servers and the calls as they are now, and gets the go-ahead. */
+export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props) {
+  const list = useRoute("snapshots", suite);
+  const plans = list.data?.snapshots.filter(({ path, fault }) => paths.includes(path) && !fault) ?? [];
+  const targets = [...new Map(plans.map(({ target }) => [`${target.source}\n${target.shown}`, target]))];
+  const variables = [...new Map(plans.flatMap((plan) => plan.variables).map((one) => [one.name, one])).values()];
+  const [values, setValues] = useKept<Record<string, string>>(`values for ${suite.path}`, {});
+  const [trusted, setTrusted] = useState<Record<string, string>>({});
+  const run = useAction("runSnapshots");
+  const risky = plans.reduce((sum, plan) => sum + plan.risky, 0);
+  const allTrusted = targets.every(([key, { fromFile, shown }]) => !fromFile || trusted[key] === shown);
+  const error = list.error ?? run.error;
+
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    run.mutate(
+      { ...suite, seals: plans.map(({ seal }) => seal), update, trusted: allTrusted, values },
+      { onSuccess: onStarted, onError: () => list.refetch() },
+    );
+  };
+  const actions = (
+    <>
+      <button type="button" className="button" onClick={onClose}>
+        Cancel
+      </button>
+      <button
+        type="submit"
+        form="run-snapshots"
+        className="button primary"
+        disabled={plans.length === 0 || !allTrusted || !allGiven(variables, values) || run.isPending}
+      >
+        {update ? "Run and update" : "Run"}
+      </button>
+    </>
+  );
+  const what = plans.length === 1 ? plans[0]?.name : count(plans.length, "snapshot");
+  return (
+    <Dialog title={`${update ? "Update" : "Run"} ${what}`} actions={actions} onClose={onClose}>
+      <form id="run-snapshots" className="stack" onSubmit={submit}>
+        {targets.map(([key, target]) => (
+          <Fragment key={key}>
+            <dl className="facts">
+              <dt>Sent to</dt>
+              <dd>
+                <pre>{target.shown}</pre>
+                {target.source && <span className="muted">From {target.source}</span>}
+              </dd>
+            </dl>
+            <Trust
+              target={target}
+              trusted={trusted[key] ?? ""}
+              onTrust={(shown) => setTrusted({ ...trusted, [key]: shown })}
+            />
+          </Fragment>
+        ))}
+        <Calls plans={plans} />
+        <Values variables={variables} given={values} onChange={setValues} />
+        {risky > 0 && (
+          <Notice tone="warn">
+            These are real calls. Not marked read-only, and so able to change things: {risky}.
+          </Notice>
+        )}
+        {update && <Notice tone="info">Only what has changed is rewritten. A run that crashes is never saved.</Notice>}
+        {error && (
+          <Notice tone="error">
+            <p role="alert">{sentence(error.message)}</p>
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}
+
+function Calls({ plans }: { plans: SnapshotPlan[] }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
+    <ul className="planned" aria-label="Calls to send" tabIndex={0}>
+      {plans.map(({ path, name, target, calls }) => (
+        <Fragment key={path}>
+          <li className="actions planned-file">
+            <strong className="clip">{name}</strong>
+            <span className="muted clip">
+              to {target.name}
+              {calls.length === 0 && ", only its definitions"}
+            </span>
+          </li>
+          {calls.map((one, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a call is known by its place
+            <li key={place} className="actions">
+              <span className="planned-title clip">{one.title}</span>
+              {one.count > 1 && <span className="muted number">× {one.count.toLocaleString("en")}</span>}
+              <code className="muted clip grow">{one.arguments}</code>
+              {!one.readOnly && (
+                <span className="risk tone-warn">
+                  <TriangleAlert /> not read-only
+                </span>
+              )}
+            </li>
+          ))}
+        </Fragment>
+      ))}
+    </ul>
+  );
+}

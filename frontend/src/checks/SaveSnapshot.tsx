@@ -1,0 +1,126 @@
+import "./checks.css";
+import { type FormEvent, useState } from "react";
+import { call } from "../api/client";
+import { queries, useAction, useRoute } from "../api/hooks";
+import { count, sentence, shortPath } from "../format";
+import { useShell } from "../shell/context";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import { SessionPicker } from "../ui/SessionPicker";
+import { useChecksTab, useSuitePath } from "./remembered";
+
+interface Props {
+  session: string;
+  onClose(): void;
+  /** Given by the Checks screen, where the session is still to be chosen. It gets the file or folder to show. */
+  onSaved?(suite: string): void;
+}
+
+export function SaveSnapshot({ session: first, onClose, onSaved }: Props) {
+  const { about, show, report } = useShell();
+  const [session, setSession] = useState(first);
+  const [suite, setSuite] = useSuitePath();
+  const [, setTab] = useChecksTab();
+  const draft = useRoute("draftSnapshot", { session, path: suite, replace: false });
+  const [typed, setTyped] = useState<string | null>(null);
+  const path = typed ?? shortPath(draft.data?.path ?? "", about.userHome);
+  const save = useAction("saveSnapshot");
+  const exists = save.data?.exists ?? false;
+  const error = draft.error ?? save.error;
+
+  const type = (text: string) => {
+    setTyped(text);
+    save.reset();
+  };
+  const browse = () =>
+    call("chooseFile", { title: "Save the snapshot", saveAs: path.split(/[\\/]/).pop() }).then(
+      (chosen) => chosen.path && type(chosen.path),
+      report,
+    );
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    save.mutate(
+      { session, path, replace: exists },
+      {
+        onSuccess: (saved) => {
+          if (saved.exists) return;
+          const within = suite && [`${suite}/`, `${suite}\\`].some((folder) => saved.path.startsWith(folder));
+          // The home folder is too large to search for snapshots.
+          const next = within ? suite : saved.folder === about.userHome ? saved.path : saved.folder;
+          onClose();
+          (onSaved ?? setSuite)(next);
+          setTab("Snapshots");
+          show("Checks");
+          queries.invalidateQueries({ queryKey: ["snapshots"] });
+        },
+      },
+    );
+  };
+  const actions = (
+    <>
+      <button type="button" className="button" onClick={onClose}>
+        Cancel
+      </button>
+      <button
+        type="submit"
+        form="save-snapshot"
+        className={`button ${exists ? "danger" : "primary"}`}
+        disabled={!draft.data || draft.isPlaceholderData || !path.trim() || save.isPending}
+      >
+        {exists ? "Replace" : "Save"}
+      </button>
+    </>
+  );
+  return (
+    <Dialog title="Save a snapshot" actions={actions} onClose={onClose}>
+      <form id="save-snapshot" className="snapshot-form" onSubmit={submit}>
+        {onSaved && <SessionPicker label="Session" value={session} onChange={setSession} />}
+        <div className="actions">
+          <label className="picker">
+            <span className="muted">File</span>
+            <input
+              className="mono grow"
+              spellCheck={false}
+              value={path}
+              onChange={({ target }) => type(target.value)}
+            />
+          </label>
+          {about.native && (
+            <button type="button" className="button" onClick={browse}>
+              Browse…
+            </button>
+          )}
+        </div>
+      </form>
+      {error && (
+        <Notice tone="error">
+          <p role="alert">{sentence(error.message)}</p>
+        </Notice>
+      )}
+      {exists && (
+        <Notice tone="warn">
+          <p role="alert">A snapshot of that name exists. Replace it, or change the name.</p>
+        </Notice>
+      )}
+      {draft.isPending && <Notice tone="busy">Reading the session…</Notice>}
+      {draft.data && (
+        <>
+          <p>
+            <strong>
+              {count(draft.data.calls, "call")} and {count(draft.data.tools, "tool")}.
+            </strong>{" "}
+            <span className="muted">
+              Timestamps and ids are normalised, and secrets and home paths are taken out. Read it before you commit it.
+            </span>
+          </p>
+          {draft.data.notes.map((note) => (
+            <Notice key={note} tone="warn">
+              {note}
+            </Notice>
+          ))}
+          <textarea className="mono snapshot-preview" aria-label="Preview" readOnly value={draft.data.preview} />
+        </>
+      )}
+    </Dialog>
+  );
+}

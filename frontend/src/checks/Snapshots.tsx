@@ -1,0 +1,150 @@
+import { Play, Square } from "lucide-react";
+import { useEffect, useState } from "react";
+import { call } from "../api/client";
+import { useRoute } from "../api/hooks";
+import type { SnapshotPlan, SnapshotRuns } from "../api/types.gen";
+import { count, sentence, shortPath } from "../format";
+import { failures, useKept, useRemembered, useShell } from "../shell/context";
+import { Empty } from "../ui/Empty";
+import { useFileChooser } from "../ui/FileChooser";
+import { Page } from "../ui/Page";
+import { AgainstPicker, typedServer } from "./AgainstPicker";
+import { RunSnapshots, type Wish } from "./RunSnapshots";
+import { useSuitePath } from "./remembered";
+import { SaveSnapshot } from "./SaveSnapshot";
+import { differs, type Row, SnapshotRow } from "./SnapshotRow";
+import { tally } from "./Verdict";
+
+function rowOf(plan: SnapshotPlan, runs?: SnapshotRuns): Row {
+  const place = runs?.queue.indexOf(plan.path) ?? -1;
+  if (place >= 0) return { plan, status: place === 0 ? "running" : "waiting" };
+  const result = runs?.results[plan.path];
+  if (result?.seal === plan.seal) return { plan, status: result.status, result };
+  return { plan, status: plan.fault ? "error" : "idle" };
+}
+
+export function Snapshots() {
+  const { about, pinned, copy, report } = useShell();
+  const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
+  const session = pinned && pinned !== failures ? pinned : newest;
+  const [path, setPath] = useSuitePath();
+  const [server, setServer] = useRemembered("snapshots server", "");
+  // A command can hold a secret, and so is not remembered on disk.
+  const [command, setCommand] = useKept("snapshots command", "");
+  const suite = { path, server, command: server === typedServer ? command : "" };
+  const list = useRoute("snapshots", path ? suite : null);
+  const runs = useRoute("snapshotRuns", {}, ({ queue }) => queue.length > 0);
+  const busy = (runs.data?.queue.length ?? 0) > 0;
+  const [wish, setWish] = useState<Wish | null>(null);
+  const [saving, setSaving] = useState(false);
+
+  // The files change with an update, and in the user's editor.
+  const { refetch } = list;
+  const updates = Object.values(runs.data?.results ?? {}).map(({ status, seal }) => status === "updated" && seal);
+  const updated = updates.filter(Boolean).join();
+  useEffect(() => {
+    const reread = () => path && refetch();
+    if (updated) reread();
+    addEventListener("focus", reread);
+    return () => removeEventListener("focus", reread);
+  }, [path, updated, refetch]);
+
+  const open = (typed: string) => call("findSnapshots", { path: typed }).then((found) => setPath(found.path));
+  const folder = useFileChooser("Open a folder of snapshots", open, { folder: true });
+  const file = useFileChooser("Open a snapshot", open);
+  const rows = (!list.error && list.data?.snapshots.map((plan) => rowOf(plan, runs.data))) || [];
+  const runnable = rows.filter(({ plan }) => !plan.fault);
+  const ask = (chosen: Row[], update: boolean) => {
+    refetch();
+    setWish({ paths: chosen.map(({ plan }) => plan.path), update });
+  };
+
+  return (
+    <>
+      <div className="toolbar screen-bar">
+        <button type="button" className="button" disabled={!session} onClick={() => setSaving(true)}>
+          Save a session…
+        </button>
+        <button type="button" className="button" onClick={folder.choose}>
+          Open folder…
+        </button>
+        <button type="button" className="button" onClick={file.choose}>
+          Open file…
+        </button>
+        {path && <AgainstPicker server={server} command={command} onServer={setServer} onCommand={setCommand} />}
+        {busy ? (
+          <button type="button" className="button push" onClick={() => call("stopSnapshots", {}).catch(report)}>
+            <Square /> Stop
+          </button>
+        ) : (
+          <button
+            type="button"
+            className="button primary push"
+            disabled={runnable.length === 0}
+            onClick={() => ask(runnable, false)}
+          >
+            <Play /> Run all…
+          </button>
+        )}
+      </div>
+      {folder.dialog}
+      {file.dialog}
+      {saving && session && <SaveSnapshot session={session} onSaved={setPath} onClose={() => setSaving(false)} />}
+      {wish && (
+        <RunSnapshots
+          {...wish}
+          suite={suite}
+          onClose={() => setWish(null)}
+          onStarted={() => runs.refetch().then(() => setWish(null))}
+        />
+      )}
+      {!path && (
+        <Empty title="Check that a server still answers the same">
+          A snapshot keeps a session's calls and answers in a YAML file. Save one from a session that went well, or open
+          those of a project. Run them here after a change, or in CI.
+        </Empty>
+      )}
+      {list.error && <Empty title="No snapshots to show">{sentence(list.error.message)}</Empty>}
+      {rows.length > 0 && (
+        <section className="results grow" aria-label="Snapshots">
+          <div className="actions results-head">
+            <div role="status">
+              <h2>
+                {rows.every(({ status }) => status === "idle")
+                  ? count(rows.length, "snapshot")
+                  : tally(rows.map(({ status }) => status))}
+              </h2>
+            </div>
+            <p className="mono muted clip grow" title={path}>
+              {shortPath(path, about.userHome)}
+            </p>
+            {rows.filter(differs).length > 1 && (
+              <button
+                type="button"
+                className="button small"
+                disabled={busy}
+                onClick={() => ask(rows.filter(differs), true)}
+              >
+                Update all that differ…
+              </button>
+            )}
+            <button
+              type="button"
+              className="button small"
+              disabled={!list.data?.command}
+              title={list.data?.command}
+              onClick={() => copy(list.data?.command ?? "")}
+            >
+              Copy CLI command
+            </button>
+          </div>
+          <Page>
+            {rows.map((row) => (
+              <SnapshotRow key={row.plan.path} row={row} busy={busy} onRun={(update) => ask([row], update)} />
+            ))}
+          </Page>
+        </section>
+      )}
+    </>
+  );
+}
