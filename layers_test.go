@@ -10,12 +10,12 @@ import (
 // layers lists every package, from the top. docs/architecture.md explains them.
 var layers = [][]string{
 	{"", "cmd/sightglass", "internal/cli", "internal/mcpserver", "app", "app/browser", "app/desktop", "frontend"},
-	{"internal/workspace", "internal/transfer", "internal/demo", "internal/doctor", "internal/diff", "internal/assert", "internal/inbox", "internal/lint", "internal/project", "internal/sarif", "internal/mock", "internal/replay", "internal/golden", "internal/fuzz", "internal/generate"},
+	{"internal/workspace", "internal/transfer", "internal/demo", "internal/doctor", "internal/diff", "internal/assert", "internal/inbox", "internal/lint", "internal/project", "internal/sarif", "internal/mock", "internal/replay", "internal/golden", "internal/fuzz", "internal/generate", "internal/export", "internal/retention"},
 	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
 	{"proxy", "internal/bridge", "internal/record"},
 	{
 		"internal/trace", "internal/jsonrpc", "internal/sse", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
-		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/splice", "internal/tomledit", "internal/yamledit", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/snapshot", "internal/convert", "internal/yamljson", "internal/schema", "internal/version",
+		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/splice", "internal/tomledit", "internal/yamledit", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/snapshot", "internal/convert", "internal/yamljson", "internal/transcript", "internal/schema", "internal/version",
 	},
 }
 

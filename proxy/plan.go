@@ -116,7 +116,7 @@ func (p *plan) conceal(err error) error {
 // describe adds the launch to the options of the trace. The tree is nil if it did not start.
 func (s Stdio) describe(p plan, tree *proctree.Tree) record.Options {
 	o := s.Record
-	o.Env, o.Secrets, o.Header.Transport, o.Header.Notes = p.Env, p.secrets(), "stdio", p.notes
+	o.Env, o.Secrets, o.Header.Transport, o.Header.Notes = p.Env, append(p.secrets(), o.Secrets...), "stdio", p.notes
 	l := &o.Header.Launch
 	*l = trace.Launch{
 		Argv: p.Argv, Program: p.Program, Dir: p.Abs("."),

@@ -8,7 +8,6 @@ mcp-server:
     - python3 -m venv /tmp/venv && . /tmp/venv/bin/activate
     - pip install /tmp/sightglass/integrations/pytest
   script:
-    - mkdir -p reports
     - sightglass verify snapshots --junit reports/verify.xml -- python3 server.py
     - python3 -m pytest --sightglass-traces=traces --junitxml=reports/pytest.xml
     - sightglass check traces/ --junit reports/check.xml

@@ -54,13 +54,13 @@ call() {
   ((code <= worst)) || worst=$((code == 1 ? 1 : 2))
 }
 
-# verify reaches the server through `sightglass run`, which leaves the sessions for check and assert.
+# verify keeps its sessions for check and assert.
 verify() {
-  local worst=0 server=(--split -- "$INPUT_COMMAND")
+  local worst=0 server=("--server=$INPUT_COMMAND")
   [[ -z $INPUT_URL ]] || server=("--url=$INPUT_URL" ${INPUT_BEARER_ENV:+"--bearer-env=$INPUT_BEARER_ENV"})
   call verify "${snapshots[@]}" "--junit=$INPUT_REPORTS/verify.xml" \
     ${INPUT_MODE:+"--mode=$INPUT_MODE"} ${INPUT_TIMEOUT:+"--timeout=$INPUT_TIMEOUT"} \
-    -- "$binary" run "--log-dir=$scratch/sessions" "${server[@]}"
+    "--keep=$scratch/sessions" "${server[@]}"
   section verify "$worst" "$scratch/verify.log"
 }
 

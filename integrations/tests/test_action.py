@@ -141,10 +141,10 @@ def test_a_hostile_input_is_refused_as_text(project: Project, name: str) -> None
 
 
 @pytest.mark.parametrize("command, cause", [("no-such-server", "was not found"), (SHELL + RUNNER, "check its quotes")])
-def test_a_server_that_cannot_start_fails(project: Project, command: str, cause: str) -> None:
+def test_a_server_that_cannot_start_cannot_be_verified(project: Project, command: str, cause: str) -> None:
     step = run_action(project, NOTES | {"command": command})
-    assert_ended(step, 1)
-    assert headings(step)[0] == "verify: failed" and cause in step.summary
+    assert_ended(step, 2)
+    assert headings(step)[0] == "verify: could not run" and cause in step.summary
     assert not list(project.scratch.rglob("spliced"))
 
 

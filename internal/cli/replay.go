@@ -51,7 +51,7 @@ func replayCommand(in *invocation) *cobra.Command {
 			return r.run(cmd.Context(), sessionRef(own), argv)
 		},
 	}
-	r.targetFlags.bind(cmd)
+	r.bind(cmd)
 	flags := cmd.Flags()
 	r.where.bind(flags)
 	flags.BoolVarP(&r.yes, "yes", "y", false, "agree to the server and the calls")

@@ -75,11 +75,12 @@ func (t *targetFlags) given(argv []string) (n int) {
 }
 
 func (t *targetFlags) target(w *workspace.Workspace, argv []string) (_ replay.Target, err error) {
-	if t.given(argv) > 1 {
+	switch {
+	case t.given(argv) > 1:
 		return replay.Target{}, errors.New("give only one of a command after --, --server and --url")
-	} else if t.remote.URL != "" {
+	case t.remote.URL != "":
 		return replay.URL(w, t.remote), nil
-	} else if t.server != "" {
+	case t.server != "":
 		argv, err = w.System.Words(t.server)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,9 +25,9 @@ import (
 type verifyRun struct {
 	*invocation
 	targetFlags
-	mode, format, junit string
-	ignore              []string
-	update              bool
+	mode, format, junit, keep string
+	ignore                    []string
+	update                    bool
 }
 
 type verified struct {
@@ -63,6 +64,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 	flags.StringArrayVar(&v.ignore, "ignore", nil, ignoreHelp)
 	flags.StringVar(&v.format, "format", "text", "what to print: text, json or junit")
 	flags.StringVar(&v.junit, "junit", "", "also write a JUnit report to this `file`")
+	flags.StringVar(&v.keep, "keep", "", "keep the recording of each run in this `folder`")
 	in.reports(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	return cmd
@@ -100,7 +102,7 @@ func (v *verifyRun) run(ctx context.Context, paths, argv []string) error {
 	defer os.RemoveAll(dir)
 	var all []verified
 	for _, file := range files {
-		one, err := v.one(ctx, file, target, golden.Options{Timeout: v.timeout, Update: v.update, System: w.System, Dir: dir})
+		one, err := v.one(ctx, file, target, golden.Options{Timeout: v.timeout, Update: v.update, System: w.System, Dir: dir, Keep: v.keep})
 		if all = append(all, one); err != nil {
 			return err
 		}
@@ -179,7 +181,7 @@ func (v *verifyRun) report(all []verified) (err error) {
 	}
 	if v.junit != "" {
 		var report bytes.Buffer
-		if err := cmp.Or(junit.Write(&report, suite), os.WriteFile(v.junit, report.Bytes(), 0o644)); err != nil {
+		if err := cmp.Or(junit.Write(&report, suite), os.MkdirAll(filepath.Dir(v.junit), 0o700), os.WriteFile(v.junit, report.Bytes(), 0o600)); err != nil {
 			return err
 		}
 	}

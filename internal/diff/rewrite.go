@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +16,7 @@ type Leaf struct {
 	gjson.Result
 	Key     string // the name of the nearest member
 	IsName  bool
+	Decoded bool // it is the text that a blob holds
 	Ignored bool
 	Noise   string // the kind of noise that its key makes it, or ""
 }
@@ -57,7 +59,12 @@ func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) stri
 		}
 		return out.String() + rest
 	}
-	if _, _, isBinary := binary(at, v); v.Type == gjson.String && isBinary {
+	if data, isText, isBinary := binary(at, v); v.Type == gjson.String && isBinary {
+		if isText {
+			if changed := gjson.Parse(with(Leaf{Result: text(data), Decoded: true})).Str; changed != data {
+				return text(base64.StdEncoding.EncodeToString([]byte(changed))).Raw
+			}
+		}
 		return v.Raw
 	}
 	if inner, _, isJSON := carried(v.Str); isJSON {

@@ -120,6 +120,9 @@ func (n *normaliser) said(json string, names ...string) string {
 		return value
 	}
 	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
+		if leaf.Ignored && leaf.Type == gjson.JSON && names[0] != "result" {
+			return leaf.Raw // a definition must stay usable, and comparing ignores it anyway
+		}
 		kind, handle := kindOf(leaf), n.handleIn(leaf)
 		if kind != "" || handle != "" && !strings.HasPrefix(handle, "<<time") && (leaf.Type == gjson.String || leaf.Ignored) {
 			return jsonrpc.Quote(placeholder(leaf.String(), handle, kind))
@@ -127,6 +130,9 @@ func (n *normaliser) said(json string, names ...string) string {
 			return leaf.Raw
 		}
 		text := n.withVariables(leaf.Str, false)
+		if leaf.Decoded {
+			text = n.redactor.String(text)
+		}
 		for _, expression := range n.noise {
 			text = expression.ReplaceAllStringFunc(text, func(found string) string { return placeholder(found, n.handles[found], snapshot.Noise) })
 		}

@@ -45,6 +45,9 @@ func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
 		}
 		return slices.Contains(upkeep, step.Method) || step.Result+step.Error == ""
 	})
+	if end := s.Facts.Ending; end != nil && end.Failed() {
+		notes = append(notes, "The server "+end.String()+" in this session.")
+	}
 	if unfinished > 0 {
 		notes = append(notes, "Left out, since they were cancelled or never answered: "+phrase.Count(unfinished, "call")+".")
 	}

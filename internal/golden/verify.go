@@ -26,6 +26,7 @@ type Options struct {
 	Update  bool
 	System  launch.System // fills the variables
 	Dir     string        // for the files of the run; the caller removes it
+	Keep    string        // a folder for the recording of the run; empty for Dir
 }
 
 // Status is how a snapshot fared.
@@ -86,7 +87,7 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	if err != nil {
 		return err
 	}
-	outcome, err := replay.Run(ctx, script, t, replay.Options{Timeout: o.Timeout, Out: filepath.Join(dir, "run.jsonl")})
+	outcome, err := replay.Run(ctx, script, t, replay.Options{Timeout: o.Timeout, Folder: cmp.Or(o.Keep, dir)})
 	if err != nil {
 		return err
 	}

@@ -62,6 +62,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 		}
 		switch {
 		case ctx.Err() != nil:
+			p.abandoned.Store(true)
 			return m, ctx.Err()
 		case step.Status == session.Cancelled && errors.Is(err, context.DeadlineExceeded):
 			c.cancel()

@@ -39,6 +39,7 @@ type Options struct {
 	// ReadOnly has Run skip each tool that the live server does not mark read-only, whatever the recording says.
 	ReadOnly bool
 	Out      string                // the file to record in; empty for a new session in the library
+	Folder   string                // without Out, takes the place of the library
 	Progress func(done, total int) // may be nil
 }
 
@@ -52,8 +53,9 @@ type Player struct {
 	hello   gjson.Result
 	meta    string // what each request carries in the 2026-07-28 revision; empty before it
 
-	relisted atomic.Int64 // counts the server's list_changed notifications
-	tokens   atomic.Int64
+	relisted  atomic.Int64 // counts the server's list_changed notifications
+	tokens    atomic.Int64
+	abandoned atomic.Bool // a call was given up, so the server may be too busy to end by itself
 
 	mu              sync.Mutex
 	answered        map[int]bool // the script's answers that have been given
@@ -77,7 +79,7 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 	if err := s.Fill(func(string) (string, bool) { return "", false }); err != nil {
 		return nil, err
 	}
-	running, err := t.start(o.Out, s.Secrets())
+	running, err := t.start(o, s.Secrets())
 	if err != nil {
 		return nil, err
 	}

@@ -50,9 +50,9 @@ type process struct {
 	said   strings.Builder // the start of its stderr, for when it could not even record
 }
 
-func (t Target) start(out string, secrets []string) (*process, error) {
+func (t Target) start(o Options, secrets []string) (*process, error) {
 	replay, file := record.NewReplay(t.Name, secrets)
-	path, err := filepath.Abs(cmp.Or(out, filepath.Join(t.w.Sessions, file)))
+	path, err := filepath.Abs(cmp.Or(o.Out, filepath.Join(cmp.Or(o.Folder, t.w.Sessions), file)))
 	if err != nil {
 		return nil, err
 	}
@@ -105,10 +105,10 @@ func (p *Player) close() Outcome {
 	}
 	await(p.client.Written(), time.Second/2)
 	p.pipes.Stdin.Close()
-	if o.Hung || !await(p.tree.Done(), time.Second) {
+	if busy := o.Hung || p.abandoned.Load(); busy || !await(p.tree.Done(), time.Second) {
 		p.tree.Terminate()
 		// The proxy goes on for as long as it has records to write.
-		await(p.tree.Done(), map[bool]time.Duration{true: time.Second / 2, false: 5 * time.Second}[o.Hung])
+		await(p.tree.Done(), map[bool]time.Duration{true: time.Second / 2, false: 5 * time.Second}[busy])
 	}
 	p.tree.End()
 	await(p.logged, time.Second)
