@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/project"
 	"sightglass/internal/replay"
 	"sightglass/internal/trace"
+	"sightglass/internal/workspace"
 )
 
 var snapshotRoutes = []route{
@@ -145,13 +146,13 @@ func (a *App) snapshotTarget(suite snapshotSuite, h trace.Header) (replay.Target
 	case isAddress(command):
 		return replay.URL(a.workspace, auth.Options{URL: command}), nil
 	case command != "":
-		w := *a.workspace
-		w.System = w.Terminal().System // it was typed as for a terminal
+		own := a.workspace // with a terminal's environment, since that is what the command was typed for
+		w := &workspace.Workspace{Home: own.Home, Sessions: own.Sessions, UserHome: own.UserHome, Proxy: own.Proxy, System: own.Terminal().System}
 		argv, err := w.System.Words(command)
 		if err != nil || len(argv) == 0 {
 			return replay.Target{}, fmt.Errorf("cannot read the command %s: check its quotes", command)
 		}
-		return replay.Command(&w, argv), nil
+		return replay.Command(w, argv), nil
 	case suite.Server == "typed":
 		return replay.Target{}, errors.New("type the command or the URL to run it against, and press Enter")
 	case suite.Server != "":

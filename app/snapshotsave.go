@@ -56,12 +56,15 @@ func (a *App) draftSnapshot(s snapshotSaving) (snapshotDraft, error) {
 	}
 	name := generate.FileName(f.Server)
 	path := filepath.Join(folder, name)
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(path); err != nil {
-			return snapshotDraft{path, len(f.Calls), len(f.Tools), notes, jsonrpc.Clip(string(f.Bytes()), maxPreview)}, nil
-		}
+	for n := 2; isTaken(path); n++ {
 		path = filepath.Join(folder, fmt.Sprintf("%s-%d.yaml", strings.TrimSuffix(name, ".yaml"), n))
 	}
+	return snapshotDraft{path, len(f.Calls), len(f.Tools), notes, jsonrpc.Clip(string(f.Bytes()), maxPreview)}, nil
+}
+
+func isTaken(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func isYAML(path string) bool {
@@ -82,7 +85,7 @@ func (a *App) saveSnapshot(s snapshotSaving) (savedSnapshot, error) {
 	if !isYAML(path) {
 		return saved, fmt.Errorf("cannot save %s: a snapshot's name must end in .yaml or .yml", path)
 	}
-	if _, err := os.Lstat(path); err == nil {
+	if isTaken(path) {
 		if text, _ := snapshot.Text(path); !snapshot.Is(text) {
 			return saved, fmt.Errorf("%s exists, and is not a snapshot: choose another name", path)
 		} else if saved.Exists = !s.Replace; saved.Exists {

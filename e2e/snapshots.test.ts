@@ -76,6 +76,32 @@ test("Checks saves a snapshot, runs it, shows a failure in Compare, and updates 
   await look(page, "snapshots-crash");
 });
 
+test("a session's menu saves a snapshot, and a project's command is not started untrusted", async () => {
+  const home = new Home();
+  const agent = await home.record("shop", shop());
+  await use(agent, "hours");
+  await agent.close();
+  home.configure(cursorConfig, {});
+  home.configure("work/.cursor/mcp.json", { shop: shop() });
+  home.write(".sightglass/window.json", JSON.stringify({ projects: [home.path("work")] }));
+  const page = await openWindow(home);
+  const { button } = viewer(page);
+  const dialog = page.getByRole("dialog");
+  await button("Sessions").click();
+  await button("More for this session").click();
+  await page.getByRole("menuitem", { name: /snapshot/ }).click();
+  await dialog.getByLabel("File").fill("~/work/tests/hours.yaml");
+  await text(dialog).toContain("1 call and");
+  await page.keyboard.press("Enter");
+  await button("Run all…").click();
+  const run = dialog.getByRole("button", { name: "Run", exact: true });
+  await text(dialog).toContain("others may have written");
+  expect(await run.isDisabled()).toBe(true);
+  await dialog.getByRole("checkbox").check();
+  await run.click();
+  await text(page.getByRole("article", { name: "hours.yaml" })).toContain("Passed");
+});
+
 test("generate writes a snapshot of server-memory that passes", () => {
   const home = new Home();
   const server = `${import.meta.dirname}/node_modules/.bin/mcp-server-memory`;

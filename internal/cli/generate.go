@@ -182,7 +182,7 @@ func (g *generateRun) print(plan *generate.Plan, counts map[generate.Status]int)
 	}
 	g.out.line(paint(bold, "Saved "+phrase.Count(saved, "call")+" and "+tools+" in "+g.file+"."))
 	if left := len(plan.Calls) - saved; left > 0 {
-		g.note("As comments at the end of the file, for you to take in: %s without an answer.", phrase.Count(left, "call"))
+		g.note("The end of the file has %s without an answer, as comments.", phrase.Count(left, "call"))
 	}
 	if counts[generate.Refused] > 0 {
 		g.note("An error is saved like any answer. For a better test, edit that call's arguments and run `sightglass verify --update`.")

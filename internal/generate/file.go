@@ -23,7 +23,7 @@ func (p *Plan) Write(path string) error {
 		if c.Status == Answered || c.Status == Refused {
 			answered.Calls = append(answered.Calls, c.saved)
 		} else {
-			planned.Calls = append(planned.Calls, c.saved)
+			planned.Calls = append(planned.Calls, c.unanswered())
 		}
 	}
 	var text strings.Builder

@@ -2,11 +2,8 @@
 package generate
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +47,12 @@ type Call struct {
 	Stderr  []string // after a crash or a hang
 
 	saved snapshot.Call
+}
+
+func (c *Call) unanswered() snapshot.Call {
+	call := c.saved
+	call.Asks, call.Result, call.Error = nil, "", ""
+	return call
 }
 
 // A Plan is a snapshot in the making.
@@ -117,73 +120,3 @@ func (p *Plan) nextRun() replay.Options {
 
 // Server returns the name that the server gives itself.
 func (p *Plan) Server() string { return p.file.Server }
-
-// Make makes some of the plan's calls. One that crashes or hangs is left out. The rest then
-// go on in a fresh start, and are at last made again together, as verify will make them.
-func (p *Plan) Make(ctx context.Context, calls []*Call, progress func(*Call)) error {
-	calls = slices.Clone(calls)
-	for from := 0; len(calls) > 0; {
-		lost, err := p.attempt(ctx, calls[from:], progress)
-		switch {
-		case err != nil, lost < 0 && from == 0:
-			return err
-		case lost < 0:
-			from = 0
-		default:
-			from += lost
-			if calls = slices.Delete(calls, from, from+1); from == len(calls) {
-				from = 0
-			}
-		}
-	}
-	return nil
-}
-
-// attempt makes calls in one start of the server, and returns the place of the one that ended it, or -1.
-// It plays them from a snapshot, so that an argument named like a secret is saved as it was made up.
-func (p *Plan) attempt(ctx context.Context, calls []*Call, progress func(*Call)) (lost int, err error) {
-	want, path := p.file, filepath.Join(p.options.Dir, "plan.yaml")
-	for _, c := range calls {
-		c.saved.Asks, c.saved.Result, c.saved.Error = nil, "", ""
-		want.Calls = append(want.Calls, c.saved)
-	}
-	if err := os.WriteFile(path, want.Bytes(), 0o600); err != nil {
-		return 0, err
-	}
-	script, err := replay.Load(path)
-	if err != nil {
-		return 0, err
-	} else if err := script.Fill(golden.Lookup(p.options.System)); err != nil {
-		return 0, err
-	}
-	lost, options := -1, p.nextRun()
-	options.Progress = func(done, total int) {
-		if lost = done - (total - len(calls)); lost >= 0 { // the lists come first
-			progress(calls[lost])
-		}
-	}
-	outcome, err := replay.Run(ctx, script, p.target, options)
-	switch {
-	case err != nil:
-		return 0, err
-	case outcome.Failure != "" && lost < 0:
-		return 0, &replay.HandshakeError{Outcome: outcome}
-	case outcome.Failure != "":
-		c := calls[lost]
-		c.Status, c.Problem, c.Stderr = map[bool]Status{true: Hung, false: Crashed}[outcome.Hung], outcome.Failure, outcome.Stderr
-		return lost, nil
-	}
-	got, err := golden.Replayed(&want, script, outcome, p.options.Rules)
-	if err != nil {
-		return 0, err
-	}
-	for i, c := range calls {
-		c.saved, c.Status, c.Problem = got.Calls[i], Answered, ""
-		if result := gjson.Parse(c.saved.Result); c.saved.Error != "" || result.Get("isError").Bool() {
-			c.Status, c.Problem = Refused, cmp.Or(gjson.Get(c.saved.Error, "message").Str, result.Get("content.0.text").Str)
-		} else if !result.Exists() {
-			return 0, errors.New("the answer to " + c.Step.Name + " was not recorded")
-		}
-	}
-	return -1, nil
-}

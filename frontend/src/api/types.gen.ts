@@ -19,6 +19,10 @@ export interface Routes {
   snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
   stopSnapshots: { request: Record<string, never>; reply: Record<string, never> };
   compareSnapshot: { request: FilePath; reply: FilePair };
+  storage: { request: Record<string, never>; reply: StorageUse };
+  prune: { request: SessionPaths; reply: Pruned };
+  marks: { request: Record<string, never>; reply: SessionMarks };
+  pin: { request: Pinning; reply: Record<string, never> };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
@@ -597,6 +601,11 @@ export interface Peer {
   capabilities: string[];
 }
 
+export interface Pinning {
+  session: string;
+  pinned: boolean;
+}
+
 export interface PlannedCall {
   title: string;
   arguments: string;
@@ -623,6 +632,18 @@ export interface ProblemList {
   reading: boolean;
   live: boolean;
   server: ServerRef;
+}
+
+export interface Pruned {
+  sessions: number;
+  freed: number;
+}
+
+export interface PrunedEntry {
+  path: string;
+  name: string;
+  started: number;
+  size: number;
 }
 
 export interface Recording {
@@ -876,6 +897,15 @@ export interface SessionList {
   unreadable: string[];
 }
 
+export interface SessionMarks {
+  pinned: string[];
+  origins: Record<string, string>;
+}
+
+export interface SessionPaths {
+  paths: string[];
+}
+
 export interface SessionQuery {
   search: string;
   limit: number;
@@ -998,6 +1028,19 @@ export interface StatsBar {
 }
 
 export type Status = "ok" | "broken" | "fixed" | "unchecked";
+
+export interface StorageUse {
+  sessions: number;
+  used: number;
+  limit: number;
+  prunable: number;
+  freed: number;
+  preview: PrunedEntry[];
+  paths: string[];
+  protected: string;
+  over: boolean;
+  error: string;
+}
 
 export interface Subject {
   session: string;

@@ -78,9 +78,7 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
         <Calls plans={plans} />
         <Values variables={variables} given={values} onChange={setValues} />
         {risky > 0 && (
-          <Notice tone="warn">
-            These are real calls. Not marked read-only, and so able to change things: {risky}.
-          </Notice>
+          <Notice tone="warn">These are real calls, and {risky.toLocaleString("en")} of them may change things.</Notice>
         )}
         {update && <Notice tone="info">Only what has changed is rewritten. A run that crashes is never saved.</Notice>}
         {error && (
