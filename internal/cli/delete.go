@@ -39,7 +39,11 @@ func deleteCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if all && len(chosen) > 0 && !in.confirm(yes, fmt.Sprintf("Delete %s from %s?", phrase.Count(len(chosen), "session"), l.Dir)) {
+			what := phrase.Count(len(chosen), "session")
+			if pins, _ := l.Pins(); slices.ContainsFunc(chosen, func(s library.Summary) bool { return pins.Has(&s) }) {
+				what += ", pinned ones too,"
+			}
+			if all && len(chosen) > 0 && !in.confirm(yes, fmt.Sprintf("Delete %s from %s?", what, l.Dir)) {
 				return errors.New("nothing was deleted")
 			}
 			return in.deleteSessions(l, chosen)

@@ -102,7 +102,7 @@ func (r *runner) run(argv []string) error {
 
 func (r *runner) recording(argv []string) (o record.Options, err error) {
 	o = record.Options{
-		Home: r.in.home, LogDir: r.in.logDir, Out: r.out,
+		Home: r.in.home, LogDir: r.in.logDir, Out: r.out, Pruner: pruner(),
 		Header: trace.Header{Name: r.entry.Name, Client: r.entry.Client, URL: r.remote.URL},
 	}
 	o.TakeReplay()
@@ -139,6 +139,7 @@ func (r *runner) server(argv []string, o record.Options) proxy.Stdio {
 }
 
 func (r *runner) stdioToStdio(argv []string, o record.Options) error {
+	o.Pruner = pruner() // a mock comes here too
 	exit, err := r.server(argv, o).Run()
 	if err != nil {
 		redactor := redact.New(redact.Rules{Env: os.Environ()})

@@ -9,18 +9,22 @@ import (
 
 	"sightglass/internal/library"
 	"sightglass/internal/phrase"
+	"sightglass/internal/trace"
 )
 
 type sessionJSON struct {
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`
-	Path    string    `json:"path"`
-	Live    bool      `json:"live"`
-	Client  string    `json:"client"`
-	Started time.Time `json:"started"`
-	Calls   int64     `json:"calls"`
-	Failed  int64     `json:"failed"`
-	Error   string    `json:"error,omitempty"` // why the server failed as a whole
+	ID      string       `json:"id"`
+	Name    string       `json:"name"`
+	Path    string       `json:"path"`
+	Live    bool         `json:"live"`
+	Client  string       `json:"client"`
+	Started time.Time    `json:"started"`
+	Calls   int64        `json:"calls"`
+	Failed  int64        `json:"failed"`
+	Error   string       `json:"error,omitempty"` // why the server failed as a whole
+	Pinned  bool         `json:"pinned"`
+	Origin  trace.Origin `json:"origin,omitempty"`
+	Size    int64        `json:"size"`
 }
 
 func sessionsCommand(in *invocation) *cobra.Command {
@@ -51,15 +55,28 @@ func sessionsCommand(in *invocation) *cobra.Command {
 
 func (in *invocation) printSessions(l *library.Library, search string) error {
 	list, rows := []sessionJSON{}, [][]span{}
+	pins, err := l.Pins()
+	if err != nil {
+		in.warn("%v", err)
+	}
 	matches := library.Matching(search)
 	for s := range l.All() {
 		if !matches(s) {
 			continue
 		}
-		list = append(list, sessionJSON{s.ID, s.Name, s.Path, s.Live, s.Client, s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble()})
-		state := paint(red, s.Trouble())
+		list = append(list, sessionJSON{s.ID, s.Name, s.Path, s.Live, s.Client, s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble(), pins.Has(s), s.Origin, s.Size})
+		state := plain("")
+		if s.Trouble() != "" {
+			state = paint(red, s.Trouble())
+		}
 		if s.Live {
 			state = paint(green, "live")
+		}
+		if pins.Has(s) {
+			state.text = strings.TrimSuffix("pinned, "+state.text, ", ")
+		}
+		if s.Origin != "" {
+			state.text = strings.TrimSuffix(string(s.Origin)+", "+state.text, ", ")
 		}
 		rows = append(rows, []span{
 			plain(s.ID), paint(bold, s.Name), plain(library.ClientName(s.Client, s.Facts.Client.Name)), plain(s.Started.Local().Format(time.DateTime)),

@@ -3,6 +3,8 @@ package home
 
 import (
 	"errors"
+	"fmt"
+	"hash/fnv"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -53,6 +55,13 @@ func (d Dir) Backups() string { return filepath.Join(string(d), "backups") }
 
 // Cache is the folder of derived data, which can be deleted at any time.
 func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
+
+// Pruning is the path, less its extension, of the files by which processes take turns to prune a folder.
+func (d Dir) Pruning(folder string) string {
+	sum := fnv.New32a()
+	sum.Write([]byte(folder))
+	return filepath.Join(d.Cache(), fmt.Sprintf("prune-%x", sum.Sum32()))
+}
 
 // Settings is the path of the optional settings file.
 func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml") }

@@ -41,13 +41,16 @@ type Options struct {
 	// Observe, if set, is shown each line that passed between the two sides, some
 	// time after it did. It must not keep the line, nor call the Recorder.
 	Observe func(from trace.Side, line string)
+	// Pruner is the command that prunes the folder of sessions, given --home and --log-dir.
+	// If it is set, the Recorder starts it now and then, apart from this process.
+	Pruner []string
 
 	sink trace.Sink // stands in for the file, in tests
 }
 
 // prepare reads the settings and returns a scribe for a new trace, and who
 // writes it. It may touch the disk, so it runs beside the traffic and not before it.
-func (o Options) prepare() (*scribe, trace.Recorder) {
+func (o Options) prepare() (*scribe, trace.Recorder, *tidier) {
 	h := o.Header
 	s := settings.Default()
 	dir, homeErr := home.Find(o.Home)
@@ -89,7 +92,7 @@ func (o Options) prepare() (*scribe, trace.Recorder) {
 			return nil, homeErr
 		}
 		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
-	}), redactor, s), h.Recorder
+	}), redactor, s), h.Recorder, o.newTidier(s.Retention)
 }
 
 // WithSecrets returns rules that also redact the given values.

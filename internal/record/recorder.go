@@ -114,12 +114,20 @@ func (r *Recorder) run(o Options) {
 		}
 	}()
 	var s *scribe
-	r.queue.onDisk(func() { s, r.identity = o.prepare() })
-	s.observe = o.Observe
+	var tidy *tidier
+	r.queue.onDisk(func() { s, r.identity, tidy = o.prepare() })
+	s.observe, s.warn = o.Observe, o.Warn
+	defer time.AfterFunc(firstLook, func() { tidy.look(0) }).Stop()
 	r.hold.Store(int64(s.framers[whole].hold))
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.write(s, b)
+		if s.out.Full() {
+			r.trouble("the session has reached " + s.limitName())
+		}
+		if !last {
+			tidy.grown(s.out.Size())
+		}
 		if len(b.events) > 0 && !b.holds(flushAt/4) && !last {
 			time.Sleep(gather)
 		}
@@ -128,6 +136,7 @@ func (r *Recorder) run(o Options) {
 	s.finish(now)
 	r.ending.Error, r.ending.Remote = s.redactor.String(r.ending.Error), o.Header.URL != ""
 	r.onDisk(func() error { return s.out.Close(now, r.ending) })
+	r.queue.onDisk(func() { tidy.look(s.out.Size()) })
 }
 
 func (r *Recorder) write(s *scribe, b *batch) {

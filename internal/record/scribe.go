@@ -25,18 +25,21 @@ const (
 
 // A scribe turns the bytes of a session's streams into records.
 type scribe struct {
-	out      *trace.Writer
-	redactor *redact.Redactor
-	capture  trace.Capture
-	limit    int
-	observe  func(trace.Side, string) // may be nil
-	framers  [streams]framer
-	logs     [streams]redact.Lines
-	checked  [streams]int64 // the size at which a partial line was last found incomplete
+	out          *trace.Writer
+	redactor     *redact.Redactor
+	capture      trace.Capture
+	limit        int
+	sessionLimit int64
+	warn         func(string)
+	observe      func(trace.Side, string) // may be nil
+	framers      [streams]framer
+	logs         [streams]redact.Lines
+	checked      [streams]int64 // the size at which a partial line was last found incomplete
 }
 
 func newScribe(out *trace.Writer, redactor *redact.Redactor, s settings.Settings) *scribe {
 	w := &scribe{out: out, redactor: redactor, capture: s.Capture, limit: int(s.PayloadLimit)}
+	w.limitTo(s.Retention.SessionLimit)
 	for i := range w.framers {
 		// A small limit does not lower this: a message's metadata can lie anywhere in it.
 		w.framers[i].hold = max(w.limit, settings.DefaultPayloadLimit) + margin
@@ -96,6 +99,7 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 		l.data = bytes.TrimRight(l.data, "\r")
 		l.size = int64(len(l.data))
 	}
+	s.economize(l.size, at)
 	r := trace.Record{Time: at, Size: l.size, From: stream.side(), Blocked: stream == Blocked, Injected: stream == Injected}
 	if o := l.origin; o != nil {
 		r.Conn, r.Exchange, r.Redelivered = o.Conn, o.Exchange, o.Redelivered

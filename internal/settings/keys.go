@@ -62,6 +62,21 @@ var Keys = []Key{
 		read:  func(s *Settings, v *yaml.Node) error { return readSwitch(&s.HomePaths, v) },
 	},
 	{
+		Name: "retention.max_size", About: "prune the oldest sessions when all take more than this",
+		Value: func(s Settings) any { return limitText(s.Retention.MaxSize) },
+		read:  func(s *Settings, v *yaml.Node) error { return readLimit(&s.Retention.MaxSize, v, 1) },
+	},
+	{
+		Name: "retention.max_age", About: "prune sessions older than this",
+		Value: func(s Settings) any { return ageText(s.Retention.MaxAge) },
+		read:  readMaxAge,
+	},
+	{
+		Name: "retention.session_limit", About: "how large one session may grow",
+		Value: func(s Settings) any { return limitText(s.Retention.SessionLimit) },
+		read:  func(s *Settings, v *yaml.Node) error { return readLimit(&s.Retention.SessionLimit, v, smallestSession) },
+	},
+	{
 		Name: "price_per_million_tokens", About: "US dollars, for estimates of cost",
 		Value: func(s Settings) any { return s.Price },
 		read:  readPrice,

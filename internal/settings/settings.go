@@ -33,6 +33,7 @@ type Settings struct {
 	Fields       []string
 	Patterns     []*regexp.Regexp
 	HomePaths    bool // replace the home folder by ~ in recordings
+	Retention    Retention
 
 	Price      float64       // US dollars for a million tokens
 	Slow       time.Duration // a call that takes this long is slow
@@ -49,7 +50,11 @@ type Settings struct {
 
 // Default returns the settings that apply with no file.
 func Default() Settings {
-	return Settings{Capture: trace.Full, PayloadLimit: DefaultPayloadLimit, Price: 3, Slow: time.Second, Theme: "system"}
+	return Settings{
+		Capture: trace.Full, PayloadLimit: DefaultPayloadLimit, Price: 3, Slow: time.Second, Theme: "system",
+		// Age alone fills no disk, so nothing is deleted for it unless the user asks.
+		Retention: Retention{MaxSize: 5 << 30, SessionLimit: 1 << 30},
+	}
 }
 
 // Load reads the file at path, which need not exist. With an error it still
@@ -113,12 +118,19 @@ func (s *Settings) section(node *yaml.Node, prefix string) error {
 			errs = append(errs, s.section(value, "redact."))
 			continue
 		}
+		if fold(prefix+key.Value) == "retention" {
+			if err := s.section(value, "retention."); err != nil {
+				s.Faults, s.Retention.Doubt = append(s.Faults, err.Error()), err
+			}
+			continue
+		}
 		if value.Tag == "!!null" {
 			continue
 		}
 		k, err := Find(prefix + key.Value)
 		if err != nil {
 			s.Unknown = append(s.Unknown, fmt.Sprintf("line %d: %q is not a setting", key.Line, key.Value))
+			s.doubt(prefix+key.Value, s.Unknown[len(s.Unknown)-1])
 			continue
 		}
 		if err = k.read(s, value); err == nil {
@@ -128,6 +140,7 @@ func (s *Settings) section(node *yaml.Node, prefix string) error {
 			errs = append(errs, err)
 		} else {
 			s.Faults = append(s.Faults, err.Error())
+			s.doubt(k.Name, err.Error())
 		}
 	}
 	return errors.Join(errs...)

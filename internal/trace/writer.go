@@ -34,6 +34,8 @@ type Writer struct {
 	written int64 // lines on disk after the header
 	lost    int64 // all records lost
 	gap     gap   // those that no gap line on disk reports yet
+	size    int64 // bytes on disk after the header
+	limit   limit
 
 	buf     []byte
 	pending []gap // one for each line in buf: what is lost if that line is
@@ -57,14 +59,21 @@ func (w *Writer) Add(r *Record) {
 	w.addGap()
 	w.seq++
 	r.Seq = w.seq
-	w.buf = w.enc.append(w.buf, r)
-	w.pending = append(w.pending, gap{count: 1, since: r.Time})
+	start := len(w.buf)
+	if w.buf = w.enc.append(w.buf, r); !w.withhold(r, start) {
+		w.pending = append(w.pending, gap{count: 1, since: r.Time})
+	}
 }
 
 // Lose notes that n records, which would have come next, were never added.
 func (w *Writer) Lose(n int64, at time.Time, cause string) {
 	w.seq += n
 	w.lost += n
+	if w.limit.full {
+		w.drop(0)
+		w.limit.lose(n, w.seq, at)
+		return
+	}
 	w.owe(gap{n, at, cause})
 }
 
@@ -80,10 +89,17 @@ func (w *Writer) addGap() {
 	if w.gap.count == 0 {
 		return
 	}
-	// A gap takes the number of the last record that it stands for.
-	w.buf = w.enc.append(w.buf, &Record{Seq: w.seq, Time: w.gap.since, Type: Gap, Lost: w.gap.count, Text: w.gap.cause})
-	w.pending = append(w.pending, w.gap)
-	w.gap = gap{}
+	// Records held past the limit could not follow a gap with a later number.
+	w.drop(0)
+	w.gap.count += w.limit.dropped.count
+	w.bufferGap(w.gap, w.seq)
+	w.gap, w.limit.dropped = gap{}, gap{}
+}
+
+// bufferGap takes the number of the last record that the gap stands for.
+func (w *Writer) bufferGap(g gap, seq int64) {
+	w.buf = w.enc.append(w.buf, &Record{Seq: seq, Time: g.since, Type: Gap, Lost: g.count, Text: g.cause})
+	w.pending = append(w.pending, g)
 }
 
 // Buffered returns the number of bytes that the next Flush will write.
@@ -117,7 +133,7 @@ func (w *Writer) write() (int, error) {
 		return 0, err
 	}
 	n, err := w.writeLines(w.buf)
-	if err != nil {
+	if w.size += int64(n); err != nil {
 		return bytes.Count(w.buf[:n], []byte("\n")), err
 	}
 	return len(w.pending), nil
@@ -163,6 +179,7 @@ func (w *Writer) writeLines(lines []byte) (int, error) {
 // Close writes the last line. If the disk is still full, the newest records
 // make room for it, so that the trace can say that something is missing.
 func (w *Writer) Close(at time.Time, e Ending) error {
+	w.release()
 	err := w.Flush()
 	last := w.writeEnd(at, e)
 	if last != nil && w.started && w.makeRoom(at, Cause(last)) {
