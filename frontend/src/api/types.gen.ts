@@ -19,6 +19,10 @@ export interface Routes {
   snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
   stopSnapshots: { request: Record<string, never>; reply: Record<string, never> };
   compareSnapshot: { request: FilePath; reply: FilePair };
+  exportFormats: { request: SessionRef; reply: ExportFormatList };
+  exportText: { request: ExportChoice; reply: Exported };
+  exportFile: { request: ExportToFile; reply: Exported };
+  exportSpans: { request: ExportToCollector; reply: Exported };
   storage: { request: Record<string, never>; reply: StorageUse };
   prune: { request: SessionPaths; reply: Pruned };
   marks: { request: Record<string, never>; reply: SessionMarks };
@@ -455,6 +459,46 @@ export interface Evidence {
   seq: number;
   row: number;
   text: string;
+}
+
+export interface ExportChoice {
+  session: string;
+  format: string;
+  filter: string;
+  payloads: boolean;
+}
+
+export interface ExportFormat {
+  name: string;
+  about: string;
+  file: string;
+}
+
+export interface ExportFormatList {
+  formats: ExportFormat[];
+}
+
+export interface ExportToCollector {
+  session: string;
+  format: string;
+  filter: string;
+  payloads: boolean;
+  endpoint: string;
+  header: string;
+}
+
+export interface ExportToFile {
+  session: string;
+  format: string;
+  filter: string;
+  payloads: boolean;
+  path: string;
+}
+
+export interface Exported {
+  calls: number;
+  text: string;
+  where: string;
 }
 
 export interface FailureGroup {

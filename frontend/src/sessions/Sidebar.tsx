@@ -1,5 +1,5 @@
-import { CircleX, Inbox, Layers, Search } from "lucide-react";
-import { useState } from "react";
+import { CircleX, Inbox, Layers, Pin, Search } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { clock, count, day, duration } from "../format";
@@ -25,7 +25,9 @@ function groupBy(items: SessionItem[], key: (item: SessionItem) => string): [str
 export function Sidebar({ current, merged, onOpen }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(pageOfSessions);
-  const { data: list } = useRoute("sessions", { search, limit });
+  const { data: list, dataUpdatedAt } = useRoute("sessions", { search, limit });
+  const { data: marks, refetch } = useRoute("marks", {});
+  useEffect(() => void (dataUpdatedAt && refetch({ cancelRefetch: false })), [dataUpdatedAt, refetch]);
   const causes = useRoute("failures", {}).data?.groups.length ?? 0;
   const sessions = [...(list?.sessions ?? [])].sort((a, b) => Number(b.live) - Number(a.live));
   const together = groupBy(
@@ -91,6 +93,8 @@ export function Sidebar({ current, merged, onOpen }: Props) {
                 <Item
                   key={item.path}
                   item={item}
+                  pinned={marks?.pinned.includes(item.path) ?? false}
+                  origin={marks?.origins[item.path]}
                   current={item.path === current && !together.some(([, servers]) => mergedIn(servers))}
                   onOpen={() => onOpen(item.path, false)}
                 />
@@ -117,7 +121,15 @@ export function Sidebar({ current, merged, onOpen }: Props) {
   );
 }
 
-function Item({ item, current, onOpen }: { item: SessionItem; current: boolean; onOpen(): void }) {
+interface ItemProps {
+  item: SessionItem;
+  pinned: boolean;
+  origin: string | undefined;
+  current: boolean;
+  onOpen(): void;
+}
+
+function Item({ item, pinned, origin, current, onOpen }: ItemProps) {
   return (
     <button
       type="button"
@@ -129,13 +141,14 @@ function Item({ item, current, onOpen }: { item: SessionItem; current: boolean; 
       <span className="session-name">
         {item.live && <span className="dot live" />}
         <span className="clip">{item.name}</span>
+        {pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} />}
       </span>
       <span className="session-failures tone-error">
         {(item.failed > 0 || item.trouble) && <CircleX />}
         {item.trouble ? "failed" : item.failed > 0 && `${item.failed.toLocaleString("en")} failed`}
       </span>
       <span className="session-about muted">
-        <span className="clip">{item.client}</span>
+        <span className="clip">{[origin, item.client].filter(Boolean).join(" · ")}</span>
         <span className="number">
           {clock(item.started).slice(0, 5)}
           {item.lasted >= 0 && ` · ${duration(item.lasted)}`}

@@ -6,6 +6,7 @@ import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
 import { AgentAccess } from "./AgentAccess";
 import { useShell } from "./context";
+import { Storage } from "./Storage";
 
 interface Setting {
   name: string;
@@ -40,6 +41,21 @@ const groups: Record<string, Setting[]> = {
     },
     { name: "redact.home_paths", label: "Write ~ for my home folder", kind: "switch" },
   ],
+  Storage: [
+    {
+      name: "retention.max_size",
+      label: "Most for all sessions",
+      kind: "text",
+      hint: "Such as 2GiB, or off. Past this, the oldest are deleted.",
+    },
+    { name: "retention.max_age", label: "Delete sessions older than", kind: "text", hint: "Such as 90d, or off." },
+    {
+      name: "retention.session_limit",
+      label: "Most for one session",
+      kind: "text",
+      hint: "Near this, long messages are truncated. At it, only the ending is added.",
+    },
+  ],
   Viewer: [
     { name: "theme", label: "Theme", kind: { system: "As the system", light: "Light", dark: "Dark" } },
     { name: "slow", label: "A call is slow from", kind: "text", hint: "Such as 500ms or 2s." },
@@ -70,11 +86,14 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
             {members.map((setting) => (
               <Field key={setting.name} setting={setting} values={settings.values[setting.name] ?? []} />
             ))}
+            {title === "Storage" && (
+              <Storage limits={JSON.stringify([settings.error, members.map(({ name }) => settings.values[name])])} />
+            )}
           </section>
         ))}
       <AgentAccess />
       <p className="muted">
-        Capture and redaction apply from a server's next start. Settings are saved in{" "}
+        Capture, redaction and the most for one session apply from a server's next start. Settings are saved in{" "}
         <code>{shortPath(settings?.path ?? "", userHome)}</code>
       </p>
     </Dialog>
