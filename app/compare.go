@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"sightglass/internal/diff"
+	"sightglass/internal/golden"
+	"sightglass/internal/project"
 )
 
 // comparisons holds the one comparison that is on screen.
@@ -80,11 +84,32 @@ func (a *App) startComparison(q compareQuery) (*comparison, error) {
 				c.err = fmt.Errorf("internal error: %v", fault)
 			}
 		}()
-		if c.Comparison, c.err = diff.Compare(ctx, q.Before, q.After, o); c.err == nil {
+		paths := [2]string{q.Before, q.After}
+		if o.Rows == nil {
+			paths, c.err = a.alike(paths)
+		}
+		if c.err != nil {
+			return
+		}
+		if c.Comparison, c.err = diff.Compare(ctx, paths[0], paths[1], o); c.err == nil {
 			c.beyond = listBeyondCalls(c.Comparison)
 		}
 	}()
 	return c, nil
+}
+
+// alike normalises a session that is compared with a snapshot, by the rules of that snapshot's project.
+func (a *App) alike(paths [2]string) ([2]string, error) {
+	file, err := project.Find(filepath.Dir(paths[0]))
+	if err == nil && file.Path == "" {
+		file, err = project.Find(filepath.Dir(paths[1]))
+	}
+	var rules golden.Rules
+	if err == nil {
+		rules, err = golden.RulesOf(file, a.workspace.System)
+	}
+	// A fault in the rules matters only if they are needed.
+	return golden.Alike(paths, rules, func() (string, error) { return a.uploads(), errors.Join(err, os.MkdirAll(a.uploads(), 0o700)) })
 }
 
 type compareSummary struct {
