@@ -39,6 +39,8 @@ type App struct {
 
 	verdicts    verdicts
 	comparisons comparisons
+	replays     replays
+	snapshots   snapshots
 	rulesFiles  sync.Map // the bytes of each, as it was opened or saved
 
 	signIns     signIns
