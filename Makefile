@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-wine lint lint-integrations format generate bench screenshot cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-wine lint lint-integrations format generate fuzz bench screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -98,6 +98,9 @@ format: frontend/node_modules/.stamp
 
 generate:
 	UPDATE=1 go test $$(git grep -l --untracked '^func TestGenerated' | xargs dirname | sort -u | sed 's|^|./|') -run '^TestGenerated'
+
+fuzz:
+	tools/fuzz.sh
 
 cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
