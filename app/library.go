@@ -10,9 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"sightglass/internal/convert"
 	"sightglass/internal/library"
+	"sightglass/internal/redact"
 	"sightglass/internal/safewrite"
 	"sightglass/internal/session"
+	"sightglass/internal/settings"
 )
 
 type sessionQuery struct {
@@ -112,6 +115,7 @@ func (a *App) deleteSessions(d deletion) (none, error) {
 
 // openTrace lets the page read a file from outside the folder, and returns its path.
 func (a *App) openTrace(file filePath) (filePath, error) {
+	convert.RedactWith(a.redactionRules)
 	path := a.typedPath(file.Path)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return filePath{}, fmt.Errorf("cannot read %s: it is not a file", path)
@@ -125,13 +129,19 @@ func (a *App) openTrace(file filePath) (filePath, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.summary(path); !known {
-		s.opened = slices.Insert(s.opened, 0, library.Summary{ID: h.ID, Name: h.Name, Client: h.Client, Path: path, Started: h.Time})
+		s.opened = slices.Insert(s.opened, 0, library.Summary{ID: h.ID, Name: h.Name, Client: h.Client, Path: path, Started: h.Time, Origin: h.Origin})
 	}
 	// It may have been written again since it was last open.
 	s.drop(func(r *reading) bool { return r.Path == path && !r.Live })
 	a.changes.bump(&a.changes.now.Open)
 	a.changes.bump(&a.changes.now.Library)
 	return filePath{path}, nil
+}
+
+// redactionRules are the user's own, as far as they can be read.
+func (a *App) redactionRules() redact.Rules {
+	s, _ := settings.Load(a.workspace.Home.Settings())
+	return s.Rules(a.workspace.UserHome, nil)
 }
 
 // maxUpload bounds a dropped file. A larger one is opened by its path, and never held whole.

@@ -38,6 +38,7 @@ type evidence struct {
 
 	records    int64
 	nameHidden bool
+	nameless   bool          // a call's tool was not captured
 	refusal    *session.Call // the first error in reply to no known request, such as a parse error
 }
 
@@ -114,6 +115,7 @@ func (e *evidence) count(r *request, blocked bool) {
 		e.byName[r.Name], e.tools = t, append(e.tools, t)
 	}
 	e.steps++
+	e.nameless = e.nameless || r.Name == "" && r.Payload != trace.Whole && e.Header.Source != ""
 	if t.calls++; blocked {
 		t.blocked++
 	}
@@ -126,12 +128,18 @@ func (e *evidence) whatIsMissing() string {
 		return "the recording lost " + phrase.Count(e.Lost, "record")
 	case e.Damaged > 0:
 		return "the trace has " + phrase.Count(e.Damaged, "damaged line")
-	case e.Ending == nil && !e.Live:
+	case len(e.Others) > 0:
+		return "the file holds other sessions too; import it, and name one"
+	case e.Header.Incomplete != "":
+		return "its recorder marked it as incomplete"
+	case e.Ending == nil && !e.Live && !e.Header.Lacks(trace.NoEnding):
 		return "the trace has no ending, so it may be cut short"
 	case e.Ending != nil && (e.Ending.Lost > 0 || e.Ending.Records > e.records):
 		return "some records are missing from the trace"
 	case e.nameHidden:
 		return "a tool's name was redacted"
+	case e.Header.Lacks(trace.NoRequests):
+		return "the client's messages were not captured"
 	}
 	return ""
 }
@@ -148,6 +156,14 @@ func (e *evidence) unlessMissing(r Result) Result {
 		r.Saw += " (the session is still running)"
 	}
 	return r
+}
+
+// unlessNameless is unlessMissing for a result that depends on which tools were called.
+func (e *evidence) unlessNameless(r Result) Result {
+	if e.nameless {
+		return skip(noRow, "the names of the tools that were called were not captured")
+	}
+	return e.unlessMissing(r)
 }
 
 // calls returns how often a tool was called, where first, and both in words.

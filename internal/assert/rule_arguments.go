@@ -44,9 +44,9 @@ var toolCalledWith = kind{"tool_called_with", "{tool: search, args: {query: invo
 				case Skipped:
 					return skip(best.Row, saw+", but "+best.Saw)
 				case Failed:
-					return e.unlessMissing(fail(best.Row, saw+"; in the first call "+best.Saw))
+					return e.unlessNameless(fail(best.Row, saw+"; in the first call "+best.Saw))
 				}
-				return e.unlessMissing(fail(noRow, saw+e.instead()))
+				return e.unlessNameless(fail(noRow, saw+e.instead()))
 			},
 		}
 	}), nil

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sightglass/internal/session"
+	"sightglass/internal/trace"
 )
 
 var maxLatency = kind{"max_latency", "500", func(value *node) ([]Rule, error) {
@@ -37,9 +38,12 @@ func (l *latencies) add(c *session.Call) {
 }
 
 func (l *latencies) within(limit time.Duration, e *evidence) Result {
+	if e.Header.Lacks(trace.NoTimes) {
+		return skip(noRow, "times were not captured")
+	}
 	timed := pass(noRow, "no tool call reached the server")
 	if c := l.slowest; c != nil {
-		if timed = pass(c.Index, "the slowest tool call, "+c.Name+", took "+milliseconds(l.longest)+" ms"); c.Status == session.Cancelled {
+		if timed = pass(c.Index, "the slowest tool call, "+c.Title()+", took "+milliseconds(l.longest)+" ms"); c.Status == session.Cancelled {
 			timed.Saw += " until it was cancelled"
 		}
 	}
@@ -52,7 +56,7 @@ func (l *latencies) within(limit time.Duration, e *evidence) Result {
 	}
 	// A call whose last message is an answer may be waiting for the user.
 	if waited := e.Last.Sub(c.Start) - c.Wait; waited > limit && (c.Task != "" || c.Parts[len(c.Parts)-1].Role != session.Answered) {
-		return e.unlessMissing(fail(c.Index, c.Name+" had no answer after "+milliseconds(waited)+" ms"))
+		return e.unlessMissing(fail(c.Index, c.Title()+" had no answer after "+milliseconds(waited)+" ms"))
 	}
-	return skip(c.Index, c.Name+" has no answer, so its time is unknown")
+	return skip(c.Index, c.Title()+" has no answer, so its time is unknown")
 }

@@ -32,6 +32,8 @@ func checkRetries() check {
 			switch {
 			case repeats.count > 0:
 				return fail(repeats.first.Index, phrase.Count(repeats.count, "call")+" repeated the arguments of an earlier one, starting with "+repeats.first.Name)
+			case alike.count > 0 && e.nameless:
+				return e.unlessNameless(Result{})
 			case alike.count > 0:
 				return skip(alike.first.Index, alike.first.Name+" was called again, and its arguments were redacted or not captured whole")
 			}

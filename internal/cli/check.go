@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -88,23 +88,20 @@ func (c *checkOptions) run(flags *pflag.FlagSet, ref string) error {
 
 	var all []checked
 	var unread []error
+	failures := make([]error, len(paths))
 	bar := c.startProgress("Checking")
-	for _, path := range paths {
-		if result, err := c.check(path); err == nil {
-			all = append(all, result)
-		} else {
-			unread = append(unread, err)
-		}
+	for i, path := range paths {
+		var results []checked
+		results, failures[i] = c.check(path, folder)
+		all = append(all, results...)
 	}
 	bar.stop()
 	// Other files may share a folder with traces. A trace that cannot be read is never passed over.
-	unread = slices.DeleteFunc(unread, func(err error) bool {
-		foreign := folder && (errors.Is(err, trace.ErrNotTrace) || errors.Is(err, trace.ErrEmpty))
-		if foreign {
-			c.warn("%v", err)
+	for i, err := range failures {
+		if err != nil && (!folder || !c.passOver(paths[i], err)) {
+			unread = append(unread, err)
 		}
-		return foreign
-	})
+	}
 	if len(all) == 0 {
 		return cmp.Or(append(unread, fmt.Errorf("there are no traces in %s", ref))...)
 	}
@@ -181,12 +178,7 @@ func (c *checkOptions) findTraces(ref string) (paths []string, folder bool, err 
 	if info, failure := os.Stat(ref); failure != nil || !info.IsDir() {
 		return nil, false, err
 	}
-	entries, err := os.ReadDir(ref)
-	for _, entry := range entries {
-		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".jsonl" {
-			paths = append(paths, filepath.Join(ref, entry.Name()))
-		}
-	}
+	paths, err = traceFiles(ref)
 	return paths, true, err
 }
 
@@ -196,7 +188,7 @@ func (c *checkOptions) vetOutputs(traces []string) error {
 		target, missing := os.Stat(output)
 		if missing == nil && slices.ContainsFunc(append(slices.Clip(traces), c.Baseline), func(path string) bool {
 			info, err := os.Stat(path)
-			return err == nil && os.SameFile(info, target)
+			return err == nil && os.SameFile(info, target) && holdsSession(path)
 		}) {
 			return fmt.Errorf("%s is a trace that is being checked: write the report to another file", output)
 		}
@@ -204,7 +196,17 @@ func (c *checkOptions) vetOutputs(traces []string) error {
 	return nil
 }
 
-func (c *checkOptions) check(path string) (result checked, err error) {
+// holdsSession is false for an earlier report, which may lie in the folder that is checked.
+func holdsSession(path string) bool {
+	s, err := session.Open(path, session.Observer{})
+	if err == nil {
+		s.Close()
+	}
+	return !errors.Is(err, trace.ErrNotTrace) && !errors.Is(err, trace.ErrEmpty)
+}
+
+// check judges every session in a file. A snapshot is no recording, so it counts only if it was named.
+func (c *checkOptions) check(path string, inFolder bool) (all []checked, err error) {
 	var checker *lint.Checker
 	if path == "-" {
 		path = ""
@@ -213,9 +215,21 @@ func (c *checkOptions) check(path string) (result checked, err error) {
 		checker, err = lint.Open(path, c.Options, session.Observer{})
 	}
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 	defer checker.Close()
-	err = checker.ReadAll()
-	return checked{checker.Header.ID, checker.Header.Name, path, checker.Live, checker.Report()}, err
+	if inFolder && checker.Header.Origin == trace.FromSnapshot {
+		return nil, nil
+	}
+	for one, others := checker, checker.Others; ; others = others[1:] {
+		if err := one.ReadAll(); err != nil {
+			return all, err
+		}
+		if all = append(all, checked{one.Header.ID, one.Header.Name, path, one.Live, one.Report()}); len(others) == 0 {
+			return all, nil
+		}
+		if one, err = lint.Read(bytes.NewReader(others[0]), checker.Path, c.Options); err != nil {
+			return all, err
+		}
+	}
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	sessionHelp = "SESSION is an id or the start of one, a server's name (its newest session), a trace file, or - for\n" +
-		"standard input. Left out, it is the newest session."
+		"standard input. The file may be another tool's. Left out, it is the newest session."
 	standardInput = "standard input"
 	mergedHelp    = "interleave the sessions that the same client ran at about the same time"
 )

@@ -81,10 +81,13 @@ type Doctor struct {
 }
 
 // LastLaunches picks the newest session of each client and name from a list that is newest first.
+// An imported one was no launch here.
 func LastLaunches(sessions []library.Summary) map[[2]string]library.Summary {
 	last := map[[2]string]library.Summary{}
 	for _, s := range slices.Backward(sessions) {
-		last[[2]string{s.Client, s.Name}] = s
+		if s.Origin != trace.FromImport {
+			last[[2]string{s.Client, s.Name}] = s
+		}
 	}
 	return last
 }

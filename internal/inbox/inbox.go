@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sightglass/internal/library"
+	"sightglass/internal/trace"
 )
 
 // A session is recent if it is live, or is among the newest MostSessions that were written within Window.
@@ -69,13 +70,14 @@ func (in *Inbox) Update(sessions []library.Summary, deadline time.Time) (changed
 }
 
 // recentOf puts the live sessions first, so that a backlog does not hold up new failures.
+// An imported session did not fail here.
 func recentOf(sessions []library.Summary) []*library.Summary {
 	var live, over []*library.Summary
 	since := time.Now().Add(-Window)
 	for i := range sessions {
 		if s := &sessions[i]; s.Live {
 			live = append(live, s)
-		} else if len(over) < MostSessions && s.Modified.After(since) {
+		} else if len(over) < MostSessions && s.Modified.After(since) && s.Origin != trace.FromImport {
 			over = append(over, s)
 		}
 	}

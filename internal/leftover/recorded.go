@@ -20,7 +20,7 @@ func (s *search) recorded(path string) Leftover {
 	}
 	defer f.Close()
 	in, err := trace.NewReader(f)
-	if err != nil || s.boot == "" || in.Header.Recorder.Boot != s.boot {
+	if err != nil || s.boot == "" || in.Header.Origin == trace.FromImport || in.Header.Recorder.Boot != s.boot {
 		return Leftover{}
 	}
 	h := in.Header

@@ -112,5 +112,5 @@ func (c *Checker) bar(r *Rule) string {
 	case r.Needs.Payloads && c.Header.Capture == trace.Metadata:
 		return "Payloads were not captured."
 	}
-	return ""
+	return uncaptured(&c.Header, r)
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func diedOfProbe(s *session.Stream, end *trace.Ending) bool {
 		return false // a shell could not run the command
 	}
 	log := strings.ToLower(strings.Join(s.Stderr, "\n"))
-	return s.Header.Client == "claude-code" || s.Client.Name == "claude-code" || log == "" ||
+	return cmp.Or(s.Header.Client, s.Header.ImportedClient) == "claude-code" || s.Client.Name == "claude-code" || log == "" ||
 		slices.ContainsFunc([]string{discover, "initialize", "initialization", "method"}, func(word string) bool { return strings.Contains(log, word) })
 }
 

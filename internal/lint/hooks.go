@@ -131,6 +131,8 @@ func (c *Checker) message(m *Message) {
 	for _, h := range c.hooks.messages[m.Kind].get(m.Subject) {
 		switch needs := &h.pass.rule.Needs; {
 		case h.pass.dated && !needs.Covers(m.Revision):
+		case needs.Payloads && m.Record.Payload == trace.Uncaptured:
+			h.pass.Skip("A message's payload was not captured.")
 		case needs.Payloads && m.Record.Payload != trace.Whole:
 			h.pass.Skip("A message was too large to be recorded whole.")
 		default:

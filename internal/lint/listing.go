@@ -122,7 +122,7 @@ func (t *toolTracker) answered(m *Message) {
 	for _, name := range hiding {
 		l.hidden[name] = true
 	}
-	if t.page = (&toolPage{cut: !toolsIntact(m.Record)}); !t.page.cut {
+	if t.page = (&toolPage{cut: !toolsIntact(m)}); !t.page.cut {
 		t.read(l, m)
 	}
 	l.partial = l.partial || !t.page.list.IsArray()
@@ -179,10 +179,15 @@ func (t *toolTracker) read(l *listing, m *Message) {
 	}
 }
 
-// toolsIntact reports whether a record has its tool definitions as they were sent.
+// toolsIntact reports whether a result has its tool definitions as they were sent.
 // A message's metadata includes them, unless it was too long or too deep to
 // parse; the latter loses at least a pair of brackets for each level left out.
-func toolsIntact(r *trace.Record) bool {
+// Another tool's summary has no size, and may have no tools.
+func toolsIntact(m *Message) bool {
+	r := m.Record
+	if r.Payload != trace.Whole && r.Size == 0 {
+		return m.Result.Get("tools").Exists()
+	}
 	return r.Payload == trace.Whole || r.Size-int64(len(r.Message)) < redact.MaxDepth
 }
 

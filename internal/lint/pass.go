@@ -53,7 +53,9 @@ func (c *Checker) newPass(r *Rule) *Pass {
 }
 
 // Client returns the id of the client that Options or the trace's header names, or "".
-func (p *Pass) Client() string { return cmp.Or(p.Options.Client, p.Session.Header.Client) }
+func (p *Pass) Client() string {
+	return cmp.Or(p.Options.Client, p.Session.Header.Client, p.Session.Header.ImportedClient)
+}
 
 // Checked says that the evidence which Needs.Evidence asks for was there.
 func (p *Pass) Checked() { p.checked = true }

@@ -16,6 +16,11 @@ var secretInTraffic = Rule{
 	Except:  "This goes by looks, and never quotes the value. What was redacted only for its field's name or by your own patterns does not count, nor do examples in tool definitions.",
 	Source:  toolsSpec,
 	Watch: func(p *Pass) {
+		if h := &p.Session.Header; h.Lacks(trace.NoPayloads) {
+			p.Skip(notCaptured(trace.NoPayloads))
+		} else if h.Lacks(trace.NoStderr) && h.Transport == trace.Stdio {
+			p.Skip(notCaptured(trace.NoStderr))
+		}
 		judge := func(r *trace.Record, hit func() Hit) {
 			if r.Payload == trace.Truncated {
 				p.Skip("A line was too large to be recorded whole.")

@@ -13,6 +13,8 @@ import (
 // session's end. Clients take up to four seconds to go from closing stdin to SIGKILL.
 const shutdownGrace = 5 * time.Second
 
+const checkCommand = "Check that the command starts an MCP server on this transport, and that it is not waiting for a prompt, a download or a sign-in."
+
 var unansweredRequest = Rule{
 	ID: "unanswered-request", Severity: Warning, Fault: ServerFault,
 	Summary: "A request is still open when the session ends.",
@@ -31,7 +33,15 @@ var unansweredRequest = Rule{
 			}
 		})
 		p.OnEnd(func() {
-			if p.Session.Calls > 0 && !p.Session.Answered {
+			// With no ending to judge, nothing else would say that the server never worked.
+			if s := p.Session; s.Header.Lacks(trace.NoEnding) && !s.Answered && s.Failed == 0 && len(p.groups) == 0 {
+				p.Report(Hit{
+					At: Spot{1, -1, s.Last}, Severity: Error, Message: "The capture holds no answer from the server.",
+					Evidence: phrase.Count(s.Messages, "message") + " in all", Fix: checkCommand,
+				})
+			} else if s.Header.Lacks(trace.NoUnanswered) {
+				p.Skip(notCaptured(trace.NoUnanswered))
+			} else if p.Session.Calls > 0 && !p.Session.Answered {
 				p.Skip("The server answered nothing, and was sent nothing that needs an answer.")
 			} else if p.Session.Calls > 0 {
 				p.Checked()
@@ -56,11 +66,12 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 		if !s.Answered {
 			hit.Message = "The server never answered anything."
 		}
-		hit.Fix = "Check that the command starts an MCP server on this transport, and that it is not waiting for a prompt, a download or a sign-in."
+		hit.Fix = checkCommand
 	case c.From == trace.Client && quit:
 		if !s.Ending.Failed() { // a crash is an error already
 			hit.Severity, hit.Message = Error, "The server quit before it answered "+callName(c)+"."
 		}
+	case c.From == trace.Client && s.Header.Lacks(trace.NoEnding): // nothing says who ended the session
 	case overtaken:
 		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."

@@ -15,7 +15,7 @@ func (c *Call) Summary() string {
 		return oneLine(c.Error)
 	case c.Note != "":
 		return oneLine(c.Note)
-	case c.Kind == KindStray && c.Payload == trace.Uncaptured:
+	case c.Payload == trace.Uncaptured && (c.Kind == KindStray || c.Method == "tools/call" && c.Name == ""):
 		return "(not captured)"
 	}
 	return PreviewArguments(c.Arguments)

@@ -2,10 +2,12 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"sightglass/internal/convert"
@@ -23,6 +25,8 @@ type Stream struct {
 	Path   string
 	// Live reports whether a proxy was still recording at the last Advance.
 	Live bool
+	// Others holds the rest of the sessions in another tool's file, each as a trace.
+	Others [][]byte
 
 	reader               *trace.Reader
 	file                 *os.File // nil when reading a pipe
@@ -52,10 +56,10 @@ func Read(r io.Reader, name string, o Observer) (*Stream, error) {
 	s, start := &Stream{Pairer: NewPairer(o), Path: name}, &rewinder{Reader: r}
 	var err error
 	if s.reader, err = trace.NewReader(start); errors.Is(err, trace.ErrNotTrace) {
-		var converted []byte
-		if converted, err = convert.Read(io.MultiReader(bytes.NewReader(start.seen), r), modified(r)); err == nil {
-			s.decoded = bytes.NewReader(converted)
-			s.reader, err = trace.NewReader(bytes.NewReader(converted))
+		var converted [][]byte
+		if converted, err = convert.Read(io.MultiReader(bytes.NewReader(start.seen), r), name, modified(r)); err == nil {
+			s.decoded, s.Others = bytes.NewReader(converted[0]), converted[1:]
+			s.reader, err = trace.NewReader(bytes.NewReader(converted[0]))
 		}
 	}
 	if start.seen, start.done = nil, true; err != nil {
@@ -174,6 +178,15 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 // Notices lists, in sentences, whatever makes the recording less than whole.
 func (s *Stream) Notices() []string {
 	notices := append([]string{}, s.Header.Notes...)
+	if len(s.Others) > 0 {
+		notices = append(notices, "This is the first of "+count(int64(len(s.Others)+1), "session")+" in the file. `sightglass import` adds them all to the library.")
+	}
+	if s.Header.Incomplete != "" {
+		notices = append(notices, s.Header.Source+" marked this recording as incomplete: "+s.Header.Incomplete+".")
+	}
+	if text := s.NotCaptured(); text != "" {
+		notices = append(notices, text)
+	}
 	if s.Lost > 0 {
 		notices = append(notices, count(s.Lost, "record")+" could not be written and were lost.")
 	}
@@ -184,10 +197,22 @@ func (s *Stream) Notices() []string {
 	case !s.finished:
 	case s.reader.Torn():
 		notices = append(notices, "The last line of the trace is cut short; everything before it is shown.")
-	case s.Ending == nil:
+	case s.Ending == nil && !s.Header.Lacks(trace.NoEnding):
 		notices = append(notices, "The trace has no ending: the proxy was killed, or the file was cut.")
 	}
 	return notices
+}
+
+// NotCaptured says in a sentence what the session's format never recorded, or returns "".
+func (s *Stream) NotCaptured() string {
+	if len(s.Header.NotCaptured) == 0 {
+		return ""
+	}
+	var aspects []string
+	for _, a := range s.Header.NotCaptured {
+		aspects = append(aspects, a.Words())
+	}
+	return "Not captured by " + cmp.Or(s.Header.Source, "its recorder") + ": " + strings.Join(aspects, "; ") + "."
 }
 
 // Close closes the file.

@@ -12,6 +12,7 @@ import (
 	"sightglass/internal/filter"
 	"sightglass/internal/session"
 	"sightglass/internal/timeline"
+	"sightglass/internal/trace"
 )
 
 const (
@@ -61,10 +62,11 @@ func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
 		first, last = min(cmp.Or(first, r.Start), r.Start), max(last, r.End())
 		s.add(r, slow)
 		named(methods, r.Method).add(r, slow)
-		if r.Method == "tools/call" {
+		// Another tool may not have captured which tool was called.
+		if r.Method == "tools/call" && (r.Name != "" || r.Payload == trace.Whole) {
 			named(tools, r.Name).add(r, slow)
 		}
-		if r.Name != "" {
+		if r.Name != "" || r.Method == "tools/call" {
 			if pause := time.Duration(r.Start-idleSince) * time.Microsecond; idleSince != 0 && pause > 0 && pause <= longestThought {
 				s.Thinking += pause
 			}

@@ -25,7 +25,8 @@ func OpenPipe(r io.Reader, name string, follow bool) (*Timeline, error) {
 		return nil, err
 	}
 	r = trace.Decoded(r)
-	if _, err := session.Read(io.TeeReader(r, copied), name, session.Observer{}); err != nil {
+	opening, err := session.Read(io.TeeReader(r, copied), name, session.Observer{})
+	if err != nil {
 		copied.Close()
 		return nil, err
 	}
@@ -40,7 +41,8 @@ func OpenPipe(r io.Reader, name string, follow bool) (*Timeline, error) {
 	}
 	t, err := Open(temporary.Name())
 	if err == nil {
-		t.Path, t.file.piped = name, true
+		// Another tool's file may be named after its path, and the copy's is no name.
+		t.Path, t.Header.Name, t.file.piped = name, opening.Header.Name, true
 	}
 	return t, err
 }

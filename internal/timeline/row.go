@@ -16,7 +16,7 @@ const maxStray = 2048
 type Row struct {
 	*Shape
 	Start int64 // microseconds since 1970
-	Took  int64 // microseconds; negative while there is no outcome
+	Took  int64 // microseconds; negative while there is no outcome, and if times were not captured
 	Size  int64
 	Seq   int64
 
@@ -98,7 +98,7 @@ func (t *Timeline) store(c *session.Call) {
 		r.first = int32(t.lineAt(c.Parts[0].Place))
 	}
 	*r = Row{Shape: shared, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, first: r.first}
-	if !c.End.IsZero() {
+	if !c.End.IsZero() && !t.Header.Lacks(trace.NoTimes) {
 		r.Took = c.Took().Microseconds()
 	}
 	extra := rare{err: c.Error, note: c.Note, task: c.Task, wait: c.Wait, rounds: max(c.Rounds-1, 0), progress: c.Progress}

@@ -26,7 +26,7 @@ const (
 	Hidden   Type = "hidden" // the tools taken out of the next tools/list result
 	HTTP     Type = "http"   // a step of an HTTP exchange
 	End      Type = "end"    // the last line
-	// Damaged is never written. A Reader gives it for a line that it cannot read.
+	// Damaged is what a Reader gives for a line that it cannot read. Only a copy of a file holds it as such.
 	Damaged Type = "damaged"
 )
 
@@ -132,6 +132,15 @@ type Header struct {
 	// is empty and there is no Rules record, every byte passed.
 	Altered []Alteration `json:"altered,omitempty"`
 	Origin  Origin       `json:"origin,omitempty"` // empty for a real client and a real server
+
+	// ImportedClient takes the place of Client in an imported session, which belongs to no config on this machine.
+	ImportedClient string `json:"importedClient,omitempty"`
+	// Source names the tool that recorded the session, if that was not Sightglass.
+	Source string `json:"source,omitempty"`
+	// NotCaptured lists what that tool never recorded, so that its absence proves nothing.
+	NotCaptured []Aspect `json:"notCaptured,omitempty"`
+	// Incomplete is that tool's reason for having stopped early.
+	Incomplete string `json:"incomplete,omitempty"`
 }
 
 // An Origin says how a session came about.
@@ -141,6 +150,7 @@ type Origin string
 const (
 	FromReplay   Origin = "replay"   // Sightglass played the client
 	FromMock     Origin = "mock"     // Sightglass played the server
+	FromImport   Origin = "import"   // it comes from a file that was recorded elsewhere
 	FromSnapshot Origin = "snapshot" // it is a snapshot, read as a session
 )
 
@@ -188,11 +198,13 @@ type Launch struct {
 	Started   int64    `json:"started,omitempty"` // as Recorder.Started
 }
 
-// An Ending is how the server ended. Exactly one of ExitCode, Signal and Error is set.
+// An Ending is how the server ended. Exactly one of ExitCode, Signal, Error and Crashed is set.
 type Ending struct {
 	ExitCode *int   `json:"exitCode,omitempty"`
 	Signal   string `json:"signal,omitempty"`
 	Error    string `json:"error,omitempty"` // why the server could not start
+	// Crashed is all that another tool's file says of how the server died.
+	Crashed bool `json:"crashed,omitempty"`
 	// Asked is how the client first told the server to stop: "eof" or a signal's
 	// name. It is empty if the server ended by itself.
 	Asked string `json:"asked,omitempty"`
@@ -218,6 +230,8 @@ func (e *Ending) String() string {
 	switch {
 	case e.Error != "":
 		return "could not start: " + e.Error
+	case e.Crashed:
+		return "crashed"
 	case e.Remote:
 		return "was disconnected"
 	case e.ExitCode != nil:

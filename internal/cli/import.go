@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/internal/convert"
+	"sightglass/internal/library"
+	"sightglass/internal/redact"
+	"sightglass/internal/settings"
+	"sightglass/internal/trace"
+)
+
+func importCommand(in *invocation) *cobra.Command {
+	convert.RedactWith(in.redactionRules) // for every command, since any can open another tool's file
+	return in.reports(&cobra.Command{
+		Use:   "import FILE...",
+		Short: "Copy sessions from files, and from other tools, into the library",
+		Long: "FILE is a trace or transcript of Sightglass, or a file of " + convert.Tools() + ".\n" +
+			"A folder stands for every such file in it, and - for standard input. The copy is redacted by your settings,\n" +
+			"and a session that the library has is not added again. Other commands open these files without an import.",
+		Example: "  sightglass import bug-report.jsonl\n  sightglass import ~/.greenlight/sessions sessions/*.yaml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return in.importFiles(args) },
+	})
+}
+
+// redactionRules are the user's own, as far as they can be read.
+func (in *invocation) redactionRules() redact.Rules {
+	w, err := in.workspace()
+	if err != nil {
+		return redact.Rules{}
+	}
+	s, _ := settings.Load(w.Home.Settings())
+	return s.Rules(w.UserHome, nil)
+}
+
+func (in *invocation) importFiles(args []string) error {
+	w, err := in.workspace()
+	if err != nil {
+		return err
+	}
+	s, err := settings.Load(w.Home.Settings())
+	if err != nil {
+		return fmt.Errorf("nothing was imported, since your rules of redaction cannot be read: %w", err)
+	}
+	l := w.Library()
+	defer l.Close()
+	if err := l.Scan(); err != nil {
+		return err
+	}
+	all, errs := []library.Imported{}, []error(nil)
+	for _, arg := range args {
+		paths, folder := []string{arg}, false
+		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			paths, err = traceFiles(arg)
+			folder, errs = true, append(errs, err)
+		}
+		before := len(all)
+		for _, path := range paths {
+			imported, err := importFile(l, path, s)
+			if all = append(all, imported...); !folder || !in.passOver(path, err) {
+				errs = append(errs, err)
+			}
+		}
+		if folder && len(all) == before {
+			errs = append(errs, fmt.Errorf("there are no traces in %s", arg))
+		}
+	}
+	if in.json {
+		return errors.Join(append(errs, in.out.json(all))...)
+	}
+	for _, one := range all {
+		if one.Added {
+			in.out.line(plain(fmt.Sprintf("Imported session %s of %s from %s.", one.ID, one.Name, one.File)))
+		} else {
+			in.out.line(plain(fmt.Sprintf("The library already has session %s of %s from %s.", one.ID, one.Name, one.File)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func importFile(l *library.Library, path string, s settings.Settings) ([]library.Imported, error) {
+	if path == "-" {
+		return l.Import(os.Stdin, standardInput, s)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot import %s: %s", path, trace.Cause(err))
+	}
+	defer f.Close()
+	return l.Import(f, path, s)
+}
+
+// traceFiles lists the files of a folder that may hold sessions.
+func traceFiles(folder string) (paths []string, err error) {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && slices.Contains([]string{".jsonl", ".ndjson", ".json", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths, err
+}
+
+// passOver reports whether a file of a folder failed only for being no trace, and warns if its name suggests one.
+func (in *invocation) passOver(path string, err error) bool {
+	foreign := errors.Is(err, trace.ErrNotTrace) || errors.Is(err, trace.ErrEmpty)
+	if foreign && strings.EqualFold(filepath.Ext(path), ".jsonl") {
+		in.warn("%v", err)
+	}
+	return foreign
+}
