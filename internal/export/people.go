@@ -1,0 +1,180 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"os/user"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const someone = "[user]"
+
+// The parts of a home folder, plain or as JSON and URLs spell them.
+const (
+	slash    = `(?:\\+u00(?:2f|5c)|[/\\]|%(?:25)?(?:2f|5c))+`
+	space    = `(?: |\\ |%20)`
+	letter   = `(?:[\pL\pN\pM_]|\\+u(?:00[89a-f]|0[1-9a-f].|[1-9a-f]..)[0-9a-f]|%[89a-f][0-9a-f])`
+	word     = letter + `(?:[-.'~@$]?` + letter + `)*`
+	drive    = `(?:\b[a-z](?::|%3a)|(?:` + slash + `(?:mnt|cygdrive))?` + slash + `[a-z])`
+	capitals = `(?:` + space + `(?-i:\p{Lu})(?:` + word + `)?)*`
+	// A name may have spaces if the path goes on after it, or its words have capitals.
+	homeFolder = `(?i)(?:(` + drive + `)|` + slash + `(?:var|usr|export))?` + slash + `(homes?|users|documents` + space + `and` + space + `settings)` + slash +
+		`(?:(` + word + `(?:` + space + word + `){1,2})(` + slash + `)|(` + word + capitals + `))`
+)
+
+type personPatterns struct{ home, root, email, named *regexp.Regexp }
+
+var patterns = sync.OnceValue(func() personPatterns {
+	return personPatterns{
+		home:  regexp.MustCompile(homeFolder),
+		root:  regexp.MustCompile(`(^|[\s"'=:(]|file://)(?:/var)?/root\b`),
+		email: regexp.MustCompile(`(\\[nrt]|://[^\s@]*)?[\pL\pN._+-]+@\pL[\pL\pN.-]*\.\pL{2,}`),
+		// A name after a key or a flag, before a URL's host, or after a tilde.
+		named: regexp.MustCompile(`(?i)(?:(?:\b|_|pg)(?:user[-_]?name|user|login|logname)(?:=\\*["']?|\\*["']?\s*:?\s*\\*["'])|--user(?:name)?[ =]|\buid=\d+\()(` + word + `)` +
+			`|://(` + word + `)(?::[^\s@/]*)?@|(?:^|[\s"'=])~(` + word + `)/`),
+	}
+})
+
+// roles are accounts that name nobody, and words that a report cannot do without.
+const roles = " root admin administrator user users default public shared guest all app node python deno bun linuxbrew runner ubuntu debian " +
+	"docker vscode git postgres redis mysql test dev server client mcp home me www data work tmp true false null none "
+
+// people takes user names and home folders out of texts. A name that it meets in
+// one text is taken out of all later ones, wherever it is a word.
+type people struct {
+	home  string
+	names map[string]bool
+	found *regexp.Regexp // matches the names; nil once there is a new one
+}
+
+// Users returns the names of the user who runs this program, for Options.
+func Users(getenv func(string) string) []string {
+	names := []string{getenv("USER"), getenv("USERNAME"), getenv("LOGNAME"), getenv("SUDO_USER")}
+	if account, err := user.Current(); err == nil {
+		names = append(names, account.Username)
+	}
+	return names
+}
+
+func newPeople(home string, names []string) *people {
+	p := &people{home: strings.TrimRight(home, `/\`), names: map[string]bool{}}
+	for _, name := range names {
+		p.learn(name[strings.LastIndexByte(name, '\\')+1:]) // less a Windows domain
+	}
+	return p
+}
+
+func (p *people) learn(name string) {
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
+	if plain, err := strconv.Unquote(`"` + name + `"`); err == nil {
+		name = plain
+	}
+	for i, part := range append([]string{name}, strings.Fields(name)...) {
+		first, _ := utf8.DecodeRuneInString(part)
+		if utf8.RuneCountInString(part) < 2 || !strings.ContainsFunc(part, unicode.IsLetter) || i > 1 && !unicode.IsUpper(first) ||
+			strings.Contains(roles, " "+strings.ToLower(part)+" ") || p.names[part] {
+			continue
+		}
+		for _, spelling := range []string{part, url.PathEscape(part), strings.Trim(strconv.QuoteToASCII(part), `"`)} {
+			p.names[spelling], p.found = true, nil
+		}
+	}
+}
+
+func (p *people) scrub(text string) string {
+	is := patterns()
+	text = replace(is.home, text, func(before string, group []string) string {
+		drive, folder, name, after := group[1], group[2], group[3]+group[5], group[4]
+		if group[3] != "" && drive == "" && folder != "Users" { // the later words are a sentence's
+			if first, rest, spaced := strings.Cut(name, " "); spaced {
+				name, after = first, " "+rest+after
+			}
+		}
+		if folder != "users" || drive != "" { // in lower case it is mostly a web service's
+			p.learn(name)
+		}
+		if wordEnds(before) {
+			return "~" + after
+		}
+		return strings.TrimSuffix(group[0], name+after) + someone + after
+	})
+	if len(p.home) > len("C:") {
+		text = replace(regexp.MustCompile(regexp.QuoteMeta(p.home)+`\b`), text, func(before string, group []string) string {
+			if wordEnds(before) {
+				return "~"
+			}
+			return group[0]
+		})
+	}
+	text = is.root.ReplaceAllString(text, "$1~")
+	text = replace(is.named, text, func(_ string, group []string) string {
+		name := cmp.Or(group[1:]...)
+		p.learn(name)
+		at := strings.LastIndex(group[0], name)
+		if group[2] != "" {
+			at = len("://")
+		}
+		return group[0][:at] + someone + group[0][at+len(name):]
+	})
+	text = replace(is.email, text, func(_ string, group []string) string {
+		if strings.HasPrefix(group[1], ":") { // a URL's user is gone already, and its host stays
+			return group[0]
+		}
+		return group[1] + "[email]"
+	})
+	return p.withoutNames(text)
+}
+
+func (p *people) withoutNames(text string) string {
+	if len(p.names) == 0 {
+		return text
+	}
+	if p.found == nil {
+		names := slices.SortedFunc(maps.Keys(p.names), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+		for i, name := range names {
+			names[i] = regexp.QuoteMeta(name)
+		}
+		p.found = regexp.MustCompile(`(?i)` + strings.Join(names, "|"))
+	}
+	return replace(p.found, text, func(before string, group []string) string {
+		first, _ := utf8.DecodeRuneInString(group[0])
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(text[len(before)+len(group[0]):])
+		if starts := wordEnds(before) || !unicode.IsLetter(last) || unicode.IsLower(last) && unicode.IsUpper(first); starts && !unicode.IsLower(next) {
+			return someone
+		}
+		return group[0]
+	})
+}
+
+// wordEnds reports whether what follows a text starts a new word or path.
+func wordEnds(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	from := func(end int) string { return text[max(len(text)-end, 0):] }
+	escaped := strings.HasPrefix(from(2), `\`) || strings.HasPrefix(from(3), "%") || strings.HasPrefix(from(6), `\u`)
+	return escaped || !unicode.IsLetter(last) && !unicode.IsDigit(last)
+}
+
+// replace gives with the text before each match, and the match's groups.
+func replace(pattern *regexp.Regexp, text string, with func(before string, groups []string) string) string {
+	var out strings.Builder
+	kept := 0
+	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		groups := make([]string, len(at)/2)
+		for i := range groups {
+			groups[i] = text[max(at[2*i], 0):max(at[2*i+1], 0)]
+		}
+		out.WriteString(text[kept:at[0]] + with(text[:at[0]], groups))
+		kept = at[1]
+	}
+	return out.String() + text[kept:]
+}
