@@ -57,6 +57,7 @@ var Commands = []Command{
 	{"copyResend", "Calls", "Copy this call's replay command", nil},
 	{"mock", "Calls", "Mock this session…", nil},
 	{"snapshot", "Calls", "Save this session as a snapshot…", nil},
+	{"export", "Calls", "Export this session, or copy a bug report…", nil},
 	{"follow", "Calls", "Follow new calls", []string{"f"}},
 	{"raw", "Calls", "Show every raw message", []string{"r"}},
 	{"merge", "Calls", "Merge the client's servers", []string{"m"}},

@@ -23,6 +23,7 @@ export interface Routes {
   exportText: { request: ExportChoice; reply: Exported };
   exportFile: { request: ExportToFile; reply: Exported };
   exportSpans: { request: ExportToCollector; reply: Exported };
+  importSession: { request: FilePath; reply: FilePath };
   storage: { request: Record<string, never>; reply: StorageUse };
   prune: { request: SessionPaths; reply: Pruned };
   marks: { request: Record<string, never>; reply: SessionMarks };
@@ -198,7 +199,7 @@ export interface Command {
   keys: string[];
 }
 
-export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "replay" | "copyReplay" | "copyResend" | "mock" | "snapshot" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "replay" | "copyReplay" | "copyResend" | "mock" | "snapshot" | "export" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
 
 export interface CommandLine {
   command: string;

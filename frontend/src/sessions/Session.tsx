@@ -14,9 +14,11 @@ import { Tabs } from "../ui/Tabs";
 import { Banners } from "./Banners";
 import { CallDialog, type Sending } from "./CallDialog";
 import { Calls } from "./Calls";
+import { ExportDialog } from "./ExportDialog";
 import { Launch } from "./Launch";
 import { MockDialog } from "./MockDialog";
 import { Problems, ProblemsBadge } from "./Problems";
+import { usePinEntry } from "./pins";
 import { ReplayDialog } from "./ReplayDialog";
 import { StatsBar } from "./StatsBar";
 import { Tools } from "./Tools";
@@ -24,7 +26,7 @@ import { subjectOf, useCopyReplayCommand } from "./useReplay";
 
 const tabs = ["Calls", "Problems", "Tools", "Stderr", "Launch"] as const;
 
-const dialogs = { replay: ReplayDialog, mock: MockDialog, snapshot: SaveSnapshot };
+const dialogs = { replay: ReplayDialog, mock: MockDialog, snapshot: SaveSnapshot, export: ExportDialog };
 
 interface Props {
   path: string;
@@ -52,12 +54,14 @@ export function Session({ path, merged, onMerge }: Props) {
     openSession(path); // the session that a replay records must not take this one, and its dialog, away
     setDialog(which);
   };
+  const pin = usePinEntry(path);
   const copyCommand = useCopyReplayCommand();
   const uses = {
     replay: () => open("replay"),
     copyReplay: () => copyCommand(subjectOf(path)),
     mock: () => open("mock"),
     snapshot: () => open("snapshot"),
+    export: () => open("export"),
   };
   useCommands({ ...uses, merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
@@ -131,10 +135,12 @@ export function Session({ path, merged, onMerge }: Props) {
               { title: "Copy replay command", act: uses.copyReplay },
               { title: "Mock…", act: uses.mock },
               { title: "Save snapshot…", act: uses.snapshot },
+              { title: "Export…", act: uses.export },
               { title: "Compare with its last good session", act: sinceGood },
               { title: "Compare with…", act: () => compare({ before: "", after: path }) },
               { title: "Copy its id", act: () => copy(info.id) },
               { title: "Copy the file's path", act: () => copy(path) },
+              ...(info.opened ? [] : [pin]),
               remove,
             ]}
           />
@@ -168,7 +174,7 @@ export function Session({ path, merged, onMerge }: Props) {
         />
       )}
       {tab === "Launch" && <Launch session={path} />}
-      {Open && <Open session={path} onClose={() => setDialog(null)} />}
+      {Open && <Open session={path} filter={filter} onClose={() => setDialog(null)} />}
       {dialog && typeof dialog !== "string" && <CallDialog sending={dialog} onClose={() => setDialog(null)} />}
       <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
     </section>

@@ -1,0 +1,131 @@
+package app
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"sightglass/internal/export"
+	"sightglass/internal/phrase"
+	"sightglass/internal/timeline"
+)
+
+var exportRoutes = []route{
+	post("exportFormats", (*App).listExportFormats),
+	post("exportText", (*App).exportText),
+	post("exportFile", (*App).exportFile),
+	post("exportSpans", (*App).exportSpans),
+}
+
+// maxDownload bounds an export that goes through the page, which holds all of it.
+const maxDownload = 128 << 20
+
+type exportFormatList struct {
+	Formats []exportFormat `json:"formats"`
+}
+
+type exportFormat struct {
+	Name  string `json:"name"`
+	About string `json:"about"`
+	File  string `json:"file"` // the name to suggest
+}
+
+type exportChoice struct {
+	Session  string `json:"session"`
+	Format   string `json:"format"`
+	Filter   string `json:"filter"`
+	Payloads bool   `json:"payloads"`
+}
+
+type exportToFile struct {
+	exportChoice
+	Path string `json:"path"`
+}
+
+type exportToCollector struct {
+	exportChoice
+	Endpoint string `json:"endpoint"`
+	Header   string `json:"header"` // "Name: value", or empty
+}
+
+type exported struct {
+	Calls int    `json:"calls"`
+	Text  string `json:"text"`  // from exportText
+	Where string `json:"where"` // from the others
+}
+
+func (a *App) listExportFormats(ref sessionRef) (list exportFormatList, err error) {
+	name := strings.TrimSuffix(filepath.Base(ref.Session), filepath.Ext(ref.Session))
+	for _, f := range export.Formats {
+		list.Formats = append(list.Formats, exportFormat{f.Name, f.About, name + f.Extensions[0]})
+	}
+	return list, nil
+}
+
+// exporting reads the session on its own, so that live rows never wait for an export.
+func (a *App) exporting(c exportChoice, deliver func(*export.Export, *timeline.Timeline, *export.Format) (int, error)) (calls int, err error) {
+	if err := a.permit(c.Session); err != nil {
+		return 0, err
+	}
+	a.working.Add(1)
+	defer a.working.Done()
+	format, err := export.Named(c.Format)
+	if err != nil {
+		return 0, err
+	}
+	chosen, err := export.New(export.Options{
+		Filter: c.Filter, Payloads: c.Payloads, Settings: a.configs.current().settings,
+		UserHome: a.workspace.UserHome, Users: export.Users(a.workspace.System.Get),
+	})
+	if err != nil {
+		return 0, err
+	}
+	t, err := timeline.Open(c.Session)
+	if err != nil {
+		return 0, err
+	}
+	defer t.Close()
+	if err := t.ReadAll(); err != nil {
+		return 0, err
+	}
+	return deliver(chosen, t, format)
+}
+
+// A download is text that refuses to grow past maxDownload.
+type download struct{ text strings.Builder }
+
+func (d *download) Write(p []byte) (int, error) {
+	if d.text.Len()+len(p) > maxDownload {
+		return 0, errors.New("the export is over " + phrase.Size(maxDownload) + ", the limit for a download: use a filter, the desktop window or `sightglass export`")
+	}
+	return d.text.Write(p)
+}
+
+func (a *App) exportText(c exportChoice) (exported, error) {
+	var out download
+	calls, err := a.exporting(c, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
+		return e.Write(a.ctx, &out, t, f)
+	})
+	return exported{Calls: calls, Text: out.text.String()}, err
+}
+
+func (a *App) exportFile(c exportToFile) (exported, error) {
+	if a.desktop == nil {
+		return exported{}, errors.New("a browser saves an export as a download")
+	}
+	calls, err := a.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
+		return e.Save(a.ctx, c.Path, t, f)
+	})
+	return exported{Calls: calls, Where: c.Path}, err
+}
+
+func (a *App) exportSpans(c exportToCollector) (exported, error) {
+	collector, err := export.NewCollector(c.Endpoint, []string{c.Header}, a.workspace.System.Get)
+	if err != nil {
+		return exported{}, err
+	}
+	calls, err := a.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, _ *export.Format) (int, error) {
+		return e.Send(a.ctx, collector, t)
+	})
+	return exported{Calls: calls, Where: collector.Address}, err
+}
