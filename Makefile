@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-wine lint lint-integrations format generate fuzz bench screenshot cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine lint lint-integrations format generate fuzz bench screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -10,6 +10,8 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := build/tools/golangci-lint-$(GOLANGCI_VERSION)
 ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := build/tools/actionlint-$(ACTIONLINT_VERSION)
+JAEGER_VERSION := v1.75.0
+JAEGER := build/tools/jaeger-$(JAEGER_VERSION)
 # The system's Python is the one that sees the packages of build/setup.sh.
 PYTHON := /usr/bin/python3
 
@@ -76,6 +78,13 @@ build/tools/clients/.stamp: e2e/tasks/clients/package.json
 	mkdir -p $(@D) && cp $< $(@D)
 	cd $(@D) && npm install --ignore-scripts --no-audit --no-fund --no-package-lock
 	touch $@
+
+test-jaeger: $(BIN)/sightglass e2e/node_modules/.stamp $(JAEGER)
+	cd e2e && TASK=jaeger JAEGER=$(CURDIR)/$(JAEGER) npx vitest run
+
+$(JAEGER):
+	mkdir -p $(@D)
+	tools/jaeger/build.sh $(JAEGER_VERSION) $(CURDIR)/$@
 
 test-wine:
 	tools/wine/run.sh
