@@ -105,7 +105,10 @@ func (r *replayRun) run(ctx context.Context, ref string, argv []string) error {
 	} else if err := r.fill(w, script); err != nil {
 		return err
 	} else if !r.agreeToPlay(script, target, r.yes) {
-		return errors.New("nothing was replayed" + map[bool]string{true: "; --read-only skips the calls that may change things"}[script.Changes() > 0])
+		if script.Changes() > 0 {
+			return errors.New("nothing was replayed; --read-only skips the calls that may change things")
+		}
+		return errors.New("nothing was replayed")
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()

@@ -111,7 +111,10 @@ func (in *invocation) listPlay(s *replay.Script, t replay.Target) {
 		if !step.IsCall() && step.ReadOnly {
 			continue
 		}
-		mark := map[bool]span{true: paint(dim, "  read-only"), false: paint(yellow, "  may change things")}[step.ReadOnly]
+		mark := paint(yellow, "  may change things")
+		if step.ReadOnly {
+			mark = paint(dim, "  read-only")
+		}
 		if shown++; shown <= most {
 			in.log.line(plain("  "+step.Title()), paint(dim, "  "+session.PreviewArguments(step.Arguments())), mark)
 		} else if title := step.Title() + mark.text; step.Method == "tools/call" || !step.ReadOnly {

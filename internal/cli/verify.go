@@ -146,12 +146,7 @@ func (v *verifyRun) one(ctx context.Context, path string, t replay.Target, o gol
 		}
 	}
 	if one.text = captured(details); v.format == "text" {
-		tint := map[golden.Status]colour{golden.Passed: green, golden.Updated: yellow}[r.Status]
-		counts := phrase.Count(r.Summary.Changed+r.Summary.Unchanged+r.Summary.Removed, "call")
-		if r.Summary.NotCompared > 0 {
-			counts += ", " + phrase.Count(r.Summary.NotCompared, "redacted field") + " not compared"
-		}
-		v.out.line(paint(cmp.Or(tint, red), padRight(string(r.Status), 8)), plain(path), paint(dim, map[bool]string{true: "  " + counts}[c != nil]))
+		v.out.snapshotStatus(r)
 		if details(v.out); one.text != "" {
 			v.out.line()
 		}
@@ -159,6 +154,19 @@ func (v *verifyRun) one(ctx context.Context, path string, t replay.Target, o gol
 		v.note("%s: %s", path, r.Problem)
 	}
 	return one, v.out.flush()
+}
+
+// snapshotStatus prints a snapshot's status, and how much was compared.
+func (c *console) snapshotStatus(r golden.Result) {
+	tint := cmp.Or(map[golden.Status]colour{golden.Passed: green, golden.Updated: yellow}[r.Status], red)
+	counts := ""
+	if r.After != "" && r.Status != golden.Error {
+		counts = "  " + phrase.Count(r.Summary.Changed+r.Summary.Unchanged+r.Summary.Removed, "call")
+		if r.Summary.NotCompared > 0 {
+			counts += ", " + phrase.Count(r.Summary.NotCompared, "redacted field") + " not compared"
+		}
+	}
+	c.line(paint(tint, padRight(string(r.Status), 8)), plain(r.Path), paint(dim, counts))
 }
 
 // captured returns what print writes, without colour.
@@ -192,11 +200,15 @@ func (v *verifyRun) report(all []verified) (err error) {
 		err = junit.Write(v.out.w, suite)
 	default:
 		line := fmt.Sprintf("%d passed, %d failed", counts[golden.Passed], counts[golden.Failed])
-		line += map[bool]string{true: fmt.Sprintf(", %d updated", counts[golden.Updated])}[v.update]
-		line += map[bool]string{true: fmt.Sprintf(", %d could not run", counts[golden.Error])}[counts[golden.Error] > 0]
+		if v.update {
+			line += fmt.Sprintf(", %d updated", counts[golden.Updated])
+		}
+		if counts[golden.Error] > 0 {
+			line += fmt.Sprintf(", %d could not run", counts[golden.Error])
+		}
 		v.out.line(paint(bold, line+"."))
 		if slices.ContainsFunc(all, func(one verified) bool { return one.Status == golden.Failed && one.Problem == "" }) {
-			v.note("If the changes are meant, run it again with --update.")
+			v.note("If the changes are meant, run it again with --update. If a value is new in every run, list its key under snapshot: ignore: in %s.", project.FileName)
 		}
 	}
 	switch {

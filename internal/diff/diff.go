@@ -20,6 +20,8 @@ type Options struct {
 	Lint lint.Options
 	// Rows, unless it is nil, picks the earlier session's calls that are compared, by session.Call.Index.
 	Rows map[int]bool
+	// Replayed says that Sightglass was the later session's client, so that findings about the client are left out.
+	Replayed bool
 	// Runtime names the interpreter that a launch ran on, such as "Node 22". It may be nil.
 	Runtime func(trace.Launch) string
 	// Progress hears what share of the files has been read. It may be nil.
@@ -90,7 +92,7 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	c.compareCatalogues()
 	c.compareFacts(o.Runtime)
 	if o.Rows == nil && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
-		c.compareFindings()
+		c.compareFindings(o.Replayed)
 	}
 	if err := ctx.Err(); err != nil {
 		c.Close()

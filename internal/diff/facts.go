@@ -140,14 +140,14 @@ var (
 	circumstantial = []string{"slow-start", "slow-call", "tool-name-too-long", "truncated-log", "unanswered-request"}
 )
 
-func (c *Comparison) compareFindings() {
+func (c *Comparison) compareFindings(replayed bool) {
 	a, b := c.before.Report(), c.after.Report()
 	sameClient := c.before.Header.Client == c.after.Header.Client && c.before.Client.Name == c.after.Client.Name
 	only := func(kind Kind, in, other lint.Report) {
 		for _, f := range in.Findings {
 			shared := slices.ContainsFunc(other.Findings, func(g lint.Finding) bool { return g.Rule == f.Rule && g.Tool == f.Tool })
 			// A rule that could not judge the other session says nothing of what changed.
-			if shared || slices.Contains(restating, f.Rule) || !slices.Contains(other.Ran, f.Rule) && f.Rule != "server-crashed" {
+			if shared || replayed && f.Fault == lint.ClientFault || slices.Contains(restating, f.Rule) || !slices.Contains(other.Ran, f.Rule) && f.Rule != "server-crashed" {
 				continue
 			}
 			counts := !slices.Contains(circumstantial, f.Rule) && (sameClient || len(f.Clients) == 0)

@@ -26,12 +26,13 @@ const (
 	signOfTime
 	signOfToken
 	signOfPath
+	signOfUnit
 )
 
 // signs says which kinds of noise each byte can be a sign of. Any time has a colon, or a year or an epoch's first digit.
 var signs = [256]byte{
 	'-': signOfUUID, ':': signOfTime, '1': signOfTime, '2': signOfTime, '/': signOfPath, '\\': signOfPath,
-	'k': signOfToken, 'K': signOfToken, 'u': signOfToken, 'U': signOfToken, 'J': signOfToken,
+	'k': signOfToken, 'K': signOfToken, 'u': signOfToken, 'U': signOfToken, 'J': signOfToken, 's': signOfUnit,
 }
 
 // noiseIn appends the noise in a text, in order and without overlaps, to an empty
@@ -45,13 +46,16 @@ func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
 		spans = findUUIDs(spans, text)
 	}
 	if has&signOfTime != 0 {
-		spans = findTimes(spans, key, text)
+		spans = findULIDs(findTimes(spans, key, text), text)
 	}
 	if has&signOfToken != 0 {
 		spans = findTokens(spans, text)
 	}
 	if has&signOfPath != 0 {
 		spans = findTempPaths(spans, text)
+	}
+	if has&signOfUnit != 0 {
+		spans = findElapsed(spans, text)
 	}
 	if len(spans) < 2 {
 		return spans

@@ -72,6 +72,10 @@ func TestBusinessValuesInText(t *testing.T) {
 		{"2026-03-14", "2026-04-01"},
 		{"due on 2026-03-14T17:00:00Z", "due on 2026-04-01T17:00:00Z"},
 		{"The meeting is at 3/14/2026, 9:00 AM", "The meeting is at 3/14/2026, 10:00 AM"},
+		{"retry in 1.5s", "retry in 2.5s"},
+		{"ready in 30 seconds", "ready in 60 seconds"},
+		{"it took 3 steps", "it took 4 steps"},
+		{"timeout: 500ms", "timeout: 900ms"},
 		{"v1.4.2", "v2.0.0"},
 		{"token: USDC", "token: WETH"},
 		{"token: 1000SHIB", "token: 1000PEPE"},
@@ -120,6 +124,12 @@ func TestWhatAKeySays(t *testing.T) {
 		{[]string{"token", "uploadToken", "csrftoken"}, `"a81f3c9d2e"`, `"77b0e1aa04"`, true},
 		{[]string{"token", "baseToken"}, `"1000SHIB"`, `"1000PEPE"`, false},
 		{[]string{"token", "maxTokens", "time"}, "100", "200", false},
+		{[]string{"elapsed_ms", "took", "latencyMs", "executionTime"}, "12.5", "7", true},
+		{[]string{"duration_ms", "timeoutMs", "responseCode"}, "200", "500", false},
+		{[]string{"request_id", "traceId"}, `"af4a5734dac3699c"`, `"b98c7c24c4bd1ecf"`, true},
+		{[]string{"request_id"}, `"REQ-1001"`, `"REQ-1002"`, false},
+		{[]string{"id"}, `"01JG2JN2NB9H4FYPG2761BVMTN"`, `"01JP3MEKJB5F7S7102GKEGX9MY"`, true},
+		{[]string{"text"}, `"3 rows in 6.4 ms (took 2s)"`, `"3 rows in 71 ms (took 1.25 seconds)"`, true},
 		{[]string{"nextCursor"}, `"abc"`, "null", false},
 	} {
 		for _, key := range c.keys {

@@ -88,14 +88,13 @@ func Carried(text string) (gjson.Result, bool) {
 // ReplacePieces passes each piece of noise in a text, with its kind, and each word
 // outside them, with none. It returns the text with what it got back in their places.
 func ReplacePieces(key, text string, with func(piece, kind string) string) string {
-	inWord := func(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' || b == '-' }
 	var out strings.Builder
 	done := 0
 	for _, span := range append(noiseIn(nil, key, text), noiseSpan{start: len(text), end: len(text)}) {
 		for plain := text[:span.start]; done < span.start; {
-			start := skip(plain, done, func(b byte) bool { return !inWord(b) })
+			start, end := nextWord(plain, done)
 			out.WriteString(plain[done:start])
-			if done = skip(plain, start, inWord); done > start {
+			if done = end; done > start {
 				out.WriteString(with(plain[start:done], ""))
 			}
 		}
@@ -106,22 +105,6 @@ func ReplacePieces(key, text string, with func(piece, kind string) string) strin
 	return out.String()
 }
 
-var handleWords = wordSet("id ids uid uuid guid handle handles ref cursor token session job task ticket etag")
-
-// NamesHandle reports whether a key, or the clause before a word, announces an id.
-func NamesHandle(key string) bool {
-	word, _ := lastWord(key)
-	return handleWords[word] || strings.HasSuffix(key, "ID") || strings.HasSuffix(key, "IDs")
-}
-
-var randomWord = lazily(`[0-9a-f]{8}|[0-9A-F]{8}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|(?:[a-z][A-Z].*){3}`)
-
-// LooksRandom reports whether a word seems drawn by lot, and not chosen or counted.
-func LooksRandom(word string) bool {
-	const shortest, longest = 6, 4096
-	return len(word) >= shortest && len(word) <= longest && !strings.ContainsAny(word, " \n") && randomWord().MatchString(word)
-}
-
 // Outcome returns the JSON of a response's result or error, or of those in a
 // task's last status, less what belongs to the protocol's revision.
 func Outcome(response jsonrpc.Message) (result, failure string) {
@@ -129,8 +112,10 @@ func Outcome(response jsonrpc.Message) (result, failure string) {
 	switch {
 	case f.Type == gjson.String:
 		return "", `{"code":-32603,"message":` + f.Raw + `}`
-	case f.Exists() || !r.IsObject():
-		return map[bool]string{false: r.Raw}[f.Exists()], f.Raw
+	case f.Exists():
+		return "", f.Raw
+	case !r.IsObject():
+		return r.Raw, ""
 	}
 	var members []string
 	for _, m := range (&comparer{Rules: Rules{Mode: Semantic}}).resultMembers(nil, r) {

@@ -103,7 +103,7 @@ var (
 	lengthWords = wordSet("duration length lasts runtime lap pace opens closes")
 	pastWords   = wordSet("created updated modified generated fetched retrieved checked saved sent received synced issued logged " +
 		"started finished completed timestamp now")
-	whenWords = wordSet("at ts time epoch since date datetime expires expiry unix mtime ctime atime birthtime iat exp nbf seen")
+	whenWords = wordSet("at when ts time epoch since date datetime expires expiry unix mtime ctime atime birthtime iat exp nbf seen")
 )
 
 func wordSet(words string) map[string]bool {

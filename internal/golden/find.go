@@ -42,6 +42,9 @@ func Find(path string) (all []string, err error) {
 }
 
 func maybeSnapshot(path string) bool {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return false // reading a pipe would wait for ever
+	}
 	text, err := snapshot.Text(path)
 	return err != nil || snapshot.Is(text) || bytes.Contains(text, []byte("\ncalls:")) || yaml.Unmarshal(text, new(yaml.Node)) != nil
 }

@@ -24,6 +24,7 @@ type normaliser struct {
 	script   *replay.Script
 	redactor *redact.Redactor
 	handles  map[string]string // the placeholder for each value that is one
+	earlier  map[string]string // for a live id, the one that the snapshot holds as it was
 	written  map[string]bool   // the times among them that a result has had
 }
 
@@ -38,7 +39,10 @@ func (r Rules) normaliser(s *replay.Script, secrets []string) *normaliser {
 			r.variables = append(slices.Clip(r.variables), [2]string{replay.Home, folder})
 		}
 	}
-	return &normaliser{r, s, redact.New(record.WithSecrets(r.redact, secrets)), map[string]string{}, map[string]bool{}}
+	return &normaliser{
+		Rules: r, script: s, redactor: redact.New(record.WithSecrets(r.redact, secrets)),
+		handles: map[string]string{}, earlier: map[string]string{}, written: map[string]bool{},
+	}
 }
 
 func (n *normaliser) redacted(json string) string {
@@ -93,14 +97,6 @@ func pieceKind(piece, kind string) string {
 	return kind
 }
 
-// handleIn returns the placeholder of a leaf that is a handle as a whole. A short one needs a key that says so.
-func (n *normaliser) handleIn(leaf diff.Leaf) string {
-	if leaf.Type == gjson.JSON || len(leaf.String()) < shortest && !diff.NamesHandle(leaf.Key) {
-		return ""
-	}
-	return n.handles[leaf.String()]
-}
-
 // shortest is the length from which two equal values are not so by chance.
 const shortest = 6
 
@@ -109,40 +105,59 @@ func (n *normaliser) said(json string, names ...string) string {
 	if json == "" {
 		return ""
 	}
-	placeholder := func(value, handle, kind string) string {
-		// Two times can be equal by chance, so only the first is the handle.
-		if isTime := kind == "time" || kind == snapshot.Epoch || kind == snapshot.Number && len(value) >= shortest; handle != "" && (!isTime || !n.written[value]) {
-			n.written[value] = true
-			return handle
-		} else if kind != "" {
-			return snapshot.Placeholder(kind, 0)
-		}
-		return value
-	}
 	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
 		if leaf.Ignored && leaf.Type == gjson.JSON && names[0] != "result" {
 			return leaf.Raw // a definition must stay usable, and comparing ignores it anyway
 		}
 		kind, handle := kindOf(leaf), n.handleIn(leaf)
-		if kind != "" || handle != "" && !strings.HasPrefix(handle, "<<time") && (leaf.Type == gjson.String || leaf.Ignored) {
-			return jsonrpc.Quote(placeholder(leaf.String(), handle, kind))
-		} else if leaf.Type != gjson.String {
-			return leaf.Raw
+		fits := leaf.Type == gjson.String || leaf.Ignored || strings.HasPrefix(handle, "<<"+snapshot.Number)
+		switch was := n.earlier[idIn(leaf)]; {
+		case kind != "" || handle != "" && fits && !strings.HasPrefix(handle, "<<time"):
+			return jsonrpc.Quote(n.placeholder(leaf.String(), handle, kind))
+		case was != "" && leaf.Type == gjson.Number && gjson.Valid(was):
+			return was
+		case was != "":
+			return jsonrpc.Quote(was)
+		case leaf.Type == gjson.String:
+			return requoted(leaf, n.prose(leaf))
 		}
-		text := n.withVariables(leaf.Str, false)
-		if leaf.Decoded {
-			text = n.redactor.String(text)
-		}
-		for _, expression := range n.noise {
-			text = expression.ReplaceAllStringFunc(text, func(found string) string { return placeholder(found, n.handles[found], snapshot.Noise) })
-		}
-		return requoted(leaf, diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
-			if len(piece) < shortest && kind == "" {
-				return piece
-			}
-			return placeholder(piece, n.handles[piece], pieceKind(piece, kind))
-		}))
+		return leaf.Raw
 	}, names...)))
+}
+
+// prose normalises the parts of a text that a server said.
+func (n *normaliser) prose(leaf diff.Leaf) string {
+	text := n.withVariables(leaf.Str, false)
+	if leaf.Decoded {
+		text = n.redactor.String(text)
+	}
+	for _, expression := range n.noise {
+		text = expression.ReplaceAllStringFunc(text, func(found string) string { return n.placeholder(found, n.handles[found], snapshot.Noise) })
+	}
+	lead := leaf.Key
+	return diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
+		isID := n.earlier[piece] != "" && kind == "" && (len(piece) >= shortest || diff.Announces(text, lead, piece))
+		if lead = piece; isID {
+			return n.earlier[piece]
+		} else if len(piece) < shortest && kind == "" {
+			return piece
+		}
+		return n.placeholder(piece, snapshot.Typed(n.handles[piece], false), pieceKind(piece, kind))
+	})
+}
+
+// placeholder returns what is written for a value: its handle, else its kind of noise, else the value itself.
+func (n *normaliser) placeholder(value, handle, kind string) string {
+	// Two times can be equal by chance, so only the first is the handle.
+	isTime := kind == "time" || kind == snapshot.Epoch || kind == snapshot.Number && len(value) >= shortest
+	switch {
+	case handle != "" && (!isTime || !n.written[value]):
+		n.written[value] = true
+		return handle
+	case kind != "":
+		return snapshot.Placeholder(kind, 0)
+	}
+	return value
 }
 
 func requoted(leaf diff.Leaf, text string) string {
@@ -167,63 +182,9 @@ func (n *normaliser) sent(step *replay.Step, json string) string {
 			if len(piece) < shortest {
 				return piece
 			}
-			return cmp.Or(n.handles[piece], piece)
+			return cmp.Or(snapshot.Typed(n.handles[piece], false), piece)
 		}))
 	}, "params")
-}
-
-// findHandles numbers the generated values that a result gave and a later call sent back, in the order of those calls.
-func (n *normaliser) findHandles(steps []*replay.Step) {
-	offered, chosen := map[string]string{}, map[string]bool{} // the kind of each; those that the client said first
-	counts, asIDs := map[string]int{}, map[string]bool{}      // asIDs are the values that any call sends under an id's key
-	for _, step := range steps {
-		diff.Rules{}.Rewrite(step.Arguments(), func(leaf diff.Leaf) string {
-			asIDs[leaf.Str] = asIDs[leaf.Str] || diff.NamesHandle(leaf.Key)
-			return leaf.Raw
-		}, "params")
-	}
-	for _, step := range steps {
-		send := func(value string, named bool) {
-			kind := offered[value]
-			if chosen[value] = kind == ""; kind == "" || n.handles[value] != "" || !named && len(value) < shortest {
-				return
-			}
-			counts[kind]++
-			n.handles[value] = snapshot.Placeholder(kind, counts[kind])
-		}
-		diff.Rules{}.Rewrite(n.redacted(step.Arguments()), func(leaf diff.Leaf) string {
-			if send(leaf.String(), diff.NamesHandle(leaf.Key)); n.handles[leaf.String()] == "" {
-				diff.ReplacePieces(leaf.Key, n.withVariables(leaf.Str, true), func(piece, _ string) string { send(piece, false); return "" })
-			}
-			return leaf.Raw
-		}, "params")
-		offer := func(value, kind string, named bool) {
-			if kind == "" && named && diff.LooksRandom(value) && value != redact.Marker {
-				kind = snapshot.Handle
-			}
-			if kind != "" && !chosen[value] {
-				offered[value] = cmp.Or(offered[value], kind)
-			}
-		}
-		if step.Method == "tools/list" {
-			continue
-		}
-		diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(step.Result), func(leaf diff.Leaf) string {
-			lead, text := leaf.Key, n.withVariables(leaf.Str, false)
-			for _, expression := range n.noise {
-				for _, found := range expression.FindAllString(text, -1) {
-					offer(found, snapshot.Noise, false)
-				}
-			}
-			diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
-				offer(piece, pieceKind(piece, kind), diff.NamesHandle(lead) || asIDs[piece])
-				lead = piece
-				return ""
-			})
-			offer(leaf.String(), kindOf(leaf), diff.NamesHandle(leaf.Key))
-			return leaf.Raw
-		}, "result")
-	}
 }
 
 // uniqueNames tells apart, in the order of their values, the names of an object that have become the same placeholder.

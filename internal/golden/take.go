@@ -73,7 +73,7 @@ func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
 // head returns a snapshot with no lists or calls yet.
 func (n *normaliser) head() *snapshot.File {
 	s := n.script
-	f := &snapshot.File{Server: cmp.Or(s.Facts.Server.Name, s.Header.Name), Protocol: s.Protocol, Capabilities: n.said(s.Facts.Server.Capabilities, "capabilities")}
+	f := &snapshot.File{Server: s.Facts.Server.Name, Protocol: s.Protocol, Bare: s.Bare, Capabilities: n.said(s.Facts.Server.Capabilities, "capabilities")}
 	if own := s.Facts.Client.Capabilities; jsonrpc.Except(own) != "{}" {
 		f.ClientCapabilities = n.redacted(own)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"sightglass/internal/diff"
 	"sightglass/internal/launch"
+	"sightglass/internal/phrase"
 	"sightglass/internal/replay"
 	"sightglass/internal/snapshot"
 )
@@ -81,7 +82,7 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 		return err
 	}
 	if err := script.Fill(Lookup(o.System)); err != nil {
-		return fmt.Errorf("%w: set each in the environment", err)
+		return unset(err)
 	}
 	dir, err := os.MkdirTemp(o.Dir, "run")
 	if err != nil {
@@ -120,6 +121,16 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	return nil
 }
 
+// unset words a MissingError for a snapshot.
+func unset(err error) error {
+	missing, _ := errors.AsType[replay.MissingError](err)
+	var each []string
+	for _, v := range missing {
+		each = append(each, v.Name+" (the "+v.Where+")")
+	}
+	return fmt.Errorf("set %s in the environment: the snapshot does not hold what it sends there", phrase.List(each))
+}
+
 // Replayed returns a snapshot with the outcomes that its replay had.
 func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome, r Rules) (*snapshot.File, error) {
 	live, err := replay.LoadWhole(outcome.Path)
@@ -131,9 +142,12 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 	for value, sample := range outcome.Handles {
 		if placeholder := script.Samples()[sample]; placeholder != "" {
 			n.handles[value] = placeholder
+		} else {
+			n.earlier[value] = sample
 		}
 	}
 	got := n.head()
+	got.Bare = want.Bare
 	if got.ClientCapabilities, got.Answers = want.ClientCapabilities, want.Answers; want.Capabilities == "" {
 		got.Capabilities = ""
 	}

@@ -18,6 +18,7 @@ import (
 // handle, so that deleting a.txt cannot become deleting b.txt.
 type handles struct {
 	samples map[string]string
+	sent    map[string]bool // see SentIDs
 
 	mu sync.Mutex
 	// sure holds those that are known by their looks, wherever they are. Counted holds
@@ -28,8 +29,11 @@ type handles struct {
 	used    map[string]string // from live to recorded
 }
 
-func newHandles(samples map[string]string) *handles {
-	return &handles{samples: samples, sure: map[string]gjson.Result{}, counted: map[[2]string]gjson.Result{}, secrets: map[string]string{}, used: map[string]string{}}
+func newHandles(s *Script) *handles {
+	return &handles{
+		samples: s.samples, sent: s.SentIDs(),
+		sure: map[string]gjson.Result{}, counted: map[[2]string]gjson.Result{}, secrets: map[string]string{}, used: map[string]string{},
+	}
 }
 
 func (h *handles) learn(recorded, live string) {
@@ -96,15 +100,19 @@ func (l lesson) scalars(key string, was, is gjson.Result, depth int) {
 	if innerIs, _ := diff.Carried(is.Str); isJSON {
 		l.values(key, innerWas, innerIs, depth+2)
 	}
-	if !strings.ContainsAny(was.String(), " \n") && (diff.NamesHandle(key) || l.samples[was.String()] != "") {
-		l.pair(key, was.String(), is, true, false)
+	if was.Type == gjson.String && (!isJSON || innerWas.Raw != strings.TrimSpace(was.Str)) {
+		outline := func(line string) string { return l.outline(false, key, jsonrpc.Quote(line)) }
+		pairUp(strings.Split(was.Str, "\n"), strings.Split(is.Str, "\n"), outline, func(a, b string) { l.line(key, a, b) })
 	}
-	if was.Type != gjson.String || isJSON && innerWas.Raw == strings.TrimSpace(was.Str) {
-		return
+	// The whole comes last, since it wins over a word of it.
+	if whole := was.String(); !strings.ContainsAny(whole, " \n") && (diff.NamesHandle(key) || l.samples[whole] != "" || l.isSent(whole, is.String())) {
+		l.pair(key, whole, is, true, false)
 	}
-	pairUp(strings.Split(was.Str, "\n"), strings.Split(is.Str, "\n"), func(line string) string { return l.outline(false, key, jsonrpc.Quote(line)) }, func(a, b string) {
-		l.line(key, a, b)
-	})
+}
+
+// isSent reports whether a later call sends a value as an id, and a live one can be its like.
+func (l lesson) isSent(was, is string) bool {
+	return l.sent[was] && (len(was) == len(is) || diff.Unreadable(is))
 }
 
 type piece struct{ text, kind, lead string }
@@ -121,18 +129,32 @@ func piecesIn(key, line string) (all []piece) {
 // line pairs the words of two lines, or if their numbers differ, what is noise in each.
 func (l lesson) line(key, was, is string) {
 	a, b := piecesIn(key, was), piecesIn(key, is)
-	outline := func(p piece) string { return map[bool]string{false: cmp.Or(p.kind, p.text)}[len(a) == len(b)] }
+	outline := func(p piece) string {
+		if len(a) == len(b) {
+			return ""
+		} else if p.kind == "" && (l.samples[p.text] != "" || diff.Unreadable(p.text)) {
+			return "<id>"
+		}
+		return cmp.Or(p.kind, p.text)
+	}
 	pairUp(a, b, outline, func(x, y piece) {
-		numbered := strings.ContainsAny(x.text, "0123456789") && strings.ContainsAny(y.text, "0123456789")
-		l.pair(x.lead, x.text, gjson.Parse(jsonrpc.Quote(y.text)), numbered && (diff.NamesHandle(x.lead) || strings.Contains(was, "#"+x.text)), x.kind != "" && x.kind == y.kind)
+		alike := hasDigit(x.text) && hasDigit(y.text) || len(x.text) >= shortestDrawn && len(x.text) == len(y.text)
+		named := alike && diff.Announces(was, x.lead, x.text)
+		l.pair(x.lead, x.text, gjson.Parse(jsonrpc.Quote(y.text)), named, x.kind != "" && x.kind == y.kind)
 	})
 }
+
+// shortestDrawn is the length from which a word without digits may have been drawn by lot.
+const shortestDrawn = 6
+
+func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
 
 func (l lesson) pair(key, was string, is gjson.Result, named, noise bool) {
 	const tooLongForChance = 8
 	switch {
 	case was != is.String() && len(was) >= tooLongForChance && l.inLive()[was]: // it has only moved
-	case noise || l.samples[was] != "" || diff.LooksRandom(was) && (named || diff.LooksRandom(is.String())) || named && len(was) >= tooLongForChance:
+	case noise, l.samples[was] != "", l.isSent(was, is.String()),
+		diff.LooksRandom(was) && (named || diff.LooksRandom(is.String())), named && len(was) >= tooLongForChance:
 		l.sure[was] = is
 	case named:
 		l.counted[[2]string{key, was}], l.counted[[2]string{"", was}] = is, is
@@ -150,8 +172,8 @@ func (l lesson) outline(byPlace bool, key, json string) string {
 		}
 		lead := ""
 		return jsonrpc.Quote(diff.ReplacePieces(leaf.Key, leaf.String(), func(piece, kind string) string {
-			counted := diff.NamesHandle(lead) && strings.ContainsAny(piece, "0123456789")
-			if lead = piece; kind != "" || counted || diff.LooksRandom(piece) {
+			counted := diff.NamesHandle(lead) && hasDigit(piece)
+			if lead = piece; kind != "" || counted || diff.LooksRandom(piece) || len(l.samples) > 0 && diff.Unreadable(piece) {
 				return ""
 			}
 			return piece

@@ -19,9 +19,15 @@ func TestHandlesAreRemappedAndNamesAreNot(t *testing.T) {
 		{"not another thing in its place", `{"r":{"l":[{"id":"$A","n":"a"},{"id":"$B","n":"b"}]}}`, `{"r":{"l":[{"id":"$C","n":"z"},{"id":"$D","n":"b"}]}}`, `{"id":"$A"}`, `{"id":"$A"}`},
 		{"nor on another line", `{"text":"$A milk\n$B eggs"}`, `{"text":"$C taxes\n$D eggs"}`, `{"a":"$A","b":"$B"}`, `{"a":"$A","b":"$D"}`},
 		{"not one that has only moved", `{"l":["$A","$B"]}`, `{"l":["$B","$A"]}`, `{"id":"$A"}`, `{"id":"$A"}`},
+		{"a counter that was just created", `{"text":"Created note 17."}`, `{"text":"Created note 42."}`, `{"id":17}`, `{"id":42}`},
+		{"not a count", `{"text":"Added 3 notes."}`, `{"text":"Added 4 notes."}`, `{"id":3}`, `{"id":3}`},
+		{"a short random word", `{"text":"Got eb89dc"}`, `{"text":"Got fadece"}`, `{"id":"eb89dc"}`, `{"id":"fadece"}`},
+		{"the end of a URI", `{"u":"n://a/vovzxds3x"}`, `{"u":"n://a/5m10rczy2"}`, `{"uri":"n://a/vovzxds3x"}`, `{"uri":"n://a/5m10rczy2"}`},
+		{"base64", `{"text":"Next is xP/hB/cuszgh4mQ=."}`, `{"text":"Next is +GYpxpudbufI2bw=."}`, `{"cursor":"xP/hB/cuszgh4mQ="}`, `{"cursor":"+GYpxpudbufI2bw="}`},
+		{"not a slug", `{"best":"blue-shoes"}`, `{"best":"pink-shoes"}`, `{"id":"blue-shoes"}`, `{"id":"blue-shoes"}`},
 		{"never a name", `{"files":["a.txt"]}`, `{"files":["b.txt"]}`, `{"path":"a.txt"}`, `{"path":"a.txt"}`},
 	} {
-		h := newHandles(nil)
+		h := newHandles(Blank().With(&Step{Params: ids.Replace(c.params)}))
 		h.learn(ids.Replace(c.recorded), ids.Replace(c.live))
 		if got := h.remap(ids.Replace(c.params)); got != ids.Replace(c.want) {
 			t.Errorf("%s: got %s", c.name, got)

@@ -76,12 +76,14 @@ func load(path string, whole bool) (*Script, error) {
 		s.Notes = append(s.Notes, "Left out, since a rule kept them from the server: "+phrase.Count(l.unsent, "call")+".")
 	}
 	l.finish()
+	answered := slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.Result != "" })
+	s.Bare = answered && s.hello == "" && s.Protocol == "" && s.Header.Transport == trace.Stdio && stream.Lost+stream.Damaged == 0
 	if s.IsSnapshot() {
 		f, err := snapshot.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		s.samples = f.Handles()
+		s.samples, s.Bare = f.Handles(), f.Bare
 	}
 	return s, nil
 }

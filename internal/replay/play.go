@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -46,6 +44,9 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 	changes, request := p.relisted.Load(), p.client.Send(step.Method, params)
 	return func() (m jsonrpc.Message, err error) {
 		limit := cmp.Or(p.options.Timeout, max(DefaultTimeout, 2*step.took))
+		if p.starting.Swap(false) {
+			limit = max(limit, leastToStart)
+		}
 		if step.Status == session.Cancelled {
 			limit = min(limit, step.took)
 		}
@@ -83,7 +84,10 @@ func (p *Player) fill(step *Step, json string) (filled string, err error) {
 	p.handles.mu.Lock()
 	defer p.handles.mu.Unlock()
 	filled = p.script.expand(step, json, func(name, key string) string {
-		value := cmp.Or(p.handles.secrets[name], p.script.values[name], map[string]string{Home: p.script.home()}[name])
+		value := cmp.Or(p.handles.secrets[name], p.script.values[name])
+		if name == Home {
+			value = p.script.home()
+		}
 		if value == "" {
 			err = MissingError{{name, key}}
 		}
@@ -207,50 +211,4 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
-}
-
-// responses answers the questions whose keys are not among those given.
-func (c *call) responses(questions gjson.Result, given map[string]bool) string {
-	all := "{}"
-	for key, question := range questions.Map() {
-		if !given[key] {
-			result, _ := c.answer(question.Get("method").Str, question.Get("params").Raw)
-			all, given[key] = jsonrpc.With(all, key, cmp.Or(result, "{}")), true
-		}
-	}
-	return all
-}
-
-// answer replies as the client did to the same question. It declines any other,
-// since a yes to one question is no yes to the next.
-func (p *Player) answer(method, params string) (result, failure string) {
-	p.handles.mu.Lock()
-	rules := diff.Rules{Mode: diff.Semantic, Handles: maps.Clone(p.handles.used)}
-	p.handles.mu.Unlock()
-	params = jsonrpc.Except(params, "_meta", "elicitationId")
-	homeless, _, _ := redact.New(redact.Rules{Home: p.script.home()}).JSON([]byte(params))
-	found := -1
-	p.mu.Lock()
-	for i, a := range p.script.asks {
-		was := jsonrpc.Except(a.Params, "elicitationId")
-		if a.Method == method && (found < 0 || p.answered[found]) && (rules.Same("params", was, params) || rules.Same("params", was, string(homeless))) {
-			found = i
-		}
-	}
-	p.answered[found] = true
-	p.mu.Unlock()
-	if found >= 0 {
-		a := p.script.asks[found]
-		if result, err := p.fill(nil, p.handles.remap(a.Result)); err == nil {
-			return result, a.Error
-		}
-	}
-	if method == "roots/list" {
-		return `{"roots":[]}`, ""
-	}
-	p.note(fmt.Sprintf("The server sent a %s that the recording has no answer to, so it was declined.", jsonrpc.Clip(method, 80)))
-	if method == "elicitation/create" {
-		return `{"action":"decline"}`, ""
-	}
-	return "", mcpclient.NotFound
 }

@@ -55,10 +55,11 @@ type Player struct {
 
 	relisted  atomic.Int64 // counts the server's list_changed notifications
 	tokens    atomic.Int64
+	starting  atomic.Bool // there was no handshake, so the first call waits for the server to start
 	abandoned atomic.Bool // a call was given up, so the server may be too busy to end by itself
 
 	mu              sync.Mutex
-	answered        map[int]bool // the script's answers that have been given
+	answered        []bool // the script's answers that have been given
 	oddities, notes []string
 	failure, left   string // left says when the server's output ended, as a clause
 	hung            bool
@@ -83,11 +84,15 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{process: running, script: s, options: o, handles: newHandles(s.samples), answered: map[int]bool{}}
+	p := &Player{process: running, script: s, options: o, handles: newHandles(s), answered: make([]bool, len(s.asks))}
 	p.client = mcpclient.WithHooks(p.pipes.Stdin, p.pipes.Stdout, mcpclient.Hooks{
 		Stray: func(line string) { p.odd("wrote a line that is not JSON-RPC: " + line) }, Unasked: p.unasked,
 		Question: func(m jsonrpc.Message) (string, string) { return p.answer(m.Method, m.Params.Raw) },
 	})
+	if s.Bare && t.argv != nil {
+		p.starting.Store(true)
+		return p, nil
+	}
 	refusal, err := p.shakeHands(ctx)
 	if refusal == "" && err == nil {
 		return p, nil

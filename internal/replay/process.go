@@ -36,7 +36,7 @@ type Outcome struct {
 
 // Comparing returns options with which to compare the recording and its replay.
 func (o Outcome) Comparing(options diff.Options) diff.Options {
-	options.Handles, options.Rows = o.Handles, o.Rows
+	options.Handles, options.Rows, options.Replayed = o.Handles, o.Rows, true
 	return options
 }
 
@@ -108,7 +108,11 @@ func (p *Player) close() Outcome {
 	if busy := o.Hung || p.abandoned.Load(); busy || !await(p.tree.Done(), time.Second) {
 		p.tree.Terminate()
 		// The proxy goes on for as long as it has records to write.
-		await(p.tree.Done(), map[bool]time.Duration{true: time.Second / 2, false: 5 * time.Second}[busy])
+		grace := 5 * time.Second
+		if busy {
+			grace = time.Second / 2
+		}
+		await(p.tree.Done(), grace)
 	}
 	p.tree.End()
 	await(p.logged, time.Second)

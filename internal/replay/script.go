@@ -21,8 +21,10 @@ import (
 type Script struct {
 	Header   trace.Header
 	Protocol string // empty if any will do
-	Facts    session.Facts
-	Steps    []*Step
+	// Bare is set if the client made no handshake, and the server answered all the same.
+	Bare  bool
+	Facts session.Facts
+	Steps []*Step
 	// Tools holds the JSON of each tool that the server listed, by name.
 	Tools map[string]string
 	// Answers are the client's, to what the server asked outside any call.

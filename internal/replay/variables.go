@@ -61,6 +61,10 @@ func mapStrings(key string, v gjson.Result, change func(key, text string) string
 		return v.Raw
 	}
 	var parts []string
+	closing := "}"
+	if v.IsArray() {
+		closing = "]"
+	}
 	for name, member := range v.All() {
 		if v.IsArray() {
 			parts = append(parts, mapStrings(key, member, change))
@@ -68,7 +72,7 @@ func mapStrings(key string, v gjson.Result, change func(key, text string) string
 			parts = append(parts, mapStrings("", name, change)+":"+mapStrings(name.Str, member, change))
 		}
 	}
-	return v.Raw[:1] + strings.Join(parts, ",") + map[bool]string{true: "]", false: "}"}[v.IsArray()]
+	return v.Raw[:1] + strings.Join(parts, ",") + closing
 }
 
 // Template returns JSON that a step sends as a snapshot writes it: with ${NAME}

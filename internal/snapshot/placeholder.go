@@ -15,6 +15,7 @@ import (
 // The kinds of placeholder, beside those that the diff engine names.
 const (
 	Number  = "number" // stands for a JSON number, although it is written as a string
+	Digits  = "digits" // the same number within a string
 	Epoch   = "epoch"
 	Handle  = "handle"
 	Noise   = "noise" // matches a project's own pattern
@@ -29,11 +30,19 @@ func Placeholder(kind string, number int) string {
 	return fmt.Sprintf("<<%s %d>>", kind, number)
 }
 
+// Typed returns a placeholder as it is written for a JSON number, or else within a string.
+func Typed(placeholder string, isNumber bool) string {
+	if isNumber {
+		return strings.Replace(placeholder, Digits, Number, 1)
+	}
+	return strings.Replace(placeholder, Number, Digits, 1)
+}
+
 const suffix = `(?: (\d{1,9}))?>>`
 
 // placeholders matches one in JSON, with the quotes of a number at any depth of JSON within text.
 var placeholders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\*"<<(number)` + suffix + `\\*"|<<(time|epoch|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
+	return regexp.MustCompile(`\\*"<<(number)` + suffix + `\\*"|<<(time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
 })
 
 // Handles returns the placeholders that have a number, by the samples that Trace writes for them.
@@ -71,7 +80,9 @@ func sample(kind string, number int) string {
 	switch kind {
 	case "time":
 		return time.Unix(sampleTime+int64(number)*60, 0).UTC().Format(time.RFC3339)
-	case Epoch, Number:
+	case "elapsed":
+		return "1ms"
+	case Epoch, Number, Digits:
 		return strconv.Itoa(1_010_101_000 + number)
 	case "uuid":
 		return fmt.Sprintf("00000000-0000-4000-8000-%012d", number)

@@ -79,8 +79,9 @@ func Parse(text []byte) (*File, error) {
 	known := fields{
 		"sightglass": p.text(new(string)), "version": p.text(new(string)), "server": p.text(&f.Server), "protocol": p.text(&f.Protocol),
 		"capabilities": p.object(&f.Capabilities), "clientCapabilities": p.object(&f.ClientCapabilities), "answers": p.answers(&f.Answers),
-		"calls": p.each(func(n *yaml.Node) { f.Calls = append(f.Calls, p.call(n)) }),
-		"fuzz":  func(n *yaml.Node) { p.err = cmp.Or(p.err, n.Decode(&f.Fuzz)) },
+		"calls":     p.each(func(n *yaml.Node) { f.Calls = append(f.Calls, p.call(n)) }),
+		"handshake": func(n *yaml.Node) { f.Bare = !p.flag(n) },
+		"fuzz":      func(n *yaml.Node) { p.err = cmp.Or(p.err, n.Decode(&f.Fuzz)) },
 	}
 	for _, l := range Listings {
 		known[l.Section] = func(n *yaml.Node) {
@@ -139,7 +140,7 @@ func (p *parser) mapping(n *yaml.Node, known fields) {
 		return
 	}
 	names, seen := slices.Sorted(maps.Keys(known)), map[int]bool{}
-	for pair := range slices.Chunk(n.Content, 2) {
+	for pair := range slices.Chunk(yamljson.Members(n), 2) {
 		key, value := pair[0], cmp.Or(pair[1].Alias, pair[1])
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, key.Value) })
 		switch {
@@ -174,6 +175,13 @@ func (p *parser) text(into *string) func(*yaml.Node) {
 	}
 }
 
+func (p *parser) flag(n *yaml.Node) (is bool) {
+	if n.Decode(&is) != nil {
+		p.fault(n, "expected true or false")
+	}
+	return is
+}
+
 func (p *parser) json(into *string) func(*yaml.Node) {
 	return func(n *yaml.Node) {
 		var err error
@@ -206,7 +214,7 @@ func (p *parser) call(n *yaml.Node) (c Call) {
 		"method":    func(n *yaml.Node) { c.Method, kinds = n.Value, kinds+1 },
 		"arguments": p.json(&c.Arguments), "params": p.object(&c.Arguments), "asks": p.answers(&c.Asks),
 		"result": p.json(&c.Result), "error": p.json(&c.Error),
-		"task": func(n *yaml.Node) { p.err = cmp.Or(p.err, n.Decode(&c.Task)) },
+		"task": func(n *yaml.Node) { c.Task = p.flag(n) },
 	}
 	for _, pair := range named {
 		known[pair[0]] = func(n *yaml.Node) { c.Method, c.Name, kinds = pair[1], n.Value, kinds+1 }

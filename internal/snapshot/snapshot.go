@@ -4,6 +4,7 @@ package snapshot
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ const Version = 1
 type File struct {
 	Server   string // as the server names itself
 	Protocol string
+	Bare     bool // the client makes no handshake
 
 	Capabilities, ClientCapabilities string
 	// Tools and the other lists are as they were before the first call. One that was not asked for is nil.
@@ -170,6 +172,9 @@ func (c Call) node() *yaml.Node {
 
 func (f *File) node() *yaml.Node {
 	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(Version)).text("server", f.Server).text("protocol", f.Protocol)
+	if f.Bare {
+		m.json("handshake", "false")
+	}
 	if z := f.Fuzz; z != nil {
 		m.node("fuzz", &newMapping().text("finding", z.Finding).text("mutation", z.Mutation).json("seed", strconv.FormatUint(z.Seed, 10)).text("line", z.Line).Node)
 	}
@@ -189,6 +194,9 @@ func (f *File) Bytes() []byte { return yamljson.Bytes(f.node()) }
 
 // Write saves the file whole or not at all, and makes the folders above it.
 func (f *File) Write(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return errors.New("it is a folder: give a file in it, such as " + filepath.Join(path, "first.yaml"))
+	}
 	if before, err := os.ReadFile(path); err == nil {
 		return safewrite.Replace(path, before, f.Bytes())
 	}

@@ -29,6 +29,8 @@ func (f *File) Trace(at time.Time) []byte {
 		const prefix = `"io.modelcontextprotocol/`
 		t.meta = `{` + prefix + `protocolVersion":` + jsonrpc.Quote(protocol) + `,` + prefix + `clientCapabilities":` + mine + `,` + prefix + `clientInfo":` + client + `}`
 		t.call(`"hello"`, Call{Method: "server/discover", Result: `{"supportedVersions":[` + jsonrpc.Quote(protocol) + `],"capabilities":` + its + `,"_meta":{` + prefix + `serverInfo":` + server + `}}`})
+	} else if f.Bare {
+		t.ask(f.Answers)
 	} else {
 		version := `{"protocolVersion":` + jsonrpc.Quote(protocol) + `,"capabilities":`
 		t.call(`"hello"`, Call{Method: "initialize", Arguments: version + mine + `,"clientInfo":` + client + `}`, Result: version + its + `,"serverInfo":` + server + `}`})

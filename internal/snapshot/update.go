@@ -3,32 +3,65 @@ package snapshot
 import (
 	"bytes"
 	"cmp"
+	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/safewrite"
+	"sightglass/internal/trace"
 	"sightglass/internal/yamljson"
 )
 
 // Update makes the file at a path, which must still read as was, read as f, which has
 // the same calls. It rewrites only the members that differ, and so keeps comments,
-// line endings and layout. A file that cannot be edited by its lines is written anew.
+// encoding, line endings and layout. A file that cannot be edited by its lines loses its spacing.
 func (f *File) Update(path string, was *File) error {
 	before, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	if now, err := Read(path); err != nil || !bytes.Equal(now.Bytes(), was.Bytes()) {
+	text, err := io.ReadAll(trace.Decoded(bytes.NewReader(before)))
+	if err != nil || !readsAs(text, was.Bytes()) {
 		return cmp.Or(err, safewrite.ErrChanged)
 	}
-	after := spliced(before, was, f)
-	if got, err := Parse(after); err != nil || !bytes.Equal(got.Bytes(), f.Bytes()) {
-		after = f.Bytes()
+	after := f.Bytes()
+	for _, edit := range []func([]byte, *File, *File) []byte{spliced, retyped} {
+		if edited := edit(text, was, f); readsAs(edited, after) {
+			after = edited
+			break
+		}
 	}
-	return safewrite.Replace(path, before, after)
+	return safewrite.Replace(path, before, encodedLike(before, after))
+}
+
+func readsAs(text, canonical []byte) bool {
+	f, err := Parse(text)
+	return err == nil && bytes.Equal(f.Bytes(), canonical)
+}
+
+// eachMapping passes each call that has changed, and then the file's head, with two versions of it.
+func eachMapping(root *yaml.Node, was, is *File, edit func(n, was, is *yaml.Node)) {
+	if calls := member(root, "calls"); calls != nil && len(was.Calls) == len(is.Calls) {
+		for i, item := range calls[1].Content {
+			if !reflect.DeepEqual(was.Calls[i], is.Calls[i]) {
+				edit(item, was.Calls[i].node(), is.Calls[i].node())
+			}
+		}
+	}
+	headOf := func(f File) *yaml.Node { f.Calls = nil; return f.node() }
+	edit(root, headOf(*was), headOf(*is))
+}
+
+// written returns a key and its value as YAML, or "" for nil.
+func written(pair []*yaml.Node) string {
+	if pair == nil {
+		return ""
+	}
+	return string(yamljson.Bytes(&yaml.Node{Kind: yaml.MappingNode, Content: pair}))
 }
 
 // An editor replaces runs of a text's lines.
@@ -39,7 +72,7 @@ type editor struct {
 
 func spliced(text []byte, was, is *File) []byte {
 	root, err := rootOf(text)
-	if err != nil || len(was.Calls) != len(is.Calls) || bytes.IndexByte(text, 0) >= 0 {
+	if err != nil {
 		return nil
 	}
 	e := editor{slices.Collect(strings.Lines(string(text))), "\n"}
@@ -50,13 +83,7 @@ func spliced(text []byte, was, is *File) []byte {
 		*last += e.ending
 	}
 	out := slices.Clone(e.lines)
-	if calls := member(root, "calls"); calls != nil {
-		for i, item := range calls[1].Content {
-			e.mapping(out, item, was.Calls[i].node(), is.Calls[i].node())
-		}
-	}
-	headOf := func(f File) *yaml.Node { f.Calls = nil; return f.node() }
-	e.mapping(out, root, headOf(*was), headOf(*is))
+	eachMapping(root, was, is, func(n, was, is *yaml.Node) { e.mapping(out, n, was, is) })
 	return []byte(strings.Join(out, ""))
 }
 
@@ -69,7 +96,7 @@ func (e editor) mapping(out []string, n, was, is *yaml.Node) {
 	_, end := e.extent(n.Content[len(n.Content)-2])
 	var added string
 	for pair := range slices.Chunk(slices.Concat(was.Content, is.Content), 2) {
-		old, fresh := e.written(member(was, pair[0].Value), indent), e.written(member(is, pair[0].Value), indent)
+		old, fresh := e.indented(member(was, pair[0].Value), indent), e.indented(member(is, pair[0].Value), indent)
 		switch own := member(n, pair[0].Value); {
 		case old == fresh:
 		case own == nil && old == "":
@@ -101,15 +128,13 @@ func (e editor) extent(key *yaml.Node) (from, to int) {
 	return from, to
 }
 
-func (e editor) written(pair []*yaml.Node, indent int) string {
+func (e editor) indented(pair []*yaml.Node, indent int) string {
 	var out strings.Builder
-	if pair != nil {
-		for line := range strings.Lines(string(yamljson.Bytes(&yaml.Node{Kind: yaml.MappingNode, Content: pair}))) {
-			if line != "\n" {
-				out.WriteString(strings.Repeat(" ", indent))
-			}
-			out.WriteString(strings.TrimSuffix(line, "\n") + e.ending)
+	for line := range strings.Lines(written(pair)) {
+		if line != "\n" {
+			out.WriteString(strings.Repeat(" ", indent))
 		}
+		out.WriteString(strings.TrimSuffix(line, "\n") + e.ending)
 	}
 	return out.String()
 }

@@ -154,6 +154,34 @@ func (r *Reader) members(out []byte, n *yaml.Node, depth int, seen map[string]bo
 	return r.members(out, &yaml.Node{Content: merged}, depth+1, seen)
 }
 
+// Members returns a mapping's keys and values in turn, with those that its merge keys bring in.
+func Members(n *yaml.Node) (all []*yaml.Node) {
+	given, visited := map[string]bool{}, map[*yaml.Node]bool{}
+	var add func(from *yaml.Node)
+	add = func(from *yaml.Node) {
+		if from = cmp.Or(from.Alias, from); visited[from] {
+			return
+		}
+		visited[from] = true
+		merged := from.Content // of a list, each of its mappings
+		if from.Kind == yaml.MappingNode {
+			merged = nil
+			for pair := range slices.Chunk(from.Content, 2) {
+				if pair[0].Tag == "!!merge" {
+					merged = append(merged, pair[1])
+				} else if from == n || !given[pair[0].Value] {
+					all, given[pair[0].Value] = append(all, pair...), true
+				}
+			}
+		}
+		for _, each := range merged {
+			add(each)
+		}
+	}
+	add(n)
+	return all
+}
+
 func comma(out []byte) []byte {
 	if last := out[len(out)-1]; last == '{' || last == '[' {
 		return out

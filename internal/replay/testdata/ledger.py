@@ -1,6 +1,6 @@
 """A server whose ids, cursors, tasks and times are new in every run.
 
-ERA is legacy or modern. BUG plants a fault: price, crash, hang, tool or question.
+ERA is legacy, modern, or none for no handshake. BUG plants a fault: price, crash, hang, tool or question.
 """
 
 import datetime
@@ -19,6 +19,7 @@ TOOLS = [
 cursor, token, state = secrets.token_urlsafe(9), secrets.token_hex(16), secrets.token_hex(8)
 count = secrets.randbelow(9000) + 1000
 things, tasks = {}, {}
+LONG = {"base64": "a/b+" + secrets.token_hex(5) + "==", "big": secrets.randbelow(10**17) + 4 * 10**17}
 
 
 def send(**message):
@@ -37,7 +38,7 @@ def call(params):
     now = datetime.datetime.now(datetime.timezone.utc).isoformat()
     if name == "create":
         count += 1
-        key = {"uuid": str(uuid.uuid4()), "word": "n" + secrets.token_hex(6), "number": count}[args["kind"]]
+        key = {"uuid": str(uuid.uuid4()), "word": "n" + secrets.token_hex(6), "number": count, **LONG}[args["kind"]]
         things[key] = args["kind"]
         return text(f"Made {key} at {now}" if args["kind"] == "word" else {"id": key, "createdAt": int(time.time() * 1000)})
     if name == "get":
@@ -48,7 +49,7 @@ def call(params):
         if BUG == "hang":
             print("waiting for the lock", file=sys.stderr, flush=True)
             time.sleep(600)
-        return text({"price": 13 if BUG == "price" else 12, "at": now, "request": str(uuid.uuid4())})
+        return text({"price": 13 if BUG == "price" else 12, "at": now, "request": str(uuid.uuid4()), "took": time.process_time()})
     if name == "job":
         task = {"taskId": secrets.token_hex(8), "status": "working"}
         tasks[task["taskId"]] = 0
@@ -70,7 +71,7 @@ def call(params):
 
 def answer(method, params):
     info = {"name": "ledger", "version": "1"}
-    if method == "initialize" and not MODERN:
+    if method == "initialize" and os.environ.get("ERA", "legacy") == "legacy":
         return {"protocolVersion": params["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": info}
     if method == "server/discover" and MODERN:
         return {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}, "_meta": {"io.modelcontextprotocol/serverInfo": info}}

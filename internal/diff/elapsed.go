@@ -1,0 +1,44 @@
+package diff
+
+import "strings"
+
+// An elapsed time says how long a run took. A plain "duration" is not one: a song has it too.
+
+var (
+	elapsedKey = lazily(`(?i)^(?:(?:time_?)?elapsed(?:_?time)?|took|latency|time_?taken|(?:execution|exec|processing|response|query)_?(?:time|duration))` +
+		`_?(?:ms|us|ns|s|secs?|seconds|millis)?$`)
+	amount        = lazily(`^\d+(?:\.\d+)?(?:[eE]-\d+)? ?(?:ms|s|µs|us|ns)?$`)
+	elapsedAmount = lazily(`^\d+(?:\.\d+)? ?(ms|µs|ns|milliseconds|seconds|secs?|s)\b`)
+)
+
+// isElapsed reports whether a key's value is the time that a run took.
+func isElapsed(key, value string) bool {
+	return value != "" && isDigit(value[0]) && len(key) >= len("took") && strings.IndexByte("etlprq", key[0]|0x20) >= 0 &&
+		elapsedKey().MatchString(key) && amount().MatchString(value)
+}
+
+// findElapsed finds the amount in "took 3 s", and in "found in 12 ms". After "in", whole seconds are planned and not measured.
+func findElapsed(spans []noiseSpan, text string) []noiseSpan {
+	for i := 0; i < len(text); i++ {
+		if !isDigit(text[i]) {
+			continue
+		}
+		end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
+		if unit := skip(text, end, func(b byte) bool { return b == ' ' }); strings.IndexByte("msn\xc2", byteAt(text, unit)) >= 0 {
+			found := elapsedAmount().FindStringSubmatch(text[i:min(unit+16, len(text))])
+			if found != nil && measured(text[:i], found[1][0] != 's' || strings.Contains(found[0], ".")) {
+				spans = append(spans, noiseSpan{i, i + len(found[0]), "elapsed"})
+			}
+		}
+		i = end
+	}
+	return spans
+}
+
+var promiseWords = wordSet("retry retrying again expires expire resets starts back")
+
+func measured(before string, isFine bool) bool {
+	word, rest := lastWord(before)
+	earlier, _ := lastWord(rest)
+	return word == "took" || word == "elapsed" || word == "latency" || word == "in" && isFine && !promiseWords[earlier]
+}

@@ -1,0 +1,93 @@
+package diff
+
+import "strings"
+
+// An id is told from a name by the words before it, and by its looks.
+
+var handleWords = wordSet("id ids uid uuid guid handle handles ref cursor token session job task ticket etag")
+
+// NamesHandle reports whether a key, or the clause before a word, announces an id.
+func NamesHandle(key string) bool {
+	word, _ := lastWord(key)
+	return handleWords[word] || strings.HasSuffix(key, "ID") || strings.HasSuffix(key, "IDs")
+}
+
+var creation = lazily(`(?im)^(?:created|added|opened|started|inserted) (?:a |an |new )*[a-z]+ ([\w-]+)(?:$|[.,:;](?: |$)| [("'])`)
+
+// Announces reports whether a text gives a word as an id, as in "ticket 17", "#17"
+// or "Created note 17." The lead is the word before it.
+func Announces(text, lead, word string) bool {
+	if NamesHandle(lead) {
+		return true
+	}
+	opening := text[:min(len(text), 1024)]
+	made := creation().FindStringSubmatch(opening)
+	return made != nil && made[1] == word || strings.Contains(opening, "#"+word)
+}
+
+var randomWord = lazily(`[0-9a-f]{8}|[0-9A-F]{8}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|(?:[a-z][A-Z].*){3}`)
+
+const shortestID, longestID = 6, 4096
+
+// LooksRandom reports whether a word seems drawn by lot, and not chosen or counted.
+func LooksRandom(word string) bool {
+	return len(word) >= shortestID && len(word) <= longestID && !strings.ContainsAny(word, " \n") && randomWord().MatchString(word)
+}
+
+var (
+	plainPart     = lazily(`^(?:\d{1,5}|[A-Z]{1,12}\d{0,5}|[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|Id|By|To|Of)*\d{0,2})$`)
+	unpronounced  = lazily(`(?i)[b-df-hj-np-tv-xz]{5}|[jqvxz][jqvxz]|q[a-tv-z]|^[0-9a-f]+$`)
+	idsCharacters = lazily(`^[\w+/-]+=*$`)
+)
+
+// Unreadable reports whether a word is more than words and small numbers. It is true of
+// nearly every random id, and of some names, so it tells only where an id is expected.
+func Unreadable(word string) bool {
+	if len(word) < shortestID || len(word) > longestID || !idsCharacters().MatchString(word) {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '-' || r == '_' || r == '/' }) {
+		if !plainPart().MatchString(part) || len(part) >= shortestID && unpronounced().MatchString(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// findULIDs finds the ids that take the place of UUIDs where they must sort by time.
+func findULIDs(spans []noiseSpan, text string) []noiseSpan {
+	const length = 26
+	inWord := func(b byte) bool { return isLetter(b) || isDigit(b) }
+	for i := nextIndex(text, 0, "01"); i >= 0; i = nextIndex(text, i, "01") {
+		start := i
+		i = skip(text, i, inWord)
+		if word := text[start:i]; len(word) == length && !inWord(byteAt(text, start-1)) && isLetter(word[2]) && strings.Trim(word, "0123456789ABCDEFGHJKMNPQRSTVWXYZ") == "" {
+			spans = append(spans, noiseSpan{start, i, "uuid"})
+		}
+	}
+	return spans
+}
+
+// base64End returns the end of the padded base64 that starts at i, or 0 if there is none.
+func base64End(text string, i int) int {
+	const shortest, longest = 12, 512
+	text = text[:min(len(text), i+longest)]
+	padding := skip(text, i, func(b byte) bool { return isLetter(b) || isDigit(b) || b == '+' || b == '/' })
+	end := skip(text, padding, func(b byte) bool { return b == '=' })
+	if next := byteAt(text, end); end == padding || end-i < shortest || (end-i)%4 != 0 || isLetter(next) || isDigit(next) {
+		return 0
+	}
+	return end
+}
+
+// nextWord returns the extent of the first word from an offset. Base64 is one word.
+func nextWord(text string, from int) (start, end int) {
+	inWord := func(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' || b == '-' }
+	start = skip(text, from, func(b byte) bool { return !inWord(b) })
+	for at := start; at >= max(from, start-2); at-- { // it may start with + or /
+		if end := base64End(text, at); end > 0 {
+			return at, end
+		}
+	}
+	return start, skip(text, start, inWord)
+}
