@@ -112,9 +112,10 @@ func (s *source) harEntry(c call) harEntry {
 		return e
 	}
 	for _, step := range s.Exchange(c.Call) {
-		if step.Phase == trace.Requested {
+		switch step.Phase {
+		case trace.Requested:
 			e.Request.Headers = s.harHeaders(step)
-		} else if step.Phase == trace.Responded {
+		case trace.Responded:
 			e.Response.Status, e.Response.StatusText = step.Status, http.StatusText(step.Status)
 			e.Response.Headers, e.Response.Redirect = s.harHeaders(step), step.Headers["location"]
 		}

@@ -149,7 +149,9 @@ func (p *people) withoutNames(text string) string {
 		first, _ := utf8.DecodeRuneInString(group[0])
 		last, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(text[len(before)+len(group[0]):])
-		if starts := wordEnds(before) || !unicode.IsLetter(last) || unicode.IsLower(last) && unicode.IsUpper(first); starts && !unicode.IsLower(next) {
+		starts := wordEnds(before) || !unicode.IsLetter(last) || unicode.IsLower(last) && unicode.IsUpper(first)
+		goesOn := unicode.IsLower(next) || unicode.IsUpper(next) && group[0] == strings.ToUpper(group[0])
+		if starts && !goesOn {
 			return someone
 		}
 		return group[0]

@@ -56,13 +56,14 @@ func withoutBase64(text string) string {
 	kept := 0
 	for at := 0; at+cutBase64 <= len(text); {
 		end, digits := base64Run(text, at)
-		if digits >= longBase64 && strings.ContainsFunc(text[at:end], unicode.IsUpper) {
+		switch {
+		case digits >= longBase64 && strings.ContainsFunc(text[at:end], unicode.IsUpper):
 			out.WriteString(text[kept:at] + sizeNote(digits*3/4))
 			kept = end
-		} else if digits >= cutBase64 && strings.HasPrefix(text[end:], "…") && strings.ContainsFunc(text[at+1:end], unicode.IsUpper) && text[at] != '/' {
+		case digits >= cutBase64 && strings.HasPrefix(text[end:], "…") && strings.ContainsFunc(text[at+1:end], unicode.IsUpper) && text[at] != '/':
 			out.WriteString(text[kept:at] + "[base64]")
 			kept = end
-		} else if end == at && text[at] == '\\' {
+		case end == at && text[at] == '\\':
 			end += 2 // the letter of an escape starts no run
 		}
 		at = max(end, at+1)
