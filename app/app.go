@@ -55,7 +55,7 @@ type App struct {
 
 // New starts watching the workspace. The caller must Close the result.
 func New(w *workspace.Workspace, desktop Desktop) *App {
-	a := &App{workspace: w, desktop: desktop, watcher: newWatcher()}
+	a := &App{workspace: w, desktop: desktop, watcher: newWatcher(w.System)}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
 	a.verdicts.wake, a.verdicts.inbox = make(chan struct{}, 1), inbox.New()

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"runtime"
 	"sync"
 	"time"
 )
@@ -66,32 +65,29 @@ func (a *App) awaitChanges(seen versions) (versions, error) {
 	return now, nil
 }
 
-// keepUp reads what changes on disk, for as long as the app runs. With nothing
-// live and nothing changing it does no work at all.
+// keepUp reads what changes on disk, for as long as the app runs. With file
+// events, nothing live and nothing changing it does no work at all.
 func (a *App) keepUp() {
 	for a.ctx.Err() == nil {
-		next := time.Now().Add(batch)
 		news := a.watcher.take()
+		began := time.Now()
 		if news.configs {
 			a.readConfigs()
 		}
 		if news.folder {
 			a.scanSessions()
 		}
-		more, live := a.readSessions(news.files, next)
+		more, live := a.readSessions(news.files, began.Add(batch))
 		if more {
 			continue
 		}
-		time.Sleep(time.Until(next))
 		var tick <-chan time.Time
-		switch {
-		case live && runtime.GOOS == "windows":
-			continue // it reports a write to an open file late, or never
-		case live || a.watcher.blind():
-			tick = time.After(time.Second) // a proxy that is killed changes no file
+		if rest := a.watcher.rest(live); rest > 0 {
+			tick = time.After(rest)
 		}
 		select {
 		case <-a.watcher.wake:
+			time.Sleep(time.Until(began.Add(batch)))
 		case <-tick:
 		case <-a.ctx.Done():
 		}
