@@ -82,7 +82,7 @@ func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, er
 	all := doctor.Patients(c.files, ignored)
 	for _, name := range names {
 		// The server may be in a file that cannot be read, which is then the answer.
-		if !slices.ContainsFunc(all, func(p doctor.Patient) bool { return p.Server == nil || strings.EqualFold(p.Name(), name) }) {
+		if !slices.ContainsFunc(all, func(p doctor.Patient) bool { return p.Name() == "" || strings.EqualFold(p.Name(), name) }) {
 			return nil, fmt.Errorf("no server is named %q: `sightglass servers` lists them", name)
 		}
 	}
@@ -91,7 +91,7 @@ func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, er
 		return !slices.ContainsFunc(all, func(p doctor.Patient) bool { return isNamed(p, name) })
 	})
 	return slices.DeleteFunc(all, func(p doctor.Patient) bool {
-		return len(names) > 0 && (p.Server != nil || allFound) && !slices.ContainsFunc(names, func(name string) bool { return isNamed(p, name) })
+		return len(names) > 0 && (p.Name() != "" || allFound) && !slices.ContainsFunc(names, func(name string) bool { return isNamed(p, name) })
 	}), nil
 }
 

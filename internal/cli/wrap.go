@@ -168,8 +168,9 @@ func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpos
 	var failures []error
 	var touched []*configfinder.Client
 	for _, edit := range edits {
+		diff := edit.Diff()
 		if !e.json && (e.dryRun || edit.File.Project != "") {
-			e.out.diff("", edit.Diff())
+			e.out.diff("", diff)
 		}
 		if !e.dryRun {
 			if err := c.Apply(edit); err != nil {
@@ -179,7 +180,7 @@ func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpos
 		}
 		touched = append(touched, edit.File.Client)
 		for _, s := range edit.Servers {
-			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, edit.Diff()})
+			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, diff})
 			if !e.json && !e.dryRun {
 				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+s.File.Path))
 			}
