@@ -1,5 +1,7 @@
 package redact
 
+import "bytes"
+
 // A class is a set of bytes, as a bit in classes.
 type class uint8
 
@@ -43,6 +45,40 @@ func runOf(text []byte, i int, c class) int {
 }
 
 func skipSpace(text []byte, i int) int { return runOf(text, i, spaceByte) }
+
+// nextByte returns the offset of the first c from i on, or -1.
+func nextByte(text []byte, i int, c byte) int {
+	if n := bytes.IndexByte(text[i:], c); n >= 0 {
+		return i + n
+	}
+	return -1
+}
+
+// A sign is a set of the punctuation marks that searches start from.
+type sign uint8
+
+const (
+	colon sign = 1 << iota
+	equals
+	hyphen
+	angle
+	bracket
+)
+
+var signOf = [256]sign{':': colon, '=': equals, '-': hyphen, '<': angle, '{': bracket, '[': bracket}
+
+// signsIn returns the signs that text may hold. In a short text one look at
+// each byte costs less than starting a search for each sign.
+func signsIn(text []byte) (signs sign) {
+	const short = 48
+	if len(text) > short {
+		return ^sign(0)
+	}
+	for _, c := range text {
+		signs |= signOf[c]
+	}
+	return signs
+}
 
 // skipBlanks is skipSpace within one line.
 func skipBlanks(text []byte, i int) int {

@@ -99,13 +99,15 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 		var err error
 		if i < len(w.src) && w.src[i] == '"' {
 			element := each
-			if !bytes.HasPrefix(w.src[i:], []byte(`"--`)) {
+			if afterFlag != public && !w.isFlag(i) {
 				element.secrecy = max(element.secrecy, afterFlag)
 			}
 			var text []byte
 			i, text, err = w.text(i, depth, &element)
-			if afterFlag = w.r.flagSecrecy(text); first && !at.inSchema && isHeaderName(text) && endsList(w.src, i) {
-				afterFlag = w.r.secrecyOf(text) // ["X-Api-Key", "…"]
+			if afterFlag = w.r.flagSecrecy(text); first && !at.inSchema && isHeaderName(text) {
+				if named := w.r.secrecyOf(text); named != public && w.endsList(i) {
+					afterFlag = named // ["X-Api-Key", "…"]
+				}
 			}
 		} else {
 			i, err = w.value(i, depth, each)
@@ -129,11 +131,11 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		return i + 1, nil
 	}
 	var pair namedValue
-	for more := true; more; {
+	var err error
+	for more := true; more && err == nil; {
 		member := place{property: properties, inSchema: at.inSchema, within: within}
-		var err error
 		if i, err = w.key(i, depth, &member); err != nil {
-			return i, err
+			break
 		}
 		switch {
 		case string(at.key) == "inputRequests" && !within:
@@ -143,21 +145,21 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		case hidden && (string(member.key) == "default" || string(member.key) == "const"):
 			member.secrecy = secret // the one place where a schema holds a value
 		}
-		start := i
-		if i, err = w.value(i, depth, member); err != nil {
-			return i, err
+		if start := i; i < len(w.src) && w.src[i] == '"' {
+			var text []byte
+			i, text, err = w.text(i, depth, &member)
+			pair.see(w.r, member.key, text, start)
+		} else {
+			i, err = w.value(i, depth, member)
 		}
-		if len(member.key) <= len("value") && w.src[start] == '"' {
-			pair.see(w.r, member.key, w.src, start+1, i-1)
-		}
-		if i, more, err = w.next(i, '}'); err != nil {
-			return i, err
+		if err == nil {
+			i, more, err = w.next(i, '}')
 		}
 	}
-	if value := w.src[pair.start:pair.end]; pair.secrecy.hides(value) && !harmless(value) {
-		w.r.add(pair.start, pair.end, KindField)
+	if pair.secrecy != public && pair.start > 0 {
+		w.hideNamed(pair) // also in an object that is cut short
 	}
-	return i, nil
+	return i, err
 }
 
 // key reads a member's key and colon, and fills in what the key says of its value.
@@ -169,13 +171,14 @@ func (w *walker) key(i, depth int, member *place) (int, error) {
 	if err != nil {
 		return end, err
 	}
-	member.secrecy = w.r.secrecyOf(key)
+	verdict := w.r.verdictOn(key)
+	member.key, member.secrecy = key, verdict.secrecy
 	if member.within {
 		member.secrecy = secret
 	}
-	// The decoded key's buffer is about to be reused, and no key that is
-	// looked for by name needs an escape.
-	member.key = w.src[i+1 : end-1]
+	if escaped {
+		member.key = bytes.Clone(key) // its buffer is about to be reused
+	}
 	if w.envelope && depth == 1+w.batch {
 		member.keep = string(key) == "id" || string(key) == "method" || string(key) == "jsonrpc"
 	}
@@ -183,8 +186,7 @@ func (w *walker) key(i, depth int, member *place) (int, error) {
 	case "inputSchema", "outputSchema", "requestedSchema":
 		member.inSchema = true
 	}
-	// A key can be a secret itself, or hold a home path.
-	if len(key) >= 2*shortLiteral || len(key) >= shortLiteral && (key[0] == '/' || w.r.isLiteral(key) && !plainWord(key)) || w.r.isCustom(key) {
+	if verdict.suspect {
 		w.search(i+1, end-1, key, escaped)
 	}
 	if end = skipSpace(w.src, end); end >= len(w.src) || w.src[end] != ':' {
@@ -252,29 +254,46 @@ func (w *walker) search(start, end int, text []byte, escaped bool) {
 
 // A namedValue recognises {"name": "Authorization", "value": "…"}, in either order.
 type namedValue struct {
-	secrecy    secrecy
-	start, end int
+	secrecy secrecy
+	start   int // of the value's opening quote
 }
 
-func (p *namedValue) see(r *Redactor, key, src []byte, start, end int) {
+func (p *namedValue) see(r *Redactor, key, text []byte, start int) {
 	switch string(key) {
 	case "name", "key", "Name", "Key":
-		p.secrecy = max(p.secrecy, r.secrecyOf(src[start:end]))
+		p.secrecy = max(p.secrecy, r.secrecyOf(text))
 	case "value", "Value":
-		p.start, p.end = start, end
+		p.start = start
+	}
+}
+
+func (w *walker) hideNamed(p namedValue) {
+	end, text, _, err := w.r.unquote(w.src, p.start, w.level)
+	if err == nil {
+		end--
+	}
+	if p.secrecy.hides(text) && !harmless(text) {
+		w.r.add(p.start+1, end, KindField)
 	}
 }
 
 // endsList reports whether one more string, and no other header's name, ends the list at i.
-func endsList(src []byte, i int) bool {
-	if i = skipSpace(src, i); i == len(src) || src[i] != ',' {
+func (w *walker) endsList(i int) bool {
+	i, more, _ := w.next(i, ']')
+	if !more || i == len(w.src) || w.src[i] != '"' {
 		return false
 	}
-	if i = skipSpace(src, i+1); i == len(src) || src[i] != '"' || isHeaderName(src[i+1:]) {
+	end, text, _, err := w.r.unquote(w.src, i, w.level)
+	if isHeaderName(text) {
 		return false
 	}
-	end := skipSpace(src, plainEnd(src, i+1)+1)
-	return end < len(src) && src[end] == ']'
+	_, more, _ = w.next(end, ']')
+	return err != nil || !more
+}
+
+func (w *walker) isFlag(i int) bool {
+	_, text, _, _ := w.r.unquote(w.src, i, w.level)
+	return bytes.HasPrefix(text, []byte("--"))
 }
 
 // isHeaderName keeps a list of fields, such as ["password", "user"], from being read as a pair.

@@ -48,10 +48,15 @@ var secretTerms = []string{
 	"recoverycodes", "backupcodes", "privatekeys", "secretkeys",
 }
 
-// secretWords are too short to look for inside a longer word: "bypass", "oauth".
-var secretWords = map[string]secrecy{
-	"pwd": secret, "otp": secret, "totp": secret, "creds": secret,
-	"pass": secretish, "auth": secretish, "jwt": secretish, "bearer": secretish, "pat": secretish,
+// wordSecrecy knows the words that are too short to look for inside a longer one: "bypass", "oauth".
+func wordSecrecy(word string) secrecy {
+	switch word {
+	case "pwd", "otp", "totp", "creds":
+		return secret
+	case "pass", "auth", "jwt", "bearer", "pat":
+		return secretish
+	}
+	return public
 }
 
 // aboutSecrets end the names of facts about a secret: secretName, token_id.
@@ -83,22 +88,6 @@ var publicKeys = []string{
 // describing words come first in names of flags and policies: has_password.
 var describingWords = []string{"has", "is", "use", "no", "require", "requires", "needs", "num", "show", "hide", "skip", "enable", "disable"}
 
-func (r *Redactor) secrecyOf(key []byte) secrecy {
-	const longestKey, mostKeys = 128, 4096
-	if len(key) > longestKey {
-		return public
-	}
-	s, known := r.keys[string(key)]
-	if !known {
-		if len(r.keys) >= mostKeys {
-			clear(r.keys)
-		}
-		s = r.classify(string(key))
-		r.keys[string(key)] = s
-	}
-	return s
-}
-
 func (r *Redactor) classify(key string) secrecy {
 	parts := words(key)
 	if len(parts) == 0 {
@@ -124,7 +113,7 @@ func (r *Redactor) classify(key string) secrecy {
 			}
 			return secretish
 		}
-		if s := max(secretWords[last], secretWords[flat]); s != public {
+		if s := max(wordSecrecy(last), wordSecrecy(flat)); s != public {
 			return s
 		}
 		// STRIPE_KEY is a secret and stripeKey may be; "key" and "sortKey" are not.

@@ -74,6 +74,7 @@ func (r *Redactor) learn(value string) {
 	for _, form := range forms {
 		if !slices.ContainsFunc(r.literals, func(l literal) bool { return string(l.text) == form }) {
 			r.literals = append(r.literals, literal{[]byte(form), len(form) < shortLiteral})
+			clear(r.recent[:])
 		}
 	}
 }

@@ -28,7 +28,11 @@ func jumble(t *rapid.T) string {
 
 // spell writes s as a JSON string, escaping characters at random.
 func spell(t *rapid.T, s string) string {
-	every, out := rapid.IntRange(1, 40).Draw(t, "escapeEvery"), []byte(`"`)
+	return escapeEvery(rapid.IntRange(1, 40).Draw(t, "escapeEvery"), s)
+}
+
+func escapeEvery(every int, s string) string {
+	out := []byte(`"`)
 	for i, c := range []rune(s) {
 		if (i+1)%every != 0 {
 			raw := quote(string(c))

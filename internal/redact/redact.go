@@ -40,7 +40,10 @@ type Redactor struct {
 	homes    [][]byte
 	literals []literal
 
+	sieve   *sieve
+	resume  []int              // for each shape, where findShapes looks for it next
 	keys    map[string]secrecy // what classify said of the keys seen so far
+	recent  *recentNames
 	spans   []span
 	decoded [maxLevel + 1][]byte // a buffer for each level of text within text
 	out     []byte
@@ -55,7 +58,7 @@ type span struct {
 
 // New returns a Redactor for the built-in rules and those given.
 func New(rules Rules) *Redactor {
-	r := &Redactor{fields: map[string]bool{}, patterns: rules.Patterns, keys: map[string]secrecy{}}
+	r := &Redactor{fields: map[string]bool{}, patterns: rules.Patterns, sieve: sharedSieve(), keys: map[string]secrecy{}, recent: new(recentNames)}
 	for _, field := range rules.Fields {
 		r.fields[strings.Join(words(field), "")] = true
 	}

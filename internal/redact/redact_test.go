@@ -274,8 +274,14 @@ func TestKindsAreNamed(t *testing.T) {
 	}
 }
 
+// hostile are near misses which, repeated, would make a careless search quadratic.
+var hostile = []string{
+	"TOKEN_X=", "TOKEN_X=" + noise, "token=", "token:['", "token: a(", "a://b:c/", `{"a":`, "</password>", "eyJ", "sk-", "curl -u ",
+	`\`, `"`, `token=\"`, `--token '`, "-", "ghp_", "xoxb-", "ghs_.", "Bearer a|", "Basic A", begin, "\x1b[0m", "token: |\n", `{"secret":{`, `{"a":"{\"`, "Cookie: a(=",
+}
+
 func TestRepetitiveTextIsNotReadAgainAndAgain(t *testing.T) {
-	for _, unit := range []string{"TOKEN_X=", "TOKEN_X=" + noise, "token=", "token:['", "token: a(", "a://b:c/", `{"a":`, "</password>", "eyJ", "sk-", "curl -u "} {
+	for _, unit := range hostile {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -37,21 +36,13 @@ func (r *Redactor) unquote(src []byte, i, level int) (end int, text []byte, esca
 	if i = plainEnd(src, start); i < len(src) && src[i] == '"' {
 		return i + 1, src[start:i], false, nil
 	}
-	// Decoding never lengthens, so there is always room to copy a whole word.
-	buf := slices.Grow(r.decoded[level][:0], len(src)-start+8)
+	// Decoding never lengthens, so there is room for whatever is read from src.
+	buf := slices.Grow(r.decoded[level][:0], len(src)-start)
 	r.decoded[level], buf = buf, buf[:cap(buf)]
 	n := copy(buf, src[start:i])
 	for i < len(src) {
-		if i+8 <= len(src) {
-			v := binary.LittleEndian.Uint64(src[i:])
-			binary.LittleEndian.PutUint64(buf[n:], v)
-			found := special(v)
-			if found == 0 {
-				i, n = i+8, n+8
-				continue
-			}
-			plain := bits.TrailingZeros64(found) / 8
-			i, n = i+plain, n+plain
+		if src[i] != '\\' {
+			i, n = decodeWords(buf, src, i, n)
 		}
 		switch c := src[i]; {
 		case c == '\\':
@@ -77,6 +68,32 @@ func (r *Redactor) unquote(src []byte, i, level int) (end int, text []byte, esca
 	return i, buf[:n], true, ErrSyntax
 }
 
+// decodeWords does the bulk of unquote, 16 bytes at a time: plain text and
+// two-byte escapes, from src[i:] to buf[n:]. It returns how far it got in each.
+func decodeWords(buf, src []byte, i, n int) (int, int) {
+	for i+17 < len(src) {
+		from, to := (*[17]byte)(src[i:i+17]), (*[16]byte)(buf[n:n+16])
+		*to = [16]byte(from[:])
+		a, b := special(binary.LittleEndian.Uint64(from[:])), special(binary.LittleEndian.Uint64(from[8:]))
+		if a|b == 0 {
+			i, n = i+16, n+16
+			continue
+		}
+		plain := bits.TrailingZeros64(a) / 8
+		if a == 0 {
+			plain = 8 + bits.TrailingZeros64(b)/8
+		}
+		plain &= 15 // it is so already; this spares the checks of bounds
+		char := escapes[from[plain+1]]
+		if from[plain] != '\\' || char == 0 {
+			return i + plain, n + plain
+		}
+		to[plain] = char
+		i, n = i+plain+2, n+plain+1
+	}
+	return i, n
+}
+
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // unicodeEscape decodes the \u escape, or surrogate pair, at the start of src.
@@ -100,8 +117,18 @@ func hexEscape(src []byte) (rune, bool) {
 	if len(src) < 6 || src[0] != '\\' || src[1] != 'u' {
 		return 0, false
 	}
-	v, err := strconv.ParseUint(string(src[2:6]), 16, 16)
-	return rune(v), err == nil
+	v := hexDigit(src[2])<<12 | hexDigit(src[3])<<8 | hexDigit(src[4])<<4 | hexDigit(src[5])
+	return max(v, 0), v >= 0
+}
+
+// hexDigit returns -1 if c is none.
+func hexDigit(c byte) rune { return rune(hexDigits[c]) - 1 }
+
+// hexDigits holds each digit's value, plus one.
+var hexDigits = [256]uint8{
+	'0': 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+	'A': 11, 12, 13, 14, 15, 16,
+	'a': 11, 12, 13, 14, 15, 16,
 }
 
 // An offsetMap turns offsets in a string's decoded text into offsets in the

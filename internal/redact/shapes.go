@@ -3,7 +3,6 @@ package redact
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,110 +16,66 @@ type shape struct {
 	find func(text []byte, at, body int) (start, end int)
 }
 
-var shapes = []shape{
-	{"sk-", "api-key", token(tokenByte, 16)}, // OpenAI, Anthropic, OpenRouter, DeepSeek
-	{"sk_live_", "api-key", distinct(alnumByte, 10)},
-	{"sk_test_", "api-key", distinct(alnumByte, 10)},
-	{"rk_live_", "api-key", distinct(alnumByte, 10)},
-	{"whsec_", "api-key", distinct(alnumByte, 20)},
-	{"AIza", "api-key", token(tokenByte, 30)},
-	{"GOCSPX-", "api-key", distinct(tokenByte, 20)},
-	{"ya29.", "api-key", distinct(bearerByte, 20)},
-	{"gsk_", "api-key", token(alnumByte, 30)},
-	{"xai-", "api-key", token(alnumByte, 30)},
-	{"pplx-", "api-key", token(alnumByte, 30)},
-	{"tvly-", "api-key", token(tokenByte, 24)},
-	{"hf_", "api-key", token(alnumByte, 30)},
-	{"r8_", "api-key", token(alnumByte, 30)},
-	{"npm_", "api-key", token(alnumByte, 30)},
-	{"pypi-AgE", "api-key", distinct(tokenByte, 30)},
-	{"ntn_", "api-key", token(alnumByte, 30)},
-	{"secret_", "api-key", token(alnumByte, 40)},
-	{"lin_api_", "api-key", distinct(alnumByte, 30)},
-	{"sbp_", "api-key", token(alnumByte, 30)},
-	{"dop_v1_", "api-key", distinct(alnumByte, 30)},
-	{"shpat_", "api-key", distinct(alnumByte, 30)},
-	{"figd_", "api-key", token(tokenByte, 30)},
-	{"ATATT", "api-key", token(bearerByte, 60)},
-	{"SG.", "api-key", token(nameByte, 60)},
-	{"sk_", "api-key", token(alnumByte, 32)}, // ElevenLabs
-	{"rk_test_", "api-key", distinct(alnumByte, 10)},
-	{"nvapi-", "api-key", token(tokenByte, 30)},
-	{"csk-", "api-key", token(alnumByte, 30)},
-	{"pcsk_", "api-key", token(tokenByte, 30)},
-	{"lsv2_", "api-key", token(tokenByte, 30)},
-	{"sb_secret_", "api-key", token(tokenByte, 20)},
-	{"sntrys_", "api-key", distinct(bearerByte, 30)},
-	{"sntryu_", "api-key", distinct(alnumByte, 30)},
-	{"dckr_pat_", "api-key", distinct(tokenByte, 20)},
-	{"glsa_", "api-key", token(tokenByte, 30)},
-	{"hvs.", "api-key", token(tokenByte, 24)},
-	{"AGE-SECRET-KEY-", kindPrivate, distinct(upperByte, 30)},
-	{"glpat-", "gitlab-token", distinct(tokenByte, 16)},
-	{"ghp_", "github-token", distinct(alnumByte, 16)},
-	{"gho_", "github-token", distinct(alnumByte, 16)},
-	{"ghu_", "github-token", distinct(alnumByte, 16)},
-	{"ghs_", "github-token", token(nameByte, 16)},
-	{"ghr_", "github-token", distinct(alnumByte, 16)},
-	{"github_pat_", "github-token", distinct(tokenByte, 20)},
-	{"xox", "slack-token", slackToken},
-	{"xapp-", "slack-token", token(tokenByte, 16)},
-	{"hooks.slack.com/services/", "slack-token", afterPrefix(bearerByte, 20)},
-	{"AKIA", "aws-key", awsKey},
-	{"ASIA", "aws-key", awsKey},
-	{"eyJ", "jwt", jwt},
-	{"-----BEGIN ", kindPrivate, privateKey},
-	{"Bearer ", kindBearer, bearer},
-	{"bearer ", kindBearer, bearer},
-	{"BEARER ", kindBearer, bearer},
-	{"Basic ", KindField, basic},
-	{"://", kindURL, urlPassword},
-}
-
-// starts marks the hashes of the shapes' first three bytes, so that ordinary
-// text costs one look-up a byte however many shapes there are.
-var starts = func() (table [1 << startBits]uint8) {
-	for _, s := range shapes {
-		table[startHash(uint32(s.prefix[0])|uint32(s.prefix[1])<<8|uint32(s.prefix[2])<<16)] = 1
+func knownShapes() []shape {
+	return []shape{
+		{"sk-", "api-key", token(tokenByte, 16)}, // OpenAI, Anthropic, OpenRouter, DeepSeek
+		{"sk_live_", "api-key", distinct(alnumByte, 10)},
+		{"sk_test_", "api-key", distinct(alnumByte, 10)},
+		{"rk_live_", "api-key", distinct(alnumByte, 10)},
+		{"whsec_", "api-key", distinct(alnumByte, 20)},
+		{"AIza", "api-key", token(tokenByte, 30)},
+		{"GOCSPX-", "api-key", distinct(tokenByte, 20)},
+		{"ya29.", "api-key", distinct(bearerByte, 20)},
+		{"gsk_", "api-key", token(alnumByte, 30)},
+		{"xai-", "api-key", token(alnumByte, 30)},
+		{"pplx-", "api-key", token(alnumByte, 30)},
+		{"tvly-", "api-key", token(tokenByte, 24)},
+		{"hf_", "api-key", token(alnumByte, 30)},
+		{"r8_", "api-key", token(alnumByte, 30)},
+		{"npm_", "api-key", token(alnumByte, 30)},
+		{"pypi-AgE", "api-key", distinct(tokenByte, 30)},
+		{"ntn_", "api-key", token(alnumByte, 30)},
+		{"secret_", "api-key", token(alnumByte, 40)},
+		{"lin_api_", "api-key", distinct(alnumByte, 30)},
+		{"sbp_", "api-key", token(alnumByte, 30)},
+		{"dop_v1_", "api-key", distinct(alnumByte, 30)},
+		{"shpat_", "api-key", distinct(alnumByte, 30)},
+		{"figd_", "api-key", token(tokenByte, 30)},
+		{"ATATT", "api-key", token(bearerByte, 60)},
+		{"SG.", "api-key", token(nameByte, 60)},
+		{"sk_", "api-key", token(alnumByte, 32)}, // ElevenLabs
+		{"rk_test_", "api-key", distinct(alnumByte, 10)},
+		{"nvapi-", "api-key", token(tokenByte, 30)},
+		{"csk-", "api-key", token(alnumByte, 30)},
+		{"pcsk_", "api-key", token(tokenByte, 30)},
+		{"lsv2_", "api-key", token(tokenByte, 30)},
+		{"sb_secret_", "api-key", token(tokenByte, 20)},
+		{"sntrys_", "api-key", distinct(bearerByte, 30)},
+		{"sntryu_", "api-key", distinct(alnumByte, 30)},
+		{"dckr_pat_", "api-key", distinct(tokenByte, 20)},
+		{"glsa_", "api-key", token(tokenByte, 30)},
+		{"hvs.", "api-key", token(tokenByte, 24)},
+		{"AGE-SECRET-KEY-", kindPrivate, distinct(upperByte, 30)},
+		{"glpat-", "gitlab-token", distinct(tokenByte, 16)},
+		{"ghp_", "github-token", distinct(alnumByte, 16)},
+		{"gho_", "github-token", distinct(alnumByte, 16)},
+		{"ghu_", "github-token", distinct(alnumByte, 16)},
+		{"ghs_", "github-token", token(nameByte, 16)},
+		{"ghr_", "github-token", distinct(alnumByte, 16)},
+		{"github_pat_", "github-token", distinct(tokenByte, 20)},
+		{"xox", "slack-token", slackToken},
+		{"xapp-", "slack-token", token(tokenByte, 16)},
+		{"hooks.slack.com/services/", "slack-token", afterPrefix(bearerByte, 20)},
+		{"AKIA", "aws-key", awsKey},
+		{"ASIA", "aws-key", awsKey},
+		{"eyJ", "jwt", jwt},
+		{"-----BEGIN ", kindPrivate, privateKey},
+		{"Bearer ", kindBearer, bearer},
+		{"bearer ", kindBearer, bearer},
+		{"BEARER ", kindBearer, bearer},
+		{"Basic ", KindField, basic},
+		{"://", kindURL, urlPassword},
 	}
-	return table
-}()
-
-const startBits = 14
-
-// startHash hashes the low three bytes of v.
-func startHash(v uint32) uint32 { return v * (0x9E3779 << 8) >> (32 - startBits) }
-
-func (r *Redactor) findShapes(text []byte, base int) {
-	const shortest = 8
-	for i := 0; i+shortest <= len(text); {
-		v := binary.LittleEndian.Uint64(text[i:])
-		if starts[startHash(uint32(v))]|starts[startHash(uint32(v>>8))]|starts[startHash(uint32(v>>16))]|
-			starts[startHash(uint32(v>>24))]|starts[startHash(uint32(v>>32))]|starts[startHash(uint32(v>>40))] == 0 {
-			i += 6
-			continue
-		}
-		for starts[startHash(uint32(v))] == 0 {
-			i, v = i+1, v>>8
-		}
-		i = r.shapeAt(text, i, base)
-	}
-}
-
-// shapeAt returns where to look next.
-func (r *Redactor) shapeAt(text []byte, i, base int) int {
-	for n := range shapes {
-		s := &shapes[n]
-		if s.prefix[0] != text[i] || !bytes.HasPrefix(text[i:], []byte(s.prefix)) {
-			continue
-		}
-		start, end := s.find(text, i, i+len(s.prefix))
-		if start < end {
-			r.add(base+start, base+end, s.kind)
-		}
-		return max(end, i+1)
-	}
-	return i + 1
 }
 
 type finder = func(text []byte, at, body int) (start, end int)

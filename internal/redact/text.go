@@ -12,8 +12,9 @@ const maxLevel = 8
 
 // scan adds the secrets in text to r.spans, at offsets in text.
 func (r *Redactor) scan(text []byte, level int) {
+	signs := signsIn(text)
 	done := 0 // text before this was JSON, or has been searched as plain text
-	for from := 0; level < maxLevel; {
+	for from := 0; level < maxLevel && signs&bracket != 0; {
 		start := nextJSON(text, from)
 		if start < 0 {
 			break
@@ -22,12 +23,12 @@ func (r *Redactor) scan(text []byte, level int) {
 		end, err := w.value(start, 0, place{})
 		// What a failed walk found stands, since the JSON may only be cut short.
 		if err == nil {
-			r.scanPlain(text[done:start], done)
+			r.scanPlain(text[done:start], done, signs)
 			done = end
 		}
 		from = max(end, start+1)
 	}
-	r.scanPlain(text[done:], done)
+	r.scanPlain(text[done:], done, signs)
 	r.findKnown(text)
 }
 
@@ -52,28 +53,47 @@ func nextJSON(text []byte, from int) int {
 	return -1
 }
 
-func (r *Redactor) scanPlain(text []byte, base int) {
+func (r *Redactor) scanPlain(text []byte, base int, signs sign) {
 	if len(text) < len("pwd=x") {
 		return
 	}
 	r.findShapes(text, base)
-	for _, separator := range []byte{':', '='} {
-		for from := 0; from < len(text); {
-			i := bytes.IndexByte(text[from:], separator)
-			if i < 0 {
-				break
+	if signs&colon != 0 {
+		r.findPairs(text, base, ':')
+	}
+	if signs&equals != 0 {
+		r.findPairs(text, base, '=')
+	}
+	if signs&hyphen != 0 {
+		r.findFlags(text, base)
+	}
+	if signs&angle != 0 {
+		for i := nextByte(text, 0, '<'); i >= 0; i = nextByte(text, i+1, '<') {
+			if i+1 < len(text) && text[i+1] == '/' {
+				r.elementAt(text, i, base)
 			}
-			from = max(r.pairAt(text, from+i, base), from+i+1)
 		}
 	}
-	for start := range occurrences(text, []byte("--")) {
-		r.flagAt(text, start, base)
+}
+
+func (r *Redactor) findPairs(text []byte, base int, separator byte) {
+	for i := nextByte(text, 0, separator); i >= 0; {
+		i = nextByte(text, max(r.pairAt(text, i, base), i+1), separator)
 	}
-	if bytes.Contains(text, []byte("curl ")) {
+}
+
+func (r *Redactor) findFlags(text []byte, base int) {
+	user := false
+	for i := nextByte(text, 0, '-'); i >= 0 && i+1 < len(text); i = nextByte(text, i+1, '-') {
+		switch text[i+1] {
+		case '-':
+			r.flagAt(text, i, base)
+		case 'u':
+			user = true
+		}
+	}
+	if user && bytes.Contains(text, []byte("curl ")) {
 		r.findCurlUsers(text, base)
-	}
-	for end := range occurrences(text, []byte("</")) {
-		r.elementAt(text, end, base)
 	}
 }
 
