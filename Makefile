@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine lint lint-integrations format generate fuzz bench screenshot cross frontend clean
+.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine lint lint-integrations format generate fuzz bench soak screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -122,6 +122,11 @@ bench: $(BIN)/sightglass e2e/node_modules/.stamp
 	go run ./tools/bench/viewer diff $(BIN)/sightglass
 	build/setup.sh tests
 	cd e2e && TASK=bench npx vitest run --disableConsoleIntercept --reporter=dot
+
+soak: $(BIN)/sightglass e2e/node_modules/.stamp
+	build/setup.sh tests
+	go build -o build/tools/ ./tools/bench/soak
+	build/tools/soak -duration $(or $(DURATION),30m) $(BIN)/sightglass
 
 screenshot: $(BIN)/sightglass e2e/node_modules/.stamp
 	build/setup.sh tests
