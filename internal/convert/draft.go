@@ -43,6 +43,12 @@ func (d *draft) add(r trace.Record) *trace.Record {
 	return &d.records[len(d.records)-1]
 }
 
+// end is for the few endings that another tool records.
+func (d *draft) end(at time.Time, e trace.Ending) {
+	d.NotCaptured = slices.DeleteFunc(d.NotCaptured, func(a trace.Aspect) bool { return a == trace.NoEnding })
+	d.add(trace.Record{Time: at, Type: trace.End, Ending: &e})
+}
+
 func (d *draft) damaged() { d.add(trace.Record{Type: trace.Damaged}) }
 
 // sent adds a JSON value that one side sent, which need not be JSON-RPC.
@@ -124,6 +130,9 @@ func (d *draft) digest() string {
 	for i := range d.records {
 		r := &d.records[i]
 		fmt.Fprintln(sum, r.Time.UnixMicro(), r.Type, r.From, r.HTTP, len(r.Message), len(r.Text))
+		if r.Ending != nil {
+			fmt.Fprintln(sum, r.Ending)
+		}
 		_, _ = io.WriteString(sum, r.Message+r.Text) // a hash never fails
 	}
 	return fmt.Sprintf("%.6x", sum.Sum(nil))

@@ -98,8 +98,8 @@ func TestCallsAndVerdicts(t *testing.T) {
 				t.Errorf("%s: %s was not skipped", f.file, rule)
 			}
 		}
-		if traces, _ := read(fixture(t, f.file)); bytes.Contains(bytes.Join(traces, nil), []byte("hunter2")) {
-			t.Errorf("%s: a secret is left in\n%s", f.file, traces)
+		if traces, _ := read(fixture(t, f.file)); bytes.Contains(bytes.Join(traces, nil), []byte("hunter2")) || bytes.Contains(traces[0], []byte("NORM_TIMESTAMP")) {
+			t.Errorf("%s: a secret or a placeholder is left in\n%s", f.file, traces)
 		}
 	}
 }
@@ -110,10 +110,15 @@ func TestLossesAndSilence(t *testing.T) {
 		return strings.Join(slices.Collect(strings.Lines(fixture(t, file)))[:n], "")
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"a dropped frame":    {strings.Join(slices.Concat(snoop[:6], snoop[7:]), ""), "w:truncated-log"},
-		"a torn line":        {strings.Join(snoop[:10], "") + snoop[10][:90], "w:truncated-log"},
-		"a torn first line":  {snoop[0][40:] + strings.Join(snoop[1:], ""), "w:truncated-log"},
-		"a real orphan":      {strings.Join(snoop[:8], ""), "e:orphan-response"},
+		"a dropped frame":   {strings.Join(slices.Concat(snoop[:6], snoop[7:]), ""), "w:truncated-log"},
+		"a torn line":       {strings.Join(snoop[:10], "") + snoop[10][:90], "w:truncated-log"},
+		"a torn first line": {snoop[0][40:] + strings.Join(snoop[1:], ""), "w:truncated-log"},
+		"a real orphan":     {strings.Join(snoop[:8], ""), "e:orphan-response"},
+		"a failed launch":   {`{"ts":1,"direction":"server->client","parsed":true,"type":"proxy_error","error":{"message":"can't start the server: no npx"}}`, "|  | e:server-crashed"},
+		"a race in greenlight": {
+			`{"ts":1,"direction":"server->client","parsed":true,"id":1,"type":"result"}
+			{"ts":1.001,"direction":"client->server","parsed":true,"id":1,"type":"request","method":"ping"}`, "| ping OK 0 |",
+		},
 		"silent mcpsnoop":    {snoop[0], "e:unanswered-request"},
 		"silent greenlight":  {first("greenlight.jsonl", 1), "e:unanswered-request"},
 		"silent mcp-vcr":     {"meta: {version: 1}\nmessages: null\n", "e:unanswered-request"},

@@ -31,16 +31,19 @@ var greenlightName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 // greenlightRaw is how many characters it keeps of a line that is no JSON object.
 const greenlightRaw = 500
 
+// unstarted opens the error that it logs when the command cannot be run.
+const unstarted = "can't start the server"
+
 type greenlightLog struct {
 	*draft
 	payloads bool
 	made     int                 // how many ids were made up
 	waiting  map[asking][]string // those that await a response, by method
-	failures map[int]fields      // its proxy's own errors, by the index of the record that stands for each
+	failures []fields            // over HTTP, in order; a record without a type holds the place of each
 }
 
 func readGreenlight(text, path string) ([]*draft, error) {
-	g := &greenlightLog{draft: newDraft(trace.NoStderr, trace.NoEnvelopes), waiting: map[asking][]string{}, failures: map[int]fields{}}
+	g := &greenlightLog{draft: newDraft(trace.NoStderr, trace.NoEnvelopes), waiting: map[asking][]string{}}
 	if name := greenlightName().FindStringSubmatch(filepath.Base(path)); name != nil {
 		g.Name = name[1]
 	}
@@ -50,6 +53,7 @@ func readGreenlight(text, path string) ([]*draft, error) {
 	for f := range objects(text) {
 		g.line(f)
 	}
+	g.putRequestsFirst()
 	if !g.payloads {
 		g.Capture = trace.Metadata
 		g.lack(trace.NoPayloads, trace.NoSchemas)
@@ -66,8 +70,10 @@ func (g *greenlightLog) line(f fields) {
 		g.damaged()
 	case f["parsed"].Type == gjson.False:
 		g.unparsed(at, from, f["raw"].Str)
+	case kind == "proxy_error" && strings.HasPrefix(f["error"].Get("message").Str, unstarted):
+		g.end(at, trace.Ending{Error: strings.TrimLeft(strings.TrimPrefix(f["error"].Get("message").Str, unstarted), ": ")})
 	case kind == "proxy_error":
-		g.failures[len(g.records)] = f
+		g.failures = append(g.failures, f)
 		g.add(trace.Record{Time: at})
 	case kind == "request" || kind == "notification":
 		if f["method"].Str == "server/discover" && !g.payloads {
@@ -76,7 +82,7 @@ func (g *greenlightLog) line(f fields) {
 		g.summary(at, from, f, "params", "", "id", g.id(from, f), "method", jsonrpc.Quote(f["method"].String()))
 	case kind == "error":
 		g.summary(at, from, f, "", "", "id", cmp.Or(g.id(from, f), "null"), "error", cmp.Or(f["error"].Raw, "{}"))
-	case kind == "result" && !f.has("id") && !f.has("method"):
+	case kind == "result" && !f.has("id") && !f.has("method") && !g.Lacks(trace.NoIDs):
 		// It takes any object without a method for a result, even a line of a JSON log.
 		g.add(trace.Record{Time: at, Type: trace.Stray, From: from, Payload: trace.Uncaptured})
 	case kind == "result":
@@ -195,7 +201,8 @@ func (g *greenlightLog) attachFailures() {
 		if len(pending) > 0 && pending[0] == i {
 			earlier, pending = append(earlier, i), pending[1:]
 		}
-		if f := g.failures[i]; f != nil {
+		if g.records[i].Type == "" {
+			f := g.failures[len(gone)]
 			asked, number, status := i, int64(len(gone)+1), int(f["http_status"].Int())
 			request := trace.Step{Phase: trace.Requested, Method: http.MethodGet}
 			if last := len(earlier) - 1; last >= 0 {

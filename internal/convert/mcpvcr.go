@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/redact"
 	"sightglass/internal/trace"
 	"sightglass/internal/yamljson"
 )
@@ -35,6 +36,10 @@ var vcrMarks = sync.OnceValue(func() [3]*regexp.Regexp {
 		regexp.MustCompile(`\b(?:dir"?:\s*["']?(?:c2s|s2c)|server_command|recorded_at)\b`),
 	}
 })
+
+// unknownValue matches what a golden file has for a value that varies. In a result it is
+// taken as redacted, so that a comparison with a real session passes over it.
+var unknownValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"NORM_(?:TIMESTAMP|UUID_\d+|ID_\d+)"`) })
 
 // isVCR does not ask for both keys, since the second may lie far into the file.
 func isVCR(head string) bool {
@@ -129,7 +134,7 @@ func (t *tape) entry(f fields) {
 	} else if offset := f.first("t", "timestamp"); offset.Exists() { // version 0
 		at = t.start.Add(span(offset, time.Second))
 	}
-	t.sent(at, from, payload.Raw)
+	r := t.sent(at, from, payload.Raw)
 	if placeholders := strings.Count(payload.Raw, `"NORM_`); placeholders > 0 {
 		if strings.HasPrefix(payload.Get("id").Str, "NORM_") {
 			t.normalised = true
@@ -137,6 +142,7 @@ func (t *tape) entry(f fields) {
 		}
 		if placeholders > 0 {
 			t.lack(trace.NoExactValues)
+			r.Message = jsonrpc.Replaced(r.Message, "result", unknownValue().ReplaceAllLiteralString(payload.Get("result").Raw, `"`+redact.Marker+`"`))
 		}
 	}
 }
@@ -151,8 +157,7 @@ func (t *tape) finish() *draft {
 		t.aimCancellations() // a requestId keeps its real value, which no request then has
 	}
 	if t.Incomplete == "server_crash" {
-		t.NotCaptured = slices.DeleteFunc(t.NotCaptured, func(a trace.Aspect) bool { return a == trace.NoEnding })
-		t.add(trace.Record{Type: trace.End, Ending: &trace.Ending{Crashed: true}})
+		t.end(time.Time{}, trace.Ending{Crashed: true})
 	}
 	return t.draft
 }

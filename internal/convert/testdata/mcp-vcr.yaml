@@ -24,6 +24,6 @@ messages:
                 id: {type: integer}
                 token: <REDACTED_token>
   - {t: 20, dir: c2s, payload: {jsonrpc: "2.0", id: NORM_ID_3, method: tools/call, params: {name: stock, arguments: {id: NORM_ID_4, db_password: hunter2hunter2}}}}
-  - {t: 60, dir: s2c, payload: {jsonrpc: "2.0", id: NORM_ID_3, result: {content: [{type: text, text: <PATH>}]}}}
+  - {t: 60, dir: s2c, payload: {jsonrpc: "2.0", id: NORM_ID_3, result: {content: [{type: text, text: <PATH>}], structuredContent: {at: NORM_TIMESTAMP}}}}
   - {t: 61, dir: c2s, payload: {jsonrpc: "2.0", id: NORM_ID_5, method: tools/call, params: {name: stock, arguments: {}}}}
   - {t: 90, dir: c2s, payload: {jsonrpc: "2.0", method: notifications/cancelled, params: {requestId: 4}}}
