@@ -23,7 +23,7 @@ const (
 	letter   = `(?:[\pL\pN\pM_]|\\+u(?:00[89a-f]|0[1-9a-f].|[1-9a-f]..)[0-9a-f]|%[89a-f][0-9a-f])`
 	word     = letter + `(?:[-.'~@$]?` + letter + `)*`
 	drive    = `(?:\b[a-z](?::|%3a)|(?:` + slash + `(?:mnt|cygdrive))?` + slash + `[a-z])`
-	capitals = `(?:` + space + `(?-i:\p{Lu})(?:` + word + `)?)*`
+	capitals = `(?:` + space + `(?-i:\p{Lu}\p{Ll})(?:` + word + `)?)*`
 	// A name may have spaces if the path goes on after it, or its words have capitals.
 	homeFolder = `(?i)(?:(` + drive + `)|` + slash + `(?:var|usr|export))?` + slash + `(homes?|users|documents` + space + `and` + space + `settings)` + slash +
 		`(?:(` + word + `(?:` + space + word + `){1,2})(` + slash + `)|(` + word + capitals + `))`
@@ -94,10 +94,10 @@ func (p *people) scrub(text string) string {
 	is := patterns()
 	text = replace(is.home, text, func(before string, group []string) string {
 		drive, folder, name, after := group[1], group[2], group[3]+group[5], group[4]
-		if group[3] != "" && drive == "" && folder != "Users" { // the later words are a sentence's
-			if first, rest, spaced := strings.Cut(name, " "); spaced {
-				name, after = first, " "+rest+after
-			}
+		// Only Windows has spaces in a name. Elsewhere, and after a name in lower case that ends its path, they start a sentence.
+		windows := drive != "" || strings.Contains(group[0], `\`)
+		if first, rest, spaced := strings.Cut(name, " "); spaced && first == strings.ToLower(first) && (!windows || after == "") {
+			name, after = first, " "+rest+after
 		}
 		if folder != "users" || drive != "" { // in lower case it is mostly a web service's
 			p.learn(name)

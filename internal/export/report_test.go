@@ -19,6 +19,7 @@ func TestHomesAndNamesAreScrubbed(t *testing.T) {
 		"/home/kim/a, /Users/lee.o/b and /root/c":        "~/a, ~/b and ~/c",
 		"no /home/kim. Kim left kimchi in kim_db":        "no ~. [user] left kimchi in [user]_db",
 		"/home/kim KIMCHI KIM_DB kimStore":               "~ KIMCHI [user]_DB [user]Store",
+		"/Users/kim Error at ENOENT":                     "~ Error at ENOENT",
 		"/home/kim is not/there":                         "~ is not/there",
 		`C:\Users\Kim Lee\a, c:/users/pat o'neil/b`:      `~\a, ~/b`,
 		`C:\Users\Kim Lee was not found by Lee`:          `~ was not found by [user]`,
