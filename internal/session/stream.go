@@ -37,7 +37,7 @@ type Stream struct {
 
 // Open reads a trace's header.
 func Open(path string, o Observer) (*Stream, error) {
-	f, err := os.Open(path)
+	f, err := trace.Open(path)
 	if err != nil {
 		return nil, err
 	}

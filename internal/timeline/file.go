@@ -25,7 +25,7 @@ type file struct {
 }
 
 func openFile(path string) (*file, error) {
-	opened, err := os.Open(path)
+	opened, err := trace.Open(path)
 	if err != nil {
 		return nil, err
 	}
