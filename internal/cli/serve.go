@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
@@ -37,7 +36,7 @@ func serveCommand(in *invocation) *cobra.Command {
 				in.note("Waiting for an MCP client on standard input. To set one up, run `sightglass serve --add CLIENT`.")
 			}
 			o := mcpserver.Options{Sessions: w.Sessions, Cache: w.Home.Cache(), Slow: in.viewerSettings().Slow}
-			return mcpserver.Serve(cmd.Context(), o, &mcp.StdioTransport{})
+			return mcpserver.Serve(cmd.Context(), o, mcpserver.Stdio(os.Stdin, os.Stdout))
 		},
 	}
 	cmd.Flags().StringVar(&add, "add", "", "add the server to this `client`'s config")
