@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 )
 
 // ErrChanged means that something else wrote the file first.
@@ -35,13 +33,13 @@ func Replace(path string, before, after []byte) error {
 		if err := copyOwner(temp, info); err != nil {
 			return fmt.Errorf("its owner cannot be kept, so nothing was written: %w", err)
 		}
-		if err := temp.Chmod(info.Mode().Perm()); err != nil {
+		return temp.Chmod(info.Mode().Perm())
+	}, func() error {
+		now, err := os.ReadFile(target)
+		if system.busy(err) || err == nil && bytes.Equal(now, before) {
 			return err
 		}
-		if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, before) {
-			return ErrChanged
-		}
-		return nil
+		return ErrChanged
 	})
 }
 
@@ -51,11 +49,11 @@ func Recreate(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 		return err
 	}
-	return write(target, data, func(temp *os.File) error {
+	return write(target, data, func(temp *os.File) error { return temp.Chmod(mode) }, func() error {
 		if _, err := os.Lstat(target); err == nil {
 			return ErrChanged
 		}
-		return temp.Chmod(mode)
+		return nil
 	})
 }
 
@@ -64,12 +62,12 @@ func Create(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return write(path, data, func(temp *os.File) error { return temp.Chmod(mode) })
+	return write(path, data, func(temp *os.File) error { return temp.Chmod(mode) }, func() error { return nil })
 }
 
-// write calls ready when the data is on disk, just before the rename. The
-// library's WriteFile has no such step, in which to set the owner and look again.
-func write(path string, data []byte, ready func(*os.File) error) error {
+// write calls ready when the data is on disk, and unchanged just before the rename.
+// The library's WriteFile has no such steps, in which to set the owner and look again.
+func write(path string, data []byte, ready func(*os.File) error, unchanged func() error) error {
 	Sweep(path)
 	temp, err := os.CreateTemp(filepath.Dir(path), fmt.Sprintf(tempName, os.Getpid()))
 	if err != nil {
@@ -89,5 +87,5 @@ func write(path string, data []byte, ready func(*os.File) error) error {
 	if err := temp.Close(); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(temp.Name(), path)
+	return system.swap(temp.Name(), path, unchanged)
 }

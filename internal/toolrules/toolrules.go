@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -121,11 +120,5 @@ func rewrite(dir home.Dir, change func([]Rule) []Rule) error {
 	if err != nil {
 		return err
 	}
-	// Windows cannot replace a file while a proxy is reading it.
-	for tries := 1; ; tries++ {
-		if err = safewrite.Create(Path(dir), append(text, '\n'), 0o600); !errors.Is(err, fs.ErrPermission) || tries == 5 {
-			return err
-		}
-		time.Sleep(Lease / 5)
-	}
+	return safewrite.Create(Path(dir), append(text, '\n'), 0o600)
 }
