@@ -65,8 +65,9 @@ func sessionBus(system launch.System, remembered string) (string, error) {
 	return address, nil
 }
 
-// use runs work, and gives up on a keyring that does not answer.
-func (v vault) use(system launch.System, item keyringItem, work func() error) error {
+// use runs work, and gives up on a keyring that does not answer. Work cannot be
+// stopped, so undo, unless nil, is called if it succeeds after that.
+func (v vault) use(system launch.System, item keyringItem, work, undo func() error) error {
 	bus, err := sessionBus(system, item.Bus)
 	if err != nil {
 		return err
@@ -80,6 +81,11 @@ func (v vault) use(system launch.System, item keyringItem, work func() error) er
 	case err := <-done:
 		return err
 	case <-time.After(v.patience):
+		go func() {
+			if <-done == nil && undo != nil {
+				_ = undo() // nobody is left to tell
+			}
+		}()
 		return errors.New("the keyring did not answer, and may be locked")
 	}
 }
@@ -94,14 +100,17 @@ func (v vault) store(system launch.System, bus, label string, value []byte) (*ke
 	return &item, v.use(system, item, func() error {
 		for i, part := range parts {
 			if err := v.set(keyringService, item.part(i), string(part)); err != nil {
-				for written := range i {
-					_ = v.delete(keyringService, item.part(written))
-				}
+				_ = v.deleteParts(item, i)
 				return err
+			}
+			// The library reports success when the user dismisses the Secret Service's prompt.
+			if kept, err := v.get(keyringService, item.part(i)); err != nil || kept != string(part) {
+				_ = v.deleteParts(item, i+1)
+				return cmp.Or(err, errors.New("the keyring did not keep what it was given"))
 			}
 		}
 		return nil
-	})
+	}, func() error { return v.deleteParts(item, item.Parts) })
 }
 
 func (v vault) fetch(system launch.System, item keyringItem) ([]byte, error) {
@@ -115,19 +124,21 @@ func (v vault) fetch(system launch.System, item keyringItem) ([]byte, error) {
 			value = append(value, part...)
 		}
 		return nil
-	}); err != nil {
+	}, nil); err != nil {
 		return nil, err
 	}
 	return value, nil
 }
 
 func (v vault) discard(system launch.System, item keyringItem) error {
-	return v.use(system, item, func() error {
-		for i := range item.Parts {
-			if err := v.delete(keyringService, item.part(i)); err != nil && !errors.Is(err, keyring.ErrNotFound) {
-				return err
-			}
+	return v.use(system, item, func() error { return v.deleteParts(item, item.Parts) }, nil)
+}
+
+func (v vault) deleteParts(item keyringItem, count int) error {
+	for i := range count {
+		if err := v.delete(keyringService, item.part(i)); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+			return err
 		}
-		return nil
-	})
+	}
+	return nil
 }

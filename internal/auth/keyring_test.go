@@ -64,8 +64,8 @@ func TestLongTokensLiveInTheKeyring(t *testing.T) {
 	if receipt := u.login(); receipt != (Receipt{Where: InKeyring}) {
 		t.Fatalf("got %+v", receipt)
 	}
-	parts := len(k.items)
-	if u.wantState(SignedIn); !u.proxy().Adds() || k.reads != 0 {
+	parts, reads := len(k.items), k.reads
+	if u.wantState(SignedIn); !u.proxy().Adds() || k.reads != reads {
 		t.Error("Status or Adds asked the keyring")
 	}
 
@@ -130,4 +130,34 @@ func TestTheFileStandsInForTheKeyring(t *testing.T) {
 	}
 	<-called
 	u.wantOK(u.proxy())
+}
+
+func TestADismissedPromptCostsNoSignIn(t *testing.T) {
+	u, _, _ := withKeyring(t, oauthtest.Options{})
+	osKeyring.set = func(_, _, _ string) error { return nil }
+	if receipt := u.login(); receipt.Where != u.store().path {
+		t.Errorf("got %+v", receipt)
+	}
+	u.wantOK(u.proxy())
+}
+
+func TestAKeyringThatIsUnlockedTooLateKeepsNoToken(t *testing.T) {
+	unlocked, deleted := make(chan struct{}), make(chan string)
+	v := vault{
+		set:    func(_, _, _ string) error { <-unlocked; return nil },
+		get:    func(_, _ string) (string, error) { return "token", nil },
+		delete: func(_, name string) error { deleted <- name; return nil },
+	}
+	item, err := v.store(launch.System{OS: "darwin"}, "", "host", []byte("token"))
+	if close(unlocked); err == nil {
+		t.Fatal("a locked keyring was waited for")
+	}
+	select {
+	case name := <-deleted:
+		if name != item.part(0) {
+			t.Errorf("%s was deleted", name)
+		}
+	case <-time.After(20 * time.Second):
+		t.Error("the token stays in the keyring, where no sign-out would find it")
+	}
 }
