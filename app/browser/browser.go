@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,16 +19,32 @@ import (
 type Listener struct {
 	listener net.Listener
 	token    string
+	ticket   atomic.Pointer[string] // nil once it is used
 }
 
 // Listen takes the port, or a free one if that is 0.
 func Listen(port int) (*Listener, error) {
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
-	return &Listener{listener, rand.Text()}, err
+	return &Listener{listener: listener, token: rand.Text()}, err
 }
 
 // URL is the address to open, secret included.
 func (l *Listener) URL() string { return "http://" + l.listener.Addr().String() + "/?token=" + l.token }
+
+// OnceURL is an address that leads to URL one time only. It is the one to hand to a
+// browser's command line, which other users of the machine can read.
+func (l *Listener) OnceURL() string {
+	ticket := rand.Text()
+	l.ticket.Store(&ticket)
+	return "http://" + l.listener.Addr().String() + "/?ticket=" + ticket
+}
+
+func (l *Listener) redeem(given string) bool {
+	ticket := l.ticket.Load()
+	return ticket != nil && same(given, *ticket) && l.ticket.CompareAndSwap(ticket, nil)
+}
+
+func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // Serve serves h until ctx ends.
 func (l *Listener) Serve(ctx context.Context, h http.Handler) error {
@@ -55,7 +72,9 @@ func (l *Listener) guard(h http.Handler) http.Handler {
 			http.Error(w, "Sightglass answers only to 127.0.0.1 and localhost.", http.StatusForbidden)
 		case origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "Sightglass answers only its own page.", http.StatusForbidden)
-		case !public && subtle.ConstantTimeCompare([]byte(token), []byte(l.token)) != 1:
+		case l.redeem(r.URL.Query().Get("ticket")):
+			http.Redirect(w, r, "/?token="+l.token, http.StatusSeeOther)
+		case !public && !same(token, l.token):
 			http.Error(w, "Open the whole address that `sightglass ui` printed, with its token.", http.StatusUnauthorized)
 		default:
 			h.ServeHTTP(w, r)

@@ -16,6 +16,17 @@ func TestOnlyItsOwnPageGetsIn(t *testing.T) {
 	if !strings.HasPrefix(l.URL(), "http://127.0.0.1:") {
 		t.Fatalf("it listens at %s", l.URL())
 	}
+	once := l.OnceURL()
+	for _, want := range []int{200, 401} {
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, once, nil)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != want || strings.Contains(once, l.token) {
+			t.Errorf("%s: status %d, want %d", once, response.StatusCode, want)
+		}
+	}
 	for name, c := range map[string]struct {
 		request, token, host, origin string
 		want                         int
@@ -27,6 +38,13 @@ func TestOnlyItsOwnPageGetsIn(t *testing.T) {
 		"a route":                {"POST /api/about", l.token, own, "http://" + own, 200},
 		"a route with no token":  {"POST /api/about", "", own, "", 401},
 		"a wrong token":          {"POST /api/about", "guess", own, "", 401},
+		"a token in the query":   {"POST /api/about?token=" + l.token, "", own, "", 401},
+		"an empty ticket":        {"GET /?ticket=", "", own, "", 401},
+		"a post to the assets":   {"POST /assets/index.js", "", own, "", 401},
+		"an escaped way out":     {"GET /assets/%2e%2e/index.html", "", own, "", 401},
+		"a sandboxed page":       {"POST /api/about", l.token, own, "null", 403},
+		"a preflight":            {"OPTIONS /api/about", "", own, "https://site.example", 403},
+		"a foreign host's asset": {"GET /assets/index.js", "", "rebound.example", "", 403},
 		"a foreign host":         {"POST /api/about", l.token, "rebound.example", "", 403},
 		"a foreign origin":       {"POST /api/about", l.token, own, "https://site.example", 403},
 		"another port's page":    {"POST /api/about", l.token, own, "http://127.0.0.1:1", 403},

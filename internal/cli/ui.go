@@ -40,7 +40,7 @@ func uiCommand(in *invocation) *cobra.Command {
 			in.note("Open that address in a browser. Ctrl+C stops Sightglass; recording goes on without it.")
 			if !noOpen && in.out.isTerminal() && w.System.HasDisplay() {
 				opener.Stdout, opener.Stderr = io.Discard, io.Discard
-				go func() { _ = opener.OpenURL(listener.URL()) }() // the address is printed anyway
+				go func() { _ = opener.OpenURL(listener.OnceURL()) }() // the address is printed anyway
 			}
 			return listener.Serve(ctx, window)
 		},
