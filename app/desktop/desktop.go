@@ -62,7 +62,12 @@ func Run(args []string) error {
 	// Without the claim, a proxy only does not know that the window is open.
 	release, _ := opener.Claim(ws.Home, ws.System, self)
 	defer release()
-	w.openFiles("", flags.Args())
+	w.openFiles(flags.Args())
+	// Wails hands os.Args to a window that is open already, and on macOS with the wrong folder.
+	os.Args = []string{os.Args[0], "--"}
+	for _, path := range flags.Args() {
+		os.Args = append(os.Args, ws.System.Abs(path))
+	}
 
 	width, height := 1280, 800
 	_, _ = fmt.Sscan(w.app.Recall(sizeKey), &width, &height)
@@ -78,11 +83,11 @@ func Run(args []string) error {
 		OnStartup: func(ctx context.Context) {
 			w.ctx = ctx
 			close(w.started)
-			runtime.OnFileDrop(ctx, func(_, _ int, paths []string) { w.openFiles("", paths) })
+			runtime.OnFileDrop(ctx, func(_, _ int, paths []string) { w.openFiles(paths) })
 		},
 		OnBeforeClose: w.rememberSize,
 		Linux:         &linux.Options{ProgramName: "sightglass", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:           &mac.Options{},
+		Mac:           &mac.Options{OnFileOpen: func(path string) { w.openFiles([]string{path}) }}, // Finder passes no arguments
 	})
 }
 
@@ -90,16 +95,13 @@ func Run(args []string) error {
 func (w *window) raise(second options.SecondInstanceData) {
 	flags, _, _ := newFlags(pflag.ContinueOnError)
 	_ = flags.Parse(second.Args) // the second copy has checked them
-	w.openFiles(second.WorkingDirectory, flags.Args())
+	w.openFiles(flags.Args())
 	runtime.WindowUnminimise(w.context())
 	runtime.Show(w.context())
 }
 
-func (w *window) openFiles(dir string, paths []string) {
+func (w *window) openFiles(paths []string) {
 	for _, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
 		w.app.Order("open", path)
 	}
 }

@@ -20,6 +20,9 @@ func (w *window) menu(system string) *menu.Menu {
 			continue
 		}
 		if groups[c.Group] == nil {
+			if system == "darwin" && c.Group == "Help" {
+				bar.Append(menu.WindowMenu()) // without it, Cmd+M does nothing
+			}
 			if groups[c.Group] = bar.AddSubmenu(c.Group); system == "darwin" && c.Group == "File" {
 				bar.Append(menu.EditMenu()) // without it, a Mac's text fields cannot copy or paste
 			}
