@@ -42,6 +42,7 @@ type App struct {
 	replays     replays
 	snapshots   snapshots
 	rulesFiles  sync.Map // the bytes of each, as it was opened or saved
+	saveTargets sync.Map // the paths that a save dialog gave
 
 	signIns     signIns
 	checks      checks

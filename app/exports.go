@@ -20,6 +20,8 @@ var exportRoutes = []route{
 // maxDownload bounds an export that goes through the page, which holds all of it.
 const maxDownload = 128 << 20
 
+var errNotChosen = errors.New("an export is saved only to a file that was chosen in the dialog")
+
 type exportFormatList struct {
 	Formats []exportFormat `json:"formats"`
 }
@@ -112,6 +114,9 @@ func (a *App) exportText(c exportChoice) (exported, error) {
 func (a *App) exportFile(c exportToFile) (exported, error) {
 	if a.desktop == nil {
 		return exported{}, errors.New("a browser saves an export as a download")
+	}
+	if _, chosen := a.saveTargets.Load(c.Path); !chosen {
+		return exported{}, errNotChosen
 	}
 	calls, err := a.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
 		return e.Save(a.ctx, c.Path, t, f)

@@ -75,6 +75,9 @@ func (a *App) chooseFile(dialog FileDialog) (filePath, error) {
 		return filePath{}, errors.New("only the native window has a file dialog")
 	}
 	path, err := a.desktop.ChooseFile(dialog)
+	if dialog.SaveAs != "" && path != "" {
+		a.saveTargets.Store(path, true)
+	}
 	return filePath{path}, err
 }
 
