@@ -69,9 +69,11 @@ func mendAt(text []byte, fault *SyntaxError) ([]byte, string) {
 // Plain returns a text that Parse accepts without its comments and trailing commas.
 func Plain(text []byte) []byte {
 	body, hadMark := bytes.CutPrefix(text, []byte(BOM))
-	blanked, err := hujson.Standardize(append(bytes.Clone(body), '\n'))
-	if err != nil {
-		return text
+	source := append(bytes.Clone(body), '\n')
+	prepare(source)
+	blanked, err := hujson.Standardize(source)
+	if err != nil { // it has no value, only comments
+		return text[:len(text)-len(body)]
 	}
 	var out []byte
 	if hadMark {

@@ -39,7 +39,7 @@ func TestEdits(t *testing.T) {
 		{Name: "only markers", Edit: Set("a", "1"), Before: "---\n...\n", After: "---\na: 1\n...\n"},
 		{Name: "after kept blank lines", Edit: Set("b", "1"), Before: "a: |+\n  x\n\n", After: "a: |+\n  x\n\nb: 1\n"},
 		{Name: "a block scalar ends the file", Edit: Set("b", "1"), Before: "a: |\n  x", After: "b: 1\na: |\n  x"},
-		{Name: "a block scalar moves into brackets", Edit: Copy("c", "a"), Before: "c: >-\n  npx\na: [x]\n", After: "c: >-\n  npx\na: [npx, x]\n"},
+		{Name: "a block scalar moves into brackets", Edit: Copy("c", "a"), Before: "c: >-\n  npx\na: [x]\n", After: "c: >-\n  npx\na: [!!str # was \">-\\n  npx\"\n  \"npx\", x]\n"},
 		{Name: "a plain scalar moves into brackets", Edit: Copy("c", "a"), Before: "c: ${X}/a,b\na: [x]\n", After: "c: ${X}/a,b\na: [!!str \"${X}/a,b\", x]\n"},
 		{Name: "an unused anchor", Edit: Set("a", `"z"`), Before: "a: &one x\n", After: "a: &one z\n"},
 		{Name: "beside a shared value", Edit: Set("a/c", `"z"`), Before: "a: {c: x, env: &e {A: 1}}\nb: *e\n", After: "a: {c: z, env: &e {A: 1}}\nb: *e\n"},

@@ -7,12 +7,14 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/document"
+	"sightglass/internal/splice"
 )
 
 // A Literal is a value's text in a form that can move to another place and back.
 // Its later lines lack the indentation of the block that holds it. A plain scalar
 // that brackets would break is written in them as !!str "text", which means the
-// same to every reader, and tells this one that it is plain elsewhere.
+// same to every reader, and tells this one that it is plain elsewhere. A | or >
+// scalar cannot stand in brackets at all, so there a comment after the tag holds its text.
 
 func (f *file) literal(n *node) string {
 	if f.lost || n.isBlock() {
@@ -24,6 +26,8 @@ func (f *file) literal(n *node) string {
 		return "" // anchors and aliases hold only where they are
 	case n.inFlow && breaksInFlow(n.yaml.Value) && text == tagged(n.yaml.Value):
 		return n.yaml.Value
+	case n.inFlow && noted(text) != "":
+		return noted(text)
 	}
 	return eachLaterLine(text, func(line string) string { return strings.TrimPrefix(line, pad(n.indent)) })
 }
@@ -32,7 +36,8 @@ func (f *file) literal(n *node) string {
 func placed(v document.Value, indent int, inFlow bool) string {
 	switch {
 	case inFlow && isBlockScalar(v):
-		return ""
+		ending := splice.Text(v.Literal).Ending(0)
+		return noteMark + strconv.Quote(strings.ReplaceAll(v.Literal, ending, "\n")) + ending + pad(indent+2) + strconv.Quote(v.Text)
 	case inFlow && breaksInFlow(v.Literal):
 		return tagged(v.Text)
 	}
@@ -40,6 +45,18 @@ func placed(v document.Value, indent int, inFlow bool) string {
 }
 
 func isBlockScalar(v document.Value) bool { return strings.IndexAny(v.Literal, "|>") == 0 }
+
+const noteMark = "!!str # was "
+
+// noted returns the | or > scalar that placed wrote as text, or "".
+func noted(text string) string {
+	note, marked := strings.CutPrefix(text, noteMark)
+	note, _, _ = strings.Cut(note, "\n")
+	if literal, _ := strconv.Unquote(strings.TrimSpace(note)); marked && isBlockScalar(document.Value{Literal: literal}) {
+		return strings.ReplaceAll(literal, "\n", splice.Text(text).Ending(0))
+	}
+	return ""
+}
 
 func tagged(text string) string { return "!!str " + strconv.Quote(text) }
 
