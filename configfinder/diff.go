@@ -27,7 +27,7 @@ func (e *Edit) Diff() string {
 	}
 	for i, s := range e.Servers {
 		m := newMask(s, e.entries[i])
-		indent, line := s.position()
+		indent, line := s.indent(), s.line
 		before := indent + m.show(s) + "\n"
 		m.after = s
 		after := indent + m.show(e.entries[i]) + "\n"
@@ -82,12 +82,11 @@ func without(v document.Value, at document.Path) document.Value {
 	return document.Object(slices.DeleteFunc(slices.Clone(v.Members), func(m document.Member) bool { return m.Name == name })...)
 }
 
-// position returns the line on which the entry starts, and in JSON its indentation.
-func (s *Server) position() (indent string, line int) {
+// indent returns, in JSON, the white space that starts the entry's first line.
+func (s *Server) indent() string {
 	if s.File.syntax() != asJSON {
-		return "", s.line
+		return ""
 	}
-	before := s.File.text[:s.start]
-	last := before[bytes.LastIndexByte(before, '\n')+1:]
-	return string(last[:len(last)-len(bytes.TrimLeft(last, " \t"))]), 1 + bytes.Count(before, []byte("\n"))
+	line := s.File.text[s.lineStart:s.start]
+	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }

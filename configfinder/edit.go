@@ -37,15 +37,10 @@ func plan(servers []*Server, change func(*editor)) ([]*Edit, error) {
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	var edits []*Edit
 	for _, file := range files {
-		// From the end of the file, so that the offsets of the rest still hold.
 		own := slices.DeleteFunc(slices.Clone(file.Servers), func(s *Server) bool { return !slices.Contains(servers, s) })
-		slices.SortStableFunc(own, func(a, b *Server) int { return b.start - a.start })
-		text := file.text
-		for _, s := range own {
-			var err error
-			if text, err = s.edit(text, change); err != nil {
-				return nil, fmt.Errorf("cannot edit %s in %s: %w", s.Name, file.Path, err)
-			}
+		text, err := file.edit(own, change)
+		if err != nil {
+			return nil, err
 		}
 		if bytes.Equal(text, file.text) {
 			continue

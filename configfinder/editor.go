@@ -2,6 +2,7 @@ package configfinder
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"sightglass/internal/document"
@@ -17,20 +18,33 @@ type editor struct {
 	err    error
 }
 
-// edit returns a text of the server's file with the entry changed. In JSON, the
-// text must be unchanged up to the entry's end.
-func (s *Server) edit(text []byte, change func(*editor)) ([]byte, error) {
+// edit returns the file's text with some of its entries changed.
+func (file *File) edit(servers []*Server, change func(*editor)) ([]byte, error) {
+	var pieces [][]byte
+	rest, from := file.text, 0
+	for _, s := range slices.SortedStableFunc(slices.Values(servers), func(a, b *Server) int { return a.start - b.start }) {
+		text, err := s.editIn(rest, change)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("cannot edit %s in %s: %w", s.Name, file.Path, err)
+		case file.syntax() == asJSON:
+			pieces, from = append(pieces, file.text[from:s.start], text), s.start+len(s.text)
+		default:
+			rest = text
+		}
+	}
+	return slices.Concat(append(pieces, rest[from:])...), nil
+}
+
+// editIn changes the entry in a text of its file, and returns that text. In JSON it returns the
+// entry alone: each step parses again, and an entry stands on its own in what can be a huge file.
+func (s *Server) editIn(text []byte, change func(*editor)) ([]byte, error) {
 	e := &editor{server: s, keys: s.File.Client.shape.keys(s.value), text: text, at: s.at}
-	if s.File.syntax() != asJSON {
-		change(e)
-		return e.text, e.err
+	if s.File.syntax() == asJSON {
+		e.text, e.at = []byte(s.text), nil
 	}
-	// Each step parses again, and a JSON entry stands on its own in what can be a huge file.
-	e.text, e.at = []byte(s.text), nil
-	if change(e); string(e.text) == s.text {
-		return text, e.err
-	}
-	return slices.Concat(text[:s.start], e.text, text[s.start+len(s.text):]), e.err
+	change(e)
+	return e.text, e.err
 }
 
 func (e *editor) oneList() bool { return e.server.File.Client.shape.oneList }

@@ -29,6 +29,11 @@ type Entry struct {
 	// Unquoted names the first argument or variable that is a number or a boolean,
 	// if the client refuses those. Emptying it makes Revise quote them all.
 	Unquoted string
+	// EnvNotMap names the member for variables if it is a list or a single value, which clients
+	// refuse. EnvMeant is what that says, as NAME=value, or nil if it is unclear. Emptying
+	// EnvNotMap makes Revise write a map, with what Env holds.
+	EnvNotMap string
+	EnvMeant  []string
 	// Split is set if Argv is one string that is split at its spaces.
 	Split bool
 	// Proxy is the command of a wrapped entry, and Options its flags.
@@ -44,6 +49,7 @@ func (s *Server) Entry() Entry {
 		Argv: slices.Clone(s.argv), Env: slices.Clone(s.env), PassEnv: s.passEnv(), Cwd: s.cwd, EnvFile: s.envFile, Type: s.kind,
 		ArgsText: s.argsText, Split: s.split(), Proxy: s.proxy, Options: s.options, Mock: s.MockedBy(),
 	}
+	e.EnvNotMap, e.EnvMeant = s.misshapenEnv()
 	e.Options.FromShell = slices.Clone(e.Options.FromShell)
 	if sh := s.File.Client.shape; sh.limit != "" {
 		count, _ := strconv.ParseFloat(strings.ReplaceAll(s.value.Get(sh.limit).Text, "_", ""), 64)
@@ -100,6 +106,9 @@ func (f *Finder) Revise(s *Server, want Entry) *Server {
 			}
 		}
 		e.setWords(words)
+		if key, _ := s.misshapenEnv(); key != "" && want.EnvNotMap == "" {
+			e.set(e.keys.env, document.Object())
+		}
 		for _, variable := range want.Env {
 			if name, value, _ := strings.Cut(variable, "="); !slices.Contains(s.env, variable) {
 				e.setVariable(name, value)
@@ -127,7 +136,7 @@ func (f *Finder) Revise(s *Server, want Entry) *Server {
 }
 
 func (s *Server) with(change func(*editor)) *Server {
-	text, err := s.edit(s.File.text, change)
+	text, err := s.File.edit([]*Server{s}, change)
 	if err != nil {
 		return nil
 	}

@@ -31,6 +31,7 @@ type File struct {
 	Err error
 
 	text     []byte
+	slips    []Slip
 	missing  bool     // the file is not on disk yet
 	used     bool     // it has a list of servers, even an empty one
 	repairs  []string // how text differs from the file on disk, apart from its entries
@@ -84,9 +85,13 @@ func (file *File) holding(text []byte) *File {
 
 func (file *File) parse(text []byte) {
 	file.text, file.Servers, file.projects, file.off, file.used = text, nil, nil, nil, false
+	file.slips = nil
 	doc, err := file.syntax().parse(text)
 	if file.Err = err; err != nil {
 		return
+	}
+	if file.syntax() == asJSON {
+		defer file.numberLines()
 	}
 	r := reader{file, doc, doc.Root()}
 	switch {
@@ -116,6 +121,18 @@ func (file *File) parse(text []byte) {
 		file.projects, file.off = file.Client.notes(r.root)
 	}
 	relate([]*File{file}, nil)
+}
+
+// numberLines finds the line of every entry of a JSON file, in one pass over it.
+func (file *File) numberLines() {
+	last := &Server{line: 1}
+	for _, s := range slices.SortedFunc(slices.Values(file.Servers), func(a, b *Server) int { return a.start - b.start }) {
+		between := file.text[last.start:s.start]
+		if s.line, s.lineStart = last.line+bytes.Count(between, []byte("\n")), last.lineStart; s.line > last.line {
+			s.lineStart = last.start + bytes.LastIndexByte(between, '\n') + 1
+		}
+		last = s
+	}
 }
 
 // A reader fills a File in from its document.
@@ -173,6 +190,9 @@ func (r reader) addServers(at document.Path, scope Scope, project string) error 
 			s.Fault = `the entry needs a "name" of its own`
 		}
 	}
+	if scope != ScopeLocal || len(servers.Members) > 0 { // a client writes its own list of projects, which can be long
+		r.noteSlips(at)
+	}
 	return nil
 }
 
@@ -187,6 +207,7 @@ func (r reader) add(s *Server) {
 		s.text, s.line = r.doc.Source(s.at)
 	}
 	s.read()
+	r.noteRepeatedKeys(s)
 	r.file.Servers = append(r.file.Servers, s)
 }
 

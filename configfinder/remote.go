@@ -210,7 +210,7 @@ func (f *Finder) unbridge(e *editor) {
 			break
 		}
 		// A TOML table may be written in several places, so the edit is reversed as a whole.
-		after, err := was.edit(file.text, func(e *editor) { e.match(nil, bridged) })
+		after, err := file.edit([]*Server{was}, func(e *editor) { e.match(nil, bridged) })
 		if old, now := differing(file.text, after); err == nil && e.at != nil && bytes.Count(e.text, now) == 1 {
 			trial := *e
 			if trial.text = bytes.Replace(e.text, now, old, 1); trial.get(nil).Equal(was.value) {
@@ -268,7 +268,7 @@ func (f *Finder) Relocate(s *Server, address, transport string) *Server {
 	if s.Wrapped {
 		want = s.bridged(want, s.proxy, f.options(plain))
 	}
-	text, err := s.edit(s.File.text, func(e *editor) { e.match(nil, want) })
+	text, err := s.File.edit([]*Server{s}, func(e *editor) { e.match(nil, want) })
 	if err != nil {
 		return nil
 	}

@@ -55,8 +55,9 @@ type Server struct {
 	at    document.Path // of the entry in its file
 	value document.Value
 	text  string // the value as it is written
-	// In JSON, start is the offset of text in the file. In other syntaxes, line is where it starts.
-	start, line int
+	line  int    // on which text starts
+	// In JSON, start and lineStart are the offsets in the file of text and of that line.
+	start, lineStart int
 }
 
 // read fills the server in from its value.

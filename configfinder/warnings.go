@@ -29,6 +29,9 @@ func (file *File) Warnings() []string {
 	if fault := refusal.NotJSON; fault != nil {
 		warnings = append(warnings, fmt.Sprintf("Line %d has %s, which %s does not accept.", fault.Line, fault.Cause, file.Client.Name))
 	}
+	for _, slip := range file.slips {
+		warnings = append(warnings, slip.Message+" "+slip.Fix)
+	}
 	return warnings
 }
 

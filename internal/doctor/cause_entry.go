@@ -49,13 +49,20 @@ var servesHTTP = pattern(`(?i)(?:running|listening|serving) (?:on|at):? (https?:
 
 var invalidEntry = cause{
 	ID: "invalid-entry", Title: "The entry is not in the form that clients read",
-	Symptoms: []string{"Expected array, received string", "Invalid input"},
-	Cure:     "Names the key. Arguments that were written as one string become a list, and numbers become strings.",
+	Symptoms: []string{"Expected array, received string", "Expected object, received array", "Invalid input"},
+	Cure:     "Names the key. Arguments that were written as one string become a list, a list of variables becomes an object, and numbers become strings.",
 	blocks:   true,
 	find: func(x *exam) *Problem {
 		if x.server.Fault == "" && x.entry.Unquoted != "" {
 			return problem("%s is not a string, and %s refuses such an entry.", x.entry.Unquoted, x.client).
 				try(repair{step: "Put each argument and variable in double quotes.", edit: func(e *configfinder.Entry) { e.Unquoted = "" }})
+		}
+		if key := x.entry.EnvNotMap; x.server.Fault == "" && key != "" {
+			p := problem("%q must hold each variable under its name, and %s refuses a list or a single value there.", key, x.client)
+			if x.entry.EnvMeant == nil {
+				return p.advise(`Write it in %s as in {"NAME": "value"}.`, x.server.File.Path)
+			}
+			return p.try(repair{step: "Write each variable under its name.", edit: func(e *configfinder.Entry) { e.Env, e.EnvNotMap = e.EnvMeant, "" }})
 		}
 		if x.server.Fault == "" {
 			return nil

@@ -23,7 +23,7 @@ type cause struct {
 }
 
 // fileCauses are about a config as a whole, or a file that it names.
-var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &wrongFile, &mockMissing}
+var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &misplacedEntry, &repeatedKey, &wrongFile, &mockMissing}
 
 // causes are in the order that a launch meets them, and their repairs are tried in it.
 var causes = []*cause{

@@ -69,3 +69,33 @@ func TestWrappedEntryWhoseProxyIsGone(t *testing.T) {
 	m.must(os.RemoveAll(m.Path(".sightglass/bin")))
 	m.fix("proxy-missing")
 }
+
+func TestWhatTheClientPassesOver(t *testing.T) {
+	t.Parallel()
+	for cause, text := range map[string]string{
+		"misplaced-entry": "{\"mcpServers\": {},\n\"notes\": {\"command\": \"notes\"}}",
+		"repeated-key":    "{\n\"mcpServers\": {\"notes\": {\"command\": \"notes\"}},\n\"mcpServers\": {}}",
+	} {
+		t.Run(cause, func(t *testing.T) {
+			m := newMachine(t, "cursor")
+			m.writeConfig(text)
+			m.says(m.names(cause), "line 2")
+			m.expect(m.doctor("notes"), "broken", cause)
+			if _, stderr, status := m.run("doctor", "other"); status != 2 || !strings.Contains(stderr, "no server is named") {
+				t.Errorf("an unknown name exits %d: %s", status, stderr)
+			}
+		})
+	}
+}
+
+func TestVariablesWrittenAsAList(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.writeConfig(strings.Replace(m.healthyConfig(), `"command"`, `"env": ["TOKEN=hunter2", "B=c=d"], "command"`, 1))
+	if r := m.cures("invalid-entry"); strings.Contains(r.text, "hunter2") {
+		t.Errorf("the report shows a secret:\n%s", r.text)
+	}
+	m.fix("invalid-entry")
+	if !strings.Contains(m.config(), `"env": {"TOKEN": "hunter2", "B": "c=d"}`) {
+		t.Errorf("the config is\n%s", m.config())
+	}
+}

@@ -8,15 +8,17 @@ import (
 	"sightglass/configfinder"
 )
 
-// A Patient is a server to examine, or a config that is too broken to list any.
+// A Patient is a server to examine, a config that is too broken to list any, or a part of one that its client passes over.
 type Patient struct {
-	// Server is nil for such a config. If the client cannot read the file but it
+	// Server is nil for those two. If the client cannot read the file but it
 	// can be mended, Server belongs to the mended copy.
 	Server *configfinder.Server
 	// File is the config as it is on disk.
 	File *configfinder.File
 	// Live is the file that the client reads, if that is not File.
 	Live *configfinder.File
+
+	slip *configfinder.Slip
 }
 
 // Patients lists what there is to examine in the files, and in those that their
@@ -33,6 +35,9 @@ func Patients(files []*configfinder.File, ignored []configfinder.Ignored) []Pati
 		}
 		for _, s := range readable.Servers {
 			patients = append(patients, Patient{Server: s, File: file})
+		}
+		for _, slip := range readable.Slips() {
+			patients = append(patients, Patient{File: file, slip: &slip})
 		}
 		if readable.Err != nil {
 			patients = append(patients, Patient{File: file})
@@ -53,7 +58,10 @@ func (p Patient) Client() *configfinder.Client { return p.File.Client }
 
 // Name returns the server's name, or "" for a config with no servers to show.
 func (p Patient) Name() string {
-	if p.Server == nil {
+	switch {
+	case p.slip != nil:
+		return p.slip.Name
+	case p.Server == nil:
 		return ""
 	}
 	return p.Server.Name
@@ -61,7 +69,10 @@ func (p Patient) Name() string {
 
 // Key tells the patient from every other. It is the server's own key, if there is one.
 func (p Patient) Key() string {
-	if p.Server == nil {
+	switch {
+	case p.slip != nil:
+		return p.File.Path + "\n" + p.slip.Message
+	case p.Server == nil:
 		return p.File.Path
 	}
 	return p.Server.Key()
@@ -97,6 +108,16 @@ var (
 		Symptoms: []string{"Expected double-quoted property name", "Unexpected token '/'"},
 		Cure:     "Takes them out. The backup keeps them.",
 	}
+	misplacedEntry = cause{
+		ID: "misplaced-entry", Title: "The entry is outside the list of servers",
+		Symptoms: []string{"one server never appears, and there is no error"},
+		Cure:     "Gives its line, and the key under which it belongs.",
+	}
+	repeatedKey = cause{
+		ID: "repeated-key", Title: "A key is written twice, and only the last counts",
+		Symptoms: []string{"a server or a setting vanished when another was pasted in", "Duplicate object key"},
+		Cure:     "Gives the line of the one that is lost: a second mcpServers, two servers of one name, or a key in an entry or its env.",
+	}
 	wrongFile = cause{
 		ID: "wrong-file", Title: "The server is in a file that the client does not read",
 		Symptoms: []string{"no server and no error", "No MCP servers configured"},
@@ -110,6 +131,14 @@ func (p Patient) fileProblems() []Problem {
 	client := p.Client().Name
 	add := func(c cause, fix, format string, args ...any) {
 		problems = append(problems, Problem{Cause: c.ID, Message: fmt.Sprintf(format, args...), Fix: fix, Repairable: p.curable()})
+	}
+	if p.slip != nil {
+		c := misplacedEntry
+		if p.slip.Repeated {
+			c = repeatedKey
+		}
+		add(c, p.slip.Fix, "%s: %s", p.File.Path, p.slip.Message)
+		return problems
 	}
 	if p.Live != nil {
 		format := "There are two config files, and %s is in the one that %s ignores: %s."

@@ -133,7 +133,7 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 		}
 	}
 	entry := server.Entry()
-	key := r.question + "\n" + join(server.Words()) + "\n" + join(entry.Env) + join(entry.PassEnv) + entry.Type + entry.Unquoted + entry.Cwd
+	key := r.question + "\n" + join(server.Words()) + "\n" + join(entry.Env) + join(entry.PassEnv) + entry.Type + entry.Unquoted + entry.EnvNotMap + entry.Cwd
 	if s.launches >= maxLaunches || s.erratic || s.ctx.Err() != nil || slices.Contains(s.tried, key) {
 		return nil, nil
 	}

@@ -86,11 +86,42 @@ func jsonTexts(values []Value) []string {
 // JSONSpan returns where a value is in a document that JSON returned. It reports
 // false for another syntax, in which a value's text does not stand on its own.
 func JSONSpan(d Document, at Path) (start, end int, ok bool) {
-	if d, isJSON := d.(jsonDocument); isJSON && d.node(at).Exists() {
-		start, end = d.node(at).Span()
-		return start, end, true
+	if d, isJSON := d.(jsonDocument); isJSON {
+		if n := d.node(at); n.Exists() {
+			start, end = n.Span()
+			return start, end, true
+		}
 	}
 	return 0, 0, false
+}
+
+// JSONOverridden returns, in a document that JSON returned, the members of a map that
+// a later one of the same name replaces with something else, and the line of each.
+// The other syntaxes refuse such a text.
+func JSONOverridden(d Document, at Path) (members []Member, lines []int) {
+	doc, isJSON := d.(jsonDocument)
+	if !isJSON {
+		return nil, nil
+	}
+	all, last := doc.node(at).AllMembers(), map[string]jsonedit.Node{}
+	for _, m := range slices.Backward(all) {
+		name := m.Name.String()
+		if later, repeated := last[name]; !repeated {
+			last[name] = m.Value
+		} else if v := decodeAlone(m.Value); !v.Equal(decodeAlone(later)) {
+			start, _ := m.Name.Span()
+			members, lines = append(members, Member{name, v}), append(lines, 1+bytes.Count(doc.text[:start], []byte("\n")))
+		}
+	}
+	slices.Reverse(members)
+	slices.Reverse(lines)
+	return members, lines
+}
+
+func decodeAlone(n jsonedit.Node) Value {
+	text := n.Raw()
+	alone, _ := jsonedit.Parse([]byte(text)) // it was read as part of its file
+	return decodeJSON(text, alone)
 }
 
 func (d jsonDocument) node(at Path) jsonedit.Node {
