@@ -58,7 +58,7 @@ var invalidEntry = cause{
 				try(repair{step: "Put each argument and variable in double quotes.", edit: func(e *configfinder.Entry) { e.Unquoted = "" }})
 		}
 		if key := x.entry.EnvNotMap; x.server.Fault == "" && key != "" {
-			p := problem("%q must hold each variable under its name, and %s refuses a list or a single value there.", key, x.client)
+			p := problem("%q must hold each variable under its name, and %s does not take a list or a single value there.", key, x.client)
 			if x.entry.EnvMeant == nil {
 				return p.advise(`Write it in %s as in {"NAME": "value"}.`, x.server.File.Path)
 			}
