@@ -46,6 +46,8 @@ func TestKeysAreEqualOnlyForTheSameID(t *testing.T) {
 func TestJSONLogsAreNotMessages(t *testing.T) {
 	for raw, want := range map[string]bool{
 		`{"jsonrpc":"2.0"}`: true, `{"result":{},"jsonrpc":"2.0","id":12}`: true, `{"id":1,"result":{}}`: true, `[{"jsonrpc":"2.0","method":"a"}]`: true,
+		`{"method":"a","params":{},"jsonrpc":"2.0"}`: true, `{"result":{},"jsonrpc":"2.0","id":"a}"}`: true,
+		`{"sent":{"a":1,"jsonrpc":"2.0"}}`: false, `{"sent":{"a":1,"jsonrpc":"2.0","id":1},"n":1}`: false, `{"sent":",\"jsonrpc\":\"2.0\""}`: false,
 		`{"level":"info"}`: false, `{"method":"GET","path":"/"}`: false, `{"error":"oops"}`: false, `[]`: false, `42`: false,
 	} {
 		if IsMessage(raw) != want {

@@ -99,7 +99,7 @@ func Key(id gjson.Result) string {
 // IsMessage reports whether raw, which is valid JSON, is meant as JSON-RPC,
 // as opposed to a log line that happens to be JSON.
 func IsMessage(raw string) bool {
-	// SDKs put the version first or next to last; neither needs the payload walked.
+	// SDKs put the version first, last or next to last; none needs the payload walked.
 	if strings.HasPrefix(raw, `{"jsonrpc"`) || endsInEnvelope(raw) {
 		return true
 	}
@@ -111,7 +111,15 @@ func IsMessage(raw string) bool {
 	return false
 }
 
+// endsInEnvelope reports whether the version is a member of raw that little, such as the id, follows.
 func endsInEnvelope(raw string) bool {
-	rest, ok := strings.CutSuffix(raw, "}")
-	return ok && strings.HasSuffix(strings.TrimRight(rest, "0123456789"), `,"jsonrpc":"2.0","id":`)
+	const version, longestID = `,"jsonrpc":"2.0"`, 96
+	tail := raw[max(0, len(raw)-len(version)-longestID):]
+	at := strings.LastIndex(tail, version)
+	if at < 0 {
+		return false
+	}
+	// If it were a member of an inner object, a bracket would close that first.
+	after := tail[at:]
+	return strings.IndexByte(after, '}') == len(after)-1
 }
