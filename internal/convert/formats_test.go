@@ -119,12 +119,13 @@ func TestLossesAndSilence(t *testing.T) {
 			`{"ts":1,"direction":"server->client","parsed":true,"id":1,"type":"result"}
 			{"ts":1.001,"direction":"client->server","parsed":true,"id":1,"type":"request","method":"ping"}`, "| ping OK 0 |",
 		},
-		"silent mcpsnoop":    {snoop[0], "e:unanswered-request"},
-		"silent greenlight":  {first("greenlight.jsonl", 1), "e:unanswered-request"},
-		"silent mcp-vcr":     {"meta: {version: 1}\nmessages: null\n", "e:unanswered-request"},
-		"silent replay-mcp":  {first("replay-mcp.jsonl", 1), "e:unanswered-request"},
-		"silent mcpx":        {first("mcpx.ndjson", 2), "e:unanswered-request"},
-		"mcp-vcr, version 0": {"meta: {}\nmessages:\n- {t: 0, direction: c2s, payload: {id: 1, method: ping}}\n- {t: 6.5, direction: s2c, payload: {id: 1, result: {}}}", "ping OK 6500"},
+		"a zone without a colon": {strings.ReplaceAll(strings.Join(snoop, ""), `123Z"`, `123+0200"`), snooped},
+		"silent mcpsnoop":        {snoop[0], "e:unanswered-request"},
+		"silent greenlight":      {first("greenlight.jsonl", 1), "e:unanswered-request"},
+		"silent mcp-vcr":         {"meta: {version: 1}\nmessages: null\n", "e:unanswered-request"},
+		"silent replay-mcp":      {first("replay-mcp.jsonl", 1), "e:unanswered-request"},
+		"silent mcpx":            {first("mcpx.ndjson", 2), "e:unanswered-request"},
+		"mcp-vcr, version 0":     {"meta: {}\nmessages:\n- {t: 0, direction: c2s, payload: {id: 1, method: ping}}\n- {t: 6.5, direction: s2c, payload: {id: 1, result: {}}}", "ping OK 6500"},
 	} {
 		if got, _ := judged(t, c.text); !strings.Contains(got, c.want) {
 			t.Errorf("%s: no %s in %s", name, c.want, got)

@@ -63,6 +63,9 @@ func (l *mcpxLog) event(f fields) {
 		}
 		return
 	} else if kind != "response" && kind != "error" {
+		if f.has("step") || f.has("tool") { // it may be a call's, so its loss must show
+			l.damaged()
+		}
 		return
 	}
 	took := span(f["latencyMs"], time.Millisecond)

@@ -102,8 +102,10 @@ func instant(v gjson.Result) (t time.Time) {
 	switch {
 	case v.Type == gjson.String:
 		text := strings.Replace(strings.ToUpper(strings.TrimSpace(v.Str)), " ", "T", 1)
-		if t, _ = time.Parse(time.RFC3339, text); t.IsZero() {
-			t, _ = time.Parse(time.RFC3339, text+"Z")
+		for _, zone := range []string{"Z07:00", "Z0700", ""} {
+			if t, _ = time.Parse("2006-01-02T15:04:05"+zone, text); !t.IsZero() {
+				break
+			}
 		}
 	case v.Type != gjson.Number || v.Num < 0 || v.Num > 1e14:
 	case v.Num >= firstMilliseconds:
