@@ -144,7 +144,7 @@ func Alike(paths [2]string, r Rules, dir func() (string, error)) ([2]string, err
 	at := slices.Index(isSnapshot[:], false)
 	f, err := Take(paths[at], r)
 	if err != nil {
-		return paths, nil // the engine says what it cannot compare
+		return paths, nil //nolint:nilerr // the engine says what it cannot compare
 	}
 	folder, err := dir()
 	if err != nil {

@@ -72,9 +72,11 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	want, err := snapshot.Read(r.Path)
 	if err != nil {
 		return err
-	} else if want.Fuzz != nil {
+	}
+	if want.Fuzz != nil {
 		return errors.New("it is a case that fuzz saved: run it with `sightglass fuzz`")
-	} else if len(want.Calls) == 0 && !slices.ContainsFunc(snapshot.Listings, func(l snapshot.Listing) bool { return *l.In(want) != nil }) {
+	}
+	if len(want.Calls) == 0 && !slices.ContainsFunc(snapshot.Listings, func(l snapshot.Listing) bool { return *l.In(want) != nil }) {
 		return errors.New("it has no calls and no lists, so there is nothing to verify")
 	}
 	script, err := replay.Load(r.Path)

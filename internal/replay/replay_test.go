@@ -93,7 +93,8 @@ func TestARemoteServerIsReplayedAndVerified(t *testing.T) {
 		t.Fatal(err)
 	}
 	line, _ := bufio.NewReader(said).ReadString('\n')
-	url := strings.Fields(line[strings.Index(line, "http://"):])[0]
+	_, address, _ := strings.Cut(line, "http://")
+	url := "http://" + strings.Fields(address)[0]
 	r.run(0, "replay ledger --yes --header X-Key:abc --url "+url)
 	r.run(0, "verify a.yaml --url "+url)
 	_ = listener.Process.Signal(syscall.SIGTERM)

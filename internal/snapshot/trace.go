@@ -25,13 +25,14 @@ func (f *File) Trace(at time.Time) []byte {
 	})
 	client, server := `{"name":"sightglass","version":"1"}`, `{"name":`+jsonrpc.Quote(cmp.Or(f.Server, "snapshot"))+`,"version":"snapshot"}`
 	mine, its := cmp.Or(f.ClientCapabilities, "{}"), cmp.Or(f.Capabilities, f.impliedCapabilities())
-	if t.modern {
+	switch {
+	case t.modern:
 		const prefix = `"io.modelcontextprotocol/`
 		t.meta = `{` + prefix + `protocolVersion":` + jsonrpc.Quote(protocol) + `,` + prefix + `clientCapabilities":` + mine + `,` + prefix + `clientInfo":` + client + `}`
 		t.call(`"hello"`, Call{Method: "server/discover", Result: `{"supportedVersions":[` + jsonrpc.Quote(protocol) + `],"capabilities":` + its + `,"_meta":{` + prefix + `serverInfo":` + server + `}}`})
-	} else if f.Bare {
+	case f.Bare:
 		t.ask(f.Answers)
-	} else {
+	default:
 		version := `{"protocolVersion":` + jsonrpc.Quote(protocol) + `,"capabilities":`
 		t.call(`"hello"`, Call{Method: "initialize", Arguments: version + mine + `,"clientInfo":` + client + `}`, Result: version + its + `,"serverInfo":` + server + `}`})
 		t.add(trace.Client, `"method":"notifications/initialized"`)
