@@ -4,6 +4,10 @@ import { createRoot } from "react-dom/client";
 import { call } from "./api/client";
 import { queries } from "./api/hooks";
 import { App } from "./shell/App";
+import { styleNonce } from "./ui/nonce";
+
+// Where the dialogs and menus look for it, when they stop the page behind them from scrolling.
+Object.assign(globalThis, { __webpack_nonce__: styleNonce });
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 

@@ -6,6 +6,7 @@ import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirr
 import { tags } from "@lezer/highlight";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Match } from "./find";
+import { styleNonce } from "./nonce";
 
 export const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -14,7 +15,7 @@ export const colours = HighlightStyle.define([
   { tag: [tags.separator, tags.brace, tags.squareBracket], color: "var(--muted)" },
 ]);
 
-export const look = EditorView.theme({
+const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "12px / 1.5 var(--mono)", overflow: "visible" },
   ".cm-content": { padding: 0 },
@@ -26,6 +27,8 @@ export const look = EditorView.theme({
   ".found.current, .found.current *": { background: "var(--warn)", color: "var(--canvas)" },
   ".cm-specialChar": { color: "var(--warn)" },
 });
+
+export const look = [theme, EditorView.cspNonce.of(styleNonce)];
 
 /** Stands for a control character. */
 function special(shown: string): HTMLElement {
