@@ -102,30 +102,42 @@ func FuzzAnyBytes(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		r := New(referenceRules)
-		out, _, err := r.JSON([]byte(text))
-		if !errors.Is(err, ErrDepth) && (err == nil) != json.Valid([]byte(text)) || err == nil && !json.Valid(out) {
-			t.Fatalf("as JSON it became %q, %v", out, err)
-		}
-		plain := r.String(text)
-		if !utf8.ValidString(text) {
-			return
-		}
-		if !strings.ContainsAny(text, "{[") && certain.MatchString(plain) || !utf8.ValidString(plain) {
-			t.Fatalf("as text it became %q", plain)
-		}
-		// However a string is spelt, it is redacted as its text is.
-		for _, every := range []int{1, 3, len(text) + 1} {
-			got, _ := decode(redactJSON(t, r, escapeEvery(every, text)))
-			if got != plain {
-				t.Fatalf("with an escape every %d it became %q, not %q", every, got, plain)
-			}
-		}
-		if value, ok := decode(string(redactedList(r, text))); ok && !strings.Contains(text, "data") && !strings.Contains(text, "blob") {
-			noneIsCertain(t, value)
-		}
+	f.Fuzz(func(t *testing.T, text string) { checkAnyBytes(t, text) })
+}
+
+func TestAnyJumbleIsRedactedAlikeInEverySpelling(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		text := jumble(t) + phrases.Draw(t, "phrase") + jumble(t) + phrases.Draw(t, "another")
+		checkAnyBytes(t, text)
+		checkAnyBytes(t, bury(t, "{"+spell(t, text)+":"+spell(t, text)+"}"))
 	})
+}
+
+type failer interface{ Fatalf(string, ...any) }
+
+func checkAnyBytes(t failer, text string) {
+	r := New(referenceRules)
+	out, _, err := r.JSON([]byte(text))
+	if !errors.Is(err, ErrDepth) && (err == nil) != json.Valid([]byte(text)) || err == nil && !json.Valid(out) {
+		t.Fatalf("as JSON it became %q, %v", out, err)
+	}
+	plain := r.String(text)
+	if !utf8.ValidString(text) {
+		return
+	}
+	if !strings.ContainsAny(text, "{[") && certain.MatchString(plain) || !utf8.ValidString(plain) {
+		t.Fatalf("as text it became %q", plain)
+	}
+	// However a string is spelt, it is redacted as its text is.
+	for _, every := range []int{1, 3, len(text) + 1} {
+		got, _ := decode(redactJSON(t, r, escapeEvery(every, text)))
+		if got != plain {
+			t.Fatalf("with an escape every %d it became %q, not %q", every, got, plain)
+		}
+	}
+	if value, ok := decode(string(redactedList(r, text))); ok && !strings.Contains(text, "data") && !strings.Contains(text, "blob") {
+		noneIsCertain(t, value)
+	}
 }
 
 // redactedList returns nothing unless text is JSON. Two lists deep, it has no id or method to keep.
@@ -137,7 +149,7 @@ func redactedList(r *Redactor, text string) []byte {
 	return out
 }
 
-func noneIsCertain(t *testing.T, value any) {
+func noneIsCertain(t failer, value any) {
 	switch v := unfold(value).(type) {
 	case string:
 		if !strings.ContainsAny(v, "{[") && certain.MatchString(v) {

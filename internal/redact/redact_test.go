@@ -42,7 +42,7 @@ func quote(s string) string {
 	return string(raw)
 }
 
-func redactJSON(t interface{ Fatalf(string, ...any) }, r *Redactor, src string) string {
+func redactJSON(t failer, r *Redactor, src string) string {
 	out, _, err := r.JSON([]byte(src))
 	if err != nil || !json.Valid(out) {
 		t.Fatalf("%s became %s, %v", src, out, err)
