@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -45,6 +46,8 @@ type reply struct {
 	batch   bool
 	waiting int
 	answers [][]byte
+	// cancelled are the requests that must get no answer, though the SDK gives one.
+	cancelled []jsonrpc.ID
 }
 
 func (s *stdio) Connect(context.Context) (mcp.Connection, error) {
@@ -101,7 +104,9 @@ func (s *stdio) accept(line []byte) (messages []jsonrpc.Message, err error) {
 		case err != nil:
 			r.answers = append(r.answers, refusal(jsonrpc.CodeInvalidRequest, "this is not a JSON-RPC 2.0 message"))
 			continue
-		case request == nil || !request.IsCall():
+		case request == nil:
+		case !request.IsCall():
+			s.noteCancel(request)
 		case s.open[request.ID] != nil:
 			r.answers = append(r.answers, refusal(jsonrpc.CodeInvalidRequest, "a request with this id is still open"))
 			continue
@@ -114,8 +119,20 @@ func (s *stdio) accept(line []byte) (messages []jsonrpc.Message, err error) {
 	return messages, s.send(r)
 }
 
+// noteCancel is called with the lock held.
+func (s *stdio) noteCancel(notification *jsonrpc.Request) {
+	var params mcp.CancelledParams
+	if notification.Method != "notifications/cancelled" || json.Unmarshal(notification.Params, &params) != nil {
+		return
+	}
+	if id, err := jsonrpc.MakeID(params.RequestID); err == nil && s.open[id] != nil {
+		s.open[id].cancelled = append(s.open[id].cancelled, id)
+	}
+}
+
+// refusal has no id: MCP, unlike JSON-RPC, allows no null there.
 func refusal(code int, why string) []byte {
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, why)
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":{"code":%d,"message":%q}}`, code, why)
 }
 
 // send is called with the lock held, and writes a reply once it is whole.
@@ -170,13 +187,15 @@ func (s *stdio) Write(_ context.Context, m jsonrpc.Message) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	r := &reply{}
-	if response, ok := m.(*jsonrpc.Response); ok && s.open[response.ID] != nil {
-		r = s.open[response.ID]
-		r.waiting--
-		delete(s.open, response.ID)
+	response, _ := m.(*jsonrpc.Response)
+	if response == nil || s.open[response.ID] == nil {
+		return s.send(&reply{answers: [][]byte{text}})
 	}
-	r.answers = append(r.answers, text)
+	r := s.open[response.ID]
+	delete(s.open, response.ID)
+	if r.waiting--; !slices.Contains(r.cancelled, response.ID) {
+		r.answers = append(r.answers, text)
+	}
 	select {
 	case s.answered <- struct{}{}:
 	default:

@@ -23,10 +23,11 @@ func TestEveryLineIsAnsweredThoughTheInputEndsAtOnce(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ in, want string }{
 		"calls":               {"\uFEFF" + hello + call(1) + "\n" + call("1"), `"1" 0 1`},
-		"a batch":             {hello + "[" + call(1) + "," + cancel + ",7]", "0 [null-32600,1]"},
-		"no messages":         {hello + "Welcome\n[]\n{}\n" + call(1), "0 1 null-32600 null-32600 null-32700"},
+		"a batch":             {hello + "[" + call(1) + "," + cancel + ",7]", "0 [-32600,1]"},
+		"a cancelled call":    {hello + "[" + call(9) + "," + cancel + "," + call(1) + "]", "0 [1]"},
+		"no messages":         {hello + "Welcome\n[]\n{}\n" + call(1), "-32600 -32600 -32700 0 1"},
 		"an unknown method":   {hello + `{"jsonrpc":"2.0","id":1,"method":"nope"}`, "0 1-32601"},
-		"an id twice at once": {hello + "[" + call(1) + "," + call(1) + "]", "0 [null-32600,1]"},
+		"an id twice at once": {hello + "[" + call(1) + "," + call(1) + "]", "0 [-32600,1]"},
 		"a subscription": {`{"jsonrpc":"2.0","id":"s","method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` + meta + "}}\n" +
 			`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{` + meta + "}}", "1"},
 	} {
