@@ -10,7 +10,7 @@ import (
 // layers lists every package, from the top. docs/architecture.md explains them.
 var layers = [][]string{
 	{"", "cmd/sightglass", "internal/cli", "internal/mcpserver", "app", "app/browser", "app/desktop", "frontend"},
-	{"internal/workspace", "internal/transfer", "internal/demo", "internal/doctor", "internal/diff", "internal/assert", "internal/inbox", "internal/lint", "internal/project", "internal/sarif", "internal/mock", "internal/replay", "internal/golden", "internal/fuzz", "internal/generate", "internal/export", "internal/retention"},
+	{"internal/workspace", "internal/transfer", "internal/demo", "internal/doctor", "internal/diff", "internal/assert", "internal/inbox", "internal/lint", "internal/project", "internal/sarif", "internal/mock", "internal/replay", "internal/golden", "internal/fuzz", "internal/generate", "internal/export", "internal/retention", "internal/leave"},
 	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
 	{"proxy", "internal/bridge", "internal/record"},
 	{

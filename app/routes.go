@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"runtime/debug"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,7 +16,7 @@ import (
 )
 
 // routes lists every route. The front end's types are generated from it.
-var routes = []route{
+var routes = slices.Concat(mockRoutes, replayRoutes, snapshotRoutes, exportRoutes, importRoutes, storageRoutes, leaveRoutes, []route{
 	post("changes", (*App).awaitChanges),
 	post("about", (*App).about),
 	post("remember", (*App).remember),
@@ -86,7 +87,7 @@ var routes = []route{
 	post("compareStep", (*App).stepComparison),
 	post("compared", (*App).describeCompared),
 	post("lastGood", (*App).findLastGood),
-}
+})
 
 // maxRequest bounds a request's body. The largest is a dropped file, in base64.
 const maxRequest = maxUpload/3*4 + 1<<20

@@ -42,7 +42,9 @@ var commands = []struct {
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand, historyCommand, restoreCommand}},
 	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},
 	{"Judge", []func(*invocation) *cobra.Command{checkCommand, assertCommand, failuresCommand, serveCommand, diffCommand}},
-	{"More", []func(*invocation) *cobra.Command{settingsCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
+	{"Reuse", []func(*invocation) *cobra.Command{mockCommand, unmockCommand, replayCommand, snapshotCommand, verifyCommand, generateCommand, fuzzCommand}},
+	{"Move and tidy", []func(*invocation) *cobra.Command{exportCommand, importCommand, pruneCommand, pinCommand, unpinCommand}},
+	{"More", []func(*invocation) *cobra.Command{settingsCommand, uninstallCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 
 // Main runs a command line and returns its exit status.
