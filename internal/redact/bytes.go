@@ -44,7 +44,12 @@ func runOf(text []byte, i int, c class) int {
 	return i
 }
 
-func skipSpace(text []byte, i int) int { return runOf(text, i, spaceByte) }
+func skipSpace(text []byte, i int) int {
+	for i < len(text) && text[i] <= ' ' && is(text[i], spaceByte) {
+		i++
+	}
+	return i
+}
 
 // nextByte returns the offset of the first c from i on, or -1.
 func nextByte(text []byte, i int, c byte) int {

@@ -167,17 +167,20 @@ func (w *walker) key(i, depth int, member *place) (int, error) {
 	if i >= len(w.src) || w.src[i] != '"' {
 		return i, ErrSyntax
 	}
-	end, key, escaped, err := w.r.unquote(w.src, i, w.level)
-	if err != nil {
-		return end, err
+	// Nearly every key is plain, and is read without a call to unquote.
+	end := plainEnd(w.src, i+1) + 1
+	key, escaped := w.src[i+1:end-1], end > len(w.src) || w.src[end-1] != '"'
+	if escaped {
+		var err error
+		if end, key, _, err = w.r.unquote(w.src, i, w.level); err != nil {
+			return end, err
+		}
+		key = bytes.Clone(key) // its buffer is about to be reused
 	}
 	verdict := w.r.verdictOn(key)
 	member.key, member.secrecy = key, verdict.secrecy
 	if member.within {
 		member.secrecy = secret
-	}
-	if escaped {
-		member.key = bytes.Clone(key) // its buffer is about to be reused
 	}
 	if w.envelope && depth == 1+w.batch {
 		member.keep = string(key) == "id" || string(key) == "method" || string(key) == "jsonrpc"
@@ -236,12 +239,13 @@ func (w *walker) text(i, depth int, at *place) (int, []byte, error) {
 // finds to offsets in src.
 func (w *walker) search(start, end int, text []byte, escaped bool) {
 	first := len(w.r.spans)
-	w.r.scan(text, w.level+1)
-	if len(w.r.spans) == first {
-		return
+	if w.r.scan(text, w.level+1); len(w.r.spans) > first {
+		relocate(w.r.merge(first), w.src, start, end, escaped)
 	}
-	offsets := offsetMap{raw: w.src[start:end]}
-	found := w.r.merge(first)
+}
+
+func relocate(found []span, src []byte, start, end int, escaped bool) {
+	offsets := offsetMap{raw: src[start:end]}
 	for n := range found {
 		s := &found[n]
 		if escaped {

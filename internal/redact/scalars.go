@@ -18,8 +18,8 @@ func special(v uint64) uint64 {
 // plainEnd returns the offset of the next byte in a string that is not itself.
 func plainEnd(src []byte, i int) int {
 	for ; i+8 <= len(src); i += 8 {
-		if found := special(binary.LittleEndian.Uint64(src[i:])); found != 0 {
-			return i + bits.TrailingZeros64(found)/8
+		if found := special(binary.LittleEndian.Uint64(src[i : i+8])); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
 		}
 	}
 	for i < len(src) && src[i] >= ' ' && src[i] != '"' && src[i] != '\\' {

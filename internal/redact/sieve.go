@@ -34,7 +34,10 @@ var sharedSieve = sync.OnceValue(func() *sieve {
 		// A group lets through any mix of its prefixes. Grouping by where the
 		// first capital or sign is keeps such mixes from spelling ordinary words.
 		group := strings.IndexFunc(shape.prefix, func(c rune) bool { return c < 'a' || c > 'z' })
-		if group < 0 || group >= window {
+		switch {
+		case group < 0 && len(shape.prefix) < window:
+			group = 1 // it lets any last bytes through, so it joins the smallest group
+		case group < 0 || group >= window:
 			group = window + n%(8-window)
 		}
 		for i := range window {
@@ -65,7 +68,7 @@ func (s *sieve) next(text []byte, i int) int {
 	// The lowest lane is for the start that is window-1 bytes before i.
 	state := uint64(settled)
 	for ; i+2*step <= len(text); i += 2 * step {
-		b := (*[2 * step]byte)(text[i:])
+		b := (*[2 * step]byte)(text[i : i+2*step])
 		first := state | t[0][b[0]] | t[1][b[1]] | t[2][b[2]] | t[3][b[3]]
 		second := t[0][b[4]] | t[1][b[5]] | t[2][b[6]] | t[3][b[7]] | first>>(8*step)
 		if uint32(first&second) != settled {

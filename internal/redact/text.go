@@ -29,7 +29,9 @@ func (r *Redactor) scan(text []byte, level int) {
 		from = max(end, start+1)
 	}
 	r.scanPlain(text[done:], done, signs)
-	r.findKnown(text)
+	if len(r.literals)+len(r.patterns)+len(r.homes) > 0 {
+		r.findKnown(text)
+	}
 }
 
 // nextJSON returns the start of the next thing that opens as JSON does, or -1.
@@ -118,6 +120,9 @@ func (r *Redactor) flagAt(text []byte, start, base int) {
 // at i, as logs, URLs, YAML and printed objects have them. It returns where it got to.
 func (r *Redactor) pairAt(text []byte, i, base int) int {
 	const longestKey = 64
+	if i+1 < len(text) && (text[i+1] == '=' || text[i+1] == ':') {
+		return i + 2 // a comparison, a declaration or a namespace
+	}
 	separator := beforeColours(text, i)
 	keyEnd := separator
 	for keyEnd > 0 && separator-keyEnd < 4 && (text[keyEnd-1] == ' ' || text[keyEnd-1] == '\\' || isQuote(text[keyEnd-1])) {
@@ -142,8 +147,6 @@ func (r *Redactor) pairAt(text []byte, i, base int) int {
 	at := i + 1
 	if at < len(text) && text[at] == '>' && text[i] == '=' {
 		at++ // "key" => "value"
-	} else if at < len(text) && (text[at] == '=' || text[at] == ':') {
-		return at + 1 // a comparison, a declaration or a namespace
 	}
 	tight := text[i] == '=' && keyEnd == separator && skipBlanks(text, at) == at
 	at = afterColours(text, skipBlanks(text, afterColours(text, at)))
@@ -234,7 +237,7 @@ func spacedOrQuery(text []byte, keyStart, keyEnd int) bool {
 		named := string(key) == "key" || string(key) == "sig" || bytes.HasSuffix(key, []byte("ignature"))
 		return named && runOf(text[:min(len(text), keyEnd+1+shortest)], keyEnd+1, bearerByte) == keyEnd+1+shortest
 	}
-	return len(key) == 3 && keyStart >= 4 && bytes.EqualFold(text[keyStart-4:keyEnd], []byte("api key"))
+	return len(key) == 3 && keyStart >= 4 && key[0]|0x20 == 'k' && bytes.EqualFold(text[keyStart-4:keyEnd], []byte("api key"))
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
