@@ -17,22 +17,23 @@ const (
 
 const digits = "0123456789"
 
-var classes = func() (table [256]class) {
-	set := func(chars string, c class) {
-		for i := range len(chars) {
-			table[chars[i]] |= c
-		}
-	}
-	const alnum = alnumByte | tokenByte | nameByte | bearerByte | base64Byte
-	set("abcdefghijklmnopqrstuvwxyz", alnum)
-	set("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", alnum|upperByte)
-	set("_-", tokenByte|nameByte|bearerByte)
-	set(".", nameByte|bearerByte)
-	set("~", bearerByte)
-	set("+/=", bearerByte|base64Byte)
-	set(" \t\r\n", spaceByte)
-	return table
-}()
+const (
+	lo = alnumByte | tokenByte | nameByte | bearerByte | base64Byte
+	up = lo | upperByte
+)
+
+// classes is written out, so that it costs nothing at start.
+var classes = [256]class{
+	'0': up, up, up, up, up, up, up, up, up, up,
+	'A': up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up, up,
+	'a': lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo, lo,
+	'_': tokenByte | nameByte | bearerByte,
+	'-': tokenByte | nameByte | bearerByte,
+	'.': nameByte | bearerByte,
+	'~': bearerByte,
+	'+': bearerByte | base64Byte, '/': bearerByte | base64Byte, '=': bearerByte | base64Byte,
+	' ': spaceByte, '\t': spaceByte, '\r': spaceByte, '\n': spaceByte,
+}
 
 func is(b byte, c class) bool { return classes[b]&c != 0 }
 
