@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"io/fs"
 	"log"
 	"net/http"
 	"reflect"
@@ -92,11 +91,6 @@ var routes = slices.Concat(mockRoutes, replayRoutes, snapshotRoutes, exportRoute
 // maxRequest bounds a request's body. The largest is a dropped file, in base64.
 const maxRequest = maxUpload/3*4 + 1<<20
 
-// policy lets the page run only its own scripts and reach only its own origin,
-// so a payload can neither run nor make the window fetch anything.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; " +
-	"img-src 'self' data:; media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
 // none is a request or a reply with nothing in it.
 type none struct{}
 
@@ -147,16 +141,5 @@ func (a *App) handler() http.Handler {
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Cache-Control", "no-store")
 		mux.ServeHTTP(w, r)
-	})
-}
-
-func page(files fs.FS) http.Handler {
-	if _, err := fs.Stat(files, "index.html"); err == nil {
-		return http.FileServerFS(files)
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		fmt.Fprint(w, "<!doctype html><html lang=en><head><title>Sightglass</title></head><body>"+
-			"<p>This copy of Sightglass was built without its interface. Build it with <code>make build</code>.</p></body></html>")
 	})
 }
