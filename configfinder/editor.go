@@ -16,6 +16,9 @@ type editor struct {
 	text   []byte
 	at     document.Path // of the entry in text
 	err    error
+
+	doc    document.Document // of parsed, which is text until an edit changes that
+	parsed []byte
 }
 
 // edit returns the file's text with some of its entries changed.
@@ -53,9 +56,12 @@ func (e *editor) do(step func(document.Document) ([]byte, error)) {
 	if e.err != nil {
 		return
 	}
-	var doc document.Document
-	if doc, e.err = e.server.File.syntax().parse(e.text); e.err == nil {
-		e.text, e.err = step(doc)
+	if e.doc == nil || !bytes.Equal(e.parsed, e.text) {
+		e.parsed = e.text
+		e.doc, e.err = e.server.File.syntax().parse(e.text)
+	}
+	if e.err == nil {
+		e.text, e.err = step(e.doc)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"sightglass/internal/jsonedit"
 )
@@ -15,12 +16,14 @@ func JSON(text []byte) (Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return jsonDocument{text, root}, nil
+	return jsonDocument{text, root, new(sync.Map)}, nil
 }
 
 type jsonDocument struct {
 	text []byte
 	root jsonedit.Node
+	// members holds the members by name of each object that a path has led through, by its offset.
+	members *sync.Map
 }
 
 func (d jsonDocument) Root() Value { return decodeJSON(string(d.text), d.root) }
@@ -128,7 +131,7 @@ func (d jsonDocument) node(at Path) jsonedit.Node {
 	n := d.root
 	for _, step := range at {
 		if name, ok := step.(string); ok {
-			n = n.Get(name)
+			n = d.member(n, name)
 		} else if elements := n.Elements(); step.(int) < len(elements) {
 			n = elements[step.(int)]
 		} else {
@@ -136,6 +139,22 @@ func (d jsonDocument) node(at Path) jsonedit.Node {
 		}
 	}
 	return n
+}
+
+func (d jsonDocument) member(object jsonedit.Node, name string) jsonedit.Node {
+	if !object.IsObject() {
+		return jsonedit.Node{}
+	}
+	start, _ := object.Span()
+	known, seen := d.members.Load(start)
+	if !seen {
+		byName := map[string]jsonedit.Node{}
+		for _, m := range object.AllMembers() {
+			byName[m.Name.String()] = m.Value
+		}
+		known, _ = d.members.LoadOrStore(start, byName)
+	}
+	return known.(map[string]jsonedit.Node)[name]
 }
 
 func (d jsonDocument) Source(at Path) (string, int) {

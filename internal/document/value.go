@@ -104,6 +104,19 @@ func (v Value) With(name string, value Value) Value {
 // Equal reports whether two values differ only in how they are written and in the order of members.
 func (v Value) Equal(other Value) bool {
 	return v.Kind == other.Kind && (v.Kind == Null || v.Text == other.Text) && len(v.Members) == len(other.Members) &&
-		slices.EqualFunc(v.Items, other.Items, Value.Equal) &&
-		!slices.ContainsFunc(v.Members, func(m Member) bool { return !m.Value.Equal(other.Get(m.Name)) })
+		slices.EqualFunc(v.Items, other.Items, Value.Equal) && sameMembers(v.Members, other.Members)
+}
+
+// sameMembers takes two lists of one length, in linear time.
+func sameMembers(a, b []Member) bool {
+	for ; len(a) > 0 && a[0].Name == b[0].Name; a, b = a[1:], b[1:] {
+		if !a[0].Value.Equal(b[0].Value) {
+			return false
+		}
+	}
+	rest := make(map[string]Value, len(b))
+	for _, m := range b {
+		rest[m.Name] = m.Value
+	}
+	return !slices.ContainsFunc(a, func(m Member) bool { return !m.Value.Equal(rest[m.Name]) })
 }
