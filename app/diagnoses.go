@@ -12,6 +12,7 @@ import (
 	"sightglass/internal/leftover"
 	"sightglass/internal/library"
 	"sightglass/internal/timeline"
+	"sightglass/internal/trace"
 )
 
 type diagnosisList struct {
@@ -111,6 +112,9 @@ func (a *App) compareLaunch(ref sessionRef) (launchComparison, error) {
 	}
 	if t.Header.URL != "" {
 		return launchComparison{}, errors.New("nothing was started for this session: its server is at " + t.Header.URL)
+	}
+	if t.Header.Lacks(trace.NoLaunch) {
+		return launchComparison{}, errors.New(t.Header.Source + " did not capture how the server was launched")
 	}
 	return launchComparison{a.doctor().Compare(t.Header.Launch)}, nil // a header never changes
 }

@@ -57,6 +57,9 @@ type statsBar struct {
 	Tools    []toolsBar `json:"tools"`
 	// MoreTools is how many were called besides.
 	MoreTools int `json:"moreTools"`
+	// Untimed and Unsized say that another tool did not capture what some figures need.
+	Untimed bool `json:"untimed"`
+	Unsized bool `json:"unsized"`
 }
 
 type tally struct {
@@ -132,6 +135,7 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 		Origin: string(h.Origin),
 		Stats:  newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
+	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)
 	for _, opened := range a.sessions.opened {
 		info.Opened = info.Opened || opened.Path == own.Path
 	}

@@ -8,6 +8,7 @@ import (
 	"sightglass/internal/doctor"
 	"sightglass/internal/launch"
 	"sightglass/internal/session"
+	"sightglass/internal/trace"
 )
 
 func launchCommand(in *invocation) *cobra.Command {
@@ -25,6 +26,9 @@ func launchCommand(in *invocation) *cobra.Command {
 			s.Close()
 			if s.Header.URL != "" {
 				return errors.New("nothing was started for this session: its server is at " + visible(s.Header.URL))
+			}
+			if s.Header.Lacks(trace.NoLaunch) {
+				return errors.New(visible(s.Header.Source) + " did not capture how the server was launched: record it with `sightglass run`")
 			}
 			w, err := in.workspace()
 			if err != nil {

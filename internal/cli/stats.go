@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -11,6 +12,7 @@ import (
 	"sightglass/internal/phrase"
 	"sightglass/internal/stats"
 	"sightglass/internal/timeline"
+	"sightglass/internal/trace"
 )
 
 type groupJSON struct {
@@ -46,6 +48,8 @@ type statsJSON struct {
 	Price    float64     `json:"price"`
 	Methods  []groupJSON `json:"methods"`
 	Tools    []groupJSON `json:"tools"`
+
+	NotCaptured []trace.Aspect `json:"notCaptured,omitempty"` // by another tool, which leaves some figures at 0
 }
 
 func statsCommand(in *invocation) *cobra.Command {
@@ -89,6 +93,7 @@ func newStatsJSON(all timelines, s *stats.Stats, price float64) statsJSON {
 	}
 	for _, t := range all {
 		j.Messages, j.Lost, j.Damaged = j.Messages+t.Messages, j.Lost+t.Lost, j.Damaged+t.Damaged
+		j.NotCaptured = append(j.NotCaptured, t.Header.NotCaptured...)
 	}
 	for _, g := range s.ByMethod {
 		j.Methods = append(j.Methods, newGroupJSON(g))
@@ -118,23 +123,32 @@ func (in *invocation) printStats(all timelines, s *stats.Stats, j statsJSON) {
 			add(count.label, yellow, humanize.Comma(count.n))
 		}
 	}
-	add("Duration", "", phrase.Duration(s.Average)+" on average, "+phrase.Duration(s.P95)+" at p95")
+	timed, sized := !slices.Contains(j.NotCaptured, trace.NoTimes), !slices.Contains(j.NotCaptured, trace.NoPayloads)
+	add("Duration", "", ifCaptured(timed, phrase.Duration(s.Average)+" on average, "+phrase.Duration(s.P95)+" at p95"))
 	add("Span", "", phrase.Duration(s.Span))
-	add("Thinking", "", phrase.Duration(s.Thinking)+" between calls")
-	add("Output", "", phrase.Size(s.Output))
-	add("Tokens", "", humanize.Comma(s.Tokens)+" (estimated)")
-	add("Cost", "", fmt.Sprintf("$%.4f (estimated, at $%g for a million tokens)", j.Cost, j.Price))
+	add("Thinking", "", ifCaptured(timed, phrase.Duration(s.Thinking)+" between calls"))
+	add("Output", "", ifCaptured(sized, phrase.Size(s.Output)))
+	add("Tokens", "", ifCaptured(sized, humanize.Comma(s.Tokens)+" (estimated)"))
+	add("Cost", "", ifCaptured(sized, fmt.Sprintf("$%.4f (estimated, at $%g for a million tokens)", j.Cost, j.Price)))
 	in.out.table(nil, rows)
-	in.printGroups("METHOD", s.ByMethod)
-	in.printGroups("TOOL", s.ByTool)
+	in.printGroups("METHOD", s.ByMethod, timed, sized)
+	in.printGroups("TOOL", s.ByTool, timed, sized)
 }
 
-func (in *invocation) printGroups(heading string, groups []*stats.Group) {
+func ifCaptured(captured bool, text string) string {
+	if !captured {
+		return "not captured"
+	}
+	return text
+}
+
+func (in *invocation) printGroups(heading string, groups []*stats.Group, timed, sized bool) {
+	took := func(d time.Duration) span { return plain(ifCaptured(timed, phrase.Duration(d))) }
 	var rows [][]span
 	for _, g := range groups {
 		rows = append(rows, []span{
-			paint(bold, g.Name), plain(fmt.Sprint(g.Calls)), failures(int64(g.Failed)), plain(phrase.Duration(g.Average)), plain(phrase.Duration(g.Median)),
-			plain(phrase.Duration(g.P95)), plain(phrase.Duration(g.Longest)), plain(phrase.Size(g.Output)),
+			paint(bold, g.Name), plain(fmt.Sprint(g.Calls)), failures(int64(g.Failed)), took(g.Average), took(g.Median),
+			took(g.P95), took(g.Longest), plain(ifCaptured(sized, phrase.Size(g.Output))),
 		})
 	}
 	if len(rows) > 0 {

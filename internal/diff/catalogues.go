@@ -59,6 +59,8 @@ func (s *side) entries(method string, cat catalogue) ([]member, string) {
 	switch {
 	case l == nil:
 		return nil, "never listed them"
+	case method == "tools/list" && s.Header.Lacks(trace.NoSchemas):
+		return nil, "did not capture them"
 	case !l.complete:
 		return nil, "has only part of the list"
 	}

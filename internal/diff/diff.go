@@ -86,6 +86,7 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 		c.before.forgetArguments()
 		c.after.forgetArguments()
 	}
+	c.level()
 	c.pairs = align(c.before, c.after)
 	c.swapConcurrent()
 	c.judge(ctx)

@@ -63,8 +63,12 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	fact("transport", func(s *side) string { return s.Header.Transport })
 	fact(factAddress, func(s *side) string { return s.Header.URL })
 	fact(factCommand, func(s *side) string { return launch.Join(s.Header.Launch.Argv) })
-	fact(factProgram, func(s *side) string { return cmp.Or(s.Header.Launch.Program, "not found") })
 	a, b := c.before.Header.Launch, c.after.Header.Launch
+	if c.lacks(trace.NoLaunch) {
+		a, b = trace.Launch{}, trace.Launch{}
+	} else {
+		fact(factProgram, func(s *side) string { return cmp.Or(s.Header.Launch.Program, "not found") })
+	}
 	if runtime != nil && (a.Program != b.Program || a.Path != b.Path) {
 		fact(factRuntime, func(s *side) string { return runtime(s.Header.Launch) })
 	}
@@ -75,7 +79,9 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	if gone, fresh := lacking(usable(a), usable(b)), lacking(usable(b), usable(a)); len(gone)+len(fresh) > 0 {
 		c.Facts = append(c.Facts, Fact{factVariables, strings.Join(gone, ", "), strings.Join(fresh, ", "), false})
 	}
-	c.compareLatency()
+	if !c.lacks(trace.NoTimes) {
+		c.compareLatency()
+	}
 	for name, s := range map[string]*side{"earlier": c.before, "later": c.after} {
 		if s.Live {
 			c.Notes = append(c.Notes, "The "+name+" session is still being recorded, so calls may be missing from it.")
@@ -147,7 +153,7 @@ func (c *Comparison) compareFindings(replayed bool) {
 		for _, f := range in.Findings {
 			shared := slices.ContainsFunc(other.Findings, func(g lint.Finding) bool { return g.Rule == f.Rule && g.Tool == f.Tool })
 			// A rule that could not judge the other session says nothing of what changed.
-			if shared || replayed && f.Fault == lint.ClientFault || slices.Contains(restating, f.Rule) || !slices.Contains(other.Ran, f.Rule) && f.Rule != "server-crashed" {
+			if shared || replayed && f.Fault == lint.ClientFault || slices.Contains(restating, f.Rule) || !slices.Contains(other.Ran, f.Rule) && (f.Rule != "server-crashed" || kind == Removed && c.lacks(trace.NoEnding)) {
 				continue
 			}
 			counts := !slices.Contains(circumstantial, f.Rule) && (sameClient || len(f.Clients) == 0)

@@ -67,6 +67,10 @@ export function Session({ path, merged, onMerge }: Props) {
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
+  const add = {
+    title: "Add to library",
+    act: () => call("importSession", { path }).then((added) => openSession(added.path), report),
+  };
   const remove = info.opened
     ? { title: "Close this file", act: () => deleteSessions(path).catch(report) }
     : {
@@ -140,7 +144,7 @@ export function Session({ path, merged, onMerge }: Props) {
               { title: "Compare with…", act: () => compare({ before: "", after: path }) },
               { title: "Copy its id", act: () => copy(info.id) },
               { title: "Copy the file's path", act: () => copy(path) },
-              ...(info.opened ? [] : [pin]),
+              info.opened ? add : pin,
               remove,
             ]}
           />

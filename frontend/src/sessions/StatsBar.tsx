@@ -20,16 +20,22 @@ export function StatsBar({ stats, filter, onFilter }: Props) {
       {stats.errors > 0 && <CircleX />} {stats.errors.toLocaleString("en")}
     </span>
   );
+  const timed = (time: number) => (stats.untimed ? "–" : duration(time));
+  const sized = (text: string) => (stats.unsized ? "–" : text);
   const figures: [string, ReactNode, string?][] = [
     ["Calls", stats.calls.toLocaleString("en")],
     ["Errors", errors, "Calls that failed, or were never answered"],
-    ["Average", duration(stats.average)],
-    ["p95", duration(stats.p95), "95 of 100 calls took no longer"],
+    ["Average", timed(stats.average)],
+    ["p95", timed(stats.p95), "95 of 100 calls took no longer"],
     ["Span", duration(stats.span), "From the first call to the last"],
-    ["Thinking", duration(stats.thinking), "Between one tool call and the next, not counting pauses of over 5 minutes"],
-    ["Output", size(stats.output), "The size of all answers"],
-    ["Est. tokens", `≈${compact(stats.tokens)}`, "Results of tools, prompts and resources, at 4 bytes a token"],
-    ["Est. cost", `≈${dollars(stats.cost)}`, `At ${dollars(stats.price)} for a million tokens, which is a setting`],
+    ["Thinking", timed(stats.thinking), "Between one tool call and the next, not counting pauses of over 5 minutes"],
+    ["Output", sized(size(stats.output)), "The size of all answers"],
+    ["Est. tokens", sized(`≈${compact(stats.tokens)}`), "Results of tools, prompts and resources, at 4 bytes a token"],
+    [
+      "Est. cost",
+      sized(`≈${dollars(stats.cost)}`),
+      `At ${dollars(stats.price)} for a million tokens, which is a setting`,
+    ],
   ];
   const most = stats.tools[0]?.calls ?? 1;
   return (
