@@ -8,7 +8,6 @@ import (
 	"sightglass/internal/wrapped"
 )
 
-// FuzzWrap edits entries as Wrap does, but looks for no program, so that no input is taken for a path.
 func FuzzWrap(f *testing.F) {
 	kinds := []struct {
 		client    *Client
@@ -33,26 +32,33 @@ func FuzzWrap(f *testing.F) {
 		if mended := file.Mended(); mended != nil && (mended.Err != nil || mended.Refusal() != Refusal{}) {
 			t.Fatalf("the client cannot read the mended %q", mended.text)
 		}
-		plain := func(s *Server) bool { return s.Transport == Stdio && !s.Wrapped && s.MockedBy() == "" }
-		servers := slices.DeleteFunc(wrappable(file.Servers), func(s *Server) bool { return !plain(s) })
-		edits, err := plan(servers, func(e *editor) { e.wrap("/my home/sightglass", wrapped.Options{Name: e.server.Name}) })
-		if err != nil || len(servers) == 0 {
-			if err != nil && file.syntax() == asJSON {
-				t.Fatal(err)
-			}
-			return
-		}
-		result := edits[0].result()
-		for i, s := range servers {
-			if servers[i] = result.server(s); !servers[i].Wrapped || !slices.Equal(servers[i].argv, s.argv) || !slices.Equal(servers[i].env, s.env) {
-				t.Fatalf("%q became %q", s.text, servers[i].text)
-			}
-		}
-		if edits, err = plan(servers, (*editor).unwrap); err != nil {
-			t.Fatalf("%q cannot be unwrapped: %v", result.text, err)
-		}
-		if got := string(edits[0].after); got != text {
-			t.Fatalf("\nbefore  %q\nwrapped %q\nafter   %q", text, result.text, got)
-		}
+		wrapsAndUnwraps(t, file)
 	})
+}
+
+// wrapsAndUnwraps holds that the bytes come back, and returns how many servers could be wrapped.
+// It edits as Wrap does, but looks for no program, so that no input is taken for a path.
+func wrapsAndUnwraps(t *testing.T, file *File) int {
+	plain := func(s *Server) bool { return s.Transport == Stdio && !s.Wrapped && s.MockedBy() == "" }
+	servers := slices.DeleteFunc(wrappable(file.Servers), func(s *Server) bool { return !plain(s) })
+	edits, err := plan(servers, func(e *editor) { e.wrap("/my home/sightglass", wrapped.Options{Name: e.server.Name}) })
+	if err != nil || len(servers) == 0 {
+		if err != nil && file.syntax() == asJSON {
+			t.Fatal(err)
+		}
+		return 0
+	}
+	result := edits[0].result()
+	for i, s := range servers {
+		if servers[i] = result.server(s); !servers[i].Wrapped || !slices.Equal(servers[i].argv, s.argv) || !slices.Equal(servers[i].env, s.env) {
+			t.Fatalf("%q became %q", s.text, servers[i].text)
+		}
+	}
+	if edits, err = plan(servers, (*editor).unwrap); err != nil {
+		t.Fatalf("%q cannot be unwrapped: %v", result.text, err)
+	}
+	if got := string(edits[0].after); got != string(file.text) {
+		t.Errorf("\nbefore  %q\nwrapped %q\nafter   %q", file.text, result.text, got)
+	}
+	return len(servers)
 }

@@ -44,7 +44,9 @@ func placed(v document.Value, indent int, inFlow bool) string {
 	return eachLaterLine(v.Literal, func(line string) string { return pad(indent) + line })
 }
 
-func isBlockScalar(v document.Value) bool { return strings.IndexAny(v.Literal, "|>") == 0 }
+func isBlockScalar(v document.Value) bool {
+	return strings.IndexAny(strings.TrimPrefix(v.Literal, "!!str "), "|>") == 0
+}
 
 const noteMark = "!!str # was "
 
