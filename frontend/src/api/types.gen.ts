@@ -1070,6 +1070,8 @@ export interface StatsBar {
   price: number;
   tools: ToolsBar[];
   moreTools: number;
+  untimed: boolean;
+  unsized: boolean;
 }
 
 export type Status = "ok" | "broken" | "fixed" | "unchecked";
