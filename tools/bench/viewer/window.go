@@ -35,8 +35,10 @@ type window struct {
 	seen        object // the versions of the last change
 }
 
-func (h home) open() *window {
-	w := &window{cmd: h.command("ui", "--no-open"), seen: object{}}
+func (h home) open() *window { return start(h.command("ui", "--no-open")) }
+
+func start(ui *exec.Cmd) *window {
+	w := &window{cmd: ui, seen: object{}}
 	out := must(w.cmd.StdoutPipe())
 	check(w.cmd.Start())
 	address := must(bufio.NewReader(out).ReadString('\n'))
@@ -90,13 +92,15 @@ func (w *window) until(route string, body object, wanted func(reply) bool) reply
 }
 
 // status returns the words of a file about the process, which only Linux has.
-func (w *window) status(name string) []string {
-	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", w.cmd.Process.Pid, name))
+func status(pid int, name string) []string {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name))
 	return strings.Fields(string(text))
 }
 
-func (w *window) cpu() (used time.Duration) {
-	if words := w.status("stat"); len(words) > 14 {
+func (w *window) cpu() time.Duration { return cpuOf(w.cmd.Process.Pid) }
+
+func cpuOf(pid int) (used time.Duration) {
+	if words := status(pid, "stat"); len(words) > 14 {
 		used = time.Duration(must(strconv.Atoi(words[13]))+must(strconv.Atoi(words[14]))) * 10 * time.Millisecond
 	}
 	return used
@@ -104,7 +108,7 @@ func (w *window) cpu() (used time.Duration) {
 
 // peak returns the most resident memory so far in MiB, or 0 if that is unknown.
 func (w *window) peak() int {
-	words := w.status("status")
+	words := status(w.cmd.Process.Pid, "status")
 	for i, word := range words {
 		if word == "VmHWM:" {
 			return must(strconv.Atoi(words[i+1])) >> 10
