@@ -30,7 +30,7 @@ type follower struct {
 }
 
 // followRules calls apply with the server's rules whenever they change.
-func followRules(o record.Options, apply func(trace.Tools)) *follower {
+func followRules(o record.Options, recorder *record.Recorder, apply func(trace.Tools)) *follower {
 	f := newFollower()
 	dir, err := home.Find(o.Home)
 	if err != nil {
@@ -39,7 +39,7 @@ func followRules(o record.Options, apply func(trace.Tools)) *follower {
 	}
 	var current trace.Tools
 	var fault string
-	go f.run(func() {
+	read := func() {
 		rules, err := toolrules.Load(dir)
 		if err != nil {
 			if err.Error() != fault {
@@ -53,7 +53,8 @@ func followRules(o record.Options, apply func(trace.Tools)) *follower {
 			current = tools
 			apply(tools)
 		}
-	}, func() bool { return watchFolder(string(dir), f.stopped, f.nudge) == nil })
+	}
+	go f.run(func() { recorder.Contain("the rules", read) }, func() bool { return watchFolder(string(dir), f.stopped, f.nudge) == nil })
 	return f
 }
 

@@ -3,27 +3,36 @@ package proxy
 import (
 	"bytes"
 	"sync/atomic"
+
+	"sightglass/internal/jsonrpc"
 )
 
-// maxHeld is the longest line that a gate holds, unless it is strict. A longer one passes unjudged.
+// maxHeld is the longest line that a gate holds for a judge that is not strict. A longer one passes unjudged.
 const maxHeld = 16 << 20
 
 // A judge is given one line, with its ending if it has one, and returns what to
 // forward in its place. It must not keep the line.
 type judge func(line []byte) []byte
 
+// A bench is a judge, and what becomes of a line that is too long for it.
+type bench struct {
+	judge judge
+	// refuse, if set, makes it strict: a line over maxJudgedBody is withheld, and refuse is given its outline.
+	refuse func(outline []byte)
+}
+
 // A gate puts each line of a stream before a judge. With none, as in the zero
-// gate, bytes pass as they are read and are not looked at. Only set and singly
+// gate, bytes pass as they are read and are not looked at. Only set, setStrict and singly
 // are safe for concurrent use.
 type gate struct {
-	strict bool // a line of any length is held and judged
 	// singly has each line forwarded before the next is judged, so that what a
 	// judge records falls in its place among them.
 	singly  atomic.Bool
-	next    atomic.Pointer[judge]
-	current *judge // of the line under way; nil if that passes unjudged
+	next    atomic.Pointer[bench]
+	current *bench // of the line under way; nil if that passes unjudged
 	midLine bool
 	held    []byte
+	outline *jsonrpc.Outline // in place of held, for a line that will be refused
 	out     []byte
 }
 
@@ -32,9 +41,12 @@ func (g *gate) set(j judge) {
 	if j == nil {
 		g.next.Store(nil)
 	} else {
-		g.next.Store(&j)
+		g.next.Store(&bench{judge: j})
 	}
 }
+
+// setStrict is set for a judge that no line may get past.
+func (g *gate) setStrict(j judge, refuse func(outline []byte)) { g.next.Store(&bench{j, refuse}) }
 
 // pass takes one read, and returns what to forward, which is valid until the
 // next call. The last read also ends a line that has no ending.
@@ -51,10 +63,10 @@ func (g *gate) pass(p []byte, last bool) []byte {
 			g.current = g.next.Load()
 		}
 		g.midLine = part[len(part)-1] != '\n'
-		if g.current == nil || !g.strict && len(g.held)+len(part) > maxHeld {
+		if g.current == nil || g.current.refuse == nil && len(g.held)+len(part) > maxHeld {
 			g.out = append(append(g.out, g.held...), part...)
 			g.current, g.held = nil, emptied(g.held)
-		} else if g.held = append(g.held, part...); !g.midLine {
+		} else if g.hold(part); !g.midLine {
 			g.release()
 		}
 	}
@@ -85,9 +97,26 @@ func (g *gate) forward(p []byte, last bool, send func([]byte) error) error {
 	}
 }
 
+func (g *gate) hold(part []byte) {
+	if g.outline == nil && len(g.held)+len(part) > maxJudgedBody {
+		g.outline = new(jsonrpc.Outline)
+		g.outline.Feed(g.held)
+		g.held = nil
+	}
+	if g.outline != nil {
+		g.outline.Feed(part)
+	} else {
+		g.held = append(g.held, part...)
+	}
+}
+
 func (g *gate) release() {
-	g.out = append(g.out, (*g.current)(g.held)...)
-	g.current, g.held = nil, emptied(g.held)
+	if g.outline != nil {
+		g.current.refuse(g.outline.Bytes())
+	} else {
+		g.out = append(g.out, g.current.judge(g.held)...)
+	}
+	g.current, g.held, g.outline = nil, emptied(g.held), nil
 }
 
 // emptied lets go of a buffer that one huge line grew.

@@ -1,8 +1,12 @@
 package proxy
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/record"
 	"sightglass/internal/trace"
 )
@@ -22,17 +26,30 @@ func (g *guard) apply(tools trace.Tools) {
 	r.recorder.Rules(tools)
 	fromClient, fromServer := judge(nil), g.divert
 	if len(tools.Blocked)+len(tools.Hidden) > 0 {
-		fromClient = func(line []byte) []byte { return g.request(line, tools) }
+		fromClient = func(line []byte) []byte {
+			if !r.recorder.Contain("the rules", func() { line = g.request(line, tools) }) && len(tools.Blocked) > 0 {
+				g.refuse(line, "Sightglass could not check this message for a blocked tool, so the server never got it.")
+				return nil
+			}
+			return line
+		}
 	}
 	if len(tools.Hidden) > 0 {
-		fromServer = func(line []byte) []byte { return g.response(line, tools.Hidden) }
+		fromServer = func(line []byte) []byte {
+			r.recorder.Contain("the rules", func() { line = g.response(line, tools.Hidden) })
+			return line
+		}
 	} else {
 		g.listings.forget()
 	}
 	r.fromServer.singly.Store(len(tools.Hidden) > 0)
 	r.fromServer.set(fromServer)
 	r.fromClient.singly.Store(fromClient != nil)
-	r.fromClient.set(fromClient)
+	if len(tools.Blocked) == 0 {
+		r.fromClient.set(fromClient)
+	} else {
+		r.fromClient.setStrict(fromClient, g.refuseLong)
+	}
 
 	if !slices.Equal(g.hidden, tools.Hidden) {
 		g.hidden = tools.Hidden
@@ -56,6 +73,22 @@ func (g *guard) request(line []byte, tools trace.Tools) []byte {
 		g.listings.note(line)
 	}
 	return line
+}
+
+func (g *guard) refuseLong(outline []byte) {
+	why := fmt.Sprintf("While a tool is blocked in Sightglass, a message must be at most %d MiB, so the server never got this one.", maxJudgedBody>>20)
+	g.relay.options.Warn(why)
+	g.refuse(outline, why)
+}
+
+// refuse withholds a line that could not be judged, and answers its requests with an error.
+func (g *guard) refuse(line []byte, why string) {
+	g.relay.recorder.Tap(record.Blocked, append(slices.Clip(line), '\n'))
+	for m := range jsonrpc.Each(string(line)) {
+		if m.Kind == jsonrpc.Request && gjson.Valid(m.ID.Raw) {
+			g.inject(`{"jsonrpc":"2.0","id":` + m.ID.Raw + `,"error":{"code":-32603,"message":"` + why + `"}}`)
+		}
+	}
 }
 
 func (g *guard) response(line []byte, hidden []string) []byte {

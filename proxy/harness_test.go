@@ -61,7 +61,11 @@ type live struct {
 
 func startLive(t *testing.T, h *product.Home, server ...string) live {
 	t.Helper()
-	cmd := h.Command(append([]string{"run", "--"}, server...)...)
+	return startCommand(t, h.Command(append([]string{"run", "--"}, server...)...))
+}
+
+func startCommand(t *testing.T, cmd *exec.Cmd) live {
+	t.Helper()
 	stdin, err := cmd.StdinPipe()
 	must(t, err)
 	stdout, theirs, err := os.Pipe()

@@ -74,6 +74,9 @@ func bindAddress(addr string) string {
 func (l *listener) serve(path string, handler http.Handler, warn func(string)) trace.Ending {
 	var handling sync.RWMutex
 	ctx, cancel := context.WithCancelCause(context.Background())
+	door := doorway{l.socket, ctx, make(chan struct{}, maxConnections), sync.OnceFunc(func() {
+		warn(fmt.Sprintf("%d connections are open, which is the limit, so further callers wait", maxConnections))
+	})}
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !handling.TryRLock() {
@@ -86,6 +89,8 @@ func (l *listener) serve(path string, handler http.Handler, warn func(string)) t
 		}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: headerPatience,
+		IdleTimeout:       idlePatience,
+		ConnState:         door.changed,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
 	warn("listening on http://" + l.socket.Addr().String() + path)
@@ -93,7 +98,7 @@ func (l *listener) serve(path string, handler http.Handler, warn func(string)) t
 		warn("anyone who can reach this address can use the server; set " + SecretVariable + " to require a secret")
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(l.socket) }()
+	go func() { failed <- server.Serve(door) }()
 	ending := l.awaitStop(failed)
 
 	cancel(errProxyStopped)

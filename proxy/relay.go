@@ -56,7 +56,7 @@ type relay struct {
 
 // newRelay starts a trace. The caller sets the server.
 func newRelay(o record.Options) *relay {
-	r := &relay{options: o, fromClient: gate{strict: true}}
+	r := &relay{options: o}
 	o.Observe = r.audience.observe
 	r.recorder = record.Start(o)
 	return r
@@ -72,7 +72,7 @@ func (r *relay) serve(in io.Reader, out io.WriteCloser, signals <-chan os.Signal
 		guard.divert = diverted.judge
 		r.fromServer.set(diverted.judge)
 	}
-	r.rules = followRules(r.options, guard.apply)
+	r.rules = followRules(r.options, r.recorder, guard.apply)
 	defer r.rules.stop()
 	exit := r.run(in, signals)
 	r.recorder.Close(r.ending(exit))

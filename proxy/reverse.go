@@ -56,7 +56,7 @@ func (r Reverse) Run() error {
 		route: route{target: target}, scopes: scopes{recorder: recorder},
 		transport: r.Transport, recorder: recorder, warn: warnings.add,
 	}
-	v.rules.follower = followRules(o, v.applyRules)
+	v.rules.follower = followRules(o, v.recorder, v.applyRules)
 
 	ending := bound.serve(v.route.publicPath(), v, warnings.add)
 	recorder.Close(ending)

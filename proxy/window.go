@@ -16,6 +16,11 @@ func (s Stdio) openWindow() (wait func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		defer func() {
+			if recover() != nil {
+				s.Record.Warn("cannot open the window: internal error")
+			}
+		}()
 		dir, err := home.Find(s.Record.Home)
 		if err != nil || s.Record.Out == os.DevNull {
 			return

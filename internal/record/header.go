@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -48,9 +49,9 @@ type Options struct {
 	sink trace.Sink // stands in for the file, in tests
 }
 
-// prepare reads the settings and returns a scribe for a new trace, and who
-// writes it. It may touch the disk, so it runs beside the traffic and not before it.
-func (o Options) prepare() (*scribe, trace.Recorder, *tidier) {
+// prepare reads the settings and returns a scribe for a new trace, and its
+// header. It may touch the disk, so it runs beside the traffic and not before it.
+func (o Options) prepare() (*scribe, trace.Header, *tidier) {
 	h := o.Header
 	s := settings.Default()
 	dir, homeErr := home.Find(o.Home)
@@ -80,7 +81,22 @@ func (o Options) prepare() (*scribe, trace.Recorder, *tidier) {
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = cmp.Or(h.ID, newID()), s.Capture, s.PayloadLimit
 	identify(&h)
-	return newScribe(trace.NewWriter(h, func() (trace.Sink, error) {
+	return newScribe(o.newWriter(h), redactor, s), h, o.newTidier(s.Retention)
+}
+
+// sequel returns a writer for the session that goes on from a deleted one.
+func (o Options) sequel(h trace.Header, at time.Time) *trace.Writer {
+	h.Notes = append(slices.Clip(h.Notes), "This continues a session whose file was deleted while it was being recorded.")
+	h.ID, h.Time = newID(), at
+	if _, err := os.Lstat(o.Out); err == nil { // another file has taken its place
+		o.Out = beside(o.Out, h.ID)
+	}
+	return o.newWriter(h)
+}
+
+func (o Options) newWriter(h trace.Header) *trace.Writer {
+	return trace.NewWriter(h, func() (trace.Sink, error) {
+		dir, homeErr := home.Find(o.Home)
 		switch {
 		case o.sink != nil:
 			return o.sink, nil
@@ -92,7 +108,7 @@ func (o Options) prepare() (*scribe, trace.Recorder, *tidier) {
 			return nil, homeErr
 		}
 		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
-	}), redactor, s), h.Recorder, o.newTidier(s.Retention)
+	})
 }
 
 // WithSecrets returns rules that also redact the given values.
@@ -118,12 +134,15 @@ func createOut(path, id string, warn func(string)) (trace.Sink, error) {
 	if !errors.Is(err, trace.ErrInUse) {
 		return sink, err
 	}
-	extension := filepath.Ext(path)
-	beside := strings.TrimSuffix(path, extension) + "-" + id + extension
-	if sink, err = trace.Create(beside); err == nil {
-		warn("another proxy is recording to " + path + ", so this session goes to " + beside)
+	if sink, err = trace.Create(beside(path, id)); err == nil {
+		warn("another proxy is recording to " + path + ", so this session goes to " + beside(path, id))
 	}
 	return sink, err
+}
+
+func beside(path, id string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + "-" + id + extension
 }
 
 func scrub(h *trace.Header, r *redact.Redactor, env []string) {

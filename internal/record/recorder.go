@@ -4,7 +4,6 @@
 package record
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,6 +53,8 @@ type Recorder struct {
 	ending   trace.Ending // set before the queue is closed
 	done     chan struct{}
 	identity trace.Recorder // for the writing goroutine only
+	faults   chan string    // for the trace
+	faulted  sync.Map       // the kinds of work that have panicked
 
 	hold                   atomic.Int64 // how much of one message a Body holds
 	lastConn, lastExchange atomic.Int64
@@ -64,7 +65,7 @@ func Start(o Options) *Recorder {
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}
-	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{})}
+	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{}), faults: make(chan string, 8)}
 	r.hold.Store(max(o.PayloadLimit, settings.DefaultPayloadLimit) + margin)
 	r.queue.signal() // the header is written without waiting for traffic
 	go r.run(o)
@@ -110,33 +111,40 @@ func (r *Recorder) run(o Options) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			r.queue.close()
-			r.trouble(fmt.Sprint("internal error: ", fault))
+			r.trouble("internal error: " + describe(fault))
 		}
 	}()
 	var s *scribe
 	var tidy *tidier
-	r.queue.onDisk(func() { s, r.identity, tidy = o.prepare() })
-	s.observe, s.warn = o.Observe, o.Warn
-	defer time.AfterFunc(firstLook, func() { tidy.look(0) }).Stop()
+	var h trace.Header
+	r.queue.onDisk(func() { s, h, tidy = o.prepare() })
+	r.identity, s.warn = h.Recorder, o.Warn
+	if o.Observe != nil {
+		s.observe = func(from trace.Side, line string) { r.Contain("observing", func() { o.Observe(from, line) }) }
+	}
+	look := func(size int64) { r.Contain("pruning", func() { tidy.look(size) }) }
+	defer time.AfterFunc(firstLook, func() { look(0) }).Stop()
 	r.hold.Store(int64(s.framers[whole].hold))
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
+		r.queue.onDisk(func() { r.replaceDeleted(s, b, func() *trace.Writer { return o.sequel(h, b.chunks[0].at) }) })
 		r.write(s, b)
 		if s.out.Full() {
 			r.trouble("the session has reached " + s.limitName())
 		}
-		if !last {
-			tidy.grown(s.out.Size())
+		if !last && tidy.due(s.out.Size()) {
+			go look(s.out.Size())
 		}
 		if len(b.events) > 0 && !b.holds(flushAt/4) && !last {
 			time.Sleep(gather)
 		}
 	}
 	now := time.Now()
-	s.finish(now)
+	r.Contain("recording", func() { s.finish(now) })
+	r.writeFaults(s)
 	r.ending.Error, r.ending.Remote = s.redactor.String(r.ending.Error), o.Header.URL != ""
 	r.onDisk(func() error { return s.out.Close(now, r.ending) })
-	r.queue.onDisk(func() { tidy.look(s.out.Size()) })
+	r.queue.onDisk(func() { look(s.out.Size()) })
 }
 
 func (r *Recorder) write(s *scribe, b *batch) {
@@ -146,14 +154,14 @@ func (r *Recorder) write(s *scribe, b *batch) {
 	start, events := 0, b.events
 	for _, c := range b.chunks {
 		if c.stream == whole {
-			s.event(&events[0], b.data[start:c.end], c.at)
+			r.writeChunk(s, c, &events[0], b.data[start:c.end])
 			events = events[1:]
 		} else {
-			s.chunk(c, b.data[start:c.end])
+			r.writeChunk(s, c, nil, b.data[start:c.end])
 		}
 		start = c.end
 		if c.eof && c.stream == ClientToServer {
-			go r.awaitOrphaning(r.identity)
+			go r.Contain("watching the client", func() { r.awaitOrphaning(r.identity) })
 		}
 		if s.out.Buffered() >= flushAt {
 			r.onDisk(s.out.Flush)
@@ -164,6 +172,7 @@ func (r *Recorder) write(s *scribe, b *batch) {
 			s.out.Lose(s.framers[stream].drop(d), b.droppedAt, stalled)
 		}
 	}
+	r.writeFaults(s)
 	r.onDisk(s.out.Flush)
 }
 

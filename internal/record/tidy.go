@@ -47,16 +47,17 @@ func (o Options) newTidier(limits settings.Retention) *tidier {
 	return &tidier{argv: argv, home: dir, folder: folder, step: min(max(limits.MaxSize/64, 4<<20), 64<<20), looked: time.Now()}
 }
 
-// grown looks, beside the recording, if the trace has grown by a step or it is long since the last look.
-func (t *tidier) grown(size int64) {
+// due reports whether to look now: the trace has grown by a step, or it is long since the last look.
+func (t *tidier) due(size int64) bool {
 	if t == nil || !t.mu.TryLock() {
-		return
+		return false
 	}
 	defer t.mu.Unlock()
 	if size-t.size >= t.step || time.Since(t.looked) > time.Hour {
 		t.looked = time.Now()
-		go t.look(size)
+		return true
 	}
+	return false
 }
 
 // look takes the size of the trace, or 0 if that is unknown. Pruning is only ever

@@ -66,6 +66,21 @@ func Live(f *os.File) bool {
 	return false
 }
 
+// Deleted reports whether w writes to a file that no longer has a name.
+func (w *Writer) Deleted() bool {
+	f, ok := w.sink.(file)
+	return ok && f.deleted()
+}
+
+// Abandon closes a deleted trace with no ending, and returns its Count.
+func (w *Writer) Abandon() int64 {
+	_ = w.sink.Close() // nobody can read it
+	return w.Count()
+}
+
+// Count returns how many records w has been given, or told of as lost.
+func (w *Writer) Count() int64 { return w.seq }
+
 type file struct{ *os.File }
 
 func (f file) Cut(n int64) error {
