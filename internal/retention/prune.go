@@ -43,7 +43,9 @@ func (p Plan) Apply(l *library.Library) (Plan, error) {
 }
 
 // Unattended prunes a folder by the settings, unless another process is doing so.
-func Unattended(dir home.Dir, folder string) error {
+func Unattended(dir home.Dir, folder string) error { return unattended(dir, folder, time.Now()) }
+
+func unattended(dir home.Dir, folder string, now time.Time) error {
 	path := dir.Pruning(folder) + ".lock"
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	lock := flock.New(path)
@@ -60,7 +62,10 @@ func Unattended(dir home.Dir, folder string) error {
 	limits.ownNames = folder != dir.Sessions()
 	l := library.New(folder, dir.Cache())
 	defer l.Close()
-	plan, err := Make(l, limits, time.Now())
+	if limits.MaxAge > 0 {
+		now = believed(dir.Pruning(folder), now)
+	}
+	plan, err := Make(l, limits, now)
 	if err == nil {
 		_, err = plan.Apply(l)
 	}
