@@ -48,10 +48,11 @@ type Client struct {
 // A conversation is one run of a Client.
 type conversation struct {
 	Client
-	ctx     context.Context
-	calls   calls
-	mirrors mirrors
-	unsent  sync.WaitGroup // requests that are not yet on the wire
+	ctx      context.Context
+	calls    calls
+	mirrors  mirrors
+	unsent   sync.WaitGroup // requests that are not yet on the wire
+	inFlight chan struct{}  // has a token for each that is being sent or answered
 
 	writing sync.Mutex
 	out     io.Writer // nil once the run is over
@@ -72,7 +73,7 @@ type conversation struct {
 func (c Client) Run(ctx context.Context, in io.Reader, out io.Writer) {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	v := &conversation{Client: c, ctx: ctx, out: out, quit: quit}
+	v := &conversation{Client: c, ctx: ctx, out: out, quit: quit, inFlight: make(chan struct{}, maxInFlight)}
 	v.link = v.newLink()
 	queue, ended, finished := make(chan *parcel, maxWaiting), make(chan struct{}), make(chan struct{})
 	go func() {
@@ -111,7 +112,11 @@ func (c Client) Run(ctx context.Context, in io.Reader, out io.Writer) {
 func (v *conversation) read(in io.Reader, queue chan<- *parcel) {
 	for lines, err := bufio.NewReaderSize(in, 64<<10), error(nil); err == nil && v.ctx.Err() == nil; {
 		var line string
-		line, err = lines.ReadString('\n')
+		var whole bool
+		if line, whole, err = ReadLine(lines); !whole {
+			v.fail(v.pack(line), &Failure{Cause: OverLimit, Sentence: tooLong()})
+			continue
+		}
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
@@ -136,9 +141,18 @@ func (v *conversation) dispatch(p *parcel) {
 			v.fail(p, failure)
 			return
 		}
+		select {
+		case v.inFlight <- struct{}{}:
+		case <-time.After(orderPatience):
+			v.fail(p, &Failure{Cause: OverLimit, Sentence: "Too many requests await an answer from " + v.URL.Host + ", so this one was not sent."})
+			return
+		}
 		v.unsent.Add(1)
 		p.written = sync.OnceFunc(v.unsent.Done)
-		go v.send(p, l)
+		go func() {
+			v.send(p, l)
+			<-v.inFlight
+		}()
 	case p.first.Method == cancelled:
 		v.cancel(p)
 	default:

@@ -35,6 +35,7 @@ const (
 	SessionExpired Cause = "session-expired"
 	Cut            Cause = "cut" // the request was sent, and may have run
 	BadStatus      Cause = "http-status"
+	OverLimit      Cause = "over-limit" // of the bridge's own
 )
 
 // A Failure is a cause and the words for it. Its sentence names the server by

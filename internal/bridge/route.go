@@ -22,10 +22,15 @@ const (
 func (s *session) route(stdout io.Reader) {
 	for lines, err := bufio.NewReaderSize(stdout, 64<<10), error(nil); err == nil; {
 		var line string
-		line, err = lines.ReadString('\n')
+		var whole bool
+		line, whole, err = ReadLine(lines)
 		if line = oneLine(line); gjson.Valid(line) && jsonrpc.IsMessage(line) {
 			for m := range jsonrpc.Each(line) {
-				s.take(m)
+				if whole {
+					s.take(m)
+				} else if m.Kind == jsonrpc.Response {
+					s.take(parse(errorReply(m.ID.Raw, codeInternal, tooLong(), ""))[0])
+				}
 			}
 		}
 	}

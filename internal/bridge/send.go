@@ -95,7 +95,11 @@ func (v *conversation) send(p *parcel, l *link) {
 		v.follow(p, l, request, response)
 		return
 	}
-	body, err := io.ReadAll(response.Body)
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBody+1))
+	if len(body) > maxBody {
+		v.failed(p, request, response, &Failure{Cause: OverLimit, Sentence: tooLong()})
+		return
+	}
 	switch text := string(body); {
 	case err != nil:
 		v.failed(p, request, response, cut(v.URL, err))

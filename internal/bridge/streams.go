@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"math"
 	"net/http"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ const (
 	maxRemembered    = 4096
 )
 
-func events(body io.Reader) iter.Seq2[sse.Event, error] { return sse.Events(body, math.MaxInt) }
+func events(body io.Reader) iter.Seq2[sse.Event, error] { return sse.Events(body, maxBody) }
 
 // A stream is a run of events that may span several connections.
 type stream struct {
@@ -82,7 +81,7 @@ func (v *conversation) get(ctx context.Context, l *link, s *stream, on *parcel, 
 	s.connection++
 	for e, err := range events(response.Body) {
 		if err == nil && s.fresh(e) {
-			v.deliver(string(e.Data), on)
+			v.deliverEvent(e, on)
 		}
 	}
 	return nil
@@ -110,7 +109,7 @@ func (v *conversation) follow(p *parcel, l *link, request *http.Request, respons
 			v.succeeded(request, response)
 		}
 		if s.fresh(e) {
-			v.deliver(string(e.Data), p)
+			v.deliverEvent(e, p)
 		}
 	}
 	for failures := 0; p.awaited() && p.modern == "" && s.lastID != "" && failures < maxResumes && s.pause(p.ctx, failures); {
@@ -212,7 +211,7 @@ func (v *conversation) readOlder(l *link, response *http.Response, named chan<- 
 			begun = true
 			named <- strings.TrimSpace(string(e.Data))
 		case begun && e.IsMessage():
-			v.deliver(string(e.Data), nil)
+			v.deliverEvent(e, nil)
 		}
 	}
 }

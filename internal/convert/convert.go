@@ -60,12 +60,13 @@ func Read(r io.Reader, path string, modified time.Time) ([][]byte, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("%w, snapshot or transcript. The other formats that open are those of %s", trace.ErrNotTrace, Tools())
 	}
-	if _, err := text.ReadFrom(io.LimitReader(r, maxSize)); err != nil {
+	all, err := io.ReadAll(io.MultiReader(&text, io.LimitReader(r, maxSize)))
+	if err != nil {
 		return nil, err
-	} else if text.Len() > maxSize {
+	} else if len(all) > maxSize {
 		return nil, tooLarge(maxSize)
 	}
-	return formats[at].convert(text.Bytes(), path, modified)
+	return formats[at].convert(all, path, modified)
 }
 
 func (f *format) convert(text []byte, path string, modified time.Time) ([][]byte, error) {

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -22,6 +21,8 @@ import (
 const (
 	pinsName    = ".pins.json"
 	pinsVersion = 1
+	// maxPins is the size of a million of them. A larger file counts as damaged.
+	maxPins = 24 << 20
 )
 
 // Pins are the sessions that the user wants kept.
@@ -38,12 +39,14 @@ func (p Pins) Has(s *Summary) bool { return slices.Contains(p.Sessions, pinKey(s
 // Pins reads the folder's pins. It is safe for concurrent use, and so is Pin.
 func (l *Library) Pins() (Pins, error) {
 	path := filepath.Join(l.Dir, pinsName)
-	text, err := os.ReadFile(path)
+	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Pins{Version: pinsVersion}, nil
 	}
+	var text []byte
 	if err == nil {
-		text, err = io.ReadAll(trace.Decoded(bytes.NewReader(text)))
+		defer f.Close()
+		text, err = io.ReadAll(io.LimitReader(trace.Decoded(f), maxPins))
 	}
 	var p Pins
 	switch {

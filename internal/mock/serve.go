@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/bridge"
 	"sightglass/internal/jsonrpc"
 )
 
@@ -90,7 +91,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) {
 		defer close(lines)
 		for reader, err := bufio.NewReaderSize(in, 64<<10), error(nil); err == nil && ctx.Err() == nil; {
 			var line string
-			line, err = reader.ReadString('\n')
+			line, _, err = bridge.ReadLine(reader) // an outline matches no recorded call
 			select {
 			case lines <- strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")):
 			case <-ctx.Done():

@@ -14,6 +14,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+const maxSize = 4 << 20
+
 // FileName is the name of a project's file.
 const FileName = ".sightglass.yaml"
 
@@ -33,6 +35,9 @@ func Find(dir string) (*File, error) {
 	}
 	for {
 		path := filepath.Join(dir, FileName)
+		if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
+			return nil, fmt.Errorf("%s: it must be a file of at most %d MiB", path, maxSize>>20)
+		}
 		data, err := os.ReadFile(path)
 		switch {
 		case err == nil:

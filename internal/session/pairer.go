@@ -85,6 +85,9 @@ func NewPairer(o Observer) *Pairer {
 
 // Add takes the next record.
 func (p *Pairer) Add(r *trace.Record) {
+	if len(p.active) > maxOpen {
+		p.shed()
+	}
 	if p.Record != nil {
 		p.Record(r)
 	}

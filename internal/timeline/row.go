@@ -11,6 +11,9 @@ import (
 // maxStray is how much of a stray line a call holds, as the pairer has it.
 const maxStray = 2048
 
+// maxShapes is how many are shared. Where every call has its own URI, sharing only doubles the cost.
+const maxShapes = 1 << 15
+
 // A Row is a call without its texts, which stay in the file. A session has up
 // to millions, so what many rows have in common is shared between them.
 type Row struct {
@@ -85,7 +88,9 @@ func (t *Timeline) store(c *session.Call) {
 	shared := t.shapes[shape]
 	if shared == nil {
 		shared = new(shape)
-		t.shapes[shape] = shared
+		if len(t.shapes) < maxShapes {
+			t.shapes[shape] = shared
+		}
 	}
 	r := t.rows[c.Index]
 	// A batch belongs to the earliest of its calls.

@@ -18,6 +18,11 @@ import (
 const (
 	// MaxLine is the longest line that a Reader takes. A longer one is Damaged.
 	MaxLine = 512 << 20
+	// maxRecorded takes its place in a proxy's trace, for each 16 MiB of the payload
+	// limit. It allows for a message of which every byte is escaped or redacted.
+	maxRecorded = 128 << 20
+	// piece is how much of a long line one buffer holds. One that grew would take three times the room.
+	piece = 4 << 20
 	// maxHeader keeps a large file that is no trace from being read to its end.
 	maxHeader = 16 << 20
 	// maxNesting bounds the stack that validating one line can take.
@@ -39,6 +44,9 @@ type Reader struct {
 	offset int64  // where the line being read starts
 	line   []byte // its bytes so far, unless it is too long
 	length int64  // how many there are
+	// pieces are the start of a long line, and come before line.
+	pieces  [][]byte
+	longest int64
 	// transcoded is set for a file that was saved again as UTF-16. Its places
 	// are offsets in the decoded text, which Decoded gives.
 	transcoded bool
@@ -76,12 +84,16 @@ func NewReader(r io.Reader) (*Reader, error) {
 	if err := json.Unmarshal([]byte(line), &t.Header); err != nil {
 		return nil, fmt.Errorf("its first line is damaged: %w", err)
 	}
+	t.longest = MaxLine
+	if h := &t.Header; h.Origin == "" && h.Source == "" && h.PayloadLimit > 0 {
+		t.longest = min((1+(min(h.PayloadLimit, MaxLine)-1)>>24)*maxRecorded, MaxLine)
+	}
 	return t, nil
 }
 
 // Next returns the next record, or io.EOF when no whole line is left.
 func (t *Reader) Next() (Record, error) {
-	line, place, err := t.nextLine(MaxLine)
+	line, place, err := t.nextLine(t.longest)
 	if err != nil {
 		return Record{}, err
 	}
@@ -106,16 +118,23 @@ func (t *Reader) nextLine(limit int64) (string, Place, error) {
 		part, err := t.in.ReadSlice('\n')
 		t.length += int64(len(part))
 		if t.length > limit {
-			t.line, part = nil, nil
+			t.line, t.pieces, part = nil, nil, nil
 			if limit == maxHeader {
 				return "", Place{}, ErrNotTrace
 			}
-		} else if err != nil || len(t.line) > 0 {
+		} else if err != nil || t.length > int64(len(part)) {
 			t.line = append(t.line, part...)
 			part = t.line
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
+			if len(t.line) >= piece {
+				t.pieces, t.line = append(t.pieces, t.line), make([]byte, 0, piece)
+			}
 			continue
+		}
+		if len(t.pieces) > 0 {
+			t.line, t.pieces = bytes.Join(append(t.pieces, t.line), nil), nil
+			part = t.line
 		}
 		text := trimLine(part)
 		// An editor may drop the last newline, so a whole value counts as a line.

@@ -19,25 +19,31 @@ import (
 )
 
 // Node returns JSON as YAML. Order sorts each object's names; nil keeps them as they are.
-func Node(v gjson.Result, order func(a, b string) int) *yaml.Node {
+func Node(v gjson.Result, order func(a, b string) int) *yaml.Node { return nodeAt(v, order, 0) }
+
+func nodeAt(v gjson.Result, order func(a, b string) int, depth int) *yaml.Node {
+	var style yaml.Style
+	if depth > maxDepth { // indentation would grow with the square of the depth
+		style = yaml.FlowStyle
+	}
 	switch {
 	case v.IsObject():
 		var pairs [][2]*yaml.Node
 		for name, member := range v.All() {
-			pairs = append(pairs, [2]*yaml.Node{Text(name.Str), Node(member, order)})
+			pairs = append(pairs, [2]*yaml.Node{Text(name.Str), nodeAt(member, order, depth+1)})
 		}
 		if order != nil {
 			slices.SortStableFunc(pairs, func(a, b [2]*yaml.Node) int { return order(a[0].Value, b[0].Value) })
 		}
-		n := &yaml.Node{Kind: yaml.MappingNode}
+		n := &yaml.Node{Kind: yaml.MappingNode, Style: style}
 		for _, pair := range pairs {
 			n.Content = append(n.Content, pair[:]...)
 		}
 		return n
 	case v.IsArray():
-		n := &yaml.Node{Kind: yaml.SequenceNode}
+		n := &yaml.Node{Kind: yaml.SequenceNode, Style: style}
 		for element := range v.Values() {
-			n.Content = append(n.Content, Node(element, order))
+			n.Content = append(n.Content, nodeAt(element, order, depth+1))
 		}
 		return n
 	case v.Type == gjson.String:

@@ -1,0 +1,31 @@
+package session
+
+import (
+	"maps"
+	"slices"
+)
+
+// maxOpen is how many calls are held while they await an answer.
+const maxOpen = 100_000
+
+// shed settles the older half of the open calls, as Finish would. An answer that still comes matches no request.
+func (p *Pairer) shed() {
+	for _, index := range slices.Sorted(maps.Keys(p.active))[:maxOpen/2] {
+		c := p.active[index]
+		if c.Status == Pending {
+			c.Unanswered, c.Error = true, "No answer had come when too many calls were open to wait for this one"
+			p.Unanswered++
+		}
+		p.settle(c)
+	}
+	for id, x := range p.open {
+		for ; x != nil && x.call.settled; x = p.open[id] {
+			p.take(id)
+		}
+	}
+	for mark, calls := range p.waiting {
+		if p.waiting[mark] = slices.DeleteFunc(calls, (*Call).Settled); len(p.waiting[mark]) == 0 {
+			delete(p.waiting, mark)
+		}
+	}
+}
