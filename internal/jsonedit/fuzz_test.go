@@ -73,7 +73,9 @@ func FuzzMend(f *testing.F) {
 		if err != nil || bytes.Equal(mended, text) != (len(repairs) == 0) {
 			t.Fatalf("%q gives %q: %v", repairs, mended, err)
 		}
-		jsonedit.Strict(mended)
+		if body := bytes.TrimPrefix(mended, []byte(jsonedit.BOM)); d.Root().Exists() && (jsonedit.Strict(mended) == nil) != json.Valid(body) {
+			t.Fatalf("Strict misjudges %q", mended)
+		}
 		_, without := jsonedit.TrailingCommas(mended)
 		after, err := document.JSON(without)
 		if left, _ := jsonedit.TrailingCommas(without); err != nil || left != nil || !after.Root().Equal(d.Root()) {

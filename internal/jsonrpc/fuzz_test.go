@@ -60,7 +60,7 @@ func FuzzNoise(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, raw string) {
 		line := before + raw
 		noise, message := SplitNoise(line)
-		if noise+message != line || message != "" && !(json.Valid([]byte(message)) && IsMessage(strings.Trim(message, space))) {
+		if noise+message != line || message != "" && (!json.Valid([]byte(message)) || !IsMessage(strings.Trim(message, space))) {
 			t.Fatalf("split into %q and %q", noise, message)
 		}
 		if want := strings.Trim(raw, space); json.Valid([]byte(raw)) && IsMessage(want) && strings.Trim(message, space) != want {

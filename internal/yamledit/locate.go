@@ -90,6 +90,8 @@ func (f *file) locateChildren(n *node) (end int) {
 			c.key, content = f.locate(content[0], n, end, indent), content[1:]
 			if end = c.key.End; f.text.At(f.text.Token(end)) == ':' {
 				end = f.text.Token(end) + 1
+			} else if !flow && f.text.At(c.Start) != '?' { // only those keys can go without a colon
+				f.lost = true
 			}
 		case !flow:
 			end = f.expect(c.Start, "-")
