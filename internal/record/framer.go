@@ -18,6 +18,7 @@ type line struct {
 // A framer cuts one stream into lines, holding at most hold bytes of each.
 type framer struct {
 	hold    int
+	lasting bool // it serves a whole session, not one message
 	partial line
 	discard bool // the start of the current line was dropped, so the rest is too
 }
@@ -47,6 +48,9 @@ func (f *framer) add(p []byte) {
 	l.size += int64(len(p))
 	if l.outline == nil {
 		fits := min(len(p), f.hold-len(l.data))
+		if f.lasting {
+			l.data = grown(l.data, fits)
+		}
 		if l.data, p = append(l.data, p[:fits]...), p[fits:]; len(p) == 0 {
 			return
 		}

@@ -42,6 +42,20 @@ type batch struct {
 // holds reports whether b has reached limit, in bytes or in the cost of its chunks.
 func (b *batch) holds(limit int) bool { return len(b.data) >= limit || len(b.chunks) >= limit/64 }
 
+func (b *batch) add(p []byte) { b.data = append(grown(b.data, len(p)), p...) }
+
+// grown makes room for n more bytes in a buffer that lasts the session. One that
+// outgrows a read goes straight to its working size: the system backs only the
+// pages that are used, whereas each small step would leave a used copy behind.
+func grown(buf []byte, n int) []byte {
+	const read = 64 << 10
+	const working = softLimit + 4*read
+	if need := len(buf) + n; need > cap(buf) && need > read && need <= working {
+		return append(make([]byte, 0, working), buf...)
+	}
+	return buf
+}
+
 type dropped struct {
 	any     bool
 	lines   int64 // line endings among the dropped bytes
@@ -72,7 +86,7 @@ func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 	switch {
 	case q.closed:
 	case kept:
-		b.data = append(b.data, p...)
+		b.add(p)
 		b.chunks = append(b.chunks, chunk{stream, len(b.data), time.Now(), eof})
 	case len(p) > 0:
 		if b.droppedAt.IsZero() {
@@ -100,7 +114,8 @@ func (q *queue) putEvent(e event, p []byte) bool {
 	switch {
 	case q.closed:
 	case kept:
-		b.data, b.events = append(b.data, p...), append(b.events, e)
+		b.add(p)
+		b.events = append(b.events, e)
 		b.chunks = append(b.chunks, chunk{stream: whole, end: len(b.data), at: time.Now()})
 	default:
 		if b.droppedAt.IsZero() {

@@ -43,6 +43,7 @@ func newScribe(out *trace.Writer, redactor *redact.Redactor, s settings.Settings
 	for i := range w.framers {
 		// A small limit does not lower this: a message's metadata can lie anywhere in it.
 		w.framers[i].hold = max(w.limit, settings.DefaultPayloadLimit) + margin
+		w.framers[i].lasting = true
 	}
 	return w
 }

@@ -60,6 +60,11 @@ func (w *Writer) Add(r *Record) {
 	w.seq++
 	r.Seq = w.seq
 	start := len(w.buf)
+	// Growing in a few large steps leaves fewer used copies behind than appending does.
+	const envelope = 1 << 10
+	if need := len(r.Message) + len(r.Text) + envelope; need > cap(w.buf)-start {
+		w.buf = append(make([]byte, 0, 2*start+need+need/8), w.buf...)
+	}
 	if w.buf = w.enc.append(w.buf, r); !w.withhold(r, start) {
 		w.pending = append(w.pending, gap{count: 1, since: r.Time})
 	}
