@@ -84,7 +84,7 @@ func readSide(ctx context.Context, path string, size int64, o Options, progress 
 		return nil, err
 	}
 	for more, done := true, int64(0); more && err == nil; done = s.Offset() {
-		if more, err = s.Advance(1 << 13); err == nil {
+		if more, err = s.Advance(1 << 11); err == nil { // too few to be read ahead: the other side has the other core
 			progress(s.Offset() - done)
 			s.reserve(size)
 			err = ctx.Err()

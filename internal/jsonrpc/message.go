@@ -51,6 +51,9 @@ func Each(raw string) iter.Seq[Message] {
 	}
 }
 
+// One is Each for valid JSON that is no batch.
+func One(raw string) Message { return parse(gjson.Parse(raw)) }
+
 func parse(value gjson.Result) Message {
 	m := Message{Raw: value.Raw}
 	if !value.IsObject() {

@@ -17,6 +17,10 @@ var contentInvalid = Rule{
 	Needs:   Needs{Payloads: true, Evidence: noToolResult},
 	Watch: func(p *Pass) {
 		onToolResult(p, func(m *Message) {
+			if onlyText(m.Result.Raw) {
+				p.Checked()
+				return
+			}
 			content := m.Result.Get("content")
 			if p.Checked(); !content.IsArray() {
 				p.Report(toolCallHit(m, "returned no content list", m.Result.Raw))
@@ -29,6 +33,22 @@ var contentInvalid = Rule{
 			}
 		})
 	},
+}
+
+// onlyText recognises the commonest result, one text block as most SDKs write it, without taking it apart.
+func onlyText(result string) bool {
+	rest, ok := strings.CutPrefix(result, `{"content":[{"type":"text","text":"`)
+	if !ok {
+		rest, ok = strings.CutPrefix(result, `{"content": [{"type": "text", "text": "`)
+	}
+	for ok {
+		end := strings.IndexByte(rest, '"') // the JSON is valid, so the string has an end
+		if backslashes := end - len(strings.TrimRight(rest[:end], `\`)); backslashes%2 == 0 {
+			return strings.HasPrefix(rest[end:], `"}]`)
+		}
+		rest = rest[end+1:]
+	}
+	return false
 }
 
 func contentFlaw(p *Pass, block gjson.Result) string {

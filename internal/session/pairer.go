@@ -83,8 +83,9 @@ func NewPairer(o Observer) *Pairer {
 	}
 }
 
-// Add takes the next record.
-func (p *Pairer) Add(r *trace.Record) {
+// add takes the next record.
+func (p *Pairer) add(next *prepared) {
+	r := &next.Record
 	if len(p.active) > maxOpen {
 		p.shed()
 	}
@@ -97,6 +98,11 @@ func (p *Pairer) Add(r *trace.Record) {
 	switch r.Type {
 	case trace.Message:
 		if r.Redelivered {
+			return
+		}
+		if next.parsed {
+			p.seen = Sighting{Message: next.message, Record: r, Subject: next.message.Method}
+			p.message(&p.seen)
 			return
 		}
 		var index int32

@@ -108,18 +108,14 @@ func (s *Stream) Advance(limit int) (more bool, err error) {
 	}
 	// Asked before reading, so that a proxy's last records are never missed.
 	s.Live = s.Live && trace.Live(s.file)
-	var r trace.Record
-	for range limit {
-		if r, err = s.reader.Next(); errors.Is(err, io.EOF) {
-			if s.Live = s.Live && s.Ending == nil; !s.Live {
-				s.finished = true
-				s.Finish()
-			}
-			return false, nil
-		} else if err != nil {
-			return false, fmt.Errorf("cannot read %s: %w", s.Path, err)
+	if err = s.pair(limit); errors.Is(err, io.EOF) {
+		if s.Live = s.Live && s.Ending == nil; !s.Live {
+			s.finished = true
+			s.Finish()
 		}
-		s.Add(&r)
+		return false, nil
+	} else if err != nil {
+		return false, fmt.Errorf("cannot read %s: %w", s.Path, err)
 	}
 	return true, nil
 }

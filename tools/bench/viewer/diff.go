@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
 
 	"sightglass/internal/phrase"
@@ -19,9 +19,13 @@ type cost struct {
 
 // best runs a command twice, with its output discarded, and returns the
 // least times and the most memory.
-func (h home) best(status int, args ...string) (best cost) {
+func (h home) best(status int, args ...string) cost {
+	return bestOf(status, func() *exec.Cmd { return h.command(args...) })
+}
+
+func bestOf(status int, command func() *exec.Cmd) (best cost) {
 	for run := range 2 {
-		cmd := h.command(args...)
+		cmd := command()
 		cmd.Stderr = os.Stderr
 		done := make(chan struct{})
 		began := time.Now()
@@ -40,7 +44,7 @@ func (h home) best(status int, args ...string) (best cost) {
 		}
 		wall, cpu := time.Since(began), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
 		if got := cmd.ProcessState.ExitCode(); got != status {
-			check(fmt.Errorf("%s exited with %d, not %d", strings.Join(args, " "), got, status))
+			check(fmt.Errorf("%s exited with %d, not %d", cmd, got, status))
 		}
 		if run == 0 {
 			best.wall, best.cpu = wall, cpu
