@@ -117,6 +117,7 @@ cross:
 
 bench: $(BIN)/sightglass e2e/node_modules/.stamp
 	tools/bench/relay.sh $(BIN)/sightglass
+	CGO_ENABLED=0 go test ./internal/cli -run '^TestPastALimit' -huge
 	go run ./tools/bench/remote $(BIN)/sightglass
 	go run ./tools/bench/viewer measure $(BIN)/sightglass
 	go run ./tools/bench/viewer diff $(BIN)/sightglass
