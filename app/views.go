@@ -137,7 +137,7 @@ func (a *App) suggestTerms(q viewQuery) (suggestionList, error) {
 	return suggestionList{filter.Suggest(q.Filter, func(key string) []string {
 		var names []string
 		for _, t := range sources {
-			names = append(names, t.Names(func(s *timeline.Shape) string {
+			names = append(names, t.Names(func(s timeline.Called) string {
 				return map[string]string{"tool": s.Name, "method": s.Method, "server": t.Header.Name}[key]
 			})...)
 		}

@@ -11,13 +11,14 @@ import (
 // maxStray is how much of a stray line a call holds, as the pairer has it.
 const maxStray = 2048
 
-// maxShapes is how many are shared. Where every call has its own URI, sharing only doubles the cost.
-const maxShapes = 1 << 15
+// maxShared is how many shapes, and how many names, are shared. Where every call has its own URI, sharing only doubles the cost.
+const maxShared = 1 << 15
 
 // A Row is a call without its texts, which stay in the file. A session has up
 // to millions, so what many rows have in common is shared between them.
 type Row struct {
 	*Shape
+	Name  string
 	Start int64 // microseconds since 1970
 	Took  int64 // microseconds; negative while there is no outcome, and if times were not captured
 	Size  int64
@@ -29,20 +30,23 @@ type Row struct {
 	rare          *rare
 }
 
-// A Shape is what was called and how it went.
+// Called is a method, and the tool, prompt or URI that it names.
+type Called struct{ Method, Name string }
+
+// A Shape is the sort of call and how it went.
 type Shape struct {
-	Kind         session.Kind
-	From         trace.Side
-	Method, Name string
-	Status       session.Status
-	Failure      session.Failure
-	Code         int64
-	Payload      trace.Payload
-	Redacted     bool
-	Unanswered   bool
-	Late         bool
-	Retry        bool
-	Revision     string
+	Kind       session.Kind
+	From       trace.Side
+	Method     string
+	Status     session.Status
+	Failure    session.Failure
+	Code       int64
+	Payload    trace.Payload
+	Redacted   bool
+	Unanswered bool
+	Late       bool
+	Retry      bool
+	Revision   string
 }
 
 // rare holds what an ordinary request and response leave empty.
@@ -84,12 +88,18 @@ func (r *Row) partCount() int {
 }
 
 func (t *Timeline) store(c *session.Call) {
-	shape := Shape{c.Kind, c.From, c.Method, c.Name, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry, c.Revision}
+	shape := Shape{c.Kind, c.From, c.Method, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry, c.Revision}
 	shared := t.shapes[shape]
 	if shared == nil {
 		shared = new(shape)
-		if len(t.shapes) < maxShapes {
+		if len(t.shapes) < maxShared {
 			t.shapes[shape] = shared
+		}
+	}
+	name, known := t.names[Called{c.Method, c.Name}]
+	if !known {
+		if name = c.Name; len(t.names) < maxShared {
+			t.names[Called{c.Method, name}] = name
 		}
 	}
 	r := t.rows[c.Index]
@@ -102,7 +112,7 @@ func (t *Timeline) store(c *session.Call) {
 	if r.Shape == nil {
 		r.first = int32(t.lineAt(c.Parts[0].Place))
 	}
-	*r = Row{Shape: shared, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, first: r.first}
+	*r = Row{Shape: shared, Name: name, Start: c.Start.UnixMicro(), Took: -1, Size: c.Size, Seq: c.Seq, first: r.first}
 	if !c.End.IsZero() && !t.Header.Lacks(trace.NoTimes) {
 		r.Took = c.Took().Microseconds()
 	}

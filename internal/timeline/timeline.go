@@ -22,6 +22,7 @@ type Timeline struct {
 	spare  []Row                 // rows are allocated many at a time
 	open   map[int]*session.Call // the rows that may still change
 	shapes map[Shape]*Shape
+	names  map[Called]string
 	lines  []Line  // every record
 	stderr []int32 // the indexes of those that are stderr
 	latest int64   // the latest time of any
@@ -45,7 +46,7 @@ func (l Line) Row() int { return int(l.row) }
 
 // Open reads a trace's header. Read does the rest.
 func Open(path string) (*Timeline, error) {
-	t := &Timeline{More: true, open: map[int]*session.Call{}, shapes: map[Shape]*Shape{}}
+	t := &Timeline{More: true, open: map[int]*session.Call{}, shapes: map[Shape]*Shape{}, names: map[Called]string{}}
 	var err error
 	if t.file, err = openFile(path); err != nil {
 		return nil, err

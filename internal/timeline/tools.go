@@ -27,10 +27,10 @@ func (t *Timeline) Tools() []gjson.Result {
 }
 
 // Names returns the tools or methods that have been called, unsorted.
-func (t *Timeline) Names(of func(*Shape) string) []string {
+func (t *Timeline) Names(of func(Called) string) []string {
 	var names []string
-	for _, shape := range t.shapes {
-		if name := of(shape); name != "" {
+	for called := range t.names {
+		if name := of(called); name != "" {
 			names = append(names, name)
 		}
 	}
