@@ -25,8 +25,8 @@ func TestACallerPastTheLimitWaitsForAPlace(t *testing.T) {
 	<-full
 	door.changed(nil, http.StateIdle)
 	select {
-	case <-admitted:
-		t.Fatal("three were admitted")
+	case err := <-admitted:
+		t.Fatal("a third caller did not wait:", err)
 	default:
 	}
 	door.changed(nil, http.StateClosed)
