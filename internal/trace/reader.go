@@ -139,6 +139,9 @@ func (t *Reader) nextLine(limit int64) (string, Place, error) {
 		text := trimLine(part)
 		// An editor may drop the last newline, so a whole value counts as a line.
 		if err != nil && (!errors.Is(err, io.EOF) || len(text) > 0 && !valid(string(text)) || t.length > limit || t.length == 0) {
+			if t.length == 0 {
+				t.line = nil // a window keeps dozens of Readers that are at their end
+			}
 			return "", Place{}, err
 		}
 		place, tooLong := Place{t.offset, int32(len(part))}, t.length > limit
