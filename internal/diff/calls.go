@@ -56,7 +56,7 @@ func (c *Comparison) Call(row int) CallDiff {
 	}
 	d.Before, d.After = describe(c.before, p.a), describe(c.after, p.b)
 	if p.a >= 0 && p.b >= 0 {
-		d.Changes = c.comparePair(p, false)
+		d.Changes = c.comparePair(p, false, c.before, c.after)
 	}
 	d.Changes.Changes, d.Ignored, d.NotCompared = orEmpty(d.Changes.Changes), orEmpty(d.Ignored), orEmpty(d.NotCompared)
 	return d
@@ -69,7 +69,7 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func (c *Comparison) comparePair(p pair, counting bool) Changes {
+func (c *Comparison) comparePair(p pair, counting bool, before, after source) Changes {
 	a, b := &c.before.calls[p.a], &c.after.calls[p.b]
 	w := comparer{Rules: c.rules, counting: counting}
 	whole := a.whole && b.whole
@@ -77,8 +77,8 @@ func (c *Comparison) comparePair(p pair, counting bool) Changes {
 		w.mark(path{{name: "order"}}, text("call "+strconv.Itoa(int(p.a)+1)), text("call "+strconv.Itoa(int(p.b)+1)))
 	}
 	if a.rawArguments != b.rawArguments || !whole {
-		keptA, requestA := c.before.read(a.asked)
-		keptB, requestB := c.after.read(b.asked)
+		keptA, requestA := a.asked.from(before)
+		keptB, requestB := b.asked.from(after)
 		if at := root("arguments"); w.kept(at, keptA, keptB) {
 			w.compare(at, argumentsOf(requestA), argumentsOf(requestB))
 		}
@@ -89,8 +89,8 @@ func (c *Comparison) comparePair(p pair, counting bool) Changes {
 	case a.status != b.status:
 		w.statuses(a.status, b.status, c.before.errorOf(a), c.after.errorOf(b))
 	case a.rawOutcome != b.rawOutcome || !whole:
-		keptA, answerA := c.before.read(a.outcome)
-		keptB, answerB := c.after.read(b.outcome)
+		keptA, answerA := a.outcome.from(before)
+		keptB, answerB := b.outcome.from(after)
 		if w.kept(path{{name: "result"}}, keptA, keptB) {
 			w.outcomes(answerA, answerB)
 		}

@@ -110,6 +110,7 @@ func (c *Comparison) judge(ctx context.Context) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
+			before, after := c.before.Cursor(), c.after.Cursor()
 			for start := int(next.Add(batch)) - batch; start < len(c.pairs) && ctx.Err() == nil; start = int(next.Add(batch)) - batch {
 				var ignored, notCompared int
 				for i := start; i < min(start+batch, len(c.pairs)); i++ {
@@ -119,7 +120,7 @@ func (c *Comparison) judge(ctx context.Context) {
 					case p.b < 0:
 						p.kind = Removed
 					default:
-						counts := c.comparePair(*p, true).counts
+						counts := c.comparePair(*p, true, before, after).counts
 						ignored, notCompared = ignored+counts[listIgnored], notCompared+counts[listNotCompared]
 						p.ignored, p.notCompared = counts[listIgnored] > 0, counts[listNotCompared] > 0
 						p.kind = []Kind{Unchanged, Changed}[min(counts[listChanged], 1)]

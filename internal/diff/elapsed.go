@@ -24,7 +24,7 @@ func findElapsed(spans []noiseSpan, text string) []noiseSpan {
 			continue
 		}
 		end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
-		if unit := skip(text, end, func(b byte) bool { return b == ' ' }); strings.IndexByte("msn\xc2", byteAt(text, unit)) >= 0 {
+		if unit := skip(text, end, func(b byte) bool { return b == ' ' }); strings.IndexByte("msn\xc2", byteAt(text, unit)) >= 0 && measured(text[:i], true) {
 			found := elapsedAmount().FindStringSubmatch(text[i:min(unit+16, len(text))])
 			if found != nil && measured(text[:i], found[1][0] != 's' || strings.Contains(found[0], ".")) {
 				spans = append(spans, noiseSpan{i, i + len(found[0]), "elapsed"})

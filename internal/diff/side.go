@@ -28,6 +28,11 @@ type side struct {
 	rules Rules
 	rows  map[int]bool
 	open  map[*session.Call]int32 // from a call that awaits its answer to its index
+	// digests remembers those of recent arguments, by the hash of their bytes.
+	digests [1 << 16]struct {
+		raw uint64
+		digest
+	}
 	// last is the message that was paired last, which spares reading it again.
 	last struct {
 		jsonrpc.Message
@@ -121,7 +126,14 @@ func (s *side) message(p part) (trace.Payload, jsonrpc.Message) {
 }
 
 // read returns a part, and how much of it was kept. It is safe for concurrent use.
-func (s *side) read(p part) (trace.Payload, jsonrpc.Message) {
+func (s *side) read(p part) (trace.Payload, jsonrpc.Message) { return p.from(s) }
+
+// A source is a side, or a cursor in it.
+type source interface {
+	RecordAt(trace.Place) (trace.Record, error)
+}
+
+func (p part) from(s source) (trace.Payload, jsonrpc.Message) {
 	if p.length == 0 {
 		return trace.Whole, jsonrpc.Message{}
 	}
@@ -133,6 +145,9 @@ func (s *side) read(p part) (trace.Payload, jsonrpc.Message) {
 }
 
 func nth(raw string, index int32) jsonrpc.Message {
+	if raw[0] == '{' {
+		return jsonrpc.One(raw)
+	}
 	for m := range jsonrpc.Each(raw) {
 		if index--; index < 0 {
 			return m
@@ -189,7 +204,11 @@ func (s *side) sighted(m *session.Sighting) {
 	}
 	one := call{subject: of, rawArguments: xxhash.Sum64String(arguments.Raw), asked: s.last.part, row: int32(c.Index)}
 	if m.Record.Payload == trace.Whole {
-		one.arguments = hasher.digest(root("arguments"), arguments)
+		known := &s.digests[one.rawArguments%uint64(len(s.digests))]
+		if known.raw != one.rawArguments {
+			known.raw, known.digest = one.rawArguments, hasher.digest(root("arguments"), arguments)
+		}
+		one.arguments = known.digest
 	}
 	s.open[c] = int32(len(s.calls))
 	s.calls = append(s.calls, one)

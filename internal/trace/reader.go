@@ -166,9 +166,14 @@ func ReadAt(f io.ReaderAt, p Place) (Record, error) {
 	if n, err := f.ReadAt(line, p.Offset); n < len(line) {
 		return Record{}, err
 	}
+	return Decode(line, p), nil
+}
+
+// Decode returns the record whose line lies at a place. It keeps no reference to the line.
+func Decode(line []byte, p Place) Record {
 	r := decode(string(trimLine(line)))
 	r.Place = p
-	return r, nil
+	return r
 }
 
 func valid(line string) bool {
