@@ -52,6 +52,8 @@ type relay struct {
 	rules                  *follower
 	asked                  atomic.Pointer[string] // how the client first told the server to stop
 	askedBefore            string                 // the same, as it stood when the server ended
+	// guarding, unless it is nil, ties the server's life to the proxy's. The first request need not wait for that, but its answer does.
+	guarding func()
 }
 
 // newRelay starts a trace. The caller sets the server.
@@ -97,6 +99,9 @@ func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 			r.Stdin.Close()
 		},
 	})
+	if r.guarding != nil {
+		r.guarding()
+	}
 	out := startPump(r.recorder, record.ServerToClient, r.Stdout, r.toClient, &r.fromServer, pumpEnds{
 		eof: r.passOnEOF,
 		// The server gets the broken pipe that it would have got directly.

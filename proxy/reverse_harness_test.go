@@ -50,11 +50,15 @@ func startFront(t *testing.T, url string, flags ...string) *front {
 	must(t, err)
 	must(t, f.cmd.Start())
 	t.Cleanup(func() { _ = f.cmd.Wait() }) // the end of the test has killed it
-	for f.stderr = bufio.NewReader(stderr); f.url == ""; {
-		line, err := f.stderr.ReadString('\n')
+	lines, early := bufio.NewReader(stderr), "" // a warning can come before the address
+	for f.url == "" {
+		line, err := lines.ReadString('\n')
 		must(t, err)
-		_, f.url, _ = strings.Cut(strings.TrimSpace(line), "listening on ")
+		if _, f.url, _ = strings.Cut(strings.TrimSpace(line), "listening on "); f.url == "" {
+			early += line
+		}
 	}
+	f.stderr = bufio.NewReader(io.MultiReader(strings.NewReader(early), lines))
 	f.origin = "http://" + strings.Split(f.url, "/")[2]
 	return f
 }

@@ -35,12 +35,17 @@ type Stdio struct {
 // start, and is already recorded.
 func (s Stdio) Run() (proctree.Exit, error) {
 	signals := make(chan os.Signal, 8)
-	proctree.Notify(signals)
+	notified := make(chan struct{})
+	go func() { // it starts two threads, which can be done beside the launch
+		defer close(notified)
+		proctree.Notify(signals)
+	}()
 	warnings := newWarnings(os.Stderr)
 	defer warnings.wait()
 
 	s.Record.Warn = warnings.add
 	r, err := s.launch()
+	<-notified
 	defer s.openWindow()()
 	if err != nil {
 		return proctree.Exit{}, err
@@ -63,9 +68,11 @@ func (s Stdio) launch() (*relay, error) {
 		r.recorder.Close(trace.Ending{Error: err.Error()})
 		return nil, err
 	}
-	self, _ := os.Executable()
-	if err := tree.Watch(self); err != nil {
-		s.Record.Warn("the server could outlive a killed proxy: " + err.Error())
+	r.guarding = func() {
+		self, _ := os.Executable()
+		if err := tree.Watch(self); err != nil {
+			s.Record.Warn("the server could outlive a killed proxy: " + err.Error())
+		}
 	}
 	r.server, r.divert = server{tree, pipes.Stdin, pipes.Stdout, pipes.Stderr}, s.Divert
 	return r, nil

@@ -18,7 +18,6 @@ import (
 )
 
 func importCommand(in *invocation) *cobra.Command {
-	convert.RedactWith(in.redactionRules) // for every command, since any can open another tool's file
 	return in.reports(&cobra.Command{
 		Use:   "import FILE...",
 		Short: "Copy sessions from files, and from other tools, into the library",

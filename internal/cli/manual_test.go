@@ -9,7 +9,7 @@ import (
 )
 
 func TestGeneratedManual(t *testing.T) {
-	root := new(invocation).root()
+	root := new(invocation).root(commands...)
 	var page strings.Builder
 	fmt.Fprintf(&page, `# Commands
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/convert"
 	"sightglass/internal/version"
 	"sightglass/internal/workspace"
 )
@@ -32,11 +33,13 @@ type invocation struct {
 	log          *console // everything else
 }
 
-// commands lists every command under its heading, in the order of the help.
-var commands = []struct {
+type commandGroup struct {
 	heading string
 	members []func(*invocation) *cobra.Command
-}{
+}
+
+// commands lists every command under its heading, in the order of the help.
+var commands = []commandGroup{
 	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, loginCommand, logoutCommand, copyCommand, leftoversCommand, runCommand}},
 	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
 	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand, historyCommand, restoreCommand}},
@@ -51,7 +54,11 @@ var commands = []struct {
 func Main(args []string) int {
 	in := &invocation{out: newConsole(os.Stdout), log: newConsole(os.Stderr)}
 	in.out.w = bufio.NewWriter(os.Stdout)
-	root := in.root()
+	groups := commands
+	if len(args) > 0 && args[0] == "run" { // every server's start waits for this, and building the rest takes half a millisecond
+		groups = []commandGroup{{"Record", []func(*invocation) *cobra.Command{runCommand}}}
+	}
+	root := in.root(groups...)
 	root.SetArgs(args)
 	err := root.Execute()
 	if flushed := in.out.flush(); err == nil {
@@ -64,7 +71,7 @@ func Main(args []string) int {
 	return int(exitCouldNotRun)
 }
 
-func (in *invocation) root() *cobra.Command {
+func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 	// Cobra would otherwise list Windows' processes at every start, to look for Explorer.
 	cobra.MousetrapHelpText, cobra.EnableCommandSorting = "", false
 	root := &cobra.Command{
@@ -74,12 +81,13 @@ func (in *invocation) root() *cobra.Command {
 		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetVersionTemplate("sightglass {{.Version}}\n")
+	convert.RedactWith(in.redactionRules) // any command can open another tool's file
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.PersistentFlags().StringVar(&in.home, "home", "", "Sightglass's `folder` (default: $SIGHTGLASS_HOME, else ~/.sightglass)")
 	root.PersistentFlags().StringVar(&in.logDir, "log-dir", "", "the `folder` of sessions (default: sessions in Sightglass's folder)")
-	for _, group := range commands {
+	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.heading, Title: group.heading + ":"})
 		for _, build := range group.members {
 			cmd := build(in)
