@@ -109,7 +109,7 @@ func loginCommand(in *invocation) *cobra.Command {
 		Short: "Sign in to a remote server",
 		Long: "Sign in with OAuth. It prints an address for the browser, and opens it on a terminal or with $BROWSER.\n" +
 			"Running proxies use the sign-in from their next request.",
-		Example: "  sightglass login notes\n  sightglass login https://mcp.example.com/mcp --no-open",
+		Example: "  sightglass login docs\n  sightglass login https://mcp.example.com/mcp --no-open",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.resolve(in, args); err != nil {
@@ -185,7 +185,7 @@ func logoutCommand(in *invocation) *cobra.Command {
 		Use:     "logout NAME|URL",
 		Short:   "Sign out of a remote server",
 		Long:    "Forget a sign-in, and revoke it where the server can. OpenCode's own sign-in is left as it is.",
-		Example: "  sightglass logout notes",
+		Example: "  sightglass logout docs",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.resolve(in, args); err != nil {
