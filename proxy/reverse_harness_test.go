@@ -49,7 +49,7 @@ func startFront(t *testing.T, url string, flags ...string) *front {
 	stderr, err := f.cmd.StderrPipe()
 	must(t, err)
 	must(t, f.cmd.Start())
-	t.Cleanup(func() { _ = f.cmd.Wait() }) // the end of the test has killed it
+	t.Cleanup(func() { _ = f.cmd.Wait() })      // the end of the test has killed it
 	lines, early := bufio.NewReader(stderr), "" // a warning can come before the address
 	for f.url == "" {
 		line, err := lines.ReadString('\n')
