@@ -22,7 +22,7 @@ try {
   await page.locator("[role=grid]").waitFor();
 
   /** Clicks one of the matches, if there are any, and looks at the result for a moment. */
-  async function click(selector, n, words = "") {
+  async function click(selector, n, words = "", ms = 1500) {
     if (ended) return;
     await page.evaluate(
       ([selector, n, words]) => {
@@ -33,11 +33,13 @@ try {
       },
       [selector, n, words],
     );
-    await page.waitForTimeout(1500);
+    await page.waitForTimeout(ms);
   }
 
   const screen = "nav[aria-label=Screens] button";
   const session = ".session-list button";
+  const earlier = await page.locator(session).count();
+  for (let n = 0; n < earlier; n++) await click(session, n, "", 150);
   for (let round = 0; !ended; round++) {
     for (const n of [round, round * 7 + 1]) {
       await click(session, n);

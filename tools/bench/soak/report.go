@@ -27,6 +27,9 @@ var (
 	listeners   = quantity{"listeners", 100}
 )
 
+// indexed is the MiB that the back end may keep for each call, in its index of a live session.
+const indexed = 1.0 / 1024
+
 type measure struct {
 	of string
 	quantity
@@ -85,8 +88,11 @@ func report(w io.Writer, short, long *samples) (flat bool) {
 		if m.quantity == goroutines {
 			early, course = short.series[m][0], ""
 		}
-		verdict := "flat"
-		if late > early*1.1+m.slack {
+		verdict, allowed := "flat", early*1.1+m.slack
+		if m == (measure{"back end", memory}) {
+			allowed += float64(long.counts["calls"]) / 2 * indexed
+		}
+		if late > allowed {
 			verdict, flat = "GREW", false
 		}
 		fmt.Fprintf(table, "%s\t%s\t%.1f\t%.1f\t%s\t%s\n", m.of, m.name, early, late, verdict, course)

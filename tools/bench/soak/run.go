@@ -18,6 +18,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// earlier is more sessions than the window keeps open. The page starts by opening each, which fills that cache.
+const earlier = 40
+
 // A rig is the processes of one run, and the clients that keep them busy.
 type rig struct {
 	home
@@ -81,7 +84,16 @@ func (r *rig) start(ctx context.Context, remote string) (err error) {
 		}
 		r.processes = append(r.processes, p)
 	}
+	for range earlier {
+		if err := r.visitLocal(ctx); err != nil {
+			return err
+		}
+	}
 	return r.join(ctx, &mcp.StreamableClientTransport{Endpoint: r.listening})
+}
+
+func (r *rig) visitLocal(ctx context.Context) error {
+	return visit(ctx, &mcp.CommandTransport{Command: r.command(ctx, r.binary, "run", "--name", "short", "--", r.self, "-server")})
 }
 
 func (r *rig) join(ctx context.Context, transport mcp.Transport) error {
@@ -107,7 +119,7 @@ func (r *rig) work(ctx context.Context, page string, duration time.Duration, tak
 		if n%2 == 0 {
 			return visit(ctx, &mcp.StreamableClientTransport{Endpoint: r.listening})
 		}
-		return visit(ctx, &mcp.CommandTransport{Command: r.command(ctx, r.binary, "run", "--name", "short", "--", r.self, "-server")})
+		return r.visitLocal(ctx)
 	})
 	for _, p := range r.processes {
 		every(duration/120, "samples", func(int) error { return p.sample(taken) })
