@@ -50,12 +50,20 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-test: test-frontend test-go test-e2e test-integrations
+# Both the Go tests and those in e2e/ spend much of their time waiting, so they run side by side, once all is installed.
+test: build e2e/node_modules/.stamp
+	for job in python tests pytest; do build/setup.sh $$job || exit 1; done
+	$(MAKE) -j2 test-e2e test-go test-frontend test-integrations
+
+# These tests work hard on one goroutine, where the race detector finds nothing and takes minutes.
+ONE_GOROUTINE := ^(TestHostileValues|TestCommonIsACommonSubsequence|TestRepetitiveTextIsNotReadAgainAndAgain)$$
 
 test-go: e2e/node_modules/.stamp
 	build/setup.sh python
+	build/setup.sh race
 	build/runtimes.sh
-	CGO_ENABLED=0 go test ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' ./...
+	CGO_ENABLED=0 go test -run '$(ONE_GOROUTINE)' ./internal/diff ./internal/redact
 
 test-frontend: frontend/node_modules/.stamp
 	cd frontend && npm test --silent
@@ -115,13 +123,16 @@ cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
 	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
 
-bench: $(BIN)/sightglass e2e/node_modules/.stamp
+bench: build e2e/node_modules/.stamp
 	tools/bench/relay.sh $(BIN)/sightglass
 	CGO_ENABLED=0 go test ./internal/cli -run '^TestPastALimit' -huge
 	go run ./tools/bench/remote $(BIN)/sightglass
 	go run ./tools/bench/viewer measure $(BIN)/sightglass
+	go run ./tools/bench/viewer reading $(BIN)/sightglass
 	go run ./tools/bench/viewer diff $(BIN)/sightglass
 	build/setup.sh tests
+	go run ./tools/bench/viewer idle $(BIN)/sightglass
+	cd e2e && TASK=idle npx vitest run --disableConsoleIntercept --reporter=dot
 	cd e2e && TASK=bench npx vitest run --disableConsoleIntercept --reporter=dot
 
 soak: $(BIN)/sightglass e2e/node_modules/.stamp

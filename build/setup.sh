@@ -2,6 +2,7 @@
 # Installs the system packages that one job needs, if any are missing.
 #   node     to build the front end
 #   python   to test the doctor on a real virtual environment
+#   race     to run Go's race detector
 #   pytest   to test the pytest plugin, the Action and the example
 #   linters  to lint them
 #   window   to build the native window
@@ -24,6 +25,10 @@ node)
   ;;
 python)
   need python3-venv /usr/bin/python3 -c 'import ensurepip'
+  ;;
+race)
+  need gcc command -v gcc
+  need libc6-dev sh -c 'echo "#include <stdlib.h>" | gcc -E -'
   ;;
 pytest)
   for module in pytest pip setuptools wheel yaml; do

@@ -34,6 +34,7 @@ type bench struct {
 func newBench(t *testing.T) bench {
 	t.Parallel()
 	b := bench{product.NewHome(t), t}
+	b.Env = append(b.Env, "GORACE=atexit_sleep_ms=0") // the server is this binary, which would linger for a second at each end
 	b.Write("snapshots/book.yaml", strings.Replace(plantedSnapshot, "%s", strings.ReplaceAll(plantedTools, "\n", ""), 1), 0o644)
 	return b
 }

@@ -11,8 +11,8 @@ import (
 
 func TestOf(t *testing.T) {
 	call := func(method, name string, status session.Status, start, took, size int64) *timeline.Row {
-		shape := &timeline.Shape{Kind: session.KindCall, Method: method, Name: name, Status: status}
-		return &timeline.Row{Shape: shape, Start: start * 1e6, Took: took * 1e6, Size: size}
+		shape := &timeline.Shape{Kind: session.KindCall, Method: method, Status: status}
+		return &timeline.Row{Shape: shape, Name: name, Start: start * 1e6, Took: took * 1e6, Size: size}
 	}
 	s := Of(slices.Values([]*timeline.Row{
 		call("subscriptions/listen", "", session.OK, 1, 900, 1000),
