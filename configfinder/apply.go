@@ -1,12 +1,7 @@
 package configfinder
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
-	"time"
 
 	"sightglass/internal/safewrite"
 )
@@ -44,45 +39,6 @@ func (f *Finder) apply(e *Edit) error {
 	}
 	if err = f.writeKept(e); err == nil && e.dropsCopies {
 		f.dropCopies(e.Servers)
-	}
-	return err
-}
-
-// RefreshProxy brings the stable copy of the proxy up to date, or puts it back,
-// if any of the servers points at it.
-func (f *Finder) RefreshProxy(servers []*Server) error {
-	for _, s := range servers {
-		if s.proxy == f.Home.Proxy() || len(s.argv) > 0 && s.argv[0] == f.Home.Proxy() {
-			return f.InstallProxy()
-		}
-	}
-	return nil
-}
-
-// InstallProxy makes the stable copy. It replaces one by a rename, since servers may be running on it.
-func (f *Finder) InstallProxy() error {
-	binary, err := os.ReadFile(f.Proxy)
-	if err != nil {
-		return err
-	}
-	stable := f.Home.Proxy()
-	if have, err := os.ReadFile(stable); err == nil && bytes.Equal(have, binary) {
-		return os.Chmod(stable, 0o700)
-	}
-	if runtime.GOOS != "windows" {
-		return safewrite.Create(stable, binary, 0o700)
-	}
-	// Windows lets a running program be renamed, but not replaced or deleted.
-	entries, _ := os.ReadDir(filepath.Dir(stable))
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".old" {
-			os.Remove(filepath.Join(filepath.Dir(stable), entry.Name()))
-		}
-	}
-	aside := fmt.Sprintf("%s.%d.old", stable, time.Now().UnixNano())
-	_ = os.Rename(stable, aside)
-	if err = safewrite.Create(stable, binary, 0o700); err != nil {
-		_ = os.Rename(aside, stable)
 	}
 	return err
 }

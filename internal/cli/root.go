@@ -78,7 +78,7 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 		Use:     "sightglass",
 		Short:   "See what passes between an AI client and its MCP servers",
 		Example: "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
-		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true, PersistentPreRun: in.upgradeProxy,
 	}
 	root.SetVersionTemplate("sightglass {{.Version}}\n")
 	convert.RedactWith(in.redactionRules) // any command can open another tool's file
