@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"proxy", "internal/bridge", "internal/record"},
 	{
 		"internal/trace", "internal/jsonrpc", "internal/sse", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
-		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/splice", "internal/tomledit", "internal/yamledit", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/junit", "internal/snapshot", "internal/convert", "internal/yamljson", "internal/transcript", "internal/schema", "internal/version",
+		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/splice", "internal/tomledit", "internal/yamledit", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/lazy", "internal/wait", "internal/junit", "internal/snapshot", "internal/convert", "internal/yamljson", "internal/transcript", "internal/schema", "internal/version",
 	},
 }
 

@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/bridge"
 	"sightglass/internal/redact"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 // The defaults of [Hosted].
@@ -73,9 +74,7 @@ func (s Stdio) host(in io.Reader, out io.WriteCloser, stop <-chan struct{}) stri
 	signals := make(chan os.Signal, 1)
 	go func() {
 		<-stop
-		select {
-		case <-r.Done():
-		case <-time.After(eofPatience):
+		if !wait.For(r.Done(), eofPatience) {
 			signals <- syscall.SIGTERM
 		}
 	}()

@@ -15,6 +15,7 @@ import (
 
 	"sightglass/internal/proctree"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 // headerPatience is how long a caller gets to send a request's headers. Bodies and replies have no limit.
@@ -108,10 +109,7 @@ func (l *listener) serve(path string, handler http.Handler, warn func(string)) t
 		handling.Lock() // and never unlocked, so that no handler starts later
 		close(idle)
 	}()
-	select {
-	case <-idle:
-	case <-time.After(lastOutput):
-	}
+	wait.For(idle, lastOutput)
 	return ending
 }
 

@@ -9,6 +9,7 @@ import (
 	"sightglass/internal/proctree"
 	"sightglass/internal/record"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -138,9 +139,7 @@ func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 // client which sees it close finds the trace complete.
 func (r *relay) passOnEOF() {
 	go func() {
-		select {
-		case <-r.Done():
-		case <-time.After(idleLimit):
+		if !wait.For(r.Done(), idleLimit) {
 			<-r.toClient.finish().done
 			r.out.Close()
 		}

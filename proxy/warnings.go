@@ -3,7 +3,8 @@ package proxy
 import (
 	"fmt"
 	"io"
-	"time"
+
+	"sightglass/internal/wait"
 )
 
 // warnings writes the proxy's own lines to stderr without ever making the
@@ -34,8 +35,5 @@ func (w *warnings) add(line string) {
 // wait gives the lines added so far a moment to be written.
 func (w *warnings) wait() {
 	w.add("")
-	select {
-	case <-w.done:
-	case <-time.After(idleLimit):
-	}
+	wait.For(w.done, idleLimit)
 }

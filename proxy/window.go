@@ -2,17 +2,17 @@ package proxy
 
 import (
 	"os"
-	"time"
 
 	"sightglass/internal/home"
 	"sightglass/internal/launch"
 	"sightglass/internal/opener"
 	"sightglass/internal/settings"
+	"sightglass/internal/wait"
 )
 
 // openWindow opens the window, beside the traffic, if the settings ask for it.
 // Wait gives that a moment, so that a server which fails at once is shown too.
-func (s Stdio) openWindow() (wait func()) {
+func (s Stdio) openWindow() (finish func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -33,9 +33,6 @@ func (s Stdio) openWindow() (wait func()) {
 		}
 	}()
 	return func() {
-		select {
-		case <-done:
-		case <-time.After(lastOutput / 2):
-		}
+		wait.For(done, lastOutput/2)
 	}
 }

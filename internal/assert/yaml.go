@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/jsonedit"
+	"sightglass/internal/lazy"
 )
 
 // Limits on a file once its aliases are expanded.
@@ -138,10 +137,8 @@ func pairUp(n *node, y *yaml.Node) (*node, error) {
 
 // Patterns are compiled on first use, since every proxy start loads this package.
 var (
-	decimalPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
-	})
-	wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./-]*$`) })
+	decimalPattern = lazy.Regexp(`^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?$`)
+	wordPattern    = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_./-]*$`)
 )
 
 // scalar leaves dates as text, as they are in JSON.

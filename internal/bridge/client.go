@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -172,10 +173,7 @@ func (v *conversation) post(p *parcel, l *link) {
 		defer close(taken)
 		v.send(p, l)
 	}()
-	select {
-	case <-taken:
-	case <-time.After(orderPatience):
-	}
+	wait.For(taken, orderPatience)
 }
 
 // cancel passes a cancellation on: as a notification, or from 2026-07-28 by closing the request's stream.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sightglass/internal/sse"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -54,12 +55,7 @@ func (s *stream) fresh(e sse.Event) bool {
 
 // pause waits before the next connection, longer after each failure. It reports false if ctx ends first.
 func (s *stream) pause(ctx context.Context, failures int) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(max(s.retry, min(cmp.Or(s.retry, firstPause)<<min(failures, 16), longestPause))):
-		return true
-	}
+	return wait.Sleep(ctx, max(s.retry, min(cmp.Or(s.retry, firstPause)<<min(failures, 16), longestPause)))
 }
 
 // get opens or resumes a stream, and delivers it to its end. Opened is called if the server gives one.
@@ -159,10 +155,7 @@ func (v *conversation) listen(l *link) {
 			}
 		}
 	}()
-	select {
-	case <-tried:
-	case <-time.After(listenPatience):
-	}
+	wait.For(tried, listenPatience)
 }
 
 // openOlder opens the one stream of HTTP+SSE. It returns neither a link nor a failure if the server has no such stream.

@@ -11,6 +11,7 @@ import (
 	"sightglass/internal/demo"
 	"sightglass/internal/library"
 	"sightglass/internal/timeline"
+	"sightglass/internal/wait"
 )
 
 func demoCommand(in *invocation) *cobra.Command {
@@ -54,7 +55,7 @@ func (in *invocation) demo(ctx context.Context) error {
 	}
 	f := (&listing{invocation: in, mode: timeline.Calls, slow: in.viewerSettings().Slow, emit: list.add, settledOnly: true}).follower(t)
 	for stopping := false; err == nil && !f.Finished() && !stopping; {
-		stopping = !pause(running)
+		stopping = !wait.Sleep(running, followTick)
 		err = cmp.Or(f.advance(), in.out.flush())
 	}
 	if err := cmp.Or(err, <-ended); err != nil {

@@ -9,6 +9,7 @@ import (
 	"sightglass/internal/library"
 	"sightglass/internal/session"
 	"sightglass/internal/timeline"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -18,15 +19,6 @@ const (
 	// scanTick is how often the folder is listed, for a new session.
 	scanTick = 250 * time.Millisecond
 )
-
-func pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(followTick):
-		return true
-	}
-}
 
 // A follower prints one session as it grows: each call when its outcome is known,
 // and before that once, if it has been pending for long enough to be slow.
@@ -125,7 +117,7 @@ func (f *follower) consider(index int) {
 // awaitSession returns the oldest session that is wanted, once there is one. It
 // returns nil if ctx ends first.
 func awaitSession(ctx context.Context, l *library.Library, wanted func(library.Summary) bool) (*library.Summary, error) {
-	for stopping := false; ; stopping = !pause(ctx) {
+	for stopping := false; ; stopping = !wait.Sleep(ctx, followTick) {
 		if err := l.Scan(); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"sightglass/internal/wait"
 )
 
 // A progress is a line on a terminal's stderr, shown once work has taken a second.
@@ -25,12 +27,7 @@ func (in *invocation) startProgress(label string) *progress {
 
 func (p *progress) run(done <-chan struct{}) {
 	began := time.Now()
-	for wait := time.Second; ; wait = time.Second / 4 {
-		select {
-		case <-done:
-			return
-		case <-time.After(wait):
-		}
+	for pause := time.Second; !wait.For(done, pause); pause = time.Second / 4 {
 		p.mu.Lock()
 		if p.done != nil {
 			text := []rune(fmt.Sprintf("%s (%.0fs)", visible(p.label), time.Since(began).Seconds()))

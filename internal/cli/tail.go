@@ -15,6 +15,7 @@ import (
 	"sightglass/internal/session"
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 func tailCommand(in *invocation) *cobra.Command {
@@ -95,7 +96,7 @@ func (t *tailer) run(ctx context.Context, ref string) (err error) {
 		return err
 	}
 	var scanned time.Time
-	for stopping := false; ; stopping = !pause(ctx) {
+	for stopping := false; ; stopping = !wait.Sleep(ctx, followTick) {
 		if err := t.advance(); err != nil {
 			return err
 		}
@@ -125,10 +126,8 @@ func (t *tailer) begin(ctx context.Context, ref string) error {
 		} else if !waited {
 			t.note("Waiting for a session of %s. Ctrl+C stops.", ref)
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, scanTick) {
 			return nil
-		case <-time.After(scanTick):
 		}
 	}
 }

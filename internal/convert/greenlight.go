@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/trace"
 )
 
@@ -26,7 +25,7 @@ var greenlight = format{
 }
 
 // greenlightName finds the server's name, which only the file's name holds.
-var greenlightName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+)-\d{9,}-[0-9a-f]{6}\b`) })
+var greenlightName = lazy.Regexp(`^(.+)-\d{9,}-[0-9a-f]{6}\b`)
 
 // greenlightRaw is how many characters it keeps of a line that is no JSON object.
 const greenlightRaw = 500

@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/redact"
 	"sightglass/internal/trace"
 	"sightglass/internal/yamljson"
@@ -39,7 +40,7 @@ var vcrMarks = sync.OnceValue(func() [3]*regexp.Regexp {
 
 // unknownValue matches what a golden file has for a value that varies. In a result it is
 // taken as redacted, so that a comparison with a real session passes over it.
-var unknownValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"NORM_(?:TIMESTAMP|UUID_\d+|ID_\d+)"`) })
+var unknownValue = lazy.Regexp(`"NORM_(?:TIMESTAMP|UUID_\d+|ID_\d+)"`)
 
 // isVCR does not ask for both keys, since the second may lie far into the file.
 func isVCR(head string) bool {

@@ -4,22 +4,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/lazy"
 	"sightglass/internal/redact"
 	"sightglass/internal/trace"
 )
 
 // foreignMarker matches what the other tools put where they took something out.
-var foreignMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<REDACTED(_[\w-]+)?>|\[redacted\]|<PATH>|<\d+ chars, base64-like>`)
-})
+var foreignMarker = lazy.Regexp(`<REDACTED(_[\w-]+)?>|\[redacted\]|<PATH>|<\d+ chars, base64-like>`)
 
-var markedMember = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([{,]\s*"([\w.-]+)"\s*:\s*)"` + regexp.QuoteMeta(redact.Marker) + `"`)
-})
+var markedMember = lazy.Regexp(`([{,]\s*"([\w.-]+)"\s*:\s*)"` + regexp.QuoteMeta(redact.Marker) + `"`)
 
 // adoptPlaceholders turns another tool's redactions into ours, which rules, mocks and replays know to be no real value.
 func adoptPlaceholders(r *trace.Record) {

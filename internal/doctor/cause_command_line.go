@@ -6,6 +6,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var commandLine = cause{
@@ -62,9 +63,9 @@ func shellLine(x *exam) *Problem {
 		try(repair{step: "Give the line to " + shell + " -c.", edit: func(e *configfinder.Entry) { e.Argv = []string{shell, "-c", line} }})
 }
 
-var plainWord = pattern(`^[\w@%+=:,./~-]+$`)
+var plainWord = lazy.Regexp(`^[\w@%+=:,./~-]+$`)
 
-var assignment = pattern(`^[A-Za-z_]\w*=`)
+var assignment = lazy.Regexp(`^[A-Za-z_]\w*=`)
 
 func splitCommand(x *exam, words []string) repair {
 	folder := ""
@@ -120,4 +121,4 @@ func gluedArguments(x *exam) *Problem {
 }
 
 // codeFlag comes before a line that a shell splits for itself.
-var codeFlag = pattern(`(?i)^(-\w*c|/c|-command|-S)$`)
+var codeFlag = lazy.Regexp(`(?i)^(-\w*c|/c|-command|-S)$`)

@@ -3,6 +3,8 @@ package doctor
 import (
 	"slices"
 	"strings"
+
+	"sightglass/internal/lazy"
 )
 
 var containerStdin = cause{
@@ -32,7 +34,7 @@ func (x *exam) mendContainer(step string) repair {
 	})
 }
 
-var containerEngines = pattern(`(?i)(^|[/\\])(docker|podman|nerdctl|finch)(\.exe)?$`)
+var containerEngines = lazy.Regexp(`(?i)(^|[/\\])(docker|podman|nerdctl|finch)(\.exe)?$`)
 
 // switches are the long flags of run and exec that take no value.
 var switches = []string{
@@ -105,4 +107,4 @@ var containerEngine = cause{
 	},
 }
 
-var engineDown = pattern(`(?i)connect to (?:the docker (?:daemon|API)|podman)|error during connect`)
+var engineDown = lazy.Regexp(`(?i)connect to (?:the docker (?:daemon|API)|podman)|error during connect`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/lazy"
 )
 
 var entryType = cause{
@@ -45,7 +46,7 @@ var entryType = cause{
 	},
 }
 
-var servesHTTP = pattern(`(?i)(?:running|listening|serving) (?:on|at):? (https?://\S+|port \d+)`)
+var servesHTTP = lazy.Regexp(`(?i)(?:running|listening|serving) (?:on|at):? (https?://\S+|port \d+)`)
 
 var invalidEntry = cause{
 	ID: "invalid-entry", Title: "The entry is not in the form that clients read",

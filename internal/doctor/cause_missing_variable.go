@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/lazy"
 	"sightglass/internal/phrase"
 )
 
@@ -95,9 +96,9 @@ func head(path string) string {
 }
 
 var (
-	wantsVariable = pattern(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
-	onlyWarns     = pattern(`(?i)^\W*(\d\S*\W+){0,2}(warn|info|debug|note)|using (the )?default|defaulting|falling back|optional|skipping`)
-	namesVariable = pattern(`(?i)env(ironment)? var|KeyError|unbound variable|parameter (null or )?not set`)
-	variableName  = pattern(`\b[A-Z][A-Z0-9_]{2,}\b`)
-	notVariable   = pattern(`^(ERR_\w+|MODULE_NOT_FOUND|ERROR|ERR|FATAL|WARN|WARNING|INFO|DEBUG|CRITICAL|MCP|API|URL|JSON|HTTP|ENOENT)$`)
+	wantsVariable = lazy.Regexp(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
+	onlyWarns     = lazy.Regexp(`(?i)^\W*(\d\S*\W+){0,2}(warn|info|debug|note)|using (the )?default|defaulting|falling back|optional|skipping`)
+	namesVariable = lazy.Regexp(`(?i)env(ironment)? var|KeyError|unbound variable|parameter (null or )?not set`)
+	variableName  = lazy.Regexp(`\b[A-Z][A-Z0-9_]{2,}\b`)
+	notVariable   = lazy.Regexp(`^(ERR_\w+|MODULE_NOT_FOUND|ERROR|ERR|FATAL|WARN|WARNING|INFO|DEBUG|CRITICAL|MCP|API|URL|JSON|HTTP|ENOENT)$`)
 )

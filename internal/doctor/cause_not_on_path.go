@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var notOnPath = cause{
@@ -72,7 +73,7 @@ func (x *exam) looksElsewhere() string {
 	return x.client + " does not look there."
 }
 
-var innerMissing = pattern(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|spawn(?:Sync)? ([\w.+-]+) ENOENT|env: ['‘]?([\w.+-]+)['’]?: No such file|'([\w.+-]+)' is not recognized`)
+var innerMissing = lazy.Regexp(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|spawn(?:Sync)? ([\w.+-]+) ENOENT|env: ['‘]?([\w.+-]+)['’]?: No such file|'([\w.+-]+)' is not recognized`)
 
 // innerCommand returns a program that the server itself could not find, or "".
 func (x *exam) innerCommand() string {

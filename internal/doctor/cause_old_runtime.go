@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var oldRuntime = cause{
@@ -45,7 +46,7 @@ var oldRuntime = cause{
 	},
 }
 
-var tooOld = pattern(`SyntaxError|ReferenceError: \w+ is not defined|is not a function|Cannot find module 'node:|ERR_UNKNOWN_BUILTIN_MODULE|ERR_REQUIRE_ESM|EBADENGINE|bad option|` +
+var tooOld = lazy.Regexp(`SyntaxError|ReferenceError: \w+ is not defined|is not a function|Cannot find module 'node:|ERR_UNKNOWN_BUILTIN_MODULE|ERR_REQUIRE_ESM|EBADENGINE|bad option|` +
 	`unsupported operand type\(s\) for \||cannot import name '\w+' from '(typing|enum|datetime)'|No module named 'tomllib'|(?i:(requires?|needs?|unsupported|known not to run on).{0,20}(node|python)|(node|python).{0,30}(required|or (newer|later|higher)|too old))`)
 
 // release keeps the part of a version that adds syntax: 22 of Node, and 3.12 of Python.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"sightglass/internal/lazy"
 	"sightglass/internal/phrase"
 )
 
@@ -46,10 +47,10 @@ func (x *exam) damagedNpxFolder() string {
 }
 
 var (
-	npxFolder = pattern(`(?m)(?:^|[\s'"(]|file://)((?:[A-Za-z]:[\\/]|/)[^\n'"]*?[\\/]_npx[\\/][0-9a-f]{8,})`)
+	npxFolder = lazy.Regexp(`(?m)(?:^|[\s'"(]|file://)((?:[A-Za-z]:[\\/]|/)[^\n'"]*?[\\/]_npx[\\/][0-9a-f]{8,})`)
 	// Any error's stack runs through _npx, so a missing file counts only if it is in there itself.
-	damaged = pattern(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|EJSONPARSE|ERR_INVALID_PACKAGE_CONFIG|Unexpected end of input|ENOENT.*_npx|_npx.*Permission denied`)
-	uvCache = pattern(`(?i)failed to (?:read|deserialize|parse).{0,40}cache`)
+	damaged = lazy.Regexp(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|EJSONPARSE|ERR_INVALID_PACKAGE_CONFIG|Unexpected end of input|ENOENT.*_npx|_npx.*Permission denied`)
+	uvCache = lazy.Regexp(`(?i)failed to (?:read|deserialize|parse).{0,40}cache`)
 )
 
 var noSuchPackage = cause{
@@ -71,8 +72,8 @@ var noSuchPackage = cause{
 }
 
 var (
-	unknownPackage = pattern(`(?i)npm (?:error|ERR!) (?:code E404|code ETARGET|could not determine executable)|not found in the package registry|pull access denied`)
-	unreachable    = pattern(`npm (?:error|ERR!) code (ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENETUNREACH|\w*CERT\w*)|(Failed to fetch)`)
+	unknownPackage = lazy.Regexp(`(?i)npm (?:error|ERR!) (?:code E404|code ETARGET|could not determine executable)|not found in the package registry|pull access denied`)
+	unreachable    = lazy.Regexp(`npm (?:error|ERR!) code (ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENETUNREACH|\w*CERT\w*)|(Failed to fetch)`)
 )
 
 // installs reports whether the command downloads its server when it lacks it.
@@ -80,7 +81,7 @@ func (x *exam) installs() bool {
 	return slices.ContainsFunc(x.argv, func(word string) bool { return installer().MatchString(word) })
 }
 
-var installer = pattern(`(^|[/\\])(npx|npx-cli\.js|npm|pnpx|pnpm|yarn|bunx|uvx|uv|pipx|docker|podman|deno)(\.cmd|\.exe)?$`)
+var installer = lazy.Regexp(`(^|[/\\])(npx|npx-cli\.js|npm|pnpx|pnpm|yarn|bunx|uvx|uv|pipx|docker|podman|deno)(\.cmd|\.exe)?$`)
 
 // longestInstall is how long a first download may take when no client is waiting.
 const longestInstall = 10 * time.Minute
@@ -132,4 +133,4 @@ var slowStart = cause{
 	},
 }
 
-var downloading = pattern(`(?i)will be installed|download|installing|pulling|fetching|resolving dep|Unable to find image|npm warn deprecated`)
+var downloading = lazy.Regexp(`(?i)will be installed|download|installing|pulling|fetching|resolving dep|Unable to find image|npm warn deprecated`)

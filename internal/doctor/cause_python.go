@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var pythonEnvironment = cause{
@@ -67,8 +68,8 @@ func (x *exam) usePython(pythons []string) []repair {
 }
 
 var (
-	missingModule = pattern(`No module named '?([\w.]+)'?`)
-	uvFailed      = pattern("Failed to spawn|No `pyproject.toml` found")
+	missingModule = lazy.Regexp(`No module named '?([\w.]+)'?`)
+	uvFailed      = lazy.Regexp("Failed to spawn|No `pyproject.toml` found")
 )
 
 // pythonFolders are where the project may be, nearest first.

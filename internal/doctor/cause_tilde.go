@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/lazy"
 )
 
 var tilde = cause{
@@ -50,6 +51,6 @@ var tilde = cause{
 }
 
 // tildePath also finds a path after a flag, in a list, and in a container's mount.
-var tildePath = pattern(`(^|^-[\w-]+=)~$|(^|[=:,;])~[/\\][^:,;]*`)
+var tildePath = lazy.Regexp(`(^|^-[\w-]+=)~$|(^|[=:,;])~[/\\][^:,;]*`)
 
-var notFound = pattern(`(?i)no such file|not found|ENOENT|does not exist|cannot find|can't open|cannot open|not a directory`)
+var notFound = lazy.Regexp(`(?i)no such file|not found|ENOENT|does not exist|cannot find|can't open|cannot open|not a directory`)

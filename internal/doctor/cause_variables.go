@@ -9,6 +9,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var unexpandedVariable = cause{
@@ -47,7 +48,7 @@ var unexpandedVariable = cause{
 	},
 }
 
-var placeholder = pattern(`\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
+var placeholder = lazy.Regexp(`\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
 
 // leftover returns a placeholder that the client would not have replaced either, or "".
 func (x *exam) leftover(text string) string {
@@ -65,7 +66,7 @@ func variableIn(placeholder string) string {
 }
 
 // templateFlag comes with placeholders that are the server's own.
-var templateFlag = pattern(`(?i)templ|format|pattern|prompt|^-[ce]\b|--eval`)
+var templateFlag = lazy.Regexp(`(?i)templ|format|pattern|prompt|^-[ce]\b|--eval`)
 
 // folderVariables are known to hold no secret, so their values may be written out.
 var folderVariables = []string{

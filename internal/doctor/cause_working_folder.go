@@ -7,6 +7,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 var workingFolder = cause{
@@ -50,7 +51,7 @@ var workingFolder = cause{
 	},
 }
 
-var fileName = pattern(`[\w./\\-]*\.\w+`)
+var fileName = lazy.Regexp(`[\w./\\-]*\.\w+`)
 
 func (x *exam) isScript(path string) bool { return slices.Contains(x.argv, path) || path == x.program }
 
@@ -109,4 +110,4 @@ var missingFile = cause{
 	},
 }
 
-var missingPackage = pattern(`Cannot find (?:module|package) '([@\w][\w@./-]*)'`)
+var missingPackage = lazy.Regexp(`Cannot find (?:module|package) '([@\w][\w@./-]*)'`)

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sightglass/configfinder"
+	"sightglass/internal/lazy"
 )
 
 // A cause is one reason why servers do not start. The manual's page is generated from them.
@@ -94,7 +94,7 @@ func (x *exam) unknown(others []Problem) Problem {
 	return p
 }
 
-var errorLine = pattern(`^[\w.]*(Error|Exception)\b|^(?i:error|fatal|panic)\b`)
+var errorLine = lazy.Regexp(`^[\w.]*(Error|Exception)\b|^(?i:error|fatal|panic)\b`)
 
 func (x *exam) reportable(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.hunch })
@@ -132,11 +132,6 @@ func (p *Problem) unless(evidence bool) *Problem {
 func (p *Problem) shownBy(evidence string, otherwise *Problem) *Problem {
 	p.evidence, p.otherwise = evidence, otherwise
 	return p
-}
-
-// pattern compiles on first use, since every proxy links this package.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // said returns the first group that the pattern catches in a failed launch's

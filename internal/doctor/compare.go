@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 	"sightglass/internal/trace"
 )
 
@@ -25,7 +26,7 @@ type Value struct {
 }
 
 // shellOwn matches the variables that only matter to a shell or a terminal.
-var shellOwn = pattern(`^(_|PWD|OLDPWD|SHLVL|PS\d|HIST.*|LS_?COLORS|COLORTERM|TERM.*|LESS.*|PAGER|EDITOR|VISUAL|MAIL|LINES|COLUMNS|TMUX.*|ZSH.*|BASH.*|VTE_.*|WINDOWID|MOTD_SHOWN|__.*)$`)
+var shellOwn = lazy.Regexp(`^(_|PWD|OLDPWD|SHLVL|PS\d|HIST.*|LS_?COLORS|COLORTERM|TERM.*|LESS.*|PAGER|EDITOR|VISUAL|MAIL|LINES|COLUMNS|TMUX.*|ZSH.*|BASH.*|VTE_.*|WINDOWID|MOTD_SHOWN|__.*)$`)
 
 // Compare sets a recorded launch beside the one that the user's terminal would
 // make now. A trace may come from anyone, so of the programs that it names, only

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 	"sightglass/internal/redact"
 )
 
@@ -230,7 +231,7 @@ func (x *exam) lastStderr() []string {
 	return lines[max(len(lines)-most, 0):]
 }
 
-var stackFrame = pattern(`^\s+at \S`)
+var stackFrame = lazy.Regexp(`^\s+at \S`)
 
 // name returns the program's name, without folder or extension.
 func (x *exam) name() string { return launch.Name(x.argv[0]) }

@@ -11,7 +11,9 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 	"sightglass/internal/proctree"
+	"sightglass/internal/wait"
 )
 
 // This file has what the causes that concern a program have in common.
@@ -139,9 +141,9 @@ func (x *exam) rescuing(program string, isCommand bool) func(*configfinder.Entry
 }
 
 var (
-	nodeName   = pattern(`^node(js)?$`)
-	pythonName = pattern(`^(python[\d.]*w?|py)$`)
-	version    = pattern(`\d+\.\d+(\.\d+)?`)
+	nodeName   = lazy.Regexp(`^node(js)?$`)
+	pythonName = lazy.Regexp(`^(python[\d.]*w?|py)$`)
+	version    = lazy.Regexp(`\d+\.\d+(\.\d+)?`)
 )
 
 // runtimeTitle returns "Node" or "Python", or "" for any other program.
@@ -192,7 +194,7 @@ func (d *Doctor) versionOf(program string, mayRun bool) string {
 	}
 	defer pipes.Close()
 	pipes.Stdin.Close()
-	await(tree.Done(), 3*time.Second)
+	wait.For(tree.Done(), 3*time.Second)
 	tree.Kill()
 	// Python 2 prints it on stderr.
 	out, _ := io.ReadAll(io.LimitReader(io.MultiReader(pipes.Stdout, pipes.Stderr), 200))

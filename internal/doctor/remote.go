@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/auth"
 	"sightglass/internal/bridge"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 	"sightglass/internal/mcpclient"
 	"sightglass/internal/phrase"
 	"sightglass/internal/redact"
@@ -62,7 +63,7 @@ func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System
 	return o, system
 }
 
-var anyPlaceholder = pattern(`\$\{\{?[^{}]+\}\}?|\{(?:env|file):[^{}]+\}|(?:^|[ =])\$[A-Z][A-Z_]{2,}$|<[A-Za-z_ -]+>|\bYOUR_[A-Z_]+`)
+var anyPlaceholder = lazy.Regexp(`\$\{\{?[^{}]+\}\}?|\{(?:env|file):[^{}]+\}|(?:^|[ =])\$[A-Z][A-Z_]{2,}$|<[A-Za-z_ -]+>|\bYOUR_[A-Z_]+`)
 
 // prepare makes no connection.
 func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {

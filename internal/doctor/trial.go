@@ -17,11 +17,13 @@ import (
 
 	"sightglass/internal/jsonrpc"
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 	"sightglass/internal/mcpclient"
 	"sightglass/internal/phrase"
 	"sightglass/internal/proctree"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -73,7 +75,7 @@ func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
 	go func() {
 		// A child may hold stdout open after the server itself has gone.
 		<-tree.Done()
-		await(client.Closed(), settleTime)
+		wait.For(client.Closed(), settleTime)
 		cancel()
 	}()
 	o := new(outcome)
@@ -85,16 +87,16 @@ func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
 		o.ending = "It " + x.redactor.String(err.Error()) + "."
 	case o.timedOut:
 		o.ending = "It was still running, and had not answered, after " + phrase.Duration(limit) + "."
-	case await(tree.Done(), settleTime):
+	case wait.For(tree.Done(), settleTime):
 		o.ending = "It " + endingOf(tree.Wait()).String() + " before it answered."
 	default:
 		o.ending = "It closed its stdout without answering."
 	}
 	o.stray = stray.all() // what it prints as it shuts down harms nobody
 	pipes.Stdin.Close()
-	await(tree.Done(), settleTime/2)
+	wait.For(tree.Done(), settleTime/2)
 	tree.End()
-	await(logged, settleTime)
+	wait.For(logged, settleTime)
 	o.stderr = stderr.all()
 	return o
 }
@@ -172,15 +174,6 @@ func endingOf(exit proctree.Exit) *trace.Ending {
 	return &trace.Ending{ExitCode: &exit.Code}
 }
 
-func await(done <-chan struct{}, limit time.Duration) bool {
-	select {
-	case <-done:
-		return true
-	case <-time.After(limit):
-		return false
-	}
-}
-
 func openSession(path string) (*session.Stream, error) { return session.Open(path, session.Observer{}) }
 
 // recordedFailure returns the server's last real launch as an outcome, if it
@@ -209,7 +202,7 @@ func (d *Doctor) recordedFailure(x *exam) *outcome {
 	return &outcome{ending: "It " + s.Ending.String() + ".", stderr: stderr.all(), stray: stray.all()}
 }
 
-var colours = pattern(`\x1b\[[0-9;]*m`)
+var colours = lazy.Regexp(`\x1b\[[0-9;]*m`)
 
 // lines keeps the start and the end of a stream, without its colours.
 type lines struct {

@@ -18,6 +18,7 @@ import (
 	"sightglass/internal/phrase"
 	"sightglass/internal/redact"
 	"sightglass/internal/timeline"
+	"sightglass/internal/wait"
 )
 
 const (
@@ -119,13 +120,11 @@ func (c *Collector) post(ctx context.Context, body []byte) error {
 		if busy := status == http.StatusTooManyRequests || status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout; !busy || try == tries {
 			return c.refusal(response, string(reply))
 		}
-		wait := time.Duration(try) * 500 * time.Millisecond
+		pause := time.Duration(try) * 500 * time.Millisecond
 		if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-			wait = time.Duration(min(seconds, 30)) * time.Second
+			pause = time.Duration(min(seconds, 30)) * time.Second
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, pause) {
 			return ctx.Err()
 		}
 	}

@@ -2,12 +2,11 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/phrase"
 	"sightglass/internal/readable"
 )
@@ -18,7 +17,7 @@ const (
 	cutBase64  = 48
 )
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
+var colours = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // shown prepares a server's text for a person to read, in about limit bytes at most.
 func shown(text string, limit int) string { return clip(printable(withoutBase64(text)), limit) }

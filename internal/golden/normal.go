@@ -2,16 +2,15 @@ package golden
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/diff"
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/record"
 	"sightglass/internal/redact"
 	"sightglass/internal/replay"
@@ -28,9 +27,7 @@ type normaliser struct {
 	written  map[string]bool   // the times among them that a result has had
 }
 
-var homeFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:/home/[^/]+|/Users/[^/]+|[A-Za-z]:\\Users\\[^\\]+)`)
-})
+var homeFolder = lazy.Regexp(`^(?:/home/[^/]+|/Users/[^/]+|[A-Za-z]:\\Users\\[^\\]+)`)
 
 func (r Rules) normaliser(s *replay.Script, secrets []string) *normaliser {
 	// The session may come from another user's home.

@@ -3,12 +3,11 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/lazy"
 	"sightglass/internal/schema"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -150,7 +149,7 @@ var toolHeaderInvalid = Rule{
 	},
 }
 
-var httpToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$") })
+var httpToken = lazy.Regexp("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 
 func headerKeywordFlaw(n *schema.Node, name string, taken map[string]bool) string {
 	top := n

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
-	"sync"
 
 	"sightglass/internal/diff"
 	"sightglass/internal/home"
+	"sightglass/internal/lazy"
 	"sightglass/internal/redact"
 )
 
@@ -29,10 +29,8 @@ const (
 )
 
 var (
-	samples  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(sampleShapes) })
-	unknowns = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + sampleShapes)
-	})
+	samples  = lazy.Regexp(sampleShapes)
+	unknowns = lazy.Regexp(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + sampleShapes)
 )
 
 // givenNoise holds the samples that a snapshot's results have had so far. A client

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/wait"
 )
 
 // afterProgress parts an answer from the progress before it. The TypeScript SDK drops
@@ -75,10 +76,7 @@ func (c *conn) play(ctx context.Context, p *play) {
 func (c *conn) wait(ctx context.Context, p *play, delay time.Duration) bool {
 	if c.Timing {
 		p.due = p.due.Add(delay)
-		select {
-		case <-time.After(time.Until(p.due)):
-		case <-ctx.Done():
-		}
+		wait.Sleep(ctx, time.Until(p.due))
 	}
 	return ctx.Err() == nil
 }

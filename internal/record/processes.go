@@ -7,6 +7,7 @@ import (
 	"sightglass/internal/proctree"
 	"sightglass/internal/trace"
 	"sightglass/internal/version"
+	"sightglass/internal/wait"
 )
 
 // identify notes what tells the proxy, its parent and the server from later
@@ -33,10 +34,8 @@ func (r *Recorder) awaitOrphaning(id trace.Recorder) {
 		return
 	}
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		select {
-		case <-r.done:
+		if wait.For(r.done, pause) {
 			return
-		case <-time.After(pause):
 		}
 		if !parent.Alive() {
 			r.queue.put(orphaned, nil, false)

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"sightglass/internal/wait"
 )
 
 const (
@@ -145,10 +147,7 @@ func (q *queue) waitForRoom() {
 	}
 	room := q.room
 	q.mu.Unlock()
-	select {
-	case <-room:
-	case <-time.After(patience / 5):
-	}
+	wait.For(room, patience/5)
 	q.mu.Lock()
 	if q.stalledFor(patience) {
 		q.slow.Store(true)

@@ -16,6 +16,7 @@ import (
 	"sightglass/internal/redact"
 	"sightglass/internal/session"
 	"sightglass/internal/snapshot"
+	"sightglass/internal/wait"
 )
 
 // mostRounds bounds the rounds of a call and the pages of a list.
@@ -197,18 +198,10 @@ func (c *call) polls(ctx context.Context, m jsonrpc.Message) (_ jsonrpc.Message,
 				return m, err
 			}
 		}
-		if err := sleep(ctx, pause); err != nil {
-			return m, err
+		if !wait.Sleep(ctx, pause) {
+			return m, ctx.Err()
 		}
 		m, err = c.aboutTask("tasks/get", "{}").Wait(ctx)
 	}
 	return m, err
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }

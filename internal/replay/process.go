@@ -16,6 +16,7 @@ import (
 	"sightglass/internal/record"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
+	"sightglass/internal/wait"
 )
 
 // An Outcome is how a replay ended.
@@ -75,15 +76,6 @@ func (t Target) start(o Options, secrets []string) (*process, error) {
 	return p, nil
 }
 
-func await(done <-chan struct{}, limit time.Duration) bool {
-	select {
-	case <-done:
-		return true
-	case <-time.After(limit):
-		return false
-	}
-}
-
 // Close ends the server as a client would, and says how it went. Only the first call does the work.
 func (p *Player) Close() Outcome {
 	p.closing.Do(func() { p.outcome = p.close() })
@@ -101,21 +93,21 @@ func (p *Player) close() Outcome {
 
 	// A server that has just died must be seen to have done so before it is asked to stop.
 	if left != "" {
-		await(p.tree.Done(), time.Second)
+		wait.For(p.tree.Done(), time.Second)
 	}
-	await(p.client.Written(), time.Second/2)
+	wait.For(p.client.Written(), time.Second/2)
 	p.pipes.Stdin.Close()
-	if busy := o.Hung || p.abandoned.Load(); busy || !await(p.tree.Done(), time.Second) {
+	if busy := o.Hung || p.abandoned.Load(); busy || !wait.For(p.tree.Done(), time.Second) {
 		p.tree.Terminate()
 		// The proxy goes on for as long as it has records to write.
 		grace := 5 * time.Second
 		if busy {
 			grace = time.Second / 2
 		}
-		await(p.tree.Done(), grace)
+		wait.For(p.tree.Done(), grace)
 	}
 	p.tree.End()
-	await(p.logged, time.Second)
+	wait.For(p.logged, time.Second)
 	p.pipes.Close()
 	<-p.logged
 

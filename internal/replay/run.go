@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightglass/internal/session"
+	"sightglass/internal/wait"
 )
 
 // Run plays a whole script. A call is sent once the answers that came before it in the
@@ -74,7 +75,7 @@ func (p *Player) playAll(ctx context.Context, steps []*Step) error {
 			}
 			return precedes
 		})
-		if p.options.Timing && sleep(ctx, step.at-steps[0].at-time.Since(began)) != nil || ctx.Err() != nil {
+		if p.options.Timing && !wait.Sleep(ctx, step.at-steps[0].at-time.Since(began)) || ctx.Err() != nil {
 			break
 		}
 		if p.options.Progress != nil {

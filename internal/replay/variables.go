@@ -3,17 +3,16 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/diff"
 	"sightglass/internal/home"
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/phrase"
 	"sightglass/internal/redact"
 )
@@ -28,14 +27,10 @@ type Variable struct {
 // Home is the variable for the home folder, which needs no value.
 const Home = "HOME"
 
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	written   = lazily(`\$\$\{|\$\{([A-Za-z_]\w*)\}`)
-	tilde     = lazily(`(^|[\s"'=:(]|://)~($|[/\\])`)
-	wordBreak = lazily(`([a-z\d])([A-Z])|[^A-Za-z\d]+`)
+	written   = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)\}`)
+	tilde     = lazy.Regexp(`(^|[\s"'=:(]|://)~($|[/\\])`)
+	wordBreak = lazy.Regexp(`([a-z\d])([A-Z])|[^A-Za-z\d]+`)
 )
 
 // secretName names the variable for the nth secret under a key. It is never one such as PATH.

@@ -2,11 +2,11 @@ package snapshot
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"sightglass/internal/lazy"
 )
 
 // A placeholder such as <<uuid>> stands for what differs between runs. One with
@@ -41,9 +41,7 @@ func Typed(placeholder string, isNumber bool) string {
 const suffix = `(?: (\d{1,9}))?>>`
 
 // placeholders matches one in JSON, with the quotes of a number at any depth of JSON within text.
-var placeholders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\*"<<(number)` + suffix + `\\*"|<<(time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
-})
+var placeholders = lazy.Regexp(`\\*"<<(number)` + suffix + `\\*"|<<(time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
 
 // Handles returns the placeholders that have a number, by the samples that Trace writes for them.
 func (f *File) Handles() map[string]string {

@@ -8,14 +8,13 @@ import (
 	"io"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/lazy"
 	"sightglass/internal/phrase"
 	"sightglass/internal/trace"
 	"sightglass/internal/yamljson"
@@ -27,9 +26,7 @@ const MaxSize = 256 << 20
 // ErrNotSnapshot means that a file lacks the line that marks a snapshot.
 var ErrNotSnapshot = errors.New("it is not a snapshot, which starts with `sightglass: snapshot`")
 
-var mark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^[\s{]*["']?sightglass["']?\s*:\s*["']?snapshot\b`)
-})
+var mark = lazy.Regexp(`(?im)^[\s{]*["']?sightglass["']?\s*:\s*["']?snapshot\b`)
 
 // Is reports whether a UTF-8 text is meant as a snapshot. It looks only at the start.
 func Is(text []byte) bool { return mark().Match(text[:min(len(text), 64<<10)]) }

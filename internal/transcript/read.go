@@ -4,22 +4,19 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
-	"sync"
 
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/lazy"
 	"sightglass/internal/yamljson"
 )
 
 // pieceSize is about how much is parsed at once. A parsed tree takes some 50 times its text.
 const pieceSize = 2 << 20
 
-var mark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^[\x{FEFF}{]?["']?sightglass["']?\s*:\s*["']?transcript\b`)
-})
+var mark = lazy.Regexp(`(?im)^[\x{FEFF}{]?["']?sightglass["']?\s*:\s*["']?transcript\b`)
 
 // Is reports whether a UTF-8 text is meant as a transcript. It looks only at the start.
 func Is(head []byte) bool { return mark().Match(head[:min(len(head), 64<<10)]) }

@@ -2,11 +2,10 @@ package transfer
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"sightglass/internal/launch"
+	"sightglass/internal/lazy"
 )
 
 // A field is one text of an entry, with the forms that each client replaces in it.
@@ -113,7 +112,7 @@ func (f field) folder(placeholder string, form launch.Syntax, name string) strin
 	return string(filepath.Separator)
 }
 
-var notInNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\W`) })
+var notInNames = lazy.Regexp(`\W`)
 
 // asked turns a value that the source asks for, or keeps in its own store, into a variable.
 func (f field) asked(placeholder string, form launch.Syntax, name string) string {
