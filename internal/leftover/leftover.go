@@ -73,6 +73,7 @@ func End(l Leftover) error {
 type search struct {
 	boot    string
 	table   []proctree.Process
+	args    func(pid int) []string
 	byPID   map[int]proctree.Process
 	byGroup map[int][]proctree.Process
 	taken   map[int]bool // each process is listed once
@@ -81,7 +82,7 @@ type search struct {
 
 func newSearch(table []proctree.Process) *search {
 	s := &search{
-		boot: proctree.Boot(), table: table, taken: map[int]bool{0: true, 1: true, os.Getpid(): true},
+		boot: proctree.Boot(), table: table, args: proctree.Args, taken: map[int]bool{0: true, 1: true, os.Getpid(): true},
 		byPID: map[int]proctree.Process{}, byGroup: map[int][]proctree.Process{},
 	}
 	for _, p := range table {

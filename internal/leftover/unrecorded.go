@@ -2,6 +2,7 @@ package leftover
 
 import (
 	"slices"
+	"strings"
 
 	"sightglass/internal/launch"
 	"sightglass/internal/proctree"
@@ -23,7 +24,7 @@ func (s *search) unrecorded(commands []Command) []Leftover {
 		if len(commands) == 0 || p.Parent != 1 && s.byPID[p.Parent].Name != "systemd" {
 			continue
 		}
-		args := proctree.Args(p.PID)
+		args := s.args(p.PID)
 		if i := slices.IndexFunc(commands, func(c Command) bool { return c.matches(args) }); i >= 0 {
 			found = append(found, Leftover{Server: commands[i].Server, Client: commands[i].Client, processes: []proctree.Process{p}})
 		}
@@ -34,6 +35,12 @@ func (s *search) unrecorded(commands []Command) []Leftover {
 // matches allows for the interpreter that a #! line puts before a script.
 func (c Command) matches(args []string) bool {
 	at := len(args) - len(c.Argv)
-	return len(c.Argv) > 0 && (at == 0 || at == 1) && launch.Name(args[at]) == launch.Name(c.Argv[0]) &&
+	return len(c.Argv) > 0 && (at == 0 || at == 1) && sameProgram(c.Argv[0], args[at]) &&
 		slices.EqualFunc(c.Argv[1:], args[at+1:], func(want, got string) bool { return want == got || want == redact.Marker })
+}
+
+// sameProgram allows for macOS's Python, which starts itself again from inside an app bundle.
+func sameProgram(command, running string) bool {
+	return launch.Name(command) == launch.Name(running) ||
+		strings.HasPrefix(launch.Name(command), "python") && strings.HasSuffix(running, "/Python.app/Contents/MacOS/Python")
 }

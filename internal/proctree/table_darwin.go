@@ -1,8 +1,6 @@
 package proctree
 
 import (
-	"encoding/binary"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,15 +15,11 @@ func boot() string {
 }
 
 // Args returns a process's command line, or nil if that is unknown.
-func Args(pid int) []string {
-	// The count of arguments, the program, padding, the arguments, the environment.
-	raw, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err != nil || len(raw) < 4 {
-		return nil
-	}
-	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
-	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+func Args(pid int) []string { return procArgsOf(pid).args }
+
+func procArgsOf(pid int) procArgs {
+	raw, _ := unix.SysctlRaw("kern.procargs2", pid) // it is refused for another user's process
+	return parseProcArgs(raw)
 }
 
 // Table lists the living processes.

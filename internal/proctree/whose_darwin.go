@@ -2,7 +2,6 @@ package proctree
 
 import (
 	"os"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,12 +13,6 @@ func Whose(pid int) (program, home string, ok bool) {
 	if err != nil || int(info.Eproc.Ucred.Uid) != os.Getuid() {
 		return "", "", false
 	}
-	raw, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err != nil || len(raw) < 4 {
-		return "", "", false
-	}
-	program, _, _ = strings.Cut(string(raw[4:]), "\x00")
-	_, home, _ = strings.Cut(string(raw[4:]), "\x00HOME=")
-	home, _, _ = strings.Cut(home, "\x00")
-	return program, home, true
+	started := procArgsOf(pid)
+	return started.program, started.home(), started.program != ""
 }
