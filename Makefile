@@ -1,10 +1,8 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine lint lint-integrations format generate fuzz bench soak screenshot cross frontend clean
+.PHONY: run build install uninstall package package-macos icons test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine test-packages lint lint-integrations format generate fuzz bench soak screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
-GO_BUILD := go build -trimpath -ldflags '-s -w'
-WINDOW_TAGS := desktop,production,webkit2_41
 BIOME := frontend/node_modules/.bin/biome
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := build/tools/golangci-lint-$(GOLANGCI_VERSION)
@@ -12,11 +10,14 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := build/tools/actionlint-$(ACTIONLINT_VERSION)
 JAEGER_VERSION := v1.75.0
 JAEGER := build/tools/jaeger-$(JAEGER_VERSION)
+NFPM_VERSION := v2.48.0
+NFPM := build/tools/nfpm-$(NFPM_VERSION)
+WINRES_VERSION := v0.3.3
+WINRES := build/tools/go-winres-$(WINRES_VERSION)
 # The system's Python is the one that sees the packages of build/setup.sh.
 PYTHON := /usr/bin/python3
 
 ifeq ($(shell uname -s),Darwin)
-export CGO_LDFLAGS := -framework UniformTypeIdentifiers
 HAS_DISPLAY := yes
 else
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
@@ -34,15 +35,37 @@ build: $(BIN)/sightglass $(BIN)/sightglass-app
 
 # Go knows best whether a binary is up to date, so it is always asked.
 $(BIN)/sightglass: frontend
-	CGO_ENABLED=0 $(GO_BUILD) -o $@ ./cmd/sightglass
+	build/compile.sh sightglass $@
 
 $(BIN)/sightglass-app: frontend
 	build/setup.sh window
-	CGO_ENABLED=1 $(GO_BUILD) -tags $(WINDOW_TAGS) -o $@ .
+	build/compile.sh sightglass-app $@
+
+# PREFIX, DESTDIR and VERSION reach the scripts in the environment, so a path needs no quoting here.
+install: build
+	@build/install.sh
+
+uninstall:
+	@build/install.sh --remove
+
+ifeq ($(shell uname -s),Linux)
+package: build $(NFPM) $(WINRES)
+	build/setup.sh package
+	build/package.sh $(NFPM) $(WINRES)
+else
+package:
+	@echo 'These packages are built on Linux. On a Mac, run `make package-macos`.' >&2; exit 2
+endif
+
+package-macos:
+	@build/macos/package.sh
+
+icons:
+	build/icon/render.sh
 
 frontend: frontend/dist/index.html
 
-frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src frontend/index.html frontend/vite.config.ts)
+frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src frontend/public frontend/index.html frontend/vite.config.ts)
 	cd frontend && npm run --silent build
 
 %/node_modules/.stamp: %/package-lock.json
@@ -97,6 +120,10 @@ $(JAEGER):
 test-wine:
 	tools/wine/run.sh
 
+test-packages: package e2e/node_modules/.stamp
+	for job in tests wine; do build/setup.sh $$job || exit 1; done
+	cd e2e && TASK=packages npx vitest run
+
 lint: lint-integrations $(GOLANGCI) frontend/node_modules/.stamp
 	CGO_ENABLED=0 $(GOLANGCI) run
 	$(BIOME) ci --error-on-warnings
@@ -145,12 +172,20 @@ screenshot: $(BIN)/sightglass e2e/node_modules/.stamp
 	cd e2e && TASK=screenshot npx vitest run
 
 $(GOLANGCI):
-	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	GOBIN="$(CURDIR)/build/tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv build/tools/golangci-lint $@
 
 $(ACTIONLINT):
-	GOBIN=$(CURDIR)/build/tools go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+	GOBIN="$(CURDIR)/build/tools" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 	mv build/tools/actionlint $@
+
+$(NFPM):
+	GOBIN="$(CURDIR)/build/tools" CGO_ENABLED=0 go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
+	mv build/tools/nfpm $@
+
+$(WINRES):
+	GOBIN="$(CURDIR)/build/tools" CGO_ENABLED=0 go install github.com/tc-hib/go-winres@$(WINRES_VERSION)
+	mv build/tools/go-winres $@
 
 clean:
 	rm -rf $(BIN) build/dist frontend/dist/assets frontend/dist/index.html

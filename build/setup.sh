@@ -8,6 +8,8 @@
 #   window   to build the native window
 #   tests    to drive the window and a browser
 #   wine     to run the Windows tests
+#   package  to build the packages
+#   icons    to render the icon
 set -eu
 
 missing=""
@@ -66,6 +68,19 @@ wine)
   need wine command -v wine
   need wine64 test -e /usr/lib/wine/wine64 -o -e /usr/bin/wine64
   need binutils-mingw-w64-x86-64 command -v x86_64-w64-mingw32-ld
+  need xvfb command -v xvfb-run
+  need xauth command -v xauth
+  ;;
+package)
+  need nsis command -v makensis
+  need zip command -v zip
+  need binutils command -v objdump
+  need desktop-file-utils command -v desktop-file-validate
+  ;;
+icons)
+  need librsvg2-bin command -v rsvg-convert
+  need icoutils command -v icotool
+  need icnsutils command -v png2icns
   ;;
 esac
 

@@ -5,6 +5,7 @@ package desktop
 import (
 	"context"
 	"crypto/sha256"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -28,6 +29,11 @@ const (
 	minWidth, minHeight = 900, 560
 	sizeKey             = "window size"
 )
+
+// icon is for Linux. Windows and macOS take theirs from the package.
+//
+//go:embed icon.png
+var icon []byte
 
 // A window is the native window, once it has started.
 type window struct {
@@ -86,7 +92,7 @@ func Run(args []string) error {
 			runtime.OnFileDrop(ctx, func(_, _ int, paths []string) { w.openFiles(paths) })
 		},
 		OnBeforeClose: w.rememberSize,
-		Linux:         &linux.Options{ProgramName: "sightglass", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Linux:         &linux.Options{ProgramName: "sightglass", Icon: icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:           &mac.Options{OnFileOpen: func(path string) { w.openFiles([]string{path}) }}, // Finder passes no arguments
 	})
 }
