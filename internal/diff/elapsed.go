@@ -17,22 +17,21 @@ func isElapsed(key, value string) bool {
 		elapsedKey().MatchString(key) && amount().MatchString(value)
 }
 
-// findElapsed finds the amount in "took 3 s", and in "found in 12 ms". After "in", whole seconds are planned and not measured.
-func findElapsed(spans []noiseSpan, text string) []noiseSpan {
-	for i := 0; i < len(text); i++ {
-		if !isDigit(text[i]) {
-			continue
-		}
-		end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
-		if unit := skip(text, end, func(b byte) bool { return b == ' ' }); strings.IndexByte("msn\xc2", byteAt(text, unit)) >= 0 && measured(text[:i], true) {
-			found := elapsedAmount().FindStringSubmatch(text[i:min(unit+16, len(text))])
-			if found != nil && measured(text[:i], found[1][0] != 's' || strings.Contains(found[0], ".")) {
-				spans = append(spans, noiseSpan{i, i + len(found[0]), "elapsed"})
-			}
-		}
-		i = end
+// elapsedEnd returns the end of the amount at i in "took 3 s" and in "found in 12 ms", or i if it is none.
+// After "in", whole seconds are planned and not measured.
+func elapsedEnd(text string, i int) int {
+	if byteAt(text, i-1) == '.' {
+		return i
 	}
-	return spans
+	end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
+	unit := skip(text, end, func(b byte) bool { return b == ' ' })
+	if b := byteAt(text, unit); (b == 'm' || b == 's' || b == 'n' || b == "µ"[0]) && measured(text[:i], true) {
+		found := elapsedAmount().FindStringSubmatch(text[i:min(unit+16, len(text))])
+		if found != nil && measured(text[:i], found[1][0] != 's' || strings.Contains(found[0], ".")) {
+			return i + len(found[0])
+		}
+	}
+	return i
 }
 
 var promiseWords = wordSet("retry retrying again expires expire resets starts back")

@@ -54,18 +54,13 @@ func Unreadable(word string) bool {
 	return false
 }
 
-// findULIDs finds the ids that take the place of UUIDs where they must sort by time.
-func findULIDs(spans []noiseSpan, text string) []noiseSpan {
-	const length = 26
+const ulidLength = 26
+
+// isULID reports whether the word at i is one of the ids that take the place of UUIDs where they must sort by time.
+func isULID(text string, i int) bool {
 	inWord := func(b byte) bool { return isLetter(b) || isDigit(b) }
-	for i := nextIndex(text, 0, "01"); i >= 0; i = nextIndex(text, i, "01") {
-		start := i
-		i = skip(text, i, inWord)
-		if word := text[start:i]; len(word) == length && !inWord(byteAt(text, start-1)) && isLetter(word[2]) && strings.Trim(word, "0123456789ABCDEFGHJKMNPQRSTVWXYZ") == "" {
-			spans = append(spans, noiseSpan{start, i, "uuid"})
-		}
-	}
-	return spans
+	return strings.HasPrefix(text[i:], "01") && isLetter(byteAt(text, i+2)) && !inWord(byteAt(text, i-1)) && skip(text, i, inWord) == i+ulidLength &&
+		strings.Trim(text[i:i+ulidLength], "0123456789ABCDEFGHJKMNPQRSTVWXYZ") == ""
 }
 
 // base64End returns the end of the padded base64 that starts at i, or 0 if there is none.

@@ -21,41 +21,12 @@ func lazily(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-const (
-	signOfUUID = 1 << iota
-	signOfTime
-	signOfToken
-	signOfPath
-	signOfUnit
-)
-
-// signs says which kinds of noise each byte can be a sign of. Any time has a colon, or a year or an epoch's first digit.
-var signs = [256]byte{
-	'-': signOfUUID, ':': signOfTime, '1': signOfTime, '2': signOfTime, '/': signOfPath, '\\': signOfPath,
-	'k': signOfToken, 'K': signOfToken, 'u': signOfToken, 'U': signOfToken, 'J': signOfToken, 's': signOfUnit,
-}
-
 // noiseIn appends the noise in a text, in order and without overlaps, to an empty
 // list. key is the name that the text is under, if it has one.
 func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
-	var has byte
-	for i := range len(text) {
-		has |= signs[text[i]]
-	}
-	if has&signOfUUID != 0 {
-		spans = findUUIDs(spans, text)
-	}
-	if has&signOfTime != 0 {
-		spans = findULIDs(findTimes(spans, key, text), text)
-	}
-	if has&signOfToken != 0 {
-		spans = findTokens(spans, text)
-	}
-	if has&signOfPath != 0 {
+	spans = findTokens(findNumbers(findUUIDs(spans, text), key, text), text)
+	if strings.IndexByte(text, '/') >= 0 || strings.IndexByte(text, '\\') >= 0 {
 		spans = findTempPaths(spans, text)
-	}
-	if has&signOfUnit != 0 {
-		spans = findElapsed(spans, text)
 	}
 	if len(spans) < 2 {
 		return spans
@@ -140,10 +111,42 @@ func nextIndex(text string, from int, sought string) int {
 
 func findUUIDs(spans []noiseSpan, text string) []noiseSpan {
 	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-	for i := 8; i+5 < len(text); i++ {
-		if start := i - 8; text[i] == '-' && text[i+5] == '-' && shaped(text, start, shape) {
-			spans, i = append(spans, noiseSpan{start, start + len(shape), "uuid"}), start+len(shape)-1
+	for i := 8; i+len(shape)-8 <= len(text); i++ {
+		dash := strings.IndexByte(text[i:], '-')
+		if dash < 0 {
+			break
 		}
+		if i += dash; byteAt(text, i+5) == '-' && shaped(text, i-8, shape) {
+			spans, i = append(spans, noiseSpan{i - 8, i - 8 + len(shape), "uuid"}), i-8+len(shape)-1
+		}
+	}
+	return spans
+}
+
+// findNumbers looks at the start of each run of digits outside the UUIDs, and appends to them.
+func findNumbers(uuids []noiseSpan, key, text string) []noiseSpan {
+	spans := uuids
+	for i := 0; i < len(text); i++ {
+		if !isDigit(text[i]) {
+			continue
+		}
+		for len(uuids) > 0 && uuids[0].end <= i {
+			uuids = uuids[1:]
+		}
+		if len(uuids) > 0 && uuids[0].start <= i {
+			i = uuids[0].end - 1
+			continue
+		}
+		digits := skip(text, i, isDigit)
+		start, end := timeAt(key, text, i, digits)
+		if end > start {
+			spans = append(spans, noiseSpan{start, end, "time"})
+		} else if unit := elapsedEnd(text, i); unit > i {
+			spans = append(spans, noiseSpan{i, unit, "elapsed"})
+		} else if isULID(text, i) {
+			spans = append(spans, noiseSpan{i, i + ulidLength, "uuid"})
+		}
+		i = max(end, digits) - 1
 	}
 	return spans
 }
@@ -156,11 +159,14 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 		end := skip(text, start, func(b byte) bool { return isLetter(b) || isDigit(b) || strings.IndexByte("_+/-.%~", b) >= 0 })
 		return strings.TrimRight(text[start:skip(text, end, func(b byte) bool { return b == '=' })], ".")
 	}
-	for _, lead := range [...]struct{ tail, kind string }{{"ursor", "cursor"}, {"URSOR", "cursor"}, {"oken", "token"}, {"OKEN", "token"}} {
-		for i := nextIndex(text, 0, lead.tail); i >= 0; i = nextIndex(text, i, lead.tail) {
-			named := byteAt(text, i-1)|0x20 == lead.kind[0]
+	for _, lead := range [...]struct{ tail, kind string }{{"ursor", "cursor"}, {"URSOR", "cursor"}, {"ken", "token"}, {"KEN", "token"}} {
+		for i := nextIndex(text, 0, lead.tail); i >= 0; i = nextIndex(text, i, lead.tail) { // a search is quick if its first letter is rare
+			named := strings.EqualFold(text[max(i+len(lead.tail)-len(lead.kind), 0):i+len(lead.tail)], lead.kind)
 			i += len(lead.tail)
-			if gap := len(tokenLead().FindString(text[i:min(i+10, len(text))])); named && gap > 0 {
+			if !named {
+				continue
+			}
+			if gap := len(tokenLead().FindString(text[i:min(i+10, len(text))])); gap > 0 {
 				word := wordAt(i + gap)
 				if opaque(word, 6) || len(word) >= 4 && strings.HasSuffix(word, "=") {
 					spans = append(spans, noiseSpan{i + gap, i + gap + len(word), lead.kind})
@@ -168,6 +174,9 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 				i += gap + max(len(word)-len("cursor"), 0) // the word may be the next lead
 			}
 		}
+	}
+	if strings.IndexByte(text, 'J') < 0 {
+		return spans
 	}
 	for i := nextIndex(text, 0, "eyJ"); i >= 0; i = nextIndex(text, i, "eyJ") {
 		word := wordAt(i)

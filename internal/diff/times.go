@@ -27,31 +27,25 @@ var (
 	stamp = lazily(`^20\d\d(?:-[01]\d-[0-3]\d[T_-][0-2]\d[-_.]?[0-5]\d[-_.]?[0-5]\d|[01]\d[0-3]\d[T_-][0-2]\d[0-5]\d[0-5]\d)(?:[-.]\d{3,9}Z|Z)?`)
 )
 
-// findTimes looks at the start of each run of digits.
-func findTimes(spans []noiseSpan, key, text string) []noiseSpan {
-	for i := 0; i < len(text); i++ {
-		if !isDigit(text[i]) {
-			continue
+// timeAt returns the extent of the timestamp around the digits text[i:digits], or an empty one.
+func timeAt(key, text string, i, digits int) (start, end int) {
+	start, end = i, i
+	switch n := digits - i; {
+	case n <= 2 && shaped(text, digits, ":99"):
+		start, end = clockAt(text, i, digits)
+	case n == 8 && isDigit(byteAt(text, digits+1)) || n == 4 && shaped(text, digits, "-99-99") && !shaped(text, digits+7, "99:") && isDigit(byteAt(text, digits+7)):
+		if end += len(stamp().FindString(text[i:min(i+32, len(text))])); isDigit(byteAt(text, end)) {
+			end = start
 		}
-		start, end, digits := i, i, skip(text, i, isDigit)
-		switch n := digits - i; {
-		case n <= 2 && shaped(text, digits, ":99"):
-			start, end = clockAt(text, i, digits)
-		case n == 8 && isDigit(byteAt(text, digits+1)) || n == 4 && shaped(text, digits, "-99-99") && !shaped(text, digits+7, "99:") && isDigit(byteAt(text, digits+7)):
-			if end += len(stamp().FindString(text[i:min(i+32, len(text))])); isDigit(byteAt(text, end)) {
-				end = start
-			}
-		case isEpoch(text[i:digits]) && saysWhen(text[:i]):
-			if end = digits; shaped(text, end, ".9") {
-				end = skip(text, end+1, isDigit)
-			}
+	case n >= 10 && isEpoch(text[i:digits]) && saysWhen(text[:i]):
+		if end = digits; shaped(text, end, ".9") {
+			end = skip(text, end+1, isDigit)
 		}
-		if end > start && !planned(key, text[:start], text[start:end]) {
-			spans = append(spans, noiseSpan{start, end, "time"})
-		}
-		i = max(end, digits) - 1
 	}
-	return spans
+	if end > start && planned(key, text[:start], text[start:end]) {
+		return end, end
+	}
+	return start, end
 }
 
 // clockAt returns the extent of the timestamp whose hour is text[hour:colon], or an empty one.
@@ -119,7 +113,7 @@ func wordSet(words string) map[string]bool {
 func lastWord(text string) (word, rest string) {
 	end := len(text)
 	for ; end > 0 && !isLetter(text[end-1]); end-- {
-		if len(text)-end > 6 || strings.IndexByte(" \t_-:=\"'\\(*", text[end-1]) < 0 {
+		if len(text)-end > 6 || text[end-1] != ' ' && strings.IndexByte("\t_-:=\"'\\(*", text[end-1]) < 0 {
 			return "", ""
 		}
 	}
@@ -141,7 +135,10 @@ func planned(key, before, moment string) bool {
 	for range 4 {
 		var word string
 		switch word, before = lastWord(before); {
-		case word == "" || pastWords[word]:
+		case word == "":
+			return false
+		case len(word) < len("due"): // none of the words below is so short
+		case pastWords[word]:
 			return false
 		case plannedWords[word]:
 			return true
