@@ -11,7 +11,7 @@ import (
 )
 
 // openWindow opens the window, beside the traffic, if the settings ask for it.
-// Wait gives that a moment, so that a server which fails at once is shown too.
+// finish gives that a moment, so that a server which fails at once is shown too.
 func (s Stdio) openWindow() (finish func()) {
 	done := make(chan struct{})
 	go func() {

@@ -77,7 +77,7 @@ func (r *request) compare(path string, want *node, have gjson.Result) Result {
 	case want.shape == object && have.IsObject() || want.shape == list && have.IsArray() && len(have.Array()) == len(want.items):
 		return r.compareItems(path, want, have)
 	case want.shape == text && have.Type == gjson.String && have.Str == want.text,
-		want.shape == number && have.Type == gjson.Number && canonical(have.Raw) == canonical(want.number),
+		want.shape == number && have.Type == gjson.Number && jsonrpc.CanonicalNumber(have.Raw) == jsonrpc.CanonicalNumber(want.number),
 		(want.shape == boolean || want.shape == null) && have.Raw == want.String():
 		return pass(r.Index, "")
 	case want.shape == text && slices.Contains(r.redacted, redact.KindHome) && strings.Contains(have.Str, "~"):
@@ -116,24 +116,4 @@ func (r *request) compareItems(path string, want *node, have gjson.Result) Resul
 		}
 	}
 	return whole
-}
-
-// canonical is equal for decimal numbers of the same value, however many digits they have.
-func canonical(decimal string) string {
-	mantissa, power, _ := strings.Cut(strings.ToLower(decimal), "e")
-	exponent, err := strconv.ParseInt(cmp.Or(power, "0"), 10, 32)
-	if err != nil {
-		return decimal
-	}
-	whole, fraction, _ := strings.Cut(strings.TrimLeft(mantissa, "+-"), ".")
-	digits := strings.TrimLeft(whole+fraction, "0")
-	significant := strings.TrimRight(digits, "0")
-	if significant == "" {
-		return "0"
-	}
-	exponent += int64(len(digits) - len(significant) - len(fraction))
-	if strings.HasPrefix(mantissa, "-") {
-		significant = "-" + significant
-	}
-	return significant + "e" + strconv.FormatInt(exponent, 10)
 }

@@ -16,6 +16,7 @@ import (
 
 	"sightglass/internal/auth"
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/phrase"
 )
 
 // A Cause is why a message got no answer over HTTP.
@@ -153,5 +154,5 @@ func serversWords(response *http.Response, body []byte) string {
 	} else if mediaType(response) == "text/plain" {
 		words = strings.ToValidUTF8(string(body), "")
 	}
-	return jsonrpc.Clip(strings.Join(strings.Fields(words), " "), maxQuote)
+	return jsonrpc.Clip(phrase.OneLine(words), maxQuote)
 }

@@ -13,35 +13,13 @@ import (
 	"sightglass/internal/jsonrpc"
 )
 
-// A mirror is an argument that a header repeats.
-type mirror struct{ path, header string }
-
 // mirrors holds, by tool, what the server's listings have marked with x-mcp-header.
 type mirrors struct{ byTool sync.Map }
 
 func (ms *mirrors) learn(listing gjson.Result) {
 	for tool := range listing.Get("tools").Values() {
-		ms.byTool.Store(strings.Clone(tool.Get("name").Str), mirrorsIn(tool.Get("inputSchema"), "", 0))
+		ms.byTool.Store(strings.Clone(tool.Get("name").Str), jsonrpc.Mirrors(tool.Get("inputSchema")))
 	}
-}
-
-func mirrorsIn(schema gjson.Result, prefix string, depth int) (found []mirror) {
-	const deepest = 16
-	if depth == deepest || !strings.Contains(schema.Raw, "x-mcp-header") {
-		return nil
-	}
-	for name, property := range schema.Get("properties").All() {
-		path := prefix + gjson.Escape(name.Str)
-		if header := property.Get("x-mcp-header").Str; header != "" && !strings.ContainsFunc(header, notInToken) {
-			found = append(found, mirror{strings.Clone(path), "Mcp-Param-" + header})
-		}
-		found = append(found, mirrorsIn(property, path+".", depth+1)...)
-	}
-	return found
-}
-
-func notInToken(c rune) bool {
-	return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c)
 }
 
 // describe sets the headers by which a message of 2026-07-28 repeats its body.
@@ -49,7 +27,7 @@ func (ms *mirrors) describe(h http.Header, m jsonrpc.Message) {
 	h.Set("Mcp-Method", headerValue(m.Method))
 	name := ""
 	switch {
-	case m.Method == "tools/call", m.Method == "prompts/get", m.Method == "resources/read":
+	case jsonrpc.IsWork(m.Method):
 		name = cmp.Or(m.Params.Get("name").Str, m.Params.Get("uri").Str)
 	case strings.HasPrefix(m.Method, "tasks/"):
 		name = m.Params.Get("taskId").Str
@@ -58,16 +36,16 @@ func (ms *mirrors) describe(h http.Header, m jsonrpc.Message) {
 		h.Set("Mcp-Name", headerValue(name))
 	}
 	stored, _ := ms.byTool.Load(name)
-	marked, _ := stored.([]mirror)
+	marked, _ := stored.([]jsonrpc.Mirror)
 	if m.Method != "tools/call" {
 		return
 	}
 	for _, mirror := range marked {
-		switch value := m.Params.Get("arguments." + mirror.path); value.Type {
+		switch value := m.Params.Get("arguments." + mirror.Path); value.Type {
 		case gjson.Number:
-			h.Set(mirror.header, strconv.FormatFloat(value.Num, 'f', -1, 64))
+			h.Set("Mcp-Param-"+mirror.Name, strconv.FormatFloat(value.Num, 'f', -1, 64))
 		case gjson.String, gjson.True, gjson.False:
-			h.Set(mirror.header, headerValue(value.String()))
+			h.Set("Mcp-Param-"+mirror.Name, headerValue(value.String()))
 		case gjson.Null, gjson.JSON:
 		}
 	}

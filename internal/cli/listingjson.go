@@ -37,8 +37,6 @@ type callJSON struct {
 	Stderr   []string        `json:"stderr,omitempty"`
 }
 
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
 // embedded returns nil for what the encoder would refuse.
 func embedded(text string) json.RawMessage {
 	if raw := []byte(strings.ToValidUTF8(text, "\uFFFD")); json.Valid(raw) {
@@ -51,7 +49,7 @@ func (l *listing) newCallJSON(t *timeline.Timeline, c *session.Call) callJSON {
 	_, request := t.Part(c.Parts[0])
 	j := callJSON{
 		Method: c.Method, Name: c.Name, Status: c.Status, Error: c.Error, Seq: c.Seq, ID: embedded(request.ID.Raw), From: c.From, Started: c.Start.UTC(),
-		Duration: milliseconds(c.Took()), Size: c.Size, Note: c.Note, Payload: c.Payload, Redacted: c.Redacted,
+		Duration: session.Milliseconds(c.Took()), Size: c.Size, Note: c.Note, Payload: c.Payload, Redacted: c.Redacted,
 		Server: t.Header.Name, Retry: c.Retry, Slow: filter.Slow(c.Method, c.Took(), l.slow), Unanswered: c.Unanswered, Marks: c.Marks(),
 	}
 	if !l.payloads {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/phrase"
+	"sightglass/internal/session"
 	"sightglass/internal/stats"
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
@@ -32,7 +33,7 @@ type groupJSON struct {
 func newGroupJSON(g *stats.Group) groupJSON {
 	return groupJSON{
 		g.Name, g.Calls, g.Failed, g.Unanswered, g.Slow, g.Blocked,
-		milliseconds(g.Average), milliseconds(g.Median), milliseconds(g.P95), milliseconds(g.Longest), g.Output,
+		session.Milliseconds(g.Average), session.Milliseconds(g.Median), session.Milliseconds(g.P95), session.Milliseconds(g.Longest), g.Output,
 	}
 }
 
@@ -88,7 +89,7 @@ func statsCommand(in *invocation) *cobra.Command {
 
 func newStatsJSON(all timelines, s *stats.Stats, price float64) statsJSON {
 	j := statsJSON{
-		groupJSON: newGroupJSON(&s.Group), Span: milliseconds(s.Span), Thinking: milliseconds(s.Thinking),
+		groupJSON: newGroupJSON(&s.Group), Span: session.Milliseconds(s.Span), Thinking: session.Milliseconds(s.Thinking),
 		Tokens: s.Tokens, Cost: s.Cost(price), Price: price, Methods: []groupJSON{}, Tools: []groupJSON{},
 	}
 	for _, t := range all {

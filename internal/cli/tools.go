@@ -105,7 +105,7 @@ func (in *invocation) printTools(j toolsJSON, tools []*stats.Tool, verbose bool)
 	for i, tool := range tools {
 		tokens, average, p95, about := "", "", "", "(not listed)"
 		if tool.Definition != "" {
-			tokens, about = fmt.Sprint(tool.Tokens), jsonrpc.Clip(strings.Join(strings.Fields(tool.Description), " "), 60)
+			tokens, about = fmt.Sprint(tool.Tokens), jsonrpc.Clip(phrase.OneLine(tool.Description), 60)
 		}
 		if tool.Calls > tool.Blocked {
 			average, p95 = phrase.Duration(tool.Average), phrase.Duration(tool.P95)

@@ -131,7 +131,10 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 	case bridge.Unauthorized, bridge.Forbidden:
 		return v.refusal(ctx), nil
 	case bridge.WrongPath, bridge.WrongTransport, bridge.Redirected:
-		c := map[bool]cause{true: remoteTransport, false: remotePath}[f.Cause == bridge.WrongTransport]
+		c := remotePath
+		if f.Cause == bridge.WrongTransport {
+			c = remoteTransport
+		}
 		p.advise("Take the MCP endpoint's URL from the server's instructions.")
 		for _, address := range usualEndpoints(v.server.Definition().URL) {
 			if repaired, cure := v.relocated(ctx, remotePath, p, "Use "+address+".", address); cure != nil {

@@ -119,8 +119,11 @@ func (d *Doctor) visit(ctx context.Context, s *configfinder.Server) *visit {
 		Exchanged: func(request *http.Request, _ *http.Response, f *bridge.Failure) {
 			mu.Lock()
 			defer mu.Unlock()
-			if f == nil && v.transport == "" { // only the older transport begins with a GET
-				v.transport = map[bool]string{true: configfinder.SSE, false: configfinder.HTTP}[request.Method == http.MethodGet]
+			if f == nil && v.transport == "" {
+				v.transport = configfinder.HTTP
+				if request.Method == http.MethodGet { // only the older transport begins with one
+					v.transport = configfinder.SSE
+				}
 			}
 		},
 	}

@@ -132,7 +132,7 @@ func (c *Collector) post(ctx context.Context, body []byte) error {
 
 // refusal returns nil if the collector took every span.
 func (c *Collector) refusal(response *http.Response, reply string) error {
-	words := func(text string) string { return oneLine(shown(c.secrets.String(text), 300)) }
+	words := func(text string) string { return phrase.OneLine(shown(c.secrets.String(text), 300)) }
 	status, webPage := response.StatusCode, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
 	answered := strings.TrimSpace(fmt.Sprintf("it answered %d %s", status, http.StatusText(status)))
 	if said := words(cmp.Or(gjson.Get(reply, "message").Str, reply)); said != "" && !webPage {

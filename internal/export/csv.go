@@ -25,7 +25,7 @@ func writeCSV(w *bufio.Writer, s *source) error {
 	for c := range s.calls() {
 		var took, size string
 		if s.timed(c) {
-			took = strconv.FormatFloat(milliseconds(c.Took()), 'f', -1, 64)
+			took = strconv.FormatFloat(session.Milliseconds(c.Took()), 'f', -1, 64)
 		}
 		if c.Size > 0 {
 			size = strconv.FormatInt(c.Size, 10)

@@ -92,7 +92,7 @@ func writeHAR(w *bufio.Writer, s *source) error {
 
 func (s *source) harEntry(c call) harEntry {
 	e := harEntry{
-		Started: c.Start.UTC().Format(timeLayout), Time: milliseconds(c.Took()), Timings: harTimings{Wait: milliseconds(c.Took())},
+		Started: c.Start.UTC().Format(timeLayout), Time: session.Milliseconds(c.Took()), Timings: harTimings{Wait: session.Milliseconds(c.Took())},
 		Comment: cmp.Or(c.Error, c.Note), MCP: harCall{c.From, c.Method, c.Name, c.Status},
 		Request:  harRequest{Method: http.MethodPost, URL: s.address(c)},
 		Response: harResponse{StatusText: c.Verdict()},

@@ -229,7 +229,7 @@ func (r reporter) fence(label, language, text string) {
 }
 
 func (r reporter) code(text string) string {
-	text = cmp.Or(oneLine(r.clean(text, maxLine)), " ")
+	text = cmp.Or(phrase.OneLine(r.clean(text, maxLine)), " ")
 	ticks := backticks(text, 1)
 	if len(ticks) > 1 {
 		text = " " + text + " "

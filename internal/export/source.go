@@ -28,7 +28,7 @@ type source struct {
 	ctx       context.Context
 	chosen    []int32
 	callCount int
-	// secrets is applied to all but an exact copy, since another recorder's file was never redacted.
+	// secrets is applied to all but an exact copy, since the user's rules may be newer than the recording.
 	secrets *redact.Redactor
 	argv    []string // redacted
 }
@@ -166,7 +166,5 @@ func encode(value any) []byte {
 	text, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // our own types always encode
 	return text
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
 func timeOf(line timeline.Line) time.Time { return time.UnixMicro(line.Time).UTC() }

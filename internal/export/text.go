@@ -119,5 +119,3 @@ func (c call) pieces() (arguments, result []readable.Block) {
 	}
 	return arguments, result
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -92,10 +92,13 @@ func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
 			p.add(live, tool)
 		}
 	}
-	slices.SortStableFunc(p.Calls, func(a, b *Call) int {
-		rank := map[bool]int{true: 1}
-		return rank[a.Step.ReadOnly] - rank[b.Step.ReadOnly]
-	})
+	rank := func(c *Call) int {
+		if c.Step.ReadOnly {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(p.Calls, func(a, b *Call) int { return rank(a) - rank(b) })
 	return p, nil
 }
 

@@ -73,7 +73,10 @@ func (p *Plan) attempt(ctx context.Context, calls []*Call, progress func(*Call))
 		return 0, &replay.HandshakeError{Outcome: outcome}
 	case outcome.Failure != "":
 		c := calls[lost]
-		c.Status, c.Problem, c.Stderr = map[bool]Status{true: Hung, false: Crashed}[outcome.Hung], outcome.Failure, outcome.Stderr
+		c.Status, c.Problem, c.Stderr = Crashed, outcome.Failure, outcome.Stderr
+		if outcome.Hung {
+			c.Status = Hung
+		}
 		return lost, nil
 	}
 	got, err := golden.Replayed(&want, script, outcome, p.options.Rules)

@@ -2,33 +2,19 @@ package jsonedit
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"sightglass/internal/jsonrpc"
 )
 
 // Each edit returns the whole new text, and leaves the Node's own unchanged.
 // Insert and Remove undo each other byte for byte, as do Add and Delete.
 
 // Quote returns s as a JSON string.
-func Quote(s string) string {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(s)
-	return strings.TrimSuffix(buf.String(), "\n")
-}
-
-// QuoteAll returns each word as a JSON string.
-func QuoteAll(words []string) []string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-	}
-	return quoted
-}
+func Quote(s string) string { return string(jsonrpc.Encode(s)) }
 
 func (n Node) splice(start, end int, with string) []byte {
 	return slices.Concat(n.text[:start], []byte(with), n.text[end:])

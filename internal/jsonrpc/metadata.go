@@ -2,7 +2,6 @@ package jsonrpc
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -180,23 +179,4 @@ func (f *filter) text(v gjson.Result) {
 		return
 	}
 	f.out, f.dropped = gjson.AppendJSONString(f.out, Clip(v.String(), maxErrorText)), true
-}
-
-// Clip returns s if it has at most n bytes, or else its start and an ellipsis.
-func Clip(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return Prefix(s, n) + "…"
-}
-
-// Prefix returns at most the first n bytes of s, without splitting a character.
-func Prefix(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
 )
@@ -51,8 +52,8 @@ func trackPerRequest(p *Pass) *perRequest {
 			}
 			t.byRow[m.Call.Index] = last
 		}
-	}, workMethods...)
-	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, workMethods...)
+	}, jsonrpc.WorkMethods...)
+	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, jsonrpc.WorkMethods...)
 	return t
 }
 

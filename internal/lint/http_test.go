@@ -68,6 +68,8 @@ func httpFixtures() []fixture {
 	listing := hop{Conn: 4, Request: withHeaders(trace.Step{}, trace.HeaderVersion, session.FirstModern, trace.HeaderMethod, "tools/list"),
 		Sent: request(1, "tools/list", `{`+modernMeta+`}`), Response: ok,
 		Received: result(1, `{"tools":[{"name":"search","inputSchema":{"properties":{"shard":{"type":"integer","x-mcp-header":"Shard"}}}}]}`)}
+	unsendable := listing
+	unsendable.Received = strings.Replace(listing.Received, `"Shard"`, `"My Shard"`, 1)
 	left := func(h hop) hop {
 		h.Received, h.Break = "", trace.ClientLeft
 		return h
@@ -112,6 +114,7 @@ func httpFixtures() []fixture {
 			fixture{name: "other name", trace: overHTTP(modernCall(trace.HeaderName, "find")), finds: `"find"`},
 			fixture{name: "parameter", trace: overHTTP(listing, modernCall(trace.HeaderName, "search", "mcp-param-shard", "8")), finds: "mcp-param-shard"},
 			fixture{name: "initialize", trace: overHTTP(open, good)},
+			fixture{name: "a name that no header can have", trace: overHTTP(unsendable, modernCall(trace.HeaderName, "search"))},
 			fixture{name: "base64", trace: overHTTP(listing, modernCall(trace.HeaderName, "=?base64?c2VhcmNo?=", "mcp-param-shard", "7"))},
 			fixture{name: "redacted", trace: overHTTP(listing, modernCall(trace.HeaderName, "search", "mcp-param-shard", "[REDACTED]")), skips: "redacted"},
 		),

@@ -4,12 +4,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/redact"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -50,10 +50,10 @@ var headerMismatch = Rule{
 	Needs:   Needs{Transports: streamableOnly, Since: session.Rev20250618, Evidence: noExchange},
 	Watch: func(p *Pass) {
 		t := Shared(p, trackExchanges)
-		var mirrored lately[uint64, []mirror] // by tool
+		var mirrored lately[uint64, []jsonrpc.Mirror] // by tool
 		p.OnResponse(func(m *Message) {
 			for tool := range m.Result.Get("tools").Values() {
-				mirrored.set(digest(tool.Get("name").Str), mirrorsIn(tool.Get("inputSchema"), "", 0))
+				mirrored.set(digest(tool.Get("name").Str), jsonrpc.Mirrors(tool.Get("inputSchema")))
 			}
 		}, "tools/list")
 		p.OnRequest(func(m *Message) {
@@ -82,7 +82,7 @@ var headerMismatch = Rule{
 			}
 			expect(trace.HeaderVersion, protocolMeta(m.Meta, "protocolVersion"))
 			expect(trace.HeaderMethod, gjson.Result{Type: gjson.String, Str: m.Method})
-			if slices.Contains(workMethods, m.Method) {
+			if jsonrpc.IsWork(m.Method) {
 				expect(trace.HeaderName, gjson.Result{Type: gjson.String, Str: m.Name})
 			} else if task := m.Params.Get("taskId"); task.Exists() && strings.HasPrefix(m.Method, "tasks/") {
 				expect(trace.HeaderName, task)
@@ -94,30 +94,12 @@ var headerMismatch = Rule{
 			for _, mirror := range mirrors {
 				if m.Record.Payload != trace.Whole {
 					p.Skip("Arguments that headers repeat were not captured.")
-				} else if value := m.Arguments.Get(mirror.path); value.Type != gjson.Null {
-					expect(mirror.header, value)
+				} else if value := m.Arguments.Get(mirror.Path); value.Type != gjson.Null {
+					expect(trace.HeaderParamPrefix+strings.ToLower(mirror.Name), value)
 				}
 			}
 		})
 	},
-}
-
-// A mirror is an argument that a header repeats.
-type mirror struct{ path, header string }
-
-func mirrorsIn(schema gjson.Result, prefix string, depth int) (found []mirror) {
-	const deepest = 16
-	if depth == deepest || !strings.Contains(schema.Raw, "x-mcp-header") {
-		return nil
-	}
-	for name, property := range schema.Get("properties").All() {
-		path := prefix + gjson.Escape(name.Str)
-		if header := property.Get("x-mcp-header").Str; header != "" {
-			found = append(found, mirror{strings.Clone(path), trace.HeaderParamPrefix + strings.ToLower(header)})
-		}
-		found = append(found, mirrorsIn(property, path+".", depth+1)...)
-	}
-	return found
 }
 
 func headerSays(header string, want gjson.Result) bool {

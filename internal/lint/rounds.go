@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/session"
 )
 
@@ -23,7 +24,7 @@ var inputRequiredInvalid = Rule{
 		p.OnResponse(func(m *Message) {
 			switch {
 			case m.ResultType.Str != "input_required" || strings.HasPrefix(m.Subject, "tasks/") || !modernResult(m):
-			case !slices.Contains(workMethods, m.Subject):
+			case !jsonrpc.IsWork(m.Subject):
 				p.Report(bySender(m, "asked for input in answer to "+m.Subject))
 			case m.State.Type == gjson.Null && len(m.Result.Get("inputRequests").Map()) == 0:
 				hit := bySender(m, "asked for input in "+callName(m.Call)+", with no requests and no state")
@@ -66,7 +67,7 @@ var requestStateMismatch = Rule{
 				paused.set(m.Call.Sign, append(alike[max(len(alike)-maxAlike, 0):], pauseOf(m)))
 				anyPaused = true
 			}
-		}, workMethods...)
+		}, jsonrpc.WorkMethods...)
 		p.OnRequest(func(m *Message) {
 			if !anyPaused || !m.State.Exists() && !m.Params.Get("inputResponses").Exists() {
 				return
@@ -95,6 +96,6 @@ var requestStateMismatch = Rule{
 			// The state can act as a credential, so it is not quoted.
 			hit.Tool, hit.Evidence = calledTool(m.Call), "The retry has the id "+m.ID.Raw
 			p.Report(hit)
-		}, workMethods...)
+		}, jsonrpc.WorkMethods...)
 	},
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/lazy"
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/schema"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -149,15 +149,13 @@ var toolHeaderInvalid = Rule{
 	},
 }
 
-var httpToken = lazy.Regexp("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
-
 func headerKeywordFlaw(n *schema.Node, name string, taken map[string]bool) string {
 	top := n
 	for top.Under == "properties" {
 		top = top.Parent
 	}
 	switch {
-	case !httpToken().MatchString(name):
+	case !jsonrpc.IsHeaderName(name):
 		return "is not a valid header name"
 	case taken[strings.ToLower(name)]:
 		return "repeats the name of another"

@@ -1,9 +1,9 @@
 package lint
 
 import (
-	"slices"
 	"time"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/phrase"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -75,7 +75,7 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	case overtaken:
 		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
-		if !slices.Contains(workMethods, c.Method) {
+		if !jsonrpc.IsWork(c.Method) {
 			hit.Severity = Info
 		}
 	}

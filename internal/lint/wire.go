@@ -16,9 +16,7 @@ const (
 )
 
 var (
-	stdioOnly = []string{trace.Stdio}
-	// workMethods are the requests that do something for the user, and can ask for input.
-	workMethods = []string{"tools/call", "prompts/get", "resources/read"}
+	stdioOnly   = []string{trace.Stdio}
 	listMethods = []string{"tools/list", "prompts/list", "resources/list", "resources/templates/list"}
 )
 

@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
@@ -37,7 +36,7 @@ type cursor struct {
 	Key  string    `json:"k,omitempty"`
 }
 
-func (c cursor) String() string { return base64.RawURLEncoding.EncodeToString(encode(c)) }
+func (c cursor) String() string { return base64.RawURLEncoding.EncodeToString(jsonrpc.Encode(c)) }
 
 // A page collects items until it has as many, or as much, as a reply may hold.
 type page struct {
@@ -67,7 +66,7 @@ func (p paging) open(tool string) (*page, error) {
 
 // add reports whether the item fitted. The first always does.
 func (p *page) add(item any, at cursor) bool {
-	text := encode(item)
+	text := jsonrpc.Encode(item)
 	if p.size += len(text); len(p.items) == p.limit || len(p.items) > 0 && p.size > pageSize {
 		at.Tool, at.Session = p.from.Tool, p.from.Session
 		p.next = at.String()
@@ -77,17 +76,9 @@ func (p *page) add(item any, at cursor) bool {
 	return true
 }
 
-func encode(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // our own types always encode
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
-}
-
 // prefix returns as much of text as takes at most size bytes in JSON, escapes included.
 func prefix(text string, size int) string {
-	for text = jsonrpc.Prefix(text, size); len(encode(text)) > size+len(`""`); {
+	for text = jsonrpc.Prefix(text, size); len(jsonrpc.Encode(text)) > size+len(`""`); {
 		text = jsonrpc.Prefix(text, len(text)*9/10)
 	}
 	return text
@@ -100,8 +91,6 @@ func clip(text string, size int) string {
 	}
 	return text
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
 // rowOrNil leaves out the row of something that is in none.
 func rowOrNil(row int) *int {

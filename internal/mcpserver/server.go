@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightglass/internal/inbox"
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/version"
 )
 
@@ -67,6 +68,6 @@ func (t tool[In]) addTo(m *mcp.Server, s *server) {
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: clip(err.Error(), maxText)}}}, nil, nil
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(encode(reply))}}}, nil, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(jsonrpc.Encode(reply))}}}, nil, nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"sightglass/internal/session"
 	"sightglass/internal/stats"
 )
 
@@ -48,7 +49,7 @@ type groupItem struct {
 func groupOf(g *stats.Group) groupItem {
 	return groupItem{
 		clip(g.Name, maxName), g.Calls, g.Failed, g.Unanswered, g.Blocked, g.Slow, g.Output,
-		milliseconds(g.Median), milliseconds(g.P95), milliseconds(g.Longest),
+		session.Milliseconds(g.Median), session.Milliseconds(g.P95), session.Milliseconds(g.Longest),
 	}
 }
 
@@ -70,6 +71,6 @@ func (s *server) getSessionStats(ctx context.Context, in statsInput) (any, error
 	}
 	return statsReply{
 		describe(t.Stream), clip(cmp.Or(t.Header.Client, t.Client.Name), maxName), clip(t.Protocol, maxName), t.Messages, t.Lost,
-		groupOf(&all.Group), milliseconds(all.Span), all.Tokens, p.items, p.next,
+		groupOf(&all.Group), session.Milliseconds(all.Span), all.Tokens, p.items, p.next,
 	}, nil
 }

@@ -110,7 +110,7 @@ func callOf(c *session.Call) callItem {
 		item.Error = "A line on " + c.Title() + " is not JSON-RPC"
 	}
 	if !c.End.IsZero() {
-		item.Took = new(milliseconds(c.Took()))
+		item.Took = new(session.Milliseconds(c.Took()))
 	}
 	return item
 }

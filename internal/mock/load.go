@@ -205,9 +205,9 @@ func (l *loader) owner(s *session.Sighting) *draft {
 			return d
 		case d.conn != s.Record.Conn && !s.Params.Get(subscriptionPath).Exists():
 			continue
-		case isWork(d.call.Method) && d.asks:
+		case jsonrpc.IsWork(d.call.Method) && d.asks:
 			rank = 2
-		case isWork(d.call.Method):
+		case jsonrpc.IsWork(d.call.Method):
 			rank = 3
 		}
 		if rank >= highest {
@@ -243,7 +243,7 @@ func (l *loader) settled(c *session.Call) {
 	if t := l.tasks[c.Task]; t != nil && c.Status != session.Pending {
 		t.ending = map[session.Status]string{session.OK: "completed", session.Failed: "failed", session.Cancelled: "cancelled"}[c.Status]
 	}
-	if isWork(c.Method) && c.Outcome > 0 {
+	if jsonrpc.IsWork(c.Method) && c.Outcome > 0 {
 		l.Calls++
 	}
 	if d.answer.exists() || d.method != c.Method {

@@ -2,13 +2,10 @@ package mock
 
 import (
 	"fmt"
-	"math/big"
 	"testing"
 
 	"github.com/tidwall/gjson"
-	"pgregory.net/rapid"
 
-	"sightglass/internal/testkit/proptest"
 	"sightglass/internal/testkit/tracetest"
 	"sightglass/internal/trace"
 )
@@ -27,18 +24,6 @@ func TestCallsMatchByMeaningAndInAnyOrder(t *testing.T) {
 		call(6, "add", `{"a":"1","b":{"c":[2,"é"]}}`),
 		call(7, "add", `{"a":1,"b":{"c":["é",2]}}`),
 	), "result.n", "2 1 2 3 - - -")
-}
-
-func TestNumbersAreCanonicalOnlyWhenEqual(t *testing.T) {
-	number := rapid.StringMatching(`-?(0|1|10|100)(\.(0|1|01|10))?([eE][+-]?[0-2])?`)
-	proptest.Check(t, func(t *rapid.T) {
-		a, b := number.Draw(t, "a"), number.Draw(t, "b")
-		x, _ := new(big.Rat).SetString(a)
-		y, _ := new(big.Rat).SetString(b)
-		if (canonicalNumber(a) == canonicalNumber(b)) != (x.Cmp(y) == 0) {
-			t.Fatalf("%s is %s, and %s is %s", a, canonicalNumber(a), b, canonicalNumber(b))
-		}
-	})
 }
 
 func TestRepeatsComeInSequenceForEachClient(t *testing.T) {

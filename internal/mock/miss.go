@@ -2,7 +2,6 @@ package mock
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (r *Recording) miss(q question) *fault {
 		}
 		slices.Sort(methods)
 		f := &fault{Code: codeNoMethod, Message: sentence + " It has only " + phrase.List(methods) + "."}
-		if isWork(q.method) {
+		if jsonrpc.IsWork(q.method) {
 			f.Code = codeParams
 		}
 		return f
@@ -103,11 +102,4 @@ func (q question) String() string {
 	return jsonrpc.Clip(strings.Join(words, " "), mostShown)
 }
 
-// encode takes only values that were decoded, or written here, and so cannot fail.
-func encode(v any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v)
-	return strings.TrimSpace(text.String())
-}
+func encode(v any) string { return string(jsonrpc.Encode(v)) }

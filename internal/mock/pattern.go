@@ -9,6 +9,7 @@ import (
 	"sightglass/internal/home"
 	"sightglass/internal/lazy"
 	"sightglass/internal/redact"
+	"sightglass/internal/snapshot"
 )
 
 // A vocabulary says which parts of a recorded argument stand for something that is not known.
@@ -21,16 +22,13 @@ type vocabulary struct {
 func (v vocabulary) hasUnknowns() bool { return v.marker || v.home || v.given != nil }
 
 const (
-	// sampleShapes are those of what a snapshot gives in place of noise: a time, a UUID, and the other kinds.
-	sampleShapes = `2001-01-\d\dT\d\d:\d\d:01Z|00000000-0000-4000-8000-\d{12}|/tmp/sample\d{4}|(?:cursor|token|handle|noise|ignored)0sample0x\d{4}|\b1010101\d{3}\b`
-
 	uuidShape = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
 	timeShape = `\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`
 )
 
 var (
-	samples  = lazy.Regexp(sampleShapes)
-	unknowns = lazy.Regexp(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + sampleShapes)
+	samples  = lazy.Regexp(snapshot.SampleShapes)
+	unknowns = lazy.Regexp(regexp.QuoteMeta(redact.Marker) + `|~|\$\$\{|\$\{\w+\}|` + snapshot.SampleShapes)
 )
 
 // givenNoise holds the samples that a snapshot's results have had so far. A client
@@ -40,7 +38,7 @@ type givenNoise map[string]bool
 
 func (g givenNoise) add(message string) {
 	for _, sample := range samples().FindAllString(message, -1) {
-		if sample != "2001-01-01T01:01:01Z" && !strings.HasSuffix(sample, "000") {
+		if snapshot.IsHandle(sample) {
 			g[strings.Clone(sample)] = true
 		}
 	}

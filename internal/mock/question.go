@@ -1,7 +1,6 @@
 package mock
 
 import (
-	"cmp"
 	"encoding/json"
 	"hash/maphash"
 	"maps"
@@ -81,7 +80,7 @@ func (l leaf) text() string {
 	case string:
 		return `"` + v
 	case json.Number:
-		return canonicalNumber(string(v))
+		return jsonrpc.CanonicalNumber(string(v))
 	case bool:
 		return strconv.FormatBool(v)
 	case map[string]any:
@@ -90,27 +89,6 @@ func (l leaf) text() string {
 		return "[]"
 	}
 	return "null"
-}
-
-// canonicalNumber writes 1, 1.0 and 10e-1 alike, and keeps every digit of a large number.
-func canonicalNumber(number string) string {
-	mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
-	power, err := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 32)
-	if err != nil {
-		return number
-	}
-	unsigned, negative := strings.CutPrefix(mantissa, "-")
-	whole, fraction, _ := strings.Cut(unsigned, ".")
-	digits := strings.TrimLeft(whole+fraction, "0")
-	significant := strings.TrimRight(digits, "0")
-	if significant == "" {
-		return "0"
-	}
-	power += int64(len(digits) - len(significant) - len(fraction))
-	if negative {
-		significant = "-" + significant
-	}
-	return significant + "e" + strconv.FormatInt(power, 10)
 }
 
 // A sum is equal for questions that differ only in their holes.

@@ -119,8 +119,3 @@ func (r *Recording) read(at ref) jsonrpc.Message {
 	}
 	return jsonrpc.Message{}
 }
-
-// isWork reports whether a method runs or reads something that the client names.
-func isWork(method string) bool {
-	return method == "tools/call" || method == "resources/read" || method == "prompts/get"
-}

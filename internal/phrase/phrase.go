@@ -1,4 +1,4 @@
-// Package phrase words numbers and lists for a person to read.
+// Package phrase words numbers, lists and texts for a person to read.
 package phrase
 
 import (
@@ -43,3 +43,6 @@ func Duration(d time.Duration) string {
 
 // Size returns "212 B" or "1.5 MiB".
 func Size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
+
+// OneLine joins a text's words with single spaces.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

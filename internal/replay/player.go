@@ -50,7 +50,6 @@ type Player struct {
 	options Options
 	client  *mcpclient.Client
 	handles *handles
-	hello   gjson.Result
 	meta    string // what each request carries in the 2026-07-28 revision; empty before it
 
 	relisted  atomic.Int64 // counts the server's list_changed notifications
@@ -142,7 +141,6 @@ func (p *Player) shakeHands(ctx context.Context) (refusal string, err error) {
 		case !modern:
 			p.client.Notify("notifications/initialized", "")
 		}
-		p.hello = m.Result
 		if live := cmp.Or(gjson.Get(p.meta, "*protocolVersion").Str, m.Result.Get("protocolVersion").Str); recorded != "" && live != recorded {
 			p.note("The server speaks " + live + ", and the recording is of " + recorded + ".")
 		}
@@ -150,9 +148,6 @@ func (p *Player) shakeHands(ctx context.Context) (refusal string, err error) {
 	}
 	return refusal, nil
 }
-
-// Hello returns the result of initialize or server/discover.
-func (p *Player) Hello() gjson.Result { return p.hello }
 
 // lost notes why there was no answer to something, and returns that as an error.
 func (p *Player) lost(err error, what string, limit time.Duration) error {

@@ -76,7 +76,7 @@ func (s *Step) Title() string { return cmp.Or(s.Name, s.Method) }
 
 // IsCall reports whether the step is one that a model makes, and not a listing or the protocol's upkeep.
 func (s *Step) IsCall() bool {
-	return s.Method == "tools/call" || s.Method == "prompts/get" || s.Method == "resources/read"
+	return jsonrpc.IsWork(s.Method)
 }
 
 // WithArguments returns the step with other arguments, or for a method that has none, other params.

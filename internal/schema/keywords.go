@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"encoding/json"
 	"math"
 	"strings"
 
@@ -182,9 +181,5 @@ func isNames(v any) bool {
 
 // show returns the start of a decoded value's JSON.
 func show(v any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v) // what was decoded encodes
-	return jsonrpc.Clip(strings.TrimSpace(out.String()), 80)
+	return jsonrpc.Clip(string(jsonrpc.Encode(v)), 80)
 }

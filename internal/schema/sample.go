@@ -1,14 +1,15 @@
 package schema
 
 import (
-	"encoding/json"
+	"cmp"
 	"iter"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"sightglass/internal/jsonrpc"
 )
 
 // Bounds on a sample.
@@ -32,13 +33,7 @@ func Sample(document string) string {
 	if len(values) == 0 || !is[object](values[0]) {
 		return "{}"
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(values[0]) != nil {
-		return "{}"
-	}
-	return strings.TrimSpace(text.String())
+	return cmp.Or(string(jsonrpc.Encode(values[0])), "{}")
 }
 
 // A sampler proposes values, the most natural first, and lets the validator choose among them.

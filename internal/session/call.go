@@ -170,3 +170,6 @@ func (c *Call) Verdict() string {
 	}
 	return "OK"
 }
+
+// Milliseconds is how JSON and spreadsheets give a duration.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/jsonrpc"
+	"sightglass/internal/phrase"
 	"sightglass/internal/trace"
 )
 
@@ -118,7 +119,7 @@ func (p *Pairer) add(next *prepared) {
 		p.mention(KindStray, &Sighting{Record: r}, r.Text)
 	case trace.Gap:
 		p.Lost, p.gapAt = p.Lost+r.Lost, r.Seq
-		p.mention(KindGap, &Sighting{Record: r}, fmt.Sprintf("%s not recorded: %s", count(r.Lost, "record"), r.Text))
+		p.mention(KindGap, &Sighting{Record: r}, fmt.Sprintf("%s not recorded: %s", phrase.Count(r.Lost, "record"), r.Text))
 	case trace.Damaged:
 		p.Damaged++
 		p.mention(KindDamaged, &Sighting{Record: r}, "A line of the trace is damaged and was skipped")
@@ -129,13 +130,6 @@ func (p *Pairer) add(next *prepared) {
 	case trace.End:
 		p.Ending = r.Ending
 	}
-}
-
-func count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (p *Pairer) message(s *Sighting) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/phrase"
 	"sightglass/internal/trace"
 )
 
@@ -12,9 +13,9 @@ import (
 func (c *Call) Summary() string {
 	switch {
 	case c.Error != "":
-		return oneLine(c.Error)
+		return phrase.OneLine(c.Error)
 	case c.Note != "":
-		return oneLine(c.Note)
+		return phrase.OneLine(c.Note)
 	case c.Payload == trace.Uncaptured && (c.Kind == KindStray || c.Method == "tools/call" && c.Name == ""):
 		return "(not captured)"
 	}
@@ -29,7 +30,7 @@ func PreviewArguments(raw string) string {
 	}
 	value := gjson.Parse(whole)
 	if !value.IsObject() {
-		return oneLine(raw)
+		return phrase.OneLine(raw)
 	}
 	var pairs []string
 	for name, member := range value.All() {
@@ -40,9 +41,7 @@ func PreviewArguments(raw string) string {
 		pairs = append(pairs, name.Str+": "+text)
 	}
 	if cut {
-		return oneLine(strings.TrimSuffix(strings.Join(pairs, ", "), `"`)) + "…"
+		return phrase.OneLine(strings.TrimSuffix(strings.Join(pairs, ", "), `"`)) + "…"
 	}
-	return oneLine(strings.Join(pairs, ", "))
+	return phrase.OneLine(strings.Join(pairs, ", "))
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -1,5 +1,9 @@
 package session
 
+import (
+	"sightglass/internal/jsonrpc"
+)
+
 // RetryWindow is how many calls Call.Retry looks back over.
 const RetryWindow = 4096
 
@@ -12,7 +16,7 @@ type recent struct {
 
 // repeats takes a new call, and reports whether it is a retry.
 func (r *recent) repeats(c *Call) bool {
-	if c.Sign == 0 || c.Method != "tools/call" && c.Method != "prompts/get" && c.Method != "resources/read" {
+	if c.Sign == 0 || !jsonrpc.IsWork(c.Method) {
 		return false
 	}
 	if r.counts == nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sightglass/internal/convert"
+	"sightglass/internal/phrase"
 	"sightglass/internal/trace"
 )
 
@@ -175,7 +176,7 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 func (s *Stream) Notices() []string {
 	notices := append([]string{}, s.Header.Notes...)
 	if len(s.Others) > 0 {
-		notices = append(notices, "This is the first of "+count(int64(len(s.Others)+1), "session")+" in the file. `sightglass import` adds them all to the library.")
+		notices = append(notices, "This is the first of "+phrase.Count(len(s.Others)+1, "session")+" in the file. `sightglass import` adds them all to the library.")
 	}
 	if s.Header.Incomplete != "" {
 		notices = append(notices, s.Header.Source+" marked this recording as incomplete: "+s.Header.Incomplete+".")
@@ -184,10 +185,10 @@ func (s *Stream) Notices() []string {
 		notices = append(notices, text)
 	}
 	if s.Lost > 0 {
-		notices = append(notices, count(s.Lost, "record")+" could not be written and were lost.")
+		notices = append(notices, phrase.Count(s.Lost, "record")+" could not be written and were lost.")
 	}
 	if s.Damaged > 0 {
-		notices = append(notices, count(s.Damaged, "damaged line")+" could not be read.")
+		notices = append(notices, phrase.Count(s.Damaged, "damaged line")+" could not be read.")
 	}
 	switch {
 	case !s.finished:

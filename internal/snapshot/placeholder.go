@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,4 +89,13 @@ func sample(kind string, number int) string {
 		return fmt.Sprintf("/tmp/sample%04d", number)
 	}
 	return fmt.Sprintf("%s0sample0x%04d", kind, number)
+}
+
+// SampleShapes is a regular expression for the samples that stand for a value which a client may send back.
+const SampleShapes = `2001-01-\d\dT\d\d:\d\d:01Z|00000000-0000-4000-8000-\d{12}|/tmp/sample\d{4}|(?:cursor|token|handle|noise|ignored)0sample0x\d{4}|\b1010101\d{3}\b`
+
+// IsHandle reports whether a match of SampleShapes is the sample of a placeholder with a number.
+func IsHandle(found string) bool {
+	return !slices.ContainsFunc([]string{"time", Number, "uuid", "temp"}, func(kind string) bool { return found == sample(kind, 0) }) &&
+		!strings.HasSuffix(found, sample("", 0))
 }

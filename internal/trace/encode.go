@@ -1,11 +1,11 @@
 package trace
 
 import (
-	"bytes"
-	"encoding/json"
 	"strconv"
 	"time"
 	"unicode/utf8"
+
+	"sightglass/internal/jsonrpc"
 )
 
 const timeLayout = "2006-01-02T15:04:05.000000Z"
@@ -37,7 +37,7 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 		dst = append(append(append(dst, `,"payload":"`...), r.Payload...), '"')
 	}
 	if len(r.Redacted) > 0 {
-		dst = append(append(dst, `,"redacted":`...), marshal(r.Redacted)...)
+		dst = append(append(dst, `,"redacted":`...), jsonrpc.Encode(r.Redacted)...)
 	}
 	if r.InvalidUTF8 {
 		dst = append(dst, `,"invalidUtf8":true`...)
@@ -64,10 +64,10 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 		dst = append(dst, `,"redelivered":true`...)
 	}
 	if r.HTTP != nil {
-		dst = append(append(dst, `,"http":`...), marshal(r.HTTP)...)
+		dst = append(append(dst, `,"http":`...), jsonrpc.Encode(r.HTTP)...)
 	}
 	if r.Tools != nil {
-		dst = append(append(dst, `,"tools":`...), marshal(r.Tools)...)
+		dst = append(append(dst, `,"tools":`...), jsonrpc.Encode(r.Tools)...)
 	}
 	if r.Message != "" {
 		dst = append(append(dst, `,"message":`...), r.Message...)
@@ -76,7 +76,7 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 		dst = appendString(append(dst, `,"text":`...), r.Text)
 	}
 	if r.Ending != nil {
-		return append(append(append(dst, ','), marshal(r.Ending)[1:]...), '\n')
+		return append(append(append(dst, ','), jsonrpc.Encode(r.Ending)[1:]...), '\n')
 	}
 	return append(dst, '}', '\n')
 }
@@ -84,17 +84,8 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 func appendString(dst []byte, s string) []byte {
 	for i := range len(s) {
 		if c := s[i]; c < ' ' || c >= utf8.RuneSelf || c == '"' || c == '\\' {
-			return append(dst, marshal(s)...)
+			return append(dst, jsonrpc.Encode(s)...)
 		}
 	}
 	return append(append(append(dst, '"'), s...), '"')
-}
-
-// marshal encodes a value that cannot fail to encode, leaving <, > and & readable.
-func marshal(v any) []byte {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v)
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"time"
+
+	"sightglass/internal/jsonrpc"
 )
 
 // A Sink is where a Writer's lines go: a file, except in tests.
@@ -51,7 +53,7 @@ type gap struct {
 // write, and again at each Flush for as long as open fails.
 func NewWriter(h Header, open func() (Sink, error)) *Writer {
 	h.Format, h.Type, h.Time = Version, Start, h.Time.UTC().Truncate(time.Microsecond)
-	return &Writer{open: open, header: append(marshal(h), '\n')}
+	return &Writer{open: open, header: append(jsonrpc.Encode(h), '\n')}
 }
 
 // Add gives r the next number and buffers it. It keeps no reference to r.
