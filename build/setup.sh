@@ -74,6 +74,7 @@ wine)
 package)
   need nsis command -v makensis
   need zip command -v zip
+  need unzip command -v unzip
   need binutils command -v objdump
   need desktop-file-utils command -v desktop-file-validate
   ;;
