@@ -1,5 +1,5 @@
 # Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build install uninstall package package-macos icons test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine test-packages lint lint-integrations format generate fuzz bench soak screenshot cross frontend clean
+.PHONY: run build install uninstall package package-macos icons test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine test-packages lint lint-integrations lint-scripts format generate fuzz bench soak screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
 BIN := build/bin
@@ -124,7 +124,7 @@ test-packages: package e2e/node_modules/.stamp
 	for job in tests wine; do build/setup.sh $$job || exit 1; done
 	cd e2e && TASK=packages npx vitest run
 
-lint: lint-integrations $(GOLANGCI) frontend/node_modules/.stamp
+lint: lint-integrations lint-scripts $(GOLANGCI) frontend/node_modules/.stamp
 	CGO_ENABLED=0 $(GOLANGCI) run
 	$(BIOME) ci --error-on-warnings
 	cd frontend && npm run --silent typecheck
@@ -135,6 +135,11 @@ lint-integrations: $(ACTIONLINT)
 	$(PYTHON) -m flake8 --max-line-length 120 --extend-exclude .venv,build integrations examples
 	shellcheck integrations/action/*.sh
 	integrations/action/lint.sh "$(CURDIR)/$(ACTIONLINT)"
+
+lint-scripts: $(ACTIONLINT)
+	build/setup.sh linters
+	shellcheck .ci/run build/*.sh build/icon/*.sh build/linux/*.sh build/macos/*.sh build/windows/*.sh tools/*.sh tools/*/*.sh
+	$(ACTIONLINT) .github/workflows/*.yml
 
 format: frontend/node_modules/.stamp
 	gofmt -w $$(git ls-files -co --exclude-standard '*.go')
@@ -148,6 +153,7 @@ fuzz:
 
 cross:
 	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit 1; done
 	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
 
 bench: build e2e/node_modules/.stamp
