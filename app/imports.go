@@ -16,7 +16,7 @@ func (a *App) importSession(file filePath) (filePath, error) {
 	s := &a.sessions
 	isIt := func(summary library.Summary) bool { return summary.Path == file.Path }
 	s.mu.Lock()
-	opened := slices.ContainsFunc(s.opened, isIt)
+	_, opened := s.outside(file.Path)
 	s.mu.Unlock()
 	if !opened {
 		return filePath{}, fmt.Errorf("%s is not an opened file", file.Path)

@@ -30,6 +30,8 @@ type sessionList struct {
 	Live       int           `json:"live"`
 	Newest     *sessionItem  `json:"newest"`
 	Unreadable []string      `json:"unreadable"` // why some files of the folder are not listed
+	// Sides are the two files of a snapshot's run that only Compare shows.
+	Sides []sessionItem `json:"sides"`
 }
 
 type sessionItem struct {
@@ -40,6 +42,8 @@ type sessionItem struct {
 	Lasted  float64 `json:"lasted"`  // negative until it has been read
 	Live    bool    `json:"live"`
 	Opened  bool    `json:"opened"` // a file from outside the folder
+	Pinned  bool    `json:"pinned"`
+	Origin  string  `json:"origin"` // such as replay; empty for a client's own session
 	Failed  int64   `json:"failed"`
 	Trouble string  `json:"trouble"`
 }
@@ -49,7 +53,7 @@ func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 
 func newSessionItem(s *library.Summary) sessionItem {
 	item := sessionItem{
 		Path: s.Path, Name: s.Name, Client: library.ClientName(s.Client, s.Facts.Client.Name), Started: float64(s.Started.UnixMicro()) / 1000,
-		Lasted: -1, Live: s.Live, Failed: s.Facts.Failed + s.Facts.Unanswered, Trouble: s.Trouble(),
+		Lasted: -1, Live: s.Live, Failed: s.Facts.Failed + s.Facts.Unanswered, Trouble: s.Trouble(), Origin: string(s.Origin),
 	}
 	if s.Counted || s.Live {
 		item.Lasted = milliseconds(max(s.Facts.Last.Sub(s.Started), 0))
@@ -59,6 +63,7 @@ func newSessionItem(s *library.Summary) sessionItem {
 
 func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 	s := &a.sessions
+	pins, _ := s.library.Pins() // Settings reports a fault
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var list sessionList
@@ -72,12 +77,15 @@ func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 		}
 		if list.Matching++; summary.Live || len(list.Sessions) < q.Limit {
 			item := newSessionItem(summary)
-			item.Opened = opened
+			item.Opened, item.Pinned = opened, !opened && pins.Has(summary)
 			list.Sessions = append(list.Sessions, item)
 		}
 	}
 	for i := range s.opened {
 		add(&s.opened[i], true)
+	}
+	for i := range s.sides {
+		list.Sides = append(list.Sides, newSessionItem(&s.sides[i]))
 	}
 	for summary := range s.library.All() {
 		if list.Total++; list.Newest == nil {
@@ -92,12 +100,16 @@ func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 }
 
 type deletion struct {
-	Session string `json:"session"` // empty for all that are over
+	Session string `json:"session"` // empty for all that are over, and not pinned
 }
 
 // deleteSessions only closes a file that was opened from elsewhere.
 func (a *App) deleteSessions(d deletion) (none, error) {
 	s := &a.sessions
+	pins, err := s.library.Pins()
+	if err != nil && d.Session == "" {
+		return none{}, err
+	}
 	defer a.scanSessions()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -106,7 +118,7 @@ func (a *App) deleteSessions(d deletion) (none, error) {
 	s.drop(func(r *reading) bool { return r.Path == d.Session || d.Session == "" && !r.Live })
 	var errs []error
 	for _, summary := range s.library.List() {
-		if isIt(summary) || d.Session == "" && !summary.Live {
+		if isIt(summary) || d.Session == "" && !summary.Live && !pins.Has(&summary) {
 			errs = append(errs, s.library.Delete(summary.Path))
 		}
 	}

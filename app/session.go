@@ -23,7 +23,8 @@ type sessionInfo struct {
 	Client   string         `json:"client"`
 	Servers  []string       `json:"servers"` // all that are shown
 	Live     bool           `json:"live"`
-	Opened   bool           `json:"opened"`   // a file from outside the folder
+	Opened   bool           `json:"opened"` // a file from outside the folder
+	Pinned   bool           `json:"pinned"`
 	Metadata bool           `json:"metadata"` // payloads were not captured
 	Origin   string         `json:"origin"`   // such as replay; empty for a client's own session
 	Loading  *loading       `json:"loading"`
@@ -123,6 +124,7 @@ func (a *App) overview(sources []*timeline.Timeline, slow time.Duration) *overvi
 
 func (a *App) describeSession(of subject) (sessionInfo, error) {
 	settings := a.configs.current().settings
+	pins, _ := a.sessions.library.Pins() // Settings reports a fault
 	a.sessions.mu.Lock()
 	defer a.sessions.mu.Unlock()
 	own, sources, err := a.sources(of)
@@ -136,8 +138,9 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 		Stats:  newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
 	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)
-	for _, opened := range a.sessions.opened {
-		info.Opened = info.Opened || opened.Path == own.Path
+	_, info.Opened = a.sessions.outside(own.Path)
+	if summary, known := a.sessions.library.Summary(own.Path); known {
+		info.Pinned = pins.Has(&summary)
 	}
 	for _, t := range sources {
 		info.Live, info.Stderr = info.Live || t.Live, info.Stderr+t.StderrCount()

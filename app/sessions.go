@@ -26,6 +26,7 @@ type sessions struct {
 	mu      sync.Mutex
 	library *library.Library
 	opened  []library.Summary // files from elsewhere that the user opened, newest first
+	sides   []library.Summary // of the snapshot's run that Compare last showed
 	open    []*reading        // the most recently used last
 	views   []*view           // the same
 }
@@ -130,12 +131,20 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 	return more, live
 }
 
-// summary finds a session that the page may read: one in the folder, or one that the user opened.
-func (s *sessions) summary(path string) (library.Summary, bool) {
-	for _, summary := range s.opened {
+// outside finds a file that is open, but is not in the folder.
+func (s *sessions) outside(path string) (library.Summary, bool) {
+	for _, summary := range slices.Concat(s.opened, s.sides) {
 		if summary.Path == path {
 			return summary, true
 		}
+	}
+	return library.Summary{}, false
+}
+
+// summary finds a session that the page may read: one in the folder, or one that the user opened.
+func (s *sessions) summary(path string) (library.Summary, bool) {
+	if summary, known := s.outside(path); known {
+		return summary, true
 	}
 	return s.library.Summary(path)
 }

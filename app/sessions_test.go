@@ -153,3 +153,21 @@ func TestMergedHasTheSessionsOfOneClient(t *testing.T) {
 	q.Merged = true
 	v.expect("rows", q, `"total":2`, `"server":"mail"`, `"server":"notes"`)
 }
+
+func TestDeleteAllDeletesNothingWhileThePinsCannotBeRead(t *testing.T) {
+	v := newViewer(t)
+	if err := os.MkdirAll(v.dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	path := v.write(filepath.Join(v.dir, "a.jsonl"), []byte(`{"sightglass":1,"type":"start","seq":0,"time":"2020-01-01T09:00:00Z","id":"a","name":"a"}`+"\n"))
+	v.expect("sessions", sessionQuery{Limit: 9}, `"total":1`, `"pinned":false`)
+	v.ask("pin", pinning{path, true})
+	v.expect("sessions", sessionQuery{Limit: 9}, `"pinned":true`)
+	v.expect("session", subject{Session: path}, `"pinned":true`)
+
+	v.write(filepath.Join(v.dir, ".pins.json"), []byte("torn"))
+	v.expect("deleteSessions", deletion{}, "damaged")
+	if _, err := os.Stat(path); err != nil {
+		t.Error(err)
+	}
+}

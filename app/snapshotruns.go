@@ -27,7 +27,6 @@ type snapshots struct {
 	results map[string]snapshotResult // by path
 	queue   []string                  // the one that is running, then those that wait
 	stop    context.CancelFunc
-	shown   []string // the files that were last opened for Compare
 }
 
 type snapshotResult struct {
@@ -200,8 +199,7 @@ func (a *App) compareSnapshot(file filePath) (filePair, error) {
 	}
 	a.sessions.mu.Lock()
 	defer a.sessions.mu.Unlock()
-	others := slices.DeleteFunc(a.sessions.opened, func(opened library.Summary) bool { return slices.Contains(s.shown, opened.Path) })
-	a.sessions.opened, s.shown = slices.Insert(others, 0, side(r.after, "got"), side(r.before, "expected")), []string{r.before, r.after}
+	a.sessions.sides = []library.Summary{side(r.before, "expected"), side(r.after, "got")}
 	a.changes.bump(&a.changes.now.Library)
 	return filePair{r.before, r.after}, nil
 }

@@ -12,7 +12,6 @@ import (
 var storageRoutes = []route{
 	post("storage", (*App).describeStorage),
 	post("prune", (*App).pruneSessions),
-	post("marks", (*App).listMarks),
 	post("pin", (*App).pinSession),
 }
 
@@ -103,28 +102,6 @@ func (a *App) pruneSessions(previewed sessionPaths) (pruned, error) {
 	return pruned{len(plan.Delete), plan.Freed}, err
 }
 
-type sessionMarks struct {
-	Pinned  []string          `json:"pinned"`  // paths
-	Origins map[string]string `json:"origins"` // by path, unless a real client met a real server
-}
-
-func (a *App) listMarks(none) (sessionMarks, error) {
-	s := &a.sessions
-	pins, _ := s.library.Pins() // Settings reports a fault
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	marks := sessionMarks{Origins: map[string]string{}}
-	for summary := range s.library.All() {
-		if pins.Has(summary) {
-			marks.Pinned = append(marks.Pinned, summary.Path)
-		}
-		if summary.Origin != "" {
-			marks.Origins[summary.Path] = string(summary.Origin)
-		}
-	}
-	return marks, nil
-}
-
 type pinning struct {
 	Session string `json:"session"`
 	Pinned  bool   `json:"pinned"`
@@ -139,5 +116,6 @@ func (a *App) pinSession(p pinning) (none, error) {
 		return none{}, errNotInFolder
 	}
 	defer a.changes.bump(&a.changes.now.Library)
+	defer a.changes.bump(&a.changes.now.Open)
 	return none{}, s.library.Pin(p.Pinned, summary)
 }

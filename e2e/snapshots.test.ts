@@ -54,7 +54,11 @@ test("Checks saves a snapshot, runs it, shows a failure in Compare, and updates 
   await look(page, "snapshots-failed");
   await button("Show in Compare").click();
   await text(page.getByRole("region", { name: "Changes" })).toMatch(/price[\s\S]*10\s+12/);
+  await text(page.getByLabel("After").locator(":checked")).toContain("shop.yaml, got");
   await look(page, "snapshots-compare");
+  await button("Sessions").click();
+  await text(viewer(page).sidebar).toContain("store");
+  await text(viewer(page).sidebar).not.toContain("shop.yaml");
 
   await button("Checks").click();
   await button("Update…").click();

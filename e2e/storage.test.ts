@@ -13,7 +13,7 @@ function record(home: Home, name: string, day: number, origin?: string): void {
   home.write(`.sightglass/sessions/${name}.jsonl`, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
 }
 
-test("a pinned session outlasts pruning, which is previewed", async () => {
+test("a pinned session outlasts pruning, which is previewed, and Delete all", async () => {
   const home = new Home();
   record(home, "alpha", 1);
   record(home, "beta", 2, "replay");
@@ -52,4 +52,13 @@ test("a pinned session outlasts pruning, which is previewed", async () => {
   expect(names()).toEqual(["omega", "gamma", "alpha"]);
   await page.keyboard.press("Escape");
   await text(heading).toBe("omega");
+
+  await button("More for all sessions").click();
+  await page.getByRole("menuitem", { name: "Delete all sessions…" }).click();
+  await text(page.getByRole("dialog")).toContain("live or pinned");
+  await button("Delete all").click();
+  await expect.poll(names).toEqual(["omega", "alpha"]);
+  await button("More for this session").click();
+  await page.getByRole("menuitem", { name: "Unpin" }).click();
+  await item("omega").getByLabel("Pinned").waitFor({ state: "detached" });
 });

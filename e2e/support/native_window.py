@@ -95,7 +95,8 @@ class Window:
         self.find(name, lambda n: bool(n.name == name)).queryAction().doAction(0)
 
     def click(self, name: str) -> None:
-        node = self.find(name, lambda n: bool(n.name == name))
+        # A closed menu may have an item of the same name.
+        node = self.find(name, lambda n: bool(n.name == name and n.getState().contains(pyatspi.STATE_SHOWING)))
         box = node.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
         xdotool("mousemove", box.x + box.width // 2, box.y + box.height // 2, "click", 1)
 
@@ -143,7 +144,7 @@ def main(command: list[str]) -> None:
             try:
                 getattr(window, verb)(argument)
                 print("ok", flush=True)
-            except StepFailed as failure:
+            except (StepFailed, subprocess.CalledProcessError, GLib.Error) as failure:
                 print("FAIL", failure, flush=True)
     finally:
         window.process.terminate()

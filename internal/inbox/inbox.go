@@ -70,14 +70,18 @@ func (in *Inbox) Update(sessions []library.Summary, deadline time.Time) (changed
 }
 
 // recentOf puts the live sessions first, so that a backlog does not hold up new failures.
-// An imported session did not fail here.
+// An imported session did not fail here. What fails in a replay or a mock is an experiment
+// or a repeat, so those count only when there is no real session, as when one is asked for.
 func recentOf(sessions []library.Summary) []*library.Summary {
 	var live, over []*library.Summary
 	since := time.Now().Add(-Window)
+	anyReal := slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Origin == "" })
 	for i := range sessions {
-		if s := &sessions[i]; s.Live {
+		switch s := &sessions[i]; {
+		case s.Origin == trace.FromImport, s.Origin != "" && anyReal:
+		case s.Live:
 			live = append(live, s)
-		} else if len(over) < MostSessions && s.Modified.After(since) && s.Origin != trace.FromImport {
+		case len(over) < MostSessions && s.Modified.After(since):
 			over = append(over, s)
 		}
 	}

@@ -185,3 +185,15 @@ func TestLeavesOutOldSessions(t *testing.T) {
 	}
 	f.expect(true, fmt.Sprint(MostSessions, " call notes"))
 }
+
+func TestReplaysAndMocksGiveWayToRealSessions(t *testing.T) {
+	f := newFixture(t)
+	for minute, origin := range []trace.Origin{trace.FromImport, trace.FromReplay, trace.FromMock} {
+		b := greeted(string(origin), minute)
+		b.Header.Origin = origin
+		f.write(closed(failing(b, 1, "read", "Forbidden")))
+	}
+	f.expect(true, "1 call mock read", "1 call replay read")
+	f.write(closed(failing(greeted("notes", 3), 1, "read", "Forbidden")))
+	f.expect(true, "1 call notes read")
+}

@@ -26,7 +26,6 @@ export interface Routes {
   importSession: { request: FilePath; reply: FilePath };
   storage: { request: Record<string, never>; reply: StorageUse };
   prune: { request: SessionPaths; reply: Pruned };
-  marks: { request: Record<string, never>; reply: SessionMarks };
   pin: { request: Pinning; reply: Record<string, never> };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
@@ -911,6 +910,7 @@ export interface SessionInfo {
   servers: string[];
   live: boolean;
   opened: boolean;
+  pinned: boolean;
   metadata: boolean;
   origin: string;
   loading: Loading | null;
@@ -929,6 +929,8 @@ export interface SessionItem {
   lasted: number;
   live: boolean;
   opened: boolean;
+  pinned: boolean;
+  origin: string;
   failed: number;
   trouble: string;
 }
@@ -940,11 +942,7 @@ export interface SessionList {
   live: number;
   newest: SessionItem | null;
   unreadable: string[];
-}
-
-export interface SessionMarks {
-  pinned: string[];
-  origins: Record<string, string>;
+  sides: SessionItem[];
 }
 
 export interface SessionPaths {

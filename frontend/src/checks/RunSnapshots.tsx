@@ -1,9 +1,8 @@
-import { TriangleAlert } from "lucide-react";
 import { type FormEvent, Fragment, useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { SnapshotPlan, SnapshotSuite } from "../api/types.gen";
 import { count, sentence } from "../format";
-import { allGiven, Trust, Values } from "../sessions/ReplayParts";
+import { allGiven, PlannedRows, Target, Trust, Values } from "../sessions/ReplayParts";
 import { useKept } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
@@ -61,13 +60,7 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
       <form id="run-snapshots" className="stack" onSubmit={submit}>
         {targets.map(([key, target]) => (
           <Fragment key={key}>
-            <dl className="facts">
-              <dt>Sent to</dt>
-              <dd>
-                <pre>{target.shown}</pre>
-                {target.source && <span className="muted">From {target.source}</span>}
-              </dd>
-            </dl>
+            <Target target={target} />
             <Trust
               target={target}
               trusted={trusted[key] ?? ""}
@@ -104,19 +97,7 @@ function Calls({ plans }: { plans: SnapshotPlan[] }) {
               {calls.length === 0 && ", only its definitions"}
             </span>
           </li>
-          {calls.map((one, place) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a call is known by its place
-            <li key={place} className="actions">
-              <span className="planned-title clip">{one.title}</span>
-              {one.count > 1 && <span className="muted number">× {one.count.toLocaleString("en")}</span>}
-              <code className="muted clip grow">{one.arguments}</code>
-              {!one.readOnly && (
-                <span className="risk tone-warn">
-                  <TriangleAlert /> not read-only
-                </span>
-              )}
-            </li>
-          ))}
+          <PlannedRows calls={calls} />
         </Fragment>
       ))}
     </ul>

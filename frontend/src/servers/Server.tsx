@@ -135,10 +135,12 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           <span className="push" />
           <Menu
             label={`More for ${name}`}
-            items={[
-              { title: "Copy to another client…", act: () => setCopying(true) },
-              ...(server.session && !server.mocked ? [{ title: "Mock from its last session", act: startMock }] : []),
-              ...(login ? [{ title: signedIn ? "Sign out" : "Sign in", act: () => setSignIn(!signedIn) }] : []),
+            groups={[
+              [
+                { title: "Copy to another client…", act: () => setCopying(true) },
+                ...(server.session && !server.mocked ? [{ title: "Mock from its last session", act: startMock }] : []),
+                ...(login ? [{ title: signedIn ? "Sign out" : "Sign in", act: () => setSignIn(!signedIn) }] : []),
+              ],
             ]}
           />
         </div>

@@ -1,5 +1,3 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: calls have no identity but their place
-import { TriangleAlert } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { PlannedCall } from "../api/types.gen";
@@ -7,7 +5,7 @@ import { count, sentence } from "../format";
 import { useShell } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
-import { allGiven, Report, Target, Tick, Trust, Values } from "./ReplayParts";
+import { allGiven, PlannedRows, Report, Target, Tick, Trust, Values } from "./ReplayParts";
 import { subjectOf, useCopyReplayCommand, useReplay } from "./useReplay";
 
 /** Lists what a replay of the session would send and where, runs it, and moves to Compare. */
@@ -125,21 +123,7 @@ function Planned({ calls, readOnly }: { calls: PlannedCall[]; readOnly: boolean 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
     <ul className="planned" aria-label="Calls to send" tabIndex={0}>
-      {calls.map((one, place) => (
-        <li key={place} className={`actions ${readOnly && !one.readOnly ? "left-out" : ""}`}>
-          <span className="planned-title clip">{one.title}</span>
-          {one.count > 1 && <span className="muted number">× {one.count.toLocaleString("en")}</span>}
-          <code className="muted clip grow">{one.arguments}</code>
-          {!one.readOnly &&
-            (readOnly ? (
-              <span className="tag">left out</span>
-            ) : (
-              <span className="risk tone-warn">
-                <TriangleAlert /> not read-only
-              </span>
-            ))}
-        </li>
-      ))}
+      <PlannedRows calls={calls} readOnly={readOnly} />
     </ul>
   );
 }

@@ -1,6 +1,7 @@
 import "./replay.css";
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ReplayReport, ReplayTarget, Variable } from "../api/types.gen";
+import type { PlannedCall, ReplayReport, ReplayTarget, Variable } from "../api/types.gen";
 import { sentence } from "../format";
 import { Notice } from "../ui/Notice";
 
@@ -11,11 +12,31 @@ export function Target({ target }: { target: ReplayTarget }) {
         <dt>Sent to</dt>
         <dd>
           <pre>{target.shown}</pre>
-          <span className="muted">From {target.source}</span>
+          {target.source && <span className="muted">From {target.source}</span>}
         </dd>
       </div>
     </dl>
   );
+}
+
+/** The rows of a list of calls to send. With `readOnly`, the other calls show as left out. */
+export function PlannedRows({ calls, readOnly }: { calls: PlannedCall[]; readOnly?: boolean }) {
+  return calls.map((one, place) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a call is known by its place
+    <li key={place} className={`actions ${readOnly && !one.readOnly ? "left-out" : ""}`}>
+      <span className="planned-title clip">{one.title}</span>
+      {one.count > 1 && <span className="muted number">× {one.count.toLocaleString("en")}</span>}
+      <code className="muted clip grow">{one.arguments}</code>
+      {!one.readOnly &&
+        (readOnly ? (
+          <span className="tag">left out</span>
+        ) : (
+          <span className="risk tone-warn">
+            <TriangleAlert /> not read-only
+          </span>
+        ))}
+    </li>
+  ));
 }
 
 export function Tick({ on, onChange, children }: { on: boolean; onChange(on: boolean): void; children: ReactNode }) {

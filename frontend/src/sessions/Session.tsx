@@ -18,7 +18,6 @@ import { ExportDialog } from "./ExportDialog";
 import { Launch } from "./Launch";
 import { MockDialog } from "./MockDialog";
 import { Problems, ProblemsBadge } from "./Problems";
-import { usePinEntry } from "./pins";
 import { ReplayDialog } from "./ReplayDialog";
 import { StatsBar } from "./StatsBar";
 import { Tools } from "./Tools";
@@ -54,7 +53,6 @@ export function Session({ path, merged, onMerge }: Props) {
     openSession(path); // the session that a replay records must not take this one, and its dialog, away
     setDialog(which);
   };
-  const pin = usePinEntry(path);
   const copyCommand = useCopyReplayCommand();
   const uses = {
     replay: () => open("replay"),
@@ -70,6 +68,10 @@ export function Session({ path, merged, onMerge }: Props) {
   const add = {
     title: "Add to library",
     act: () => call("importSession", { path }).then((added) => openSession(added.path), report),
+  };
+  const pin = {
+    title: info.pinned ? "Unpin" : "Pin, to keep it",
+    act: () => call("pin", { session: path, pinned: !info.pinned }).catch(report),
   };
   const remove = info.opened
     ? { title: "Close this file", act: () => deleteSessions(path).catch(report) }
@@ -134,18 +136,23 @@ export function Session({ path, merged, onMerge }: Props) {
           )}
           <Menu
             label="More for this session"
-            items={[
-              { title: "Replay…", act: uses.replay },
-              { title: "Copy replay command", act: uses.copyReplay },
-              { title: "Mock…", act: uses.mock },
-              { title: "Save snapshot…", act: uses.snapshot },
-              { title: "Export…", act: uses.export },
-              { title: "Compare with its last good session", act: sinceGood },
-              { title: "Compare with…", act: () => compare({ before: "", after: path }) },
-              { title: "Copy its id", act: () => copy(info.id) },
-              { title: "Copy the file's path", act: () => copy(path) },
-              info.opened ? add : pin,
-              remove,
+            groups={[
+              [
+                { title: "Replay…", act: uses.replay },
+                { title: "Mock…", act: uses.mock },
+                { title: "Save snapshot…", act: uses.snapshot },
+                { title: "Export…", act: uses.export },
+              ],
+              [
+                { title: "Compare with…", act: () => compare({ before: "", after: path }) },
+                { title: "Compare with its last good session", act: sinceGood },
+              ],
+              [
+                { title: "Copy replay command", act: uses.copyReplay },
+                { title: "Copy its id", act: () => copy(info.id) },
+                { title: "Copy the file's path", act: () => copy(path) },
+              ],
+              [info.opened ? add : pin, remove],
             ]}
           />
         </div>

@@ -1,5 +1,5 @@
 import { CircleX, Inbox, Layers, Pin, Search } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { clock, count, day, duration } from "../format";
@@ -25,9 +25,7 @@ function groupBy(items: SessionItem[], key: (item: SessionItem) => string): [str
 export function Sidebar({ current, merged, onOpen }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(pageOfSessions);
-  const { data: list, dataUpdatedAt } = useRoute("sessions", { search, limit });
-  const { data: marks, refetch } = useRoute("marks", {});
-  useEffect(() => void (dataUpdatedAt && refetch({ cancelRefetch: false })), [dataUpdatedAt, refetch]);
+  const { data: list } = useRoute("sessions", { search, limit });
   const causes = useRoute("failures", {}).data?.groups.length ?? 0;
   const sessions = [...(list?.sessions ?? [])].sort((a, b) => Number(b.live) - Number(a.live));
   const together = groupBy(
@@ -50,9 +48,9 @@ export function Sidebar({ current, merged, onOpen }: Props) {
         </div>
         <Menu
           label="More for all sessions"
-          items={[
-            { title: "Open a trace…", act: () => handlerOf("open")?.() },
-            { title: "Delete all sessions…", act: () => handlerOf("clear")?.() },
+          groups={[
+            [{ title: "Open a trace…", act: () => handlerOf("open")?.() }],
+            [{ title: "Delete all sessions…", act: () => handlerOf("clear")?.() }],
           ]}
         />
       </div>
@@ -93,8 +91,6 @@ export function Sidebar({ current, merged, onOpen }: Props) {
                 <Item
                   key={item.path}
                   item={item}
-                  pinned={marks?.pinned.includes(item.path) ?? false}
-                  origin={marks?.origins[item.path]}
                   current={item.path === current && !together.some(([, servers]) => mergedIn(servers))}
                   onOpen={() => onOpen(item.path, false)}
                 />
@@ -123,13 +119,11 @@ export function Sidebar({ current, merged, onOpen }: Props) {
 
 interface ItemProps {
   item: SessionItem;
-  pinned: boolean;
-  origin: string | undefined;
   current: boolean;
   onOpen(): void;
 }
 
-function Item({ item, pinned, origin, current, onOpen }: ItemProps) {
+function Item({ item, current, onOpen }: ItemProps) {
   return (
     <button
       type="button"
@@ -141,14 +135,14 @@ function Item({ item, pinned, origin, current, onOpen }: ItemProps) {
       <span className="session-name">
         {item.live && <span className="dot live" />}
         <span className="clip">{item.name}</span>
-        {pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} />}
+        {item.pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} />}
       </span>
       <span className="session-failures tone-error">
         {(item.failed > 0 || item.trouble) && <CircleX />}
         {item.trouble ? "failed" : item.failed > 0 && `${item.failed.toLocaleString("en")} failed`}
       </span>
       <span className="session-about muted">
-        <span className="clip">{[origin, item.client].filter(Boolean).join(" · ")}</span>
+        <span className="clip">{[item.origin, item.client].filter(Boolean).join(" · ")}</span>
         <span className="number">
           {clock(item.started).slice(0, 5)}
           {item.lasted >= 0 && ` · ${duration(item.lasted)}`}

@@ -44,7 +44,7 @@ export function WindowCommands() {
     clear: () =>
       confirm({
         title: "Delete all sessions?",
-        text: "Every recording in the folder is deleted for good, except those that are live.",
+        text: "Every recording in the folder is deleted for good, except those that are live or pinned.",
         verb: "Delete all",
         act: () => deleteSessions(""),
       }),

@@ -1,23 +1,28 @@
 import * as Radix from "@radix-ui/react-dropdown-menu";
 import { Ellipsis } from "lucide-react";
 
-export interface MenuItem {
+interface MenuItem {
   title: string;
   disabled?: boolean;
   act(): void;
 }
 
-export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
+/** A line sets each group of items apart. */
+export function Menu({ label, groups }: { label: string; groups: MenuItem[][] }) {
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger className="button quiet" aria-label={label}>
         <Ellipsis />
       </Radix.Trigger>
       <Radix.Content className="popup" align="end" sideOffset={4}>
-        {items.map(({ title, disabled, act }) => (
-          <Radix.Item key={title} disabled={disabled} onSelect={() => setTimeout(act)}>
-            {title}
-          </Radix.Item>
+        {groups.map((items) => (
+          <Radix.Group key={items[0]?.title} className="menu-group">
+            {items.map(({ title, disabled, act }) => (
+              <Radix.Item key={title} disabled={disabled} onSelect={() => setTimeout(act)}>
+                {title}
+              </Radix.Item>
+            ))}
+          </Radix.Group>
         ))}
       </Radix.Content>
     </Radix.Root>
