@@ -1,28 +1,24 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/assert"
 	"sightglass/internal/junit"
-	"sightglass/internal/phrase"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
 )
 
 type assertOptions struct {
 	*invocation
-	rules, format, junit string
-	draft                bool
+	reportFlags
+	rules string
+	draft bool
 }
 
 type assertJSON struct {
@@ -46,10 +42,7 @@ func assertCommand(in *invocation) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&a.rules, "rules", "", "the YAML `file` of rules, or - for standard input")
 	cmd.Flags().BoolVar(&a.draft, "draft", false, "print a rules file that the session passes")
-	cmd.Flags().StringVar(&a.format, "format", "text", "what to print: text, json or junit")
-	cmd.Flags().StringVar(&a.junit, "junit", "", "also write a JUnit report to this `file`")
-	in.reports(cmd)
-	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	a.bindReport(in, cmd)
 	for _, flag := range []string{"rules", "format", "junit", "json"} {
 		cmd.MarkFlagsMutuallyExclusive("draft", flag)
 	}
@@ -67,14 +60,14 @@ func (a *assertOptions) run(args []string) error {
 		a.out.lines(text)
 		return err
 	}
-	formats := []string{"text", "json", "junit"}
-	switch a.format = strings.ToLower(a.format); {
+	switch {
 	case a.rules == "":
 		return errors.New("give a rules file with --rules; `sightglass assert --draft` prints one to start from")
 	case a.rules == "-" && sessionRef(args) == "-":
 		return errors.New("the rules and the session cannot both come from standard input")
-	case !slices.Contains(formats, a.format):
-		return fmt.Errorf("%q is not a format. %s", a.format, phrase.DidYouMean(a.format, formats))
+	}
+	if err := a.vetReport(a.json); err != nil {
+		return err
 	}
 	rules, err := readAssertions(a.rules)
 	if err != nil {
@@ -114,13 +107,12 @@ func (a *assertOptions) report(s *session.Stream, results []assert.Result) (err 
 		suite.Cases = append(suite.Cases, junit.Case{Name: r.Rule, Status: junit.Status(r.Status), Message: r.Saw, Detail: fmt.Sprintf("%s:%d: %s", a.rules, r.Line, r.Saw)})
 	}
 	report := assertJSON{s.Path, counts[assert.Passed], counts[assert.Failed], counts[assert.Skipped], results}
-	var xml bytes.Buffer
-	_ = junit.Write(&xml, suite) // a buffer takes everything
-	switch {
-	case a.json || a.format == "json":
+	xml := junitText(suite)
+	switch a.format {
+	case "json":
 		err = a.out.json(report)
-	case a.format == "junit":
-		a.out.lines(xml.String())
+	case "junit":
+		a.out.lines(xml)
 	default:
 		labels := map[assert.Status]span{assert.Passed: paint(green, "PASS"), assert.Failed: paint(red, "FAIL"), assert.Skipped: paint(yellow, "SKIP")}
 		for _, r := range results {
@@ -128,10 +120,7 @@ func (a *assertOptions) report(s *session.Stream, results []assert.Result) (err 
 		}
 		a.note("%d passed, %d failed, %d skipped in %s (%s).", report.Passed, report.Failed, report.Skipped, s.Header.Name, s.Header.ID)
 	}
-	if a.junit != "" {
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(a.junit), 0o700), os.WriteFile(a.junit, xml.Bytes(), 0o600))
-	}
-	if err == nil && report.Passed < len(results) {
+	if err = errors.Join(err, saveReport(a.junit, xml)); err == nil && report.Passed < len(results) {
 		return exitFailed
 	}
 	return err

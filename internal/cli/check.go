@@ -8,14 +8,12 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"sightglass/internal/library"
 	"sightglass/internal/lint"
-	"sightglass/internal/phrase"
 	"sightglass/internal/project"
 	"sightglass/internal/session"
 	"sightglass/internal/trace"
@@ -24,8 +22,9 @@ import (
 type checkOptions struct {
 	*invocation
 	project.Check
-	format, junit, sarif, output, explain string
-	listSkipped                           bool
+	reportFlags
+	sarif, output, explain string
+	listSkipped            bool
 }
 
 func checkCommand(in *invocation) *cobra.Command {
@@ -52,14 +51,11 @@ func checkCommand(in *invocation) *cobra.Command {
 	flags.IntVar(&c.MaxDescription, "max-description", 0, "the most `characters` in a description (default: the client's limit)")
 	flags.IntVar(&c.MaxResult, "max-result", 0, "the most `characters` in a result (default: the client's limit)")
 	flags.Int64Var(&c.MaxMessage, "max-message", 0, "the most `bytes` in a message (default: the client's limit)")
-	flags.StringVar(&c.format, "format", "text", "what to print: text, json, junit or sarif")
 	flags.StringVarP(&c.output, "output", "o", "", "print to this `file`")
-	flags.StringVar(&c.junit, "junit", "", "also write a JUnit report to this `file`")
 	flags.StringVar(&c.sarif, "sarif", "", "also write a SARIF report to this `file`")
 	flags.BoolVar(&c.listSkipped, "skipped", false, "list the skipped rules, and why")
 	flags.StringVar(&c.explain, "explain", "", "describe this `rule`, and check nothing")
-	in.reports(cmd)
-	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	c.bindReport(in, cmd, "sarif")
 	return cmd
 }
 
@@ -77,9 +73,6 @@ func (c *checkOptions) run(flags *pflag.FlagSet, ref string) error {
 	}
 	paths, folder, err := c.findTraces(ref)
 	if err != nil {
-		return err
-	}
-	if err := c.vetOutputs(paths); err != nil {
 		return err
 	}
 	// Little stays live, so the default would collect every few megabytes.
@@ -112,12 +105,8 @@ func (c *checkOptions) run(flags *pflag.FlagSet, ref string) error {
 }
 
 func (c *checkOptions) vetFlags() error {
-	formats := []string{"text", "json", "junit", "sarif"}
-	if c.format = strings.ToLower(c.format); !slices.Contains(formats, c.format) {
-		return fmt.Errorf("%q is not a format. %s", c.format, phrase.DidYouMean(c.format, formats))
-	}
-	if c.json {
-		c.format = "json"
+	if err := c.vetReport(c.json, c.output, c.sarif); err != nil {
+		return err
 	}
 	if min(int64(c.SlowStart), int64(c.SlowCall), c.MaxMessage, int64(min(c.OtherTools, c.MaxTools, c.MaxDescription, c.MaxResult))) < 0 {
 		return errors.New("a threshold cannot be negative")
@@ -180,29 +169,6 @@ func (c *checkOptions) findTraces(ref string) (paths []string, folder bool, err 
 	}
 	paths, err = traceFiles(ref)
 	return paths, true, err
-}
-
-// vetOutputs keeps a slip such as `check --junit trace.jsonl .` from replacing a trace.
-func (c *checkOptions) vetOutputs(traces []string) error {
-	for _, output := range []string{c.output, c.junit, c.sarif} {
-		target, missing := os.Stat(output)
-		if missing == nil && slices.ContainsFunc(append(slices.Clip(traces), c.Baseline), func(path string) bool {
-			info, err := os.Stat(path)
-			return err == nil && os.SameFile(info, target) && holdsSession(path)
-		}) {
-			return fmt.Errorf("%s is a trace that is being checked: write the report to another file", output)
-		}
-	}
-	return nil
-}
-
-// holdsSession is false for an earlier report, which may lie in the folder that is checked.
-func holdsSession(path string) bool {
-	s, err := session.Open(path, session.Observer{})
-	if err == nil {
-		s.Close()
-	}
-	return !errors.Is(err, trace.ErrNotTrace) && !errors.Is(err, trace.ErrEmpty)
 }
 
 // check judges every session in a file. A snapshot is no recording, so it counts only if it was named.

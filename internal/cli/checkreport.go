@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,23 +38,20 @@ func (c *checkOptions) report(all []checked) error {
 	}
 	for _, file := range [][2]string{{c.output, c.format}, {c.junit, "junit"}, {c.sarif, "sarif"}} {
 		if path := file[0]; path != "" {
-			var text bytes.Buffer
-			err = errors.Join(err, c.print(&console{w: &text, checked: true}, file[1], all),
-				os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, text.Bytes(), 0o600))
+			var printed error
+			text := captured(func(to *console) { printed = c.print(to, file[1], all) })
+			err = errors.Join(err, printed, saveReport(path, text))
 		}
 	}
 	return err
 }
 
 func (c *checkOptions) print(to *console, format string, all []checked) error {
-	var text strings.Builder
-	var err error
 	switch format {
 	case "json":
 		return to.json(c.asJSON(all))
 	case "junit":
-		err = junit.Write(&text, c.asSuites(all)...)
-		to.lines(text.String())
+		to.lines(junitText(c.asSuites(all)...))
 	case "sarif":
 		var sessions []sarif.Session
 		for _, s := range all {
@@ -69,7 +64,7 @@ func (c *checkOptions) print(to *console, format string, all []checked) error {
 			c.printSession(to, s)
 		}
 	}
-	return err
+	return nil
 }
 
 func (c *checkOptions) asJSON(all []checked) any {
@@ -105,18 +100,16 @@ func (c *checkOptions) asSuites(all []checked) (suites []junit.Suite) {
 	for _, s := range all {
 		suite := junit.Suite{Name: s.title()}
 		for _, rule := range s.report.Ran {
-			var detail strings.Builder
 			one := junit.Case{Name: rule, Status: junit.Passed}
 			for _, f := range s.report.Findings {
 				if f.Rule != rule {
 					continue
 				}
-				printFinding(&console{w: &detail, checked: true}, f)
+				one.Detail += captured(func(to *console) { printFinding(to, f) })
 				if c.fails(f) && one.Status == junit.Passed {
 					one.Status, one.Type, one.Message = junit.Failed, string(f.Severity), f.Message
 				}
 			}
-			one.Detail = detail.String()
 			suite.Cases = append(suite.Cases, one)
 		}
 		for _, skip := range s.report.Skipped {

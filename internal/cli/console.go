@@ -222,3 +222,10 @@ func columns(text string) int { return uniseg.StringWidth(visible(text)) }
 func padRight(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-columns(text), 0))
 }
+
+// captured returns what print writes, without colour.
+func captured(print func(*console)) string {
+	var text bytes.Buffer
+	print(&console{w: &text, checked: true})
+	return text.String()
+}

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +22,10 @@ import (
 type verifyRun struct {
 	*invocation
 	targetFlags
-	mode, format, junit, keep string
-	ignore                    []string
-	update                    bool
+	reportFlags
+	mode, keep string
+	ignore     []string
+	update     bool
 }
 
 type verified struct {
@@ -62,20 +60,14 @@ func verifyCommand(in *invocation) *cobra.Command {
 	flags.BoolVar(&v.update, "update", false, "rewrite what has changed, and exit 0; a run that crashed is never saved")
 	flags.StringVar(&v.mode, "mode", "", modeHelp)
 	flags.StringArrayVar(&v.ignore, "ignore", nil, ignoreHelp)
-	flags.StringVar(&v.format, "format", "text", "what to print: text, json or junit")
-	flags.StringVar(&v.junit, "junit", "", "also write a JUnit report to this `file`")
 	flags.StringVar(&v.keep, "keep", "", "keep the recording of each run in this `folder`")
-	in.reports(cmd)
-	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	v.bindReport(in, cmd)
 	return cmd
 }
 
 func (v *verifyRun) run(ctx context.Context, paths, argv []string) error {
-	formats := []string{"text", "json", "junit"}
-	if v.format = strings.ToLower(v.format); v.json {
-		v.format = "json"
-	} else if !slices.Contains(formats, v.format) {
-		return fmt.Errorf("%q is not a format. %s", v.format, phrase.DidYouMean(v.format, formats))
+	if err := v.vetReport(v.json); err != nil {
+		return err
 	}
 	if len(paths) == 0 {
 		return errors.New("give a snapshot or a folder of them, as in `sightglass verify snapshots -- python my_server.py`")
@@ -169,13 +161,6 @@ func (c *console) snapshotStatus(r golden.Result) {
 	c.line(paint(tint, padRight(string(r.Status), 8)), plain(r.Path), paint(dim, counts))
 }
 
-// captured returns what print writes, without colour.
-func captured(print func(*console)) string {
-	var text bytes.Buffer
-	print(&console{w: &text, checked: true})
-	return text.String()
-}
-
 func (v *verifyRun) report(all []verified) (err error) {
 	counts := map[golden.Status]int{golden.Passed: 0, golden.Failed: 0, golden.Updated: 0, golden.Error: 0}
 	suite := junit.Suite{Name: "sightglass verify"}
@@ -187,11 +172,8 @@ func (v *verifyRun) report(all []verified) (err error) {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
-	if v.junit != "" {
-		var report bytes.Buffer
-		if err := cmp.Or(junit.Write(&report, suite), os.MkdirAll(filepath.Dir(v.junit), 0o700), os.WriteFile(v.junit, report.Bytes(), 0o600)); err != nil {
-			return err
-		}
+	if err := saveReport(v.junit, junitText(suite)); err != nil {
+		return err
 	}
 	switch v.format {
 	case "json":
