@@ -82,7 +82,7 @@ func (c ruleChange) command(in *invocation, cmd *cobra.Command) *cobra.Command {
 }
 
 func (c ruleChange) apply(in *invocation, dir home.Dir, client, server string, tools []string) error {
-	state := map[bool]string{false: "blocked", true: "hidden"}[c.hide]
+	state := toolrules.Rule{Hide: c.hide}.State()
 	var results, warnings []string
 	err := toolrules.Update(dir, func(rules []toolrules.Rule) []toolrules.Rule {
 		for _, tool := range tools {

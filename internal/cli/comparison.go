@@ -62,13 +62,21 @@ func (c *console) beyondCalls(d *diff.Comparison) {
 		}
 		c.changes(diff.Changes{Changes: def.Changes}, false)
 	}
-	aside := map[bool]string{false: "  (not counted)"}
+	aside := func(counts bool) span {
+		if counts {
+			return span{}
+		}
+		return paint(dim, "  (not counted)")
+	}
 	for _, f := range d.Findings {
-		c.line(kindMarks[f.Kind], plain(string(f.Severity)+" "), paint(bold, f.Rule), plain("  "+f.Message), paint(dim, aside[f.Counts]))
+		c.line(kindMarks[f.Kind], plain(string(f.Severity)+" "), paint(bold, f.Rule), plain("  "+f.Message), aside(f.Counts))
 	}
 	for _, f := range d.Facts {
-		c.line(kindMarks[map[bool]diff.Kind{true: diff.Changed, false: diff.Unchanged}[f.Counts]],
-			plain(f.Name+": "+cmp.Or(f.Before, "none")+" → "+cmp.Or(f.After, "none")), paint(dim, aside[f.Counts]))
+		kind := diff.Unchanged
+		if f.Counts {
+			kind = diff.Changed
+		}
+		c.line(kindMarks[kind], plain(f.Name+": "+cmp.Or(f.Before, "none")+" → "+cmp.Or(f.After, "none")), aside(f.Counts))
 	}
 }
 
@@ -137,7 +145,11 @@ func (c *console) verdict(d *diff.Comparison, showIgnored bool) {
 		text += " " + phrase.Count(s.NotCompared, "field") + " not compared."
 	}
 	if s.Ignored > 0 {
-		text += " " + phrase.Count(s.Ignored, "field") + " ignored" + map[bool]string{false: "; --show-ignored lists them"}[showIgnored] + "."
+		text += " " + phrase.Count(s.Ignored, "field") + " ignored"
+		if !showIgnored {
+			text += "; --show-ignored lists them"
+		}
+		text += "."
 	}
 	c.line(verdict, plain(text))
 }

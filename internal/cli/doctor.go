@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,7 +54,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 			if run.undo {
 				return run.undoFixes(c, names)
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(cmd.Context())
 			defer stop()
 			return run.examine(ctx, c, names)
 		},
@@ -83,7 +81,7 @@ func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, er
 	for _, name := range names {
 		// The server may be in a file that cannot be read, which is then the answer.
 		if !slices.ContainsFunc(all, func(p doctor.Patient) bool { return p.Name() == "" || strings.EqualFold(p.Name(), name) }) {
-			return nil, fmt.Errorf("no server is named %q: `sightglass servers` lists them", name)
+			return nil, noSuchServer(name)
 		}
 	}
 	isNamed := func(p doctor.Patient, name string) bool { return strings.EqualFold(p.Name(), name) }
@@ -210,31 +208,6 @@ func (run *doctorRun) printReport(r doctor.Report) {
 	}
 }
 
-func (run *doctorRun) offer(d *doctor.Doctor, r *doctor.Report, batch string) (*configfinder.Edit, error) {
-	edit, err := d.Plan(*r)
-	if err != nil {
-		return nil, err
-	}
-	out := run.text()
-	if edit != nil {
-		out.diff("    ", edit.Diff())
-		if note := r.Cure.ProxyNote(); note != "" {
-			out.line(paint(yellow, "    "+note))
-		}
-		if edit.File.Project != "" {
-			out.line(paint(yellow, "    "+configfinder.SharedFileWarning))
-		}
-		if !run.confirm(run.yes, strings.TrimSpace(r.Client().BeforeEdit+" With this change it answers. Write it?")) {
-			return edit, nil
-		}
-	}
-	if err := d.Apply(r, edit, batch); err != nil {
-		return nil, err
-	}
-	out.line(paint(green, "  ✓ fixed"), plain("  "+r.Note))
-	return edit, nil
-}
-
 func (run *doctorRun) conclude(reports []doctor.Report, broken int, edited []*configfinder.Client) {
 	for _, client := range edited {
 		run.note("%s", strings.TrimSpace(client.BeforeEdit+" "+client.Reload+" to use the fix."))
@@ -250,36 +223,4 @@ func (run *doctorRun) conclude(reports []doctor.Report, broken int, edited []*co
 	case repairable && !run.fix:
 		run.note("%s broken. `sightglass doctor --fix` tries repairs, and writes only those that work.", phrase.Count(broken, "server"))
 	}
-}
-
-// undoFixes goes newest first, so that each file gets its exact bytes back.
-func (run *doctorRun) undoFixes(c *configs, names []string) error {
-	kept := slices.DeleteFunc(c.Kept(), func(k configfinder.Kept) bool {
-		return run.where.client != "" && !strings.EqualFold(k.File.Client.ID, run.where.client) ||
-			len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, k.Server) })
-	})
-	if len(kept) == 0 {
-		return errors.New("there is no fix to undo")
-	}
-	report, undone := []editJSON{}, map[string]bool{}
-	for _, k := range kept {
-		if len(names) == 0 && k.Batch != kept[0].Batch || len(names) > 0 && undone[k.Server] {
-			continue
-		}
-		undo, err := c.Undo(k.Edit)
-		if err == nil {
-			err = c.Apply(undo)
-		}
-		if err != nil {
-			return err
-		}
-		c.Forget(k.Edit)
-		undone[k.Server] = true
-		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
-		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))
-	}
-	if run.json {
-		return run.out.json(report)
-	}
-	return nil
 }

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -134,7 +132,7 @@ func (e *exportOptions) deliver(ctx context.Context, chosen *export.Export, t *t
 		return calls, err
 	}
 	// An interrupted export takes its half-written file away.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(ctx)
 	defer stop()
 	if toFile {
 		bar := e.startProgress("Exporting")

@@ -16,7 +16,6 @@ import (
 	"sightglass/internal/fuzz"
 	"sightglass/internal/golden"
 	"sightglass/internal/phrase"
-	"sightglass/internal/project"
 	"sightglass/internal/redact"
 	"sightglass/internal/replay"
 	"sightglass/internal/snapshot"
@@ -166,11 +165,7 @@ func snapshotsToFuzz(w *workspace.Workspace, ref, scratch string) ([]string, err
 	if text, err := snapshot.Text(path); err == nil && snapshot.Is(text) {
 		return []string{path}, nil
 	}
-	settings, err := project.Find(".")
-	if err != nil {
-		return nil, err
-	}
-	rules, err := golden.RulesOf(settings, w.System)
+	_, rules, err := snapshotRules(".")
 	if err != nil {
 		return nil, err
 	}

@@ -65,8 +65,10 @@ func (c *console) fuzzFinding(f fuzz.Finding, rerun string) {
 		fact("after", strings.Join(f.Before, ", "))
 	}
 	fact("sent", jsonrpc.Clip(f.Sent, 200))
-	for i, line := range f.Stderr {
-		fact(map[bool]string{true: "stderr"}[i == 0], jsonrpc.Clip(line, 300))
+	label := "stderr"
+	for _, line := range f.Stderr {
+		fact(label, jsonrpc.Clip(line, 300))
+		label = ""
 	}
 	if !f.Reproduced {
 		fact("note", "The case is not confirmed on a fresh server.")

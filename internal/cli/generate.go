@@ -166,7 +166,7 @@ func (g *generateRun) print(plan *generate.Plan, counts map[generate.Status]int)
 		tint := map[generate.Status]colour{generate.Planned: dim, generate.Answered: green, generate.Refused: yellow}[c.Status]
 		detail := session.PreviewArguments(c.Step.Arguments())
 		if g.dryRun {
-			detail = c.Step.Arguments() + map[bool]string{true: "  read-only", false: "  may change things"}[c.Step.ReadOnly]
+			detail = c.Step.Arguments() + effectOf(c.Step).text
 		} else if c.Status == generate.Refused {
 			detail = jsonrpc.Clip(c.Problem, 120)
 		}

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,34 +16,6 @@ import (
 	"sightglass/internal/timeline"
 	"sightglass/internal/trace"
 )
-
-// A threshold is a flag that takes 500 as milliseconds, or a time such as 2s. Zero is not given.
-type threshold time.Duration
-
-func (t *threshold) Type() string { return "time" }
-
-func (t *threshold) String() string {
-	if *t == 0 {
-		return ""
-	}
-	return time.Duration(*t).String()
-}
-
-func (t *threshold) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "ms"
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 {
-		return errors.New("give milliseconds, such as 500, or a time, such as 2s")
-	}
-	*t = threshold(max(d, 1))
-	return nil
-}
-
-func (t *threshold) register(cmd *cobra.Command) {
-	cmd.Flags().Var(t, "latency-threshold", "a call that takes this long is slow: 500 (milliseconds) or 2s (default: the slow setting)")
-}
 
 // A listing prints rows or lines of timelines, for calls and for tail.
 type listing struct {

@@ -4,15 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
-	opener "github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
@@ -92,7 +86,7 @@ func (a *account) lookUp(in *invocation) error {
 		}
 	}
 	if !named {
-		return fmt.Errorf("no server is named %q: `sightglass servers` lists them", o.Name)
+		return noSuchServer(o.Name)
 	}
 	if o.URL == "" {
 		return fmt.Errorf("%s is a local server, and only a remote one has a sign-in", o.Name)
@@ -115,7 +109,7 @@ func loginCommand(in *invocation) *cobra.Command {
 			if err := a.resolve(in, args); err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(cmd.Context())
 			defer stop()
 			ctx, cancel := context.WithTimeout(ctx, limit)
 			defer cancel()
@@ -153,30 +147,6 @@ func loginCommand(in *invocation) *cobra.Command {
 		return nil
 	})
 	return in.reports(cmd)
-}
-
-func (in *invocation) showSignIn(name, address string) {
-	in.note("To sign in to %s, open this address in a browser on this machine:", name)
-	in.note("%s", address)
-}
-
-// browse does not wait, since a browser may run until it is closed.
-func (in *invocation) browse(system launch.System, address string) {
-	browser, _, _ := strings.Cut(system.Get("BROWSER"), string(os.PathListSeparator))
-	if words, _ := system.Words(browser); browser != "" && len(words) > 0 {
-		if !strings.Contains(browser, "%s") {
-			words = append(words, "%s")
-		}
-		for i := range words {
-			words[i] = strings.ReplaceAll(words[i], "%s", address)
-		}
-		if err := exec.Command(words[0], words[1:]...).Start(); err != nil {
-			in.warn("cannot start $BROWSER: %v", err)
-		}
-	} else if in.log.isTerminal() && system.HasDisplay() {
-		opener.Stdout, opener.Stderr = io.Discard, io.Discard
-		go func() { _ = opener.OpenURL(address) }() // the address is printed anyway
-	}
 }
 
 func logoutCommand(in *invocation) *cobra.Command {

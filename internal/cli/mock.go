@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,9 +43,7 @@ func mockCommand(in *invocation) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&m.timing, "timing", false, "keep the recorded delays")
-	flags.StringVar(&m.listen.Addr, "listen", "", "take HTTP clients at this `address`: a port on loopback, 0 for a free one, or HOST:PORT")
-	flags.StringArrayVar(&m.listen.Hosts, "allow-host", nil, "with --listen, also admit requests for this host `name`; repeatable")
-	flags.StringArrayVar(&m.listen.Origins, "allow-origin", nil, "with --listen, also admit pages from this `origin`; repeatable")
+	bindListen(flags, &m.listen)
 	flags.StringVar(&m.entry, "for", "", "point the entry with this `name` in a client's config at the mock")
 	m.where.bind(flags)
 	flags.BoolVar(&m.dryRun, "dry-run", false, "with --for, print the change, and write nothing")
@@ -72,10 +69,10 @@ func (m *mocker) run(cmd *cobra.Command, args []string) error {
 		return errors.New("a mock hears its client on standard input, so the session cannot come from there; give a file, or use --listen")
 	}
 	path, discard, err := m.recordingFile(cmp.Or(sessionRef(args), m.entry))
+	defer discard()
 	if err != nil {
 		return err
 	}
-	defer discard()
 	recording, err := mock.Load(path)
 	if err != nil {
 		return err
@@ -106,37 +103,17 @@ func (m *mocker) say(line string) {
 	m.log.line(plain("sightglass: " + line))
 }
 
-// recordingFile returns a file that can be read again and again. What comes through a pipe is kept in a temporary one.
+// recordingFile returns an absolute path, which a config can hold.
 func (m *mocker) recordingFile(ref string) (path string, discard func(), err error) {
-	source := os.Stdin
-	if ref != "-" {
-		l, err := m.library()
-		if err != nil {
-			return "", nil, err
-		}
-		defer l.Close()
-		if path, err = l.Find(ref); err != nil {
-			return "", nil, err
-		}
-		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
-			path, err = filepath.Abs(path)
-			return path, func() {}, err
-		}
-		if source, err = os.Open(path); err != nil {
-			return "", nil, err
-		}
-		defer source.Close()
-	}
-	spool, err := os.CreateTemp("", "sightglass-input-*")
+	l, err := m.library()
 	if err != nil {
-		return "", nil, err
+		return "", func() {}, err
 	}
-	discard = func() { os.Remove(spool.Name()) }
-	_, err = io.Copy(spool, source)
-	if err = errors.Join(err, spool.Close()); err != nil {
-		discard()
+	defer l.Close()
+	if path, discard, err = fileOf(l, ref); err == nil {
+		path, err = filepath.Abs(path)
 	}
-	return spool.Name(), discard, err
+	return path, discard, err
 }
 
 // point changes a client's entry to start the mock.

@@ -89,7 +89,7 @@ func (c *configs) named(names []string) ([]*configfinder.Server, error) {
 		}
 		switch clients = slices.Compact(clients); len(clients) {
 		case 0:
-			return nil, fmt.Errorf("no server is named %q: `sightglass servers` lists them", name)
+			return nil, noSuchServer(name)
 		case 1:
 			chosen = append(chosen, matches...)
 		default:
@@ -101,4 +101,8 @@ func (c *configs) named(names []string) ([]*configfinder.Server, error) {
 
 func (c *configs) where(keep func(*configfinder.Server) bool) []*configfinder.Server {
 	return slices.DeleteFunc(slices.Clone(c.servers), func(s *configfinder.Server) bool { return !keep(s) })
+}
+
+func noSuchServer(name string) error {
+	return fmt.Errorf("no server is named %q: `sightglass servers` lists them", name)
 }

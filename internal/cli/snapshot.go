@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -72,10 +71,8 @@ func (in *invocation) saveSnapshot(ref, out string) error {
 		_, err := in.out.w.Write(f.Bytes())
 		return err
 	}
-	if source, err := os.Stat(path); err == nil {
-		if there, err := os.Stat(out); err == nil && os.SameFile(source, there) {
-			return fmt.Errorf("%s is the session itself: give another file", out)
-		}
+	if sameFile(path, out) {
+		return fmt.Errorf("%s is the session itself: give another file", out)
 	}
 	if err := f.Write(out); err != nil {
 		return fmt.Errorf("cannot write %s: %w", out, err)

@@ -115,7 +115,7 @@ func (in *invocation) printStats(all timelines, s *stats.Stats, j statsJSON) {
 	}
 	add("Messages", "", humanize.Comma(j.Messages))
 	add("Calls", "", humanize.Comma(int64(s.Calls)))
-	add("Failed", map[bool]colour{true: red}[s.Failed > 0], humanize.Comma(int64(s.Failed)))
+	add("Failed", failures(int64(s.Failed)).colour, humanize.Comma(int64(s.Failed)))
 	for _, count := range []struct {
 		label string
 		n     int64

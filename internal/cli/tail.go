@@ -3,10 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -33,7 +30,7 @@ func tailCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			if l.emit = in.out.jsonLine; follow {
-				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+				ctx, stop := interruptible(cmd.Context())
 				defer stop()
 				return (&tailer{listing: l, last: last}).run(ctx, sessionRef(args))
 			}
@@ -147,20 +144,12 @@ func (t *tailer) open(ref string) (all timelines, err error) {
 			return nil, err
 		}
 	}
-	for _, path := range paths {
-		opened, err := openTimeline(path, true)
-		if err == nil {
-			all, err = append(all, opened), opened.ReadAll()
-		}
-		if err != nil {
-			all.close()
-			return nil, err
-		}
-		if t.known != nil {
+	if all, err = openTimelines(paths, true); err == nil && t.known != nil {
+		for _, path := range paths {
 			t.known[path] = true
 		}
 	}
-	return all, nil
+	return all, err
 }
 
 func (t *tailer) advance() error {

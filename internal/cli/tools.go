@@ -84,7 +84,7 @@ func newToolsJSON(t *timeline.Timeline, tools []*stats.Tool, rules []toolrules.R
 		described := toolJSON{newGroupJSON(&tool.Group), tool.Description, tool.Tokens, nil, embedded(tool.Definition)}
 		for _, r := range rules {
 			if r.Tool == tool.Name && r.Covers(t.Header.Client, t.Header.Name) {
-				described.Rules = append(described.Rules, map[bool]string{false: "blocked", true: "hidden"}[r.Hide])
+				described.Rules = append(described.Rules, r.State())
 			}
 		}
 		j.Tools, j.Tokens = append(j.Tools, described), j.Tokens+tool.Tokens

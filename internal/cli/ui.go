@@ -2,12 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
-	opener "github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"sightglass/app"
@@ -32,15 +27,14 @@ func uiCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("cannot serve the window: %w", err)
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(cmd.Context())
 			defer stop()
 			window := app.New(w, nil)
 			defer window.Close()
 			in.out.line(plain(listener.URL()))
 			in.note("Open that address in a browser. Ctrl+C stops Sightglass; recording goes on without it.")
 			if !noOpen && in.out.isTerminal() && w.System.HasDisplay() {
-				opener.Stdout, opener.Stderr = io.Discard, io.Discard
-				go func() { _ = opener.OpenURL(listener.OnceURL()) }() // the address is printed anyway
+				openInBrowser(listener.OnceURL())
 			}
 			return listener.Serve(ctx, window)
 		},

@@ -122,3 +122,11 @@ func rewrite(dir home.Dir, change func([]Rule) []Rule) error {
 	}
 	return safewrite.Create(Path(dir), append(text, '\n'), 0o600)
 }
+
+// State says what the rule makes of its tool: blocked or hidden.
+func (r Rule) State() string {
+	if r.Hide {
+		return "hidden"
+	}
+	return "blocked"
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+	"sightglass/internal/doctor"
+)
+
+func (run *doctorRun) offer(d *doctor.Doctor, r *doctor.Report, batch string) (*configfinder.Edit, error) {
+	edit, err := d.Plan(*r)
+	if err != nil {
+		return nil, err
+	}
+	out := run.text()
+	if edit != nil {
+		out.diff("    ", edit.Diff())
+		if note := r.Cure.ProxyNote(); note != "" {
+			out.line(paint(yellow, "    "+note))
+		}
+		if edit.File.Project != "" {
+			out.line(paint(yellow, "    "+configfinder.SharedFileWarning))
+		}
+		if !run.confirm(run.yes, strings.TrimSpace(r.Client().BeforeEdit+" With this change it answers. Write it?")) {
+			return edit, nil
+		}
+	}
+	if err := d.Apply(r, edit, batch); err != nil {
+		return nil, err
+	}
+	out.line(paint(green, "  ✓ fixed"), plain("  "+r.Note))
+	return edit, nil
+}
+
+// undoFixes goes newest first, so that each file gets its exact bytes back.
+func (run *doctorRun) undoFixes(c *configs, names []string) error {
+	kept := slices.DeleteFunc(c.Kept(), func(k configfinder.Kept) bool {
+		return run.where.client != "" && !strings.EqualFold(k.File.Client.ID, run.where.client) ||
+			len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, k.Server) })
+	})
+	if len(kept) == 0 {
+		return errors.New("there is no fix to undo")
+	}
+	report, undone := []editJSON{}, map[string]bool{}
+	for _, k := range kept {
+		if len(names) == 0 && k.Batch != kept[0].Batch || len(names) > 0 && undone[k.Server] {
+			continue
+		}
+		undo, err := c.Undo(k.Edit)
+		if err == nil {
+			err = c.Apply(undo)
+		}
+		if err != nil {
+			return err
+		}
+		c.Forget(k.Edit)
+		undone[k.Server] = true
+		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
+		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))
+	}
+	if run.json {
+		return run.out.json(report)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"sightglass/configfinder"
+)
+
+// An editCommand is what the commands that edit entries share.
+type editCommand struct {
+	*invocation
+	where       selection
+	all, dryRun bool
+}
+
+type editJSON struct {
+	Client  string `json:"client"`
+	Name    string `json:"name"`
+	Config  string `json:"config"`
+	Written bool   `json:"written"`
+	Backup  string `json:"backup,omitempty"`
+	Diff    string `json:"diff"` // of the whole file's change
+}
+
+func (e *editCommand) command(edit func(*configs, []*configfinder.Server) error, cmd *cobra.Command) *cobra.Command {
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		if e.all == (len(names) > 0) {
+			return errors.New("give either the names of servers or --all; `sightglass servers` lists them")
+		}
+		c, err := e.readConfigs(e.where)
+		if err != nil {
+			return err
+		}
+		servers := c.servers
+		if !e.all {
+			if servers, err = c.named(names); err != nil {
+				return err
+			}
+		} else if len(servers) == 0 && slices.ContainsFunc(c.files, func(f *configfinder.File) bool { return f.Err != nil }) {
+			return errors.New("no config could be read, so nothing was changed")
+		}
+		return edit(c, servers)
+	}
+	e.where.bind(cmd.Flags())
+	cmd.Flags().BoolVar(&e.all, "all", false, "every server")
+	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print the change, and write nothing")
+	return e.reports(cmd)
+}
+
+// apply goes on past a file that cannot be written, since the others are independent of it.
+func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpose string) error {
+	report := []editJSON{}
+	var failures []error
+	var touched []*configfinder.Client
+	for _, edit := range edits {
+		diff := edit.Diff()
+		if !e.json && (e.dryRun || edit.File.Project != "") {
+			e.out.diff("", diff)
+		}
+		if !e.dryRun {
+			if err := c.Apply(edit); err != nil {
+				failures = append(failures, err)
+				continue
+			}
+		}
+		touched = append(touched, edit.File.Client)
+		for _, s := range edit.Servers {
+			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, diff})
+			if !e.json && !e.dryRun {
+				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+s.File.Path))
+			}
+		}
+	}
+	for _, client := range slices.Compact(touched) {
+		if !e.warnIfRunning(c, client) && client.BeforeEdit != "" {
+			e.note("%s", client.BeforeEdit)
+		}
+		if !e.dryRun {
+			e.note("%s %s.", client.Reload, purpose)
+		}
+	}
+	if len(edits) == 0 {
+		e.note("Nothing to change.")
+	}
+	if e.json {
+		failures = append(failures, e.out.json(report))
+	}
+	return errors.Join(failures...)
+}
