@@ -59,6 +59,10 @@ type Client struct {
 	onlyStrings bool
 	// splits is set if the client splits a command that has no args at its spaces.
 	splits bool
+	// overwrites is set if the client may write its own copy of the config back while it runs.
+	overwrites bool
+	// fallsBack is set if it tries SSE for an entry whose type is HTTP.
+	fallsBack bool
 	// tried is set if the tests of real clients run this one.
 	tried bool
 }

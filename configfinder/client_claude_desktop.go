@@ -20,5 +20,5 @@ var claudeDesktop = Client{
 		{base: inMSIX, variable: "Claude", path: "Claude/Claude Extensions/*/" + manifestFile},
 		{base: inAppData, path: "Claude/Claude Extensions/*/" + manifestFile},
 	},
-	strict: true, noBOM: true, onlyStrings: true,
+	strict: true, noBOM: true, onlyStrings: true, overwrites: true,
 }

@@ -31,6 +31,7 @@ var vscode = Client{
 		FromTerminal: true, HonoursCwd: true, EnvFile: true, OwnPath: launch.PathAppended,
 		Expands: launch.EnvPrefix | launch.Editor | launch.Input | launch.Tilde,
 	},
+	fallsBack: true,
 }
 
 func vscodeProjects(root document.Value) (projects []string, _ func(*Server) bool) {

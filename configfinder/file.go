@@ -8,10 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
 	"sightglass/internal/trace"
 )
 
@@ -132,90 +130,6 @@ func (file *File) numberLines() {
 			s.lineStart = last.start + bytes.LastIndexByte(between, '\n') + 1
 		}
 		last = s
-	}
-}
-
-// A reader fills a File in from its document.
-type reader struct {
-	file *File
-	doc  document.Document
-	root document.Value
-}
-
-// fault returns an error at the value that a path leads to, or at its name if that is given.
-func (r reader) fault(at document.Path, name, cause string) error {
-	if start, _, ok := document.JSONSpan(r.doc, at); ok {
-		if i := bytes.LastIndex(r.file.text[:start], []byte(jsonedit.Quote(name))); name != "" && i >= 0 {
-			start = i
-		}
-		return jsonedit.ErrorAt(r.file.text, start, cause)
-	}
-	_, line := r.doc.Source(at)
-	return &document.SyntaxError{Line: max(line, 1), Column: 1, Cause: cause}
-}
-
-// meantFor reports whether a member is the key for servers misspelt, or another client's name for it.
-func (file *File) meantFor(key string, m document.Member) bool {
-	isEntry := func(m document.Member) bool { return m.Value.Get("command").Exists() || m.Value.Get("url").Exists() }
-	return looksLike(m.Name, key) || (m.Name == "servers" || m.Name == serversKey) && file.Client != &custom && slices.ContainsFunc(m.Value.Members, isEntry)
-}
-
-func (r reader) addServers(at document.Path, scope Scope, project string) error {
-	parent, key := at[:len(at)-1], at[len(at)-1].(string)
-	servers := r.root.Get(at...)
-	r.file.used = r.file.used || servers.Exists()
-	switch empty := servers.Kind == document.Null || servers.Kind == document.List && len(servers.Items) == 0; {
-	case !servers.Exists():
-		for _, m := range r.root.Get(parent...).Members {
-			if r.file.meantFor(key, m) {
-				return r.fault(parent.To(m.Name), m.Name, fmt.Sprintf("%s reads only the spelling %q, not %q", r.file.Client.Name, key, m.Name))
-			}
-		}
-	case empty:
-	case r.file.listed() && servers.Kind != document.List:
-		return r.fault(at, "", key+" must be a list of servers, each with a name")
-	case !r.file.listed() && servers.Kind != document.Map:
-		return r.fault(at, "", key+" must be an object that has each server under its name")
-	}
-	for _, m := range servers.Members {
-		r.add(&Server{Name: m.Name, Scope: scope, Project: project, at: at.To(m.Name), value: m.Value})
-	}
-	for i, item := range servers.Items {
-		s := &Server{Name: item.Get("name").Text, Scope: scope, Project: project, at: at.To(i), value: item}
-		unnamed, repeated := s.Name == "", r.file.server(s) != nil
-		if unnamed || repeated {
-			s.Name = strings.TrimSpace(fmt.Sprintf("%s #%d", s.Name, i+1))
-		}
-		if r.add(s); unnamed || repeated {
-			s.Fault = `the entry needs a "name" of its own`
-		}
-	}
-	if scope != ScopeLocal || len(servers.Members) > 0 { // a client writes its own list of projects, which can be long
-		r.noteSlips(at)
-	}
-	return nil
-}
-
-func (r reader) add(s *Server) {
-	if ignores := r.file.Client.shape.ignores; ignores != nil && ignores(s.value) {
-		return
-	}
-	s.File = r.file
-	if start, _, isJSON := document.JSONSpan(r.doc, s.at); isJSON {
-		s.start, s.text = start, s.value.Literal
-	} else {
-		s.text, s.line = r.doc.Source(s.at)
-	}
-	s.read()
-	r.noteRepeatedKeys(s)
-	r.file.Servers = append(r.file.Servers, s)
-}
-
-func (r reader) addExtension() {
-	at := document.Path{"server", "mcp_config"}
-	if entry := r.root.Get(at...); entry.Exists() {
-		name := cmp.Or(r.root.Get("name").Text, filepath.Base(filepath.Dir(r.file.Path)))
-		r.add(&Server{Name: name, Scope: ScopeUser, ReadOnly: true, at: at, value: entry})
 	}
 }
 

@@ -10,12 +10,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"sightglass/internal/document"
 	"sightglass/internal/history"
@@ -115,13 +112,10 @@ func (f *Finder) note(file *File, change func(*history.Log)) error {
 	ctx, cancel := context.WithTimeout(context.Background(), noteWait)
 	defer cancel()
 	err := os.MkdirAll(f.Home.Backups(), 0o700)
-	lock := flock.New(filepath.Join(string(f.Home), "edit.lock"))
+	lock, busy := f.lockEdits(ctx)
 	defer lock.Close()
-	if _, waited := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(waited, context.DeadlineExceeded) {
-		err = errors.New("another Sightglass is editing configs")
-	}
 	l, newer := f.store().Load(file.Client.ID, file.Path, file.Project)
-	if err = errors.Join(err, newer); err == nil {
+	if err = errors.Join(err, busy, newer); err == nil {
 		now := file.Reread()
 		l.See(now.state(), now.kept(), time.Now())
 		change(l)

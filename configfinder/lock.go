@@ -22,9 +22,9 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 	if err := os.MkdirAll(f.Home.Backups(), 0o700); err != nil {
 		return nil, fmt.Errorf("it could not be backed up first: %w", err)
 	}
-	ours := flock.New(filepath.Join(string(f.Home), "edit.lock"))
-	if _, err := ours.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, errors.New("another Sightglass is editing configs")
+	ours, err := f.lockEdits(ctx)
+	if err != nil {
+		return nil, err
 	}
 	theirs := file.Client.lock
 	if theirs.stale == 0 || file.Project != "" {
@@ -46,6 +46,16 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 	}
 	ours.Close()
 	return nil, fmt.Errorf("%s holds the lock %s; try again", file.Client.Name, folder)
+}
+
+// lockEdits keeps other copies of Sightglass from editing. It goes on without
+// the lock where the file system has none. The result is never nil.
+func (f *Finder) lockEdits(ctx context.Context) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(string(f.Home), "edit.lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return lock, errors.New("another Sightglass is editing configs")
+	}
+	return lock, nil
 }
 
 func (l folderLock) take(folder string) (release func(), err error) {

@@ -11,7 +11,7 @@ import (
 )
 
 // Overwrites reports whether the client, while it runs, saves its own copy over its config.
-func (c *Client) Overwrites() bool { return c == &claudeDesktop }
+func (c *Client) Overwrites() bool { return c.overwrites }
 
 // WillOverwrite returns a warning if the client is running, for this user and this home
 // folder, and will save its own copy over an edit. It only reads the table of processes.

@@ -1,12 +1,9 @@
 package doctor
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"sightglass/configfinder"
 	"sightglass/internal/lazy"
 )
 
@@ -105,98 +102,4 @@ func btoi(b bool) int {
 		return 1
 	}
 	return 0
-}
-
-func problem(format string, args ...any) *Problem {
-	return &Problem{Message: fmt.Sprintf(format, args...)}
-}
-
-// advise sets what the user should do, where that is not just the first repair.
-func (p *Problem) advise(format string, args ...any) *Problem {
-	p.Fix = fmt.Sprintf(format, args...)
-	return p
-}
-
-func (p *Problem) try(repairs ...repair) *Problem {
-	p.repairs = append(p.repairs, repairs...)
-	return p
-}
-
-// unless makes the problem a hunch if there is no evidence for it.
-func (p *Problem) unless(evidence bool) *Problem {
-	p.hunch = !evidence
-	return p
-}
-
-// shownBy notes the evidence for a problem, and what to report if it outlasts every repair.
-func (p *Problem) shownBy(evidence string, otherwise *Problem) *Problem {
-	p.evidence, p.otherwise = evidence, otherwise
-	return p
-}
-
-// said returns the first group that the pattern catches in a failed launch's
-// output, or all of its match if it has no group, or "".
-func (x *exam) said(p func() *regexp.Regexp) string {
-	match := p().FindStringSubmatch(x.stderr())
-	for i, text := range match {
-		if text != "" && (i > 0 || len(match) == 1) {
-			return text
-		}
-	}
-	return ""
-}
-
-// rewrite returns a repair that changes the server's own words. It splits a
-// command that the client would have split, and keeps placeholders in the words.
-func (x *exam) rewrite(step string, change func(argv []string) []string) repair {
-	return repair{step: step, edit: func(e *configfinder.Entry) {
-		if words, err := x.system.Words(e.Argv[0]); e.Split && err == nil {
-			e.Argv, e.Split = append(words, e.Argv[1:]...), false
-		}
-		e.Argv = change(e.Argv)
-	}}
-}
-
-func (x *exam) setWord(step string, index int, word string) repair {
-	return x.rewrite(step, func(argv []string) []string {
-		argv[index] = word
-		return argv
-	})
-}
-
-// viaProxy returns a repair that only the proxy can make.
-func (x *exam) viaProxy(step string, change func(*configfinder.Entry)) repair {
-	return repair{step: step, edit: func(e *configfinder.Entry) {
-		if e.Proxy == "" {
-			e.Proxy = x.Finder.Home.Proxy()
-		}
-		change(e)
-	}}
-}
-
-// and adds a second edit to a repair.
-func (r repair) and(more func(*configfinder.Entry)) repair {
-	first := r.edit
-	r.edit = func(e *configfinder.Entry) {
-		first(e)
-		more(e)
-	}
-	return r
-}
-
-func (r repair) asking(question string) repair {
-	r.question = question
-	return r
-}
-
-func (x *exam) setVariable(name, value string) func(*configfinder.Entry) {
-	return func(e *configfinder.Entry) { e.Env = x.variables(e).With(name, value).Env }
-}
-
-// argument names a word of the command line for a person.
-func argument(index int) string {
-	if index == 0 {
-		return "The command"
-	}
-	return fmt.Sprintf("Argument %d", index)
 }

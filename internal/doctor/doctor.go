@@ -29,26 +29,6 @@ const (
 	Unchecked Status = "unchecked"
 )
 
-// A Problem is one cause of failure. Its texts hold no secret.
-type Problem struct {
-	Cause   string `json:"cause"`
-	Message string `json:"message"`
-	Fix     string `json:"fix"`
-	// Repairable is set if the doctor has something to try.
-	Repairable bool `json:"repairable"`
-
-	// A hunch has no evidence but that the launch failed. It is reported only
-	// once its repair has helped.
-	hunch   bool
-	repairs []repair
-	// evidence is the text in the server's output that showed the problem. A
-	// repair after which it is still there has not helped.
-	evidence string
-	// otherwise is what to report once every repair has been tried in vain. Its
-	// zero value withdraws the problem, and nil keeps it.
-	otherwise *Problem
-}
-
 // A Report is what the doctor found out about one server.
 type Report struct {
 	Patient

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -262,4 +263,14 @@ func untilde(path, userHome string) string {
 	return path
 }
 
-func join(words []string) string { return launch.Join(words) }
+// said returns the first group that the pattern catches in a failed launch's
+// output, or all of its match if it has no group, or "".
+func (x *exam) said(p func() *regexp.Regexp) string {
+	match := p().FindStringSubmatch(x.stderr())
+	for i, text := range match {
+		if text != "" && (i > 0 || len(match) == 1) {
+			return text
+		}
+	}
+	return ""
+}

@@ -6,21 +6,11 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/launch"
 )
 
 // maxLaunches bounds the search for one server's cure.
 const maxLaunches = 16
-
-// A repair is one thing to try.
-type repair struct {
-	step string // what it does, as a sentence
-	edit func(*configfinder.Entry)
-	// question is asked first, unless it is empty.
-	question string
-	// act changes something outside the config. Its result is called with whether
-	// the change helped, to finish it or take it back.
-	act func(context.Context) (settle func(keep bool), err error)
-}
 
 // A search tries repairs on copies of one server's entry.
 type search struct {
@@ -133,7 +123,7 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 		}
 	}
 	entry := server.Entry()
-	key := r.question + "\n" + join(server.Words()) + "\n" + join(entry.Env) + join(entry.PassEnv) + entry.Type + entry.Unquoted + entry.EnvNotMap + entry.Cwd
+	key := r.question + "\n" + launch.Join(server.Words()) + "\n" + launch.Join(entry.Env) + launch.Join(entry.PassEnv) + entry.Type + entry.Unquoted + entry.EnvNotMap + entry.Cwd
 	if s.launches >= maxLaunches || s.erratic || s.ctx.Err() != nil || slices.Contains(s.tried, key) {
 		return nil, nil
 	}

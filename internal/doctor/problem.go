@@ -1,0 +1,60 @@
+package doctor
+
+import (
+	"fmt"
+)
+
+// A Problem is one cause of failure. Its texts hold no secret.
+type Problem struct {
+	Cause   string `json:"cause"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Repairable is set if the doctor has something to try.
+	Repairable bool `json:"repairable"`
+
+	// A hunch has no evidence but that the launch failed. It is reported only
+	// once its repair has helped.
+	hunch   bool
+	repairs []repair
+	// evidence is the text in the server's output that showed the problem. A
+	// repair after which it is still there has not helped.
+	evidence string
+	// otherwise is what to report once every repair has been tried in vain. Its
+	// zero value withdraws the problem, and nil keeps it.
+	otherwise *Problem
+}
+
+func problem(format string, args ...any) *Problem {
+	return &Problem{Message: fmt.Sprintf(format, args...)}
+}
+
+// advise sets what the user should do, where that is not just the first repair.
+func (p *Problem) advise(format string, args ...any) *Problem {
+	p.Fix = fmt.Sprintf(format, args...)
+	return p
+}
+
+func (p *Problem) try(repairs ...repair) *Problem {
+	p.repairs = append(p.repairs, repairs...)
+	return p
+}
+
+// unless makes the problem a hunch if there is no evidence for it.
+func (p *Problem) unless(evidence bool) *Problem {
+	p.hunch = !evidence
+	return p
+}
+
+// shownBy notes the evidence for a problem, and what to report if it outlasts every repair.
+func (p *Problem) shownBy(evidence string, otherwise *Problem) *Problem {
+	p.evidence, p.otherwise = evidence, otherwise
+	return p
+}
+
+// argument names a word of the command line for a person.
+func argument(index int) string {
+	if index == 0 {
+		return "The command"
+	}
+	return fmt.Sprintf("Argument %d", index)
+}
