@@ -75,15 +75,14 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 
 # Both the Go tests and those in e2e/ spend much of their time waiting, so they run side by side, once all is installed.
 test: build e2e/node_modules/.stamp
-	for job in python tests pytest; do build/setup.sh $$job || exit 1; done
+	for job in python shells tests pytest; do build/setup.sh $$job || exit 1; done
 	$(MAKE) -j2 test-e2e test-go test-frontend test-integrations
 
 # These tests work hard on one goroutine, where the race detector finds nothing and takes minutes.
 ONE_GOROUTINE := ^(TestHostileValues|TestCommonIsACommonSubsequence|TestRepetitiveTextIsNotReadAgainAndAgain)$$
 
 test-go: e2e/node_modules/.stamp
-	build/setup.sh python
-	build/setup.sh race
+	for job in python shells race; do build/setup.sh $$job || exit 1; done
 	build/runtimes.sh
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' ./...
 	CGO_ENABLED=0 go test -run '$(ONE_GOROUTINE)' ./internal/diff ./internal/redact

@@ -10,8 +10,10 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"sightglass/internal/inbox"
+	"sightglass/internal/opener"
 	"sightglass/internal/workspace"
 )
 
@@ -52,11 +54,14 @@ type App struct {
 	ctx     context.Context // ends when the app is closed
 	cancel  context.CancelFunc
 	working sync.WaitGroup
+	closing sync.Once
+	release func()      // gives up the claim
+	left    atomic.Bool // the data has been deleted
 }
 
 // New starts watching the workspace. The caller must Close the result.
 func New(w *workspace.Workspace, desktop Desktop) *App {
-	a := &App{workspace: w, desktop: desktop, watcher: newWatcher(w.System)}
+	a := &App{workspace: w, desktop: desktop, watcher: newWatcher(w.System), release: func() {}}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
 	a.verdicts.wake, a.verdicts.inbox = make(chan struct{}, 1), inbox.New()
@@ -73,12 +78,20 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	return a
 }
 
+// Claim marks the native window as open, until Close. Without that, a proxy only does not know that it is.
+func (a *App) Claim(program string) {
+	a.release, _ = opener.Claim(a.workspace.Home, a.workspace.System, program)
+}
+
 // Close ends the app's work, and any program that it is running.
 func (a *App) Close() {
-	a.cancel()
-	a.working.Wait()
-	a.watcher.close()
-	a.comparisons.close()
-	a.sessions.close()
-	os.RemoveAll(a.uploads())
+	a.closing.Do(func() {
+		a.cancel()
+		a.working.Wait()
+		a.watcher.close()
+		a.comparisons.close()
+		a.sessions.close()
+		os.RemoveAll(a.uploads())
+		a.release()
+	})
 }

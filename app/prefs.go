@@ -47,6 +47,14 @@ func (p *prefs) update(change func(*remembered)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change(&p.remembered)
-	text, _ := json.MarshalIndent(p.remembered, "", "  ")
-	_ = safewrite.Create(p.path, text, 0o600)
+	if p.path != "" {
+		text, _ := json.MarshalIndent(p.remembered, "", "  ")
+		_ = safewrite.Create(p.path, text, 0o600)
+	}
+}
+
+func (p *prefs) stopSaving() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.path = ""
 }

@@ -113,6 +113,9 @@ func post[Request, Reply any](name string, serve func(*App, Request) (Reply, err
 				err = fmt.Errorf("internal error: %v", fault)
 			}
 		}()
+		if a.left.Load() && name != leaveRoute {
+			return nil, errLeft
+		}
 		var request Request
 		if err := json.UnmarshalRead(http.MaxBytesReader(nil, r.Body, maxRequest), &request, jsontext.AllowInvalidUTF8(true)); err != nil {
 			return nil, fmt.Errorf("the request cannot be read: %w", err)

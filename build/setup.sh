@@ -2,6 +2,7 @@
 # Installs the system packages that one job needs, if any are missing.
 #   node     to build the front end
 #   python   to test the doctor on a real virtual environment
+#   shells   to test the login shells that people use
 #   race     to run Go's race detector
 #   pytest   to test the pytest plugin, the Action and the example
 #   linters  to lint them
@@ -27,6 +28,10 @@ node)
   ;;
 python)
   need python3-venv /usr/bin/python3 -c 'import ensurepip'
+  ;;
+shells)
+  [ "$(uname -s)" = Linux ] || exit 0
+  for shell in zsh fish tcsh; do need $shell command -v $shell; done
   ;;
 race)
   need gcc command -v gcc

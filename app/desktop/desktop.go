@@ -21,7 +21,6 @@ import (
 
 	"sightglass/app"
 	"sightglass/internal/home"
-	"sightglass/internal/opener"
 	"sightglass/internal/workspace"
 )
 
@@ -65,9 +64,7 @@ func Run(args []string) error {
 	w := &window{started: make(chan struct{})}
 	w.app = app.New(ws, w)
 	defer w.app.Close()
-	// Without the claim, a proxy only does not know that the window is open.
-	release, _ := opener.Claim(ws.Home, ws.System, self)
-	defer release()
+	w.app.Claim(self)
 	w.openFiles(flags.Args())
 	// Wails hands os.Args to a window that is open already, and on macOS with the wrong folder.
 	os.Args = []string{os.Args[0], "--"}

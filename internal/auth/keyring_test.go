@@ -85,6 +85,16 @@ func TestLongTokensLiveInTheKeyring(t *testing.T) {
 	}
 }
 
+func TestLeavingEmptiesTheKeyring(t *testing.T) {
+	u, _, k := withKeyring(t, oauthtest.Options{TokenLength: 3000})
+	if u.login(); len(k.items) < 2 {
+		t.Fatalf("the keyring has %d items", len(k.items))
+	}
+	if EmptyKeyring(u.o.Home, u.system, func(text string) { t.Error(text) }); len(k.items) != 0 {
+		t.Errorf("%d items are left", len(k.items))
+	}
+}
+
 func TestAKeyringThatFailsCostsNoRotatedToken(t *testing.T) {
 	u, s, k := withKeyring(t, oauthtest.Options{})
 	var warned []string

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"sightglass/internal/home"
 	"sightglass/internal/launch"
 )
 
@@ -49,6 +52,19 @@ func Logout(ctx context.Context, o Options, system launch.System) error {
 		return fmt.Errorf("signed out of %s here, but %w: %w", c.options.Label(), ErrNotRevoked, failure)
 	}
 	return nil
+}
+
+// EmptyKeyring takes every sign-in's tokens out of the keyring, before the files that name
+// them are deleted. It contacts no server.
+func EmptyKeyring(dir home.Dir, system launch.System, warn func(string)) {
+	entries, _ := os.ReadDir(loginsFolder(dir))
+	for _, entry := range entries {
+		s := &store{path: filepath.Join(loginsFolder(dir), entry.Name()), system: system, warn: warn}
+		if file, _ := s.peek(); file != nil {
+			s.host = file.Host
+			s.discard(file)
+		}
+	}
 }
 
 // revoke follows RFC 7009.

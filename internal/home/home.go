@@ -72,6 +72,11 @@ func (d Dir) ToolRules() string { return filepath.Join(string(d), "tool-rules.js
 // Proxy is the stable copy of the proxy, at which wrapped entries point.
 func (d Dir) Proxy() string { return filepath.Join(string(d), "bin", ProxyName()) }
 
+// Serves reports whether a command is the stable copy's own MCP server.
+func (d Dir) Serves(argv []string) bool {
+	return len(argv) > 1 && argv[0] == d.Proxy() && argv[1] == "serve"
+}
+
 // ProxyName is the file name of the proxy on this system.
 func ProxyName() string {
 	if runtime.GOOS == "windows" {

@@ -69,7 +69,7 @@ func entries(f *configfinder.Finder, files []*configfinder.File) (own, other *co
 			if s.Name != Name || s.Scope != configfinder.ScopeUser {
 				continue
 			}
-			if argv := s.Entry().Argv; len(argv) > 1 && argv[0] == f.Home.Proxy() && argv[1] == "serve" {
+			if f.Home.Serves(s.Entry().Argv) {
 				return s, nil
 			}
 			other = s

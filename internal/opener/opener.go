@@ -15,6 +15,7 @@ import (
 
 	"sightglass/internal/home"
 	"sightglass/internal/launch"
+	"sightglass/internal/proctree"
 	"sightglass/internal/safewrite"
 )
 
@@ -81,6 +82,14 @@ func Claim(dir home.Dir, system launch.System, program string) (release func(), 
 	return release, err
 }
 
+// IsOpen reports whether a window holds the claim.
+func IsOpen(dir home.Dir) bool {
+	lock := flock.New(path(dir, "open.lock"), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return !free && err == nil
+}
+
 // Open starts the window, apart from this process and its streams, unless it
 // is open or was started a moment ago.
 func Open(dir home.Dir, system launch.System) error {
@@ -108,5 +117,5 @@ func Open(dir home.Dir, system launch.System) error {
 	env := append(pick(system, variables), n.Env...)
 	env = append(env, pick(system, []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"})...)
 	env = append(append(env, pick(system, inherited)...), home.Variable+"="+string(dir))
-	return detach(n.Program, env, string(dir))
+	return proctree.StartApart([]string{n.Program}, env, string(dir), false)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sightglass/internal/home"
+	"sightglass/internal/proctree"
 	"sightglass/internal/settings"
 )
 
@@ -96,7 +97,7 @@ func (t *tidier) look(size int64) {
 		return
 	}
 	_ = os.Chtimes(stamp, time.Now(), time.Now())
-	_ = startApart(t.argv, t.folder)
+	_ = proctree.StartApart(t.argv, nil, t.folder, true) // with none of the server's variables
 }
 
 func mayExceed(folder string, limits settings.Retention) bool {

@@ -27,6 +27,8 @@ export interface Routes {
   storage: { request: Record<string, never>; reply: StorageUse };
   prune: { request: SessionPaths; reply: Pruned };
   pin: { request: Pinning; reply: Record<string, never> };
+  planLeaving: { request: Record<string, never>; reply: Report };
+  leave: { request: Record<string, never>; reply: Report };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
@@ -448,6 +450,15 @@ export interface DraftVerdict {
   variables: Variable[];
 }
 
+export interface Entry {
+  client: string;
+  clientName: string;
+  name: string;
+  config: string;
+  action: string;
+  warning?: string;
+}
+
 export interface EntryAlert {
   id: string;
   name: string;
@@ -752,6 +763,17 @@ export interface ReplayTarget {
   shown: string;
   source: string;
   fromFile: boolean;
+}
+
+export interface Report {
+  folder: string;
+  entries: Entry[];
+  sessions: number;
+  bytes: number;
+  kept: string[];
+  reasons: string[];
+  again?: string;
+  notes: string[];
 }
 
 export interface Resent {

@@ -18,12 +18,18 @@ import { keyLabel, obey, useKeys } from "./commands";
 import { type Pair, type Screen, type Shell, ShellContext } from "./context";
 import { Footer, FooterItem } from "./Footer";
 import icon from "./icon.svg";
+import { Left } from "./Leave";
 import { useTheme } from "./theme";
 import { WindowCommands } from "./WindowCommands";
 
 const screens: Screen[] = ["Servers", "Sessions", "Compare", "Checks"];
 
 export function App({ about }: { about: About }) {
+  const [leaving, setLeaving] = useState(false);
+  return leaving ? <Left userHome={about.userHome} /> : <Window about={about} leave={() => setLeaving(true)} />;
+}
+
+function Window({ about, leave }: { about: About; leave(): void }) {
   const connected = useChanges(obey);
   const [screen, show] = useState<Screen>(about.sessions > 0 ? "Sessions" : "Servers");
   const [pinned, pin] = useState<string | null>(null);
@@ -46,6 +52,7 @@ export function App({ about }: { about: About }) {
     show,
     pinned,
     confirm,
+    leave,
     showHistory,
     report,
     sought,

@@ -6,6 +6,7 @@ import { Notice } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
 import { AgentAccess } from "./AgentAccess";
 import { useShell } from "./context";
+import { Leave } from "./Leave";
 import { Storage } from "./Storage";
 
 interface Setting {
@@ -96,6 +97,7 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
         Capture, redaction and the most for one session apply from a server's next start. Settings are saved in{" "}
         <code>{shortPath(settings?.path ?? "", userHome)}</code>
       </p>
+      <Leave />
     </Dialog>
   );
 }

@@ -31,6 +31,8 @@ export interface Shell {
   deleteSessions(path: string): Promise<void>;
   showHistory(config: string): void;
   confirm(question: Question): void;
+  /** Unwraps everything and deletes the data. The window then shows only the outcome. */
+  leave(): void;
   copy(text: string): void;
   /** Tells the user of a failure that has no place of its own. */
   report(error: Error): void;

@@ -1,0 +1,128 @@
+import "./leave.css";
+import { useEffect, useState } from "react";
+import { useAction, useRoute } from "../api/hooks";
+import type { Report } from "../api/types.gen";
+import { count, sentence, shortPath, size } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import { useShell } from "./context";
+
+/** The part of Settings that unwraps everything and deletes the data. */
+export function Leave() {
+  const [asking, setAsking] = useState(false);
+  return (
+    <section className="settings-group">
+      <h3>Leaving</h3>
+      <div className="setting">
+        <span>Unwrap every server and delete all data</span>
+        <button type="button" className="button" onClick={() => setAsking(true)}>
+          Uninstall…
+        </button>
+      </div>
+      {asking && <Ask onClose={() => setAsking(false)} />}
+    </section>
+  );
+}
+
+function Ask({ onClose }: { onClose(): void }) {
+  const { about, leave } = useShell();
+  const { data: plan, error } = useRoute("planLeaving", {});
+  const actions = (
+    <>
+      <button type="button" className="button" onClick={onClose}>
+        Cancel
+      </button>
+      <button type="button" className="button danger" disabled={!plan} onClick={leave}>
+        Unwrap and delete
+      </button>
+    </>
+  );
+  return (
+    <Dialog title="Uninstall Sightglass?" shape="narrow" actions={actions} onClose={onClose}>
+      {error && <Notice tone="error">{sentence(error.message)}</Notice>}
+      {plan && (
+        <>
+          <p>
+            This deletes {count(plan.sessions, "session")}, and the backups, sign-ins and settings in{" "}
+            <code>{shortPath(plan.folder, about.userHome)}</code>. It cannot be undone.
+            {plan.entries.length === 0 && " No server is wrapped."}
+          </p>
+          <Details report={plan} userHome={about.userHome} done={false} />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+/** Does it, and is all that the window shows from then on. */
+export function Left({ userHome }: { userHome: string }) {
+  const { mutate, data: report, error, isPending } = useAction("leave");
+  useEffect(() => mutate({}), [mutate]);
+  const unfinished = !!error || !!report?.reasons.length;
+  return (
+    <main>
+      <div className="left" role="status">
+        {error && <Notice tone="error">{sentence(error.message)}</Notice>}
+        {isPending && <Notice tone="busy">Unwrapping and deleting…</Notice>}
+        {report && (
+          <>
+            <h1>{unfinished ? "Not everything is gone yet" : "Sightglass is out of your configs"}</h1>
+            <p>
+              Deleted {size(report.bytes)} from <code>{shortPath(report.folder, userHome)}</code>, with{" "}
+              {count(report.sessions, "session")}.
+            </p>
+            <Details report={report} userHome={userHome} done />
+            {!unfinished && <p>Close this window, and remove the app as you would any other.</p>}
+          </>
+        )}
+        {unfinished && (
+          <div className="actions">
+            <button type="button" className="button primary" onClick={() => mutate({})}>
+              Try again
+            </button>
+          </div>
+        )}
+      </div>
+    </main>
+  );
+}
+
+function Details({ report, userHome, done }: { report: Report; userHome: string; done: boolean }) {
+  const verbs: Record<string, string> = done
+    ? { unwrap: "Unwrapped", remove: "Removed", keep: "Kept" }
+    : { unwrap: "Unwraps", remove: "Removes", keep: "For now it keeps" };
+  const kept = report.kept.join(", ");
+  return (
+    <>
+      {report.entries.length > 0 && (
+        <ul className="leave-entries" aria-label="Entries">
+          {report.entries.map((entry, i) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two projects can each have an entry of one name
+            <li key={i}>
+              {verbs[entry.action]} <strong>{entry.name}</strong> in {entry.clientName}{" "}
+              <span className="muted">{shortPath(entry.config, userHome)}</span>
+              {entry.warning && <p className="tone-warn">{entry.warning}</p>}
+            </li>
+          ))}
+        </ul>
+      )}
+      {report.reasons.length > 0 ? (
+        <Notice tone="warn">
+          <p>
+            {verbs.keep} {kept}, because:
+          </p>
+          {report.reasons.map((reason) => (
+            <p key={reason}>{reason}</p>
+          ))}
+        </Notice>
+      ) : (
+        kept && <p className="muted">What is not Sightglass's stays: {kept}</p>
+      )}
+      {report.notes.map((note) => (
+        <Notice key={note} tone="info">
+          {note}
+        </Notice>
+      ))}
+    </>
+  );
+}
