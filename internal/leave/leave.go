@@ -98,7 +98,7 @@ func newReport(w *workspace.Workspace) Report {
 func (r *Report) clear(w *workspace.Workspace, obstacles []string, dry bool) {
 	f := &folder{home: w.Home, dry: dry, gone: map[string]bool{}}
 	if live := f.deleteSessions(); len(live) > 0 {
-		obstacles = append(obstacles, fmt.Sprintf("Still running through the proxy: %s. A client that has not read its config again would start the proxy once more. Restart it.", phrase.List(live)))
+		obstacles = append(obstacles, fmt.Sprintf("Still running through the proxy: %s. Restart the client after the unwrapping, or it may start the proxy again.", phrase.List(live)))
 	}
 	if f.delete(derived); dry || !opener.IsOpen(w.Home) {
 		f.delete(ofWindow)

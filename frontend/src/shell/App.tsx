@@ -26,6 +26,7 @@ const screens: Screen[] = ["Servers", "Sessions", "Compare", "Checks"];
 
 export function App({ about }: { about: About }) {
   const [leaving, setLeaving] = useState(false);
+  useTheme(useRoute("settings", {}).data?.values.theme?.[0] ?? about.theme);
   return leaving ? <Left userHome={about.userHome} /> : <Window about={about} leave={() => setLeaving(true)} />;
 }
 
@@ -40,7 +41,6 @@ function Window({ about, leave }: { about: About; leave(): void }) {
   const [pair, setPair] = useState<Pair | null>(null);
   const [historyOf, showHistory] = useState<string | null>(null);
   const [deletions, setDeletions] = useState(0);
-  useTheme(useRoute("settings", {}).data?.values.theme?.[0] ?? about.theme);
   useKeys(about);
   useEffect(() => {
     const timer = copiedAt && setTimeout(() => setCopiedAt(0), 2000);
