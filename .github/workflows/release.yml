@@ -60,10 +60,7 @@ jobs:
           cache: false
       - run: go vet ./... && go build -tags desktop,production -o "$RUNNER_TEMP/sightglass-app.exe" .
       - name: Run the tests that Wine runs
-        run: |
-          for package in $(tools/wine/tests.sh); do
-            go test "$package" -run "$(tools/wine/tests.sh "$package")"
-          done
+        run: xargs go test <tools/wine/packages.txt
       - uses: actions/download-artifact@v4
         with:
           name: packages-linux

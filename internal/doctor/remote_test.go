@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,6 +16,15 @@ import (
 
 func (m *machine) remote(kind, address, more string) {
 	m.writeConfig(fmt.Sprintf(`{"mcpServers": {"notes": {"type": %q, "url": %q%s}}}`, kind, address, more))
+}
+
+// export sets a variable as a user of this system does.
+func (m *machine) export(assignment string) {
+	if runtime.GOOS == "windows" {
+		m.Env = append(m.Env, assignment)
+	} else {
+		m.profile("export " + assignment)
+	}
 }
 
 // site serves the official SDK's server at /mcp, and in the older transport at /sse.
@@ -129,7 +139,7 @@ func TestACustomCAIsTrusted(t *testing.T) {
 	started(t, secure).StartTLS()
 	m.remote("http", secure.URL+"/mcp", "")
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
-	m.profile("export NODE_EXTRA_CA_CERTS=" + m.Write("ca.pem", string(certificate), 0o600))
+	m.export("NODE_EXTRA_CA_CERTS=" + m.Write("ca.pem", string(certificate), 0o600))
 	m.expect(m.doctor(), "ok")
 }
 
@@ -140,6 +150,6 @@ func TestTheProxyVariableIsHonoured(t *testing.T) {
 		behind.ServeHTTP(w, r)
 	})))
 	m.remote("http", "http://notes..invalid/mcp", "")
-	m.profile("export HTTP_PROXY=" + proxy.URL)
+	m.export("HTTP_PROXY=" + proxy.URL)
 	m.expect(m.doctor(), "ok")
 }

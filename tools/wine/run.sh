@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the Windows tests under Wine, in a scratch prefix and home.
-#   tools/wine/run.sh [PACKAGE...]   default: those that tools/wine/tests.sh lists
-#   RUN=PATTERN picks other tests, and VERBOSE=1 lists each one.
+#   tools/wine/run.sh [PACKAGE...]   default: those in tools/wine/packages.txt
+#   RUN=PATTERN picks some tests, and VERBOSE=1 lists each one.
 set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
@@ -13,7 +13,7 @@ if [ -z "${ON_SCRATCH_DISPLAY:-}" ]; then
 fi
 
 # shellcheck disable=SC2046 # a list of words
-[ $# != 0 ] || set -- $(tools/wine/tests.sh)
+[ $# != 0 ] || set -- $(cat tools/wine/packages.txt)
 
 scratch=$(mktemp -d)
 prefix() { "$root/tools/wine/prefix.sh" "$scratch" "$@"; }
@@ -45,10 +45,9 @@ for package in "$@"; do
   tests=$scratch/$(echo "$package" | tr -c 'a-zA-Z0-9\n' _).test.exe
   fallback "$package"
   go test -c -trimpath -vet=off -overlay "$scratch/overlay.json" -ldflags -checklinkname=0 -o "$tests" "$package" || { status=1 && continue; }
-  pattern=${RUN:-$(tools/wine/tests.sh "$package")}
   # Wine's own services inherit these streams and would hold a pipe open, so they are a file.
   (cd "$package" && prefix run DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY" SIGHTGLASS_TEST_BINARY="Z:$scratch/sightglass.exe" \
-    wine "$tests" -test.run "$pattern" -test.timeout 10m ${VERBOSE:+-test.v}) </dev/null >"$scratch/test.log" 2>&1 || status=1
+    wine "$tests" -test.run "${RUN:-.}" -test.timeout 10m ${VERBOSE:+-test.v}) </dev/null >"$scratch/test.log" 2>&1 || status=1
   cat "$scratch/test.log"
 done
 exit $status
