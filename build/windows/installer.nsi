@@ -99,7 +99,12 @@ FunctionEnd
 Section Uninstall
   Call un.OfferPurge
   SetDetailsPrint textonly ; so that what was kept stays in view
-  Delete "$INSTDIR\sightglass*.exe.*.old"
+  FindFirst $1 $2 "$INSTDIR\sightglass*.exe.*.old"
+  ${DoWhile} $2 != ""
+    !insertmacro ClearAway "$2" "$TEMP"
+    FindNext $1 $2
+  ${Loop}
+  FindClose $1
   !insertmacro ClearAway "sightglass.exe" "$TEMP"
   !insertmacro ClearAway "sightglass-app.exe" "$TEMP"
   Delete "$INSTDIR\LICENSE.txt"
