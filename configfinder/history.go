@@ -112,8 +112,8 @@ func (f *Finder) note(file *File, change func(*history.Log)) error {
 	ctx, cancel := context.WithTimeout(context.Background(), noteWait)
 	defer cancel()
 	err := os.MkdirAll(f.Home.Backups(), 0o700)
-	lock, busy := f.lockEdits(ctx)
-	defer lock.Close()
+	unlock, busy := f.lockEdits(ctx)
+	defer unlock()
 	l, newer := f.store().Load(file.Client.ID, file.Path, file.Project)
 	if err = errors.Join(err, busy, newer); err == nil {
 		now := file.Reread()

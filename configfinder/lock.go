@@ -22,13 +22,13 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 	if err := os.MkdirAll(f.Home.Backups(), 0o700); err != nil {
 		return nil, fmt.Errorf("it could not be backed up first: %w", err)
 	}
-	ours, err := f.lockEdits(ctx)
+	unlockOurs, err := f.lockEdits(ctx)
 	if err != nil {
 		return nil, err
 	}
 	theirs := file.Client.lock
 	if theirs.stale == 0 || file.Project != "" {
-		return func() { ours.Close() }, nil
+		return unlockOurs, nil
 	}
 	folder := file.Path + ".lock"
 	for ctx.Err() == nil {
@@ -38,24 +38,24 @@ func (f *Finder) lock(file *File) (unlock func(), err error) {
 				if err == nil {
 					release()
 				}
-				ours.Close()
+				unlockOurs()
 			}, nil
 		}
 		theirs.clearStale(folder)
 		time.Sleep(50 * time.Millisecond)
 	}
-	ours.Close()
+	unlockOurs()
 	return nil, fmt.Errorf("%s holds the lock %s; try again", file.Client.Name, folder)
 }
 
 // lockEdits keeps other copies of Sightglass from editing. It goes on without
-// the lock where the file system has none. The result is never nil.
-func (f *Finder) lockEdits(ctx context.Context) (*flock.Flock, error) {
+// the lock where the file system has none. Unlock is never nil.
+func (f *Finder) lockEdits(ctx context.Context) (unlock func(), err error) {
 	lock := flock.New(filepath.Join(string(f.Home), "edit.lock"))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return lock, errors.New("another Sightglass is editing configs")
+		return func() {}, errors.New("another Sightglass is editing configs")
 	}
-	return lock, nil
+	return func() { lock.Close() }, nil
 }
 
 func (l folderLock) take(folder string) (release func(), err error) {

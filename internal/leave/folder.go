@@ -133,11 +133,11 @@ func (f *folder) finish() (kept []string) {
 	left := func(dir string) (names []string, err error) {
 		entries, err := os.ReadDir(dir)
 		for _, entry := range entries {
-			if f.gone[filepath.Join(dir, entry.Name())] {
-				continue
-			} else if entry.IsDir() {
+			switch {
+			case f.gone[filepath.Join(dir, entry.Name())]:
+			case entry.IsDir():
 				names = append(names, entry.Name()+"/")
-			} else {
+			default:
 				names = append(names, entry.Name())
 			}
 		}

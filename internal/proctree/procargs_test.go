@@ -42,7 +42,8 @@ func TestMacOSProcessArgumentsCutAnywhere(t *testing.T) {
 		args := rapid.SliceOfN(rapid.StringMatching(`[a-z =/é]+`), 1, 5).Draw(t, "args")
 		raw := kernelArgs("/bin/tool", args, []string{"HOME=/Users/me"})
 		got := parseProcArgs(raw[:rapid.IntRange(0, len(raw)).Draw(t, "length")])
-		if !strings.HasPrefix(strings.Join(args, "\x00"), strings.Join(got.args, "\x00")) || !strings.HasPrefix("/Users/me", got.home()) {
+		const whole = "/Users/me"
+		if !strings.HasPrefix(strings.Join(args, "\x00"), strings.Join(got.args, "\x00")) || !strings.HasPrefix(whole, got.home()) {
 			t.Fatalf("got %q", got)
 		}
 	})
