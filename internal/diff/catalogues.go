@@ -39,7 +39,10 @@ func (c *Comparison) compareCatalogues() {
 		b, whyB := c.after.entries(method, cat)
 		if whyA != "" || whyB != "" {
 			if c.before.listings[method] != nil || c.after.listings[method] != nil {
-				side := map[bool]string{true: "earlier session " + whyA, false: "later session " + whyB}[whyA != ""]
+				side := "earlier session " + whyA
+				if whyA == "" {
+					side = "later session " + whyB
+				}
 				c.Notes = append(c.Notes, fmt.Sprintf("The %ss were not compared: the %s.", cat.noun, side))
 			}
 			continue
@@ -140,7 +143,10 @@ func (c *Comparison) plainDefinition(v gjson.Result) gjson.Result {
 				continue
 			}
 			// A property may have any name, even that of a keyword.
-			below := map[bool]string{true: name.Str}[key != "properties"]
+			below := name.Str
+			if key == "properties" {
+				below = ""
+			}
 			if plain := write(member, below, depth+1); (below != "annotations" || plain != "{}") && (below != "required" || plain != "[]") {
 				parts = append(parts, name.Raw+":"+plain)
 			}

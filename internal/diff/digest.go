@@ -1,8 +1,9 @@
 package diff
 
 import (
-	"strconv"
 	"strings"
+
+	"sightglass/internal/jsonrpc"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
@@ -68,7 +69,7 @@ func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
 	case c.Mode == Structural || c.Mode == Semantic && noisyValue(at.key(), v) != "":
 		text = ""
 	case v.Type == gjson.Number:
-		text = canonicalNumber(v.Raw)
+		text = jsonrpc.CanonicalNumber(v.Raw)
 	case v.Type == gjson.String:
 		text = c.normal(at.key(), text)
 	}
@@ -96,30 +97,4 @@ func (c *comparer) normal(key, text string) string {
 	}
 	scrubbed, _ := scrub(key, text)
 	return scrubbed
-}
-
-// canonicalNumber is the same for two ways to write one number, and keeps every digit.
-func canonicalNumber(raw string) string {
-	if !strings.ContainsAny(raw, ".eE") && !strings.HasSuffix(raw, "0") {
-		return raw
-	}
-	mantissa, power, _ := strings.Cut(strings.ToLower(raw), "e")
-	exponent, err := strconv.Atoi(power)
-	if err != nil && power != "" {
-		return raw
-	}
-	unsigned, negative := strings.CutPrefix(mantissa, "-")
-	whole, fraction, _ := strings.Cut(unsigned, ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-	exponent += len(whole) - len(digits)
-	switch digits = strings.TrimLeft(digits, "0"); {
-	case digits == "":
-		return "0"
-	case negative:
-		digits = "-" + digits
-	}
-	if exponent == 0 {
-		return digits
-	}
-	return digits + "e" + strconv.Itoa(exponent)
 }

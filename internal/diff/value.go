@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/jsonrpc"
 	"sightglass/internal/redact"
 )
 
@@ -55,7 +56,7 @@ func (c *comparer) compare(at path, a, b gjson.Result) {
 		c.arrays(at, a, b)
 	case a.Type == gjson.String:
 		c.strings(at, a, b)
-	case c.Mode != Structural && (a.Type != gjson.Number || canonicalNumber(a.Raw) != canonicalNumber(b.Raw)):
+	case c.Mode != Structural && (a.Type != gjson.Number || jsonrpc.CanonicalNumber(a.Raw) != jsonrpc.CanonicalNumber(b.Raw)):
 		c.note(listChanged, at, a, b, "")
 	}
 }
