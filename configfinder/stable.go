@@ -60,9 +60,9 @@ func (f *Finder) InstallProxy() error {
 	}
 	stable := f.Home.Proxy()
 	f.sweepOldProxies()
-	have, _ := os.ReadFile(stable)
+	have, missing := os.ReadFile(stable)
 	number, hash := f.notedProxy()
-	switch same := bytes.Equal(have, binary); {
+	switch same := missing == nil && bytes.Equal(have, binary); {
 	case version.Newer(number, version.Number) && hash == hashOf(have), same && number == version.Number:
 		return os.Chmod(stable, 0o700)
 	case same:
