@@ -26,7 +26,7 @@ test("Settings unwraps everything and deletes the data, once no server needs the
 
   await button("Uninstall…").click();
   await button("Unwrap and delete").click();
-  await text(page.locator(".left")).toMatch(
+  await text(page.locator(".leave-outcome")).toMatch(
     /Not everything is gone yet[\s\S]*Still running through the proxy: everything/,
   );
   await look(page, "leave-held");
@@ -36,7 +36,7 @@ test("Settings unwraps everything and deletes the data, once no server needs the
   await running.close();
   await expect.poll(() => home.json("sessions").filter((session) => session.live)).toEqual([]);
   await button("Try again").click();
-  await text(page.locator(".left")).toContain("Sightglass is out of your configs");
+  await text(page.locator(".leave-outcome")).toContain("Sightglass is out of your configs");
   await look(page, "leave-done");
   home.configure(cursorConfig, { everything, added: everything });
   await page.reload();

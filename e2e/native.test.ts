@@ -25,6 +25,9 @@ test("one click in the native window records a real server, and its calls appear
   await step("wait=Tool error");
   await step("wait=expected number");
   await step("shot=native-sessions.png");
+  // The real pointer, which anything that lay over the detail would stop.
+  await step("click=Raw");
+  await step('wait="jsonrpc"');
 
   await step("press=Servers");
   await step("press=Record everything");

@@ -61,7 +61,7 @@ export function Left({ userHome }: { userHome: string }) {
   const unfinished = !!error || !!report?.reasons.length;
   return (
     <main>
-      <div className="left" role="status">
+      <div className="leave-outcome" role="status">
         {error && <Notice tone="error">{sentence(error.message)}</Notice>}
         {isPending && <Notice tone="busy">Unwrapping and deleting…</Notice>}
         {report && (
