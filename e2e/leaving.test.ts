@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cursorConfig, desktopConfig, everything, Home } from "./support/home";
 import { look, openNative, openWindow, text } from "./support/window";
@@ -58,5 +58,5 @@ test("the native window leaves no folder behind when it closes", async () => {
   await step("press=Quit");
   await step("exit");
   expect(home.read(cursorConfig)).toBe(before);
-  expect(existsSync(home.path(".sightglass"))).toBe(false);
+  expect(readdirSync(home.dir, { recursive: true }).filter((name) => name.includes("sightglass"))).toEqual([]);
 });

@@ -51,7 +51,7 @@ func Run(w *workspace.Workspace, projects ...string) Report {
 		if r.Entries = append(r.Entries, done...); err != nil {
 			failures = append(failures, fmt.Sprintf("An entry of %s may still start Sightglass: %v.", file.Client.Name, err))
 		}
-		if note := file.Client.Reload + " to stop recording."; len(done) > 0 && !slices.Contains(r.Notes, note) {
+		if note := file.Client.Reload + " for the change to take effect."; len(done) > 0 && !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}
 	}
@@ -59,6 +59,7 @@ func Run(w *workspace.Workspace, projects ...string) Report {
 		awaitRestarts(w)
 	}
 	r.clear(w, append(failures, c.obstacles()...), false)
+	deleteWebViewFiles(w)
 	return r
 }
 

@@ -44,10 +44,12 @@ function Ask({ onClose }: { onClose(): void }) {
         <>
           <p>
             This deletes {count(plan.sessions, "session")}, and the backups, sign-ins and settings in{" "}
-            <code>{shortPath(plan.folder, about.userHome)}</code>. It cannot be undone.
+            <code>{shortPath(plan.folder, about.userHome)}</code>. It cannot be undone. The app itself stays until you
+            remove it.
             {plan.entries.length === 0 && " No server is wrapped."}
           </p>
-          <Details report={plan} userHome={about.userHome} done={false} />
+          <Kept report={plan} done={false} />
+          <Changes report={plan} userHome={about.userHome} done={false} />
         </>
       )}
     </Dialog>
@@ -71,8 +73,8 @@ export function Left({ userHome }: { userHome: string }) {
               Deleted {size(report.bytes)} from <code>{shortPath(report.folder, userHome)}</code>, with{" "}
               {count(report.sessions, "session")}.
             </p>
-            <Details report={report} userHome={userHome} done />
             {!unfinished && <p>Close this window, and remove the app as you would any other.</p>}
+            <Kept report={report} done />
           </>
         )}
         {unfinished && (
@@ -82,18 +84,41 @@ export function Left({ userHome }: { userHome: string }) {
             </button>
           </div>
         )}
+        {report && <Changes report={report} userHome={userHome} done />}
       </div>
     </main>
   );
 }
 
-function Details({ report, userHome, done }: { report: Report; userHome: string; done: boolean }) {
-  const verbs: Record<string, string> = done
-    ? { unwrap: "Unwrapped", remove: "Removed", keep: "Kept" }
-    : { unwrap: "Unwraps", remove: "Removes", keep: "For now it keeps" };
+/** What stays in the folder, and why. */
+function Kept({ report, done }: { report: Report; done: boolean }) {
   const kept = report.kept.join(", ");
+  if (report.reasons.length === 0) return kept && <p className="muted">What is not Sightglass's stays: {kept}</p>;
+  return (
+    <Notice tone="warn">
+      <p>
+        {done ? "Kept" : "For now it keeps"} {kept}, because:
+      </p>
+      {report.reasons.map((reason) => (
+        <p key={reason}>{reason}</p>
+      ))}
+    </Notice>
+  );
+}
+
+function Changes({ report, userHome, done }: { report: Report; userHome: string; done: boolean }) {
+  const verbs: Record<string, string> = done
+    ? { unwrap: "Unwrapped", remove: "Removed" }
+    : { unwrap: "Unwraps", remove: "Removes" };
   return (
     <>
+      {report.notes.length > 0 && (
+        <Notice tone="info">
+          {report.notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Notice>
+      )}
       {report.entries.length > 0 && (
         <ul className="leave-entries" aria-label="Entries">
           {report.entries.map((entry, i) => (
@@ -106,23 +131,6 @@ function Details({ report, userHome, done }: { report: Report; userHome: string;
           ))}
         </ul>
       )}
-      {report.reasons.length > 0 ? (
-        <Notice tone="warn">
-          <p>
-            {verbs.keep} {kept}, because:
-          </p>
-          {report.reasons.map((reason) => (
-            <p key={reason}>{reason}</p>
-          ))}
-        </Notice>
-      ) : (
-        kept && <p className="muted">What is not Sightglass's stays: {kept}</p>
-      )}
-      {report.notes.map((note) => (
-        <Notice key={note} tone="info">
-          {note}
-        </Notice>
-      ))}
     </>
   );
 }
