@@ -24,6 +24,7 @@ test("a problem shows unasked, Apply fix proves its repair, and Undo takes it ba
 
   await row("everything").getByRole("button", { name: "Apply fix" }).click();
   await text(row("everything")).toMatch(/Fixed\..*shook hands.*listed \d+ tools/);
+  await text(row("everything")).toContain("Applied: Use ");
   await look(page, "doctor-fixed");
   const fixed = home.entry(desktopConfig, "everything");
   expect(fixed.command).toBe(`${modules}/.bin/mcp-server-everything`);

@@ -69,7 +69,7 @@ export function Diagnosis({ server, diagnosis, changeActions }: Props) {
         <p>
           <strong>Fixed.</strong> {diagnosis.proof} {server.reload} to use it.
         </p>
-        {[...diagnosis.steps, diagnosis.caveat].filter(Boolean).map((step) => (
+        {[...diagnosis.steps.map((step) => `Applied: ${step}`), diagnosis.caveat].filter(Boolean).map((step) => (
           <p key={step} className="muted">
             {step}
           </p>
