@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"sightglass/internal/diff"
 	"sightglass/internal/golden"
+	"sightglass/internal/library"
 	"sightglass/internal/project"
 )
 
@@ -167,6 +169,21 @@ func withComparison[Reply any](a *App, q compareQuery, use func(*comparison) Rep
 		}
 	}
 	return reply, errors.New("that comparison is no longer open")
+}
+
+type track struct {
+	Worked bool `json:"worked"` // an earlier session of the same server went well
+}
+
+// trackRecord says whether findLastGood has anything to find, and reads no trace to do so.
+func (a *App) trackRecord(ref sessionRef) (track, error) {
+	sessions := a.sessions.list()
+	a.sessions.mu.Lock()
+	now, known := a.sessions.summary(ref.Session)
+	a.sessions.mu.Unlock()
+	return track{known && slices.ContainsFunc(sessions, func(s library.Summary) bool {
+		return s.Name == now.Name && s.Path != now.Path && !s.Started.After(now.Started) && diff.Good(s)
+	})}, nil
 }
 
 func (a *App) findLastGood(ref sessionRef) (sessionRef, error) {

@@ -38,7 +38,7 @@ type detail struct {
 	Size     int64     `json:"size"`
 	Error    string    `json:"error"`
 	Notes    []string  `json:"notes"`
-	Absent   bool      `json:"absent"` // some payload was not kept
+	Absent   bool      `json:"absent"` // the capture settings left some payload out
 	Sections []section `json:"sections"`
 	Tool     *toolRef  `json:"tool"`
 	Resend   bool      `json:"resend"` // it can be sent again
@@ -64,6 +64,7 @@ func (a *App) describeItem(q detailQuery) (detail, error) {
 		} else {
 			d.describeCall(t, t.Call(q.Item.Index), q.Form)
 		}
+		d.Absent = d.Absent && !t.Header.Lacks(trace.NoPayloads, trace.NoRequests)
 		return d, nil
 	})
 }
@@ -79,7 +80,7 @@ func (d *detail) describeLine(record trace.Record, f form) {
 func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	d.Method, d.Size, d.Error, d.Absent = c.Method, c.Size, c.Error, c.Payload != trace.Whole
 	d.Final = t.Final(c.Index) || t.Settled(c.Index) && !t.More && time.Since(c.End) > time.Second // stderr can lag
-	if c.Method == "tools/call" && c.From == trace.Client {
+	if c.Method == "tools/call" && c.From == trace.Client && c.Name != "" {
 		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
 	}
 	if c.Kind == session.KindCall && c.From == trace.Client && slices.Contains([]string{"tools/call", "prompts/get", "resources/read"}, c.Method) {

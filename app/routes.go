@@ -85,6 +85,7 @@ var routes = slices.Concat(mockRoutes, replayRoutes, snapshotRoutes, exportRoute
 	post("compareRows", (*App).listCompareRows),
 	post("compareStep", (*App).stepComparison),
 	post("compared", (*App).describeCompared),
+	post("trackRecord", (*App).trackRecord),
 	post("lastGood", (*App).findLastGood),
 })
 

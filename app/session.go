@@ -30,6 +30,7 @@ type sessionInfo struct {
 	Loading  *loading       `json:"loading"`
 	Telling  *item          `json:"telling"` // what to show until a row is chosen
 	Stderr   int            `json:"stderr"`
+	NoStderr bool           `json:"noStderr"` // another tool did not capture it
 	Notices  []string       `json:"notices"`
 	Failure  *launchFailure `json:"failure"`
 	Stats    statsBar       `json:"stats"`
@@ -134,8 +135,8 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 	h := own.Header
 	info := sessionInfo{
 		ID: h.ID, Name: h.Name, Client: library.ClientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
-		Origin: string(h.Origin),
-		Stats:  newStatsBar(a.overview(sources, settings.Slow), settings.Price),
+		Origin: string(h.Origin), NoStderr: h.Lacks(trace.NoStderr),
+		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
 	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)
 	_, info.Opened = a.sessions.outside(own.Path)

@@ -9,6 +9,7 @@ import (
 	"sightglass/internal/stats"
 	"sightglass/internal/timeline"
 	"sightglass/internal/toolrules"
+	"sightglass/internal/trace"
 )
 
 // A toolRef names one tool of one server, as a client runs it.
@@ -19,12 +20,15 @@ type toolRef struct {
 }
 
 type toolList struct {
-	Protocol string    `json:"protocol"`
-	Client   peer      `json:"client"`
-	Server   peer      `json:"server"`
-	Listed   bool      `json:"listed"` // the client asked for the tools
-	Tokens   int64     `json:"tokens"`
-	Tools    []toolRow `json:"tools"`
+	Protocol string `json:"protocol"`
+	Client   peer   `json:"client"`
+	Server   peer   `json:"server"`
+	Listed   bool   `json:"listed"` // the client asked for the tools
+	Tokens   int64  `json:"tokens"`
+	// NoHandshake and Untimed say that another tool did not capture the peers, or how long calls took.
+	NoHandshake bool      `json:"noHandshake"`
+	Untimed     bool      `json:"untimed"`
+	Tools       []toolRow `json:"tools"`
 }
 
 type peer struct {
@@ -50,6 +54,7 @@ func (a *App) listTools(ref sessionRef) (toolList, error) {
 	found := a.configs.current()
 	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (toolList, error) {
 		list := toolList{Protocol: t.Protocol, Client: newPeer(t.Client), Server: newPeer(t.Server)}
+		list.NoHandshake, list.Untimed = t.Protocol == "" && t.Header.Lacks(trace.NoHandshake, trace.NoPayloads), t.Header.Lacks(trace.NoTimes)
 		for _, tool := range stats.Tools(t, a.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool, found.rules) {
 			list.Listed, list.Tokens = list.Listed || tool.Definition != "", list.Tokens+tool.Tokens
 			list.Tools = append(list.Tools, toolRow{

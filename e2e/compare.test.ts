@@ -71,6 +71,23 @@ test("one click on a failing session says what the upgrade changed", async () =>
   expect(status).toBe(1);
 });
 
+test("What changed? is offered only when the server has worked before", async () => {
+  const home = new Home();
+  await visit(home, { SHOP_VERSION: "2.0.0" }, ["search"]);
+  const page = await openWindow(home);
+  const { button, sidebar } = viewer(page);
+  await text(sidebar).toContain("1 failed");
+  await button("More for this session").click();
+  expect(await page.getByRole("menuitem", { name: "Compare with its last good session" }).isDisabled()).toBe(true);
+  await page.keyboard.press("Escape");
+  expect(await button("What changed?").count()).toBe(0);
+
+  await visit(home, {}, ["search"]);
+  await visit(home, { SHOP_VERSION: "2.0.0" }, ["search"]);
+  await button("What changed?").click();
+  await text(page.getByRole("main")).toContain("the server went from 1.4.2 to 2.0.0");
+});
+
 test("noise in a tool's definition is no difference, and is shown on request", async () => {
   const home = new Home();
   for (const day of ["01", "02"]) await visit(home, { SHOP_NOTICE: ` As of 2026-03-${day}T09:00:00Z.` }, ["hours"]);

@@ -106,6 +106,42 @@ test("a file opens by path or by drop, and one that is damaged, deleted or no tr
   await look(page, "gap");
 });
 
+test("another tool's trace claims nothing that it did not capture, and is added to the library", async () => {
+  const home = new Home();
+  const file = home.write("theirs.jsonl", home.read(`${root}/internal/convert/testdata/greenlight.jsonl`));
+  const page = await openWindow(home);
+  const { button, detail, row, sidebar } = viewer(page);
+  const main = page.getByRole("main");
+  await button("Run the demo").waitFor();
+  await page.keyboard.press("Control+o");
+  await page.getByLabel("Path", { exact: true }).fill(file);
+  await page.keyboard.press("Enter");
+
+  await row(/tools\/call/)
+    .first()
+    .click();
+  await text(detail).toMatch(/tools\/call[\s\S]*Not captured/);
+  expect(await detail.innerText()).not.toMatch(/Block|Capture settings/);
+  expect(await page.getByLabel("Statistics").getByRole("img", { name: "Not captured" }).count()).toBe(3);
+  await look(page, "foreign");
+  await page.getByRole("tab", { name: "Stderr" }).click();
+  await text(main).toContain("Stderr was not captured");
+  await page.getByRole("tab", { name: "Tools" }).click();
+  await text(main).toContain("The handshake was not captured");
+
+  rmSync(file);
+  await button("Add to library").click();
+  await text(page.getByRole("alert")).toContain("no such file");
+  await button("Servers").click();
+  await text(page.getByRole("alert")).toBe("");
+
+  home.write(file, home.read(`${root}/internal/convert/testdata/greenlight.jsonl`));
+  await button("Sessions").click();
+  await button("Add to library").click();
+  await text(sidebar).not.toMatch(/opened/i);
+  expect(home.json("sessions")).toHaveLength(1);
+});
+
 test("settings take effect and are kept, as is the layout", async () => {
   const home = new Home();
   const ui = await serve(home);

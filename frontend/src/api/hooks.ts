@@ -57,7 +57,7 @@ const outdates: Record<keyof Versions, RouteName[]> = {
     "version",
     "signIns",
   ],
-  library: ["sessions", "servers"],
+  library: ["sessions", "servers", "trackRecord"],
   launches: ["diagnoses", "leftovers"],
   signIns: ["signIns", "diagnoses"],
   checks: ["diagnoses"],

@@ -90,6 +90,7 @@ export interface Routes {
   compareRows: { request: CompareRowQuery; reply: ComparePage };
   compareStep: { request: CompareStep; reply: CompareStop };
   compared: { request: CompareItem; reply: CompareDetail };
+  trackRecord: { request: SessionRef; reply: Track };
   lastGood: { request: SessionRef; reply: SessionRef };
 }
 
@@ -938,6 +939,7 @@ export interface SessionInfo {
   loading: Loading | null;
   telling: Item | null;
   stderr: number;
+  noStderr: boolean;
   notices: string[];
   failure: LaunchFailure | null;
   stats: StatsBar;
@@ -1132,6 +1134,8 @@ export interface ToolList {
   server: Peer;
   listed: boolean;
   tokens: number;
+  noHandshake: boolean;
+  untimed: boolean;
   tools: ToolRow[];
 }
 
@@ -1173,6 +1177,10 @@ export interface ToolsBar {
   output: number;
   name: string;
   filter: string;
+}
+
+export interface Track {
+  worked: boolean;
 }
 
 export interface Upload {

@@ -145,15 +145,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSen
         {page?.total === 0 && (
           <div className="calls-empty">
             {page.of === 0 ? (
-              <Empty
-                title={
-                  stderr
-                    ? "The server has written nothing on stderr"
-                    : info.live
-                      ? "Waiting for the first call"
-                      : "No calls were made"
-                }
-              />
+              <Empty title={whyEmpty(info, stderr)} />
             ) : (
               <NoMatch
                 query={query}
@@ -183,6 +175,11 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSen
       )}
     </div>
   );
+}
+
+function whyEmpty(info: SessionInfo, stderr: boolean): string {
+  if (stderr) return info.noStderr ? "Stderr was not captured" : "The server has written nothing on stderr";
+  return info.live ? "Waiting for the first call" : "No calls were made";
 }
 
 function Tally({ of }: { of?: number }) {

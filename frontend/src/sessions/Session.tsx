@@ -1,4 +1,4 @@
-import { History, Layers, PanelLeft } from "lucide-react";
+import { FolderInput, History, Layers, PanelLeft } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
@@ -40,6 +40,7 @@ export function Session({ path, merged, onMerge }: Props) {
   const [tab, setTab] = useState<(typeof tabs)[number]>("Calls");
   const [filter, setFilter] = useState("");
   const { data: problems } = useRoute("problems", { session: path });
+  const worked = useRoute("trackRecord", { session: path }).data?.worked;
   const [answered, setAnswered] = useState(sought);
   if (sought !== answered) {
     setAnswered(sought);
@@ -65,10 +66,7 @@ export function Session({ path, merged, onMerge }: Props) {
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
-  const add = {
-    title: "Add to library",
-    act: () => call("importSession", { path }).then((added) => openSession(added.path), report),
-  };
+  const add = () => call("importSession", { path }).then((added) => openSession(added.path), report);
   const pin = {
     title: info.pinned ? "Unpin" : "Pin, to keep it",
     act: () => call("pin", { session: path, pinned: !info.pinned }).catch(report),
@@ -119,7 +117,7 @@ export function Session({ path, merged, onMerge }: Props) {
           onChange={setTab}
         />
         <div className="actions push">
-          {(info.failure || info.stats.errors > 0) && !merged && (
+          {(info.failure || info.stats.errors > 0) && worked && !merged && (
             <button
               type="button"
               className="button small"
@@ -127,6 +125,11 @@ export function Session({ path, merged, onMerge }: Props) {
               onClick={sinceGood}
             >
               <History /> What changed?
+            </button>
+          )}
+          {info.opened && (
+            <button type="button" className="button small" title="Keep a copy among your sessions" onClick={add}>
+              <FolderInput /> Add to library
             </button>
           )}
           {info.client && !info.opened && (
@@ -145,14 +148,14 @@ export function Session({ path, merged, onMerge }: Props) {
               ],
               [
                 { title: "Compare with…", act: () => compare({ before: "", after: path }) },
-                { title: "Compare with its last good session", act: sinceGood },
+                { title: "Compare with its last good session", disabled: !worked, act: sinceGood },
               ],
               [
                 { title: "Copy replay command", act: uses.copyReplay },
                 { title: "Copy its id", act: () => copy(info.id) },
                 { title: "Copy the file's path", act: () => copy(path) },
               ],
-              [info.opened ? add : pin, remove],
+              [info.opened ? { title: "Add to library", act: add } : pin, remove],
             ]}
           />
         </div>

@@ -144,6 +144,7 @@ function Item({ item, current, onOpen }: ItemProps) {
       <span className="session-about muted">
         <span className="clip">{[item.origin, item.client].filter(Boolean).join(" · ")}</span>
         <span className="number">
+          {item.opened && `${day(item.started)} `}
           {clock(item.started).slice(0, 5)}
           {item.lasted >= 0 && ` · ${duration(item.lasted)}`}
         </span>

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { StatsBar as Stats } from "../api/types.gen";
 import { compact, count, dollars, duration, size } from "../format";
 import { useRemembered } from "../shell/context";
+import { notCaptured } from "./NotCaptured";
 import { hasTerm, toggleTerm } from "./terms";
 
 interface Props {
@@ -20,14 +21,14 @@ export function StatsBar({ stats, filter, onFilter }: Props) {
       {stats.errors > 0 && <CircleX />} {stats.errors.toLocaleString("en")}
     </span>
   );
-  const timed = (time: number) => (stats.untimed ? "–" : duration(time));
-  const sized = (text: string) => (stats.unsized ? "–" : text);
+  const timed = (time: number) => (stats.untimed ? notCaptured : duration(time));
+  const sized = (text: string) => (stats.unsized ? notCaptured : text);
   const figures: [string, ReactNode, string?][] = [
     ["Calls", stats.calls.toLocaleString("en")],
     ["Errors", errors, "Calls that failed, or were never answered"],
     ["Average", timed(stats.average)],
     ["p95", timed(stats.p95), "95 of 100 calls took no longer"],
-    ["Span", duration(stats.span), "From the first call to the last"],
+    ["Span", stats.span > 0 ? duration(stats.span) : timed(0), "From the first call to the last"],
     ["Thinking", timed(stats.thinking), "Between one tool call and the next, not counting pauses of over 5 minutes"],
     ["Output", sized(size(stats.output)), "The size of all answers"],
     ["Est. tokens", sized(`≈${compact(stats.tokens)}`), "Results of tools, prompts and resources, at 4 bytes a token"],
@@ -55,7 +56,7 @@ export function StatsBar({ stats, filter, onFilter }: Props) {
               <button
                 type="button"
                 aria-pressed={hasTerm(filter, tool.filter)}
-                title={`${tool.name}: ${count(tool.calls, "call")}, ${tool.errors} failed, ${duration(tool.average)} on average`}
+                title={`${tool.name}: ${count(tool.calls, "call")}, ${tool.errors} failed${stats.untimed ? "" : `, ${duration(tool.average)} on average`}`}
                 onClick={() => onFilter(toggleTerm(filter, tool.filter, (word) => word.startsWith("tool:")))}
               >
                 <span className="clip">{tool.name}</span>

@@ -6,6 +6,7 @@ import type { Peer, ToolRow } from "../api/types.gen";
 import { compact, count, duration, sentence } from "../format";
 import { Empty } from "../ui/Empty";
 import { Page } from "../ui/Page";
+import { notCaptured } from "./NotCaptured";
 import { Piece } from "./Piece";
 import { RuleButtons } from "./RuleButtons";
 
@@ -24,11 +25,15 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
   return (
     <Page>
       <dl className="facts peers">
-        <Side title="Server" peer={list.server} />
-        <Side title="Client" peer={list.client} />
+        {!list.noHandshake && (
+          <>
+            <Side title="Server" peer={list.server} />
+            <Side title="Client" peer={list.client} />
+          </>
+        )}
         <div>
           <dt>Protocol</dt>
-          <dd>{list.protocol || "Not agreed"}</dd>
+          <dd>{list.noHandshake ? "The handshake was not captured" : list.protocol || "Not agreed"}</dd>
         </div>
         <div>
           <dt>Tools</dt>
@@ -57,7 +62,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
           </thead>
           <tbody>
             {list.tools.map((tool) => (
-              <Tool key={tool.ref.tool} tool={tool} {...actions} />
+              <Tool key={tool.ref.tool} tool={tool} untimed={list.untimed} {...actions} />
             ))}
           </tbody>
         </table>
@@ -83,10 +88,10 @@ function Side({ title, peer }: { title: string; peer: Peer }) {
   );
 }
 
-function Tool({ tool, onCalls, onCall }: { tool: ToolRow } & Actions) {
+function Tool({ tool, untimed, onCalls, onCall }: { tool: ToolRow; untimed: boolean } & Actions) {
   const [open, setOpen] = useState(false);
   const name = tool.ref.tool;
-  const ran = tool.calls > tool.blocked;
+  const timed = (time: number) => tool.calls > tool.blocked && (untimed ? notCaptured : duration(time));
   return (
     <>
       <tr>
@@ -110,8 +115,8 @@ function Tool({ tool, onCalls, onCall }: { tool: ToolRow } & Actions) {
           )}
         </td>
         <td className="number tone-error">{tool.errors > 0 && `${compact(tool.errors)} failed`}</td>
-        <td className="number">{ran && duration(tool.average)}</td>
-        <td className="number">{ran && duration(tool.p95)}</td>
+        <td className="number">{timed(tool.average)}</td>
+        <td className="number">{timed(tool.p95)}</td>
         <td>
           <div className="actions">
             {tool.definition && (

@@ -32,7 +32,7 @@ export function App({ about }: { about: About }) {
 
 function Window({ about, leave }: { about: About; leave(): void }) {
   const connected = useChanges(obey);
-  const [screen, show] = useState<Screen>(about.sessions > 0 ? "Sessions" : "Servers");
+  const [screen, setScreen] = useState<Screen>(about.sessions > 0 ? "Sessions" : "Servers");
   const [pinned, pin] = useState<string | null>(null);
   const [error, report] = useState<Error | null>(null);
   const [question, confirm] = useState<Question | null>(null);
@@ -47,6 +47,10 @@ function Window({ about, leave }: { about: About; leave(): void }) {
     return () => clearTimeout(timer);
   }, [copiedAt]);
 
+  const show = (next: Screen) => {
+    if (next !== screen) report(null); // it was about the screen that is being left
+    setScreen(next);
+  };
   const shell: Shell = {
     about,
     show,
