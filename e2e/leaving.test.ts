@@ -27,7 +27,7 @@ test("Settings unwraps everything and deletes the data, once no server needs the
   await button("Uninstall…").click();
   await button("Unwrap and delete").click();
   await text(page.locator(".leave-outcome")).toMatch(
-    /Not everything is gone yet[\s\S]*Still running through the proxy: everything/,
+    /Not everything is gone yet[\s\S]*Still running through the proxy: everything in Cursor/,
   );
   await look(page, "leave-held");
   expect([home.read(cursorConfig), home.read(desktopConfig)]).toEqual(before);
@@ -58,5 +58,9 @@ test("the native window leaves no folder behind when it closes", async () => {
   await step("press=Quit");
   await step("exit");
   expect(home.read(cursorConfig)).toBe(before);
-  expect(readdirSync(home.dir, { recursive: true }).filter((name) => name.includes("sightglass"))).toEqual([]);
+  expect(existsSync(home.path(".sightglass"))).toBe(false);
+  // WebKit's network process may write this one marker as the window exits.
+  const marker = /^\.local\/share\/sightglass-app(\/storage(\/[\w-]{43}){0,2}(\/origin)?)?$/;
+  const names = readdirSync(home.dir, { recursive: true, encoding: "utf8" });
+  expect(names.filter((name) => name.includes("sightglass") && !marker.test(name))).toEqual([]);
 });

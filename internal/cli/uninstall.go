@@ -66,7 +66,11 @@ func printLeaving(c *console, r leave.Report, done bool) {
 			c.indented("  ", yellow, e.Warning)
 		}
 	}
-	c.line(paint(green, verbs["delete"]), plain(fmt.Sprintf(" %s from %s, with %s.", phrase.Size(r.Bytes), r.Folder, phrase.Count(r.Sessions, "session"))))
+	if r.Bytes == 0 && r.Sessions == 0 {
+		c.line(plain("Nothing to delete in " + r.Folder + "."))
+	} else {
+		c.line(paint(green, verbs["delete"]), plain(fmt.Sprintf(" %s from %s, with %s.", phrase.Size(r.Bytes), r.Folder, phrase.Count(r.Sessions, "session"))))
+	}
 	switch {
 	case len(r.Reasons) > 0:
 		c.line(paint(yellow, verbs["keep"]), plain(" "+phrase.List(r.Kept)+", because:"))

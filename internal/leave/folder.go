@@ -99,7 +99,7 @@ func removeFile(file string) error {
 	return err
 }
 
-// deleteSessions leaves those that are being recorded, and returns their servers' names.
+// deleteSessions leaves those that are being recorded, and names their servers and clients.
 func (f *folder) deleteSessions() (live []string) {
 	l := library.New(f.home.Sessions(), "")
 	defer l.Close()
@@ -108,7 +108,11 @@ func (f *folder) deleteSessions() (live []string) {
 	}
 	for _, s := range l.List() {
 		if s.Live {
-			live = append(live, s.Name)
+			name := s.Name
+			if client := library.ClientName(s.Client, ""); client != "" {
+				name += " in " + client
+			}
+			live = append(live, name)
 		} else if f.deleteBy(l.Delete, s.Path) {
 			f.sessions++
 		}
