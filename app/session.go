@@ -21,6 +21,7 @@ type sessionInfo struct {
 	ID       string         `json:"id"`
 	Name     string         `json:"name"`
 	Client   string         `json:"client"`
+	Entry    serverRef      `json:"entry"`
 	Servers  []string       `json:"servers"` // all that are shown
 	Live     bool           `json:"live"`
 	Opened   bool           `json:"opened"` // a file from outside the folder
@@ -135,7 +136,7 @@ func (a *App) describeSession(of subject) (sessionInfo, error) {
 	h := own.Header
 	info := sessionInfo{
 		ID: h.ID, Name: h.Name, Client: library.ClientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
-		Origin: string(h.Origin), NoStderr: h.Lacks(trace.NoStderr),
+		Entry: serverRef{Client: h.Client, Server: h.Name}, Origin: string(h.Origin), NoStderr: h.Lacks(trace.NoStderr),
 		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
 	}
 	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)

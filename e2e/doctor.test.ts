@@ -103,3 +103,15 @@ test("a server that outlived its client is listed, and ended on request", async 
   await page.getByRole("region", { name: "Left running" }).waitFor({ state: "detached" });
   expect(home.json("leftovers")).toEqual([]);
 });
+
+test("Find a fix goes to the failed server's row, however far down it is", async () => {
+  const home = new Home();
+  const others = Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`other-${i}`, everything]));
+  home.configure(desktopConfig, others);
+  await expect(home.record("gone", { command: home.path("removed/server") })).rejects.toThrow();
+  const page = await openWindow(home);
+  await page.getByRole("button", { name: "Find a fix" }).click();
+  const row = page.getByRole("listitem", { name: "gone" });
+  await text(row).toContain("Fix:");
+  await expect.poll(async () => (await row.boundingBox()).y).toBeLessThan(750);
+});

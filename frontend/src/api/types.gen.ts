@@ -930,6 +930,7 @@ export interface SessionInfo {
   id: string;
   name: string;
   client: string;
+  entry: ServerRef;
   servers: string[];
   live: boolean;
   opened: boolean;

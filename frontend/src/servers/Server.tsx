@@ -1,5 +1,5 @@
 import { CircleX, Drama } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { ClientGroup, ServerRow } from "../api/types.gen";
 import { sentence, shortPath } from "../format";
@@ -15,9 +15,16 @@ import { Diagnosis } from "./Diagnosis";
 import { SignIn } from "./SignIn";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
-  const { about, openSession } = useShell();
+  const { about, openSession, soughtServer } = useShell();
   const { key, name } = server;
-  const diagnosis = useRoute("diagnoses", {}).data?.byServer[key];
+  const diagnoses = useRoute("diagnoses", {});
+  const diagnosis = diagnoses.data?.byServer[key];
+  const item = useRef<HTMLLIElement>(null);
+  // The diagnoses move the rows, so they are waited for.
+  const sought = soughtServer?.server === name && soughtServer.client === client.id && !diagnoses.isPending;
+  useEffect(() => {
+    if (sought) item.current?.scrollIntoView({ block: "center" });
+  }, [sought]);
   const check = useAction("check");
   const plan = useAction("plan");
   const record = useAction("record");
@@ -67,7 +74,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
     </>
   );
   return (
-    <li className="server" aria-label={name}>
+    <li className="server" aria-label={name} ref={item}>
       <div className="server-line">
         <Switch
           label={`Record ${name}`}

@@ -1,5 +1,5 @@
 import { call } from "../api/client";
-import type { LaunchFailure, SessionInfo } from "../api/types.gen";
+import type { LaunchFailure, ServerRef, SessionInfo } from "../api/types.gen";
 import { sentence } from "../format";
 import { useShell } from "../shell/context";
 import { Notice } from "../ui/Notice";
@@ -24,7 +24,7 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
           {loading.paused ? "Stopped at" : "Reading:"} {Math.floor(loading.share * 100)}%. The rows so far are below.
         </Notice>
       )}
-      {failure && withFailure && <Failure failure={failure} />}
+      {failure && withFailure && <Failure failure={failure} entry={info.entry} />}
       {info.notices.map((notice) => (
         <Notice key={notice} tone="warn" banner>
           {sentence(notice)}
@@ -34,10 +34,10 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
   );
 }
 
-function Failure({ failure }: { failure: LaunchFailure }) {
-  const { show } = useShell();
+function Failure({ failure, entry }: { failure: LaunchFailure; entry: ServerRef }) {
+  const { showServer } = useShell();
   const toFix = (
-    <button type="button" className="button small" onClick={() => show("Servers")}>
+    <button type="button" className="button small" onClick={() => showServer(entry)}>
       Find a fix
     </button>
   );

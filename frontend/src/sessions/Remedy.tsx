@@ -5,10 +5,10 @@ import { RuleButtons } from "./RuleButtons";
 
 /** The button for what Sightglass itself can do about a finding, if it can do anything. */
 export function Remedy({ remedy, server, tool }: { remedy: string; server: ServerRef; tool: string }) {
-  const { show, report } = useShell();
+  const { showServer, report } = useShell();
   if (remedy === "hide-tool") return tool && <RuleButtons tool={{ ...server, tool }} only="hide" />;
   if (!server.client || (remedy !== "doctor" && remedy !== "divert-stdout")) return null;
-  const act = () => call(remedy === "doctor" ? "examine" : "divert", server).then(() => show("Servers"), report);
+  const act = () => call(remedy === "doctor" ? "examine" : "divert", server).then(() => showServer(server), report);
   return (
     <button type="button" className="button small" onClick={act}>
       {remedy === "doctor" ? "Run the doctor" : "Divert stdout"}

@@ -3,7 +3,7 @@ import { Settings } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call } from "../api/client";
 import { queries, useChanges, useRoute } from "../api/hooks";
-import type { About, Item } from "../api/types.gen";
+import type { About, Item, ServerRef } from "../api/types.gen";
 import { ChecksScreen } from "../checks/ChecksScreen";
 import { CompareScreen } from "../compare/CompareScreen";
 import { sentence } from "../format";
@@ -38,6 +38,7 @@ function Window({ about, leave }: { about: About; leave(): void }) {
   const [question, confirm] = useState<Question | null>(null);
   const [copiedAt, setCopiedAt] = useState(0);
   const [sought, seek] = useState<Item | null>(null);
+  const [soughtServer, seekServer] = useState<ServerRef | null>(null);
   const [pair, setPair] = useState<Pair | null>(null);
   const [historyOf, showHistory] = useState<string | null>(null);
   const [deletions, setDeletions] = useState(0);
@@ -50,10 +51,16 @@ function Window({ about, leave }: { about: About; leave(): void }) {
   const show = (next: Screen) => {
     if (next !== screen) report(null); // it was about the screen that is being left
     setScreen(next);
+    seekServer(null);
   };
   const shell: Shell = {
     about,
     show,
+    soughtServer,
+    showServer(server) {
+      show("Servers");
+      seekServer(server);
+    },
     pinned,
     confirm,
     leave,
