@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"sightglass/internal/diff"
 	"sightglass/internal/golden"
-	"sightglass/internal/library"
 	"sightglass/internal/project"
 )
 
@@ -181,9 +179,7 @@ func (a *App) trackRecord(ref sessionRef) (track, error) {
 	a.sessions.mu.Lock()
 	now, known := a.sessions.summary(ref.Session)
 	a.sessions.mu.Unlock()
-	return track{known && slices.ContainsFunc(sessions, func(s library.Summary) bool {
-		return s.Name == now.Name && s.Path != now.Path && !s.Started.After(now.Started) && diff.Good(s)
-	})}, nil
+	return track{known && len(diff.GoodBefore(sessions, now)) > 0}, nil
 }
 
 func (a *App) findLastGood(ref sessionRef) (sessionRef, error) {

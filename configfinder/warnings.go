@@ -67,8 +67,13 @@ func (f *Finder) Warnings(s *Server) []string {
 // UnwrapWarning says why a server may stop working once it is unwrapped, or returns "".
 func (f *Finder) UnwrapWarning(s *Server) string {
 	if s.MockedBy() != "" {
-		return "Unwrapping takes the mock out too, so the real server answers again."
+		return strings.TrimSpace("Unwrapping takes the mock out too, so the real server answers again. " + f.needForProxy(s))
 	}
+	return f.needForProxy(s)
+}
+
+// needForProxy says why a server may fail without the proxy, or returns "".
+func (f *Finder) needForProxy(s *Server) string {
 	if repairs := s.options.Repairs(); len(repairs) > 0 {
 		return "Unwrapping undoes a fix that only the proxy can make (" + strings.Join(repairs, ", ") + "), so the server may fail again."
 	}
@@ -80,7 +85,7 @@ func (f *Finder) UnwrapWarning(s *Server) string {
 		client = client.With("PATH", path)
 	}
 	if _, err := client.Find(s.words(f.System)[0]); err != nil {
-		return fmt.Sprintf("Without the proxy, %s may not find %s. The doctor can fix the entry itself.", s.File.Client.Name, s.words(f.System)[0])
+		return fmt.Sprintf("Without the proxy, %s may not find %s. Give the entry its full path, or let the doctor do so.", s.File.Client.Name, s.words(f.System)[0])
 	}
 	return ""
 }

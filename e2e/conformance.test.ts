@@ -2,16 +2,16 @@ import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { Home, modules, root } from "./support/home";
 import { listen } from "./support/listening";
 
 const fixture = join(root, "build/tools/conformance-fixture");
-const node22 = join(root, "build/tools/node-new/bin/node");
+const node20 = pathToFileURL(join(root, "e2e/support/node20.mjs")).href;
 
 beforeAll(() => {
-  execFileSync(join(root, "build/runtimes.sh"));
   const source = "github.com/modelcontextprotocol/go-sdk/conformance/everything-server";
   execFileSync("go", ["build", "-o", fixture, source], { cwd: root });
 }, 600_000);
@@ -31,8 +31,10 @@ async function startFixture(home: Home): Promise<string> {
 
 /** Returns the suite's summary: a line for each scenario, and the total. */
 async function conformance(home: Home, url: string): Promise<string> {
-  const args = [join(modules, ".bin/conformance"), "server", "--url", url, "--suite", "all"];
-  const { stdout } = await promisify(execFile)(node22, args, { env: home.env, cwd: home.dir }).catch((e) => e);
+  const args = ["--import", node20, join(modules, ".bin/conformance"), "server", "--url", url, "--suite", "all"];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env: home.env, cwd: home.dir }).catch(
+    (e) => e,
+  );
   return stdout.slice(stdout.lastIndexOf("=== SUMMARY ==="));
 }
 

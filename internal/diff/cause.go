@@ -21,14 +21,19 @@ func Good(s library.Summary) bool {
 	return s.Facts.Answered && s.Trouble() == "" && s.Facts.Failed+s.Facts.Unanswered == 0
 }
 
+// GoodBefore returns the earlier sessions of the same server that went well. It reads no trace.
+func GoodBefore(sessions []library.Summary, now library.Summary) []library.Summary {
+	return slices.DeleteFunc(slices.Clone(sessions), func(s library.Summary) bool {
+		return s.Name != now.Name || s.Path == now.Path || s.Started.After(now.Started) || !Good(s)
+	})
+}
+
 // LastGood picks, from a counted list that is newest first, the good session to
 // set before the given one. Clients start servers that they never call, so a
 // session in which the failing tool worked is preferred to a newer, idle one.
 func LastGood(sessions []library.Summary, now library.Summary) (library.Summary, error) {
 	const looks = 20
-	good := slices.DeleteFunc(slices.Clone(sessions), func(s library.Summary) bool {
-		return s.Name != now.Name || s.Path == now.Path || s.Started.After(now.Started) || !Good(s)
-	})
+	good := GoodBefore(sessions, now)
 	if len(good) == 0 {
 		return library.Summary{}, fmt.Errorf("cannot compare %s: %w", now.Name, ErrNeverWorked)
 	}

@@ -9,7 +9,7 @@ import (
 func OrAbsent(record trace.Record, whole []Block) []Block {
 	switch record.Payload {
 	case trace.Uncaptured:
-		return []Block{{Kind: Note, Text: "Not captured: this session recorded metadata only."}}
+		return []Block{{Kind: Note, Text: "Not captured: the recording has only metadata for this message."}}
 	case trace.Truncated:
 		note := Block{Kind: Note, Text: "Truncated: the message was " + phrase.Size(record.Size) + ", over the limit on size or nesting."}
 		if record.Text == "" {
