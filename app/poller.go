@@ -3,6 +3,7 @@ package app
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -22,7 +23,7 @@ type poller struct {
 	configs  map[string]stamp
 	folder   stamp
 	sessions map[string]stamp
-	young    []string // sessions that were empty or just written at the last sweep
+	young    []string // sessions that were empty or just written at the last sweep, until they settle
 }
 
 // A stamp is how a file stood. That of a missing file is zero.
@@ -54,12 +55,15 @@ func (p *poller) poll(n *news, configs map[string]string, dir string, now time.T
 		p.sweep(n, dir, now)
 		return
 	}
-	for _, path := range p.young {
-		if s := stampOf(path); s != p.sessions[path] {
+	p.young = slices.DeleteFunc(p.young, func(path string) (settled bool) {
+		s := stampOf(path)
+		if s != p.sessions[path] {
 			p.sessions[path] = s
 			n.addFile(path)
+			return false
 		}
-	}
+		return s.size > 0 && !s.recent(now) && now.Sub(p.swept) > recently
+	})
 }
 
 func (p *poller) pollConfigs(n *news, configs map[string]string) {

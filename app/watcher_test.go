@@ -76,6 +76,11 @@ func TestPollingFindsEachChangeAndNothingElse(t *testing.T) {
 	must(t, write(old, "22"))
 	expect("a session rewritten in place", sweepEvery, news{files: []string{old}})
 	expect("nothing", sweepEvery, news{})
+	must(t, write(fresh, "more"))
+	expect("a session that grew", sweepEvery, news{files: []string{fresh}})
+	if expect("a pause", 2*recently, news{}); len(w.poller.young) > 0 {
+		t.Errorf("these have settled, and are still looked at each time: %q", w.poller.young)
+	}
 	must(t, os.Remove(old), os.Chtimes(dir, now, now))
 	expect("a deletion", pollEvery, news{files: []string{old}})
 }

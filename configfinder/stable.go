@@ -45,8 +45,8 @@ func (f *Finder) UpgradeProxy() error {
 	if number, _ := f.notedProxy(); number != "" && !version.Newer(version.Number, number) {
 		return nil
 	}
-	if _, err := os.Stat(f.Home.Proxy()); os.IsNotExist(err) {
-		return nil
+	if _, err := os.Stat(f.Home.Proxy()); err != nil {
+		return nil //nolint:nilerr // there is no copy to replace
 	}
 	return f.InstallProxy()
 }

@@ -40,17 +40,18 @@ func (r *report) growth(h home, dir string) {
 		check(makeFolder(inputs[i].folder, times*usualSessions))
 	}
 	for _, work := range []struct {
-		what string
-		args func(input) []string
+		what   string
+		status int
+		args   func(input) []string
 	}{
-		{"`check` of 200,000 calls", func(in input) []string { return []string{"check", in.session} }},
-		{"`stats` of them", func(in input) []string { return []string{"stats", in.session} }},
-		{"`diff` with another run", func(in input) []string { return []string{"diff", in.session, in.other} }},
-		{"A search with `calls --filter`", func(in input) []string { return []string{"calls", in.session, "--filter", needle} }},
+		{"`check` of 200,000 calls", 0, func(in input) []string { return []string{"check", in.session} }},
+		{"`stats` of them", 1, func(in input) []string { return []string{"stats", in.session} }},
+		{"`diff` with another run", 0, func(in input) []string { return []string{"diff", in.session, in.other} }},
+		{"A search with `calls --filter`", 0, func(in input) []string { return []string{"calls", in.session, "--filter", needle} }},
 		// A home that cannot be written keeps no cache of summaries.
-		{"`sessions`, 5,000 with no cache", func(in input) []string { return []string{"sessions", "--log-dir", in.folder, "--home", in.session} }},
+		{"`sessions`, 5,000 with no cache", 0, func(in input) []string { return []string{"sessions", "--log-dir", in.folder, "--home", in.session} }},
 	} {
-		usual, large := h.best(0, work.args(inputs[0])...), h.best(0, work.args(inputs[1])...)
+		usual, large := h.best(work.status, work.args(inputs[0])...), h.best(work.status, work.args(inputs[1])...)
 		ratio := float64(large.cpu) / float64(usual.cpu)
 		r.costRow(work.what, large, fmt.Sprintf("%.1f× the CPU of a tenth", ratio), fmt.Sprintf("%d×", target), ratio > target)
 	}
