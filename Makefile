@@ -156,16 +156,8 @@ cross:
 	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
 
 bench: build e2e/node_modules/.stamp
-	tools/bench/relay.sh $(BIN)/sightglass
-	CGO_ENABLED=0 go test ./internal/cli -run '^TestPastALimit' -huge
-	go run ./tools/bench/remote $(BIN)/sightglass
-	go run ./tools/bench/viewer measure $(BIN)/sightglass
-	go run ./tools/bench/viewer reading $(BIN)/sightglass
-	go run ./tools/bench/viewer diff $(BIN)/sightglass
 	build/setup.sh tests
-	go run ./tools/bench/viewer idle $(BIN)/sightglass
-	cd e2e && TASK=idle npx vitest run --disableConsoleIntercept --reporter=dot
-	cd e2e && TASK=bench npx vitest run --disableConsoleIntercept --reporter=dot
+	tools/bench/all.sh $(BIN)/sightglass
 
 soak: $(BIN)/sightglass e2e/node_modules/.stamp
 	build/setup.sh tests
