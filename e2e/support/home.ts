@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StdioClientTransport, type StdioServerParameters } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { onTestFinished } from "vitest";
 
 export const root = resolve(import.meta.dirname, "../..");
@@ -17,6 +18,17 @@ export interface Entry {
   command: string;
   args?: string[];
   env?: Record<string, string>;
+}
+
+/** Sends nothing until the server has written to stderr, so that the time of `initialize` is not that of its start. */
+export class PatientTransport extends StdioClientTransport {
+  constructor(server: StdioServerParameters) {
+    super({ ...server, stderr: "pipe" });
+  }
+
+  override async start(): Promise<void> {
+    await Promise.all([this.stderr && once(this.stderr, "data"), super.start()]);
+  }
 }
 
 /**
@@ -76,16 +88,18 @@ export class Home {
   }
 
   /** Starts an entry with the official SDK's client, as a desktop app would. */
-  async connect(entry: Entry, client = new Client({ name: "test-client", version: "1.0.0" })): Promise<Client> {
+  async connect(
+    entry: Entry,
+    client = new Client({ name: "test-client", version: "1.0.0" }),
+    Transport = StdioClientTransport,
+  ): Promise<Client> {
     onTestFinished(() => client.close());
-    await client.connect(
-      new StdioClientTransport({ ...entry, env: { ...this.env, ...entry.env }, cwd: "/", stderr: "ignore" }),
-    );
+    await client.connect(new Transport({ ...entry, env: { ...this.env, ...entry.env }, cwd: "/", stderr: "ignore" }));
     return client;
   }
 
   /** Configures a server in Cursor, wraps it and connects to it. */
-  record(name: string, entry: Entry, client?: Client): Promise<Client> {
+  record(name: string, entry: Entry, client?: Client, Transport?: typeof StdioClientTransport): Promise<Client> {
     let others = {};
     try {
       others = JSON.parse(this.read(cursorConfig)).mcpServers;
@@ -93,7 +107,7 @@ export class Home {
     this.configure(cursorConfig, { ...others, [name]: entry });
     const wrapped = this.run("wrap", name, "--client", "cursor");
     if (wrapped.status !== 0) throw new Error(wrapped.stderr);
-    return this.connect(this.entry(cursorConfig, name), client);
+    return this.connect(this.entry(cursorConfig, name), client, Transport);
   }
 
   /** What to spawn so that a command runs in this home, with a clean environment and no network. */

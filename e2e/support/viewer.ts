@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CreateMessageRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Page } from "playwright-core";
-import { everything, type Home, root } from "./home";
+import { everything, type Home, PatientTransport, root } from "./home";
 import { text } from "./window";
 
 /** The parts of the Sessions screen. */
@@ -36,7 +36,7 @@ export async function recordAgent(home: Home): Promise<Client> {
     role: "assistant",
     content: { type: "text", text: "A short poem." },
   }));
-  await home.record("everything", everything, agent);
+  await home.record("everything", everything, agent, PatientTransport);
   await agent.listTools();
   await use(agent, "echo", { message: "Grüße from the invoice run" });
   await Promise.all([
