@@ -159,7 +159,7 @@ func measureText(content gjson.Result) (characters, tokens int) {
 var messageTooLarge = Rule{
 	ID: "message-too-large", Severity: Error, Fault: ServerFault,
 	Summary: "One message is over 10 MiB on stdio, or over 16 MiB from a server over HTTP.",
-	Why:     "The TypeScript SDK reads no longer line than the first, and Claude Code no larger reply than the second, so the message never arrives.",
+	Why:     "The TypeScript SDK refuses a line over 10 MiB, and Claude Code an HTTP reply over 16 MiB, so the message never arrives.",
 	Fix:     "Send large data in pages, or as a link to a resource.",
 	Except:  "Over HTTP the size is that of one event, after decompression.",
 	Source:  claudeCodeDocs,
