@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTaskStore } from "@modelcontextprotocol/sdk/experimental/tasks/stores/in-memory.js";
@@ -8,7 +7,8 @@ import {
   ListRootsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
-import { type Entry, everything, Home, root } from "./support/home";
+import { go } from "./support/go";
+import { type Entry, everything, Home } from "./support/home";
 
 type Arguments = Record<string, Record<string, unknown>>;
 
@@ -185,7 +185,7 @@ test("server-memory passes, and a wrong call to it is blamed on the client", asy
 /** Builds the Go SDK's example servers, and returns their entries. */
 function goExamples(home: Home, ...names: string[]): Record<string, Entry> {
   const packages = names.map((name) => `github.com/modelcontextprotocol/go-sdk/examples/server/${name}`);
-  execFileSync("go", ["build", "-o", `${home.path("go")}/`, ...packages], { cwd: root });
+  go("build", "-o", `${home.path("go")}/`, ...packages);
   return Object.fromEntries(names.map((name) => [`go-${name}`, { command: home.path(`go/${name}`) }]));
 }
 

@@ -1,10 +1,11 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { go } from "./support/go";
 import { Home, modules, root } from "./support/home";
 import { listen } from "./support/listening";
 
@@ -13,7 +14,7 @@ const node20 = pathToFileURL(join(root, "e2e/support/node20.mjs")).href;
 
 beforeAll(() => {
   const source = "github.com/modelcontextprotocol/go-sdk/conformance/everything-server";
-  execFileSync("go", ["build", "-o", fixture, source], { cwd: root });
+  go("build", "-o", fixture, source);
 }, 600_000);
 
 /** Starts the Go SDK's fixture, which cannot pick its own port, and returns its URL. */

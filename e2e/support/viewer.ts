@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CreateMessageRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Page } from "playwright-core";
-import { everything, type Home, PatientTransport, root } from "./home";
+import { go } from "./go";
+import { everything, type Home, PatientTransport } from "./home";
 import { text } from "./window";
 
 /** The parts of the Sessions screen. */
@@ -53,8 +53,5 @@ export async function recordAgent(home: Home): Promise<Client> {
 
 /** Runs the tool that makes large sessions, and folders of many. */
 export function generate(...args: string[]): void {
-  execFileSync("go", ["run", "./tools/bench/viewer", ...args], {
-    cwd: root,
-    env: { ...process.env, CGO_ENABLED: "0" },
-  });
+  go("run", "./tools/bench/viewer", ...args);
 }
