@@ -107,3 +107,11 @@ func TestARemoteEntryWithItsClientsOwnSignInIsRefused(t *testing.T) {
 	f.write(".claude.json", `{"mcpServers": {"docs": {"type": "http", "url": "https://docs.example/mcp", "headersHelper": "get-token"}}}`)
 	wantError(t, f.named("docs").Wrappable(), "headersHelper")
 }
+
+func TestAnOverriddenAddressDoesNotComeBackWhenWrapped(t *testing.T) {
+	f := newFixture(t)
+	f.write(".cursor/mcp.json", `{"mcpServers": {"docs": {"url": "https://old.example/mcp", "url": "https://docs.example/mcp"}}}`)
+	if wrapped := roundTrip(t, f, f.named("docs")); strings.Contains(wrapped, "old.example") {
+		t.Errorf("the client would connect to the old address:\n%s", wrapped)
+	}
+}

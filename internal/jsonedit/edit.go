@@ -122,13 +122,25 @@ func (n Node) Set(name, raw string) []byte {
 	return n.Add("", name, raw)
 }
 
-// Delete takes a member out of an object.
+// Delete takes a member out of an object, and with it any earlier one of that
+// name, which would otherwise take its place.
 func (n Node) Delete(name string) []byte {
 	members, i := n.find(name)
 	if i < 0 {
 		return n.text
 	}
 	names, values := split(members)
+	var kept []byte
+	from, end := n.Span()
+	for j, earlier := range names[:i] {
+		if earlier.String() == name {
+			kept, from = append(kept, n.text[from:earlier.v.StartOffset]...), names[j+1].v.StartOffset
+		}
+	}
+	if kept != nil {
+		once, _ := Parse(append(kept, n.text[from:end]...)) // whole members were cut
+		return n.Replace(string(once.Delete(name)))
+	}
 	if i > 0 && !bytes.Contains(n.text[values[i-1].v.EndOffset:names[i].v.StartOffset], []byte("/")) {
 		return n.splice(values[i-1].v.EndOffset, values[i].v.EndOffset, "")
 	}

@@ -23,6 +23,8 @@ func TestEditsFollowTheLayout(t *testing.T) {
 		{parse(t, "{\n  \"a\": 1\n}").Set("b", "2"), "{\n  \"a\": 1,\n  \"b\": 2\n}"},
 		{parse(t, BOM+`{"a":1} // b`).Set("a", "2"), BOM + `{"a":2} // b`},
 		{parse(t, `{"a": 1}`).Delete("b"), `{"a": 1}`},
+		{parse(t, `{"a": 1, "a": 2,}`).Delete("a"), `{}`},
+		{parse(t, BOM+`{"o": {"a": 1, "b": 2, "\u0061": 3, "a": 4}} // c`).Get("o").Delete("a"), BOM + `{"o": {"b": 2}} // c`},
 		{parse(t, "{\"a\": 1, // of a\n\"b\": 2, \"c\": 3}").Delete("b"), "{\"a\": 1, // of a\n\"c\": 3}"},
 	} {
 		if string(c.got) != c.want {
@@ -71,6 +73,25 @@ func TestDeleteUndoesAdd(t *testing.T) {
 		}
 		if got := string(edited.Delete("new")); got != text {
 			t.Fatalf("got back %q, want %q", got, text)
+		}
+	})
+}
+
+func TestDeleteLeavesNoMemberOfThatName(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		var members, want, got []string
+		for i, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b"}), 0, 5).Draw(t, "names") {
+			member := fmt.Sprintf("%q:%d", name, i)
+			if members = append(members, member); name != "a" {
+				want = append(want, member)
+			}
+		}
+		edited := parse(t, string(parse(t, laidOut(t, "{}", members)).Delete("a")))
+		for _, m := range edited.AllMembers() {
+			got = append(got, m.Name.Raw()+":"+m.Value.Raw())
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", edited.Raw(), want)
 		}
 	})
 }
