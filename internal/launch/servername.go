@@ -29,6 +29,7 @@ func ServerName(argv []string) string {
 			return Name(argv[0]) // what follows is code
 		case strings.HasPrefix(word, "-") || strings.Contains(word, "=") || i > 0 && slices.Contains(valueFlags, argv[i-1]):
 		case RunsOthers(name) || slices.Contains(runners, word) || slices.Contains(runners, strings.TrimRight(name, "0123456789.")):
+		case strings.TrimSpace(word) == "":
 		case strings.Contains(word, " ") && i == 0 && !strings.ContainsAny(word, `/\`):
 			return ServerName(strings.Fields(word))
 		default:
@@ -42,5 +43,5 @@ func ServerName(argv []string) string {
 			}
 		}
 	}
-	return Name(argv[0])
+	return strings.TrimSpace(Name(argv[0]))
 }

@@ -21,3 +21,11 @@ func TestServerName(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandInOneWordIsNamedByItsParts(t *testing.T) {
+	for command, want := range map[string]string{"npx -y notes-server": "notes-server", " notes ": "notes", " \t": ""} {
+		if got := ServerName([]string{command}); got != want {
+			t.Errorf("%q is named %q, want %q", command, got, want)
+		}
+	}
+}
