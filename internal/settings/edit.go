@@ -30,6 +30,7 @@ func edit(path, text string, k Key, value *yaml.Node) (string, error) {
 	if !e.changed {
 		return text, nil
 	}
+	spellNulls(root)
 	spliced, rewritten := strings.Join(e.lines, ""), encode(root)
 	want, err := parse(path, []byte(rewritten))
 	if err != nil || rewritten == "" {
@@ -138,6 +139,16 @@ func nest(path []string, value *yaml.Node) *yaml.Node {
 		value = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: name}, value}}
 	}
 	return value
+}
+
+// spellNulls fills in the blank values between braces, which the library would write as empty strings.
+func spellNulls(node *yaml.Node) {
+	for _, child := range node.Content {
+		if node.Style&yaml.FlowStyle != 0 && child.Tag == "!!null" && child.Value == "" {
+			child.Value = "null"
+		}
+		spellNulls(child)
+	}
 }
 
 // encode returns "" for a tree that cannot be written.

@@ -35,6 +35,7 @@ func TestSetChangesOnlyItsKey(t *testing.T) {
 		{"redact:\n\ntheme:  dark\n", "redact.homePaths true", "redact:\n  home_paths: true\n\ntheme:  dark\n"},
 		{"redact:\n  fields: a\n\ntheme:  dark\n", "redact.fields", "redact:\n\ntheme:  dark\n"},
 		{"# flow\nredact: {fields: a, homePaths: true}\n", "redact.fields b", "# flow\nredact: {fields: [b], homePaths: true}\n"},
+		{"redact: {fields: a, homePaths: }\n", "redact.fields b", "redact: {fields: [b], homePaths: null}\n"},
 		{"capture: some\n", "capture full", "capture: full\n"},
 	} {
 		if got, err := set(t, c[0], c[1]); err != nil || got != c[2] {
