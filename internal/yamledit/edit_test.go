@@ -41,6 +41,8 @@ func TestEdits(t *testing.T) {
 		{Name: "a block scalar ends the file", Edit: Set("b", "1"), Before: "a: |\n  x", After: "b: 1\na: |\n  x"},
 		{Name: "a block scalar moves into brackets", Edit: Copy("c", "a"), Before: "c: >-\n  npx\na: [x]\n", After: "c: >-\n  npx\na: [!!str # was \">-\\n  npx\"\n  \"npx\", x]\n"},
 		{Name: "a plain scalar moves into brackets", Edit: Copy("c", "a"), Before: "c: ${X}/a,b\na: [x]\n", After: "c: ${X}/a,b\na: [!!str \"${X}/a,b\", x]\n"},
+		{Name: "after a bare tag", Edit: Delete("b"), Before: "a: !\nb: 1\n", After: "a: !\n"},
+		{Name: "an empty value before a tagged key", Edit: Set("a", "1"), Before: "a:\n! b: 2\n", After: "a: 1\n! b: 2\n"},
 		{Name: "an unused anchor", Edit: Set("a", `"z"`), Before: "a: &one x\n", After: "a: &one z\n"},
 		{Name: "beside a shared value", Edit: Set("a/c", `"z"`), Before: "a: {c: x, env: &e {A: 1}}\nb: *e\n", After: "a: {c: z, env: &e {A: 1}}\nb: *e\n"},
 		{Name: "beside a merge key", Edit: Set("b/c", `"z"`), Before: "a: &e {c: 1}\nb:\n  <<: *e\n  c: x\n", After: "a: &e {c: 1}\nb:\n  <<: *e\n  c: z\n"},

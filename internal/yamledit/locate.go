@@ -53,14 +53,15 @@ func (f *file) expect(i int, s string) int {
 func (f *file) properties(n *node) int {
 	end := n.slot
 	anchored := n.yaml.Anchor != ""
-	tagged := n.yaml.Style&yaml.TaggedStyle != 0 || n.yaml.Kind == yaml.ScalarNode && !isEmpty(n.yaml)
+	tagged := n.yaml.Style&yaml.TaggedStyle != 0 || n.yaml.Kind == yaml.ScalarNode
 	for n.Start = f.text.Token(end); ; {
 		switch at := f.text.Token(end); {
 		case anchored && f.text.At(at) == '&':
 			if anchored, end = false, f.expect(at, "&"+n.yaml.Anchor); at == n.Start {
 				n.slot, n.Start = end, f.text.Token(end)
 			}
-		case tagged && f.text.At(at) == '!':
+		// The parser does not report a bare !. After an empty value, one that is not indented is the next key's.
+		case tagged && f.text.At(at) == '!' && (!isEmpty(n.yaml) || n.yaml.Style != 0 || at-f.text.LineStart(at) > n.indent):
 			for tagged, end = false, at; f.text.At(end) > ' '; {
 				end++
 			}
