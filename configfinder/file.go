@@ -112,6 +112,9 @@ func (file *File) parse(text []byte) {
 	}
 	if key := file.Client.perProject; key != "" && file.Project == "" {
 		for _, project := range r.root.Get(key).Members {
+			if project.Name == "" { // it is no folder's, and would pass for the user's own scope
+				continue
+			}
 			file.Err = cmp.Or(file.Err, r.addServers(document.Path{key, project.Name}.To(file.under()...), ScopeLocal, project.Name))
 		}
 	}
