@@ -87,7 +87,7 @@ func readLimit(to *int64, v *yaml.Node, least int64) error {
 		return nil
 	}
 	size, err := ParseSize(v.Value)
-	if _, bare := strconv.ParseFloat(v.Value, 64); bare == nil && size < 1<<20 {
+	if _, bare := strconv.ParseFloat(strings.TrimSpace(v.Value), 64); bare == nil && size < 1<<20 {
 		err = fmt.Errorf("%q has no unit: write it as 500MiB or 2GiB", v.Value)
 	}
 	switch {

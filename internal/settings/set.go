@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 	"gopkg.in/yaml.v3"
@@ -57,7 +58,7 @@ func (k Key) node(values []string) (*yaml.Node, error) {
 	if len(values) == 0 {
 		return nil, nil
 	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: values[0]}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: strings.Join(strings.Fields(values[0]), " ")}
 	switch {
 	case k.List:
 		node = &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}

@@ -69,3 +69,17 @@ func TestAFaultInTheViewersSettingsIsNoError(t *testing.T) {
 		t.Errorf("%+v, %v", s, err)
 	}
 }
+
+func TestWhiteSpaceAroundASizeChangesNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "settings.yaml")
+	if err := Set(path, "retention.max_size", "\n2GiB\n"); err != nil {
+		t.Fatal(err)
+	}
+	if s, err := Load(path); err != nil || s.Retention.MaxSize != 2<<30 {
+		t.Errorf("%+v, %v", s, err)
+	}
+	// Taken as bytes, it would have every session pruned.
+	if s, _ := load(t, `retention: {max_size: "500 "}`); len(s.Faults) != 1 || !strings.Contains(s.Faults[0], "no unit") {
+		t.Errorf("%+v", s)
+	}
+}
