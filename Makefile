@@ -2,7 +2,8 @@
 .PHONY: run build install uninstall package package-macos icons test test-go test-frontend test-e2e test-integrations test-clients test-jaeger test-wine test-packages lint lint-integrations lint-scripts format generate fuzz bench soak screenshot cross frontend clean
 .DEFAULT_GOAL := build
 
-# Go is run with -trimpath throughout, so that the targets, and all clones, share what it has compiled.
+# So that the targets, the programs that tests build, and all clones share what Go has compiled.
+export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
 BIN := build/bin
 BIOME := frontend/node_modules/.bin/biome
@@ -86,15 +87,15 @@ ONE_GOROUTINE := ^(TestHostileValues|TestCommonIsACommonSubsequence|TestRepetiti
 test-go: e2e/node_modules/.stamp
 	for job in python shells race; do build/setup.sh $$job || exit 1; done
 	build/runtimes.sh
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -trimpath -race -skip '$(ONE_GOROUTINE)' ./...
-	CGO_ENABLED=0 go test -trimpath -run '$(ONE_GOROUTINE)' ./internal/diff ./internal/redact
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' ./...
+	CGO_ENABLED=0 go test -run '$(ONE_GOROUTINE)' ./internal/diff ./internal/redact
 
 test-frontend: frontend/node_modules/.stamp
 	cd frontend && npm test --silent
 
 test-e2e: build e2e/node_modules/.stamp
 	build/setup.sh tests
-	CGO_ENABLED=0 go build -trimpath -o build/tools/ ./tools/oauthserver
+	CGO_ENABLED=0 go build -o build/tools/ ./tools/oauthserver
 	cd e2e && npm test --silent
 
 test-integrations: $(BIN)/sightglass
@@ -126,7 +127,7 @@ test-packages: package e2e/node_modules/.stamp
 	cd e2e && TASK=packages npx vitest run
 
 lint: lint-integrations lint-scripts $(GOLANGCI) frontend/node_modules/.stamp
-	CGO_ENABLED=0 GOFLAGS="$$(go env GOFLAGS) -trimpath" $(GOLANGCI) run
+	CGO_ENABLED=0 $(GOLANGCI) run
 	$(BIOME) ci --error-on-warnings
 	cd frontend && npm run --silent typecheck
 
@@ -153,9 +154,9 @@ fuzz:
 	tools/fuzz.sh
 
 cross:
-	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -trimpath -o /dev/null ./cmd/sightglass || exit 1; done
-	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet -trimpath ./... || exit 1; done
-	CGO_ENABLED=0 GOOS=windows go build -trimpath -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
+	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit 1; done
+	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
 
 bench: build e2e/node_modules/.stamp
 	build/setup.sh tests

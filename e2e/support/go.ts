@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { root } from "./home";
 
-/** Runs `go build` or `go run` with the settings of `make build`, whose compiled packages it then reuses. */
+/** Runs `go build` or `go run` without cgo, like `make build`, whose compiled packages it then reuses. */
 export function go(verb: "build" | "run", ...args: string[]): void {
-  execFileSync("go", [verb, "-trimpath", ...args], { cwd: root, env: { ...process.env, CGO_ENABLED: "0" } });
+  execFileSync("go", [verb, ...args], { cwd: root, env: { ...process.env, CGO_ENABLED: "0" } });
 }

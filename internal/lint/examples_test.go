@@ -46,7 +46,7 @@ var exampleServers = []exampleServer{
 
 func TestTheGoSDKsExamplesGiveNoError(t *testing.T) {
 	programs := product.TempDir(t)
-	build := []string{"build", "-trimpath", "-o", programs}
+	build := []string{"build", "-o", programs}
 	for _, server := range exampleServers {
 		build = append(build, "github.com/modelcontextprotocol/go-sdk/examples/server/"+server.name)
 	}

@@ -60,7 +60,7 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	path := filepath.Join(folder, home.ProxyName())
 	fresh := filepath.Join(folder, fmt.Sprint(os.Getpid(), "-", home.ProxyName()))
-	if _, err := runGo("build", "-trimpath", "-buildvcs=false", "-o", fresh, mainPackage); err != nil {
+	if _, err := runGo("build", "-buildvcs=false", "-o", fresh, mainPackage); err != nil {
 		return "", err
 	}
 	if os.Rename(fresh, path) != nil {
