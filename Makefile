@@ -88,7 +88,7 @@ test-go: e2e/node_modules/.stamp
 	for job in python shells race; do build/setup.sh $$job || exit 1; done
 	build/runtimes.sh
 	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -skip '$(ONE_GOROUTINE)' ./...
-	CGO_ENABLED=0 go test -run '$(ONE_GOROUTINE)' ./internal/diff ./internal/redact
+	CGO_ENABLED=0 go test -run '$(ONE_GOROUTINE)' ./internal/analysis/diff ./internal/redact
 
 test-frontend: frontend/node_modules/.stamp
 	cd frontend && npm test --silent

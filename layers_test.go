@@ -7,16 +7,31 @@ import (
 	"testing"
 )
 
-// layers lists every package, from the top. docs/architecture.md explains them.
+// layers lists the folders from the top. docs/architecture.md explains them.
 var layers = [][]string{
-	{"", "cmd/sightglass", "internal/cli", "internal/mcpserver", "app", "app/browser", "app/desktop", "frontend"},
-	{"internal/workspace", "internal/transfer", "internal/demo", "internal/doctor", "internal/diff", "internal/assert", "internal/inbox", "internal/lint", "internal/project", "internal/sarif", "internal/mock", "internal/replay", "internal/golden", "internal/fuzz", "internal/generate", "internal/export", "internal/retention", "internal/leave"},
-	{"internal/session", "internal/library", "internal/leftover", "internal/timeline", "internal/filter", "internal/stats", "internal/readable", "configfinder"},
-	{"proxy", "internal/bridge", "internal/record"},
-	{
-		"internal/trace", "internal/jsonrpc", "internal/sse", "internal/redact", "internal/settings", "internal/launch", "internal/proctree",
-		"internal/auth", "internal/toolrules", "internal/opener", "internal/wrapped", "internal/jsonedit", "internal/document", "internal/splice", "internal/tomledit", "internal/yamledit", "internal/safewrite", "internal/history", "internal/mcpclient", "internal/home", "internal/phrase", "internal/lazy", "internal/wait", "internal/junit", "internal/snapshot", "internal/convert", "internal/yamljson", "internal/transcript", "internal/schema", "internal/version",
-	},
+	{"", "cmd", "cli", "mcpserver", "app", "frontend"},
+	{"actions"},
+	{"playback"},
+	{"doctor"},
+	{"analysis"},
+	{"sessions"},
+	{"configfinder", "proxy"},
+	{"relay"},
+	{"config"},
+	{"formats"},
+	{"protocol"},
+	{"redact", "process"},
+	{"base"},
+}
+
+// folder returns the first folder of a package's path, not counting the module and internal/.
+func folder(path string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(path+"/", "sightglass/"), "internal/"), "/")
+	return name
+}
+
+func depth(path string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder(path)) })
 }
 
 func TestImportsPointDown(t *testing.T) {
@@ -24,13 +39,9 @@ func TestImportsPointDown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	depth := func(path string) int {
-		name := strings.TrimPrefix(strings.TrimPrefix(path, "sightglass"), "/")
-		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
-	}
 	for line := range strings.Lines(string(listing)) {
 		path, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
-		if strings.HasPrefix(path, "sightglass/tools/") || strings.HasPrefix(path, "sightglass/internal/testkit/") {
+		if folder(path) == "tools" || folder(path) == "testkit" {
 			continue
 		}
 		if depth(path) < 0 {

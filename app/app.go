@@ -12,9 +12,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"sightglass/internal/inbox"
-	"sightglass/internal/opener"
-	"sightglass/internal/workspace"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/relay/opener"
+	"sightglass/internal/sessions/workspace"
 )
 
 // A Desktop is what only the native window can do.

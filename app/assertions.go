@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
-	"sightglass/internal/assert"
-	"sightglass/internal/safewrite"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/assert"
+	"sightglass/internal/base/safewrite"
+	"sightglass/internal/formats/trace"
 )
 
 // maxRulesFile is the largest rules file that the editor takes.

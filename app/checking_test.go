@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightglass/internal/diff"
+	"sightglass/internal/analysis/diff"
 	"sightglass/internal/testkit/tracetest"
 )
 

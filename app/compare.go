@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/golden"
-	"sightglass/internal/project"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/playback/golden"
 )
 
 // comparisons holds the one comparison that is on screen.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/phrase"
-	"sightglass/internal/session"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/session"
 )
 
 // The list of a comparison has what differs beyond the calls, and then the

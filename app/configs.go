@@ -13,10 +13,10 @@ import (
 	"github.com/pkg/browser"
 
 	"sightglass/configfinder"
+	"sightglass/internal/base/home"
 	"sightglass/internal/doctor"
-	"sightglass/internal/home"
-	"sightglass/internal/settings"
-	"sightglass/internal/toolrules"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/relay/toolrules"
 )
 
 // configs is the clients' configs as they were last read.

@@ -2,7 +2,7 @@ package app
 
 import (
 	"sightglass/configfinder"
-	"sightglass/internal/transfer"
+	"sightglass/internal/actions/transfer"
 )
 
 type copyTargetList struct {

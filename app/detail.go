@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/phrase"
-	"sightglass/internal/readable"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 // maxShown is how many messages, and how many lines of stderr, a detail holds.

@@ -9,10 +9,10 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/doctor"
-	"sightglass/internal/leftover"
-	"sightglass/internal/library"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/doctor/leftover"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/timeline"
 )
 
 type diagnosisList struct {

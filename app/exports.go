@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/export"
-	"sightglass/internal/phrase"
-	"sightglass/internal/timeline"
+	"sightglass/internal/analysis/export"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/timeline"
 )
 
 var exportRoutes = []route{

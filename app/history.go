@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sightglass/configfinder"
-	"sightglass/internal/history"
+	"sightglass/internal/config/history"
 )
 
 type alertAction string

@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"sightglass/internal/library"
-	"sightglass/internal/settings"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/sessions/library"
 )
 
 var importRoutes = []route{post("importSession", (*App).importSession)}

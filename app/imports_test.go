@@ -10,7 +10,7 @@ import (
 
 func TestADroppedFileOfAnotherToolOpensAndIsAddedOnce(t *testing.T) {
 	v := newViewer(t)
-	text, err := os.ReadFile("../internal/convert/testdata/mcpsnoop-two.jsonl")
+	text, err := os.ReadFile("../internal/formats/convert/testdata/mcpsnoop-two.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func TestADroppedFileOfAnotherToolOpensAndIsAddedOnce(t *testing.T) {
 		v.expect("session", subject{Session: added.Path}, `"name":"pantry"`, `"opened":false`, `"origin":"import"`)
 		v.expect("sessions", sessionQuery{Limit: 9}, `"matching":2`, `"total":2`, `"name":"oven"`)
 	}
-	if reply := v.ask("importSession", filePath{"../internal/convert/testdata/mcpx.ndjson"}); !strings.Contains(reply, "not an opened file") {
+	if reply := v.ask("importSession", filePath{"../internal/formats/convert/testdata/mcpx.ndjson"}); !strings.Contains(reply, "not an opened file") {
 		t.Error("a file that was never opened:", reply)
 	}
 }

@@ -3,7 +3,7 @@ package app
 import (
 	"errors"
 
-	"sightglass/internal/leave"
+	"sightglass/internal/actions/leave"
 )
 
 var leaveRoutes = []route{

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/convert"
-	"sightglass/internal/library"
+	"sightglass/internal/base/safewrite"
+	"sightglass/internal/formats/convert"
+	"sightglass/internal/formats/settings"
 	"sightglass/internal/redact"
-	"sightglass/internal/safewrite"
-	"sightglass/internal/session"
-	"sightglass/internal/settings"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
 )
 
 type sessionQuery struct {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/mock"
+	"sightglass/internal/playback/mock"
 )
 
 var mockRoutes = []route{

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"sightglass/internal/home"
-	"sightglass/internal/safewrite"
+	"sightglass/internal/base/home"
+	"sightglass/internal/base/safewrite"
 )
 
 // prefs is what the window remembers. It is kept on disk and not in the page,

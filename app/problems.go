@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/inbox"
-	"sightglass/internal/library"
-	"sightglass/internal/lint"
-	"sightglass/internal/session"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
 )
 
 type problemList struct {

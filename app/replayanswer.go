@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/replay"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/sessions/timeline"
 )
 
 // resent is one call as its replay recorded it.

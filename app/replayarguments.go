@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/replay"
-	"sightglass/internal/schema"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/schema"
 )
 
 // A field is one argument, as its tool's schema describes it.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/readable"
-	"sightglass/internal/replay"
-	"sightglass/internal/schema"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/schema"
+	"sightglass/internal/sessions/readable"
 )
 
 // maxListed is how many calls a plan lists one by one. Beyond that it counts them by name.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/replay"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/playback/replay"
 )
 
 var replayRoutes = []route{

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/readable"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"sightglass/configfinder"
+	"sightglass/internal/config/wrapped"
 	"sightglass/internal/doctor"
-	"sightglass/internal/library"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/sessions/library"
 )
 
 type serverState string

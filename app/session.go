@@ -5,12 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/launch"
-	"sightglass/internal/library"
-	"sightglass/internal/stats"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 type sessionRef struct {

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/library"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"sightglass/internal/sessions/workspace"
 	"sightglass/internal/testkit/product"
 	"sightglass/internal/testkit/tracetest"
-	"sightglass/internal/workspace"
 )
 
 // A viewer asks an app in a scratch home, as the page does.

@@ -3,7 +3,7 @@ package app
 import (
 	"fmt"
 
-	"sightglass/internal/settings"
+	"sightglass/internal/formats/settings"
 )
 
 type settingList struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/pkg/browser"
 
 	"sightglass/configfinder"
-	"sightglass/internal/auth"
+	"sightglass/internal/relay/auth"
 )
 
 var errCancelled = errors.New("the sign-in was cancelled, and nothing was changed")

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/golden"
-	"sightglass/internal/launch"
-	"sightglass/internal/library"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/sessions/library"
 )
 
 // maxEvidence is how many changes a result shows. Compare has the rest.

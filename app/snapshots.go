@@ -10,14 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/auth"
-	"sightglass/internal/diff"
-	"sightglass/internal/golden"
-	"sightglass/internal/launch"
-	"sightglass/internal/project"
-	"sightglass/internal/replay"
-	"sightglass/internal/trace"
-	"sightglass/internal/workspace"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/sessions/workspace"
 )
 
 var snapshotRoutes = []route{

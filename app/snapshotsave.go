@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/generate"
-	"sightglass/internal/golden"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/snapshot"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/generate"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // maxPreview is how much of a snapshot is shown before it is saved.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/library"
-	"sightglass/internal/retention"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/retention"
 )
 
 var storageRoutes = []route{

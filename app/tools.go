@@ -3,13 +3,13 @@ package app
 import (
 	"slices"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/readable"
-	"sightglass/internal/session"
-	"sightglass/internal/stats"
-	"sightglass/internal/timeline"
-	"sightglass/internal/toolrules"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/relay/toolrules"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 // A toolRef names one tool of one server, as a client runs it.

@@ -9,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"sightglass/internal/auth"
-	"sightglass/internal/diff"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/lint"
 	"sightglass/internal/doctor"
-	"sightglass/internal/lint"
-	"sightglass/internal/readable"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/timeline"
 	"sightglass/internal/testkit/generated"
-	"sightglass/internal/timeline"
 )
 
 // enums lists the values of the string types that the page tells apart.

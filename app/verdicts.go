@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/inbox"
-	"sightglass/internal/lint"
-	"sightglass/internal/session"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/sessions/session"
 )
 
 // verdictPause is the least time between two rounds of judging.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 // watchVariable names the variable that, set to "poll", turns file events off.

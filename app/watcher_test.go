@@ -9,7 +9,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/testkit/product"
 	"sightglass/internal/testkit/tracetest"
 )

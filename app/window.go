@@ -3,8 +3,8 @@ package app
 import (
 	"errors"
 
-	"sightglass/internal/demo"
-	"sightglass/internal/version"
+	"sightglass/internal/actions/demo"
+	"sightglass/internal/base/version"
 )
 
 // These routes serve the window as a whole, and no one screen.

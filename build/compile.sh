@@ -3,7 +3,7 @@
 #   build/compile.sh sightglass|sightglass-app OUTPUT
 set -eu
 cd "$(dirname "$0")/.."
-flags="-s -w -X sightglass/internal/version.Number=$(build/version.sh)"
+flags="-s -w -X sightglass/internal/base/version.Number=$(build/version.sh)"
 
 if [ "$1" = sightglass ]; then
   CGO_ENABLED=0 exec go build -trimpath -ldflags "$flags" -o "$2" ./cmd/sightglass

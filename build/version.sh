@@ -8,7 +8,7 @@ number=${VERSION:-}
 if [ -z "$number" ] && [ -e .git ]; then
   number=$(git describe --tags --match 'v[0-9]*.[0-9]*.[0-9]*' 2>/dev/null) || true
 fi
-[ -n "$number" ] || number=$(sed -n 's/^var Number = "\(.*\)".*/\1/p' internal/version/version.go)
+[ -n "$number" ] || number=$(sed -n 's/^var Number = "\(.*\)".*/\1/p' internal/base/version/version.go)
 number=${number#v}
 
 if ! printf %s "$number" | tr '\n' ' ' | grep -Eqx '[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z][0-9A-Za-z.-]*)?'; then

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 )
 
 // UserFiles returns a client's configs that apply in every project, profiles and

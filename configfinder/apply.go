@@ -3,7 +3,7 @@ package configfinder
 import (
 	"fmt"
 
-	"sightglass/internal/safewrite"
+	"sightglass/internal/base/safewrite"
 )
 
 // ErrChanged means that a config was written between the plan and its application.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 // Scope is where an entry applies.

@@ -1,6 +1,6 @@
 package configfinder
 
-import "sightglass/internal/launch"
+import "sightglass/internal/process/launch"
 
 const claudeDesktopFile = "claude_desktop_config.json"
 

@@ -3,7 +3,7 @@ package configfinder
 import (
 	"time"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 const clineFile = "settings/cline_mcp_settings.json"

@@ -3,8 +3,8 @@ package configfinder
 import (
 	"time"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var continueDev = Client{

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var gemini = Client{

@@ -3,8 +3,8 @@ package configfinder
 import (
 	"slices"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var goose = Client{

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var opencode = Client{

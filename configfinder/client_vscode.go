@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var vscode = Client{

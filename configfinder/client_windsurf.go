@@ -1,6 +1,6 @@
 package configfinder
 
-import "sightglass/internal/launch"
+import "sightglass/internal/process/launch"
 
 // Windsurf is now called Devin Desktop, and its newer agent has its own files.
 var windsurf = Client{

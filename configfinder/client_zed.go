@@ -1,8 +1,8 @@
 package configfinder
 
 import (
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 var zed = Client{

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 // A Definition is a server in no client's shape. Its placeholders are

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 // Diff shows the edit as a unified diff of its entries. Nothing else of the

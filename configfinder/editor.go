@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 // An editor changes one entry. Its paths start at the entry. After the first

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/wrapped"
+	"sightglass/internal/process/launch"
 )
 
 // An Entry is what a config says about starting one server, with its

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/document"
-	"sightglass/internal/trace"
+	"sightglass/internal/config/document"
+	"sightglass/internal/formats/trace"
 )
 
 // maxConfigSize is far above the tens of megabytes that ~/.claude.json can reach.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"syscall"
 
-	"sightglass/internal/document"
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
+	"sightglass/internal/base/home"
+	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 // A Finder looks for configs, and edits them, on one system.

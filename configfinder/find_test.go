@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
 )
 
 func TestPathsOnEachSystem(t *testing.T) {

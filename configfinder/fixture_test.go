@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
+	"sightglass/internal/base/home"
+	"sightglass/internal/process/launch"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"sightglass/internal/config/wrapped"
 	"sightglass/internal/testkit/seeds"
-	"sightglass/internal/wrapped"
 )
 
 func FuzzWrap(f *testing.F) {

@@ -14,9 +14,9 @@ import (
 	"syscall"
 	"time"
 
-	"sightglass/internal/document"
-	"sightglass/internal/history"
-	"sightglass/internal/safewrite"
+	"sightglass/internal/base/safewrite"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/history"
 )
 
 // noteWait is how long a change to the history alone waits for an edit to end.

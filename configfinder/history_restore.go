@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"sightglass/internal/history"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/config/history"
 )
 
 // LostText says what became of the servers that have vanished, or is empty.

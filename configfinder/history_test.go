@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"sightglass/internal/history"
+	"sightglass/internal/config/history"
 )
 
 // observed returns the one history that there is, after a look at the configs.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
 )
 
 type row struct{ Client, Name, Transport string }

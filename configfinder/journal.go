@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/history"
+	"sightglass/internal/config/history"
 )
 
 // A Kept is an applied edit that a later run of the program can undo.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 // A base is a folder from which a config's path starts.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/testkit/generated"
 )
 

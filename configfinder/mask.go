@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 	"sightglass/internal/redact"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 )
 
 // A Refusal is why a client cannot read a file that Sightglass can.

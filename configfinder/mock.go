@@ -11,8 +11,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"sightglass/internal/document"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/wrapped"
 )
 
 // MockedBy returns the path of the recording that answers in the server's place, or "".

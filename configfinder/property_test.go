@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
 	"sightglass/internal/testkit/proptest"
 )
 

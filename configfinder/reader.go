@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 )
 
 // A reader fills a File in from its document.

@@ -3,7 +3,7 @@ package configfinder
 import (
 	"cmp"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 // Speaks reports whether a remote entry's client would use the given transport for it.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"sightglass/internal/document"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/wrapped"
 )
 
 // A remote entry is wrapped by becoming a local one, whose command is the proxy's bridge.

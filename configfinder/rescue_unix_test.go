@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 func TestWrappedEntryRescuesButNeverReplaces(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/proctree"
+	"sightglass/internal/process/proctree"
 )
 
 // Overwrites reports whether the client, while it runs, saves its own copy over its config.

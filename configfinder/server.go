@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/wrapped"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/redact"
-	"sightglass/internal/wrapped"
 )
 
 // The transports.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 const serversKey = "mcpServers"

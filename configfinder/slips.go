@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 // A Slip is a part of a config that its client passes over without a word.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/safewrite"
-	"sightglass/internal/version"
+	"sightglass/internal/base/safewrite"
+	"sightglass/internal/base/version"
 )
 
 // Wrapped entries run a stable copy of the proxy, so that they outlive the app.

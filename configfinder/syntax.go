@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/tomledit"
-	"sightglass/internal/yamledit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/tomledit"
+	"sightglass/internal/config/yamledit"
 )
 
 // A syntax is a language in which configs are written.

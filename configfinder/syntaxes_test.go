@@ -12,7 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
 	"sightglass/internal/testkit/proptest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/redact"
 )
 

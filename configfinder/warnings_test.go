@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
 )
 
 func TestFileWarnings(t *testing.T) {

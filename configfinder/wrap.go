@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/document"
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/base/home"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/wrapped"
+	"sightglass/internal/process/launch"
 )
 
 // Wrappable returns why a server cannot be recorded, or nil.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/home"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/base/home"
+	"sightglass/internal/config/jsonedit"
 )
 
 func TestWrapFollowsTheLayout(t *testing.T) {

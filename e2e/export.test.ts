@@ -61,7 +61,7 @@ test("a HAR is valid under the schema of HAR 1.2", () => {
   const home = new Home();
   const local = markedUp(home);
   const remote = home.write("remote.jsonl", home.read(local).replace('"stdio"', '"http","url":"https://[::1]:8/a b"'));
-  for (const path of [local, remote, join(root, "internal/trace/testdata/v1.jsonl")]) {
+  for (const path of [local, remote, join(root, "internal/formats/trace/testdata/v1.jsonl")]) {
     const har = JSON.parse(home.run("export", path, "--format", "har").stdout);
     expect(ajv.validate("har.json#", har), ajv.errorsText()).toBe(true);
     expect(har.log.entries).toHaveLength(home.json("stats", path).calls);

@@ -95,7 +95,7 @@ test("a file opens by path or by drop, and one that is damaged, deleted or no tr
       transfer.items.add(new File([contents], "dropped.jsonl"));
       return transfer;
     },
-    home.read(`${root}/internal/trace/testdata/v1.jsonl`),
+    home.read(`${root}/internal/formats/trace/testdata/v1.jsonl`),
   );
   await main.dispatchEvent("dragover", { dataTransfer });
   await page.getByText("Drop a trace to open it").waitFor();
@@ -108,7 +108,7 @@ test("a file opens by path or by drop, and one that is damaged, deleted or no tr
 
 test("another tool's trace claims nothing that it did not capture, and is added to the library", async () => {
   const home = new Home();
-  const file = home.write("theirs.jsonl", home.read(`${root}/internal/convert/testdata/greenlight.jsonl`));
+  const file = home.write("theirs.jsonl", home.read(`${root}/internal/formats/convert/testdata/greenlight.jsonl`));
   const page = await openWindow(home);
   const { button, detail, row, sidebar } = viewer(page);
   const main = page.getByRole("main");
@@ -135,7 +135,7 @@ test("another tool's trace claims nothing that it did not capture, and is added 
   await button("Servers").click();
   await text(page.getByRole("alert")).toBe("");
 
-  home.write(file, home.read(`${root}/internal/convert/testdata/greenlight.jsonl`));
+  home.write(file, home.read(`${root}/internal/formats/convert/testdata/greenlight.jsonl`));
   await button("Sessions").click();
   await button("Add to library").click();
   await text(sidebar).not.toMatch(/opened/i);

@@ -52,7 +52,7 @@ test("the native window has its menu and keys, runs once, and opens for a server
   await step("wait=Switch between light and dark");
   await step("key=Escape");
 
-  await step(`again=${root}/internal/trace/testdata/v1.jsonl`);
+  await step(`again=${root}/internal/formats/trace/testdata/v1.jsonl`);
   await step("wait=could not be written");
   const recorded = home.read(home.json("sessions")[0].path);
   await step(

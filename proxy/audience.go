@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/record"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/relay/record"
 )
 
 // A diversion takes what is not JSON-RPC off the server's stdout.

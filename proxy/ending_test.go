@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"sightglass/internal/proctree"
+	"sightglass/internal/process/proctree"
 	"sightglass/internal/testkit/product"
 )
 

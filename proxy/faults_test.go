@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 // onDisk returns the text of all the sessions.

@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sightglass/internal/home"
-	"sightglass/internal/record"
-	"sightglass/internal/toolrules"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/home"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/relay/record"
+	"sightglass/internal/relay/toolrules"
 )
 
 const (

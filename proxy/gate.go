@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"sync/atomic"
 
-	"sightglass/internal/jsonrpc"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // maxHeld is the longest line that a gate holds for a judge that is not strict. A longer one passes unjudged.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/relay/record"
 )
 
 // A guard puts the user's rules on a relay's gates, and takes them off again.

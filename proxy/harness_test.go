@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 const (

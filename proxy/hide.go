@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // maxListings bounds the requests remembered for a server that answers none.

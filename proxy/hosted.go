@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
-	"sightglass/internal/bridge"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/redact"
-	"sightglass/internal/trace"
-	"sightglass/internal/wait"
+	"sightglass/internal/relay/bridge"
 )
 
 // The defaults of [Hosted].

@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/proctree"
-	"sightglass/internal/trace"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/proctree"
 )
 
 // headerPatience is how long a caller gets to send a request's headers. Bodies and replies have no limit.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sightglass/internal/jsonrpc"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // SecretVariable names the environment variable that holds a listener's secret.

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/process/proctree"
 	"sightglass/internal/redact"
-	"sightglass/internal/trace"
+	"sightglass/internal/relay/record"
 )
 
 // A plan is what to start, and what is to be said of it.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/relay/record"
 )
 
 const (

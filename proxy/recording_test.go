@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 func numbered(id int) string {

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/relay/record"
 )
 
 const (

@@ -13,11 +13,11 @@ import (
 	"syscall"
 	"time"
 
-	"sightglass/internal/bridge"
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/proctree"
 	"sightglass/internal/redact"
-	"sightglass/internal/trace"
+	"sightglass/internal/relay/bridge"
+	"sightglass/internal/relay/record"
 )
 
 // Remote describes a server at a URL, for a client that speaks stdio.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 func TestCwd(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/auth"
-	"sightglass/internal/record"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/redact"
-	"sightglass/internal/trace"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/relay/record"
 )
 
 // maxCallerTokens bounds the callers' own tokens that the redactor is taught.

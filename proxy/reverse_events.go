@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
-	"sightglass/internal/record"
-	"sightglass/internal/sse"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/sse"
+	"sightglass/internal/relay/record"
 )
 
 // An eventRelay records one stream of events. Unless its reply is verbatim, it can

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"testing"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 const pong = `{"jsonrpc":"2.0","id":1,"result":{}}`

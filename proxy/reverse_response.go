@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/relay/record"
 )
 
 const (

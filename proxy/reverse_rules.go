@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/relay/record"
 )
 
 // sharedRules gives the rules in force to many requests at once.

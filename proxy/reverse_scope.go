@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"sync"
 
-	"sightglass/internal/record"
+	"sightglass/internal/relay/record"
 )
 
 const (

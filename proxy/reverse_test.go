@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/sse"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/sse"
 )
 
 func TestReversePassesHeadersAndRecordsNoSecret(t *testing.T) {

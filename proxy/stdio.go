@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/relay/record"
 )
 
 // Stdio describes a server that speaks over its standard input and output.

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"sightglass/internal/proctree"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/proctree"
 	"sightglass/internal/testkit/product"
-	"sightglass/internal/trace"
 )
 
 // TestMain lets the test binary play the server, since Windows has no sh.

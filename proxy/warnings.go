@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
 )
 
 // warnings writes the proxy's own lines to stderr without ever making the

@@ -3,11 +3,11 @@ package proxy
 import (
 	"os"
 
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
-	"sightglass/internal/opener"
-	"sightglass/internal/settings"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/home"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/opener"
 )
 
 // openWindow opens the window, beside the traffic, if the settings ask for it.

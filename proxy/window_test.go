@@ -9,9 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
-	"sightglass/internal/opener"
+	"sightglass/internal/base/home"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/opener"
 	"sightglass/internal/testkit/product"
 )
 

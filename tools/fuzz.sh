@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs each Go fuzz target of the given packages, or of all, one at a time.
 #
-#   tools/fuzz.sh [./internal/sse ...]
+#   tools/fuzz.sh [./internal/protocol/sse ...]
 #
 # FUZZTIME is the time for each target (1m), and FUZZ a pattern that picks targets by name.
 # Go saves an input that fails under the package's testdata/fuzz, where `go test` runs it from then on.

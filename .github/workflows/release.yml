@@ -95,7 +95,7 @@ jobs:
         with:
           node-version: 22
       - run: make build e2e/node_modules/.stamp test-frontend
-      - run: go test ./proxy ./configfinder ./internal/launch ./internal/proctree ./internal/safewrite ./internal/trace ./internal/doctor
+      - run: go test ./proxy ./configfinder ./internal/process/launch ./internal/process/proctree ./internal/base/safewrite ./internal/formats/trace ./internal/doctor
       - name: Load the signing certificate
         if: env.HAS_CERTIFICATE == 'true'
         env:

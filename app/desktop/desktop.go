@@ -20,8 +20,8 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"sightglass/app"
-	"sightglass/internal/home"
-	"sightglass/internal/workspace"
+	"sightglass/internal/base/home"
+	"sightglass/internal/sessions/workspace"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/assert"
-	"sightglass/internal/junit"
-	"sightglass/internal/session"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/assert"
+	"sightglass/internal/analysis/report"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
 )
 
 type assertOptions struct {
@@ -101,16 +101,16 @@ func readAssertions(path string) (rules []assert.Rule, err error) {
 
 func (a *assertOptions) report(s *session.Stream, results []assert.Result) (err error) {
 	counts := map[assert.Status]int{}
-	suite := junit.Suite{Name: s.Header.Name}
+	suite := report.Suite{Name: s.Header.Name}
 	for _, r := range results {
 		counts[r.Status]++
-		suite.Cases = append(suite.Cases, junit.Case{Name: r.Rule, Status: junit.Status(r.Status), Message: r.Saw, Detail: fmt.Sprintf("%s:%d: %s", a.rules, r.Line, r.Saw)})
+		suite.Cases = append(suite.Cases, report.Case{Name: r.Rule, Status: report.Status(r.Status), Message: r.Saw, Detail: fmt.Sprintf("%s:%d: %s", a.rules, r.Line, r.Saw)})
 	}
-	report := assertJSON{s.Path, counts[assert.Passed], counts[assert.Failed], counts[assert.Skipped], results}
+	totals := assertJSON{s.Path, counts[assert.Passed], counts[assert.Failed], counts[assert.Skipped], results}
 	xml := junitText(suite)
 	switch a.format {
 	case "json":
-		err = a.out.json(report)
+		err = a.out.json(totals)
 	case "junit":
 		a.out.lines(xml)
 	default:
@@ -118,9 +118,9 @@ func (a *assertOptions) report(s *session.Stream, results []assert.Result) (err 
 		for _, r := range results {
 			a.out.line(labels[r.Status], plain("  "+r.Rule), paint(dim, "  "+r.Saw))
 		}
-		a.note("%d passed, %d failed, %d skipped in %s (%s).", report.Passed, report.Failed, report.Skipped, s.Header.Name, s.Header.ID)
+		a.note("%d passed, %d failed, %d skipped in %s (%s).", totals.Passed, totals.Failed, totals.Skipped, s.Header.Name, s.Header.ID)
 	}
-	if err = errors.Join(err, saveReport(a.junit, xml)); err == nil && report.Passed < len(results) {
+	if err = errors.Join(err, saveReport(a.junit, xml)); err == nil && totals.Passed < len(results) {
 		return exitFailed
 	}
 	return err

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/home"
-	"sightglass/internal/library"
-	"sightglass/internal/toolrules"
+	"sightglass/internal/base/home"
+	"sightglass/internal/relay/toolrules"
+	"sightglass/internal/sessions/library"
 )
 
 type ruleJSON struct {

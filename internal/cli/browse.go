@@ -8,7 +8,7 @@ import (
 
 	opener "github.com/pkg/browser"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 func (in *invocation) showSignIn(name, address string) {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/phrase"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 func callsCommand(in *invocation) *cobra.Command {

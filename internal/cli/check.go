@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"sightglass/internal/library"
-	"sightglass/internal/lint"
-	"sightglass/internal/project"
-	"sightglass/internal/session"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
 )
 
 type checkOptions struct {

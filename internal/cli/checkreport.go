@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/junit"
-	"sightglass/internal/lint"
-	"sightglass/internal/phrase"
-	"sightglass/internal/sarif"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/analysis/report"
+	"sightglass/internal/base/phrase"
 )
 
 // checked is the verdict on one session.
@@ -53,12 +52,12 @@ func (c *checkOptions) print(to *console, format string, all []checked) error {
 	case "junit":
 		to.lines(junitText(c.asSuites(all)...))
 	case "sarif":
-		var sessions []sarif.Session
+		var sessions []report.Session
 		for _, s := range all {
-			sessions = append(sessions, sarif.Session{Server: s.Name, Path: s.Path, Report: s.report})
+			sessions = append(sessions, report.Session{Server: s.Name, Path: s.Path, Report: s.report})
 		}
 		dir, _ := os.Getwd() // without it, paths stay as they are
-		return to.json(sarif.Log(dir, sessions...))
+		return to.json(report.SARIF(dir, sessions...))
 	default:
 		for _, s := range all {
 			c.printSession(to, s)
@@ -96,24 +95,24 @@ func (c *checkOptions) asJSON(all []checked) any {
 }
 
 // asSuites gives each rule a case, which fails exactly when the rule fails the check.
-func (c *checkOptions) asSuites(all []checked) (suites []junit.Suite) {
+func (c *checkOptions) asSuites(all []checked) (suites []report.Suite) {
 	for _, s := range all {
-		suite := junit.Suite{Name: s.title()}
+		suite := report.Suite{Name: s.title()}
 		for _, rule := range s.report.Ran {
-			one := junit.Case{Name: rule, Status: junit.Passed}
+			one := report.Case{Name: rule, Status: report.Passed}
 			for _, f := range s.report.Findings {
 				if f.Rule != rule {
 					continue
 				}
 				one.Detail += captured(func(to *console) { printFinding(to, f) })
-				if c.fails(f) && one.Status == junit.Passed {
-					one.Status, one.Type, one.Message = junit.Failed, string(f.Severity), f.Message
+				if c.fails(f) && one.Status == report.Passed {
+					one.Status, one.Type, one.Message = report.Failed, string(f.Severity), f.Message
 				}
 			}
 			suite.Cases = append(suite.Cases, one)
 		}
 		for _, skip := range s.report.Skipped {
-			suite.Cases = append(suite.Cases, junit.Case{Name: skip.Rule, Status: junit.Skipped, Message: skip.Reason})
+			suite.Cases = append(suite.Cases, report.Case{Name: skip.Rule, Status: report.Skipped, Message: skip.Reason})
 		}
 		suites = append(suites, suite)
 	}

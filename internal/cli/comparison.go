@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/phrase"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
 )
 
 // This file prints a comparison, for every command that makes one.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/phrase"
-	"sightglass/internal/transfer"
+	"sightglass/internal/actions/transfer"
+	"sightglass/internal/base/phrase"
 )
 
 type copyJSON struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/library"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/library"
 )
 
 type deletedJSON struct {

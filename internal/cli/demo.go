@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/demo"
-	"sightglass/internal/library"
-	"sightglass/internal/timeline"
-	"sightglass/internal/wait"
+	"sightglass/internal/actions/demo"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/timeline"
 )
 
 func demoCommand(in *invocation) *cobra.Command {

@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/diff"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/project"
 	"sightglass/internal/doctor"
-	"sightglass/internal/golden"
-	"sightglass/internal/library"
-	"sightglass/internal/project"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/sessions/library"
 )
 
 const (

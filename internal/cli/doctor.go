@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/doctor"
-	"sightglass/internal/phrase"
 )
 
 type doctorJSON struct {

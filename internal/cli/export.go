@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/export"
-	"sightglass/internal/phrase"
-	"sightglass/internal/project"
-	"sightglass/internal/timeline"
+	"sightglass/internal/analysis/export"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/timeline"
 )
 
 type exportOptions struct {

@@ -8,8 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/inbox"
-	"sightglass/internal/phrase"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/base/phrase"
 )
 
 func failuresCommand(in *invocation) *cobra.Command {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/library"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 const (

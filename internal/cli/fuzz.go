@@ -13,13 +13,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"sightglass/internal/fuzz"
-	"sightglass/internal/golden"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/playback/fuzz"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
 	"sightglass/internal/redact"
-	"sightglass/internal/replay"
-	"sightglass/internal/snapshot"
-	"sightglass/internal/workspace"
+	"sightglass/internal/sessions/workspace"
 )
 
 // fuzzTimeout is shorter than a replay's, since every hang is waited out several times.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"sightglass/internal/fuzz"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/playback/fuzz"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // fuzzReport prints a run's findings. searched is false if it only ran saved cases.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/generate"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/phrase"
-	"sightglass/internal/replay"
-	"sightglass/internal/session"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/playback/generate"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
 )
 
 type generateRun struct {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/history"
-	"sightglass/internal/launch"
+	"sightglass/internal/config/history"
+	"sightglass/internal/process/launch"
 )
 
 type historyJSON struct {

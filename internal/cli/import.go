@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/convert"
-	"sightglass/internal/library"
+	"sightglass/internal/formats/convert"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/redact"
-	"sightglass/internal/settings"
-	"sightglass/internal/trace"
+	"sightglass/internal/sessions/library"
 )
 
 func importCommand(in *invocation) *cobra.Command {

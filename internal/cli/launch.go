@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/doctor"
-	"sightglass/internal/launch"
-	"sightglass/internal/session"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/sessions/session"
 )
 
 func launchCommand(in *invocation) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/leftover"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/doctor/leftover"
 )
 
 type leftoverJSON struct {

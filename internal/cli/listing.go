@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/phrase"
-	"sightglass/internal/readable"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 // A listing prints rows or lines of timelines, for calls and for tail.

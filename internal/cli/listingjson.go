@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 type callJSON struct {

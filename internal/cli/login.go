@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/auth"
 	"sightglass/internal/doctor"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/auth"
 )
 
 // An account is the argument and flags that say which server to sign in to, or out of.

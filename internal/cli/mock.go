@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/mock"
-	"sightglass/internal/record"
-	"sightglass/internal/trace"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/config/wrapped"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/mock"
+	"sightglass/internal/relay/record"
 	"sightglass/proxy"
 )
 

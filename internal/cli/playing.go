@@ -3,9 +3,9 @@ package cli
 import (
 	"fmt"
 
-	"sightglass/internal/phrase"
-	"sightglass/internal/replay"
-	"sightglass/internal/session"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/sessions/session"
 )
 
 // listPlay shows the target and the calls.

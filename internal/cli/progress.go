@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
 )
 
 // A progress is a line on a terminal's stderr, shown once work has taken a second.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/home"
-	"sightglass/internal/phrase"
-	"sightglass/internal/retention"
-	"sightglass/internal/settings"
+	"sightglass/internal/base/home"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/sessions/retention"
 )
 
 type prunedJSON struct {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"os"
 
-	"sightglass/internal/library"
-	"sightglass/internal/session"
-	"sightglass/internal/settings"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
 )
 
 const (

@@ -14,10 +14,10 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/term"
 
-	"sightglass/internal/golden"
-	"sightglass/internal/phrase"
-	"sightglass/internal/replay"
-	"sightglass/internal/workspace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/sessions/workspace"
 )
 
 type replayRun struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/replay"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 func (r *replayRun) plan(s *replay.Script, t replay.Target) error {

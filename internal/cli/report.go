@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/junit"
-	"sightglass/internal/phrase"
-	"sightglass/internal/session"
-	"sightglass/internal/trace"
+	"sightglass/internal/analysis/report"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
 )
 
 // reportFlags say how a command that passes or fails gives its verdict.
@@ -68,8 +68,8 @@ func saveReport(path, text string) error {
 	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
 }
 
-func junitText(suites ...junit.Suite) string {
+func junitText(suites ...report.Suite) string {
 	var text strings.Builder
-	_ = junit.Write(&text, suites...) // a builder takes everything
+	_ = report.WriteJUnit(&text, suites...) // a builder takes everything
 	return text.String()
 }

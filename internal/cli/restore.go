@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/history"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/config/history"
 )
 
 type restoreRun struct {

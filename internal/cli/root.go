@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/convert"
-	"sightglass/internal/version"
-	"sightglass/internal/workspace"
+	"sightglass/internal/base/version"
+	"sightglass/internal/formats/convert"
+	"sightglass/internal/sessions/workspace"
 )
 
 // The exit statuses. The run command exits as its server did.

@@ -10,15 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/auth"
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
-	"sightglass/internal/proctree"
-	"sightglass/internal/record"
+	"sightglass/internal/base/home"
+	"sightglass/internal/config/wrapped"
+	"sightglass/internal/formats/settings"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/process/proctree"
 	"sightglass/internal/redact"
-	"sightglass/internal/settings"
-	"sightglass/internal/trace"
-	"sightglass/internal/wrapped"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/relay/record"
 	"sightglass/proxy"
 )
 

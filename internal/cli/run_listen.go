@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"sightglass/internal/home"
-	"sightglass/internal/safewrite"
+	"sightglass/internal/base/home"
+	"sightglass/internal/base/safewrite"
 	"sightglass/proxy"
 )
 

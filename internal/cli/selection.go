@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"sightglass/configfinder"
-	"sightglass/internal/phrase"
-	"sightglass/internal/workspace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/workspace"
 )
 
 // A selection is the flags that say which configs a command works on.

@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"sightglass/internal/library"
+	"sightglass/internal/sessions/library"
 )
 
 // fileOf returns a session as a file that can be read twice, which for a pipe is a copy.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/library"
-	"sightglass/internal/phrase"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/library"
 )
 
 type sessionJSON struct {

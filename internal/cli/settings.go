@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/home"
-	"sightglass/internal/settings"
+	"sightglass/internal/base/home"
+	"sightglass/internal/formats/settings"
 )
 
 func settingsCommand(in *invocation) *cobra.Command {

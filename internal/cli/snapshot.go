@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/golden"
-	"sightglass/internal/launch"
-	"sightglass/internal/phrase"
-	"sightglass/internal/project"
-	"sightglass/internal/replay"
-	"sightglass/internal/snapshot"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/process/launch"
 )
 
 func snapshotCommand(in *invocation) *cobra.Command {

@@ -9,11 +9,11 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/phrase"
-	"sightglass/internal/session"
-	"sightglass/internal/stats"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 type groupJSON struct {

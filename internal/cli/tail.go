@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/library"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 func tailCommand(in *invocation) *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/auth"
-	"sightglass/internal/replay"
-	"sightglass/internal/workspace"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/sessions/workspace"
 )
 
 // targetFlags name the server that a command plays the client of.

@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"sightglass/internal/library"
-	"sightglass/internal/timeline"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/timeline"
 )
 
 // timelines are the sessions that a command reads, oldest first.

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/phrase"
-	"sightglass/internal/readable"
-	"sightglass/internal/session"
-	"sightglass/internal/stats"
-	"sightglass/internal/timeline"
-	"sightglass/internal/toolrules"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/relay/toolrules"
+	"sightglass/internal/sessions/readable"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 type toolsJSON struct {

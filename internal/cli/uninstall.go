@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/leave"
-	"sightglass/internal/phrase"
+	"sightglass/internal/actions/leave"
+	"sightglass/internal/base/phrase"
 )
 
 func uninstallCommand(in *invocation) *cobra.Command {

@@ -19,7 +19,7 @@ func TestANewerVersionTakesOverAndAnOlderOneDoesNot(t *testing.T) {
 	h := product.NewHome(t)
 	h.Write(".cursor/mcp.json", `{"mcpServers":{"notes":{"command":"cat"},"files":{"command":"cat"}}}`, 0o600)
 	newer, stable := h.Path("app/sightglass"), h.Path(".sightglass/bin/sightglass")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", "-s -X sightglass/internal/version.Number=99.0.0", "-o", newer, "sightglass/cmd/sightglass")
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags", "-s -X sightglass/internal/base/version.Number=99.0.0", "-o", newer, "sightglass/cmd/sightglass")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

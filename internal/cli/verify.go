@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/diff"
-	"sightglass/internal/golden"
-	"sightglass/internal/junit"
-	"sightglass/internal/phrase"
-	"sightglass/internal/project"
-	"sightglass/internal/replay"
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/analysis/report"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
 )
 
 type verifyRun struct {
@@ -163,12 +163,12 @@ func (c *console) snapshotStatus(r golden.Result) {
 
 func (v *verifyRun) report(all []verified) (err error) {
 	counts := map[golden.Status]int{golden.Passed: 0, golden.Failed: 0, golden.Updated: 0, golden.Error: 0}
-	suite := junit.Suite{Name: "sightglass verify"}
+	suite := report.Suite{Name: "sightglass verify"}
 	for _, one := range all {
 		counts[one.Status]++
-		c := junit.Case{Name: one.Path, Status: junit.Passed, Detail: one.text}
+		c := report.Case{Name: one.Path, Status: report.Passed, Detail: one.text}
 		if one.Status == golden.Failed || one.Status == golden.Error {
-			c.Status, c.Type, c.Message = junit.Failed, string(one.Status), cmp.Or(one.Problem, "The server's answers differ from the snapshot.")
+			c.Status, c.Type, c.Message = report.Failed, string(one.Status), cmp.Or(one.Problem, "The server's answers differ from the snapshot.")
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
@@ -179,7 +179,7 @@ func (v *verifyRun) report(all []verified) (err error) {
 	case "json":
 		err = v.out.json(map[string]any{"summary": counts, "snapshots": all})
 	case "junit":
-		err = junit.Write(v.out.w, suite)
+		err = report.WriteJUnit(v.out.w, suite)
 	default:
 		line := fmt.Sprintf("%d passed, %d failed", counts[golden.Passed], counts[golden.Failed])
 		if v.update {

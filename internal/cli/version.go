@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/trace"
-	"sightglass/internal/version"
+	"sightglass/internal/base/version"
+	"sightglass/internal/formats/trace"
 )
 
 func versionCommand(in *invocation) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/jsonrpc"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 var stdoutBanner = cause{

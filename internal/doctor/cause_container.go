@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
 )
 
 var containerStdin = cause{

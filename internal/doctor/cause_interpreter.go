@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 var interpreter = cause{

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/lazy"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/phrase"
 )
 
 var missingVariable = cause{

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 var notExecutable = cause{

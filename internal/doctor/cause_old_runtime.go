@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/process/launch"
 )
 
 var oldRuntime = cause{

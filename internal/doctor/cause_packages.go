@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/lazy"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/phrase"
 )
 
 var packageCache = cause{

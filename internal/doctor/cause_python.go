@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/process/launch"
 )
 
 var pythonEnvironment = cause{

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/process/launch"
 )
 
 var relativePath = cause{

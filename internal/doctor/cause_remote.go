@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/auth"
-	"sightglass/internal/bridge"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/relay/bridge"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 var stalePath = cause{

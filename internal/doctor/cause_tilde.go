@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
 )
 
 var tilde = cause{

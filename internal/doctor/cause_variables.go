@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/process/launch"
 )
 
 var unexpandedVariable = cause{

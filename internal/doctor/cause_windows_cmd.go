@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 var windowsScript = cause{

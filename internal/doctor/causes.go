@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
 )
 
 // A cause is one reason why servers do not start. The manual's page is generated from them.

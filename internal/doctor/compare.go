@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
-	"sightglass/internal/trace"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
 )
 
 // An Aspect is one side of a launch, as the client had it and as the terminal would.

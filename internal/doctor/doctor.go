@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/library"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/library"
 )
 
 // parallel is how many servers are started at once.

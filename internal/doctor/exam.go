@@ -13,8 +13,8 @@ import (
 	"github.com/joho/godotenv"
 
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/redact"
 )
 

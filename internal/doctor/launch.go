@@ -2,7 +2,7 @@ package doctor
 
 import (
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 // Launch returns the words that a local server's client would start, which may be

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 // This file has what the causes that concern a program have in common.

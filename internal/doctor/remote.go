@@ -14,13 +14,13 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/auth"
-	"sightglass/internal/bridge"
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
-	"sightglass/internal/mcpclient"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/redact"
+	"sightglass/internal/relay/auth"
+	"sightglass/internal/relay/bridge"
 )
 
 // remoteLimit is how long a remote server gets to shake hands.

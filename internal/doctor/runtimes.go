@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
-	"sightglass/internal/proctree"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/process/proctree"
 )
 
 var (

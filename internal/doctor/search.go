@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/launch"
+	"sightglass/internal/process/launch"
 )
 
 // maxLaunches bounds the search for one server's cure.

@@ -15,15 +15,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/launch"
-	"sightglass/internal/lazy"
-	"sightglass/internal/mcpclient"
-	"sightglass/internal/phrase"
-	"sightglass/internal/proctree"
-	"sightglass/internal/session"
-	"sightglass/internal/trace"
-	"sightglass/internal/wait"
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcpclient"
+	"sightglass/internal/sessions/session"
 )
 
 const (

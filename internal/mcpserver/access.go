@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"sightglass/configfinder"
-	"sightglass/internal/home"
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/home"
+	"sightglass/internal/base/phrase"
 )
 
 // Name is what the server calls itself, and the name of its entry in a config.

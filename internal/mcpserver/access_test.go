@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"sightglass/configfinder"
-	"sightglass/internal/home"
-	"sightglass/internal/launch"
+	"sightglass/internal/base/home"
+	"sightglass/internal/process/launch"
 )
 
 func TestClientsAreThoseOnThisMachine(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"sightglass/internal/library"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 // recordsAtOnce is how many records are read between looks at whether the client has given up.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"sightglass/internal/jsonrpc"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // Bounds on a reply. Sizes are bytes of JSON.

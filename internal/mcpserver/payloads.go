@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 // How much of each payload a reply has: among several calls, and for one alone.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightglass/internal/inbox"
-	"sightglass/internal/jsonrpc"
-	"sightglass/internal/version"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/base/version"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 const instructions = "Sightglass records the traffic between the user's AI clients and their MCP servers. " +

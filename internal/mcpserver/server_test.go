@@ -13,9 +13,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/jsonedit"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/tracetest"
-	"sightglass/internal/trace"
 )
 
 // lists names the member of each tool's reply that is paged.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/inbox"
-	"sightglass/internal/library"
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/sessions/library"
 )
 
 var getFailures = tool[failuresInput]{

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"sightglass/internal/lint"
-	"sightglass/internal/session"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/sessions/session"
 )
 
 var getProblems = tool[problemsInput]{

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"sightglass/internal/session"
-	"sightglass/internal/stats"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/stats"
 )
 
 var getSessionStats = tool[statsInput]{

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"time"
 
-	"sightglass/internal/filter"
-	"sightglass/internal/session"
-	"sightglass/internal/timeline"
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/session"
+	"sightglass/internal/sessions/timeline"
 )
 
 var getTrace = tool[traceInput]{

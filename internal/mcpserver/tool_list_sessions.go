@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/library"
+	"sightglass/internal/sessions/library"
 )
 
 var listSessions = tool[sessionsInput]{

@@ -141,14 +141,20 @@ func TestMakeTargetsExist(t *testing.T) {
 }
 
 func TestTheArchitectureNamesEveryPackage(t *testing.T) {
-	folders, err := os.ReadDir(filepath.Join(root, "internal"))
-	if err != nil {
-		t.Fatal(err)
+	top, _ := filepath.Glob(filepath.Join(root, "internal", "*"))
+	sources, _ := filepath.Glob(filepath.Join(root, "internal", "*", "*", "*.go"))
+	if len(top) == 0 || len(sources) == 0 {
+		t.Fatal("found no packages")
+	}
+	for _, source := range sources {
+		if !strings.Contains(source, "testkit") {
+			top = append(top, filepath.Dir(source))
+		}
 	}
 	named := readPage(t, "docs/architecture.md").spans()
-	for _, folder := range folders {
-		if folder.IsDir() && !slices.Contains(named, folder.Name()) {
-			t.Errorf("add `%s` to docs/architecture.md", folder.Name())
+	for _, folder := range slices.Compact(top) {
+		if name := filepath.Base(folder); !slices.Contains(named, name) && !slices.Contains(named, name+"/") {
+			t.Errorf("add `%s` to docs/architecture.md", name)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/mcpclient"
+	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/testkit/oauthtest"
 	"sightglass/internal/testkit/product"
 )
@@ -43,7 +43,7 @@ const namedFiles = `mkdir -p traces sessions .sightglass-fuzz &&
 	sightglass assert --draft notes > rules.yaml &&
 	{ cat notes.yaml; echo 'fuzz: {finding: crash, mutation: id is 1, seed: 1}'; } > .sightglass-fuzz/crash-add-1a2b3c4d.yaml`
 
-// otherTools has a fixture of internal/convert for each file of another tool that examples name.
+// otherTools has a fixture of internal/formats/convert for each file of another tool that examples name.
 var otherTools = map[string]string{
 	".greenlight/sessions/notes.jsonl":           "greenlight-payloads.jsonl",
 	".local/state/mcpsnoop/sessions/notes.jsonl": "mcpsnoop.jsonl",
@@ -80,7 +80,7 @@ func newWorld(t *testing.T) *world {
 	}
 	home.Write(".cursor/mcp.json", fmt.Sprintf(cursorConfig, home.Path("bin/npx"), w.remote), 0o644)
 	for name, fixture := range otherTools {
-		text, err := os.ReadFile(filepath.Join(root, "internal/convert/testdata", fixture))
+		text, err := os.ReadFile(filepath.Join(root, "internal/formats/convert/testdata", fixture))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -35,7 +35,7 @@ func newSource(t *testing.T) source {
 			s.Write("source/"+name, string(text), 0o755)
 		}
 	}
-	s.Write("source/internal/version/version.go", "package version\n\nvar Number = \"0.4.2\"\n", 0o644)
+	s.Write("source/internal/base/version/version.go", "package version\n\nvar Number = \"0.4.2\"\n", 0o644)
 	return s
 }
 

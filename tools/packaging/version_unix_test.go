@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/version"
+	"sightglass/internal/base/version"
 )
 
 func TestVersion(t *testing.T) {
@@ -29,12 +29,12 @@ func TestVersion(t *testing.T) {
 }
 
 func TestVersionOfThisSource(t *testing.T) {
-	text, err := os.ReadFile("../../internal/version/version.go")
+	text, err := os.ReadFile("../../internal/base/version/version.go")
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := newSource(t)
-	s.Write("source/internal/version/version.go", string(text), 0o644)
+	s.Write("source/internal/base/version/version.go", string(text), 0o644)
 	if got := s.run("build/version.sh"); got != version.Number {
 		t.Errorf("got %s, want %s", got, version.Number)
 	}

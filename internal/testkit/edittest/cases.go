@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 )
 
 // An Edit is one call of a Document.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 )
 
 // Fuzz holds that any text is rejected with a place, or else is edited rightly

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sightglass/internal/document"
-	"sightglass/internal/jsonedit"
+	"sightglass/internal/config/document"
+	"sightglass/internal/config/jsonedit"
 )
 
 // Pick draws one of the choices.

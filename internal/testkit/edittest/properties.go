@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sightglass/internal/document"
+	"sightglass/internal/config/document"
 	"sightglass/internal/testkit/proptest"
 )
 

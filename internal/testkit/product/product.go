@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"sightglass/internal/home"
+	"sightglass/internal/base/home"
 )
 
 const mainPackage = "sightglass/cmd/sightglass"

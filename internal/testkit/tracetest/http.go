@@ -1,6 +1,6 @@
 package tracetest
 
-import "sightglass/internal/trace"
+import "sightglass/internal/formats/trace"
 
 // Remote starts a session with a server at that address, over Streamable HTTP.
 func Remote(name, url string) *Builder {

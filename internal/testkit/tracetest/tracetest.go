@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
 )
 
 // Epoch is when a built session starts, unless At says otherwise.

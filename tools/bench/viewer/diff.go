@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
 )
 
 // A cost is what one run of a command took.

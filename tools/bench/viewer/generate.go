@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"sightglass/internal/trace"
+	"sightglass/internal/formats/trace"
 )
 
 // needle is in the arguments of the last call of a made session, and nowhere else.

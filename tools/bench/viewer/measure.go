@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
 )
 
 const (

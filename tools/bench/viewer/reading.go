@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"sightglass/internal/phrase"
+	"sightglass/internal/base/phrase"
 )
 
 func (r *report) costRow(what string, c cost, ratio, target string, missed bool) {

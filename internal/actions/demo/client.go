@@ -1,0 +1,70 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/protocol/mcpclient"
+	"sightglass/internal/sessions/workspace"
+)
+
+// Name is the name of the demo's sessions.
+const Name = "demo"
+
+// pause is the time between calls, in which a model would be thinking.
+const pause = 300 * time.Millisecond
+
+// Run starts the demo's server behind the real proxy, which records to the
+// workspace's sessions, and plays the client. It returns when the proxy has ended.
+func Run(ctx context.Context, w *workspace.Workspace) error {
+	proxy, pipes, err := proctree.StartPiped(proctree.Command{
+		Program: w.Proxy, Env: w.System.Env,
+		Argv: []string{w.Proxy, "run", "--name", Name, "--home", string(w.Home), "--log-dir", w.Sessions, "--", w.Proxy, ServerCommand},
+	})
+	if err != nil {
+		return fmt.Errorf("cannot start the demo: %w", err)
+	}
+	defer pipes.Close()
+	defer proxy.End()
+	err = play(ctx, mcpclient.New(pipes.Stdin, pipes.Stdout, nil))
+	pipes.Stdin.Close()
+	log, _ := io.ReadAll(pipes.Stderr)
+	proxy.Wait()
+	if _, warning, found := strings.Cut(string(log), "sightglass: cannot record"); found {
+		warning, _, _ = strings.Cut(warning, ";")
+		return errors.New("cannot record the demo" + warning)
+	}
+	return err
+}
+
+func play(ctx context.Context, c *mcpclient.Client) error {
+	if _, err := c.Initialize(ctx, "sightglass-demo"); err != nil {
+		return fmt.Errorf("the demo's server did not start: %w", err)
+	}
+	if _, err := c.Call(ctx, "tools/list", nil); err != nil {
+		return err
+	}
+	// Failures are the point, and the trace has them.
+	call := func(name string, arguments object) {
+		time.Sleep(pause)
+		_, _ = c.Call(ctx, "tools/call", object{"name": name, "arguments": arguments, "_meta": object{"progressToken": name}})
+	}
+	call("search_notes", object{"query": "invoice"})
+	call("read_note", object{"id": 1})
+	var slow sync.WaitGroup
+	slow.Go(func() { call("export_all", object{}) })
+	time.Sleep(pause)
+	for range 2 {
+		call("sync_notes", object{"api_key": "demo-key-that-is-never-stored"})
+	}
+	slow.Wait()
+	call("delete_note", object{"id": 3})
+	call("read_note", object{"id": 2})
+	return ctx.Err()
+}

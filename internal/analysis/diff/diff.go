@@ -1,0 +1,166 @@
+// Package diff compares two sessions: their calls, aligned by what they are, and
+// their tools, versions, launches and findings. It is the one diff engine.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/formats/trace"
+)
+
+// Options say how to compare.
+type Options struct {
+	Rules
+	Lint lint.Options
+	// Rows, unless it is nil, picks the earlier session's calls that are compared, by session.Call.Index.
+	Rows map[int]bool
+	// Replayed says that Sightglass was the later session's client, so that findings about the client are left out.
+	Replayed bool
+	// Runtime names the interpreter that a launch ran on, such as "Node 22". It may be nil.
+	Runtime func(trace.Launch) string
+	// Progress hears what share of the files has been read. It may be nil.
+	Progress func(share float64)
+}
+
+// Summary counts tool calls, resource reads and prompt gets, and fields within them.
+type Summary struct {
+	Added       int `json:"added"`
+	Removed     int `json:"removed"`
+	Changed     int `json:"changed"`
+	Unchanged   int `json:"unchanged"`
+	Ignored     int `json:"ignored"`     // fields that differ, and are noise or match a pattern
+	NotCompared int `json:"notCompared"` // fields that a side lacks
+}
+
+// A Comparison keeps both files open, to read a call's changes when they are asked for.
+type Comparison struct {
+	Summary     Summary
+	Definitions []Definition // tools, prompts and resources that differ
+	Facts       []Fact
+	Findings    []FindingDiff
+	// Ignored lists the fields of definitions that Summary.Ignored counts.
+	Ignored []Change
+	// Notes say what else could not be compared.
+	Notes []string
+
+	before, after *side
+	rules         Rules
+	pairs         []pair
+}
+
+// Compare reads two traces. The caller must Close the result.
+func Compare(ctx context.Context, before, after string, o Options) (*Comparison, error) {
+	o.Mode = cmp.Or(o.Mode, Semantic)
+	c := &Comparison{rules: o.Rules}
+	var sizes [2]int64
+	for i, path := range []string{before, after} {
+		if info, err := os.Stat(path); err == nil {
+			sizes[i] = info.Size()
+		}
+	}
+	size := sizes[0] + sizes[1]
+	var read atomic.Int64
+	progress := func(n int64) {
+		if done := read.Add(n); o.Progress != nil && size > 0 {
+			o.Progress(min(float64(done)/float64(size), 1))
+		}
+	}
+	var errs [2]error
+	var reading sync.WaitGroup
+	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, sizes[0], o, progress) })
+	later := o
+	later.Rows = nil
+	c.after, errs[1] = readSide(ctx, after, sizes[1], later, progress)
+	reading.Wait()
+	if err := cmp.Or(errs[:]...); err != nil {
+		c.Close()
+		return nil, err
+	}
+	if c.before.Header.Capture == trace.Metadata || c.after.Header.Capture == trace.Metadata {
+		c.before.forgetArguments()
+		c.after.forgetArguments()
+	}
+	c.level()
+	c.pairs = align(c.before, c.after)
+	c.swapConcurrent()
+	c.judge(ctx)
+	c.compareCatalogues()
+	c.compareFacts(o.Runtime)
+	if o.Rows == nil && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
+		c.compareFindings(o.Replayed)
+	}
+	if err := ctx.Err(); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// judge gives each pair its kind, on every core.
+func (c *Comparison) judge(ctx context.Context) {
+	const batch = 1024
+	var next atomic.Int64
+	var mu sync.Mutex
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			before, after := c.before.Cursor(), c.after.Cursor()
+			for start := int(next.Add(batch)) - batch; start < len(c.pairs) && ctx.Err() == nil; start = int(next.Add(batch)) - batch {
+				var ignored, notCompared int
+				for i := start; i < min(start+batch, len(c.pairs)); i++ {
+					switch p := &c.pairs[i]; {
+					case p.a < 0:
+						p.kind = Added
+					case p.b < 0:
+						p.kind = Removed
+					default:
+						counts := c.comparePair(*p, true, before, after).counts
+						ignored, notCompared = ignored+counts[listIgnored], notCompared+counts[listNotCompared]
+						p.ignored, p.notCompared = counts[listIgnored] > 0, counts[listNotCompared] > 0
+						p.kind = []Kind{Unchanged, Changed}[min(counts[listChanged], 1)]
+					}
+				}
+				mu.Lock()
+				c.Summary.Ignored, c.Summary.NotCompared = c.Summary.Ignored+ignored, c.Summary.NotCompared+notCompared
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+	s := &c.Summary
+	for _, p := range c.pairs {
+		s.Added, s.Removed = s.Added+btoi(p.kind == Added), s.Removed+btoi(p.kind == Removed)
+		s.Changed, s.Unchanged = s.Changed+btoi(p.kind == Changed), s.Unchanged+btoi(p.kind == Unchanged)
+	}
+}
+
+// Different reports whether anything differs that counts: latency, the launch,
+// versions and names never do, so that a baseline from another machine compares.
+func (c *Comparison) Different() bool {
+	different := c.Summary.Added+c.Summary.Removed+c.Summary.Changed+len(c.Definitions) > 0
+	for _, f := range c.Facts {
+		different = different || f.Counts
+	}
+	for _, f := range c.Findings {
+		different = different || f.Counts
+	}
+	return different
+}
+
+// Headers returns the first line of each trace.
+func (c *Comparison) Headers() (before, after trace.Header) { return c.before.Header, c.after.Header }
+
+// Close closes both files.
+func (c *Comparison) Close() {
+	for _, s := range []*side{c.before, c.after} {
+		if s != nil {
+			s.Close()
+		}
+	}
+}

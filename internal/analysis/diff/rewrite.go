@@ -1,0 +1,139 @@
+package diff
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+// This file lends the engine's view of a value to those that normalise or replay one.
+
+// A Leaf is a scalar, a member's name, the prose around JSON in a text, or any value that a pattern ignores.
+type Leaf struct {
+	gjson.Result
+	Key     string // the name of the nearest member
+	IsName  bool
+	Decoded bool // it is the text that a blob holds
+	Ignored bool
+	Noise   string // the kind of noise that its key makes it, or ""
+}
+
+// Rewrite returns JSON with each leaf replaced by the JSON that with gives for it,
+// within any JSON that a string carries too. Binary data is left alone, as is
+// the layout. The names are the path to the value, such as "result".
+func (r Rules) Rewrite(json string, with func(Leaf) string, names ...string) string {
+	at := make(path, 0, 8)
+	for _, name := range names {
+		at = at.member(name)
+	}
+	return (&comparer{Rules: r}).rewrite(at, gjson.Parse(json), with)
+}
+
+func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) string {
+	leaf := Leaf{Result: v, Key: at.key()}
+	if leaf.Ignored = c.ignoring(at) != ""; !v.Exists() || len(at) > maxDepth {
+		return v.Raw
+	} else if leaf.Ignored {
+		return with(leaf)
+	}
+	if v.Type == gjson.JSON {
+		var out strings.Builder
+		rest, i := v.Raw, 0
+		replace := func(raw, by string) {
+			before, after, _ := strings.Cut(rest, raw) // only space and punctuation come first
+			out.WriteString(before + by)
+			rest = after
+		}
+		rest = rest[1:]
+		out.WriteByte(v.Raw[0])
+		for name, member := range v.All() {
+			below := at.element(i)
+			if i++; v.IsObject() {
+				replace(name.Raw, with(Leaf{Result: name, IsName: true}))
+				below = at.member(name.Str)
+			}
+			replace(member.Raw, c.rewrite(below, member, with))
+		}
+		return out.String() + rest
+	}
+	if data, isText, isBinary := binary(at, v); v.Type == gjson.String && isBinary {
+		if isText {
+			if changed := gjson.Parse(with(Leaf{Result: text(data), Decoded: true})).Str; changed != data {
+				return text(base64.StdEncoding.EncodeToString([]byte(changed))).Raw
+			}
+		}
+		return v.Raw
+	}
+	if inner, _, isJSON := carried(v.Str); isJSON {
+		before, after, _ := strings.Cut(v.Str, inner.Raw)
+		prose := func(s string) string { return gjson.Parse(with(Leaf{Result: text(s)})).String() }
+		if whole := prose(before) + c.rewrite(at, inner, with) + prose(after); whole != v.Str {
+			return text(whole).Raw
+		}
+		return v.Raw
+	}
+	leaf.Noise = noisyValue(leaf.Key, v)
+	return with(leaf)
+}
+
+// Carried returns the JSON object or list that a text holds, if it holds one.
+func Carried(text string) (gjson.Result, bool) {
+	inner, _, isJSON := carried(text)
+	return inner, isJSON
+}
+
+// ReplacePieces passes each piece of noise in a text, with its kind, and each word
+// outside them, with none. It returns the text with what it got back in their places.
+func ReplacePieces(key, text string, with func(piece, kind string) string) string {
+	var out strings.Builder
+	done := 0
+	for _, span := range append(noiseIn(nil, key, text), noiseSpan{start: len(text), end: len(text)}) {
+		for plain := text[:span.start]; done < span.start; {
+			start, end := nextWord(plain, done)
+			out.WriteString(plain[done:start])
+			if done = end; done > start {
+				out.WriteString(with(plain[start:done], ""))
+			}
+		}
+		if done = span.end; span.name != "" {
+			out.WriteString(with(text[span.start:span.end], span.name))
+		}
+	}
+	return out.String()
+}
+
+// Outcome returns the JSON of a response's result or error, or of those in a
+// task's last status, less what belongs to the protocol's revision.
+func Outcome(response jsonrpc.Message) (result, failure string) {
+	r, f := outcomeOf(response)
+	switch {
+	case f.Type == gjson.String:
+		return "", `{"code":-32603,"message":` + f.Raw + `}`
+	case f.Exists():
+		return "", f.Raw
+	case !r.IsObject():
+		return r.Raw, ""
+	}
+	var members []string
+	for _, m := range (&comparer{Rules: Rules{Mode: Semantic}}).resultMembers(nil, r) {
+		members = append(members, text(m.name).Raw+":"+m.value.Raw)
+	}
+	if r.Get("isError").Type == gjson.False {
+		members = append(members, `"isError":false`)
+	}
+	return "{" + strings.Join(members, ",") + "}", ""
+}
+
+// Same reports whether the rules see no change between two JSON values. The name is the root of their paths.
+func (r Rules) Same(name, a, b string) bool {
+	c := comparer{Rules: r, counting: true}
+	if name == "result" && a != "" && b != "" {
+		c.outcomes(jsonrpc.Message{Result: gjson.Parse(a)}, jsonrpc.Message{Result: gjson.Parse(b)})
+	} else {
+		c.compare(root(name), gjson.Parse(a), gjson.Parse(b))
+	}
+	return c.counts[listChanged] == 0
+}

@@ -1,0 +1,170 @@
+package inbox
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
+)
+
+const (
+	methodNotFound = -32601
+	versionRefused = -32022 // the client then tries another, and lint says if none fits
+	mostRows       = 1000   // a finding's evidence is from its first few occurrences
+	startFix       = "Run the doctor, which starts the server as its client does and says what is wrong."
+)
+
+// Rules whose errors may only repeat a failed start, or a failed call.
+var (
+	aboutStart = []string{"server-crashed", "unanswered-request", "version-rejected", "slow-start", "slow-call"}
+	aboutCall  = []string{"call-failed", "unanswered-request", "version-rejected", "slow-call", "capability-undeclared", "http-failure", "http-auth-rejected"}
+)
+
+// failures collects what went wrong in one session.
+type failures struct {
+	*lint.Checker
+	calls      causes
+	handshakes causes        // refused, with no later success
+	rows       map[int]bool  // of the first calls that are counted
+	asked      bool          // the client has asked for more than the probe
+	ignored    *session.Call // an initialize that was never answered
+	diedInCall bool
+}
+
+func (f *failures) group(g Group) Group {
+	g.Server, g.Client, g.Session = f.Header.Name, cmp.Or(f.Header.Client, f.Client.Name), f.Path
+	if g.Count = max(g.Count, 1); g.Last.IsZero() {
+		g.Last = f.Last
+	}
+	return sealed(g)
+}
+
+func (f *failures) settled(c *session.Call) {
+	if c.Kind != session.KindCall {
+		return
+	}
+	f.asked = f.asked || c.From == trace.Client && c.Method != "server/discover"
+	g := Group{Kind: Call, Tool: c.Title(), Message: c.Error, Last: c.End, Row: c.Index}
+	switch {
+	case c.Method == "initialize" && c.Status == session.OK:
+		clear(f.handshakes)
+		return
+	case c.Method == "initialize" && c.Unanswered:
+		f.ignored = c
+		return
+	case c.Method == "initialize" && c.Status == session.Failed:
+		clear(f.handshakes) // a client that tries each version in turn has failed once
+		f.handshakes.add(f.group(Group{Kind: Start, Message: "The server refused the handshake: " + c.Error, Last: c.End, Row: c.Index, Fix: startFix, Remedy: lint.RunDoctor}))
+	case c.Status == session.Failed && c.Code != versionRefused && !f.onlyAsking(c), f.leftWaiting(c):
+		f.diedInCall = f.diedInCall || c.Unanswered
+		if g = f.group(g); len(f.calls) >= mostCauses && f.calls[g.Key].Count == 0 {
+			g = f.group(Group{Kind: Call, Message: "More calls failed, in too many ways to list.", Last: c.End, Row: c.Index})
+		}
+		f.calls.add(g)
+	default:
+		return
+	}
+	if len(f.rows) < mostRows {
+		f.rows[c.Index] = true
+	}
+}
+
+// onlyAsking reports whether a call was for a feature that its peer never offered, as clients ask of every server.
+func (f *failures) onlyAsking(c *session.Call) bool {
+	peer := f.Server
+	if c.From == trace.Server {
+		peer = f.Client
+	}
+	feature, _, _ := strings.Cut(c.Method, "/")
+	if c.Method == "resources/subscribe" {
+		return c.Code == methodNotFound && !gjson.Get(peer.Capabilities, "resources.subscribe").Bool()
+	}
+	return c.Code == methodNotFound && c.Name == "" && !gjson.Get(peer.Capabilities, gjson.Escape(feature)).Exists()
+}
+
+// leftWaiting leaves out an answer that may have been lost, and a listing or a task that was open as the client quit.
+func (f *failures) leftWaiting(c *session.Call) bool {
+	if !c.Unanswered || c.From != trace.Client || !f.Answered || f.Ending == nil || f.Lost+f.Damaged > 0 {
+		return false
+	}
+	return f.Ending.Asked == "" || c.Name != "" && c.Task == "" && c.Parts[len(c.Parts)-1].Role != session.Answered
+}
+
+// failedStart reports a server that ended without a word. One that was only probed
+// is left to lint, since older servers exit on the probe and are started again.
+func (f *failures) failedStart() bool {
+	e := f.Ending
+	if e == nil || f.Answered && f.ignored == nil || !f.Finished() || f.Lost+f.Damaged > 0 {
+		return false
+	}
+	return e.Error != "" || f.asked && f.Unanswered > 0 || f.Calls == 0 && e.Failed()
+}
+
+func (f *failures) startGroup() Group {
+	e, row := f.Ending, -1
+	if f.ignored != nil {
+		row = f.ignored.Index
+	}
+	message := "The server " + e.String()
+	// From 128 on, a status stands for the client's signal.
+	if e.Error == "" && (e.Asked == "" || e.ExitCode != nil && *e.ExitCode > 0 && *e.ExitCode < 128) {
+		message += " before it answered"
+	} else if e.Error == "" {
+		message = "The server had not answered when the client gave up"
+	}
+	if line := telling(f.Stderr); line != "" && e.Error == "" {
+		message += ": " + line
+	}
+	return f.group(Group{Kind: Start, Message: message, Fix: startFix, Remedy: lint.RunDoctor, Row: row})
+}
+
+// telling returns the line of stderr that most likely names the cause, which in a stack trace is not the last.
+func telling(stderr []string) (last string) {
+	for _, line := range slices.Backward(stderr) {
+		lower := strings.ToLower(line)
+		names := func(word string) bool { return strings.Contains(lower, word) }
+		if line == strings.TrimLeft(line, " \t") && !names("log of this run") && slices.ContainsFunc([]string{"error", "exception", "fatal", "panic"}, names) {
+			return line
+		}
+		last = cmp.Or(last, strings.TrimSpace(line))
+	}
+	return last
+}
+
+func (f *failures) groups() causes {
+	all := maps.Clone(f.calls)
+	maps.Copy(all, f.handshakes)
+	started := len(f.handshakes) == 0
+	if f.failedStart() {
+		all.add(f.startGroup())
+		started = false
+	}
+	for _, found := range f.Report().Findings {
+		switch {
+		case found.Severity != lint.Error, !started && slices.Contains(aboutStart, found.Rule), f.repeatsCalls(found):
+		case f.Ending != nil && !f.Answered && slices.Contains(aboutStart, found.Rule):
+			all.add(f.startGroup())
+			started = false
+		default:
+			g := Group{Kind: Problem, Tool: found.Tool, Rule: found.Rule, Message: found.Message, Fix: found.Fix, Count: found.Count, Last: found.Last, Row: -1, Remedy: found.Remedy}
+			if len(found.Evidence) > 0 {
+				g.Row = found.Evidence[len(found.Evidence)-1].Row
+			}
+			all.add(f.group(g))
+		}
+	}
+	return all
+}
+
+func (f *failures) repeatsCalls(found lint.Finding) bool {
+	if found.Rule == "server-crashed" {
+		return f.diedInCall
+	}
+	return slices.Contains(aboutCall, found.Rule) && !slices.ContainsFunc(found.Evidence, func(e lint.Evidence) bool { return !f.rows[e.Row] })
+}

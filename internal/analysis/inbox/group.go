@@ -1,0 +1,97 @@
+package inbox
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+	"unicode"
+
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+// Kind is what failed.
+type Kind string
+
+// The kinds.
+const (
+	Start   Kind = "start"   // the server never got through its handshake
+	Call    Kind = "call"    // a call failed, or was never answered
+	Problem Kind = "problem" // a lint rule found an error
+)
+
+// A Group is the failures that have one cause. Apart from Key and Count, it describes the newest.
+type Group struct {
+	Key     string      `json:"key"` // the same for as long as the cause is
+	Kind    Kind        `json:"kind"`
+	Server  string      `json:"server"`
+	Client  string      `json:"client"` // the client's id, or else what it calls itself
+	Tool    string      `json:"tool"`   // for a call: its tool, prompt or URI, or else its method
+	Rule    string      `json:"rule"`   // empty unless a lint rule found it
+	Message string      `json:"message"`
+	Fix     string      `json:"fix"` // may be empty
+	Count   int         `json:"count"`
+	Last    time.Time   `json:"last"`
+	Session string      `json:"session"` // the path of the trace
+	Row     int         `json:"row"`     // session.Call.Index, or -1
+	Remedy  lint.Remedy `json:"remedy"`
+}
+
+const (
+	mostCauses = 200 // of failed calls in one session; the rest share one more group
+	maxMessage = 600
+	maxCause   = 300 // how much of an error tells causes apart
+)
+
+// causes holds groups by their keys.
+type causes map[string]Group
+
+func (c causes) add(g Group) {
+	if had, ok := c[g.Key]; ok {
+		if g.Count += had.Count; g.Last.Before(had.Last) {
+			had.Count = g.Count
+			g = had
+		}
+	}
+	c[g.Key] = g
+}
+
+// sealed gives a group its key, and keeps its message to one short line.
+func sealed(g Group) Group {
+	tool := g.Tool
+	if strings.Contains(tool, "://") { // a resource's URI has its id in it
+		tool = withoutIDs(tool)
+	}
+	g.Message = strings.Join(strings.Fields(g.Message), " ")
+	cause := jsonrpc.Prefix(withoutIDs(g.Message), maxCause)
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(g.Kind), g.Server, tool, g.Rule, cause}, "\x00")))
+	g.Key, g.Message = hex.EncodeToString(sum[:8]), strings.Clone(jsonrpc.Clip(g.Message, maxMessage))
+	return g
+}
+
+// withoutIDs puts # for each word that has a digit in it: numbers, times, hashes and UUIDs.
+func withoutIDs(text string) string {
+	ends := func(c rune) bool {
+		return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' && c != '_'
+	}
+	var out strings.Builder
+	for text != "" {
+		end := strings.IndexFunc(text, ends)
+		if end < 0 {
+			end = len(text)
+		}
+		word := text[:max(end, 1)]
+		if text = text[len(word):]; !strings.ContainsAny(word, "0123456789") {
+			out.WriteString(word)
+			continue
+		}
+		// A separator within a number, as in 1.5 or 1,200, is part of it.
+		if len(text) > 1 && strings.ContainsAny(text[:1], ".,:") && text[1] >= '0' && text[1] <= '9' {
+			text = text[1:]
+		} else {
+			out.WriteByte('#')
+		}
+	}
+	return out.String()
+}

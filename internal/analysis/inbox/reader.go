@@ -1,0 +1,75 @@
+package inbox
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"time"
+
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+)
+
+// recordsAtOnce is how many records are read between looks at the clock.
+const recordsAtOnce = 32
+
+// A reader follows one session, and afterwards keeps only its groups.
+type reader struct {
+	groups causes
+	done   bool
+
+	id        string
+	size      int64 // of the file when it was done, as is modified
+	modified  time.Time
+	rewritten bool
+	failures  *failures // nil once the last groups are published
+}
+
+func open(s *library.Summary) *reader {
+	r := &reader{id: s.ID, size: s.Size, modified: s.Modified}
+	f := &failures{calls: causes{}, handshakes: causes{}, rows: map[int]bool{}}
+	var err error
+	// A file that cannot be opened is for the library to report.
+	if f.Checker, err = lint.Open(s.Path, lint.Options{}, session.Observer{Settled: f.settled}); err == nil {
+		r.failures = f
+	}
+	r.done = err != nil
+	return r
+}
+
+// stale reports whether the file holds something other than what was read.
+func (r *reader) stale(s *library.Summary) bool {
+	return r.rewritten || s.ID != r.id || r.done && (s.Size > r.size || s.Modified.After(r.modified))
+}
+
+func (r *reader) step() (moved, more bool) {
+	if r.done {
+		return false, false
+	}
+	f := r.failures
+	offset := f.Offset()
+	more, err := f.Advance(recordsAtOnce)
+	if r.done, r.rewritten = err != nil || f.Finished(), errors.Is(err, session.ErrRewritten); r.done {
+		if info, err := os.Stat(f.Path); err == nil {
+			r.size, r.modified = info.Size(), info.ModTime()
+		}
+	}
+	return r.done || f.Offset() != offset, more
+}
+
+// publish brings the groups up to date with what has been read, and reports whether they changed.
+func (r *reader) publish() bool {
+	before := r.groups
+	if r.groups = r.failures.groups(); r.done {
+		r.close()
+	}
+	return !maps.Equal(before, r.groups)
+}
+
+func (r *reader) close() {
+	if r.failures != nil {
+		r.failures.Close()
+		r.failures = nil
+	}
+}

@@ -1,0 +1,177 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
+)
+
+const tasksExtension = `extensions.io\.modelcontextprotocol/tasks`
+
+// capabilityPaths are the declarations that rules ask about.
+var capabilityPaths = []string{
+	"tools", "prompts", "resources", "resources.subscribe", "logging", "completions",
+	"sampling", "roots", "elicitation", "elicitation.url", tasksExtension,
+}
+
+// capabilities has a bit for each of capabilityPaths.
+type capabilities uint16
+
+func readCapabilities(declared gjson.Result) (set capabilities) {
+	for i, path := range capabilityPaths {
+		if t := declared.Get(path).Type; t != gjson.Null && t != gjson.False {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+func (set capabilities) has(path string) bool {
+	return set&(1<<slices.Index(capabilityPaths, path)) != 0
+}
+
+// perRequest holds what the client declared in each open modern call that can ask for input.
+type perRequest struct{ byRow map[int]capabilities }
+
+func trackPerRequest(p *Pass) *perRequest {
+	t := &perRequest{byRow: map[int]capabilities{}}
+	var lastRaw string // clients repeat themselves
+	var last capabilities
+	p.OnRequest(func(m *Message) {
+		if !modern(m.Revision) {
+			return
+		}
+		if declared := protocolMeta(m.Meta, "clientCapabilities"); declared.IsObject() {
+			if declared.Raw != lastRaw {
+				lastRaw, last = strings.Clone(declared.Raw), readCapabilities(declared)
+			}
+			t.byRow[m.Call.Index] = last
+		}
+	}, jsonrpc.WorkMethods...)
+	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, jsonrpc.WorkMethods...)
+	return t
+}
+
+// serverCapabilityFor returns what a server must declare to be sent a method, or "".
+func serverCapabilityFor(method, revision string) string {
+	switch family, _, _ := strings.Cut(method, "/"); {
+	case method == "resources/subscribe" && !modern(revision):
+		return "resources.subscribe"
+	case method == "completion/complete" && revision >= session.Rev20250326:
+		return "completions"
+	case family == "tools" || family == "prompts" || family == "resources" || family == "logging":
+		return family
+	}
+	return ""
+}
+
+// clientCapabilityFor returns what a client must declare to be sent a request, or "".
+func clientCapabilityFor(method string, params gjson.Result) string {
+	switch method {
+	case "sampling/createMessage":
+		return "sampling"
+	case "roots/list":
+		return "roots"
+	case "elicitation/create":
+		if params.Get("mode").Str == "url" {
+			return "elicitation.url"
+		}
+		return "elicitation"
+	}
+	return ""
+}
+
+var capabilityUndeclared = Rule{
+	ID: "capability-undeclared", Severity: Error, Fault: ServerFault,
+	Summary: "A feature is used that the side which provides it never declared.",
+	Why:     "A peer that goes by the declarations refuses the request, or never offers the feature.",
+	Fix:     "Declare each capability that you provide, and look at the peer's before using one.",
+	Except: "It is a warning before 2025-06-18, and when a client merely tries a listing or sets the log level. " +
+		"A server that serves an undeclared method is at fault; if it refuses, the client is. An empty object is a declaration.",
+	Source: legacySpec + "basic/lifecycle " + modernSpec + "basic/index",
+	Needs:  Needs{Evidence: "No capabilities were recorded."},
+	Watch: func(p *Pass) {
+		w := capabilityWatch{p: p, openings: Shared(p, trackOpenings), perRequest: Shared(p, trackPerRequest)}
+		p.OnResponse(w.response)
+		p.OnRequest(func(m *Message) {
+			if o := w.openings.of(m); o != nil && m.Record.From == trace.Server && !modern(m.Revision) {
+				w.askedOfClient(m, o.client, m.Method, m.Params)
+			}
+		}, "sampling/createMessage", "roots/list", "elicitation/create")
+		p.OnNotification(func(m *Message) {
+			if server, known := w.server(m); known && m.Record.From == trace.Server && !server.has("logging") {
+				w.report(m, bySender(m, `sent log messages without declaring "logging"`))
+			}
+		}, "notifications/message")
+	},
+}
+
+type capabilityWatch struct {
+	p          *Pass
+	openings   *openings
+	perRequest *perRequest
+	discovered *capabilities
+}
+
+func (w *capabilityWatch) server(m *Message) (set capabilities, known bool) {
+	if modern(m.Revision) && w.discovered != nil {
+		return *w.discovered, true
+	}
+	if o := w.openings.of(m); o != nil && o.accepted && !modern(m.Revision) {
+		return o.server, true
+	}
+	return 0, false
+}
+
+// response judges the client's requests by their answers, which tell whose fault it is.
+func (w *capabilityWatch) response(m *Message) {
+	if m.Record.From != trace.Server || m.Subject == "" {
+		return
+	}
+	if m.Subject == discover && m.OffersModern() {
+		w.discovered = new(readCapabilities(m.Result.Get("capabilities")))
+	}
+	if m.ResultType.Str == "input_required" || m.Call.Task != "" {
+		if client, known := w.perRequest.byRow[m.Call.Index]; known {
+			for input := range m.Result.Get("inputRequests").Values() {
+				w.askedOfClient(m, client, input.Get("method").Str, input.Get("params"))
+			}
+		}
+	}
+	server, known := w.server(m)
+	if !known {
+		return
+	}
+	w.p.Checked()
+	need := serverCapabilityFor(m.Subject, m.Revision)
+	if need == "" || server.has(need) {
+		return
+	}
+	hit := bySender(m, "serves "+m.Subject+` without declaring "`+need+`"`)
+	if m.Error.Exists() {
+		hit.Fault, hit.Message = ClientFault, "The client sent "+m.Subject+` to a server that did not declare "`+need+`".`
+	}
+	if m.Subject == "logging/setLevel" || m.Error.Exists() && slices.Contains(listMethods, m.Subject) {
+		hit.Severity = Warning
+	}
+	w.report(m, hit)
+}
+
+func (w *capabilityWatch) askedOfClient(m *Message, client capabilities, method string, params gjson.Result) {
+	w.p.Checked()
+	if need := clientCapabilityFor(method, params); need != "" && !client.has(need) {
+		w.report(m, bySender(m, "asked for "+method+` of a client that did not declare "`+need+`"`))
+	}
+}
+
+func (w *capabilityWatch) report(m *Message, hit Hit) {
+	if m.Revision < session.Rev20250618 {
+		hit.Severity = Warning
+	}
+	w.p.Report(hit)
+}

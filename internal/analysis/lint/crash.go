@@ -1,0 +1,80 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/sessions/session"
+)
+
+var serverCrashed = Rule{
+	ID: "server-crashed", Severity: Error, Fault: ServerFault, Remedy: RunDoctor,
+	Summary: "The server cannot be started, fails before the client tells it to stop, or exits without ever answering.",
+	Why:     `Its tools vanish, and most clients say no more than "connection closed".`,
+	Fix:     "Read the server's last words on stderr. `sightglass doctor` starts it as the client does, and names the cause.",
+	Except:  "A server that has answered may end in any way once the client has closed stdin or sent a signal. If an older server exits on a probe, the client starts it again, and the rule is skipped.",
+	Source:  modernSpec + "basic/transports/stdio",
+	Needs:   Needs{Transports: stdioOnly, Evidence: "The trace does not say how the server ended."},
+	Watch: func(p *Pass) {
+		probed := false
+		p.OnRequest(func(*Message) { probed = true }, discover)
+		p.OnRecord(func(r *trace.Record) {
+			s, end := p.Session, r.Ending
+			p.Checked()
+			switch {
+			case end.Error != "":
+				p.Report(Hit{
+					At: AtRecord(r), Fault: SetupFault, Message: "The server " + end.String(), Evidence: strings.Join(s.Header.Launch.Argv, " "),
+					Fix: "Correct the command, or run `sightglass doctor --fix`, which looks for the program and repairs the entry.",
+				})
+			case !end.Failed() && (s.Answered || s.Lost > 0 || !leftUnprompted(end)):
+			case probed && s.Calls == 1 && diedOfProbe(s, end):
+				p.Skip("The server exited on a probe for a newer protocol. The client starts it again, so check the next session.")
+			default:
+				hit := Hit{At: AtRecord(r), Message: "The server " + end.String() + " before the client told it to stop.", Evidence: lastWords(s.Stderr)}
+				if !s.Answered {
+					hit.Message = "The server " + end.String() + " without answering anything."
+				}
+				p.Report(hit)
+			}
+		}, trace.End)
+	},
+}
+
+// leftUnprompted reports whether an ending was the server's own doing. Input from a
+// pipe closes at once, so a failing status counts even after that. From 128 on, it stands for a signal.
+func leftUnprompted(end *trace.Ending) bool {
+	return end.Asked == "" || end.Asked == trace.AskedEOF && end.ExitCode != nil && *end.ExitCode > 0 && *end.ExitCode < 128
+}
+
+// diedOfProbe tells a server that choked on its only request from one that could not
+// start. With Claude Code there is no need to: it tries again either way.
+func diedOfProbe(s *session.Stream, end *trace.Ending) bool {
+	if end.ExitCode != nil && (*end.ExitCode == 126 || *end.ExitCode == 127) {
+		return false // a shell could not run the command
+	}
+	log := strings.ToLower(strings.Join(s.Stderr, "\n"))
+	return cmp.Or(s.Header.Client, s.Header.ImportedClient) == "claude-code" || s.Client.Name == "claude-code" || log == "" ||
+		slices.ContainsFunc([]string{discover, "initialize", "initialization", "method"}, func(word string) bool { return strings.Contains(log, word) })
+}
+
+// lastWords picks the last line of stderr that names an error, or else the last of all.
+func lastWords(stderr []string) string {
+	last := ""
+	for _, line := range slices.Backward(stderr) {
+		line = strings.TrimSpace(line)
+		lower := strings.ToLower(line)
+		if strings.Contains(lower, "error:") || strings.Contains(lower, "error [") || strings.HasPrefix(lower, "panic:") {
+			return line
+		}
+		if last == "" {
+			last = line
+		}
+	}
+	if last == "" {
+		return "It wrote nothing to stderr"
+	}
+	return last
+}

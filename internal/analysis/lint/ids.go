@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
+)
+
+var invalidRequestID = Rule{
+	ID: "invalid-request-id", Severity: Error, Fault: ClientFault,
+	Summary: "A request's id is null, a fraction, or neither a string nor a number.",
+	Why:     "The peer rejects the request, or answers with an id that matches nothing.",
+	Fix:     "Give each request a string or an integer as its id, and give notifications none.",
+	Except:  "0 and the empty string are valid. The fault is the sender's.",
+	Source:  modernSpec + "basic/index",
+	Watch: func(p *Pass) {
+		judge := func(m *Message) {
+			if m.ID.Exists() && m.ID.Type != gjson.String && !wholeNumber(m.ID) {
+				p.Report(bySender(m, "sent "+m.Method+" with an id that is neither a string nor an integer"))
+			}
+		}
+		p.OnRequest(judge)
+		p.OnNotification(judge) // a null id reads as one
+	},
+}
+
+var requestIDReused = Rule{
+	ID: "request-id-reused", Severity: Error, Fault: ClientFault,
+	Summary: "A request has the id of one that is in flight or, up to 2025-11-25, of any earlier one in the session.",
+	Why:     "An answer can be taken for that of the other request.",
+	Fix:     "Number requests from one counter that only goes up.",
+	Except:  "Each side and each connection has its own ids. A new initialize starts afresh, and a request that HTTP refused may be sent again. The fault is the sender's.",
+	Source:  legacySpec + "basic/index " + modernSpec + "basic/index",
+	Watch: func(p *Pass) {
+		lost := Shared(p, trackLosses)
+		var spent spentIDs
+		p.OnRequest(func(m *Message) {
+			asker := scope{m.Record.Conn, m.Record.From}
+			if m.Method == initialize {
+				spent.reset(asker)
+				spent.reset(scope{asker.conn, asker.asker.Other()})
+			}
+			switch {
+			case m.Reused && !lost.excuse(p, 0):
+				p.Report(bySender(m, "reused the id of a request that was still in flight"))
+			case m.Revision != "" && !modern(m.Revision) && spent.has(asker, m.ID):
+				p.Report(bySender(m, "reused the id of an earlier request"))
+			}
+		})
+		p.OnResponse(func(m *Message) {
+			refused := m.Error.Exists() && m.Record.Exchange != 0
+			if m.Subject != "" && !modern(m.Revision) && !refused {
+				spent.add(scope{m.Record.Conn, m.Record.From.Other()}, m.ID)
+			}
+		})
+		p.OnNotification(func(m *Message) {
+			if m.Call != nil && !modern(m.Call.Revision) && m.Call.From == m.Record.From {
+				spent.add(scope{m.Record.Conn, m.Record.From}, m.Params.Get("requestId"))
+			}
+		}, "notifications/cancelled")
+	},
+}
+
+// maxRuns bounds the runs of one scope. A counter needs one.
+const maxRuns = 1024
+
+// spentIDs holds integers as runs, and the latest of other ids.
+type spentIDs struct {
+	scopes lately[scope, *idRuns]
+	others lately[otherID, struct{}]
+}
+
+type idRuns struct{ runs [][2]int64 } // inclusive and sorted
+
+type otherID struct {
+	of *idRuns // so that a reset forgets these too
+	id uint64
+}
+
+func (s *spentIDs) reset(at scope) { s.scopes.set(at, &idRuns{}) }
+
+// find returns the index of the first run that does not end before n.
+func (r *idRuns) find(n int64) int {
+	i, _ := slices.BinarySearchFunc(r.runs, n, func(run [2]int64, n int64) int {
+		if run[1] < n {
+			return -1
+		}
+		return 1
+	})
+	return i
+}
+
+// counted returns an id as a number that has neighbours on both sides.
+func counted(id gjson.Result) (int64, bool) {
+	if id.Type != gjson.Number {
+		return 0, false
+	}
+	n, err := strconv.ParseInt(id.Raw, 10, 63)
+	return n, err == nil
+}
+
+func (s *spentIDs) has(at scope, id gjson.Result) bool {
+	r, ok := s.scopes.get(at)
+	if !ok {
+		return false
+	}
+	if n, ok := counted(id); ok {
+		i := r.find(n)
+		return i < len(r.runs) && r.runs[i][0] <= n
+	}
+	_, ok = s.others.get(otherID{r, digest(jsonrpc.Key(id))})
+	return ok
+}
+
+func (s *spentIDs) add(at scope, id gjson.Result) {
+	r, ok := s.scopes.get(at)
+	if !ok {
+		r = &idRuns{}
+		s.scopes.set(at, r)
+	}
+	n, ok := counted(id)
+	if !ok {
+		s.others.set(otherID{r, digest(jsonrpc.Key(id))}, struct{}{})
+		return
+	}
+	i := r.find(n - 1)
+	if i == len(r.runs) || r.runs[i][0] > n+1 {
+		if r.runs = slices.Insert(r.runs, i, [2]int64{n, n}); len(r.runs) > maxRuns {
+			r.runs = r.runs[1:]
+		}
+		return
+	}
+	r.runs[i] = [2]int64{min(r.runs[i][0], n), max(r.runs[i][1], n)}
+	if i+1 < len(r.runs) && r.runs[i+1][0] <= n+1 {
+		r.runs[i][1] = r.runs[i+1][1]
+		r.runs = slices.Delete(r.runs, i+1, i+2)
+	}
+}
+
+var orphanResponse = Rule{
+	ID: "orphan-response", Severity: Error, Fault: ServerFault,
+	Summary: "A response has an id that no open request has.",
+	Why:     "The asker discards it. If the id was altered, the real request waits until it times out.",
+	Fix:     `Answer each request once, with its id unchanged: 1 and "1" differ. Do not answer notifications.`,
+	Except:  "An answer after a cancellation, an event repeated on a resumed stream, and an error about an unreadable request pass. The fault is the sender's.",
+	Source:  modernSpec + "basic/index",
+	Watch: func(p *Pass) {
+		lost := Shared(p, trackLosses)
+		p.OnResponse(func(m *Message) {
+			if m.Call == nil || m.Call.Kind != session.KindOrphan {
+				return
+			}
+			code := m.Error.Get("code").Int()
+			unreadable := m.Error.Exists() && m.ID.Type == gjson.Null || code == -32700 || code == -32600
+			if !unreadable && !lost.excuse(p, 0) {
+				p.Report(bySender(m, "sent a response that matches no open request"))
+			}
+		})
+	},
+}

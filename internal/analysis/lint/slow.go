@@ -1,0 +1,178 @@
+package lint
+
+import (
+	"cmp"
+	"time"
+
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
+)
+
+// noticeable is a wait that a person takes for a hang.
+const noticeable = 5 * time.Second
+
+var slowStart = Rule{
+	ID: "slow-start", Severity: Warning, Fault: ServerFault,
+	Summary: "The server's first reply takes 5 seconds or more.",
+	Why:     "The client has no tools until then, and on a worse day gives up: Claude Code does after 30 seconds.",
+	Fix:     "Install the server, so that npx or uvx need not fetch it, and put off slow work until after the first reply.",
+	Except:  "Time that the client spends on a probe which the server ignores does not count.",
+	Source:  "https://github.com/anthropics/claude-code/issues/82791",
+	Needs:   Needs{Evidence: "No first reply was recorded."},
+	Watch: func(p *Pass) {
+		replied := false
+		p.OnResponse(func(m *Message) {
+			if replied || m.Record.From != trace.Server || m.Subject == "" {
+				return
+			}
+			if replied = true; p.Session.Lost+p.Session.Damaged > 0 {
+				return
+			}
+			p.Checked()
+			if took := m.Record.Time.Sub(m.Call.Start); took >= cmp.Or(p.Options.SlowStart, noticeable) {
+				p.Report(Hit{At: AtMessage(m), Message: "The server took " + phrase.Duration(took) + " to give its first reply.", Evidence: m.Subject + " took " + phrase.Duration(took)})
+			}
+		})
+	},
+}
+
+var slowCall = Rule{
+	ID: "slow-call", Severity: Warning, Fault: ServerFault,
+	Summary: "The server spends 5 seconds or more on a call.",
+	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
+	Fix:     "Make it faster, report progress, or run the work as a task.",
+	Except: "It is an error once the server is silent for as long as the client waits: 60 seconds, or in Claude Code 30 minutes on stdio and 5 minutes within an HTTP reply. " +
+		"Starting up, subscriptions, tasks and time spent waiting for the user or the model do not count.",
+	Source: claudeCodeDocs,
+	Needs:  Needs{Evidence: "No call was recorded after the server started."},
+	Watch: func(p *Pass) {
+		w := &stopwatch{Pass: p, laps: map[*session.Call]*lap{}, exchanges: map[int64]*lap{}, asking: map[*session.Call]bool{}}
+		p.OnMessage(w.message)
+		p.OnRecord(func(r *trace.Record) {
+			if l := w.exchanges[r.Exchange]; l != nil {
+				w.advance(r.Time)
+				w.hear(l)
+			}
+		}, trace.HTTP)
+		p.OnSettled(func(c *session.Call) {
+			// Over HTTP, a call with no answer may have ended with its exchange.
+			if l := w.laps[c]; l != nil && c.Unanswered && p.Session.Header.Transport == trace.Stdio {
+				w.advance(p.Session.Last)
+				w.hear(l)
+				w.judge(c, l)
+			}
+			w.forget(c)
+		})
+	},
+}
+
+// A stopwatch times the server. Its clock stands still before the first reply,
+// and while the server waits for the user or the model.
+type stopwatch struct {
+	*Pass
+	started   bool
+	wall      time.Time
+	clock     time.Duration
+	asking    map[*session.Call]bool // the server's open requests
+	laps      map[*session.Call]*lap // the client's
+	exchanges map[int64]*lap
+}
+
+// A lap is the server's time on one call.
+type lap struct {
+	last, busy time.Duration
+	overdue    time.Duration // a silence that the client does not sit out
+	heard      bool
+	paused     bool // between rounds
+	exchange   int64
+	missing    int64 // records that were lost or damaged before it began
+}
+
+func (w *stopwatch) advance(to time.Time) {
+	if w.started && len(w.asking) == 0 {
+		w.clock += max(to.Sub(w.wall), 0)
+	}
+	w.wall = to
+}
+
+func (w *stopwatch) message(m *Message) {
+	c := m.Call
+	if w.advance(m.Record.Time); c == nil || c.Kind != session.KindCall {
+		return
+	}
+	l := w.laps[c]
+	switch {
+	case c.From == trace.Server && c.Status == session.Pending && c.Method != "ping" && c.Method != "roots/list":
+		w.asking[c] = true
+	case c.From == trace.Server, c.Task != "", c.Method == "tasks/result", c.Method == listen, c.Method == discover:
+		w.forget(c)
+	case m.Kind == jsonrpc.Request:
+		if l == nil {
+			l = &lap{missing: w.Session.Lost + w.Session.Damaged}
+		}
+		delete(w.exchanges, l.exchange)
+		l.last, l.paused, l.heard, l.exchange = w.clock, false, false, m.Record.Exchange
+		if w.laps[c] = l; l.exchange != 0 {
+			w.exchanges[l.exchange] = l
+		}
+	case l != nil:
+		w.hear(l)
+		if l.paused = l.paused || m.Kind == jsonrpc.Response; c.Status != session.Pending {
+			w.judge(c, l)
+			w.forget(c)
+		}
+	}
+	w.started = w.started || m.Kind == jsonrpc.Response && c.From == trace.Client
+}
+
+// hear ends a silence.
+func (w *stopwatch) hear(l *lap) {
+	if l.paused {
+		return
+	}
+	silence := w.clock - l.last
+	if silence >= sdkTimeout && silence >= w.patience(l) {
+		l.overdue = max(l.overdue, silence)
+	}
+	l.last, l.busy, l.heard = w.clock, l.busy+silence, true
+}
+
+func (w *stopwatch) patience(l *lap) time.Duration {
+	switch c := knownClient(w.Pass); {
+	case c != nil && w.Session.Header.Transport == trace.Stdio:
+		return c.stdioIdle
+	case c != nil && l.heard:
+		return c.httpIdle
+	}
+	return sdkTimeout
+}
+
+func (w *stopwatch) judge(c *session.Call, l *lap) {
+	if !w.started {
+		return
+	}
+	if w.Checked(); l.busy < cmp.Or(w.Options.SlowCall, noticeable) {
+		return
+	}
+	if l.missing != w.Session.Lost+w.Session.Damaged {
+		w.Skip("Records were lost while a call was open.")
+		return
+	}
+	h := Hit{At: AtCall(c), Tool: calledTool(c), Group: callName(c), Evidence: phrase.Duration(l.busy) + ", " + c.Verdict()}
+	h.Message = "The server spent " + phrase.Duration(l.busy) + " on " + callName(c) + "."
+	if l.overdue > 0 {
+		h.Severity = Error
+		h.Message = "The server was silent for " + phrase.Duration(l.overdue) + " during " + callName(c) + ", and clients give up by then."
+	}
+	w.Report(h)
+}
+
+func (w *stopwatch) forget(c *session.Call) {
+	if l := w.laps[c]; l != nil {
+		delete(w.exchanges, l.exchange)
+	}
+	delete(w.laps, c)
+	delete(w.asking, c)
+}

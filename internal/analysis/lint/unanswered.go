@@ -1,0 +1,83 @@
+package lint
+
+import (
+	"time"
+
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
+)
+
+// shutdownGrace is how old a request can be and still have been overtaken by the
+// session's end. Clients take up to four seconds to go from closing stdin to SIGKILL.
+const shutdownGrace = 5 * time.Second
+
+const checkCommand = "Check that the command starts an MCP server on this transport, and that it is not waiting for a prompt, a download or a sign-in."
+
+var unansweredRequest = Rule{
+	ID: "unanswered-request", Severity: Warning, Fault: ServerFault,
+	Summary: "A request is still open when the session ends.",
+	Why:     "Whoever asked waits until a timeout, and gets no reason.",
+	Fix:     "Answer every request, with an error if need be, and flush stdout after each message.",
+	Except: "It is an error if the server answered nothing, never answered initialize, or quit in mid-call. " +
+		"It is information if the session's end overtook a listing, a ping or a request from the server. " +
+		"Probes, subscriptions, running tasks, calls that wait for input, and requests that were cancelled or failed over HTTP pass.",
+	Source: legacySpec + "basic/lifecycle",
+	Needs:  Needs{Evidence: "The session is still live, or has no request."},
+	Watch: func(p *Pass) {
+		lost := Shared(p, trackLosses)
+		p.OnSettled(func(c *session.Call) {
+			if c.Unanswered && c.Method != discover && c.Method != listen && c.Task == "" && !c.AwaitsInput() && !lost.excuse(p, c.Seq) {
+				p.Report(unansweredHit(p.Session, c))
+			}
+		})
+		p.OnEnd(func() {
+			// With no ending to judge, nothing else would say that the server never worked.
+			if s := p.Session; s.Header.Lacks(trace.NoEnding) && !s.Answered && s.Failed == 0 && len(p.groups) == 0 {
+				p.Report(Hit{
+					At: Spot{1, -1, s.Last}, Severity: Error, Message: "The capture holds no answer from the server.",
+					Evidence: phrase.Count(s.Messages, "message") + " in all", Fix: checkCommand,
+				})
+			} else if s.Header.Lacks(trace.NoUnanswered) {
+				p.Skip(notCaptured(trace.NoUnanswered))
+			} else if p.Session.Calls > 0 && !p.Session.Answered {
+				p.Skip("The server answered nothing, and was sent nothing that needs an answer.")
+			} else if p.Session.Calls > 0 {
+				p.Checked()
+			}
+		})
+	},
+}
+
+func unansweredHit(s *session.Stream, c *session.Call) Hit {
+	waited := max(s.Last.Sub(c.Start), 0)
+	hit := Hit{
+		At: AtCall(c), Tool: calledTool(c), Message: "The server never answered " + callName(c) + ".",
+		Evidence: callName(c) + ", open for " + phrase.Duration(waited) + ". " + c.Error,
+	}
+	quit := s.Header.Transport == trace.Stdio && s.Ending != nil && s.Ending.Asked == ""
+	overtaken := waited < shutdownGrace
+	switch {
+	case c.From == trace.Server && !overtaken:
+		hit.Fault, hit.Message = ClientFault, "The client never answered "+callName(c)+"."
+	case c.From == trace.Client && (!s.Answered || c.Method == initialize):
+		hit.Severity, hit.Remedy, hit.Tool = Error, RunDoctor, ""
+		if !s.Answered {
+			hit.Message = "The server never answered anything."
+		}
+		hit.Fix = checkCommand
+	case c.From == trace.Client && quit:
+		if !s.Ending.Failed() { // a crash is an error already
+			hit.Severity, hit.Message = Error, "The server quit before it answered "+callName(c)+"."
+		}
+	case c.From == trace.Client && s.Header.Lacks(trace.NoEnding): // nothing says who ended the session
+	case overtaken:
+		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
+		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
+		if !jsonrpc.IsWork(c.Method) {
+			hit.Severity = Info
+		}
+	}
+	return hit
+}

@@ -1,0 +1,130 @@
+package snapshot
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+// Trace returns the snapshot as the session that it describes, with samples for
+// its placeholders. Its calls have numbers for ids, and all else has strings.
+func (f *File) Trace(at time.Time) []byte {
+	protocol := cmp.Or(f.Protocol, "2025-11-25")
+	t := &transcript{at: at, modern: protocol >= "2026-07-28"}
+	t.out = trace.NewMemoryWriter(trace.Header{
+		Time: at, ID: fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, f.Calls, f.Tools))), Name: cmp.Or(f.Server, "snapshot"),
+		Transport: trace.Stdio, Capture: trace.Full, Origin: trace.FromSnapshot,
+	})
+	client, server := `{"name":"sightglass","version":"1"}`, `{"name":`+jsonrpc.Quote(cmp.Or(f.Server, "snapshot"))+`,"version":"snapshot"}`
+	mine, its := cmp.Or(f.ClientCapabilities, "{}"), cmp.Or(f.Capabilities, f.impliedCapabilities())
+	switch {
+	case t.modern:
+		const prefix = `"io.modelcontextprotocol/`
+		t.meta = `{` + prefix + `protocolVersion":` + jsonrpc.Quote(protocol) + `,` + prefix + `clientCapabilities":` + mine + `,` + prefix + `clientInfo":` + client + `}`
+		t.call(`"hello"`, Call{Method: "server/discover", Result: `{"supportedVersions":[` + jsonrpc.Quote(protocol) + `],"capabilities":` + its + `,"_meta":{` + prefix + `serverInfo":` + server + `}}`})
+	case f.Bare:
+		t.ask(f.Answers)
+	default:
+		version := `{"protocolVersion":` + jsonrpc.Quote(protocol) + `,"capabilities":`
+		t.call(`"hello"`, Call{Method: "initialize", Arguments: version + mine + `,"clientInfo":` + client + `}`, Result: version + its + `,"serverInfo":` + server + `}`})
+		t.add(trace.Client, `"method":"notifications/initialized"`)
+		t.ask(f.Answers)
+	}
+	for _, l := range Listings {
+		if entries := *l.In(f); entries != nil {
+			t.call(jsonrpc.Quote(l.Section), Call{Method: l.Method, Result: `{"` + l.Member + `":[` + strings.Join(entries, ",") + `]}`})
+		}
+	}
+	for i, c := range f.Calls {
+		t.call(strconv.Itoa(i+1), c)
+	}
+	return t.out.End(at, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF})
+}
+
+// impliedCapabilities are for a snapshot whose session never asked for them.
+func (f *File) impliedCapabilities() string {
+	all := "{}"
+	for _, l := range Listings {
+		area, _, _ := strings.Cut(l.Method, "/")
+		used := *l.In(f) != nil
+		for _, c := range f.Calls {
+			used = used || strings.HasPrefix(c.Method, area+"/")
+		}
+		if used {
+			all = jsonrpc.With(all, area, "{}")
+		}
+	}
+	return all
+}
+
+type transcript struct {
+	out    *trace.MemoryWriter
+	at     time.Time
+	modern bool
+	meta   string
+	asked  int
+}
+
+func (t *transcript) add(from trace.Side, members string) {
+	message := withSamples(`{"jsonrpc":"2.0",` + members + `}`)
+	t.out.Add(&trace.Record{Time: t.at, Type: trace.Message, From: from, Size: int64(len(message)), Message: message})
+}
+
+func (t *transcript) request(from trace.Side, id, method, params string) {
+	if t.modern {
+		params = jsonrpc.With(params, "_meta", t.meta)
+	}
+	t.add(from, `"id":`+id+`,"method":`+jsonrpc.Quote(method)+`,"params":`+cmp.Or(params, "{}"))
+}
+
+func (t *transcript) respond(from trace.Side, id, result, failure string) {
+	if failure != "" {
+		t.add(from, `"id":`+id+`,"error":`+failure)
+	} else if result != "" {
+		t.add(from, `"id":`+id+`,"result":`+result)
+	}
+}
+
+func (t *transcript) newID() string {
+	t.asked++
+	return `"ask-` + strconv.Itoa(t.asked) + `"`
+}
+
+func (t *transcript) ask(answers []Answer) {
+	for _, a := range answers {
+		id := t.newID()
+		t.request(trace.Server, id, a.Method, a.Params)
+		t.respond(trace.Client, id, a.Result, a.Error)
+	}
+}
+
+func (t *transcript) call(id string, c Call) {
+	t.request(trace.Client, id, c.Method, c.Params())
+	if !t.modern {
+		t.ask(c.Asks)
+		t.respond(trace.Server, id, c.Result, c.Error)
+		return
+	}
+	for _, a := range c.Asks {
+		next := t.newID()
+		question := `{` + next + `:{"method":` + jsonrpc.Quote(a.Method) + `,"params":` + cmp.Or(a.Params, "{}") + `}}`
+		t.respond(trace.Server, id, `{"resultType":"input_required","requestState":`+next+`,"inputRequests":`+question+`}`, "")
+		id = next
+		t.request(trace.Client, id, c.Method, jsonrpc.With(jsonrpc.With(c.Params(), "requestState", id), "inputResponses", `{`+id+`:`+cmp.Or(a.Result, "{}")+`}`))
+	}
+	if gjson.Parse(c.Result).IsObject() {
+		c.Result = jsonrpc.With(c.Result, "resultType", `"complete"`)
+		if ListingOf(c.Method) != nil || c.Method == "resources/read" || c.Method == "server/discover" {
+			c.Result = jsonrpc.With(jsonrpc.With(c.Result, "ttlMs", "0"), "cacheScope", `"private"`)
+		}
+	}
+	t.respond(trace.Server, id, c.Result, c.Error)
+}

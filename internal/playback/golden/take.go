@@ -1,0 +1,155 @@
+package golden
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
+)
+
+// upkeep lists the methods that say nothing of a server's behaviour.
+var upkeep = []string{"ping", "logging/setLevel", "subscriptions/listen", "tasks/list", "tasks/get", "tasks/result", "tasks/cancel", "tasks/update"}
+
+// Take returns the snapshot of a session.
+func Take(path string, r Rules) (*snapshot.File, error) {
+	f, _, err := TakeWithNotes(path, r)
+	return f, err
+}
+
+// TakeWithNotes is Take, with a sentence for whatever it left out.
+func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
+	s, err := replay.LoadWhole(path)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case s.IsSnapshot():
+		f, err := snapshot.Read(path)
+		return f, nil, err
+	case !s.Facts.Answered:
+		return nil, nil, fmt.Errorf("%s never answered in this session, so there is nothing to keep", s.Header.Name)
+	}
+	notes, unfinished := slices.Clone(s.Notes), 0
+	steps := slices.DeleteFunc(slices.Clone(s.Steps), func(step *replay.Step) bool {
+		if !slices.Contains(upkeep, step.Method) && step.Result+step.Error == "" {
+			unfinished++
+		}
+		return slices.Contains(upkeep, step.Method) || step.Result+step.Error == ""
+	})
+	if end := s.Facts.Ending; end != nil && end.Failed() {
+		notes = append(notes, "The server "+end.String()+" in this session.")
+	}
+	if unfinished > 0 {
+		notes = append(notes, "Left out, since they were cancelled or never answered: "+phrase.Count(unfinished, "call")+".")
+	}
+	n := r.normaliser(s, nil)
+	n.findHandles(steps)
+	f := n.head()
+	listed := map[string]string{}
+	for _, step := range steps {
+		// How often a client lists, and in which order, is not the server's behaviour.
+		switch c, l := n.call(step), snapshot.ListingOf(step.Method); {
+		case l == nil || c.Arguments != "":
+			f.Calls = append(f.Calls, c)
+		case c.Result == "" || c.Result == listed[c.Method] || gjson.Get(step.Result, "nextCursor").Str != "":
+		case len(f.Calls) == 0 || listed[c.Method] == "" && !slices.ContainsFunc(steps, func(s *replay.Step) bool { return s.Row < step.Row && !s.ReadOnly }):
+			*l.In(f), listed[c.Method] = entriesOf(c.Result, l), c.Result
+		default:
+			f.Calls, listed[c.Method] = append(f.Calls, c), c.Result
+		}
+	}
+	return f, notes, nil
+}
+
+// head returns a snapshot with no lists or calls yet.
+func (n *normaliser) head() *snapshot.File {
+	s := n.script
+	f := &snapshot.File{Server: s.Facts.Server.Name, Protocol: s.Protocol, Bare: s.Bare, Capabilities: n.said(s.Facts.Server.Capabilities, "capabilities")}
+	if own := s.Facts.Client.Capabilities; jsonrpc.Except(own) != "{}" {
+		f.ClientCapabilities = n.redacted(own)
+	}
+	for _, a := range n.answers(s.Answers) {
+		if !slices.Contains(f.Answers, a) {
+			f.Answers = append(f.Answers, a)
+		}
+	}
+	return f
+}
+
+func (n *normaliser) answers(recorded []snapshot.Answer) (all []snapshot.Answer) {
+	for _, a := range recorded {
+		if a.Params != "" {
+			a.Params = n.said(jsonrpc.Except(a.Params, "elicitationId"), "params")
+		}
+		a.Result, a.Error = n.sent(nil, a.Result), n.said(a.Error, "error")
+		all = append(all, a)
+	}
+	return all
+}
+
+func (n *normaliser) call(step *replay.Step) snapshot.Call {
+	c := snapshot.Call{Method: step.Method, Name: step.Name, Task: gjson.Get(step.Params, "task").Exists() && step.IsCall() && n.script.Protocol < session.FirstModern}
+	if arguments := n.sent(step, step.Arguments()); step.Method == "resources/read" {
+		c.Name = gjson.Get(arguments, "uri").Str
+	} else if jsonrpc.Except(arguments) != "{}" || !gjson.Parse(arguments).IsObject() || step.IsCall() && gjson.Get(step.Params, "arguments").Exists() {
+		c.Arguments = arguments
+	}
+	c.Asks, c.Error = n.answers(step.Asks), n.said(step.Error, "error")
+	l := snapshot.ListingOf(step.Method)
+	if l == nil || step.Result == "" {
+		c.Result = n.said(step.Result, "result")
+		return c
+	}
+	var entries []string
+	for _, entry := range gjson.Get(step.Result, l.Member).Array() {
+		entries = append(entries, n.said(entry.Raw, l.Member, entry.Get(l.Key).String()))
+	}
+	slices.SortStableFunc(entries, func(a, b string) int {
+		return cmp.Or(strings.Compare(gjson.Get(a, l.Key).String(), gjson.Get(b, l.Key).String()), strings.Compare(a, b))
+	})
+	c.Result = `{"` + l.Member + `":[` + strings.Join(entries, ",") + `]}`
+	return c
+}
+
+func entriesOf(result string, l *snapshot.Listing) []string {
+	entries := []string{}
+	for _, entry := range gjson.Get(result, l.Member).Array() {
+		entries = append(entries, entry.Raw)
+	}
+	return entries
+}
+
+// Alike returns two files that can be compared. If just one is a snapshot, the
+// other is replaced by its own snapshot, written in a folder that the caller removes.
+func Alike(paths [2]string, r Rules, dir func() (string, error)) ([2]string, error) {
+	var isSnapshot [2]bool
+	for i, path := range paths {
+		if s, err := session.Open(path, session.Observer{}); err == nil {
+			isSnapshot[i] = s.Header.Origin == trace.FromSnapshot
+			s.Close()
+		}
+	}
+	if isSnapshot[0] == isSnapshot[1] {
+		return paths, nil
+	}
+	at := slices.Index(isSnapshot[:], false)
+	f, err := Take(paths[at], r)
+	if err != nil {
+		return paths, nil //nolint:nilerr // the engine says what it cannot compare
+	}
+	folder, err := dir()
+	if err != nil {
+		return paths, err
+	}
+	paths[at] = filepath.Join(folder, filepath.Base(paths[at])+".yaml")
+	return paths, f.Write(paths[at])
+}

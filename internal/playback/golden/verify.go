@@ -1,0 +1,202 @@
+package golden
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/process/launch"
+)
+
+// Options say how to verify.
+type Options struct {
+	Rules
+	Mode    diff.Mode
+	Timeout time.Duration // for each call; 0 for the default
+	Update  bool
+	System  launch.System // fills the variables
+	Dir     string        // for the files of the run; the caller removes it
+	Keep    string        // a folder for the recording of the run; empty for Dir
+}
+
+// Status is how a snapshot fared.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed" // a difference, a crash or a hang
+	Updated Status = "updated"
+	Error   Status = "error" // it could not be run
+)
+
+// A Result is what came of one snapshot.
+type Result struct {
+	Path    string
+	Status  Status
+	Problem string   // a crash or a hang, or why it could not be run
+	Stderr  []string // after a crash or a hang
+	Notes   []string
+	// Before and After are snapshots of what was expected and of what happened. They are empty if there is nothing to compare.
+	Before, After string
+	Session       string // the recording of the run, if there was one
+	Summary       diff.Summary
+}
+
+// Diff returns the options with which a Result's files are compared.
+func (o Options) Diff() diff.Options {
+	return diff.Options{Rules: diff.Rules{Mode: cmp.Or(o.Mode, diff.Semantic), Ignore: o.Ignore}}
+}
+
+// Verify replays one snapshot against a fresh start of the target, and compares.
+func Verify(ctx context.Context, path string, t replay.Target, o Options) Result {
+	r := Result{Path: path}
+	if err := r.verify(ctx, t, o); err != nil {
+		r.Status, r.Problem = Error, err.Error()
+	}
+	return r
+}
+
+func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
+	want, err := snapshot.Read(r.Path)
+	if err != nil {
+		return err
+	}
+	if want.Fuzz != nil {
+		return errors.New("it is a case that fuzz saved: run it with `sightglass fuzz`")
+	}
+	if len(want.Calls) == 0 && !slices.ContainsFunc(snapshot.Listings, func(l snapshot.Listing) bool { return *l.In(want) != nil }) {
+		return errors.New("it has no calls and no lists, so there is nothing to verify")
+	}
+	script, err := replay.Load(r.Path)
+	if err != nil {
+		return err
+	}
+	if err := script.Fill(Lookup(o.System)); err != nil {
+		return unset(err)
+	}
+	dir, err := os.MkdirTemp(o.Dir, "run")
+	if err != nil {
+		return err
+	}
+	outcome, err := replay.Run(ctx, script, t, replay.Options{Timeout: o.Timeout, Folder: cmp.Or(o.Keep, dir)})
+	if err != nil {
+		return err
+	}
+	if r.Session, r.Notes = outcome.Path, outcome.Notes; outcome.Failure != "" {
+		r.Status, r.Problem, r.Stderr = Failed, outcome.Failure, outcome.Stderr
+		return nil
+	}
+	got, err := Replayed(want, script, outcome, o.Rules)
+	if err != nil {
+		return err
+	}
+	r.Before, r.After = filepath.Join(dir, "expected.yaml"), filepath.Join(dir, "got.yaml")
+	if err := cmp.Or(want.Write(r.Before), got.Write(r.After)); err != nil {
+		return err
+	}
+	c, err := diff.Compare(ctx, r.Before, r.After, o.Diff())
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	switch r.Summary = c.Summary; {
+	case !c.Different():
+		r.Status = Passed
+	case o.Update:
+		r.Status = Updated
+		return updated(want, got, c, o.Diff().Rules).Update(r.Path, want)
+	default:
+		r.Status = Failed
+	}
+	return nil
+}
+
+// unset words a MissingError for a snapshot.
+func unset(err error) error {
+	missing, _ := errors.AsType[replay.MissingError](err)
+	var each []string
+	for _, v := range missing {
+		each = append(each, v.Name+" (the "+v.Where+")")
+	}
+	return fmt.Errorf("set %s in the environment: the snapshot does not hold what it sends there", phrase.List(each))
+}
+
+// Replayed returns a snapshot with the outcomes that its replay had.
+func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome, r Rules) (*snapshot.File, error) {
+	live, err := replay.LoadWhole(outcome.Path)
+	if err != nil {
+		return nil, err
+	}
+	n := r.normaliser(live, script.Secrets())
+	maps.Copy(n.handles, script.Samples())
+	for value, sample := range outcome.Handles {
+		if placeholder := script.Samples()[sample]; placeholder != "" {
+			n.handles[value] = placeholder
+		} else {
+			n.earlier[value] = sample
+		}
+	}
+	got := n.head()
+	got.Bare = want.Bare
+	if got.ClientCapabilities, got.Answers = want.ClientCapabilities, want.Answers; want.Capabilities == "" {
+		got.Capabilities = ""
+	}
+	// The replay made the same calls in the same order, and listed again only where a list had just changed.
+	steps := live.Steps
+	next := func(method string, repeats bool) snapshot.Call {
+		var step *replay.Step
+		for len(steps) > 0 && (step == nil || repeats && steps[0].Method == method) {
+			if step, steps = steps[0], steps[1:]; step.Method != method {
+				step = nil
+			}
+		}
+		if step == nil {
+			return snapshot.Call{}
+		}
+		return n.call(step)
+	}
+	follows := func(i int, method string) bool { return i < len(want.Calls) && want.Calls[i].Method == method }
+	for _, l := range snapshot.Listings {
+		if *l.In(want) != nil {
+			*l.In(got) = entriesOf(next(l.Method, !follows(0, l.Method)).Result, &l)
+		}
+	}
+	for i, c := range want.Calls {
+		made := next(c.Method, snapshot.ListingOf(c.Method) != nil && !follows(i+1, c.Method))
+		c.Asks, c.Result, c.Error = made.Asks, made.Result, made.Error
+		got.Calls = append(got.Calls, c)
+	}
+	return got, nil
+}
+
+// updated returns want with whatever the comparison counts as changed taken from got.
+func updated(want, got *snapshot.File, c *diff.Comparison, rules diff.Rules) *snapshot.File {
+	f := *want
+	if f.Calls = slices.Clone(want.Calls); slices.ContainsFunc(c.Facts, func(fact diff.Fact) bool { return fact.Counts }) {
+		f.Capabilities = got.Capabilities
+	}
+	for _, l := range snapshot.Listings {
+		noun := strings.TrimSuffix(l.Section, "s")
+		if slices.ContainsFunc(c.Definitions, func(d diff.Definition) bool { return strings.HasSuffix(d.Type, noun) }) {
+			*l.In(&f) = *l.In(got)
+		}
+	}
+	for i, is := range got.Calls {
+		if was := f.Calls[i]; !rules.Same("result", was.Result, is.Result) || !rules.Same("error", was.Error, is.Error) {
+			f.Calls[i] = is
+		}
+	}
+	return &f
+}

@@ -1,0 +1,190 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
+	"sightglass/internal/sessions/session"
+)
+
+// A loader turns a session's calls into steps.
+type loader struct {
+	script *Script
+	open   map[*session.Call]*draft
+	pages  map[[2]string]*paged // by method and the cursor that leads on
+	lists  map[*Step]*paged
+	last   *draft // the client's newest call that is still open
+	began  time.Time
+	cut    string // the first call that was not recorded whole
+	unsent int
+}
+
+// A draft is a call that has not settled.
+type draft struct {
+	step      *Step
+	call      *session.Call
+	during    *draft       // of a server's request: the client's call that was open
+	questions gjson.Result // the inputRequests that await their responses
+	outcome   jsonrpc.Message
+}
+
+type paged struct {
+	step    *Step
+	entries []string
+}
+
+// Load reads a session or a snapshot. It refuses one whose requests were not recorded whole.
+func Load(path string) (*Script, error) { return load(path, false) }
+
+// LoadWhole is Load for a recording whose answers must be whole too.
+func LoadWhole(path string) (*Script, error) { return load(path, true) }
+
+func load(path string, whole bool) (*Script, error) {
+	l := &loader{script: Blank(), open: map[*session.Call]*draft{}, pages: map[[2]string]*paged{}, lists: map[*Step]*paged{}}
+	stream, err := session.Open(path, session.Observer{Message: func(m *session.Sighting) { l.sighted(m, whole) }, Settled: l.settled})
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	if err := stream.ReadAll(); err != nil {
+		return nil, err
+	}
+	stream.Finish() // a live session is taken as far as it has come
+	s := l.script
+	s.Header, s.Facts, s.partial = stream.Header, stream.Facts, l.unsent > 0
+	s.Protocol = cmp.Or(stream.Protocol, gjson.Get(s.hello, "protocolVersion").Str)
+	switch {
+	case l.cut != "" && s.Header.Capture == trace.Metadata:
+		return nil, fmt.Errorf("%s was recorded without arguments and results: record it again with --capture full", s.Header.Name)
+	case l.cut != "":
+		return nil, fmt.Errorf("the call of %s is not whole in the recording: record it again with full payloads, and a --payload-limit above its size", l.cut)
+	case stream.Lost+stream.Damaged > 0:
+		s.Notes = append(s.Notes, "The recording lacks "+phrase.Count(stream.Lost+stream.Damaged, "record")+", so calls may be missing.")
+	}
+	if l.unsent > 0 {
+		s.Notes = append(s.Notes, "Left out, since a rule kept them from the server: "+phrase.Count(l.unsent, "call")+".")
+	}
+	l.finish()
+	answered := slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.Result != "" })
+	s.Bare = answered && s.hello == "" && s.Protocol == "" && s.Header.Transport == trace.Stdio && stream.Lost+stream.Damaged == 0
+	if s.IsSnapshot() {
+		f, err := snapshot.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		s.samples, s.Bare = f.Handles(), f.Bare
+	}
+	return s, nil
+}
+
+func (l *loader) sighted(m *session.Sighting, whole bool) {
+	c := m.Call
+	if c == nil || c.Kind != session.KindCall {
+		return
+	}
+	d := l.open[c]
+	isRequest := m.Kind == jsonrpc.Request
+	if m.Record.Payload != trace.Whole && (isRequest && c.From == trace.Client || whole && m.Kind == jsonrpc.Response) && c.Method != "initialize" {
+		l.cut = cmp.Or(l.cut, c.Title())
+	}
+	switch {
+	case d == nil && isRequest && len(c.Parts) == 1:
+		l.begin(m)
+		return
+	case d == nil:
+		return
+	case isRequest:
+		for key, response := range m.Params.Get("inputResponses").All() {
+			question := d.questions.Get(gjson.Escape(key.Str))
+			l.answer(d, snapshot.Answer{Method: question.Get("method").Str, Params: question.Get("params").Raw, Result: response.Raw})
+		}
+	case m.Result.Get("inputRequests").IsObject():
+		d.questions = m.Result.Get("inputRequests")
+	}
+	if c.Outcome == len(c.Parts)-1 {
+		d.outcome = m.Message
+	}
+	if d.step.ended = 0; c.Status != session.Pending {
+		d.step.ended = m.Record.Seq
+	}
+}
+
+func (l *loader) begin(m *session.Sighting) {
+	c := m.Call
+	step := &Step{Row: c.Index, Method: c.Method, Name: m.Name, Params: m.Params.Raw, sent: m.Record.Seq, tilde: slices.Contains(m.Record.Redacted, redact.KindHome)}
+	d := &draft{step: step, call: c, during: l.last}
+	switch l.open[c] = d; {
+	case c.From == trace.Server || c.Method == "server/discover":
+	case c.Method == "initialize":
+		l.script.hello = cmp.Or(l.script.hello, m.Params.Raw)
+	case m.Record.Blocked:
+		l.unsent++
+	case l.pages[[2]string{c.Method, m.Params.Get("cursor").Raw}] == nil:
+		l.began = cmp.Or(l.began, m.Record.Time)
+		step.at, l.last, l.script.Steps = m.Record.Time.Sub(l.began), d, append(l.script.Steps, step)
+	}
+}
+
+func (l *loader) answer(during *draft, a snapshot.Answer) {
+	if a.Params = jsonrpc.Except(a.Params, "_meta"); a.Params == "{}" {
+		a.Params = ""
+	}
+	l.script.asks = append(l.script.asks, a)
+	// When a server asks for roots is a matter of timing.
+	if during == nil || a.Method == "roots/list" && during.call.Revision < session.FirstModern {
+		l.script.Answers = append(l.script.Answers, a)
+	} else {
+		during.step.Asks = append(during.step.Asks, a)
+	}
+}
+
+func (l *loader) settled(c *session.Call) {
+	d := l.open[c]
+	if delete(l.open, c); d == nil {
+		return
+	} else if l.last == d {
+		l.last = nil
+	}
+	step := d.step
+	if step.Status, step.took = c.Status, c.Took(); c.Status == session.OK || c.Status == session.Failed {
+		step.Result, step.Error = diff.Outcome(d.outcome)
+	}
+	if c.From == trace.Server && c.Method != "ping" && step.Result+step.Error != "" {
+		l.answer(d.during, snapshot.Answer{Method: c.Method, Params: step.Params, Result: step.Result, Error: step.Error})
+	}
+	listing := snapshot.ListingOf(c.Method)
+	if listing == nil || c.From != trace.Client || step.Result == "" {
+		return
+	}
+	list := cmp.Or(l.pages[[2]string{c.Method, gjson.Get(step.Params, "cursor").Raw}], &paged{step: step})
+	l.lists[list.step], list.step.ended = list, step.ended
+	list.step.Result = step.Result // for its cursor, which stays if the client never followed it
+	for entry := range gjson.Get(step.Result, listing.Member).Values() {
+		if list.entries = append(list.entries, entry.Raw); c.Method == "tools/list" {
+			l.script.Tools[entry.Get("name").Str] = entry.Raw
+		}
+	}
+	if next := gjson.Get(step.Result, "nextCursor"); next.Type == gjson.String {
+		l.pages[[2]string{c.Method, next.Raw}] = list
+	}
+}
+
+func (l *loader) finish() {
+	for _, step := range l.script.Steps {
+		step.ReadOnly = readOnly(step.Method, l.script.Tools[step.Name])
+		if list := l.lists[step]; list != nil {
+			step.Result = jsonrpc.With(step.Result, snapshot.ListingOf(step.Method).Member, "["+strings.Join(list.entries, ",")+"]")
+		}
+	}
+}

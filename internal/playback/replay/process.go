@@ -1,0 +1,135 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/base/wait"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/proctree"
+	"sightglass/internal/relay/record"
+	"sightglass/internal/sessions/session"
+)
+
+// An Outcome is how a replay ended.
+type Outcome struct {
+	Path    string // the recording of it
+	ID      string
+	Failure string // a crash, a hang or a refused handshake, as a sentence; empty if there was none
+	Hung    bool
+	Stderr  []string // the server's last lines
+	// Handles pairs each handle that was sent with the recorded one that it stood for.
+	Handles map[string]string
+	// Rows are the recorded calls that were meant to be played, or nil if that is all of them.
+	Rows  map[int]bool
+	Notes []string
+
+	unstarted error
+}
+
+// Comparing returns options with which to compare the recording and its replay.
+func (o Outcome) Comparing(options diff.Options) diff.Options {
+	options.Handles, options.Rows, options.Replayed = o.Handles, o.Rows, true
+	return options
+}
+
+// A process is the proxy in front of a target.
+type process struct {
+	tree   *proctree.Tree
+	pipes  proctree.Pipes
+	path   string
+	id     string
+	logged chan struct{}
+	said   strings.Builder // the start of its stderr, for when it could not even record
+}
+
+func (t Target) start(o Options, secrets []string) (*process, error) {
+	replay, file := record.NewReplay(t.Name, secrets)
+	path, err := filepath.Abs(cmp.Or(o.Out, filepath.Join(cmp.Or(o.Folder, t.w.Sessions), file)))
+	if err != nil {
+		return nil, err
+	}
+	words := slices.Concat([]string{t.w.Proxy, "run"}, t.flags,
+		[]string{"--name", t.Name, "--client", t.Client, "--home", string(t.w.Home), "--out", path, "--capture", string(trace.Full)})
+	if t.argv != nil {
+		words = slices.Concat(words, []string{"--"}, t.argv)
+	}
+	p := &process{path: path, id: replay.ID, logged: make(chan struct{})}
+	env := t.system.With(replay.Variable()).Env
+	if p.tree, p.pipes, err = proctree.StartPiped(proctree.Command{Program: t.w.Proxy, Argv: words, Env: env, Dir: t.system.Dir, NoTerminal: true}); err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", t.Name, err)
+	}
+	_ = p.tree.Watch(t.w.Proxy) // without it, the server still sees its input end
+	go func() {
+		defer close(p.logged)
+		_, _ = io.CopyN(&p.said, p.pipes.Stderr, 4096)
+		_, _ = io.Copy(io.Discard, p.pipes.Stderr)
+	}()
+	return p, nil
+}
+
+// Close ends the server as a client would, and says how it went. Only the first call does the work.
+func (p *Player) Close() Outcome {
+	p.closing.Do(func() { p.outcome = p.close() })
+	return p.outcome
+}
+
+func (p *Player) close() Outcome {
+	p.mu.Lock()
+	o := Outcome{Path: p.path, ID: p.id, Failure: p.failure, Hung: p.hung, Notes: slices.Concat(p.script.Notes, p.notes)}
+	left := p.left
+	p.mu.Unlock()
+	p.handles.mu.Lock()
+	o.Handles = maps.Clone(p.handles.used)
+	p.handles.mu.Unlock()
+
+	// A server that has just died must be seen to have done so before it is asked to stop.
+	if left != "" {
+		wait.For(p.tree.Done(), time.Second)
+	}
+	wait.For(p.client.Written(), time.Second/2)
+	p.pipes.Stdin.Close()
+	if busy := o.Hung || p.abandoned.Load(); busy || !wait.For(p.tree.Done(), time.Second) {
+		p.tree.Terminate()
+		// The proxy goes on for as long as it has records to write.
+		grace := 5 * time.Second
+		if busy {
+			grace = time.Second / 2
+		}
+		wait.For(p.tree.Done(), grace)
+	}
+	p.tree.End()
+	wait.For(p.logged, time.Second)
+	p.pipes.Close()
+	<-p.logged
+
+	s, err := session.Open(p.path, session.Observer{})
+	if err == nil {
+		defer s.Close()
+		err = s.ReadAll()
+	}
+	switch said := strings.TrimPrefix(strings.TrimSpace(p.said.String()), "sightglass: "); {
+	case err != nil || s.Header.ID != p.id:
+		o.unstarted = errors.New(cmp.Or(said, "the replay could not be recorded in "+p.path))
+		return o
+	case s.Ending != nil && s.Ending.Error != "":
+		o.unstarted = fmt.Errorf("cannot start %s: %s", s.Header.Name, s.Ending.Error)
+	case o.Failure != "":
+	case left != "" && s.Ending != nil && s.Ending.Asked == "":
+		o.Failure = "The server " + s.Ending.String() + " " + left + "."
+	case left != "":
+		o.Failure = "The server closed its output " + left + "."
+	case s.Ending != nil && s.Ending.Failed():
+		o.Failure = "The server " + s.Ending.String() + "."
+	}
+	o.Stderr = s.Stderr
+	return o
+}

@@ -1,0 +1,213 @@
+package bridge
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+const (
+	// goodbye is how long the server gets to take the end of a session.
+	goodbye = 3 * time.Second
+	// renewal is how long each step of a repeated handshake may take.
+	renewal = 30 * time.Second
+)
+
+// A link is one session with the server, or the lack of one.
+type link struct {
+	ctx context.Context
+	end context.CancelFunc
+	// endpoint takes the messages of HTTP+SSE, and is nil for Streamable HTTP. It never changes once the link is in use.
+	endpoint  *url.URL
+	lost      atomic.Bool // the server has forgotten the session
+	listening atomic.Bool // a stream is open on which any answer could come
+
+	mu          sync.Mutex
+	id, version string
+}
+
+// setup is what the client has told a session, and a new one must be told again.
+type setup struct {
+	hello, level  string
+	subscriptions map[string]string // by URI
+}
+
+func (v *conversation) newLink() *link {
+	l := new(link)
+	l.ctx, l.end = context.WithCancel(v.ctx)
+	return l
+}
+
+func (l *link) identity() (id, version string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.id, l.version
+}
+
+func (l *link) stamp(h http.Header) {
+	id, version := l.identity()
+	if id != "" {
+		h.Set(headerSession, id)
+	}
+	if version != "" {
+		h.Set(headerVersion, headerValue(version))
+	}
+}
+
+func (v *conversation) current() *link {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.link
+}
+
+func (v *conversation) adopt(l *link) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.link = l
+}
+
+// remember takes a request of the client's that has succeeded.
+func (v *conversation) remember(m jsonrpc.Message) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch m.Method {
+	case initialize:
+		v.setup = setup{hello: m.Raw, subscriptions: map[string]string{}}
+	case "logging/setLevel":
+		v.setup.level = m.Raw
+	case "resources/subscribe":
+		if v.setup.subscriptions != nil {
+			v.setup.subscriptions[m.Params.Get("uri").Str] = m.Raw
+		}
+	case "resources/unsubscribe":
+		delete(v.setup.subscriptions, m.Params.Get("uri").Str)
+	}
+}
+
+// greet starts a session with an initialize, and returns once that is answered.
+func (v *conversation) greet(p *parcel) {
+	old, l, hello := v.current(), v.newLink(), p.calls[0]
+	if !p.own && !old.lost.Load() {
+		v.hangUp(old)
+	}
+	old.end()
+	v.adopt(l)
+	go v.send(p, l)
+	if v.await(hello); !hello.settled() || !hello.answer.Exists() {
+		return
+	}
+	l = v.current()
+	l.mu.Lock()
+	l.version = strings.Clone(hello.answer.Get("protocolVersion").Str)
+	l.mu.Unlock()
+	if l.endpoint == nil {
+		v.listen(l)
+	}
+}
+
+// live returns the link for a parcel. If the server has lost the session, it first starts another.
+func (v *conversation) live(p *parcel) (*link, *Failure) {
+	v.renewing.Lock()
+	defer v.renewing.Unlock()
+	old := v.current()
+	if !old.lost.Load() || p.modern != "" && old.endpoint == nil {
+		return old, nil
+	}
+	v.mu.Lock()
+	hello, rest := v.setup.hello, append(slices.Collect(maps.Values(v.setup.subscriptions)), v.setup.level)
+	v.mu.Unlock()
+	if hello == "" {
+		old.end()
+		v.adopt(v.newLink())
+		return v.current(), nil
+	}
+	greeting := v.again(hello, v.greet)
+	_, was := old.identity()
+	l, failure := v.current(), greeting.failure
+	if _, version := l.identity(); failure == nil && version != was {
+		failure = &Failure{Cause: SessionExpired, Sentence: "The session with " + v.URL.Host + " has expired, and the server did not start another like it. Reconnect the server in your client."}
+	}
+	if failure != nil {
+		v.hangUp(l)
+		v.adopt(old)
+		return nil, failure
+	}
+	v.post(v.packAs(`{"jsonrpc":"2.0","method":"`+initialized+`"}`, true), l)
+	for _, request := range rest {
+		if request != "" {
+			v.again(request, func(p *parcel) { go v.send(p, l) })
+		}
+	}
+	v.warn("the session with " + v.URL.Host + " had ended, so a new one was started")
+	return l, nil
+}
+
+// again repeats a request of the client's under an id of the bridge's, and returns it once it is settled.
+func (v *conversation) again(request string, send func(*parcel)) *call {
+	p := v.packAs(jsonrpc.Replaced(request, "id", quote("sightglass-"+rand.Text())), true)
+	giveUp := func() {
+		v.refuse(p.calls, codeInternal, &Failure{Cause: Unreachable, Sentence: v.URL.Host + " did not answer when its session was started again."})
+	}
+	defer time.AfterFunc(renewal, giveUp).Stop()
+	defer context.AfterFunc(v.ctx, giveUp)()
+	send(p)
+	<-p.calls[0].done
+	return p.calls[0]
+}
+
+// expired takes a parcel that the server refused because it has lost the session.
+func (v *conversation) expired(p *parcel, l *link) {
+	l.lost.Store(true)
+	f := &Failure{Cause: SessionExpired, Status: http.StatusNotFound, Sentence: "The session with " + v.URL.Host + " had expired (HTTP 404)."}
+	if p.own || p.resent {
+		v.fail(p, f)
+		return
+	}
+	if len(p.calls) == 0 {
+		return // it spoke of the old session, and the next request starts a new one
+	}
+	next, failure := v.live(p)
+	switch {
+	case failure != nil:
+		v.fail(p, failure)
+	case slices.ContainsFunc(p.calls, func(c *call) bool { return !repeatable(c.method) }):
+		f.Sentence += " The request was not run. A new session is open, so it can be sent again."
+		v.fail(p, f)
+	default:
+		p.resent = true
+		v.send(p, next)
+	}
+}
+
+// repeatable reports whether a request means the same in a new session, and does no harm if it arrives twice.
+func repeatable(method string) bool {
+	switch method {
+	case "ping", "resources/read", "prompts/get", "completion/complete", "logging/setLevel", "resources/subscribe", "resources/unsubscribe":
+		return true
+	}
+	return strings.HasSuffix(method, "/list")
+}
+
+// hangUp ends a session.
+func (v *conversation) hangUp(l *link) {
+	l.end()
+	if id, _ := l.identity(); id == "" || l.lost.Swap(true) {
+		return
+	}
+	ctx, stop := context.WithTimeout(context.WithoutCancel(v.ctx), goodbye)
+	defer stop()
+	request := newRequest(ctx, http.MethodDelete, v.URL, "")
+	l.stamp(request.Header)
+	if response, err := v.do(request); err == nil {
+		response.Body.Close()
+	}
+}

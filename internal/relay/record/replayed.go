@@ -1,0 +1,39 @@
+package record
+
+import (
+	"encoding/json"
+	"os"
+	"time"
+
+	"sightglass/internal/formats/trace"
+)
+
+// replayVariable is how Sightglass, playing a client, tells the proxy that it starts.
+const replayVariable = "SIGHTGLASS_REPLAY"
+
+// A Replay is what the proxy needs to know when its client is Sightglass.
+type Replay struct {
+	ID      string
+	Secrets []string // values that the user supplied for redacted arguments
+}
+
+// NewReplay picks an id for a replay, and the name of its file in the folder of sessions.
+func NewReplay(server string, secrets []string) (r Replay, file string) {
+	r = Replay{newID(), secrets}
+	return r, fileName(trace.Header{ID: r.ID, Name: server, Time: time.Now()})
+}
+
+// Variable returns r as a variable for the proxy's environment.
+func (r Replay) Variable() (name, value string) {
+	text, _ := json.Marshal(r) // strings alone
+	return replayVariable, string(text)
+}
+
+// TakeReplay applies that variable if it is set, and keeps it from the server.
+func (o *Options) TakeReplay() {
+	var r Replay
+	if text := os.Getenv(replayVariable); text != "" && json.Unmarshal([]byte(text), &r) == nil {
+		o.Header.ID, o.Header.Origin, o.Secrets = r.ID, trace.FromReplay, append(o.Secrets, r.Secrets...)
+	}
+	os.Unsetenv(replayVariable)
+}

@@ -1,0 +1,121 @@
+// Package filter is the one language in which calls are picked, in the window
+// and on the command line: is:failed tool:search took:>2s "some text".
+package filter
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/session"
+)
+
+// maxLength bounds a filter, each of whose terms can cost a read of the session.
+const maxLength = 5000
+
+// A Subject is a call, and the way to what is stored of it.
+type Subject struct {
+	*session.Call
+	Server string
+	Texts
+}
+
+// Texts are what is stored of a call.
+type Texts interface {
+	// Any reports whether one of those in the scope satisfies has.
+	Any(in Scope, has func(text string) bool) bool
+}
+
+// A Scope is a set of the texts of a call.
+type Scope uint8
+
+// The scopes.
+const (
+	Arguments Scope = 1 << iota
+	Result
+	Stderr
+	Everything = Arguments | Result | Stderr
+)
+
+type predicate func(*Subject) bool
+
+type term struct {
+	holds predicate
+	reads bool // it may need the file
+}
+
+// A Filter holds when all its terms do. The zero Filter holds for everything.
+type Filter struct {
+	terms []term
+	words []term // the plain words alone
+}
+
+// Empty reports whether the filter has no terms.
+func (f Filter) Empty() bool { return len(f.terms) == 0 }
+
+// Match reports whether the filter holds.
+func (f Filter) Match(s *Subject) bool {
+	for _, t := range f.terms {
+		if !t.holds(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// Words returns the filter with only its plain words, for lines that are no call's.
+func (f Filter) Words() Filter { return Filter{f.words, f.words} }
+
+// Parse reads a filter. A call is slow from the given duration up. An error is a
+// sentence that says how to write the term.
+func Parse(text string, slow time.Duration) (Filter, error) {
+	if len(text) > maxLength {
+		return Filter{}, fmt.Errorf("a filter can have at most %d characters", maxLength)
+	}
+	var f Filter
+	for _, word := range split(straighten(text)) {
+		if strings.Count(word, `"`)%2 == 1 {
+			return Filter{}, fmt.Errorf("%s lacks its closing quote", word)
+		}
+		body, negated := strings.CutPrefix(word, "-")
+		if negated = negated && body != "" && body[0] != '-'; !negated {
+			body = word
+		}
+		t, plain, err := parseTerm(body, slow)
+		if err != nil {
+			return Filter{}, err
+		}
+		if holds := t.holds; negated {
+			t.holds = func(s *Subject) bool { return !holds(s) }
+		}
+		if f.terms = append(f.terms, t); plain {
+			f.words = append(f.words, t)
+		}
+	}
+	// What is in memory is asked first.
+	slices.SortStableFunc(f.terms, func(a, b term) int { return strings.Compare(fmt.Sprint(a.reads), fmt.Sprint(b.reads)) })
+	return f, nil
+}
+
+func parseTerm(word string, slow time.Duration) (t term, plain bool, err error) {
+	name, value, hasKey := strings.Cut(word, ":")
+	name = strings.ToLower(name)
+	if at := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); hasKey && at >= 0 {
+		if unquote(value) == "" {
+			return t, false, fmt.Errorf("%s: needs a value, as in %s", name, keys[at].example)
+		}
+		t.holds, err = keys[at].parse(value, slow)
+		t.reads = keys[at].reads
+		return t, false, err
+	}
+	// An address, a time or a Windows path is text.
+	isWord := name != "" && !strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) })
+	if hasKey && isWord && !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, `\`) {
+		return t, false, fmt.Errorf("%s: is not a filter. %s To search for that text, put it in quotes", name, phrase.DidYouMean(name, keyNames()))
+	}
+	has := containing(unquote(word))
+	return term{func(s *Subject) bool { return has(s.Name) || has(s.Method) || s.Any(Everything, has) }, true}, true, nil
+}

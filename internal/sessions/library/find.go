@@ -1,0 +1,122 @@
+package library
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"sightglass/internal/formats/trace"
+)
+
+// A NotFoundError says that no session fits a reference, as yet.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }
+
+// Find returns the path of the session that a user means: a file, an id, a
+// server's name (its newest session) or the start of an id. An empty
+// reference means the newest session.
+func (l *Library) Find(ref string) (string, error) {
+	info, err := os.Stat(ref)
+	isFile := err == nil && !info.IsDir()
+	// A bare word is first a server's name: a server's program often lies nearby under the same one.
+	if isFile && strings.ContainsAny(ref, `./\`) {
+		return ref, nil
+	}
+	if err := l.Scan(); err != nil {
+		return "", err
+	}
+	list := l.List()
+	for _, matches := range []func(Summary) bool{
+		func(s Summary) bool { return ref == "" || s.ID == ref },
+		func(s Summary) bool { return s.Name == ref && s.Origin == "" }, // so that a replay or a mock does not take its source's place
+		func(s Summary) bool { return s.Name == ref },
+		func(s Summary) bool { return strings.EqualFold(s.Name, ref) },
+	} {
+		for _, s := range list {
+			if matches(s) {
+				return s.Path, nil
+			}
+		}
+	}
+	var ids []string
+	path := ""
+	for _, s := range list {
+		if strings.HasPrefix(s.ID, strings.ToLower(ref)) {
+			ids, path = append(ids, s.ID), s.Path
+		}
+	}
+	switch {
+	case isFile:
+		return ref, nil
+	case len(ids) == 1:
+		return path, nil
+	case len(ids) > 1:
+		return "", fmt.Errorf("%q starts the ids of %d sessions, such as %s and %s: give more of it", ref, len(ids), ids[0], ids[1])
+	case ref == "":
+		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", l.Dir))
+	}
+	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, l.Dir))
+}
+
+// ErrLive means that a proxy is still recording a session.
+var ErrLive = errors.New("it is still being recorded")
+
+// Delete removes a session of this library that is over.
+func (l *Library) Delete(path string) error {
+	it := l.items[path]
+	if it == nil || it.err != nil {
+		return fmt.Errorf("%s is not a session in %s", path, l.Dir)
+	}
+	if f, err := os.Open(path); err == nil {
+		live := trace.Live(f)
+		if f.Close(); live {
+			return fmt.Errorf("cannot delete the session of %s: %w", it.Name, ErrLive)
+		}
+	}
+	l.forget(path)
+	l.cache.dirty = true
+	return os.Remove(path)
+}
+
+// MostMerged is how many sessions are interleaved at most.
+const MostMerged = 24
+
+// Alongside returns the sessions that the same client ran at about the same time
+// as the given one, which is among them: the nearest MostMerged, oldest first.
+func (l *Library) Alongside(anchor Summary) []Summary {
+	const slack = time.Hour
+	client := func(s *Summary) string { return cmp.Or(s.Client, s.Facts.Client.Name) }
+	// How long one session had been over when the other began.
+	apart := func(s *Summary) time.Duration {
+		first, second := s, &anchor
+		if anchor.Started.Before(s.Started) {
+			first, second = second, first
+		}
+		if first.Live {
+			return 0
+		}
+		end := first.Modified
+		if first.Counted {
+			end = first.Facts.Last
+		}
+		return max(second.Started.Sub(end), 0)
+	}
+	var near []*Summary
+	for s := range l.All() {
+		if s.Path != anchor.Path && client(s) == client(&anchor) && apart(s) <= slack {
+			near = append(near, s)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b *Summary) int { return cmp.Compare(apart(a), apart(b)) })
+	all := []Summary{anchor}
+	for _, s := range near[:min(len(near), MostMerged-1)] {
+		all = append(all, *s)
+	}
+	slices.SortFunc(all, func(a, b Summary) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Path, b.Path)) })
+	return all
+}

@@ -1,0 +1,73 @@
+package retention
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"sightglass/internal/base/home"
+	"sightglass/internal/sessions/library"
+)
+
+// Apply deletes what the plan lists, from the library that it was made for, and
+// returns what was done. A session that was pinned or recorded over since then stays.
+func (p Plan) Apply(l *library.Library) (Plan, error) {
+	done := p
+	done.Delete, done.Freed, done.Left = []Entry{}, 0, p.Left+p.Freed
+	defer l.Save()
+	var errs []error
+	for _, e := range p.Delete {
+		pins, err := l.Pins()
+		if err != nil {
+			return done, err
+		}
+		s, _ := l.Summary(e.Path)
+		if _, err := os.Lstat(e.Path); errors.Is(err, fs.ErrNotExist) { // another pruner was first
+			done.Left -= e.Size
+			continue
+		}
+		if pins.Has(&s) || !ours(e.Path, e.ID) {
+			continue
+		}
+		if err := l.Delete(e.Path); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		done.Delete, done.Freed, done.Left = append(done.Delete, e), done.Freed+e.Size, done.Left-e.Size
+	}
+	return done, errors.Join(errs...)
+}
+
+// Unattended prunes a folder by the settings, unless another process is doing so.
+func Unattended(dir home.Dir, folder string) error { return unattended(dir, folder, time.Now()) }
+
+func unattended(dir home.Dir, folder string, now time.Time) error {
+	path := dir.Pruning(folder) + ".lock"
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	lock := flock.New(path)
+	defer lock.Close()
+	// A disk too full for the lock needs pruning all the more.
+	if free, err := lock.TryLock(); !free && err == nil {
+		return nil
+	}
+	limits, err := FromSettings(dir.Settings())
+	if err != nil {
+		return err
+	}
+	// A folder that the user named may hold traces that they saved there.
+	limits.ownNames = folder != dir.Sessions()
+	l := library.New(folder, dir.Cache())
+	defer l.Close()
+	if limits.MaxAge > 0 {
+		now = believed(dir.Pruning(folder), now)
+	}
+	plan, err := Make(l, limits, now)
+	if err == nil {
+		_, err = plan.Apply(l)
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package session
+
+import (
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+const (
+	// aheadFrom is the least number of records for which a second core pays.
+	aheadFrom = 4096
+	// A batch is small enough to stay in the cores' caches.
+	batchRecords, batchBytes = 192, 256 << 10
+	batches                  = 3
+)
+
+// A prepared record has had the work done that needs no other record.
+type prepared struct {
+	trace.Record
+	message jsonrpc.Message
+	parsed  bool // it holds one message, and that is message
+}
+
+func (p *prepared) read(from *trace.Reader) (err error) {
+	p.Record, err = from.Next()
+	if p.parsed = err == nil && p.Type == trace.Message && p.Message[0] == '{'; p.parsed {
+		p.message = jsonrpc.One(p.Message)
+	}
+	return err
+}
+
+// pair reads up to limit records into the Pairer. The error is the reader's.
+func (s *Stream) pair(limit int) error {
+	// On a pipe a batch could wait for ever, with records in it that are wanted now.
+	if limit >= aheadFrom && len(s.opening) > 0 && s.unread() > batchBytes {
+		return s.pairAhead(limit)
+	}
+	var p prepared
+	for range limit {
+		if err := p.read(s.reader); err != nil {
+			return err
+		}
+		s.add(&p)
+	}
+	return nil
+}
+
+func (s *Stream) unread() int64 {
+	if s.decoded != nil {
+		return s.decoded.Size() - s.reader.Offset()
+	}
+	info, err := s.file.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size() - s.reader.Offset()
+}
+
+// pairAhead is pair with the reading on a goroutine of its own, which has ended when it returns.
+func (s *Stream) pairAhead(limit int) (err error) {
+	full, free := make(chan []prepared, batches), make(chan []prepared, batches)
+	for range batches {
+		free <- make([]prepared, 0, batchRecords)
+	}
+	defer close(free) // should an observer panic
+	go func() {
+		defer close(full)
+		for batch := range free {
+			start := s.reader.Offset()
+			for batch = batch[:0]; limit > 0 && len(batch) < batchRecords && s.reader.Offset()-start < batchBytes; limit-- {
+				if err = batch[:len(batch)+1][len(batch)].read(s.reader); err != nil {
+					break
+				}
+				batch = batch[:len(batch)+1]
+			}
+			if full <- batch; err != nil || limit == 0 {
+				return
+			}
+		}
+	}()
+	for batch := range full {
+		for i := range batch {
+			s.add(&batch[i])
+		}
+		clear(batch) // large payloads are not held on to
+		free <- batch
+	}
+	return err
+}

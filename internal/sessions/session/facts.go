@@ -1,0 +1,102 @@
+package session
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+// lastStderrLines is how many lines Facts keeps to explain a failed launch.
+const lastStderrLines = 20
+
+// Facts are what is known of a session as a whole, in constant memory.
+type Facts struct {
+	Messages   int64 `json:"messages"` // both ways; a batch counts each of its messages
+	Calls      int64 `json:"calls"`
+	Failed     int64 `json:"failed"`
+	Blocked    int64 `json:"blocked"`
+	Unanswered int64 `json:"unanswered"`
+	Stray      int64 `json:"stray"`
+	Lost       int64 `json:"lost"`
+	Damaged    int64 `json:"damaged"`
+
+	Protocol string    `json:"protocol,omitempty"`
+	Client   Peer      `json:"client"`
+	Server   Peer      `json:"server"`
+	Answered bool      `json:"answered"` // the server has answered something
+	Last     time.Time `json:"last"`     // of the newest record
+	// Ending is nil while the session is live, and if the proxy was killed.
+	Ending *trace.Ending `json:"ending,omitempty"`
+	Stderr []string      `json:"-"` // the last lines
+}
+
+// A Peer is a client or a server, as it described itself.
+type Peer struct {
+	Name         string `json:"name,omitempty"`
+	Version      string `json:"version,omitempty"`
+	Capabilities string `json:"-"` // JSON
+}
+
+const metaPrefix = "io.modelcontextprotocol/"
+
+func (p *Peer) learn(info, capabilities gjson.Result) {
+	if info.IsObject() && p.Name == "" {
+		p.Name, p.Version = keep(info.Get("name").String(), maxName), keep(info.Get("version").String(), maxName)
+	}
+	if capabilities.IsObject() && capabilities.Raw != p.Capabilities {
+		p.Capabilities = strings.Clone(capabilities.Raw)
+	}
+}
+
+// learnFromMeta reads what a request of the 2026-07-28 revision says of its client.
+func (f *Facts) learnFromMeta(method string, meta gjson.Result) {
+	var info, capabilities gjson.Result
+	for name, v := range meta.All() {
+		switch name.Str {
+		case metaPrefix + "clientInfo":
+			info = v
+		case metaPrefix + "clientCapabilities":
+			capabilities = v
+		case metaPrefix + "protocolVersion":
+			// A probe only asks; the client may still fall back.
+			if method != probe && f.Protocol == "" {
+				f.Protocol = keep(v.Str, maxName)
+			}
+		}
+	}
+	f.Client.learn(info, capabilities)
+}
+
+func (f *Facts) learnFromResult(method string, result, meta gjson.Result) {
+	if method == "initialize" || method == probe {
+		f.Server.learn(result.Get("serverInfo"), result.Get("capabilities"))
+	}
+	if method == "initialize" {
+		f.Protocol = keep(result.Get("protocolVersion").Str, maxName)
+	}
+	if f.Server.Name == "" && meta.Exists() {
+		f.Server.learn(meta.Get(gjson.Escape(metaPrefix+"serverInfo")), gjson.Result{})
+	}
+}
+
+func (f *Facts) addStderr(line string) {
+	if len(f.Stderr) == lastStderrLines {
+		f.Stderr = slices.Delete(f.Stderr, 0, 1)
+	}
+	f.Stderr = append(f.Stderr, keep(line, maxError))
+}
+
+// Limits on the text that a call keeps in memory. The file has the rest.
+const (
+	maxName      = 2048
+	maxError     = 2048
+	maxArguments = 240
+)
+
+// keep copies the start of s, so that the line it came from can be freed.
+func keep(s string, n int) string { return strings.Clone(jsonrpc.Clip(s, n)) }

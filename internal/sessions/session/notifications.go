@@ -1,0 +1,41 @@
+package session
+
+import (
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+func (p *Pairer) notification(s *Sighting) {
+	from := s.Record.From
+	switch s.Method {
+	case "notifications/progress":
+		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken")), s.Record.Conn}]; c != nil {
+			c.Progress++
+			c.add(s, Notified)
+		}
+	case "notifications/cancelled":
+		p.cancel(s)
+	case "notifications/tasks/status", "notifications/tasks":
+		if c := p.tasks[taskKey(from.Other(), s.Params.Get("taskId").Str)]; c != nil {
+			c.add(s, Notified)
+			p.taskStatus(c, s.Params, s)
+		}
+	}
+}
+
+func (p *Pairer) cancel(s *Sighting) {
+	id := jsonrpc.Key(s.Params.Get("requestId"))
+	if x := p.open[key{s.Record.From, id, s.Record.Conn}]; x != nil {
+		// The request stays open, since its answer may still come.
+		if c := x.call; !c.settled {
+			c.add(s, Notified)
+			if c.Status == Pending && x.method == c.Method {
+				p.conclude(c, Cancelled, s.Record.Time)
+				c.Note = keep(s.Params.Get("reason").Str, maxError)
+			}
+		}
+	} else if x := p.open[key{s.Record.From.Other(), id, s.Record.Conn}]; x != nil && x.method == listen && x.call.Status == Pending {
+		x.call.add(s, Notified)
+		p.conclude(x.call, OK, s.Record.Time)
+		x.call.Note = "The server ended the subscription."
+	}
+}

@@ -1,0 +1,140 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+)
+
+// result holds the members of a result that pairing looks at.
+type result struct{ isError, kind, task, taskID, state, requests, meta gjson.Result }
+
+func readResult(v gjson.Result) (r result) {
+	if !v.IsObject() {
+		return r
+	}
+	for name, member := range v.All() {
+		switch name.Str {
+		case "isError":
+			r.isError = member
+		case "resultType":
+			r.kind = member
+		case "task":
+			r.task = member
+		case "taskId":
+			r.taskID = member
+		case "requestState":
+			r.state = member
+		case "inputRequests":
+			r.requests = member
+		case "_meta":
+			r.meta = member
+		}
+	}
+	return r
+}
+
+func (p *Pairer) response(s *Sighting) {
+	asker := s.Record.From.Other()
+	if s.Record.Injected {
+		asker = proxySide
+	}
+	p.Answered = p.Answered || asker == trace.Client
+	x := p.take(key{asker, jsonrpc.Key(s.ID), s.Record.Conn})
+	if x == nil {
+		text := "A response with the id " + cmp.Or(s.ID.Raw, "missing") + " matches no open request"
+		if s.Error.Exists() {
+			text = errorText(s.Error)
+		}
+		p.mention(KindOrphan, s, text)
+		return
+	}
+	c := x.call
+	s.Call, s.Subject, s.Revision = c, x.method, x.revision
+	r := readResult(s.Result)
+	s.Meta, s.State, s.ResultType = r.meta, r.state, r.kind
+	if c.settled {
+		return // a poll that was still out when its task ended
+	}
+	c.add(s, Answered)
+	if x.method != c.Method {
+		p.polled(c, x.method, s)
+		return
+	}
+	c.Size, c.Outcome = s.size(), len(c.Parts)-1
+	if c.From == trace.Client {
+		p.revisions.result(s)
+		p.learnFromResult(c.Method, s.Result, r.meta)
+	}
+	if c.Method == "tools/list" && p.hidden != "" {
+		c.Note, p.hidden = p.hidden, ""
+	}
+	switch {
+	case c.Status != Pending:
+		c.Late = c.Status == Cancelled && c.Method != listen
+	case s.Error.Exists() && c.Method == probe:
+		p.conclude(c, OK, s.Record.Time)
+		c.Note = "The server declined this probe for a newer protocol, which is normal."
+	case r.kind.Str == "input_required":
+		p.awaitInput(c, x.sign, r, s.Record.Time)
+		return
+	case r.kind.Str == "task" && r.taskID.Str != "":
+		p.beginTask(c, s.Result, s)
+		return
+	case r.task.Get("taskId").Str != "" && !s.Result.Get("content").Exists():
+		p.beginTask(c, r.task, s)
+		return
+	default:
+		p.judge(c, s.Result, s.Error, r.isError.Type == gjson.True, s)
+	}
+	p.settle(c)
+}
+
+func (s *Sighting) size() int64 {
+	if strings.HasPrefix(s.Record.Message, "[") {
+		return int64(len(s.Raw))
+	}
+	return s.Record.Size
+}
+
+// judge concludes a call from its final result or error.
+func (p *Pairer) judge(c *Call, result, failure gjson.Result, isError bool, s *Sighting) {
+	c.Size, c.Outcome = s.size(), len(c.Parts)-1
+	switch {
+	case failure.Exists():
+		p.conclude(c, Failed, s.Record.Time)
+		c.Failure, c.Code, c.Error = ProtocolError, failure.Get("code").Int(), keep(errorText(failure), maxError)
+	case isError:
+		p.conclude(c, Failed, s.Record.Time)
+		c.Failure, c.Error = ToolError, keep(toolErrorText(result), maxError)
+	default:
+		p.conclude(c, OK, s.Record.Time)
+	}
+}
+
+// errorText includes an error's data when that is a sentence, since the message
+// is often only "Internal error".
+func errorText(failure gjson.Result) string {
+	if !failure.IsObject() {
+		return failure.String()
+	}
+	text, data := failure.Get("message").String(), failure.Get("data")
+	if data.Type == gjson.String && data.Str != "" && !strings.Contains(text, data.Str) {
+		text = strings.TrimPrefix(text+": "+data.Str, ": ")
+	}
+	return cmp.Or(text, failure.Raw)
+}
+
+func toolErrorText(result gjson.Result) string {
+	var text strings.Builder
+	for block := range result.Get("content").Values() {
+		if part := block.Get("text").Str; part != "" && text.Len() < maxError {
+			text.WriteString(jsonrpc.Clip(part, maxError) + "\n")
+		}
+	}
+	return cmp.Or(strings.TrimSpace(text.String()), result.Get("structuredContent").Raw, "The tool reported an error and gave no text")
+}
