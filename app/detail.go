@@ -11,6 +11,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/readable"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -80,10 +81,10 @@ func (d *detail) describeLine(record trace.Record, f form) {
 func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	d.Method, d.Size, d.Error, d.Absent = c.Method, c.Size, c.Error, c.Payload != trace.Whole
 	d.Final = t.Final(c.Index) || t.Settled(c.Index) && !t.More && time.Since(c.End) > time.Second // stderr can lag
-	if c.Method == "tools/call" && c.From == trace.Client && c.Name != "" {
+	if c.Method == mcp.CallTool && c.From == trace.Client && c.Name != "" {
 		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
 	}
-	if c.Kind == session.KindCall && c.From == trace.Client && slices.Contains([]string{"tools/call", "prompts/get", "resources/read"}, c.Method) {
+	if c.Kind == session.KindCall && c.From == trace.Client && mcp.IsWork(c.Method) {
 		request, _ := t.Part(c.Parts[0])
 		d.Resend = request.Payload == trace.Whole
 	}

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
 )
 
@@ -69,7 +70,7 @@ func (a *App) checkArguments(d draft) (draftVerdict, error) {
 	if d.Snapshot {
 		blank.Header.Origin = trace.FromSnapshot
 	}
-	v := draftVerdict{Sendable: true, Variables: blank.With(blank.NewStep("tools/call", d.Title, d.Arguments)).Variables()}
+	v := draftVerdict{Sendable: true, Variables: blank.With(blank.NewStep(mcp.CallTool, d.Title, d.Arguments)).Variables()}
 	if d.Schema == "" {
 		v.Text = "Valid JSON. No schema was recorded to check it against."
 		return v, nil

@@ -9,6 +9,7 @@ import (
 
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
 	"sightglass/internal/sessions/readable"
 )
@@ -78,7 +79,7 @@ func (a *App) script(of replaySubject) (*replay.Script, error) {
 		if arguments == "" {
 			arguments = schema.Sample(gjson.Get(s.Tools[of.Tool], "inputSchema").Raw)
 		}
-		return s.With(s.NewStep("tools/call", of.Tool, compact(arguments))), nil
+		return s.With(s.NewStep(mcp.CallTool, of.Tool, compact(arguments))), nil
 	case of.Row != nil:
 		step := s.Step(*of.Row)
 		if step == nil {
@@ -114,7 +115,7 @@ func (a *App) planReplay(of replaySubject) (plan replayPlan, err error) {
 		step := s.Steps[0]
 		plan.Draft = &callDraft{draft: draft{Arguments: readable.Indent(cmp.Or(step.Arguments(), "{}")), Title: step.Title(), Snapshot: s.IsSnapshot()}}
 		plan.Draft.Others = s.With(step.WithArguments("{}")).Variables()
-		if step.Method == "tools/call" {
+		if step.Method == mcp.CallTool {
 			tool := gjson.Parse(s.Tools[step.Name])
 			input := tool.Get("inputSchema")
 			plan.Draft.Schema, plan.Draft.Description, plan.Draft.Fields = input.Raw, tool.Get("description").Str, fieldsOf(input)
@@ -143,7 +144,7 @@ func listCalls(steps []*replay.Step) (calls []plannedCall) {
 			calls = append(calls, call)
 			continue
 		}
-		if step.Method != "tools/call" {
+		if step.Method != mcp.CallTool {
 			call.Title = step.Method // resources can be countless
 		}
 		if _, listed := places[call]; !listed {

@@ -8,10 +8,10 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
-	metaPrefix = "io.modelcontextprotocol/"
 	// maxSignal is the longest line that can begin or end a subscription.
 	maxSignal        = 4096
 	maxSubscriptions = 64
@@ -49,12 +49,12 @@ func (a *audience) observe(from trace.Side, line string) {
 	}
 	for m := range jsonrpc.Each(line) {
 		switch {
-		case m.Method == "notifications/initialized" && from == trace.Client:
+		case m.Method == mcp.Initialized && from == trace.Client:
 			a.initialized = true
-		case m.Method == "notifications/cancelled":
+		case m.Method == mcp.Cancelled:
 			delete(a.subscriptions, jsonrpc.Key(m.Params.Get("requestId")))
 		case from == trace.Client:
-		case m.Method == "notifications/subscriptions/acknowledged":
+		case m.Method == mcp.Acknowledged:
 			a.subscribe(m.Params)
 		case m.Kind == jsonrpc.Response:
 			delete(a.subscriptions, jsonrpc.Key(m.ID))
@@ -66,7 +66,7 @@ func (a *audience) observe(from trace.Side, line string) {
 }
 
 func (a *audience) subscribe(params gjson.Result) {
-	id := params.Get("_meta." + gjson.Escape(metaPrefix+"subscriptionId"))
+	id := params.Get(mcp.SubscriptionPath)
 	if !gjson.Valid(id.Raw) || !params.Get("notifications.toolsListChanged").Bool() || len(a.subscriptions) == maxSubscriptions {
 		return
 	}
@@ -78,17 +78,16 @@ func (a *audience) subscribe(params gjson.Result) {
 
 // toolsChanged returns the notifications that may be sent now.
 func (a *audience) toolsChanged() (messages []string) {
-	const start = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"`
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.greeted && a.initialized {
 		if a.declared {
-			messages = append(messages, start+"}")
+			messages = append(messages, jsonrpc.NewNotification(mcp.ToolsChanged, ""))
 		}
 		return messages
 	}
 	for _, id := range a.subscriptions {
-		messages = append(messages, start+`,"params":{"_meta":{"`+metaPrefix+`subscriptionId":`+id+`}}}`)
+		messages = append(messages, jsonrpc.NewNotification(mcp.ToolsChanged, jsonrpc.Object("_meta", jsonrpc.Object(mcp.MetaSubscription, id))))
 	}
 	return messages
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // A blocking is what becomes of a client's line that calls a blocked tool.
@@ -91,7 +92,7 @@ func namesTool(text string, tools []string) bool {
 }
 
 func calledTool(m jsonrpc.Node, tools []string) (tool string, found bool) {
-	if !hasMethod(m, "tools/call") {
+	if !hasMethod(m, mcp.CallTool) {
 		return "", false
 	}
 	for _, params := range m.Members("params") {
@@ -122,14 +123,14 @@ func appendRefusal(replies []string, call jsonrpc.Node, tool string) []string {
 	if len(ids) == 0 || !gjson.Valid(ids[len(ids)-1].Raw) {
 		return replies
 	}
-	text := string(gjson.AppendJSONString(nil, "The user has blocked the tool "+tool+" in Sightglass, so it was not run. Do not retry; ask the user if you need it."))
-	result := `"content":[{"type":"text","text":` + text + `}],"isError":true`
-	answer := `"result":{` + result + `}`
+	id, text := ids[len(ids)-1].Raw, "The user has blocked the tool "+tool+" in Sightglass, so it was not run. Do not retry; ask the user if you need it."
+	resultType := ""
 	switch params := call.Get("params"); {
-	case params.Get("_meta." + gjson.Escape(metaPrefix+"protocolVersion")).Exists():
-		answer = `"result":{"resultType":"complete",` + result + `}`
+	case params.Get(mcp.VersionPath).Exists():
+		resultType = `"complete"`
 	case params.Get("task").IsObject(): // the only result that this call may have is a task
-		answer = `"error":{"code":-32602,"message":` + text + `}`
+		return append(replies, jsonrpc.NewError(id, mcp.CodeInvalidParams, text, ""))
 	}
-	return append(replies, `{"jsonrpc":"2.0","id":`+ids[len(ids)-1].Raw+`,`+answer+`}`)
+	content := `[{"type":"text","text":` + jsonrpc.Quote(text) + `}]`
+	return append(replies, jsonrpc.NewResult(id, jsonrpc.Object("resultType", resultType, "content", content, "isError", "true")))
 }

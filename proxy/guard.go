@@ -8,6 +8,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
 
@@ -86,7 +87,7 @@ func (g *guard) refuse(line []byte, why string) {
 	g.relay.recorder.Tap(record.Blocked, append(slices.Clip(line), '\n'))
 	for m := range jsonrpc.Each(string(line)) {
 		if m.Kind == jsonrpc.Request && gjson.Valid(m.ID.Raw) {
-			g.inject(`{"jsonrpc":"2.0","id":` + m.ID.Raw + `,"error":{"code":-32603,"message":"` + why + `"}}`)
+			g.inject(jsonrpc.NewError(m.ID.Raw, mcp.CodeInternal, why, ""))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // maxListings bounds the requests remembered for a server that answers none.
@@ -33,7 +34,7 @@ func (l *listings) note(line []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for m := range jsonrpc.Each(string(line)) {
-		if m.Kind == jsonrpc.Request && m.Method == "tools/list" {
+		if m.Kind == jsonrpc.Request && m.Method == mcp.ListTools {
 			if l.open == nil || len(l.open) == maxListings {
 				l.open = map[string]int{}
 			}

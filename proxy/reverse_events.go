@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/sse"
 	"sightglass/internal/relay/record"
 )
@@ -30,7 +31,7 @@ func (p *passage) relayEvents(r *reply, plain io.Reader, listens bool) (err erro
 	s := &eventRelay{passage: p, reply: r, data: p.recorder.NewBody(), listens: listens}
 	s.parser.Sink = s.data
 	if listens && !r.verbatim {
-		s.greeting = p.in.Method == http.MethodGet && p.in.Header.Get(mcpSessionID) == ""
+		s.greeting = p.in.Method == http.MethodGet && p.in.Header.Get(mcp.HeaderSession) == ""
 		defer p.scopes.listen(s)()
 	}
 	if p.refusal != "" && !r.verbatim {
@@ -90,7 +91,7 @@ func (s *eventRelay) replace(e sse.Event, data []byte) {
 
 func (s *eventRelay) event(e sse.Event) {
 	defer s.data.Reset()
-	if e.HasID && s.in.Header.Get(mcpSessionID) == "" && s.w.Header().Get(mcpSessionID) == "" {
+	if e.HasID && s.in.Header.Get(mcp.HeaderSession) == "" && s.w.Header().Get(mcp.HeaderSession) == "" {
 		s.scopes.bindEvent(e.ID, s.scope)
 	}
 	switch {
@@ -105,8 +106,8 @@ func (s *eventRelay) event(e sse.Event) {
 
 func (s *eventRelay) message(e sse.Event) {
 	data, origin := s.data.Bytes(), s.x.Origin(record.ServerToClient)
-	origin.Redelivered = e.ID != "" && s.scope.repeats(e.ID, data) && s.in.Header.Get("Last-Event-Id") != ""
-	if (s.listens || s.method == "initialize") && len(data) <= maxMetadata {
+	origin.Redelivered = e.ID != "" && s.scope.repeats(e.ID, data) && s.in.Header.Get(mcp.HeaderLastEvent) != ""
+	if (s.listens || s.method == mcp.Initialize) && len(data) <= maxMetadata {
 		s.scope.audience.observe(trace.Server, string(data))
 	}
 	if s.holding {

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
 
@@ -69,7 +70,7 @@ func (p *passage) takeRequest() bool {
 		p.out.Header.Del("Content-Encoding")
 	}
 	if p.mcp && len(plain) > 0 {
-		if p.method == "notifications/initialized" {
+		if p.method == mcp.Initialized {
 			p.scope.audience.observe(trace.Client, string(plain))
 		}
 		p.x.Message(record.ClientToServer, plain)
@@ -94,7 +95,7 @@ func (p *passage) begin() (answersOn *eventRelay) {
 
 	// What else passes is a sign-in, whose bodies are secrets and whose statuses say nothing of MCP.
 	metadata := strings.Contains(address.Path, "/.well-known/")
-	p.mcp = !metadata && (own || answersOn != nil || p.method != "" || header.Get(mcpSessionID) != "" || strings.Contains(header.Get("Accept"), eventStreamType))
+	p.mcp = !metadata && (own || answersOn != nil || p.method != "" || header.Get(mcp.HeaderSession) != "" || strings.Contains(header.Get("Accept"), eventStreamType))
 	if p.mcp || metadata {
 		if header["Accept-Encoding"] != nil {
 			acceptReadable(header)

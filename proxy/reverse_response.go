@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
 
@@ -108,7 +109,7 @@ func (p *passage) relayResponse(resp *http.Response) (trace.Break, error) {
 	if p.mcp && resp.StatusCode/100 == 3 && header["Location"] != nil {
 		p.redirect(header)
 	}
-	if id := header.Get(mcpSessionID); id != "" && id != p.in.Header.Get(mcpSessionID) {
+	if id := header.Get(mcp.HeaderSession); id != "" && id != p.in.Header.Get(mcp.HeaderSession) {
 		p.scopes.bindSession(id, p.scope)
 	}
 	if p.refusal != "" && resp.StatusCode == http.StatusAccepted {
@@ -122,7 +123,7 @@ func (p *passage) relayResponse(resp *http.Response) (trace.Break, error) {
 	if resp.Body == http.NoBody {
 		r.left = 0
 	}
-	listens := events && ok && (p.in.Method == http.MethodGet || p.method == "subscriptions/listen")
+	listens := events && ok && (p.in.Method == http.MethodGet || p.method == mcp.Listen)
 	if p.mcp && ok && r.left != 0 && readableCoding(coding) && (listens || p.filtered || p.refusal != "") {
 		r.verbatim = false
 		delete(header, "Content-Encoding")
@@ -184,7 +185,7 @@ func (p *passage) relayWhole(r *reply, plain io.Reader) (err error) {
 		}
 	}
 	origin.Unterminated = err != io.EOF
-	if p.method == "initialize" {
+	if p.method == mcp.Initialize {
 		p.scope.audience.observe(trace.Server, string(body.Bytes()))
 	}
 	if !holding {

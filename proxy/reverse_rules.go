@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
 
@@ -58,7 +59,7 @@ func (v *reverser) applyRules(tools trace.Tools) {
 func (p *passage) judge(body []byte, tools trace.Tools, answersOn *eventRelay) (rest []byte, changed bool) {
 	if len(tools.Hidden) > 0 {
 		p.scope.listings.note(body)
-		p.filtered = p.method == "tools/list" || p.method == ""
+		p.filtered = p.method == mcp.ListTools || p.method == ""
 	}
 	if len(tools.Blocked) == 0 {
 		return nil, false

@@ -7,11 +7,11 @@ import (
 	"net/url"
 	"sync"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
 
 const (
-	mcpSessionID = "Mcp-Session-Id"
 	// recentSessions is how many idle sessions keep their scope, and recentEvents
 	// how many of a scope's events are known again when they are repeated.
 	recentSessions = 4096
@@ -64,10 +64,10 @@ func (s *scopes) of(r *http.Request) (*scope, *eventRelay) {
 		}
 	}
 	var found *scope
-	id := r.Header.Get(mcpSessionID)
+	id := r.Header.Get(mcp.HeaderSession)
 	if id != "" {
 		found = s.sessions.get(id, recentSessions)
-	} else if last := r.Header.Get("Last-Event-Id"); last != "" {
+	} else if last := r.Header.Get(mcp.HeaderLastEvent); last != "" {
 		found = s.resumable.get(last, recentSessions)
 	}
 	if found == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
 )
@@ -65,7 +66,7 @@ func (l *listing) printAll(all timelines) {
 
 func toolCalls(all timelines) (n int) {
 	for r := range timeline.InOrder(all) {
-		if r.Kind == session.KindCall && r.Method == "tools/call" {
+		if r.Kind == session.KindCall && r.Method == mcp.CallTool {
 			n++
 		}
 	}

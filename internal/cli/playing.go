@@ -5,6 +5,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -26,7 +27,7 @@ func (in *invocation) listPlay(s *replay.Script, t replay.Target) {
 		mark := effectOf(step)
 		if shown++; shown <= most {
 			in.log.line(plain("  "+step.Title()), paint(dim, "  "+session.PreviewArguments(step.Arguments())), mark)
-		} else if title := step.Title() + mark.text; step.Method == "tools/call" || !step.ReadOnly {
+		} else if title := step.Title() + mark.text; step.Method == mcp.CallTool || !step.ReadOnly {
 			if counts[title]++; counts[title] == 1 {
 				order = append(order, title)
 			}

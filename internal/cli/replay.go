@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/workspace"
 )
 
@@ -136,9 +137,9 @@ func (r *replayRun) chosen(s *replay.Script) (*replay.Script, error) {
 	case r.arguments != "" && r.tool == "":
 		steps[0] = steps[0].WithArguments(r.arguments)
 	case r.arguments != "":
-		steps = append(steps, s.NewStep("tools/call", r.tool, r.arguments))
+		steps = append(steps, s.NewStep(mcp.CallTool, r.tool, r.arguments))
 	case r.tool != "":
-		steps = slices.DeleteFunc(slices.Clone(s.Steps), func(step *replay.Step) bool { return step.Method != "tools/call" || step.Name != r.tool })
+		steps = slices.DeleteFunc(slices.Clone(s.Steps), func(step *replay.Step) bool { return step.Method != mcp.CallTool || step.Name != r.tool })
 		if len(steps) == 0 {
 			return nil, fmt.Errorf("the session has no call of %s: give --arguments to make one", r.tool)
 		}

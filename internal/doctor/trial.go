@@ -22,6 +22,7 @@ import (
 	"sightglass/internal/process/launch"
 	"sightglass/internal/process/proctree"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/sessions/session"
 )
@@ -127,28 +128,20 @@ func (x *exam) start() (*proctree.Tree, proctree.Pipes, error) {
 
 func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) error {
 	began := time.Now()
-	var params mcpclient.Object
-	hello, err := client.Initialize(ctx, "sightglass-doctor")
-	if _, refused := errors.AsType[*mcpclient.Error](err); refused {
-		// A server that speaks only the 2026-07-28 revision has no handshake but this.
-		params = mcpclient.Object{"_meta": mcpclient.Meta("sightglass-doctor")}
-		probe, cancel := context.WithTimeout(ctx, 2*settleTime)
-		defer cancel()
-		if found, failed := client.Call(probe, "server/discover", params); failed == nil {
-			hello, err = found, nil
-		}
-	}
+	greeting, err := client.Handshake(ctx, mcpclient.Named("sightglass-doctor"))
 	if err != nil {
 		return fmt.Errorf("refused the handshake: %w", err)
 	}
+	hello := greeting.Result
 	if !hello.Get("protocolVersion").Exists() && !hello.Get("supportedVersions").Exists() {
-		return fmt.Errorf("answered the handshake, but not as an MCP server: %w", &mcpclient.Error{Code: -32603, Message: "no protocol version"})
+		flaw := &mcpclient.Error{Code: mcp.CodeInternal, Message: "no protocol version"}
+		return fmt.Errorf("answered the handshake, but not as an MCP server: %w", flaw)
 	}
 	o.took, o.tools = time.Since(began), -1
-	info := cmp.Or(hello.Get("serverInfo").Raw, hello.Get("_meta."+gjson.Escape("io.modelcontextprotocol/serverInfo")).Raw)
+	info := cmp.Or(hello.Get("serverInfo").Raw, hello.Get(mcp.ServerInfoPath).Raw)
 	o.server = jsonrpc.Clip(strings.TrimSpace(gjson.Get(info, "name").String()+" "+gjson.Get(info, "version").String()), 100)
 	if hello.Get("capabilities.tools").Exists() {
-		list, err := client.Call(ctx, "tools/list", params)
+		list, err := client.Call(ctx, mcp.ListTools, nil)
 		if err != nil {
 			return fmt.Errorf("shook hands, but could not list its tools: %w", err)
 		}

@@ -108,7 +108,7 @@ func (w *world) record(t *testing.T, note int) {
 	must(nil, err)
 	must(nil, proxy.Start())
 	client := mcpclient.New(in, out, nil)
-	must(client.Initialize(t.Context(), "cursor"))
+	must(client.Handshake(t.Context(), mcpclient.Named("cursor")))
 	must(client.Call(t.Context(), "tools/list", nil))
 	must(client.Call(t.Context(), "tools/call", map[string]any{"name": "read_note", "arguments": map[string]any{"id": note}}))
 	must(nil, in.Close())

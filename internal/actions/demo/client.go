@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sightglass/internal/process/proctree"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/sessions/workspace"
 )
@@ -44,16 +45,16 @@ func Run(ctx context.Context, w *workspace.Workspace) error {
 }
 
 func play(ctx context.Context, c *mcpclient.Client) error {
-	if _, err := c.Initialize(ctx, "sightglass-demo"); err != nil {
+	if _, err := c.Handshake(ctx, mcpclient.Named("sightglass-demo")); err != nil {
 		return fmt.Errorf("the demo's server did not start: %w", err)
 	}
-	if _, err := c.Call(ctx, "tools/list", nil); err != nil {
+	if _, err := c.Call(ctx, mcp.ListTools, nil); err != nil {
 		return err
 	}
 	// Failures are the point, and the trace has them.
 	call := func(name string, arguments object) {
 		time.Sleep(pause)
-		_, _ = c.Call(ctx, "tools/call", object{"name": name, "arguments": arguments, "_meta": object{"progressToken": name}})
+		_, _ = c.Call(ctx, mcp.CallTool, object{"name": name, "arguments": arguments, "_meta": object{"progressToken": name}})
 	}
 	call("search_notes", object{"query": "invoice"})
 	call("read_note", object{"id": 1})

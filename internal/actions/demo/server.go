@@ -14,6 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/version"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // ServerCommand is the hidden command that runs Serve.
@@ -60,34 +62,30 @@ func Serve(in io.Reader, out, log io.Writer) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, 16<<20)
 	for lines.Scan() {
-		if request := gjson.Parse(lines.Text()); request.Get("id").Exists() && request.Get("method").Exists() {
-			running.Go(func() {
-				reply := s.answer(request.Get("method").Str, request.Get("params"))
-				reply["id"] = json.RawMessage(request.Get("id").Raw)
-				s.send(reply)
-			})
+		if request := jsonrpc.One(lines.Text()); request.Kind == jsonrpc.Request {
+			running.Go(func() { s.send(s.answer(request)) })
 		}
 	}
 	return lines.Err()
 }
 
-func (s *server) send(message object) {
+func (s *server) send(message string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	message["jsonrpc"] = "2.0"
-	_ = json.NewEncoder(s.out).Encode(message) // a client that has gone needs no answer
+	fmt.Fprintln(s.out, message) // a client that has gone needs no answer
 }
 
-func (s *server) answer(method string, params gjson.Result) object {
-	switch method {
-	case "initialize":
-		return object{"result": object{
-			"protocolVersion": "2025-11-25", "capabilities": object{"tools": object{}},
+func (s *server) answer(request jsonrpc.Message) string {
+	result := func(o object) string { return jsonrpc.NewResult(request.ID.Raw, string(jsonrpc.Encode(o))) }
+	switch params := request.Params; request.Method {
+	case mcp.Initialize:
+		return result(object{
+			"protocolVersion": mcp.LastLegacy, "capabilities": object{"tools": object{}},
 			"serverInfo": object{"name": "demo-notes", "version": version.Number},
-		}}
-	case "ping":
-		return object{"result": object{}}
-	case "tools/list":
+		})
+	case mcp.Ping:
+		return result(object{})
+	case mcp.ListTools:
 		var list []object
 		for _, t := range tools {
 			schema := object{"type": "object", "properties": object{}}
@@ -96,20 +94,20 @@ func (s *server) answer(method string, params gjson.Result) object {
 			}
 			list = append(list, object{"name": t.name, "description": t.description, "inputSchema": schema})
 		}
-		return object{"result": object{"tools": list}}
-	case "tools/call":
+		return result(object{"tools": list})
+	case mcp.CallTool:
 		for _, t := range tools {
 			if t.name == params.Get("name").Str {
 				text, err := t.run(s, params)
 				if err != nil {
 					text = err.Error()
 				}
-				return object{"result": object{"content": []object{{"type": "text", "text": text}}, "isError": err != nil}}
+				return result(object{"content": []object{{"type": "text", "text": text}}, "isError": err != nil})
 			}
 		}
-		return object{"error": object{"code": -32602, "message": "Unknown tool: " + params.Get("name").Str}}
+		return jsonrpc.NewError(request.ID.Raw, mcp.CodeInvalidParams, "Unknown tool: "+params.Get("name").Str, "")
 	}
-	return object{"error": object{"code": -32601, "message": "Method not found"}}
+	return jsonrpc.NewError(request.ID.Raw, mcp.CodeMethodNotFound, "Method not found", "")
 }
 
 func (s *server) search(params gjson.Result) (string, error) {
@@ -135,8 +133,8 @@ func (s *server) read(params gjson.Result) (string, error) {
 func (s *server) export(params gjson.Result) (string, error) {
 	for i := range notes {
 		time.Sleep(600 * time.Millisecond)
-		if token := params.Get("_meta.progressToken"); token.Exists() {
-			s.send(object{"method": "notifications/progress", "params": object{"progressToken": token.Value(), "progress": i + 1, "total": len(notes)}})
+		if token := params.Get(mcp.ProgressTokenPath); token.Exists() {
+			s.send(jsonrpc.NewNotification(mcp.Progress, fmt.Sprintf(`{"progress":%d,"progressToken":%s,"total":%d}`, i+1, token.Raw, len(notes))))
 		}
 	}
 	return fmt.Sprintf("Exported %d notes.", len(notes)), nil

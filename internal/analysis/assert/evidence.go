@@ -10,6 +10,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
@@ -43,7 +44,7 @@ type evidence struct {
 }
 
 func isToolCall(c *session.Call) bool {
-	return c.Kind == session.KindCall && c.From == trace.Client && c.Method == "tools/call"
+	return c.Kind == session.KindCall && c.From == trace.Client && c.Method == mcp.CallTool
 }
 
 func gather(open Opener, checks []check) (*evidence, error) {

@@ -4,6 +4,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -46,7 +47,7 @@ func checkErrors() check {
 				// A client that quits need not answer first.
 			case c.Unanswered:
 				unanswered.add(c)
-			case c.Status == session.Pending && c.Method != "subscriptions/listen" && c.Method != "server/discover":
+			case c.Status == session.Pending && c.Method != mcp.Listen && c.Method != mcp.Discover:
 				pending.add(c)
 			}
 		},

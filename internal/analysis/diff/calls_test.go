@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -287,7 +287,7 @@ func TestStatuses(t *testing.T) {
 func TestWhatIsMissingIsNotCompared(t *testing.T) {
 	// partial keeps the metadata alone, as a proxy does with what it cannot keep.
 	partial := func(s *script, why trace.Payload, from trace.Side, message string) {
-		kept, dropped := jsonrpc.Metadata(message)
+		kept, dropped := mcp.Metadata(message)
 		s.Record(trace.Record{Type: trace.Message, From: from, Message: kept, Payload: []trace.Payload{trace.Whole, why}[btoi(dropped)]})
 	}
 	uncaptured := func(results ...string) *script {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 // A catalogue is one of the lists that a server offers.
@@ -16,10 +17,10 @@ type catalogue struct{ noun, member, key string }
 
 // catalogues are by the method that lists them.
 var catalogues = map[string]catalogue{
-	"tools/list":               {"tool", "tools", "name"},
-	"prompts/list":             {"prompt", "prompts", "name"},
-	"resources/list":           {"resource", "resources", "uri"},
-	"resources/templates/list": {"resource template", "resourceTemplates", "uriTemplate"},
+	mcp.ListTools:     {"tool", "tools", "name"},
+	mcp.ListPrompts:   {"prompt", "prompts", "name"},
+	mcp.ListResources: {"resource", "resources", "uri"},
+	mcp.ListTemplates: {"resource template", "resourceTemplates", "uriTemplate"},
 }
 
 // A Definition is a tool, prompt or resource that differs.
@@ -62,7 +63,7 @@ func (s *side) entries(method string, cat catalogue) ([]member, string) {
 	switch {
 	case l == nil:
 		return nil, "never listed them"
-	case method == "tools/list" && s.Header.Lacks(trace.NoSchemas):
+	case method == mcp.ListTools && s.Header.Lacks(trace.NoSchemas):
 		return nil, "did not capture them"
 	case !l.complete:
 		return nil, "has only part of the list"

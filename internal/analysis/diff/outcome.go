@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // outcomeOf returns a response's result or error, or those in a task's last status.
@@ -101,7 +102,7 @@ func (c *comparer) resultMembers(members []member, result gjson.Result) []member
 	members = membersOf(members, result)
 	for i, m := range members {
 		if m.name == "_meta" {
-			members[i].value = without(m.value, "io.modelcontextprotocol/serverInfo", "io.modelcontextprotocol/related-task")
+			members[i].value = without(m.value, mcp.MetaServerInfo, mcp.MetaRelatedTask)
 		}
 		if m.name == "_meta" && c.Mode != Strict {
 			members[i].value = without(members[i].value, "traceparent", "tracestate", "baggage")

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // This file lends the engine's view of a value to those that normalise or replay one.
@@ -111,7 +112,7 @@ func Outcome(response jsonrpc.Message) (result, failure string) {
 	r, f := outcomeOf(response)
 	switch {
 	case f.Type == gjson.String:
-		return "", `{"code":-32603,"message":` + f.Raw + `}`
+		return "", jsonrpc.ErrorObject(mcp.CodeInternal, f.Str, "")
 	case f.Exists():
 		return "", f.Raw
 	case !r.IsObject():

@@ -12,11 +12,9 @@ import (
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
-
-// compared lists the methods whose calls are aligned: those that a model makes.
-var compared = []string{"tools/call", "resources/read", "prompts/get"}
 
 // A side is one session, reduced to what aligning takes. Payloads stay in its file.
 type side struct {
@@ -157,10 +155,10 @@ func nth(raw string, index int32) jsonrpc.Message {
 }
 
 func argumentsOf(request jsonrpc.Message) gjson.Result {
-	if request.Method == "resources/read" {
+	if request.Method == mcp.ReadResource {
 		return gjson.Parse(`{"uri":` + cmp.Or(request.Params.Get("uri").Raw, "null") + `}`)
 	}
-	if request.Method != "" && !slices.Contains(compared, request.Method) {
+	if request.Method != "" && !mcp.IsWork(request.Method) {
 		return gjson.Parse(jsonrpc.Except(request.Params.Raw, "_meta"))
 	}
 	if arguments := request.Params.Get("arguments"); arguments.Type != gjson.Null {
@@ -173,7 +171,7 @@ func (s *side) isSnapshot() bool { return s.Header.Origin == trace.FromSnapshot 
 
 // earlierName returns a replayed resource's URI with the handles that the recording had.
 func (s *side) earlierName(c *session.Call) string {
-	if c.Method != "resources/read" || s.rows != nil || s.Header.Origin != trace.FromReplay {
+	if c.Method != mcp.ReadResource || s.rows != nil || s.Header.Origin != trace.FromReplay {
 		return c.Name
 	}
 	return s.rules.earlier("uri", c.Name)
@@ -189,7 +187,7 @@ func (s *side) sighted(m *session.Sighting) {
 		return
 	}
 	// Whatever is among a snapshot's calls is there to be compared.
-	if !slices.Contains(compared, c.Method) && (!s.isSnapshot() || m.ID.Type != gjson.Number) {
+	if !mcp.IsWork(c.Method) && (!s.isSnapshot() || m.ID.Type != gjson.Number) {
 		return
 	}
 	key := subject{method: c.Method, name: c.Name}

@@ -6,6 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 // lacks reports whether either session's recorder left out any of the aspects.
@@ -24,7 +25,7 @@ func (c *Comparison) level() {
 			c.Notes = append(c.Notes, "The "+name+" file holds several sessions, and only its first was compared.")
 		}
 		if c.lacks(trace.NoOtherMessages) {
-			s.calls = slices.DeleteFunc(s.calls, func(one call) bool { return one.method != "tools/call" })
+			s.calls = slices.DeleteFunc(s.calls, func(one call) bool { return one.method != mcp.CallTool })
 		}
 		if nameless {
 			s.forgetArguments()

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/timeline"
 )
 
@@ -22,7 +23,7 @@ func (s *source) writeTrace(w io.Writer) error {
 		return s.copyTrace(w, header, nil)
 	}
 	header.Notes = append(slices.Clip(header.Notes), "This is part of a session: the calls that match "+s.Filter)
-	if !header.Lacks(trace.NoHandshake) && !slices.ContainsFunc(s.chosen, func(i int32) bool { return s.Rows()[i].Method == "initialize" }) {
+	if !header.Lacks(trace.NoHandshake) && !slices.ContainsFunc(s.chosen, func(i int32) bool { return s.Rows()[i].Method == mcp.Initialize }) {
 		header.NotCaptured = append(slices.Clip(header.NotCaptured), trace.NoHandshake) // so that a check blames nobody for it
 	}
 	return s.copyTrace(w, header, s.picker())

@@ -11,6 +11,7 @@ import (
 
 	"sightglass/internal/base/version"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -105,11 +106,11 @@ func (s *source) span(c call) span {
 	a.add("sightglass.status", string(c.Status))
 	s.addNetwork(a)
 	switch {
-	case c.Method == "tools/call":
+	case c.Method == mcp.CallTool:
 		out.Name = strings.TrimSpace(c.Method + " " + c.Name)
 		a.add("gen_ai.operation.name", "execute_tool")
 		a.add("gen_ai.tool.name", c.Name)
-	case c.Method == "prompts/get":
+	case c.Method == mcp.GetPrompt:
 		out.Name = strings.TrimSpace(c.Method + " " + c.Name)
 		a.add("gen_ai.prompt.name", c.Name)
 	case strings.HasPrefix(c.Method, "resources/"):
@@ -117,7 +118,7 @@ func (s *source) span(c call) span {
 	}
 	if s.Payloads {
 		arguments, result := "gen_ai.tool.call.arguments", "gen_ai.tool.call.result"
-		if c.Method != "tools/call" { // the conventions name none for other methods
+		if c.Method != mcp.CallTool { // the conventions name none for other methods
 			arguments, result = "sightglass.params", "sightglass.result"
 		}
 		a.add(arguments, c.request.orAbsent(c.arguments()))

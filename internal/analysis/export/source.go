@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -114,7 +115,7 @@ func (s *source) redactJSON(raw string) string {
 
 // arguments returns the JSON of what a call asked for.
 func (c call) arguments() string {
-	if c.Method == "tools/call" || c.Method == "prompts/get" {
+	if mcp.HasArguments(c.Method) {
 		return c.request.Params.Get("arguments").Raw
 	}
 	return c.request.Params.Raw

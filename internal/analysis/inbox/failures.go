@@ -10,14 +10,13 @@ import (
 
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
 const (
-	methodNotFound = -32601
-	versionRefused = -32022 // the client then tries another, and lint says if none fits
-	mostRows       = 1000   // a finding's evidence is from its first few occurrences
-	startFix       = "Run the doctor, which starts the server as its client does and says what is wrong."
+	mostRows = 1000 // a finding's evidence is from its first few occurrences
+	startFix = "Run the doctor, which starts the server as its client does and says what is wrong."
 )
 
 // Rules whose errors may only repeat a failed start, or a failed call.
@@ -49,19 +48,20 @@ func (f *failures) settled(c *session.Call) {
 	if c.Kind != session.KindCall {
 		return
 	}
-	f.asked = f.asked || c.From == trace.Client && c.Method != "server/discover"
+	f.asked = f.asked || c.From == trace.Client && c.Method != mcp.Discover
 	g := Group{Kind: Call, Tool: c.Title(), Message: c.Error, Last: c.End, Row: c.Index}
 	switch {
-	case c.Method == "initialize" && c.Status == session.OK:
+	case c.Method == mcp.Initialize && c.Status == session.OK:
 		clear(f.handshakes)
 		return
-	case c.Method == "initialize" && c.Unanswered:
+	case c.Method == mcp.Initialize && c.Unanswered:
 		f.ignored = c
 		return
-	case c.Method == "initialize" && c.Status == session.Failed:
+	case c.Method == mcp.Initialize && c.Status == session.Failed:
 		clear(f.handshakes) // a client that tries each version in turn has failed once
 		f.handshakes.add(f.group(Group{Kind: Start, Message: "The server refused the handshake: " + c.Error, Last: c.End, Row: c.Index, Fix: startFix, Remedy: lint.RunDoctor}))
-	case c.Status == session.Failed && c.Code != versionRefused && !f.onlyAsking(c), f.leftWaiting(c):
+	// A client tries another version after one is refused, and lint says if none fits.
+	case c.Status == session.Failed && c.Code != mcp.CodeVersionUnsupported && !f.onlyAsking(c), f.leftWaiting(c):
 		f.diedInCall = f.diedInCall || c.Unanswered
 		if g = f.group(g); len(f.calls) >= mostCauses && f.calls[g.Key].Count == 0 {
 			g = f.group(Group{Kind: Call, Message: "More calls failed, in too many ways to list.", Last: c.End, Row: c.Index})
@@ -82,10 +82,10 @@ func (f *failures) onlyAsking(c *session.Call) bool {
 		peer = f.Client
 	}
 	feature, _, _ := strings.Cut(c.Method, "/")
-	if c.Method == "resources/subscribe" {
-		return c.Code == methodNotFound && !gjson.Get(peer.Capabilities, "resources.subscribe").Bool()
+	if c.Method == mcp.Subscribe {
+		return c.Code == mcp.CodeMethodNotFound && !gjson.Get(peer.Capabilities, "resources.subscribe").Bool()
 	}
-	return c.Code == methodNotFound && c.Name == "" && !gjson.Get(peer.Capabilities, gjson.Escape(feature)).Exists()
+	return c.Code == mcp.CodeMethodNotFound && c.Name == "" && !gjson.Get(peer.Capabilities, gjson.Escape(feature)).Exists()
 }
 
 // leftWaiting leaves out an answer that may have been lost, and a listing or a task that was open as the client quit.

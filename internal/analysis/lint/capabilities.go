@@ -7,16 +7,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
-
-const tasksExtension = `extensions.io\.modelcontextprotocol/tasks`
 
 // capabilityPaths are the declarations that rules ask about.
 var capabilityPaths = []string{
 	"tools", "prompts", "resources", "resources.subscribe", "logging", "completions",
-	"sampling", "roots", "elicitation", "elicitation.url", tasksExtension,
+	"sampling", "roots", "elicitation", "elicitation.url", mcp.TasksExtensionPath,
 }
 
 // capabilities has a bit for each of capabilityPaths.
@@ -43,26 +41,26 @@ func trackPerRequest(p *Pass) *perRequest {
 	var lastRaw string // clients repeat themselves
 	var last capabilities
 	p.OnRequest(func(m *Message) {
-		if !modern(m.Revision) {
+		if !mcp.IsModern(m.Revision) {
 			return
 		}
-		if declared := protocolMeta(m.Meta, "clientCapabilities"); declared.IsObject() {
+		if declared := protocolMeta(m.Meta, mcp.MetaCapabilities); declared.IsObject() {
 			if declared.Raw != lastRaw {
 				lastRaw, last = strings.Clone(declared.Raw), readCapabilities(declared)
 			}
 			t.byRow[m.Call.Index] = last
 		}
-	}, jsonrpc.WorkMethods...)
-	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, jsonrpc.WorkMethods...)
+	}, mcp.WorkMethods...)
+	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, mcp.WorkMethods...)
 	return t
 }
 
 // serverCapabilityFor returns what a server must declare to be sent a method, or "".
 func serverCapabilityFor(method, revision string) string {
 	switch family, _, _ := strings.Cut(method, "/"); {
-	case method == "resources/subscribe" && !modern(revision):
+	case method == mcp.Subscribe && !mcp.IsModern(revision):
 		return "resources.subscribe"
-	case method == "completion/complete" && revision >= session.Rev20250326:
+	case method == mcp.Complete && revision >= mcp.SinceCompletionsCapability:
 		return "completions"
 	case family == "tools" || family == "prompts" || family == "resources" || family == "logging":
 		return family
@@ -73,11 +71,11 @@ func serverCapabilityFor(method, revision string) string {
 // clientCapabilityFor returns what a client must declare to be sent a request, or "".
 func clientCapabilityFor(method string, params gjson.Result) string {
 	switch method {
-	case "sampling/createMessage":
+	case mcp.CreateMessage:
 		return "sampling"
-	case "roots/list":
+	case mcp.ListRoots:
 		return "roots"
-	case "elicitation/create":
+	case mcp.Elicit:
 		if params.Get("mode").Str == "url" {
 			return "elicitation.url"
 		}
@@ -99,15 +97,15 @@ var capabilityUndeclared = Rule{
 		w := capabilityWatch{p: p, openings: Shared(p, trackOpenings), perRequest: Shared(p, trackPerRequest)}
 		p.OnResponse(w.response)
 		p.OnRequest(func(m *Message) {
-			if o := w.openings.of(m); o != nil && m.Record.From == trace.Server && !modern(m.Revision) {
+			if o := w.openings.of(m); o != nil && m.Record.From == trace.Server && !mcp.IsModern(m.Revision) {
 				w.askedOfClient(m, o.client, m.Method, m.Params)
 			}
-		}, "sampling/createMessage", "roots/list", "elicitation/create")
+		}, mcp.CreateMessage, mcp.ListRoots, mcp.Elicit)
 		p.OnNotification(func(m *Message) {
 			if server, known := w.server(m); known && m.Record.From == trace.Server && !server.has("logging") {
 				w.report(m, bySender(m, `sent log messages without declaring "logging"`))
 			}
-		}, "notifications/message")
+		}, mcp.LogMessage)
 	},
 }
 
@@ -119,10 +117,10 @@ type capabilityWatch struct {
 }
 
 func (w *capabilityWatch) server(m *Message) (set capabilities, known bool) {
-	if modern(m.Revision) && w.discovered != nil {
+	if mcp.IsModern(m.Revision) && w.discovered != nil {
 		return *w.discovered, true
 	}
-	if o := w.openings.of(m); o != nil && o.accepted && !modern(m.Revision) {
+	if o := w.openings.of(m); o != nil && o.accepted && !mcp.IsModern(m.Revision) {
 		return o.server, true
 	}
 	return 0, false
@@ -133,7 +131,7 @@ func (w *capabilityWatch) response(m *Message) {
 	if m.Record.From != trace.Server || m.Subject == "" {
 		return
 	}
-	if m.Subject == discover && m.OffersModern() {
+	if m.Subject == mcp.Discover && m.OffersModern() {
 		w.discovered = new(readCapabilities(m.Result.Get("capabilities")))
 	}
 	if m.ResultType.Str == "input_required" || m.Call.Task != "" {
@@ -156,7 +154,7 @@ func (w *capabilityWatch) response(m *Message) {
 	if m.Error.Exists() {
 		hit.Fault, hit.Message = ClientFault, "The client sent "+m.Subject+` to a server that did not declare "`+need+`".`
 	}
-	if m.Subject == "logging/setLevel" || m.Error.Exists() && slices.Contains(listMethods, m.Subject) {
+	if m.Subject == mcp.SetLogLevel || m.Error.Exists() && slices.Contains(mcp.ListMethods, m.Subject) {
 		hit.Severity = Warning
 	}
 	w.report(m, hit)
@@ -170,7 +168,7 @@ func (w *capabilityWatch) askedOfClient(m *Message, client capabilities, method 
 }
 
 func (w *capabilityWatch) report(m *Message, hit Hit) {
-	if m.Revision < session.Rev20250618 {
+	if m.Revision < mcp.SinceBindingCapabilities {
 		hit.Severity = Warning
 	}
 	w.p.Report(hit)

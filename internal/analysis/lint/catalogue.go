@@ -1,6 +1,10 @@
 package lint
 
-import "slices"
+import (
+	"slices"
+
+	"sightglass/internal/protocol/mcp"
+)
 
 // Rules is the catalogue, in the order of the manual.
 var Rules = slices.Concat(messageRules, lifecycleRules, httpRules, definitionRules, limitRules, callRules)
@@ -20,6 +24,6 @@ var (
 
 // The addresses of the specification, for Rule.Source.
 const (
-	legacySpec = "https://modelcontextprotocol.io/specification/2025-11-25/"
-	modernSpec = "https://modelcontextprotocol.io/specification/2026-07-28/"
+	legacySpec = "https://modelcontextprotocol.io/specification/" + mcp.LastLegacy + "/"
+	modernSpec = "https://modelcontextprotocol.io/specification/" + mcp.FirstModern + "/"
 )

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 func protocolFixtures() []fixture {
@@ -29,14 +30,14 @@ func modernSearch(id any, more string) string {
 }
 
 func initializeAs(id any, revision string) string {
-	return request(id, initialize, `{"protocolVersion":"`+revision+`","capabilities":{}}`)
+	return request(id, mcp.Initialize, `{"protocolVersion":"`+revision+`","capabilities":{}}`)
 }
 
 func initializedAs(id any, revision string) string {
 	return result(id, `{"protocolVersion":"`+revision+`","capabilities":{"tools":{}}}`)
 }
 
-func probeRequest(id any) string { return request(id, discover, `{`+modernMeta+`}`) }
+func probeRequest(id any) string { return request(id, mcp.Discover, `{`+modernMeta+`}`) }
 
 const (
 	emptyContent    = `{"content":[]}`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -19,7 +20,7 @@ var serverCrashed = Rule{
 	Needs:   Needs{Transports: stdioOnly, Evidence: "The trace does not say how the server ended."},
 	Watch: func(p *Pass) {
 		probed := false
-		p.OnRequest(func(*Message) { probed = true }, discover)
+		p.OnRequest(func(*Message) { probed = true }, mcp.Discover)
 		p.OnRecord(func(r *trace.Record) {
 			s, end := p.Session, r.Ending
 			p.Checked()
@@ -57,7 +58,7 @@ func diedOfProbe(s *session.Stream, end *trace.Ending) bool {
 	}
 	log := strings.ToLower(strings.Join(s.Stderr, "\n"))
 	return cmp.Or(s.Header.Client, s.Header.ImportedClient) == "claude-code" || s.Client.Name == "claude-code" || log == "" ||
-		slices.ContainsFunc([]string{discover, "initialize", "initialization", "method"}, func(word string) bool { return strings.Contains(log, word) })
+		slices.ContainsFunc([]string{mcp.Discover, mcp.Initialize, "initialization", "method"}, func(word string) bool { return strings.Contains(log, word) })
 }
 
 // lastWords picks the last line of stderr that names an error, or else the last of all.

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
 
 var invalidEnvelope = Rule{
@@ -55,12 +55,12 @@ var batchNotAllowed = Rule{
 	Watch: func(p *Pass) {
 		p.OnMessage(func(m *Message) {
 			switch {
-			case !m.OpensBatch() || m.Revision == session.Rev20250326:
+			case !m.OpensBatch() || m.Revision == mcp.OnlyBatches:
 			case m.Revision == "":
 				p.Skip("A batch came before any revision was named.")
 			default:
 				hit := bySender(m, "sent a batch, which protocol "+m.Revision+" does not have")
-				if hit.Evidence = m.Record.Message; m.Revision < session.Rev20250326 {
+				if hit.Evidence = m.Record.Message; m.Revision < mcp.OnlyBatches {
 					hit.Severity = Info
 				}
 				p.Report(hit)
@@ -76,13 +76,13 @@ var errorCodeReserved = Rule{
 	Fix:     "Use -32602 for a missing resource, and codes outside -32768 to -32000 for errors of your own.",
 	Except:  "Earlier revisions allow these codes, and so does the answer to a probe.",
 	Source:  modernSpec + "basic/index#error-codes",
-	Needs:   Needs{Since: session.FirstModern},
+	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		p.OnResponse(func(m *Message) {
-			if !m.Error.Exists() || m.Subject == discover {
+			if !m.Error.Exists() || m.Subject == mcp.Discover {
 				return
 			}
-			if code := m.Error.Get("code").Int(); code == -32002 || code <= -32023 && code >= -32099 {
+			if code := m.Error.Get("code").Int(); mcp.IsReservedCode(code) {
 				p.Report(bySender(m, fmt.Sprintf("used the error code %d, which protocol %s reserves", code, m.Revision)))
 			}
 		})

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/testkit/product"
 )
@@ -54,7 +55,7 @@ func TestTheGoSDKsExamplesGiveNoError(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, server := range exampleServers {
-		for _, revision := range []string{session.LastLegacy, session.FirstModern} {
+		for _, revision := range []string{mcp.LastLegacy, mcp.FirstModern} {
 			t.Run(server.name+"/"+revision, func(t *testing.T) {
 				home := product.NewHome(t)
 				failed := server.exercise(t, home.Command("run", "--name", server.name, "--", filepath.Join(programs, server.name)), revision)
@@ -93,15 +94,15 @@ func (e exampleServer) exercise(t *testing.T, cmd *exec.Cmd, revision string) (f
 		}
 	}
 	//nolint:staticcheck // sampling is deprecated, and the examples still use it
-	client := mcp.NewClient(&mcp.Implementation{Name: "example-client", Version: "1"}, &mcp.ClientOptions{
-		CreateMessageHandler: func(context.Context, *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
-			return &mcp.CreateMessageResult{Role: "assistant", Model: "none", Content: &mcp.TextContent{Text: "Hello."}}, nil
+	client := sdk.NewClient(&sdk.Implementation{Name: "example-client", Version: "1"}, &sdk.ClientOptions{
+		CreateMessageHandler: func(context.Context, *sdk.CreateMessageRequest) (*sdk.CreateMessageResult, error) {
+			return &sdk.CreateMessageResult{Role: "assistant", Model: "none", Content: &sdk.TextContent{Text: "Hello."}}, nil
 		},
-		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"random": "seven"}}, nil
+		ElicitationHandler: func(context.Context, *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+			return &sdk.ElicitResult{Action: "accept", Content: map[string]any{"random": "seven"}}, nil
 		},
 	})
-	s, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	s, err := client.Connect(ctx, &sdk.CommandTransport{Command: cmd}, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 	must(nil, err)
 	defer s.Close()
 	calls := slices.Clone(e.calls)
@@ -111,7 +112,7 @@ func (e exampleServer) exercise(t *testing.T, cmd *exec.Cmd, revision string) (f
 		}
 	}
 	for _, call := range calls {
-		if r, err := s.CallTool(ctx, &mcp.CallToolParams{Name: call[0], Arguments: json.RawMessage(call[1])}); err != nil || r.IsError {
+		if r, err := s.CallTool(ctx, &sdk.CallToolParams{Name: call[0], Arguments: json.RawMessage(call[1])}); err != nil || r.IsError {
 			failed = append(failed, call[0])
 		}
 	}
@@ -119,13 +120,13 @@ func (e exampleServer) exercise(t *testing.T, cmd *exec.Cmd, revision string) (f
 	if offers.Prompts != nil {
 		for prompt, err := range s.Prompts(ctx, nil) {
 			must(nil, err)
-			must(s.GetPrompt(ctx, &mcp.GetPromptParams{Name: prompt.Name}))
+			must(s.GetPrompt(ctx, &sdk.GetPromptParams{Name: prompt.Name}))
 		}
 	}
 	if offers.Resources != nil {
 		for resource, err := range s.Resources(ctx, nil) {
 			must(nil, err)
-			must(s.ReadResource(ctx, &mcp.ReadResourceParams{URI: resource.URI}))
+			must(s.ReadResource(ctx, &sdk.ReadResourceParams{URI: resource.URI}))
 		}
 	}
 	return failed

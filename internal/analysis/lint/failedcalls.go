@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -19,19 +20,18 @@ var callFailed = Rule{
 	Except:  `These are not failures: a cancelled call, "method not found" for a feature that was never declared, settling on a protocol version, and a request to open a URL first.`,
 	Source:  toolsSpec,
 	Watch: func(p *Pass) {
-		const methodNotFound, invalidParams, versionRefused, urlRequired = -32601, -32602, -32022, -32042
 		p.OnSettled(func(c *session.Call) {
 			if c.Failure == session.HTTPError {
 				return // the rules for HTTP judge it, and know of a later sign-in
 			}
-			if c.Status != session.Failed || c.Method == "initialize" || c.Code == versionRefused || c.Code == urlRequired && !modern(c.Revision) {
+			if c.Status != session.Failed || c.Method == mcp.Initialize || c.Code == mcp.CodeVersionUnsupported || c.Code == mcp.CodeURLRequired && !mcp.IsModern(c.Revision) {
 				return
 			}
 			answerer := p.Session.Server
 			if c.From == trace.Server {
 				answerer = p.Session.Client
 			}
-			if feature := optionalFeature(c.Method); c.Code == methodNotFound && feature != "" {
+			if feature := optionalFeature(c.Method); c.Code == mcp.CodeMethodNotFound && feature != "" {
 				if answerer.Capabilities == "" {
 					p.Skip("A method was not found, and whether it had been declared was not recorded.")
 				}
@@ -41,7 +41,7 @@ var callFailed = Rule{
 			}
 			h := Hit{At: AtCall(c), Tool: calledTool(c), Fault: Fault(c.From.Other()), Evidence: c.Summary()}
 			// The TypeScript SDK reports bad arguments as a tool error that quotes the code.
-			if c.Code == invalidParams || strings.HasPrefix(c.Error, fmt.Sprintf("MCP error %d: Input", invalidParams)) {
+			if c.Code == mcp.CodeInvalidParams || strings.HasPrefix(c.Error, fmt.Sprintf("MCP error %d: Input", mcp.CodeInvalidParams)) {
 				h.Fault = Fault(c.From)
 			}
 			if c.Failure == session.ProtocolError {
@@ -58,9 +58,9 @@ var callFailed = Rule{
 // optionalFeature returns the path of the capability that offers a method, or "" if none does.
 func optionalFeature(method string) string {
 	switch family, _, _ := strings.Cut(method, "/"); {
-	case method == "resources/subscribe", method == "resources/unsubscribe":
+	case method == mcp.Subscribe, method == mcp.Unsubscribe:
 		return "resources.subscribe"
-	case method == "tasks/list":
+	case method == mcp.ListTasks:
 		return "tasks.list"
 	case family == "completion":
 		return "completions"

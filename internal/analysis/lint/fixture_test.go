@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/testkit/tracetest"
 )
@@ -38,12 +39,12 @@ func handshake(revision, ofClient, ofServer string) *tracetest.Builder {
 }
 
 // legacySession is a healthy opening of 2025-11-25, with a server that has tools.
-func legacySession() *tracetest.Builder { return handshake(session.LastLegacy, `{}`, `{"tools":{}}`) }
+func legacySession() *tracetest.Builder { return handshake(mcp.LastLegacy, `{}`, `{"tools":{}}`) }
 
 // modernSession is the same for 2026-07-28. Its requests need modernMeta among their params.
 func modernSession() *tracetest.Builder {
 	return tracetest.New("notes").
-		Client(request(0, discover, `{`+modernMeta+`}`)).
+		Client(request(0, mcp.Discover, `{`+modernMeta+`}`)).
 		Server(result(0, `{"resultType":"complete","ttlMs":0,"cacheScope":"public","supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`))
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -29,23 +30,23 @@ func trackOpenings(p *Pass) *openings {
 		if m.Record.From == trace.Client {
 			all.set(m.Record.Conn, &opening{client: readCapabilities(m.Params.Get("capabilities"))})
 		}
-	}, initialize)
+	}, mcp.Initialize)
 	p.OnResponse(func(m *Message) {
 		if o := all.of(m); o != nil && m.Result.IsObject() {
 			o.accepted, o.server = true, readCapabilities(m.Result.Get("capabilities"))
 		}
-	}, initialize)
+	}, mcp.Initialize)
 	p.OnNotification(func(m *Message) {
 		if o := all.of(m); o != nil {
 			o.confirmed = true
 		}
-	}, "notifications/initialized")
+	}, mcp.Initialized)
 	return all
 }
 
 // needsHandshake reports whether a request may only follow one.
 func needsHandshake(m *Message) bool {
-	return m.Record.From == trace.Client && !modern(m.Revision) && m.Method != initialize && m.Method != "ping"
+	return m.Record.From == trace.Client && !mcp.IsModern(m.Revision) && m.Method != mcp.Initialize && m.Method != mcp.Ping
 }
 
 var noInitialize = Rule{
@@ -59,9 +60,9 @@ var noInitialize = Rule{
 	Watch: func(p *Pass) {
 		lost, all := Shared(p, trackLosses), Shared(p, trackOpenings)
 		refused := false
-		p.OnResponse(func(m *Message) { refused = m.Error.Exists() }, initialize)
+		p.OnResponse(func(m *Message) { refused = m.Error.Exists() }, mcp.Initialize)
 		p.OnRequest(func(m *Message) {
-			if m.Method == initialize {
+			if m.Method == mcp.Initialize {
 				p.Checked()
 				refused = false
 			}
@@ -94,7 +95,7 @@ var initializedMissing = Rule{
 	Fix:     "Send notifications/initialized as soon as initialize is answered.",
 	Except:  "It may arrive a little after the first call, as separate HTTP requests do.",
 	Source:  legacySpec + "basic/lifecycle",
-	Needs:   Needs{Until: session.LastLegacy, Evidence: "No call follows a handshake."},
+	Needs:   Needs{Until: mcp.LastLegacy, Evidence: "No call follows a handshake."},
 	Watch: func(p *Pass) {
 		lost, all := Shared(p, trackLosses), Shared(p, trackOpenings)
 		type early struct {
@@ -140,9 +141,9 @@ var versionRejected = Rule{
 	Source:  legacySpec + "basic/lifecycle " + modernSpec + "basic/versioning",
 	Needs:   Needs{Evidence: "The server answered no request."},
 	Watch: func(p *Pass) {
-		const group, unsupportedVersion = "rejected", -32022
+		const group = "rejected"
 		p.OnResponse(func(m *Message) {
-			if m.Record.From != trace.Server || m.Subject == "" || m.Subject == discover || m.Subject == "ping" {
+			if m.Record.From != trace.Server || m.Subject == "" || m.Subject == mcp.Discover || m.Subject == mcp.Ping {
 				return
 			}
 			p.Checked()
@@ -150,10 +151,10 @@ var versionRejected = Rule{
 			switch {
 			case !m.Error.Exists():
 				p.Withdraw(group)
-			case m.Subject == initialize:
+			case m.Subject == mcp.Initialize:
 				hit.Message = "The server refused initialize: " + session.ErrorOf(m.Message)
 				p.Report(hit)
-			case m.Error.Get("code").Int() == unsupportedVersion:
+			case m.Error.Get("code").Int() == mcp.CodeVersionUnsupported:
 				hit.Message = "The server does not speak the client's protocol version: " + session.ErrorOf(m.Message)
 				p.Report(hit)
 			}

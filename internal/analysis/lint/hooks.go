@@ -6,6 +6,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -125,7 +126,7 @@ func (c *Checker) message(m *Message) {
 		return
 	}
 	// A probe that is declined says nothing of what the session speaks.
-	if !slices.Contains(c.revisions, m.Revision) && len(c.revisions) < maxRevisions && m.Subject != discover {
+	if !slices.Contains(c.revisions, m.Revision) && len(c.revisions) < maxRevisions && m.Subject != mcp.Discover {
 		c.revisions = append(c.revisions, m.Revision)
 	}
 	for _, h := range c.hooks.messages[m.Kind].get(m.Subject) {

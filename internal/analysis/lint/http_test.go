@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -33,7 +33,7 @@ func overHTTP(hops ...hop) *tracetest.Builder {
 }
 
 func httpFixtures() []fixture {
-	const last = session.LastLegacy
+	const last = mcp.LastLegacy
 	ok := replied(200, "application/json; charset=utf-8")
 	inSession := func(method string) trace.Step {
 		return withHeaders(trace.Step{Method: method}, trace.HeaderSession, "h1", trace.HeaderVersion, last)
@@ -56,16 +56,16 @@ func httpFixtures() []fixture {
 		return hop{Conn: 1, Request: inSession("POST"), Sent: confirmation, Response: trace.Step{Status: status}}
 	}
 	stream := hop{Conn: 3, Request: trace.Step{Method: "GET"}, Response: replied(200, "text/event-stream")}
-	oldPost := hop{Conn: 3, Sent: initializeAs(0, session.Rev20241105), Response: trace.Step{Status: 202}}
+	oldPost := hop{Conn: 3, Sent: initializeAs(0, mcp.Rev20241105), Response: trace.Step{Status: 202}}
 	metadata := func(status int, resource string) hop {
 		return hop{Request: trace.Step{Method: "GET", Path: "/.well-known/oauth-protected-resource"}, Response: trace.Step{Status: status, Resource: resource}}
 	}
 	modernCall := func(headers ...string) hop {
-		headers = append(headers, trace.HeaderVersion, session.FirstModern, trace.HeaderMethod, "tools/call")
+		headers = append(headers, trace.HeaderVersion, mcp.FirstModern, trace.HeaderMethod, "tools/call")
 		sent := strings.Replace(modernSearch(1, ""), `"arguments":{}`, `"arguments":{"shard":7}`, 1)
 		return hop{Conn: 5, Request: withHeaders(trace.Step{}, headers...), Sent: sent, Response: ok, Received: result(1, completeContent)}
 	}
-	listing := hop{Conn: 4, Request: withHeaders(trace.Step{}, trace.HeaderVersion, session.FirstModern, trace.HeaderMethod, "tools/list"),
+	listing := hop{Conn: 4, Request: withHeaders(trace.Step{}, trace.HeaderVersion, mcp.FirstModern, trace.HeaderMethod, "tools/list"),
 		Sent: request(1, "tools/list", `{`+modernMeta+`}`), Response: ok,
 		Received: result(1, `{"tools":[{"name":"search","inputSchema":{"properties":{"shard":{"type":"integer","x-mcp-header":"Shard"}}}}]}`)}
 	unsendable := listing

@@ -10,9 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
-	"sightglass/internal/sessions/session"
 )
 
 var sessionIDMissing = Rule{
@@ -22,17 +21,17 @@ var sessionIDMissing = Rule{
 	Fix:     "Send the Mcp-Session-Id of the initialize response with every later request. Check that no gateway strips it.",
 	Except:  "A new initialize, and requests of 2026-07-28, need none.",
 	Source:  legacySpec + "basic/transports",
-	Needs:   Needs{Transports: streamableOnly, Until: session.LastLegacy, Evidence: "The server issued no session id."},
+	Needs:   Needs{Transports: streamableOnly, Until: mcp.LastLegacy, Evidence: "The server issued no session id."},
 	Watch: func(p *Pass) {
 		t, lost := Shared(p, trackExchanges), Shared(p, trackLosses)
 		issued := false
 		t.responded = append(t.responded, func(x *exchange) {
 			switch {
-			case x.subject == initialize && x.succeeded():
+			case x.subject == mcp.Initialize && x.succeeded():
 				if issued = x.response.Headers[trace.HeaderSession] != ""; issued {
 					p.Checked()
 				}
-			case !issued || x.subject == initialize || modern(x.revision) || x.request.Method == http.MethodOptions:
+			case !issued || x.subject == mcp.Initialize || mcp.IsModern(x.revision) || x.request.Method == http.MethodOptions:
 			case x.request.Headers[trace.HeaderSession] == "" && !lost.excuse(p, 0):
 				p.Report(x.hit("The client left out the session id that the server issued."))
 			}
@@ -47,18 +46,18 @@ var headerMismatch = Rule{
 	Fix:     "Build the headers from the body of each request. Check that no gateway strips them.",
 	Except:  "initialize and probes pass. Base64 values are decoded first. Mcp-Param headers are judged when the tool's listing and arguments were captured.",
 	Source:  legacySpec + "basic/transports " + modernSpec + "basic/transports/streamable-http",
-	Needs:   Needs{Transports: streamableOnly, Since: session.Rev20250618, Evidence: noExchange},
+	Needs:   Needs{Transports: streamableOnly, Since: mcp.SinceVersionHeader, Evidence: noExchange},
 	Watch: func(p *Pass) {
 		t := Shared(p, trackExchanges)
-		var mirrored lately[uint64, []jsonrpc.Mirror] // by tool
+		var mirrored lately[uint64, []mcp.Mirror] // by tool
 		p.OnResponse(func(m *Message) {
 			for tool := range m.Result.Get("tools").Values() {
-				mirrored.set(digest(tool.Get("name").Str), jsonrpc.Mirrors(tool.Get("inputSchema")))
+				mirrored.set(digest(tool.Get("name").Str), mcp.Mirrors(tool.Get("inputSchema")))
 			}
-		}, "tools/list")
+		}, mcp.ListTools)
 		p.OnRequest(func(m *Message) {
 			x := t.open[m.Record.Exchange]
-			if x == nil || t.oldTransport || m.Record.From != trace.Client || m.Method == initialize || m.Method == discover {
+			if x == nil || t.oldTransport || m.Record.From != trace.Client || m.Method == mcp.Initialize || m.Method == mcp.Discover {
 				return
 			}
 			p.Checked()
@@ -76,18 +75,18 @@ var headerMismatch = Rule{
 					p.Report(hit)
 				}
 			}
-			if !modern(m.Revision) {
+			if !mcp.IsModern(m.Revision) {
 				expect(trace.HeaderVersion, gjson.Result{})
 				return
 			}
-			expect(trace.HeaderVersion, protocolMeta(m.Meta, "protocolVersion"))
+			expect(trace.HeaderVersion, protocolMeta(m.Meta, mcp.MetaVersion))
 			expect(trace.HeaderMethod, gjson.Result{Type: gjson.String, Str: m.Method})
-			if jsonrpc.IsWork(m.Method) {
+			if mcp.IsWork(m.Method) {
 				expect(trace.HeaderName, gjson.Result{Type: gjson.String, Str: m.Name})
-			} else if task := m.Params.Get("taskId"); task.Exists() && strings.HasPrefix(m.Method, "tasks/") {
+			} else if task := m.Params.Get("taskId"); task.Exists() && mcp.IsAboutTask(m.Method) {
 				expect(trace.HeaderName, task)
 			}
-			if m.Method != "tools/call" {
+			if m.Method != mcp.CallTool {
 				return
 			}
 			mirrors, _ := mirrored.get(digest(m.Name))

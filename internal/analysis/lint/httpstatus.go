@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 var httpAuthRejected = Rule{
@@ -20,7 +21,7 @@ var httpAuthRejected = Rule{
 		t.responded = append(t.responded, func(x *exchange) {
 			p.Checked()
 			what := x.request.Method + " " + x.subject
-			if x.subject == discover || x.subject == initialize {
+			if x.subject == mcp.Discover || x.subject == mcp.Initialize {
 				what = signIn // a client may open with either
 			}
 			switch {
@@ -66,7 +67,7 @@ var httpFailure = Rule{
 			case x.closing.Break == trace.BadTLS:
 				hit.Fault, hit.Message = SetupFault, "No secure connection to the server could be made."
 				hit.Fix = "Check the certificate's name and dates, and that this machine trusts its issuer."
-			case x.subject == discover:
+			case x.subject == mcp.Discover:
 				return
 			case status == 0 && x.closing.Break == trace.ServerLeft:
 				hit.Message = "The server closed the connection without answering."
@@ -98,7 +99,7 @@ var httpReplyInvalid = Rule{
 	Watch: func(p *Pass) {
 		t := Shared(p, trackExchanges)
 		t.responded = append(t.responded, func(x *exchange) {
-			if t.oldTransport || !x.carried || !x.succeeded() || x.subject == discover {
+			if t.oldTransport || !x.carried || !x.succeeded() || x.subject == mcp.Discover {
 				return
 			}
 			p.Checked()

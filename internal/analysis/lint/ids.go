@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -40,28 +41,28 @@ var requestIDReused = Rule{
 		var spent spentIDs
 		p.OnRequest(func(m *Message) {
 			asker := scope{m.Record.Conn, m.Record.From}
-			if m.Method == initialize {
+			if m.Method == mcp.Initialize {
 				spent.reset(asker)
 				spent.reset(scope{asker.conn, asker.asker.Other()})
 			}
 			switch {
 			case m.Reused && !lost.excuse(p, 0):
 				p.Report(bySender(m, "reused the id of a request that was still in flight"))
-			case m.Revision != "" && !modern(m.Revision) && spent.has(asker, m.ID):
+			case m.Revision != "" && !mcp.IsModern(m.Revision) && spent.has(asker, m.ID):
 				p.Report(bySender(m, "reused the id of an earlier request"))
 			}
 		})
 		p.OnResponse(func(m *Message) {
 			refused := m.Error.Exists() && m.Record.Exchange != 0
-			if m.Subject != "" && !modern(m.Revision) && !refused {
+			if m.Subject != "" && !mcp.IsModern(m.Revision) && !refused {
 				spent.add(scope{m.Record.Conn, m.Record.From.Other()}, m.ID)
 			}
 		})
 		p.OnNotification(func(m *Message) {
-			if m.Call != nil && !modern(m.Call.Revision) && m.Call.From == m.Record.From {
+			if m.Call != nil && !mcp.IsModern(m.Call.Revision) && m.Call.From == m.Record.From {
 				spent.add(scope{m.Record.Conn, m.Record.From}, m.Params.Get("requestId"))
 			}
-		}, "notifications/cancelled")
+		}, mcp.Cancelled)
 	},
 }
 
@@ -155,7 +156,7 @@ var orphanResponse = Rule{
 				return
 			}
 			code := m.Error.Get("code").Int()
-			unreadable := m.Error.Exists() && m.ID.Type == gjson.Null || code == -32700 || code == -32600
+			unreadable := m.Error.Exists() && m.ID.Type == gjson.Null || code == mcp.CodeParse || code == mcp.CodeInvalidRequest
 			if !unreadable && !lost.excuse(p, 0) {
 				p.Report(bySender(m, "sent a response that matches no open request"))
 			}

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
 func handshakeFixtures() []fixture {
-	const last = session.LastLegacy
+	const last = mcp.LastLegacy
 	asked := func() *tracetest.Builder { return tracetest.New("notes").Client(initializeAs(0, last)) }
 	accepted := func() *tracetest.Builder { return asked().Server(initializedAs(0, last)) }
 	refused := func() *tracetest.Builder { return asked().Server(failure(0, -32602, "too new")) }
@@ -42,22 +42,22 @@ func handshakeFixtures() []fixture {
 		fixturesOf("version-rejected",
 			fixture{name: "initialize", trace: refused(), finds: "too new"},
 			fixture{name: "modern", trace: modernSession().Client(modernSearch(1, "")).Server(failure(1, -32022, "no")), finds: "does not speak"},
-			fixture{name: "downgrade", trace: refused().Client(initializeAs(1, session.Rev20241105)).Server(initializedAs(1, session.Rev20241105))},
-			fixture{name: "counter-offer", trace: asked().Server(initializedAs(0, session.Rev20241105))},
+			fixture{name: "downgrade", trace: refused().Client(initializeAs(1, mcp.Rev20241105)).Server(initializedAs(1, mcp.Rev20241105))},
+			fixture{name: "counter-offer", trace: asked().Server(initializedAs(0, mcp.Rev20241105))},
 			fixture{name: "probe", trace: tracetest.New("notes").Client(probeRequest(0)).Server(failure(0, -32022, "no")), skips: "no request"},
 		),
 		fixturesOf("capability-undeclared",
 			fixture{name: "refused", trace: tried(legacySession(), "prompts/get"), finds: `"prompts"`, fault: ClientFault},
 			fixture{name: "served", trace: handshake(last, `{}`, `{}`).Client(searchCall(1)).Server(result(1, emptyContent)), finds: `"tools"`},
 			fixture{name: "listing", trace: tried(legacySession(), "resources/list"), finds: `"resources"`, fault: ClientFault, severity: Warning},
-			fixture{name: "old", trace: tried(handshake(session.Rev20250326, `{}`, `{}`), "prompts/get"), finds: `"prompts"`, fault: ClientFault, severity: Warning},
+			fixture{name: "old", trace: tried(handshake(mcp.Rev20250326, `{}`, `{}`), "prompts/get"), finds: `"prompts"`, fault: ClientFault, severity: Warning},
 			fixture{name: "subscribe", trace: tried(handshake(last, `{}`, `{"resources":{"subscribe":false}}`), "resources/subscribe"), finds: "resources.subscribe", fault: ClientFault},
 			fixture{name: "log", trace: legacySession().Server(logLine), finds: `"logging"`},
 			fixture{name: "URL mode", trace: elicit(`{"elicitation":{}}`, "url"), finds: "elicitation.url"},
 			fixture{name: "input", trace: modernSession().Client(modernSearch(1, "")).Server(needsRoots), finds: `"roots"`},
 			fixture{name: "declared in the request", trace: modernSession().Client(declaring(modernSearch(1, ""), `{"roots":{}}`)).Server(needsRoots)},
 			fixture{name: "empty object", trace: elicit(`{"elicitation":{}}`, "form")},
-			fixture{name: "completion before it had one", trace: tried(handshake(session.Rev20241105, `{}`, `{}`), "completion/complete")},
+			fixture{name: "completion before it had one", trace: tried(handshake(mcp.Rev20241105, `{}`, `{}`), "completion/complete")},
 			fixture{name: "no discovery", trace: tracetest.New("notes").Client(modernSearch(1, "")).Server(result(1, completeContent)), skips: "No capabilities"},
 		),
 	)
@@ -76,7 +76,7 @@ func modernFixtures() []fixture {
 		return modernSession().Client(request(1, method, `{`+modernMeta+`}`)).Server(result(1, value))
 	}
 	fellBack := func() *tracetest.Builder {
-		return modernSession().Client(initializeAs(1, session.LastLegacy)).Server(initializedAs(1, session.LastLegacy))
+		return modernSession().Client(initializeAs(1, mcp.LastLegacy)).Server(initializedAs(1, mcp.LastLegacy))
 	}
 	oddProbe := tracetest.New("notes").Client(probeRequest(0)).Server(result(0, `{}`))
 	const (
@@ -133,13 +133,13 @@ func modernFixtures() []fixture {
 
 func notificationFixtures() []fixture {
 	listening := func(b *tracetest.Builder, id int) *tracetest.Builder {
-		return b.Client(request(id, listen, `{"notifications":{"toolsListChanged":true},`+modernMeta+`}`))
+		return b.Client(request(id, mcp.Listen, `{"notifications":{"toolsListChanged":true},`+modernMeta+`}`))
 	}
 	about := func(method, id string) string {
 		return notification(method, `{"_meta":{"io.modelcontextprotocol/subscriptionId":`+id+`}}`)
 	}
 	const changed = "notifications/tools/list_changed"
-	subscribed := func() *tracetest.Builder { return listening(modernSession(), 1).Server(about(acknowledged, "1")) }
+	subscribed := func() *tracetest.Builder { return listening(modernSession(), 1).Server(about(mcp.Acknowledged, "1")) }
 	tracked := func(b *tracetest.Builder, id int) *tracetest.Builder {
 		return b.Client(request(id, "tools/call", `{"name":"search","_meta":{"progressToken":"p"}}`))
 	}
@@ -163,7 +163,7 @@ func notificationFixtures() []fixture {
 			fixture{name: "another is unacknowledged", trace: listening(subscribed(), 2).Server(about(changed, "1"))},
 			fixture{name: "crosses a cancel", trace: subscribed().Client(notification("notifications/cancelled", `{"requestId":1}`)).Server(about(changed, "1"))},
 			fixture{name: "injected", trace: subscribed().Record(trace.Record{Type: trace.Message, From: trace.Server, Message: notification(changed, `{}`), Injected: true})},
-			fixture{name: "before falling back", trace: modernSession().Server(notification(changed, `{}`)).Client(initializeAs(1, session.LastLegacy)), skips: "2026-07-28"},
+			fixture{name: "before falling back", trace: modernSession().Server(notification(changed, `{}`)).Client(initializeAs(1, mcp.LastLegacy)), skips: "2026-07-28"},
 		),
 		fixturesOf("progress-invalid",
 			fixture{name: "unknown", trace: legacySession().Client(searchCall(1)).Server(at("1")), finds: "no request gave"},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -150,7 +151,7 @@ func slowFixtures() []fixture {
 	asked := func() *tracetest.Builder {
 		return legacySession().Client(request(2, "tools/call", `{"name":"find","_meta":{"progressToken":1}}`))
 	}
-	probing := func() *tracetest.Builder { return tracetest.New("notes").Client(request(7, discover, `{}`)) }
+	probing := func() *tracetest.Builder { return tracetest.New("notes").Client(request(7, mcp.Discover, `{}`)) }
 	quick := func(b *tracetest.Builder) *tracetest.Builder {
 		return b.Client(request(8, "ping", `{}`)).Server(result(8, `{}`))
 	}
@@ -174,7 +175,7 @@ func slowFixtures() []fixture {
 			{name: "never answered", trace: asked().Wait(70 * s).End(0), finds: "silent", severity: Error},
 			{name: "cancelled early", trace: asked().Wait(s).Client(notification("notifications/cancelled", `{"requestId":2}`)).Wait(90 * s).End(0)},
 			{name: "start-up", trace: quick(opening().Client(request(2, "ping", `{}`)).Wait(9 * s).Server(result(0, `{}`)).Server(done))},
-			{name: "listen", trace: quick(modernSession()).Client(request(2, listen, `{}`)).Wait(90 * s).End(0)},
+			{name: "listen", trace: quick(modernSession()).Client(request(2, mcp.Listen, `{}`)).Wait(90 * s).End(0)},
 			{name: "task", trace: quick(asked()).Server(result(2, `{"task":{"taskId":"t","status":"working"}}`)).
 				Client(request(3, "tasks/result", `{"taskId":"t"}`)).Wait(90 * s).Server(result(3, `{"content":[]}`))},
 			{name: "elicitation", trace: asked().Server(request(1, "elicitation/create", `{}`)).Wait(90 * s).Client(result(1, `{"action":"accept"}`)).Server(done)},

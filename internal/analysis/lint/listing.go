@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
@@ -73,10 +74,10 @@ func trackTools(p *Pass) *toolTracker {
 		// An empty cursor is a real one only if the server gave it out.
 		first := cursor.Type == gjson.Null || cursor.String() == "" && t.unfinished[""] == nil
 		t.asked[m.Call] = pageRequest{strings.Clone(cursor.String()), first, t.changes}
-	}, "tools/list")
-	p.OnResponse(t.answered, "tools/list")
-	p.OnSettled(func(c *session.Call) { delete(t.asked, c) }, "tools/list")
-	p.OnNotification(func(*Message) { t.changes++ }, "notifications/tools/list_changed")
+	}, mcp.ListTools)
+	p.OnResponse(t.answered, mcp.ListTools)
+	p.OnSettled(func(c *session.Call) { delete(t.asked, c) }, mcp.ListTools)
+	p.OnNotification(func(*Message) { t.changes++ }, mcp.ToolsChanged)
 	p.OnRecord(func(*trace.Record) { t.changes++ }, trace.Gap, trace.Damaged)
 	p.OnRecord(func(r *trace.Record) {
 		if r.Tools != nil {
@@ -88,7 +89,7 @@ func trackTools(p *Pass) *toolTracker {
 
 // toolScope is what a listing holds for: a legacy connection, or all modern requests.
 func toolScope(m *Message) int64 {
-	if modern(m.Revision) {
+	if mcp.IsModern(m.Revision) {
 		return 0
 	}
 	return m.Record.Conn
@@ -210,7 +211,7 @@ func onToolPage(p *Pass, run func(*Message, *toolPage)) {
 		default:
 			run(m, tracker.page)
 		}
-	}, "tools/list")
+	}, mcp.ListTools)
 }
 
 // onTool sets a hook for each definition that is an object, the first time that it is listed.

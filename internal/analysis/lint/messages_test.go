@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -73,10 +73,10 @@ func messageFixtures() []fixture {
 			fixture{name: "modern, finished", trace: modernError(1).Client(modernSearch(1, ""))},
 			fixture{name: "other side", trace: legacySession().Server(request(0, "ping", `{}`))},
 			fixture{name: "other type", trace: legacySession().Client(searchCall(`"0"`))},
-			fixture{name: "ignored probe", trace: tracetest.New("notes").Client(probeRequest(0)).Client(initializeAs(0, session.LastLegacy))},
+			fixture{name: "ignored probe", trace: tracetest.New("notes").Client(probeRequest(0)).Client(initializeAs(0, mcp.LastLegacy))},
 			fixture{name: "declined probe", trace: tracetest.New("notes").Client(probeRequest(1)).Server(failure(1, -32601, "no")).
-				Client(initializeAs(0, session.LastLegacy)).Client(searchCall(1))},
-			fixture{name: "new handshake", trace: answered(result(1, `{}`)).Client(initializeAs(0, session.LastLegacy)).Client(searchCall(1))},
+				Client(initializeAs(0, mcp.LastLegacy)).Client(searchCall(1))},
+			fixture{name: "new handshake", trace: answered(result(1, `{}`)).Client(initializeAs(0, mcp.LastLegacy)).Client(searchCall(1))},
 			fixture{name: "gap", trace: modernSession().Client(modernSearch(1, "")).Gap(1).Client(modernSearch(1, "")), skips: "missing"},
 		),
 		fixturesOf("orphan-response",
@@ -89,9 +89,9 @@ func messageFixtures() []fixture {
 			fixture{name: "gap", trace: legacySession().Gap(1).Server(result(1, `{}`)), skips: "missing"},
 		),
 		fixturesOf("batch-not-allowed",
-			fixture{name: "2025-06-18", trace: batched(session.Rev20250618), finds: "batch"},
-			fixture{name: "2024-11-05", trace: batched(session.Rev20241105), finds: "batch", severity: Info},
-			fixture{name: "2025-03-26", trace: batched(session.Rev20250326)},
+			fixture{name: "2025-06-18", trace: batched(mcp.Rev20250618), finds: "batch"},
+			fixture{name: "2024-11-05", trace: batched(mcp.Rev20241105), finds: "batch", severity: Info},
+			fixture{name: "2025-03-26", trace: batched(mcp.Rev20250326)},
 		),
 		fixturesOf("error-code-reserved",
 			fixture{name: "retired", trace: modernError(-32002), finds: "-32002"},
@@ -111,22 +111,22 @@ func blockedCall() *tracetest.Builder {
 
 func endingFixtures() []fixture {
 	open := func() *tracetest.Builder { return legacySession().Client(searchCall(1)) }
-	silent := func() *tracetest.Builder { return tracetest.New("notes").Client(initializeAs(0, session.LastLegacy)) }
+	silent := func() *tracetest.Builder { return tracetest.New("notes").Client(initializeAs(0, mcp.LastLegacy)) }
 	probed := func() *tracetest.Builder { return tracetest.New("notes").Client(probeRequest(0)) }
 	terminated := trace.Ending{Signal: "SIGTERM", Asked: "SIGTERM"}
 	return slices.Concat(
 		fixturesOf("unanswered-request",
 			fixture{name: "hung", trace: open().Wait(time.Minute).EndWith(terminated), finds: `never answered tools/call "search"`},
 			fixture{name: "silent", trace: silent().EndWith(stdinClosed()), finds: "anything", severity: Error},
-			fixture{name: "only the probe is answered", trace: probed().Server(failure(0, -32601, "no")).Client(initializeAs(1, session.LastLegacy)), finds: "initialize", severity: Error},
+			fixture{name: "only the probe is answered", trace: probed().Server(failure(0, -32601, "no")).Client(initializeAs(1, mcp.LastLegacy)), finds: "initialize", severity: Error},
 			fixture{name: "quit", trace: open().End(0), finds: "quit", severity: Error},
 			fixture{name: "call overtaken", trace: open().EndWith(terminated), finds: "in flight", fault: ClientFault},
 			fixture{name: "listing overtaken", trace: legacySession().Client(request(1, "tools/list", `{}`)).EndWith(stdinClosed()), finds: "in flight", fault: ClientFault, severity: Info},
 			fixture{name: "roots overtaken", trace: legacySession().Server(request(0, "roots/list", `{}`)).EndWith(terminated), finds: "in flight", fault: ClientFault, severity: Info},
 			fixture{name: "roots ignored", trace: legacySession().Server(request(0, "roots/list", `{}`)).Wait(time.Minute).EndWith(terminated), finds: "client never", fault: ClientFault},
 			fixture{name: "cancelled", trace: open().Client(notification("notifications/cancelled", `{"requestId":1}`))},
-			fixture{name: "listen", trace: modernSession().Client(request(1, listen, `{`+modernMeta+`}`))},
-			fixture{name: "ignored probe", trace: probed().Client(initializeAs(1, session.LastLegacy)).Server(initializedAs(1, session.LastLegacy))},
+			fixture{name: "listen", trace: modernSession().Client(request(1, mcp.Listen, `{`+modernMeta+`}`))},
+			fixture{name: "ignored probe", trace: probed().Client(initializeAs(1, mcp.LastLegacy)).Server(initializedAs(1, mcp.LastLegacy))},
 			fixture{name: "only a probe", trace: probed().End(1), skips: "answered nothing"},
 			fixture{name: "running task", trace: open().Server(result(1, `{"task":{"taskId":"t","status":"working"}}`))},
 			fixture{name: "waits for input", trace: modernSession().Client(modernSearch(1, "")).Server(result(1, `{"resultType":"input_required","requestState":"s"}`))},

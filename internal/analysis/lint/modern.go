@@ -1,18 +1,16 @@
 package lint
 
 import (
-	"slices"
-
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
 
 // modernResult reports whether a response is a result that the rules of a modern revision bind.
 // An older server may answer a probe with anything.
 func modernResult(m *Message) bool {
-	return m.Record.From == trace.Server && m.Subject != "" && m.Result.IsObject() && (m.Subject != discover || m.OffersModern())
+	return m.Record.From == trace.Server && m.Subject != "" && m.Result.IsObject() && (m.Subject != mcp.Discover || m.OffersModern())
 }
 
 var requestMetaMissing = Rule{
@@ -22,17 +20,17 @@ var requestMetaMissing = Rule{
 	Fix:     "Put io.modelcontextprotocol/protocolVersion and io.modelcontextprotocol/clientCapabilities in the _meta of every request.",
 	Except:  "Notifications, pings and probes pass.",
 	Source:  modernSpec + "basic/index",
-	Needs:   Needs{Since: session.FirstModern},
+	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnRequest(func(m *Message) {
-			if m.Record.From != trace.Client || m.Method == discover || m.Method == "ping" {
+			if m.Record.From != trace.Client || m.Method == mcp.Discover || m.Method == mcp.Ping {
 				return
 			}
 			missing := ""
-			if protocolMeta(m.Meta, "protocolVersion").Str == "" {
+			if protocolMeta(m.Meta, mcp.MetaVersion).Str == "" {
 				missing = "protocol version"
-			} else if !protocolMeta(m.Meta, "clientCapabilities").IsObject() {
+			} else if !protocolMeta(m.Meta, mcp.MetaCapabilities).IsObject() {
 				missing = "capabilities"
 			}
 			if missing != "" && !lost.excuse(p, 0) { // a handshake may be among the lost
@@ -49,7 +47,7 @@ var resultTypeInvalid = Rule{
 	Fix:     `Set resultType to "complete" or "input_required". Use "task" only if the request declares the tasks extension.`,
 	Except:  "An older server's answer to a probe passes.",
 	Source:  modernSpec + "basic/index",
-	Needs:   Needs{Since: session.FirstModern},
+	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		declared := Shared(p, trackPerRequest)
 		p.OnResponse(func(m *Message) {
@@ -60,7 +58,7 @@ var resultTypeInvalid = Rule{
 			case kind.Str != "task":
 				p.Report(bySender(m, "answered "+m.Subject+" with the unknown resultType "+kind.Raw))
 			default:
-				if client, known := declared.byRow[m.Call.Index]; known && !client.has(tasksExtension) {
+				if client, known := declared.byRow[m.Call.Index]; known && !client.has(mcp.TasksExtensionPath) {
 					p.Report(bySender(m, "answered "+m.Subject+" with a task, which the client did not declare"))
 				}
 			}
@@ -75,7 +73,7 @@ var cacheHintsMissing = Rule{
 	Fix:     `Set ttlMs to 0 or more, and cacheScope to "public" or "private".`,
 	Except:  "Only complete results need them.",
 	Source:  modernSpec + "basic/index",
-	Needs:   Needs{Since: session.FirstModern, Evidence: "No result can be cached."},
+	Needs:   Needs{Since: mcp.FirstModern, Evidence: "No result can be cached."},
 	Watch: func(p *Pass) {
 		p.OnResponse(func(m *Message) {
 			if !modernResult(m) {
@@ -89,7 +87,7 @@ var cacheHintsMissing = Rule{
 			} else if scope := m.Result.Get("cacheScope").Str; scope != "public" && scope != "private" {
 				p.Report(bySender(m, "answered "+m.Subject+` without a cacheScope of "public" or "private"`))
 			}
-		}, slices.Concat(listMethods, []string{discover, "resources/read"})...)
+		}, mcp.CacheableMethods...)
 	},
 }
 
@@ -100,13 +98,13 @@ var serverRequestForbidden = Rule{
 	Fix:     `Return a result with the resultType "input_required", and put the request in its inputRequests.`,
 	Except:  "A process that has also taken an initialize may send requests to that client. A ping is only a warning, since the Go SDK still sends and answers one.",
 	Source:  modernSpec + "basic/patterns/mrtr",
-	Needs:   Needs{Since: session.FirstModern},
+	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnRequest(func(m *Message) {
 			if m.Record.From == trace.Server && !lost.excuse(p, 0) {
 				h := bySender(m, "sent the request "+m.Method+", which protocol "+m.Revision+" forbids")
-				if m.Method == "ping" {
+				if m.Method == mcp.Ping {
 					h.Severity, h.Fix = Warning, "Do not ping a client of this revision."
 				}
 				p.Report(h)

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
-	"sightglass/internal/sessions/session"
 )
 
 var oauthResourceMismatch = Rule{
@@ -25,8 +25,8 @@ var oauthResourceMismatch = Rule{
 			resource, upstream := r.HTTP.Resource, p.Session.Header.URL
 			switch {
 			case resource == "":
-			case revision != "" && revision < session.Rev20250618:
-				p.Skip("No message uses protocol " + session.Rev20250618 + " or later.")
+			case revision != "" && revision < mcp.SinceResourceMetadata:
+				p.Skip("No message uses protocol " + mcp.SinceResourceMetadata + " or later.")
 			case upstream == "" || strings.Contains(resource+strings.Split(upstream, "?")[0], redact.Marker):
 				p.Skip("The server's address was not recorded whole.")
 			case resourceCovers(resource, upstream):

@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -33,8 +34,8 @@ var paginationLoop = Rule{
 			} else {
 				runs.set(listing{m.Record.Conn, digest(m.Method)}, m.Call.Index)
 			}
-		}, listMethods...)
-		p.OnSettled(func(c *session.Call) { delete(asked, c.Index) }, listMethods...)
+		}, mcp.ListMethods...)
+		p.OnSettled(func(c *session.Call) { delete(asked, c.Index) }, mcp.ListMethods...)
 		p.OnResponse(func(m *Message) {
 			p.Checked()
 			next := m.Result.Get("nextCursor")
@@ -54,6 +55,6 @@ var paginationLoop = Rule{
 				p.Report(hit)
 			}
 			ledTo.set(c, page)
-		}, listMethods...)
+		}, mcp.ListMethods...)
 	},
 }

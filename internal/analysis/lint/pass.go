@@ -11,9 +11,6 @@ import (
 	"sightglass/internal/sessions/session"
 )
 
-// discover is the probe for a modern server. An error in reply, or silence, only means no.
-const discover = "server/discover"
-
 // Bounds on what one rule keeps.
 const (
 	maxGroups   = 200 // the rest of a rule's hits share one more finding for each severity

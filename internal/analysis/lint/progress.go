@@ -4,6 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -69,6 +70,6 @@ var progressInvalid = Rule{
 			case by.exchange == m.Record.Exchange: // separate streams have no order
 				p.Report(bySender(m, "reported progress after the call had ended"))
 			}
-		}, "notifications/progress")
+		}, mcp.Progress)
 	},
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
 )
 
@@ -13,7 +14,7 @@ import (
 // content-invalid and structured-output-invalid do. output is the tool's outputSchema, or nil.
 // The flaw follows the word "sent", and is empty if there is none.
 func ReplyFlaw(reply jsonrpc.Message, method string, output *schema.Schema) string {
-	if flaw := envelopeFlaw(&Message{Message: reply}); flaw != "" || method != "tools/call" || reply.Error.Exists() {
+	if flaw := envelopeFlaw(&Message{Message: reply}); flaw != "" || method != mcp.CallTool || reply.Error.Exists() {
 		return flaw
 	}
 	content := reply.Result.Get("content")

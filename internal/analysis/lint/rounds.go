@@ -2,12 +2,10 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/protocol/jsonrpc"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
 
 const noInputAsked = "The server never asked for input."
@@ -19,12 +17,12 @@ var inputRequiredInvalid = Rule{
 	Fix:     "Ask for input only in tools/call, prompts/get and resources/read, and include requests, state or both.",
 	Except:  "A task whose status has the same name passes.",
 	Source:  modernSpec + "basic/patterns/mrtr",
-	Needs:   Needs{Since: session.FirstModern},
+	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		p.OnResponse(func(m *Message) {
 			switch {
-			case m.ResultType.Str != "input_required" || strings.HasPrefix(m.Subject, "tasks/") || !modernResult(m):
-			case !jsonrpc.IsWork(m.Subject):
+			case m.ResultType.Str != "input_required" || mcp.IsAboutTask(m.Subject) || !modernResult(m):
+			case !mcp.IsWork(m.Subject):
 				p.Report(bySender(m, "asked for input in answer to "+m.Subject))
 			case m.State.Type == gjson.Null && len(m.Result.Get("inputRequests").Map()) == 0:
 				hit := bySender(m, "asked for input in "+callName(m.Call)+", with no requests and no state")
@@ -54,7 +52,7 @@ var requestStateMismatch = Rule{
 	Fix:     "Send requestState back exactly as it came, and send none if none came.",
 	Except:  "A retry is judged only when exactly one waiting call has its method, name and arguments.",
 	Source:  modernSpec + "basic/patterns/mrtr",
-	Needs:   Needs{Since: session.FirstModern, Evidence: noInputAsked},
+	Needs:   Needs{Since: mcp.FirstModern, Evidence: noInputAsked},
 	Watch: func(p *Pass) {
 		const maxAlike = 16
 		lost := Shared(p, trackLosses)
@@ -67,7 +65,7 @@ var requestStateMismatch = Rule{
 				paused.set(m.Call.Sign, append(alike[max(len(alike)-maxAlike, 0):], pauseOf(m)))
 				anyPaused = true
 			}
-		}, jsonrpc.WorkMethods...)
+		}, mcp.WorkMethods...)
 		p.OnRequest(func(m *Message) {
 			if !anyPaused || !m.State.Exists() && !m.Params.Get("inputResponses").Exists() {
 				return
@@ -96,6 +94,6 @@ var requestStateMismatch = Rule{
 			// The state can act as a credential, so it is not quoted.
 			hit.Tool, hit.Evidence = calledTool(m.Call), "The retry has the id "+m.ID.Raw
 			p.Report(hit)
-		}, jsonrpc.WorkMethods...)
+		}, mcp.WorkMethods...)
 	},
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"sightglass/internal/base/phrase"
-	"sightglass/internal/sessions/session"
 )
 
 // Severity is how much a finding matters.
@@ -116,9 +115,6 @@ func (n *Needs) String() string {
 	}
 	return phrase.List(parts)
 }
-
-// modern reports whether a revision is one without a handshake.
-func modern(revision string) bool { return revision >= session.FirstModern }
 
 // Find returns the rule with that id, or an error that suggests one.
 func Find(id string) (*Rule, error) {

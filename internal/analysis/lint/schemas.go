@@ -8,9 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
-	"sightglass/internal/sessions/session"
 )
 
 var bothSchemas = []string{inputSchema, outputSchema}
@@ -29,7 +28,7 @@ var toolSchemaNotObject = Rule{
 				switch document := t.Get(member); {
 				case !document.Exists(), document.Get("type").Str == "object":
 				case member == inputSchema && document.Type == gjson.Null: // for tool-no-input-schema
-				case member == outputSchema && modern(m.Revision):
+				case member == outputSchema && mcp.IsModern(m.Revision):
 				case member == outputSchema && m.Revision == "":
 					p.Skip("The protocol revision is not known.")
 				default:
@@ -104,7 +103,7 @@ var toolSchemaBooleanProperty = Rule{
 	Fix:     "Write {} in place of true, and leave out a property that is false.",
 	Except:  "A boolean is fine deeper down, and as additionalProperties.",
 	Source:  schemaSpec,
-	Needs:   Needs{Until: session.LastLegacy, Evidence: noListing},
+	Needs:   Needs{Until: mcp.LastLegacy, Evidence: noListing},
 	Watch: func(p *Pass) {
 		onTool(p, func(m *Message, t *tool) {
 			for _, member := range bothSchemas {
@@ -129,7 +128,7 @@ var toolHeaderInvalid = Rule{
 	Fix:     "Use each header name once, without spaces or separators, on a string, integer or boolean that is reached through properties alone.",
 	Except:  "The keyword has no effect over stdio.",
 	Source:  modernSpec + "server/tools",
-	Needs:   Needs{Transports: []string{trace.Streamable}, Since: session.FirstModern, Evidence: noListing},
+	Needs:   Needs{Transports: []string{trace.Streamable}, Since: mcp.FirstModern, Evidence: noListing},
 	Watch: func(p *Pass) {
 		onTool(p, func(m *Message, t *tool) {
 			taken := map[string]bool{}
@@ -155,7 +154,7 @@ func headerKeywordFlaw(n *schema.Node, name string, taken map[string]bool) strin
 		top = top.Parent
 	}
 	switch {
-	case !jsonrpc.IsHeaderName(name):
+	case !mcp.IsHeaderName(name):
 		return "is not a valid header name"
 	case taken[strings.ToLower(name)]:
 		return "repeats the name of another"

@@ -6,21 +6,21 @@ import (
 	"testing"
 
 	sdkrpc "github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
 // A wiretap is a client's transport that adds what passes to a trace.
 type wiretap struct {
-	mcp.Connection
-	inner mcp.Transport
+	sdk.Connection
+	inner sdk.Transport
 	mu    sync.Mutex
 	trace *tracetest.Builder
 }
 
-func (w *wiretap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
+func (w *wiretap) Connect(ctx context.Context) (_ sdk.Connection, err error) {
 	w.Connection, err = w.inner.Connect(ctx)
 	return w, err
 }
@@ -46,7 +46,7 @@ func (w *wiretap) Write(ctx context.Context, m sdkrpc.Message) error {
 }
 
 func TestTheOfficialSDKIsFoundHealthy(t *testing.T) {
-	for _, revision := range []string{session.Rev20241105, session.Rev20250618, session.LastLegacy, session.FirstModern} {
+	for _, revision := range []string{mcp.Rev20241105, mcp.Rev20250618, mcp.LastLegacy, mcp.FirstModern} {
 		t.Run(revision, func(t *testing.T) {
 			ctx := t.Context()
 			must := func(_ any, err error) {
@@ -58,27 +58,27 @@ func TestTheOfficialSDKIsFoundHealthy(t *testing.T) {
 			type query struct {
 				Text string `json:"text"`
 			}
-			search := func(ctx context.Context, r *mcp.CallToolRequest, q query) (*mcp.CallToolResult, query, error) {
+			search := func(ctx context.Context, r *sdk.CallToolRequest, q query) (*sdk.CallToolResult, query, error) {
 				for n := range 2 {
-					_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: float64(n)})
+					_ = r.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: float64(n)})
 				}
 				return nil, q, nil
 			}
-			server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, &mcp.ServerOptions{PageSize: 1})
-			mcp.AddTool(server, &mcp.Tool{Name: "search", Description: "Searches."}, search)
-			mcp.AddTool(server, &mcp.Tool{Name: "find", Description: "Finds."}, search)
-			near, far := mcp.NewInMemoryTransports()
+			server := sdk.NewServer(&sdk.Implementation{Name: "notes", Version: "1"}, &sdk.ServerOptions{PageSize: 1})
+			sdk.AddTool(server, &sdk.Tool{Name: "search", Description: "Searches."}, search)
+			sdk.AddTool(server, &sdk.Tool{Name: "find", Description: "Finds."}, search)
+			near, far := sdk.NewInMemoryTransports()
 			must(server.Connect(ctx, far, nil))
 
 			tap := &wiretap{inner: near, trace: tracetest.New("notes")}
 			changed := make(chan struct{}, 8)
-			client, err := mcp.NewClient(&mcp.Implementation{Name: "probe", Version: "1"}, &mcp.ClientOptions{
-				ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
-			}).Connect(ctx, tap, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+			client, err := sdk.NewClient(&sdk.Implementation{Name: "probe", Version: "1"}, &sdk.ClientOptions{
+				ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { changed <- struct{}{} },
+			}).Connect(ctx, tap, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 			must(client, err)
 			for tool, err := range client.Tools(ctx, nil) {
 				must(tool, err)
-				params := &mcp.CallToolParams{Name: tool.Name, Arguments: query{"invoice"}}
+				params := &sdk.CallToolParams{Name: tool.Name, Arguments: query{"invoice"}}
 				params.SetProgressToken("p")
 				must(client.CallTool(ctx, params))
 			}
@@ -93,7 +93,7 @@ func TestTheOfficialSDKIsFoundHealthy(t *testing.T) {
 				t.Errorf("the findings are %+v", report.Findings)
 			}
 			for _, skip := range report.Skipped {
-				if skip.Rule == "progress-invalid" || skip.Rule == "pagination-loop" || skip.Rule == "subscription-violation" && modern(revision) {
+				if skip.Rule == "progress-invalid" || skip.Rule == "pagination-loop" || skip.Rule == "subscription-violation" && mcp.IsModern(revision) {
 					t.Errorf("%+v", skip)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -38,7 +39,7 @@ var secretInTraffic = Rule{
 			}
 		}
 		p.OnResponse(func(m *Message) {
-			if m.Record.From == trace.Server && m.Subject != "" && m.Subject != "tools/list" {
+			if m.Record.From == trace.Server && m.Subject != "" && m.Subject != mcp.ListTools {
 				judge(m.Record, func() Hit {
 					h := Hit{At: AtMessage(m), Tool: calledTool(m.Call), Message: "its answer to " + callName(m.Call)}
 					if h.Tool != "" {
@@ -50,7 +51,7 @@ var secretInTraffic = Rule{
 		})
 		p.OnNotification(func(m *Message) {
 			judge(m.Record, func() Hit { return Hit{At: AtMessage(m), Message: "a log message"} })
-		}, "notifications/message")
+		}, mcp.LogMessage)
 		p.OnRecord(func(r *trace.Record) {
 			if r.From != trace.Client {
 				judge(r, func() Hit { return Hit{At: AtRecord(r), Message: "a line of its output"} })

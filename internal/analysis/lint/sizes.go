@@ -12,6 +12,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -91,7 +92,7 @@ var descriptionTooLong = Rule{
 					return Hit{At: AtMessage(m), Message: "The server's instructions are too long.", Evidence: phrase.Count(n, "character")}
 				})
 			}
-		}, "initialize", discover)
+		}, mcp.Initialize, mcp.Discover)
 	},
 }
 

@@ -7,6 +7,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -104,9 +105,9 @@ func (w *stopwatch) message(m *Message) {
 	}
 	l := w.laps[c]
 	switch {
-	case c.From == trace.Server && c.Status == session.Pending && c.Method != "ping" && c.Method != "roots/list":
+	case c.From == trace.Server && c.Status == session.Pending && c.Method != mcp.Ping && c.Method != mcp.ListRoots:
 		w.asking[c] = true
-	case c.From == trace.Server, c.Task != "", c.Method == "tasks/result", c.Method == listen, c.Method == discover:
+	case c.From == trace.Server, c.Task != "", c.Method == mcp.GetTaskResult, c.Method == mcp.Listen, c.Method == mcp.Discover:
 		w.forget(c)
 	case m.Kind == jsonrpc.Request:
 		if l == nil {

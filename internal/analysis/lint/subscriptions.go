@@ -4,17 +4,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
-
-const acknowledged = "notifications/subscriptions/acknowledged"
 
 // subscribable pairs each notification with the member of a filter that asks for it.
 var subscribable = [...][2]string{
-	{"notifications/tools/list_changed", "toolsListChanged"},
-	{"notifications/prompts/list_changed", "promptsListChanged"},
-	{"notifications/resources/list_changed", "resourcesListChanged"},
-	{"notifications/resources/updated", "resourceSubscriptions"},
+	{mcp.ToolsChanged, "toolsListChanged"},
+	{mcp.PromptsChanged, "promptsListChanged"},
+	{mcp.ResourcesChanged, "resourcesListChanged"},
+	{mcp.ResourceUpdated, "resourceSubscriptions"},
 }
 
 type subscription struct {
@@ -29,7 +27,7 @@ var subscriptionViolation = Rule{
 	Fix:     "Acknowledge subscriptions/listen first. Then send only what its filter asks for, with the request's id as the subscriptionId in _meta.",
 	Except:  "Each subscription has its own order. A notification that crosses a cancellation passes.",
 	Source:  modernSpec + "basic/patterns/subscriptions",
-	Needs:   Needs{Since: session.FirstModern, Evidence: "There is no subscription, and no notification of change."},
+	Needs:   Needs{Since: mcp.FirstModern, Evidence: "There is no subscription, and no notification of change."},
 	Watch: func(p *Pass) {
 		type key struct {
 			conn int64
@@ -45,13 +43,13 @@ var subscriptionViolation = Rule{
 				s.wants[pair[0]] = asked.Type == gjson.True || asked.Get("0").Exists()
 			}
 			open.set(key{m.Record.Conn, digest(m.ID.String())}, s)
-		}, listen)
-		methods := []string{acknowledged}
+		}, mcp.Listen)
+		methods := []string{mcp.Acknowledged}
 		for _, pair := range subscribable {
 			methods = append(methods, pair[0])
 		}
 		p.OnNotification(func(m *Message) {
-			id := protocolMeta(m.Params.Get("_meta"), "subscriptionId")
+			id := protocolMeta(m.Params.Get("_meta"), mcp.MetaSubscription)
 			s, known := open.get(key{m.Record.Conn, digest(id.String())})
 			flaw := ""
 			switch {
@@ -60,7 +58,7 @@ var subscriptionViolation = Rule{
 				flaw = " without a subscriptionId"
 			case !known:
 				flaw = " for a subscription that does not exist"
-			case m.Method == acknowledged:
+			case m.Method == mcp.Acknowledged:
 				s.acknowledged = true
 			case !s.acknowledged:
 				flaw = " before it acknowledged the subscription"

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
@@ -38,7 +39,7 @@ func onToolResult(p *Pass, run func(*Message)) {
 		if c := m.Call; m.Result.IsObject() && !m.Error.Exists() && c.Task == "" && (c.Status == session.OK || c.Status == session.Failed) {
 			run(m)
 		}
-	}, "tools/call")
+	}, mcp.CallTool)
 }
 
 // validate returns how a value in a message fails one of a tool's schemas, or nil.
@@ -83,7 +84,7 @@ var toolArgumentsInvalid = Rule{
 			default:
 				p.Report(h)
 			}
-		}, "tools/call")
+		}, mcp.CallTool)
 	},
 }
 
@@ -120,12 +121,12 @@ var structuredOutputInvalid = Rule{
 	Fix:     "Return structuredContent that fits the outputSchema, or correct the schema.",
 	Except:  "A failed call, a request for input and a task need none. Wrong structuredContent beside isError is a warning: that SDK checks it too, and the tool's own error is lost.",
 	Source:  toolsSpec,
-	Needs:   Needs{Since: session.Rev20250618, Payloads: true, Evidence: "No result of a tool with an outputSchema was recorded."},
+	Needs:   Needs{Since: mcp.SinceOutputSchema, Payloads: true, Evidence: "No result of a tool with an outputSchema was recorded."},
 	Watch: func(p *Pass) {
 		tracker := Shared(p, trackTools)
 		listings := map[*session.Call]*listing{} // as each open call was made
-		p.OnRequest(func(m *Message) { listings[m.Call] = tracker.listingFor(m) }, "tools/call")
-		p.OnSettled(func(c *session.Call) { delete(listings, c) }, "tools/call")
+		p.OnRequest(func(m *Message) { listings[m.Call] = tracker.listingFor(m) }, mcp.CallTool)
+		p.OnSettled(func(c *session.Call) { delete(listings, c) }, mcp.CallTool)
 		onToolResult(p, func(m *Message) {
 			l := listings[m.Call]
 			if l == nil {

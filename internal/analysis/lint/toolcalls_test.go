@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -35,7 +36,7 @@ func callFixtures() []fixture {
 			{name: "the client's", trace: legacySession().Server(request(1, "roots/list", `{}`)).Client(failure(1, -32603, "broken")), finds: "roots/list", fault: ClientFault},
 			{name: "declared and not found", trace: refused(legacySession(), "tools/list", -32601), finds: "-32601"},
 			{name: "undeclared", trace: refused(legacySession(), "prompts/list", -32601)},
-			{name: "probe", trace: refused(legacySession(), discover, -32601)},
+			{name: "probe", trace: refused(legacySession(), mcp.Discover, -32601)},
 			{name: "a URL first", trace: calling(legacySession(), `{}`).Server(failure(2, -32042, "sign in"))},
 			{name: "cancelled", trace: calling(legacySession(), `{}`).Client(notification("notifications/cancelled", `{"requestId":2}`)).Server(failure(2, -32800, "cancelled"))},
 		}),

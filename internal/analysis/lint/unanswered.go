@@ -5,7 +5,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -28,7 +28,7 @@ var unansweredRequest = Rule{
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnSettled(func(c *session.Call) {
-			if c.Unanswered && c.Method != discover && c.Method != listen && c.Task == "" && !c.AwaitsInput() && !lost.excuse(p, c.Seq) {
+			if c.Unanswered && c.Method != mcp.Discover && c.Method != mcp.Listen && c.Task == "" && !c.AwaitsInput() && !lost.excuse(p, c.Seq) {
 				p.Report(unansweredHit(p.Session, c))
 			}
 		})
@@ -61,7 +61,7 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	switch {
 	case c.From == trace.Server && !overtaken:
 		hit.Fault, hit.Message = ClientFault, "The client never answered "+callName(c)+"."
-	case c.From == trace.Client && (!s.Answered || c.Method == initialize):
+	case c.From == trace.Client && (!s.Answered || c.Method == mcp.Initialize):
 		hit.Severity, hit.Remedy, hit.Tool = Error, RunDoctor, ""
 		if !s.Answered {
 			hit.Message = "The server never answered anything."
@@ -75,7 +75,7 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	case overtaken:
 		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
-		if !jsonrpc.IsWork(c.Method) {
+		if !mcp.IsWork(c.Method) {
 			hit.Severity = Info
 		}
 	}

@@ -6,19 +6,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
 
-const (
-	initialize = "initialize"
-	listen     = "subscriptions/listen"
-)
-
-var (
-	stdioOnly   = []string{trace.Stdio}
-	listMethods = []string{"tools/list", "prompts/list", "resources/list", "resources/templates/list"}
-)
+var stdioOnly = []string{trace.Stdio}
 
 // A scope is where an id or a token is unique.
 type scope struct {
@@ -33,17 +26,17 @@ func bySender(m *Message, predicate string) Hit {
 
 // calledTool is the tool that a call is to, or "".
 func calledTool(c *session.Call) string {
-	if c != nil && c.Method == "tools/call" {
+	if c != nil && c.Method == mcp.CallTool {
 		return c.Name
 	}
 	return ""
 }
 
-// protocolMeta returns a member of _meta that the protocol defines.
+// protocolMeta returns the member of _meta with one of the protocol's keys.
 func protocolMeta(meta gjson.Result, name string) gjson.Result {
 	if meta.IsObject() {
 		for key, member := range meta.All() {
-			if rest, ok := strings.CutPrefix(key.Str, session.MetaPrefix); ok && rest == name {
+			if key.Str == name {
 				return member
 			}
 		}

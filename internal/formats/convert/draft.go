@@ -65,21 +65,6 @@ func (d *draft) outlined(at time.Time, from trace.Side, raw string) *trace.Recor
 	return d.add(trace.Record{Time: at, Type: trace.Message, From: from, Message: raw, Payload: trace.Uncaptured})
 }
 
-// object takes names and JSON values in turn, and leaves out the values that are empty.
-func object(members ...string) string {
-	var parts []string
-	for pair := range slices.Chunk(members, 2) {
-		if pair[1] != "" {
-			parts = append(parts, jsonrpc.Quote(pair[0])+":"+pair[1])
-		}
-	}
-	return "{" + strings.Join(parts, ",") + "}"
-}
-
-func message(members ...string) string {
-	return object(append([]string{"jsonrpc", `"2.0"`}, members...)...)
-}
-
 // A sessions holds the drafts of a file in which the lines of several may alternate.
 type sessions struct {
 	all    []*draft

@@ -15,6 +15,7 @@ import (
 	"sightglass/internal/base/lazy"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // greenlight logs a summary of each message, and its payload only on request.
@@ -75,7 +76,7 @@ func (g *greenlightLog) line(f fields) {
 		g.failures = append(g.failures, f)
 		g.add(trace.Record{Time: at})
 	case kind == "request" || kind == "notification":
-		if f["method"].Str == "server/discover" && !g.payloads {
+		if f["method"].Str == mcp.Discover && !g.payloads {
 			g.lack(trace.NoHandshake) // whether the client went on without one is in its payloads
 		}
 		g.summary(at, from, f, "params", "", "id", g.id(from, f), "method", jsonrpc.Quote(f["method"].String()))
@@ -128,20 +129,20 @@ func (g *greenlightLog) summary(at time.Time, from trace.Side, f fields, body, o
 	text := f["payload"].Str
 	switch whole := parse(text).Raw; {
 	case !g.payloads:
-		g.outlined(at, from, message(append(members, body, outline)...))
+		g.outlined(at, from, jsonrpc.Envelope(append(members, body, outline)...))
 	case body == "" || !f.has("payload") && body == "params":
-		g.sent(at, from, message(members...))
+		g.sent(at, from, jsonrpc.Envelope(members...))
 	case whole != "" && !f["payload_truncated"].Bool():
-		g.sent(at, from, message(append(members, body, whole)...))
+		g.sent(at, from, jsonrpc.Envelope(append(members, body, whole)...))
 	default:
-		if f["method"].Str == "tools/list" && body == "result" {
+		if f["method"].Str == mcp.ListTools && body == "result" {
 			g.lack(trace.NoSchemas)
 		}
 		kept := leading(text)
 		for name, value := range gjson.Parse(outline).All() {
 			kept = jsonrpc.With(kept, name.Str, value.Raw)
 		}
-		r := g.outlined(at, from, message(append(members, body, kept)...))
+		r := g.outlined(at, from, jsonrpc.Envelope(append(members, body, kept)...))
 		r.Payload, r.Text = trace.Truncated, text
 	}
 }
@@ -154,7 +155,7 @@ func leading(cut string) string {
 			members = append(members, name.Str, parse(value.Raw).Raw)
 		}
 	}
-	kept, _ := jsonrpc.Metadata(object("params", object(members...)))
+	kept, _ := mcp.Metadata(jsonrpc.Object("params", jsonrpc.Object(members...)))
 	return gjson.Get(kept, "params").Raw
 }
 
@@ -163,7 +164,7 @@ func resultOutline(f fields) string {
 	switch {
 	case f["tool_error"].Bool():
 		text := cmp.Or(f["tool_error_message"].Str, "The tool reported an error, whose text was not captured")
-		return object("content", "["+object("type", `"text"`, "text", jsonrpc.Quote(text))+"]", "isError", "true")
+		return jsonrpc.Object("content", "["+jsonrpc.Object("type", `"text"`, "text", jsonrpc.Quote(text))+"]", "isError", "true")
 	case !f["tools"].IsArray():
 		return "{}"
 	}
@@ -175,15 +176,15 @@ func resultOutline(f fields) string {
 			for _, keyword := range words(t["schema_combinators"]) {
 				members = append(members, keyword, "[{}]")
 			}
-			schema = object(members...)
+			schema = jsonrpc.Object(members...)
 		}
 		if t == nil || t["invalid"].Bool() {
 			tools = append(tools, "null")
 		} else {
-			tools = append(tools, object("name", t.first("name").Raw, "description", t.first("description").Raw, "inputSchema", schema))
+			tools = append(tools, jsonrpc.Object("name", t.first("name").Raw, "description", t.first("description").Raw, "inputSchema", schema))
 		}
 	}
-	return object("tools", "["+strings.Join(tools, ",")+"]")
+	return jsonrpc.Object("tools", "["+strings.Join(tools, ",")+"]")
 }
 
 // attachFailures makes an HTTP exchange of each failure, with the newest request before it that is never answered.

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // mcpsnoop logs whole frames, each with its session and a number.
@@ -123,11 +124,11 @@ func salvage(text string) string {
 	case id == "":
 		return ""
 	case method != "":
-		return message("id", id, "method", method, "params", leading(gjson.Get(text, "params").Raw))
+		return jsonrpc.Envelope("id", id, "method", method, "params", leading(gjson.Get(text, "params").Raw))
 	case gjson.Get(text, "error").Exists():
-		return message("id", id, "error", object("code", cmp.Or(parse(gjson.Get(text, "error.code").Raw).Raw, "0"), "message", `"The error was cut short"`))
+		return jsonrpc.Envelope("id", id, "error", jsonrpc.Object("code", cmp.Or(parse(gjson.Get(text, "error.code").Raw).Raw, "0"), "message", `"The error was cut short"`))
 	}
-	return message("id", id, "result", leading(gjson.Get(text, "result").Raw))
+	return jsonrpc.Envelope("id", id, "result", leading(gjson.Get(text, "result").Raw))
 }
 
 func (s *snoopLog) key(f fields) string { return f.first("exchange", "conn_id").String() }

@@ -18,6 +18,7 @@ import (
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/formats/yamljson"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -171,7 +172,7 @@ func (t *tape) inferRequests() {
 		if m.Kind == jsonrpc.Response && m.ID.Type != gjson.Null {
 			before[i] = append(before[i], trace.Record{
 				Time: t.records[i].Time, Type: trace.Message, From: trace.Client, Payload: trace.Uncaptured,
-				Message: message("id", m.ID.Raw, "method", jsonrpc.Quote(methodAnswered(m.Result))),
+				Message: jsonrpc.Envelope("id", m.ID.Raw, "method", jsonrpc.Quote(methodAnswered(m.Result))),
 			})
 		}
 	}
@@ -182,9 +183,9 @@ func (t *tape) inferRequests() {
 func methodAnswered(result gjson.Result) string {
 	members := fieldsOf(result)
 	for _, sign := range [][2]string{
-		{"protocolVersion", "initialize"}, {"supportedVersions", "server/discover"}, {"content", "tools/call"}, {"tools", "tools/list"},
-		{"resources", "resources/list"}, {"resourceTemplates", "resources/templates/list"}, {"contents", "resources/read"},
-		{"prompts", "prompts/list"}, {"messages", "prompts/get"}, {"completion", "completion/complete"},
+		{"protocolVersion", mcp.Initialize}, {"supportedVersions", mcp.Discover}, {"content", mcp.CallTool}, {"tools", mcp.ListTools},
+		{"resources", mcp.ListResources}, {"resourceTemplates", mcp.ListTemplates}, {"contents", mcp.ReadResource},
+		{"prompts", mcp.ListPrompts}, {"messages", mcp.GetPrompt}, {"completion", mcp.Complete},
 	} {
 		if members.has(sign[0]) {
 			return sign[1]

@@ -8,6 +8,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // An asking is an id or a progress token, in the scope of the side that asked.
@@ -62,7 +63,7 @@ func (d *draft) putRequestsFirst() {
 			} else {
 				early[id] = i
 			}
-		case m.Method == "notifications/progress":
+		case m.Method == mcp.Progress:
 			token := asking{r.From.Other(), jsonrpc.Key(m.Params.Get("progressToken")), true}
 			if _, seen := early[token]; !seen && open[token] == 0 {
 				early[token] = i
@@ -117,10 +118,10 @@ func (d *draft) aimCancellations() {
 	for i, m := range d.messages() {
 		switch r := &d.records[i]; {
 		case len(pending) > 0 && pending[0] == i:
-			if pending = pending[1:]; m.Kind == jsonrpc.Request && m.Method != "server/discover" {
+			if pending = pending[1:]; m.Kind == jsonrpc.Request && m.Method != mcp.Discover {
 				waiting[r.From] = append(waiting[r.From], m.ID.Raw)
 			}
-		case m.Method == "notifications/cancelled" && len(waiting[r.From]) > 0 && !strings.HasPrefix(r.Message, "["):
+		case m.Method == mcp.Cancelled && len(waiting[r.From]) > 0 && !strings.HasPrefix(r.Message, "["):
 			r.Message = jsonrpc.With(r.Message, "params", jsonrpc.With(m.Params.Raw, "requestId", waiting[r.From][0]))
 			waiting[r.From] = waiting[r.From][1:]
 		}

@@ -10,6 +10,7 @@ import (
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -124,7 +125,7 @@ func (s *Scrubber) message(r *trace.Record) {
 	if !deep && !long && !s.metadata {
 		return
 	}
-	switch kept, dropped := jsonrpc.Metadata(r.Message); {
+	switch kept, dropped := mcp.Metadata(r.Message); {
 	case !dropped && !deep:
 	case s.metadata:
 		r.Message, r.Payload = kept, trace.Uncaptured

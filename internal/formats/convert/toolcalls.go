@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // newCallLog starts the session of a tool that records tool calls and nothing else.
@@ -69,7 +70,7 @@ func (d *draft) addCalls(calls []*toolCall) {
 			clock = c.start
 		}
 		id := strconv.Itoa(i + 1)
-		d.sent(clock, trace.Client, message("id", id, "method", `"tools/call"`, "params", object("name", jsonrpc.Quote(c.tool), "arguments", c.input.Raw)))
+		d.sent(clock, trace.Client, jsonrpc.NewRequest(id, mcp.CallTool, jsonrpc.Object("name", jsonrpc.Quote(c.tool), "arguments", c.input.Raw)))
 		if c.ended {
 			d.answer(clock.Add(c.took), id, c)
 		}
@@ -85,9 +86,9 @@ func (d *draft) answer(at time.Time, id string, c *toolCall) {
 	if c.failure.Exists() {
 		failure := c.failure.Raw
 		if !c.failure.IsObject() {
-			failure = object("message", jsonrpc.Quote(c.failure.String()))
+			failure = jsonrpc.Object("message", jsonrpc.Quote(c.failure.String()))
 		}
-		d.sent(at, trace.Server, message("id", id, "error", failure))
+		d.sent(at, trace.Server, jsonrpc.Envelope("id", id, "error", failure))
 		return
 	}
 	result := "{}"
@@ -95,14 +96,14 @@ func (d *draft) answer(at time.Time, id string, c *toolCall) {
 	case out.Get("content").IsArray() && out.IsObject():
 		result = out.Raw
 	case out.IsArray() && out.Get("0.type").Type == gjson.String:
-		result = object("content", out.Raw)
+		result = jsonrpc.Object("content", out.Raw)
 	case out.Type != gjson.Null:
-		result = object("content", "["+object("type", `"text"`, "text", jsonrpc.Quote(out.String()))+"]")
+		result = jsonrpc.Object("content", "["+jsonrpc.Object("type", `"text"`, "text", jsonrpc.Quote(out.String()))+"]")
 	}
 	if c.isError {
 		result = jsonrpc.With(result, "isError", "true")
 	}
-	if raw := message("id", id, "result", result); c.output.Type == gjson.Null {
+	if raw := jsonrpc.Envelope("id", id, "result", result); c.output.Type == gjson.Null {
 		d.outlined(at, trace.Server, raw).Size = c.size
 	} else {
 		r := d.sent(at, trace.Server, raw)

@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/formats/yamljson"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Version is the newest format that this build reads, and the one it writes.
@@ -70,10 +71,10 @@ type Listing struct {
 
 // Listings are in the order of the file.
 var Listings = []Listing{
-	{"tools", "tools/list", "tools", "name", func(f *File) *[]string { return &f.Tools }},
-	{"prompts", "prompts/list", "prompts", "name", func(f *File) *[]string { return &f.Prompts }},
-	{"resources", "resources/list", "resources", "uri", func(f *File) *[]string { return &f.Resources }},
-	{"templates", "resources/templates/list", "resourceTemplates", "uriTemplate", func(f *File) *[]string { return &f.Templates }},
+	{"tools", mcp.ListTools, "tools", "name", func(f *File) *[]string { return &f.Tools }},
+	{"prompts", mcp.ListPrompts, "prompts", "name", func(f *File) *[]string { return &f.Prompts }},
+	{"resources", mcp.ListResources, "resources", "uri", func(f *File) *[]string { return &f.Resources }},
+	{"templates", mcp.ListTemplates, "resourceTemplates", "uriTemplate", func(f *File) *[]string { return &f.Templates }},
 }
 
 // ListingOf returns the listing that a method asks for, or nil.
@@ -88,12 +89,12 @@ func ListingOf(method string) *Listing {
 func (c Call) Params() string {
 	var members []string
 	switch c.Method {
-	case "tools/call", "prompts/get":
+	case mcp.CallTool, mcp.GetPrompt:
 		members = append(members, `"name":`+jsonrpc.Quote(c.Name))
 		if c.Arguments != "" {
 			members = append(members, `"arguments":`+c.Arguments)
 		}
-	case "resources/read":
+	case mcp.ReadResource:
 		members = append(members, `"uri":`+jsonrpc.Quote(c.Name))
 	default:
 		return cmp.Or(c.Arguments, "{}")
@@ -105,7 +106,7 @@ func (c Call) Params() string {
 }
 
 // named pairs each key that names a call with its method.
-var named = [][2]string{{"tool", "tools/call"}, {"prompt", "prompts/get"}, {"resource", "resources/read"}}
+var named = [][2]string{{"tool", mcp.CallTool}, {"prompt", mcp.GetPrompt}, {"resource", mcp.ReadResource}}
 
 // leading are the names that go first in an object, so that it reads from its subject down.
 var leading = []string{"name", "uri", "uriTemplate", "role", "type", "title", "description", "code", "message", "isError", "mimeType"}

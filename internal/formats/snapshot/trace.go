@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,30 +13,31 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Trace returns the snapshot as the session that it describes, with samples for
 // its placeholders. Its calls have numbers for ids, and all else has strings.
 func (f *File) Trace(at time.Time) []byte {
-	protocol := cmp.Or(f.Protocol, "2025-11-25")
-	t := &transcript{at: at, modern: protocol >= "2026-07-28"}
+	protocol := cmp.Or(f.Protocol, mcp.LastLegacy)
+	t := &transcript{at: at, modern: mcp.IsModern(protocol)}
 	t.out = trace.NewMemoryWriter(trace.Header{
 		Time: at, ID: fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, f.Calls, f.Tools))), Name: cmp.Or(f.Server, "snapshot"),
 		Transport: trace.Stdio, Capture: trace.Full, Origin: trace.FromSnapshot,
 	})
-	client, server := `{"name":"sightglass","version":"1"}`, `{"name":`+jsonrpc.Quote(cmp.Or(f.Server, "snapshot"))+`,"version":"snapshot"}`
-	mine, its := cmp.Or(f.ClientCapabilities, "{}"), cmp.Or(f.Capabilities, f.impliedCapabilities())
-	switch {
+	hello := mcp.Hello{Revision: protocol, Capabilities: f.ClientCapabilities, Info: mcp.Info("sightglass", "1")}
+	server, offers := mcp.Info(cmp.Or(f.Server, "snapshot"), "snapshot"), cmp.Or(f.Capabilities, f.impliedCapabilities())
+	switch version := jsonrpc.Quote(protocol); {
 	case t.modern:
-		const prefix = `"io.modelcontextprotocol/`
-		t.meta = `{` + prefix + `protocolVersion":` + jsonrpc.Quote(protocol) + `,` + prefix + `clientCapabilities":` + mine + `,` + prefix + `clientInfo":` + client + `}`
-		t.call(`"hello"`, Call{Method: "server/discover", Result: `{"supportedVersions":[` + jsonrpc.Quote(protocol) + `],"capabilities":` + its + `,"_meta":{` + prefix + `serverInfo":` + server + `}}`})
+		t.meta = hello.Meta()
+		result := jsonrpc.Object("supportedVersions", "["+version+"]", "capabilities", offers, "_meta", jsonrpc.Object(mcp.MetaServerInfo, server))
+		t.call(`"hello"`, Call{Method: mcp.Discover, Result: result})
 	case f.Bare:
 		t.ask(f.Answers)
 	default:
-		version := `{"protocolVersion":` + jsonrpc.Quote(protocol) + `,"capabilities":`
-		t.call(`"hello"`, Call{Method: "initialize", Arguments: version + mine + `,"clientInfo":` + client + `}`, Result: version + its + `,"serverInfo":` + server + `}`})
-		t.add(trace.Client, `"method":"notifications/initialized"`)
+		result := jsonrpc.Object("protocolVersion", version, "capabilities", offers, "serverInfo", server)
+		t.call(`"hello"`, Call{Method: mcp.Initialize, Arguments: hello.Params(), Result: result})
+		t.add(trace.Client, jsonrpc.NewNotification(mcp.Initialized, ""))
 		t.ask(f.Answers)
 	}
 	for _, l := range Listings {
@@ -73,8 +75,8 @@ type transcript struct {
 	asked  int
 }
 
-func (t *transcript) add(from trace.Side, members string) {
-	message := withSamples(`{"jsonrpc":"2.0",` + members + `}`)
+func (t *transcript) add(from trace.Side, message string) {
+	message = withSamples(message)
 	t.out.Add(&trace.Record{Time: t.at, Type: trace.Message, From: from, Size: int64(len(message)), Message: message})
 }
 
@@ -82,14 +84,14 @@ func (t *transcript) request(from trace.Side, id, method, params string) {
 	if t.modern {
 		params = jsonrpc.With(params, "_meta", t.meta)
 	}
-	t.add(from, `"id":`+id+`,"method":`+jsonrpc.Quote(method)+`,"params":`+cmp.Or(params, "{}"))
+	t.add(from, jsonrpc.NewRequest(id, method, cmp.Or(params, "{}")))
 }
 
 func (t *transcript) respond(from trace.Side, id, result, failure string) {
 	if failure != "" {
-		t.add(from, `"id":`+id+`,"error":`+failure)
+		t.add(from, jsonrpc.Envelope("id", id, "error", failure))
 	} else if result != "" {
-		t.add(from, `"id":`+id+`,"result":`+result)
+		t.add(from, jsonrpc.NewResult(id, result))
 	}
 }
 
@@ -122,7 +124,7 @@ func (t *transcript) call(id string, c Call) {
 	}
 	if gjson.Parse(c.Result).IsObject() {
 		c.Result = jsonrpc.With(c.Result, "resultType", `"complete"`)
-		if ListingOf(c.Method) != nil || c.Method == "resources/read" || c.Method == "server/discover" {
+		if slices.Contains(mcp.CacheableMethods, c.Method) {
 			c.Result = jsonrpc.With(jsonrpc.With(c.Result, "ttlMs", "0"), "cacheScope", `"private"`)
 		}
 	}

@@ -12,11 +12,7 @@ import (
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
-)
-
-const (
-	callTool     = "tools/call"
-	readResource = "resources/read"
+	"sightglass/internal/protocol/mcp"
 )
 
 // A Recording is a snapshot to fuzz, or a saved case to run again.
@@ -77,7 +73,7 @@ func (r *Recording) calls() (all []call) {
 	return all
 }
 
-func (c call) hasArguments() bool { return c.method == callTool || c.method == "prompts/get" }
+func (c call) hasArguments() bool { return mcp.HasArguments(c.method) }
 
 // step returns a call as the player takes it, with the recorded outcome from which handles are learnt.
 func (r *Recording) step(c call) *replay.Step {
@@ -106,7 +102,7 @@ func (r *Recording) written(c call) snapshot.Call {
 			w.Arguments = strings.ReplaceAll(w.Arguments, sample, placeholder)
 		}
 	}
-	if c.method == readResource {
+	if c.method == mcp.ReadResource {
 		w.Name, w.Arguments = gjson.Get(w.Arguments, "uri").Str, ""
 	}
 	return w
@@ -120,7 +116,7 @@ func (r *Recording) caseOf(s *suspect, seed uint64) (f *snapshot.File, name stri
 	}
 	for _, c := range append(slices.Clone(s.before), s.last()) {
 		f.Calls = append(f.Calls, r.written(c))
-		if definition := r.Script.Tools[c.name]; c.method == callTool && definition != "" && !slices.Contains(f.Tools, definition) {
+		if definition := r.Script.Tools[c.name]; c.method == mcp.CallTool && definition != "" && !slices.Contains(f.Tools, definition) {
 			f.Tools = append(f.Tools, definition)
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Each pass plays the recording on a fresh server, with this many mutations of a call before the call itself.
@@ -32,7 +35,7 @@ func (s *suspect) same(f fault, t trial) bool {
 		return false
 	case s.line != "" || t.line != "":
 		return s.line != "" && t.line != ""
-	case s.base.method != t.base.method || s.base.method != readResource && s.base.name != t.base.name:
+	case s.base.method != t.base.method || s.base.method != mcp.ReadResource && s.base.name != t.base.name:
 		return false
 	}
 	return !f.kind.fatal() || len(s.mutations)+len(t.mutations) == 0 || slices.ContainsFunc(t.mutations, func(m mutation) bool {
@@ -208,6 +211,6 @@ func cutLine(c call, share float64) string {
 	if c.arguments != "" {
 		params["arguments"] = json.RawMessage(c.arguments)
 	}
-	line := []rune(`{"jsonrpc":"2.0","id":"cut","method":` + encode(c.method) + `,"params":` + encode(params))
+	line := []rune(strings.TrimSuffix(jsonrpc.NewRequest(`"cut"`, c.method, encode(params)), "}"))
 	return strings.TrimSpace(string(line[:1+int(share*float64(min(len(line), 1000)))]))
 }

@@ -15,6 +15,7 @@ import (
 
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -36,7 +37,7 @@ type server struct {
 }
 
 func newServer(rec *Recording, target replay.Target) *server {
-	s := &server{rec: rec, target: target, listing: call{method: "tools/list", source: -1}, tools: map[string]tool{}}
+	s := &server{rec: rec, target: target, listing: call{method: mcp.ListTools, source: -1}, tools: map[string]tool{}}
 	s.redactor = redact.New(redact.Rules{Env: os.Environ()})
 	for _, secret := range rec.Script.Secrets() {
 		s.redactor.Learn(secret)
@@ -45,7 +46,7 @@ func newServer(rec *Recording, target replay.Target) *server {
 		s.tools[name] = toolOf(gjson.Parse(definition))
 	}
 	// A server need not answer for what it does not offer.
-	if calls := rec.calls(); !slices.ContainsFunc(calls, func(c call) bool { return c.method == callTool }) {
+	if calls := rec.calls(); !slices.ContainsFunc(calls, func(c call) bool { return c.method == mcp.CallTool }) {
 		if i := slices.IndexFunc(calls, call.mutable); i >= 0 {
 			area, _, _ := strings.Cut(calls[i].method, "/")
 			s.listing.method = area + "/list"
@@ -57,14 +58,14 @@ func newServer(rec *Recording, target replay.Target) *server {
 func (s *server) running() bool { return s.player != nil }
 
 func (s *server) tool(c call) tool {
-	if c.method != callTool {
+	if c.method != mcp.CallTool {
 		return tool{}
 	}
 	return s.tools[c.name]
 }
 
 // mayChange reports whether a call is of a tool that is not marked read-only.
-func (s *server) mayChange(c call) bool { return c.method == callTool && !s.tool(c).readOnly }
+func (s *server) mayChange(c call) bool { return c.method == mcp.CallTool && !s.tool(c).readOnly }
 
 // start replaces any running server by a fresh one, and returns what is wrong before any call.
 func (s *server) start(ctx context.Context, patience time.Duration) (opening []fault, err error) {

@@ -3,6 +3,8 @@ package fuzz
 import (
 	"slices"
 	"strings"
+
+	"sightglass/internal/protocol/mcp"
 )
 
 // A call is a request to make. Its arguments keep their variables, which are filled as it is sent.
@@ -13,7 +15,7 @@ type call struct {
 
 // subject names a call for people.
 func (c call) subject() string {
-	if c.method == "tools/call" {
+	if c.method == mcp.CallTool {
 		return c.name
 	}
 	return strings.TrimSpace(c.method + " " + c.name)
@@ -56,11 +58,11 @@ func (t trial) change() string {
 }
 
 // mutable reports whether a call is one that a model makes, and not a listing or the protocol's upkeep.
-func (c call) mutable() bool { return c.hasArguments() || c.method == readResource }
+func (c call) mutable() bool { return c.hasArguments() || c.method == mcp.ReadResource }
 
 // savable reports whether a case can hold the trial: of a resource it has only the URI, as text.
 func (t trial) savable() bool {
-	if t.base.method != readResource {
+	if t.base.method != mcp.ReadResource {
 		return true
 	}
 	arguments := parse(t.last().arguments)

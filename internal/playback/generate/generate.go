@@ -16,6 +16,7 @@ import (
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/schema"
 )
 
@@ -70,7 +71,7 @@ type Plan struct {
 // If the server crashes or hangs, the error is a *replay.HandshakeError.
 func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
 	p, blank := &Plan{target: t, options: o}, replay.Blank()
-	outcome, err := replay.Run(ctx, blank.With(blank.NewStep("tools/list", "", "")), t, p.nextRun())
+	outcome, err := replay.Run(ctx, blank.With(blank.NewStep(mcp.ListTools, "", "")), t, p.nextRun())
 	if err != nil {
 		return nil, err
 	} else if outcome.Failure != "" {
@@ -107,7 +108,7 @@ func (p *Plan) add(live *replay.Script, tool gjson.Result) {
 	if name == "" || slices.ContainsFunc(p.Calls, func(c *Call) bool { return c.Step.Name == name }) {
 		return
 	}
-	step := live.NewStep("tools/call", name, schema.Sample(tool.Get("inputSchema").Raw))
+	step := live.NewStep(mcp.CallTool, name, schema.Sample(tool.Get("inputSchema").Raw))
 	arguments := live.Template(step, step.Arguments())
 	if home, _ := golden.Lookup(p.options.System)(replay.Home); len(home) > len(`C:\`) {
 		arguments = strings.ReplaceAll(arguments, strings.Trim(jsonrpc.Quote(home), `"`), "${"+replay.Home+"}")

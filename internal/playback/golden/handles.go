@@ -8,6 +8,7 @@ import (
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -29,7 +30,7 @@ func (n *normaliser) findHandles(steps []*replay.Step) {
 	s := handleSearch{normaliser: n, ids: n.script.SentIDs(), offered: map[string]string{}, chosen: map[string]bool{}, counts: map[string]int{}}
 	for _, step := range steps {
 		diff.Rules{}.Rewrite(n.redacted(step.Arguments()), s.inArgument, "params")
-		if step.Method != "tools/list" {
+		if step.Method != mcp.ListTools {
 			diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(step.Result), s.inResult, "result")
 		}
 	}

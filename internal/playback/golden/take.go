@@ -14,11 +14,12 @@ import (
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
 // upkeep lists the methods that say nothing of a server's behaviour.
-var upkeep = []string{"ping", "logging/setLevel", "subscriptions/listen", "tasks/list", "tasks/get", "tasks/result", "tasks/cancel", "tasks/update"}
+var upkeep = []string{mcp.Ping, mcp.SetLogLevel, mcp.Listen, mcp.ListTasks, mcp.GetTask, mcp.GetTaskResult, mcp.CancelTask, mcp.UpdateTask}
 
 // Take returns the snapshot of a session.
 func Take(path string, r Rules) (*snapshot.File, error) {
@@ -97,8 +98,8 @@ func (n *normaliser) answers(recorded []snapshot.Answer) (all []snapshot.Answer)
 }
 
 func (n *normaliser) call(step *replay.Step) snapshot.Call {
-	c := snapshot.Call{Method: step.Method, Name: step.Name, Task: gjson.Get(step.Params, "task").Exists() && step.IsCall() && n.script.Protocol < session.FirstModern}
-	if arguments := n.sent(step, step.Arguments()); step.Method == "resources/read" {
+	c := snapshot.Call{Method: step.Method, Name: step.Name, Task: gjson.Get(step.Params, "task").Exists() && step.IsCall() && !mcp.IsModern(n.script.Protocol)}
+	if arguments := n.sent(step, step.Arguments()); step.Method == mcp.ReadResource {
 		c.Name = gjson.Get(arguments, "uri").Str
 	} else if jsonrpc.Except(arguments) != "{}" || !gjson.Parse(arguments).IsObject() || step.IsCall() && gjson.Get(step.Params, "arguments").Exists() {
 		c.Arguments = arguments

@@ -11,6 +11,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
@@ -102,7 +103,7 @@ func (l *loader) asked(s *session.Sighting) {
 		conn: s.Record.Conn, post: s.Record.Exchange, clock: s.Record.Time,
 	}
 	switch {
-	case s.Method == cancelled || s.Method == progress || s.Method == "ping":
+	case s.Method == mcp.Cancelled || s.Method == mcp.Progress || s.Method == mcp.Ping:
 		return
 	case s.Kind == jsonrpc.Notification:
 		l.last[d.conn] = d
@@ -113,38 +114,38 @@ func (l *loader) asked(s *session.Sighting) {
 	if l.isSnapshot() {
 		words.given = l.given
 	}
-	l.index.add(newQuestion(s.Message, s.Revision >= session.FirstModern), d.exchange, words)
+	l.index.add(newQuestion(s.Message, mcp.IsModern(s.Revision)), d.exchange, words)
 }
 
 func (l *loader) answer(s *session.Sighting) {
 	i := slices.IndexFunc(l.open, func(d *draft) bool { return d.call == s.Call && d.id == jsonrpc.Key(s.ID) })
 	if i < 0 {
-		l.answered = l.answered || s.Subject == "ping"
+		l.answered = l.answered || s.Subject == mcp.Ping
 		return
 	}
 	d := l.open[i]
 	l.open = slices.Delete(l.open, i, i+1)
 	d.answer, d.took, d.why = l.at, d.tick(s), ""
 	l.noteTask(s, d)
-	switch modern := s.Revision >= session.FirstModern; {
-	case d.method == discover && !s.OffersModern():
+	switch modern := mcp.IsModern(s.Revision); {
+	case d.method == mcp.Discover && !s.OffersModern():
 		return
-	case d.method == discover:
+	case d.method == mcp.Discover:
 		l.probed = s.Revision
-	case d.method == initialize && s.Result.Exists():
+	case d.method == mcp.Initialize && s.Result.Exists():
 		l.handshakes, l.legacy = append(l.handshakes, d.exchange), true
-	case d.method == initialize && !l.Legacy():
+	case d.method == mcp.Initialize && !l.Legacy():
 	case modern && !slices.Contains(l.modern, s.Revision):
 		l.modern = append(l.modern, s.Revision)
 	}
-	if l.answered = true; d.method != listen {
+	if l.answered = true; d.method != mcp.Listen {
 		l.last[l.scope(s)] = d
 	}
 }
 
 // scope is the connection that a message belongs to. Without sessions there is only one.
 func (l *loader) scope(s *session.Sighting) int64 {
-	if s.Revision >= session.FirstModern {
+	if mcp.IsModern(s.Revision) {
 		return 0
 	}
 	return s.Record.Conn
@@ -160,7 +161,7 @@ func (d *draft) tick(s *session.Sighting) time.Duration {
 // aside takes a notification or a request of the server's.
 func (l *loader) aside(s *session.Sighting) {
 	ofACall := s.Kind == jsonrpc.Notification && s.Call != nil
-	if s.Method == cancelled || s.Method == "ping" || s.Method == progress && !ofACall {
+	if s.Method == mcp.Cancelled || s.Method == mcp.Ping || s.Method == mcp.Progress && !ofACall {
 		return
 	}
 	d := l.latest[s.Call]
@@ -173,14 +174,14 @@ func (l *loader) aside(s *session.Sighting) {
 	l.noteTask(s, d)
 	st := step{ref: l.at, delay: d.tick(s)}
 	if slices.Contains(l.open, d) {
-		st.once = !ofACall && s.Kind == jsonrpc.Notification && s.Method != logged && s.Method != acknowledged
+		st.once = !ofACall && s.Kind == jsonrpc.Notification && s.Method != mcp.LogMessage && s.Method != mcp.Acknowledged
 		if d.during = append(d.during, st); s.Kind == jsonrpc.Request {
 			d.asks, l.asking[s.Call] = true, d
 		}
 		return
 	}
 	news := s.Method + " " + s.Params.Get("uri").Str
-	st.once, st.idle = !ofACall, !ofACall && (s.Method == logged || slices.Contains(d.told, news))
+	st.once, st.idle = !ofACall, !ofACall && (s.Method == mcp.LogMessage || slices.Contains(d.told, news))
 	if d.after = append(d.after, st); !st.idle && !ofACall {
 		d.told = append(d.told, news)
 	}
@@ -194,27 +195,27 @@ func (l *loader) owner(s *session.Sighting) *draft {
 	for _, d := range l.open {
 		rank := 1
 		switch {
-		case s.Method == acknowledged:
-			if d.method == listen && d.id == jsonrpc.Key(s.Params.Get(subscriptionPath)) && d.conn == s.Record.Conn {
+		case s.Method == mcp.Acknowledged:
+			if d.method == mcp.Listen && d.id == jsonrpc.Key(s.Params.Get(mcp.SubscriptionPath)) && d.conn == s.Record.Conn {
 				return d
 			}
 			continue
-		case d.method == listen || d.method == discover || d.call.Status == session.Cancelled || d.call.Status == session.Blocked:
+		case d.method == mcp.Listen || d.method == mcp.Discover || d.call.Status == session.Cancelled || d.call.Status == session.Blocked:
 			continue
 		case d.post != 0 && d.post == s.Record.Exchange:
 			return d
-		case d.conn != s.Record.Conn && !s.Params.Get(subscriptionPath).Exists():
+		case d.conn != s.Record.Conn && !s.Params.Get(mcp.SubscriptionPath).Exists():
 			continue
-		case jsonrpc.IsWork(d.call.Method) && d.asks:
+		case mcp.IsWork(d.call.Method) && d.asks:
 			rank = 2
-		case jsonrpc.IsWork(d.call.Method):
+		case mcp.IsWork(d.call.Method):
 			rank = 3
 		}
 		if rank >= highest {
 			best, highest = d, rank
 		}
 	}
-	if s.Method == acknowledged {
+	if s.Method == mcp.Acknowledged {
 		return nil
 	}
 	return cmp.Or(best, l.last[l.scope(s)])
@@ -243,7 +244,7 @@ func (l *loader) settled(c *session.Call) {
 	if t := l.tasks[c.Task]; t != nil && c.Status != session.Pending {
 		t.ending = map[session.Status]string{session.OK: "completed", session.Failed: "failed", session.Cancelled: "cancelled"}[c.Status]
 	}
-	if jsonrpc.IsWork(c.Method) && c.Outcome > 0 {
+	if mcp.IsWork(c.Method) && c.Outcome > 0 {
 		l.Calls++
 	}
 	if d.answer.exists() || d.method != c.Method {

@@ -9,6 +9,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -30,14 +31,14 @@ func (r *Recording) miss(q question) *fault {
 			}
 		}
 		slices.Sort(methods)
-		f := &fault{Code: codeNoMethod, Message: sentence + " It has only " + phrase.List(methods) + "."}
-		if jsonrpc.IsWork(q.method) {
-			f.Code = codeParams
+		f := &fault{Code: mcp.CodeMethodNotFound, Message: sentence + " It has only " + phrase.List(methods) + "."}
+		if mcp.IsWork(q.method) {
+			f.Code = mcp.CodeInvalidParams
 		}
 		return f
 	}
 	return &fault{
-		Code: codeParams, Message: sentence + " The nearest recorded call is " + nearest.String() + ".",
+		Code: mcp.CodeInvalidParams, Message: sentence + " The nearest recorded call is " + nearest.String() + ".",
 		Data: map[string]any{"nearest": map[string]any{"method": nearest.method, "params": nearest.params}},
 	}
 }

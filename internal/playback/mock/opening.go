@@ -9,26 +9,26 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
 
 // opening returns the answer that the protocol's era gives a request, whatever was recorded, or "".
 func (c *conn) opening(m jsonrpc.Message, modern bool) string {
-	version := m.Params.Get(versionPath)
+	version := m.Params.Get(mcp.VersionPath)
 	switch {
-	case m.Method == "ping" && !version.Exists(), m.Method == "logging/setLevel" && !modern:
-		return success(m.ID, "{}")
-	case m.Method == initialize && c.legacy:
+	case m.Method == mcp.Ping && !version.Exists(), m.Method == mcp.SetLogLevel && !modern:
+		return jsonrpc.NewResult(m.ID.Raw, "{}")
+	case m.Method == mcp.Initialize && c.legacy:
 		c.greeted, c.capabilities = true, m.Params.Get("capabilities")
-	case m.Method == initialize:
+	case m.Method == mcp.Initialize:
 		return c.unsupported(m.Params.Get("protocolVersion").Str).reply(m.ID)
-	case !modern && m.Method == discover:
-		return (&fault{Code: codeNoMethod, Message: "This recording starts with initialize."}).reply(m.ID)
-	case !modern && !c.greeted && version.Str >= session.FirstModern:
-		return (&fault{Code: codeRequest, Message: "This recording is older than " + version.Str + ". Start with initialize."}).reply(m.ID)
+	case !modern && m.Method == mcp.Discover:
+		return (&fault{Code: mcp.CodeMethodNotFound, Message: "This recording starts with initialize."}).reply(m.ID)
+	case !modern && !c.greeted && mcp.IsModern(version.Str):
+		return (&fault{Code: mcp.CodeInvalidRequest, Message: "This recording is older than " + version.Str + ". Start with initialize."}).reply(m.ID)
 	case !modern:
-	case version.Str == "" || !m.Params.Get(capabilitiesPath).IsObject():
-		return (&fault{Code: codeParams, Message: "The request's _meta must have " + session.MetaPrefix + "protocolVersion and clientCapabilities."}).reply(m.ID)
+	case version.Str == "" || !m.Params.Get(mcp.CapabilitiesPath).IsObject():
+		return (&fault{Code: mcp.CodeInvalidParams, Message: "The request's _meta must have " + mcp.MetaVersion + " and clientCapabilities."}).reply(m.ID)
 	case !slices.Contains(c.modern, version.Str):
 		return c.unsupported(version.Str).reply(m.ID)
 	}
@@ -37,7 +37,7 @@ func (c *conn) opening(m jsonrpc.Message, modern bool) string {
 
 func (r *Recording) unsupported(requested string) *fault {
 	return &fault{
-		Code: codeVersion, Message: "This recording supports only protocol version " + phrase.List(r.modern) + ", which has no initialize.",
+		Code: mcp.CodeVersionUnsupported, Message: "This recording supports only protocol version " + phrase.List(r.modern) + ", which has no initialize.",
 		Data: map[string]any{"supported": r.modern, "requested": requested},
 	}
 }
@@ -52,7 +52,7 @@ func (r *Recording) handshakeFor(m jsonrpc.Message) *exchange {
 
 // standIn returns a result for an opening that the recorded client did without, or "".
 func (r *Recording) standIn(m jsonrpc.Message, recorded *exchange) string {
-	if m.Method != initialize && m.Method != discover || recorded != nil && recorded.answer.exists() {
+	if m.Method != mcp.Initialize && m.Method != mcp.Discover || recorded != nil && recorded.answer.exists() {
 		return ""
 	}
 	capabilities := map[string]struct{}{}
@@ -65,13 +65,13 @@ func (r *Recording) standIn(m jsonrpc.Message, recorded *exchange) string {
 	}
 	known := r.stream.Server
 	info := map[string]string{"name": cmp.Or(known.Name, r.Name), "version": cmp.Or(known.Version, "0")}
-	if m.Method == initialize {
-		version := min(cmp.Or(r.stream.Protocol, m.Params.Get("protocolVersion").Str, session.LastLegacy), session.LastLegacy)
+	if m.Method == mcp.Initialize {
+		version := mcp.Legacy(cmp.Or(r.stream.Protocol, m.Params.Get("protocolVersion").Str))
 		return encode(map[string]any{"protocolVersion": version, "capabilities": capabilities, "serverInfo": info})
 	}
 	return encode(map[string]any{
 		"resultType": "complete", "supportedVersions": r.modern, "capabilities": capabilities, "ttlMs": 0, "cacheScope": "private",
-		"_meta": map[string]any{session.MetaPrefix + "serverInfo": info},
+		"_meta": map[string]any{mcp.MetaServerInfo: info},
 	})
 }
 
@@ -86,17 +86,16 @@ func lacks(capabilities gjson.Result, method string) string {
 
 // unfit returns the error for a result of 2026-07-28 that the client could not take, or nil.
 func unfit(result, capabilities gjson.Result) *fault {
-	const tasks = session.MetaPrefix + "tasks"
 	needs := func(name string, required any) *fault {
 		return &fault{
-			Code: codeNoCapability, Message: "The recorded answer needs the client capability " + name + ".",
+			Code: mcp.CodeCapabilityMissing, Message: "The recorded answer needs the client capability " + name + ".",
 			Data: map[string]any{"requiredCapabilities": required},
 		}
 	}
 	switch result.Get("resultType").Str {
 	case "task":
-		if !capabilities.Get("extensions." + gjson.Escape(tasks)).Exists() {
-			return needs(tasks, map[string]any{"extensions": map[string]struct{}{tasks: {}}})
+		if !capabilities.Get(mcp.TasksExtensionPath).Exists() {
+			return needs(mcp.TasksExtension, map[string]any{"extensions": map[string]struct{}{mcp.TasksExtension: {}}})
 		}
 	case "input_required":
 		for request := range result.Get("inputRequests").Values() {

@@ -10,6 +10,7 @@ import (
 
 	"sightglass/internal/base/wait"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // afterProgress parts an answer from the progress before it. The TypeScript SDK drops
@@ -32,7 +33,7 @@ type play struct {
 // start plays at once whatever need not wait, so that answers keep the order of their requests.
 func (c *conn) start(p *play) {
 	if p.capabilities, p.due = c.capabilities, time.Now(); p.modern {
-		p.capabilities = p.live.Params.Get(capabilitiesPath)
+		p.capabilities = p.live.Params.Get(mcp.CapabilitiesPath)
 	}
 	if !c.Timing && !slices.ContainsFunc(p.during, func(s step) bool { return s.awaited }) {
 		c.play(c.ctx, p)
@@ -102,14 +103,14 @@ func (c *conn) steps(ctx context.Context, p *play, steps []step) bool {
 
 func (c *conn) answer(p *play) string {
 	if !p.answer.exists() {
-		return (&fault{Code: codeInternal, Message: "This call has no answer in the recording. " + p.why}).reply(p.live.ID)
+		return (&fault{Code: mcp.CodeInternal, Message: "This call has no answer in the recording. " + p.why}).reply(p.live.ID)
 	}
 	m := c.read(p.answer)
 	if m.Kind != jsonrpc.Response {
-		return (&fault{Code: codeInternal, Message: c.stream.Path + " has changed since the mock started. Start it again."}).reply(p.live.ID)
+		return (&fault{Code: mcp.CodeInternal, Message: c.stream.Path + " has changed since the mock started. Start it again."}).reply(p.live.ID)
 	}
 	if !p.modern && c.isSnapshot() && p.live.Params.Get("task").IsObject() && m.Result.Exists() {
-		return success(p.live.ID, c.asTask(p.answer))
+		return jsonrpc.NewResult(p.live.ID.Raw, c.asTask(p.answer))
 	}
 	if p.modern {
 		if f := unfit(m.Result, p.capabilities); f != nil {
@@ -124,13 +125,13 @@ func (c *conn) answer(p *play) string {
 
 func (c *conn) notify(m jsonrpc.Message, p *play) {
 	switch token := p.live.Params.Get("_meta.progressToken"); {
-	case m.Method == progress:
+	case m.Method == mcp.Progress:
 		if p.progressed = token.Exists(); p.progressed {
 			c.send(jsonrpc.Replaced(m.Raw, "params.progressToken", token.Raw))
 		}
-	case m.Params.Get(subscriptionPath).Exists():
+	case m.Params.Get(mcp.SubscriptionPath).Exists():
 		c.publish(m)
-	case m.Method != logged || !p.modern || p.live.Params.Get(meta+"logLevel").Exists():
+	case m.Method != mcp.LogMessage || !p.modern || p.live.Params.Get(mcp.LogLevelPath).Exists():
 		c.send(m.Raw)
 	}
 }
@@ -150,7 +151,7 @@ func (c *conn) ask(ctx context.Context, m jsonrpc.Message, await bool) {
 	case <-replied:
 	case <-c.eof.Done():
 	case <-ctx.Done():
-		c.send(`{"jsonrpc":"2.0","method":"` + cancelled + `","params":{"requestId":` + id + `}}`)
+		c.send(jsonrpc.NewNotification(mcp.Cancelled, `{"requestId":`+id+`}`))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -101,7 +102,7 @@ func TestASubscriptionHearsOfWhatACallChanges(t *testing.T) {
 	s := serverOf(t, tracetest.New("notes").Client(subscribe(1, "tools")).Server(notification("subscriptions/acknowledged", id)).
 		Client(add).Server(result(2, `{}`)).Server(notification("tools/list_changed", id)))
 	got := talk(t, s, subscribe(8, "tools"), subscribe(9, "prompts"), add)
-	want(t, got, "params."+subscriptionPath, "8 9 - 8")
+	want(t, got, "params."+mcp.SubscriptionPath, "8 9 - 8")
 	want(t, got[3:], "method", "notifications/tools/list_changed")
 }
 

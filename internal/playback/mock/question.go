@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -35,7 +36,7 @@ func newQuestion(m jsonrpc.Message, modern bool) question {
 	}
 	maps.DeleteFunc(q.params, func(name string, value any) bool {
 		object, is := value.(map[string]any)
-		return name == "_meta" || value == nil || name == "arguments" && is && len(object) == 0 || m.Method == initialize
+		return name == "_meta" || value == nil || name == "arguments" && is && len(object) == 0 || m.Method == mcp.Initialize
 	})
 	if _, has := q.params["task"]; has { // that one is wanted matters, and not for how long
 		q.params["task"] = map[string]any{}

@@ -13,22 +13,6 @@ import (
 	"sightglass/internal/sessions/session"
 )
 
-const (
-	initialize   = "initialize"
-	discover     = "server/discover"
-	listen       = "subscriptions/listen"
-	acknowledged = "notifications/subscriptions/acknowledged"
-	cancelled    = "notifications/cancelled"
-	progress     = "notifications/progress"
-	logged       = "notifications/message"
-
-	// meta starts the path to a key of _meta that the protocol defines.
-	meta             = `_meta.io\.modelcontextprotocol/`
-	versionPath      = meta + "protocolVersion"
-	capabilitiesPath = meta + "clientCapabilities"
-	subscriptionPath = meta + "subscriptionId"
-)
-
 // A Recording is a session, indexed by what its client asked. It is safe for concurrent use.
 type Recording struct {
 	// Name is the server's.

@@ -12,21 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/bridge"
 )
 
-const (
-	codeParse        = -32700
-	codeRequest      = -32600
-	codeNoMethod     = -32601
-	codeParams       = -32602
-	codeInternal     = -32603
-	codeNoCapability = -32021
-	codeVersion      = -32022
-
-	// readAhead is how many lines a client may write before it reads any answer.
-	readAhead = 1 << 14
-)
+// readAhead is how many lines a client may write before it reads any answer.
+const readAhead = 1 << 14
 
 // A fault is an error of the mock's own.
 type fault struct {
@@ -37,11 +28,7 @@ type fault struct {
 
 func (f *fault) reply(id gjson.Result) string {
 	signed := fault{f.Code, "Sightglass mock: " + f.Message, f.Data}
-	return `{"jsonrpc":"2.0","id":` + cmp.Or(id.Raw, "null") + `,"error":` + encode(signed) + `}`
-}
-
-func success(id gjson.Result, result string) string {
-	return `{"jsonrpc":"2.0","id":` + id.Raw + `,"result":` + result + `}`
+	return jsonrpc.Envelope("id", cmp.Or(id.Raw, "null"), "error", encode(signed))
 }
 
 // A Server plays a recording to any number of clients, each from the start.
@@ -125,7 +112,7 @@ func (c *conn) take(line string) {
 		return
 	}
 	if !gjson.Valid(line) {
-		c.send((&fault{Code: codeParse, Message: "The line is not JSON."}).reply(gjson.Result{}))
+		c.send((&fault{Code: mcp.CodeParse, Message: "The line is not JSON."}).reply(gjson.Result{}))
 		return
 	}
 	messages := slices.Collect(jsonrpc.Each(line))
@@ -152,16 +139,16 @@ func (c *conn) take(line string) {
 
 // handle calls respond once, now or later, with the answer or with "" for none.
 func (c *conn) handle(m jsonrpc.Message, respond func(string)) {
-	modern := !c.legacy || !c.Legacy() && !c.greeted && (m.Method == discover || m.Params.Get(versionPath).Exists())
+	modern := !c.legacy || !c.Legacy() && !c.greeted && (m.Method == mcp.Discover || m.Params.Get(mcp.VersionPath).Exists())
 	switch m.Kind {
 	case jsonrpc.Invalid:
-		respond((&fault{Code: codeRequest, Message: "The message is not JSON-RPC."}).reply(m.ID))
+		respond((&fault{Code: mcp.CodeInvalidRequest, Message: "The message is not JSON-RPC."}).reply(m.ID))
 	case jsonrpc.Response:
 		c.heard(m)
 		respond("")
 	case jsonrpc.Notification:
 		respond("")
-		if m.Method == cancelled {
+		if m.Method == mcp.Cancelled {
 			c.cancel(m.Params.Get("requestId"))
 		} else if e, again := c.position.next(c.index.find(newQuestion(m, modern))); e != nil {
 			c.start(&play{exchange: e, live: m, modern: modern, again: again})
@@ -178,16 +165,16 @@ func (c *conn) handle(m jsonrpc.Message, respond func(string)) {
 func (c *conn) request(m jsonrpc.Message, modern bool, respond func(string)) {
 	q := newQuestion(m, modern)
 	e, again := c.position.next(c.index.find(q))
-	if m.Method == initialize && len(c.handshakes) > 0 {
+	if m.Method == mcp.Initialize && len(c.handshakes) > 0 {
 		e, again = c.handshakeFor(m), false
 	}
-	if m.Method == listen && modern {
+	if m.Method == mcp.Listen && modern {
 		c.subscribe(m, e, respond)
 		return
 	}
 	if e == nil || again {
 		if result := cmp.Or(c.finalState(m, modern), c.standIn(m, e)); result != "" {
-			respond(success(m.ID, result))
+			respond(jsonrpc.NewResult(m.ID.Raw, result))
 			return
 		}
 	}

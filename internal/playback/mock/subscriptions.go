@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"sightglass/internal/protocol/jsonrpc"
-	"sightglass/internal/sessions/session"
+	"sightglass/internal/protocol/mcp"
 )
 
 // subscribe acknowledges a subscription, as it was if it was recorded, and leaves it open.
 func (c *conn) subscribe(m jsonrpc.Message, recorded *exchange, respond func(string)) {
-	acknowledgement := `{"jsonrpc":"2.0","method":"` + acknowledged + `","params":{"_meta":{"` + session.MetaPrefix + `subscriptionId":0},` +
-		`"notifications":` + cmp.Or(m.Params.Get("notifications").Raw, "{}") + `}}`
+	params := jsonrpc.Object("_meta", jsonrpc.Object(mcp.MetaSubscription, "0"), "notifications", cmp.Or(m.Params.Get("notifications").Raw, "{}"))
+	acknowledgement := jsonrpc.NewNotification(mcp.Acknowledged, params)
 	if recorded != nil {
 		if refusal := c.read(recorded.answer); refusal.Error.Exists() && len(recorded.during) == 0 {
 			respond(jsonrpc.Replaced(refusal.Raw, "id", m.ID.Raw))
@@ -22,7 +22,7 @@ func (c *conn) subscribe(m jsonrpc.Message, recorded *exchange, respond func(str
 			acknowledgement = c.read(recorded.during[0].ref).Raw
 		}
 	}
-	c.send(jsonrpc.Replaced(acknowledgement, "params."+subscriptionPath, m.ID.Raw))
+	c.send(jsonrpc.Replaced(acknowledgement, "params."+mcp.SubscriptionPath, m.ID.Raw))
 	c.mu.Lock()
 	c.subscriptions = append(c.subscriptions, m)
 	c.mu.Unlock()
@@ -38,14 +38,14 @@ func (c *conn) publish(m jsonrpc.Message) {
 		filter, wanted := s.Params.Get("notifications"), true
 		if kind, is := strings.CutSuffix(strings.TrimPrefix(m.Method, "notifications/"), "/list_changed"); is {
 			wanted = filter.Get(kind + "ListChanged").Bool()
-		} else if m.Method == "notifications/resources/updated" {
+		} else if m.Method == mcp.ResourceUpdated {
 			wanted = false
 			for uri := range filter.Get("resourceSubscriptions").Values() {
 				wanted = wanted || strings.HasPrefix(m.Params.Get("uri").Str, uri.Str)
 			}
 		}
 		if wanted {
-			c.send(jsonrpc.Replaced(m.Raw, "params."+subscriptionPath, s.ID.Raw))
+			c.send(jsonrpc.Replaced(m.Raw, "params."+mcp.SubscriptionPath, s.ID.Raw))
 		}
 	}
 }

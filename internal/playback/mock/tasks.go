@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -24,7 +25,7 @@ func over(state gjson.Result) bool {
 }
 
 func (l *loader) noteTask(s *session.Sighting, d *draft) {
-	if d.call == nil || d.call.Task == "" || d.method == "tasks/result" && s.Kind == jsonrpc.Response {
+	if d.call == nil || d.call.Task == "" || d.method == mcp.GetTaskResult && s.Kind == jsonrpc.Response {
 		return
 	}
 	for _, path := range []string{"result.task", "result", "params"} {
@@ -38,7 +39,7 @@ func (l *loader) noteTask(s *session.Sighting, d *draft) {
 // finalState answers a poll for which no recorded one is left, or returns "".
 func (r *Recording) finalState(poll jsonrpc.Message, modern bool) string {
 	t := r.tasks[poll.Params.Get("taskId").Str]
-	if poll.Method != "tasks/get" || t == nil {
+	if poll.Method != mcp.GetTask || t == nil {
 		return ""
 	}
 	state := gjson.Get(r.read(t.state).Raw, t.path)
@@ -77,9 +78,9 @@ func (c *conn) aboutOwnTask(m jsonrpc.Message) string {
 	outcome, known := c.outcomes[id]
 	c.mu.Unlock()
 	switch {
-	case known && m.Method == "tasks/get":
-		return success(m.ID, completed(id))
-	case known && m.Method == "tasks/result":
+	case known && m.Method == mcp.GetTask:
+		return jsonrpc.NewResult(m.ID.Raw, completed(id))
+	case known && m.Method == mcp.GetTaskResult:
 		return jsonrpc.Replaced(c.read(outcome).Raw, "id", m.ID.Raw)
 	}
 	return ""

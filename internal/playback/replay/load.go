@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
@@ -95,7 +96,7 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 	}
 	d := l.open[c]
 	isRequest := m.Kind == jsonrpc.Request
-	if m.Record.Payload != trace.Whole && (isRequest && c.From == trace.Client || whole && m.Kind == jsonrpc.Response) && c.Method != "initialize" {
+	if m.Record.Payload != trace.Whole && (isRequest && c.From == trace.Client || whole && m.Kind == jsonrpc.Response) && c.Method != mcp.Initialize {
 		l.cut = cmp.Or(l.cut, c.Title())
 	}
 	switch {
@@ -125,8 +126,8 @@ func (l *loader) begin(m *session.Sighting) {
 	step := &Step{Row: c.Index, Method: c.Method, Name: m.Name, Params: m.Params.Raw, sent: m.Record.Seq, tilde: slices.Contains(m.Record.Redacted, redact.KindHome)}
 	d := &draft{step: step, call: c, during: l.last}
 	switch l.open[c] = d; {
-	case c.From == trace.Server || c.Method == "server/discover":
-	case c.Method == "initialize":
+	case c.From == trace.Server || c.Method == mcp.Discover:
+	case c.Method == mcp.Initialize:
 		l.script.hello = cmp.Or(l.script.hello, m.Params.Raw)
 	case m.Record.Blocked:
 		l.unsent++
@@ -142,7 +143,7 @@ func (l *loader) answer(during *draft, a snapshot.Answer) {
 	}
 	l.script.asks = append(l.script.asks, a)
 	// When a server asks for roots is a matter of timing.
-	if during == nil || a.Method == "roots/list" && during.call.Revision < session.FirstModern {
+	if during == nil || a.Method == mcp.ListRoots && !mcp.IsModern(during.call.Revision) {
 		l.script.Answers = append(l.script.Answers, a)
 	} else {
 		during.step.Asks = append(during.step.Asks, a)
@@ -160,7 +161,7 @@ func (l *loader) settled(c *session.Call) {
 	if step.Status, step.took = c.Status, c.Took(); c.Status == session.OK || c.Status == session.Failed {
 		step.Result, step.Error = diff.Outcome(d.outcome)
 	}
-	if c.From == trace.Server && c.Method != "ping" && step.Result+step.Error != "" {
+	if c.From == trace.Server && c.Method != mcp.Ping && step.Result+step.Error != "" {
 		l.answer(d.during, snapshot.Answer{Method: c.Method, Params: step.Params, Result: step.Result, Error: step.Error})
 	}
 	listing := snapshot.ListingOf(c.Method)
@@ -171,7 +172,7 @@ func (l *loader) settled(c *session.Call) {
 	l.lists[list.step], list.step.ended = list, step.ended
 	list.step.Result = step.Result // for its cursor, which stays if the client never followed it
 	for entry := range gjson.Get(step.Result, listing.Member).Values() {
-		if list.entries = append(list.entries, entry.Raw); c.Method == "tools/list" {
+		if list.entries = append(list.entries, entry.Raw); c.Method == mcp.ListTools {
 			l.script.Tools[entry.Get("name").Str] = entry.Raw
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/base/wait"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
@@ -53,7 +54,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 		}
 		timed, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
-		if step.Method == "subscriptions/listen" {
+		if step.Method == mcp.Listen {
 			return m, nil
 		}
 		c := &call{Player: p, method: step.Method, params: params, request: request}
@@ -73,7 +74,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 			return m, p.lost(err, step.Title(), limit)
 		}
 		result, _ := diff.Outcome(m)
-		if step.Method != "tools/list" {
+		if step.Method != mcp.ListTools {
 			p.handles.learn(step.Result, result)
 		}
 		return m, nil
@@ -101,10 +102,11 @@ func (p *Player) fill(step *Step, json string) (filled string, err error) {
 func (p *Player) withMeta(params string, recorded gjson.Result) string {
 	meta := cmp.Or(p.meta, "{}")
 	for name, value := range recorded.All() {
-		switch own := strings.TrimPrefix(name.Str, session.MetaPrefix); {
+		switch {
 		case name.Str == "progressToken":
 			meta = jsonrpc.With(meta, name.Str, strconv.FormatInt(p.tokens.Add(1), 10))
-		case name.Str != "" && own != "protocolVersion" && own != "clientCapabilities" && own != "clientInfo" && !strings.Contains(value.Raw, redact.Marker):
+		case name.Str == "", name.Str == mcp.MetaVersion, name.Str == mcp.MetaCapabilities, name.Str == mcp.MetaClientInfo:
+		case !strings.Contains(value.Raw, redact.Marker):
 			meta = jsonrpc.With(meta, name.Str, value.Raw)
 		}
 	}
@@ -124,9 +126,9 @@ type call struct {
 
 func (c *call) cancel() {
 	if c.task != "" {
-		c.aboutTask("tasks/cancel", "{}")
+		c.aboutTask(mcp.CancelTask, "{}")
 	} else {
-		c.client.Notify("notifications/cancelled", `{"requestId":`+c.request.ID+`}`)
+		c.client.Notify(mcp.Cancelled, `{"requestId":`+c.request.ID+`}`)
 	}
 }
 
@@ -167,7 +169,7 @@ func (c *call) rounds(ctx context.Context) (m jsonrpc.Message, err error) {
 		kind := m.Result.Get("resultType").Str
 		if task := m.Result.Get("task.taskId"); task.Exists() && gjson.Get(c.params, "task").Exists() {
 			c.task = task.Raw
-			return c.aboutTask("tasks/result", "{}").Wait(ctx) // it blocks until the task ends
+			return c.aboutTask(mcp.GetTaskResult, "{}").Wait(ctx) // it blocks until the task ends
 		} else if kind == "task" {
 			c.task = m.Result.Get("taskId").Raw
 			return c.polls(ctx, m)
@@ -194,14 +196,14 @@ func (c *call) polls(ctx context.Context, m jsonrpc.Message) (_ jsonrpc.Message,
 			break
 		}
 		if responses := c.responses(m.Result.Get("inputRequests"), given); responses != "{}" {
-			if _, err := c.aboutTask("tasks/update", `{"inputResponses":`+responses+`}`).Wait(ctx); err != nil {
+			if _, err := c.aboutTask(mcp.UpdateTask, `{"inputResponses":`+responses+`}`).Wait(ctx); err != nil {
 				return m, err
 			}
 		}
 		if !wait.Sleep(ctx, pause) {
 			return m, ctx.Err()
 		}
-		m, err = c.aboutTask("tasks/get", "{}").Wait(ctx)
+		m, err = c.aboutTask(mcp.GetTask, "{}").Wait(ctx)
 	}
 	return m, err
 }

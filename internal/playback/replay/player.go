@@ -15,6 +15,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/version"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/sessions/session"
 )
@@ -115,38 +116,17 @@ func (p *Player) shakeHands(ctx context.Context) (refusal string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	recorded, facts := p.script.Protocol, p.script.Facts.Client
-	info := cmp.Or(gjson.Get(p.script.hello, "clientInfo").Raw, `{"name":`+jsonrpc.Quote(cmp.Or(facts.Name, "sightglass"))+`,"version":`+jsonrpc.Quote(cmp.Or(facts.Version, version.Number))+`}`)
-	capabilities := cmp.Or(facts.Capabilities, "{}")
-	isModern := recorded >= session.FirstModern
-	for _, modern := range []bool{isModern, !isModern} {
-		method, params := "initialize", `{"protocolVersion":`+jsonrpc.Quote(min(cmp.Or(recorded, session.LastLegacy), session.LastLegacy))+`,"capabilities":`+capabilities+`,"clientInfo":`+info+`}`
-		if p.meta = ""; modern {
-			const prefix = `"` + session.MetaPrefix
-			p.meta = `{` + prefix + `protocolVersion":` + jsonrpc.Quote(max(recorded, session.FirstModern)) + `,` + prefix + `clientCapabilities":` + capabilities + `,` + prefix + `clientInfo":` + info + `}`
-			method, params = "server/discover", `{"_meta":`+p.meta+`}`
-		}
-		if refusal != "" { // a server that knows neither may say nothing
-			ctx, cancel = context.WithTimeout(ctx, 2*time.Second)
-			defer cancel()
-		}
-		m, err := p.client.Send(method, params).Wait(ctx)
-		switch {
-		case err != nil && refusal != "":
-			return refusal, nil
-		case err != nil:
-			return "", p.lost(err, "the handshake", limit)
-		case m.Error.Exists() || modern && !strings.Contains(m.Result.Get("supportedVersions").Raw, gjson.Get(p.meta, "*protocolVersion").Raw):
-			refusal = cmp.Or(refusal, session.ErrorOf(m), "it does not speak "+recorded)
-			continue
-		case !modern:
-			p.client.Notify("notifications/initialized", "")
-		}
-		if live := cmp.Or(gjson.Get(p.meta, "*protocolVersion").Str, m.Result.Get("protocolVersion").Str); recorded != "" && live != recorded {
-			p.note("The server speaks " + live + ", and the recording is of " + recorded + ".")
-		}
-		return "", nil
+	info := cmp.Or(gjson.Get(p.script.hello, "clientInfo").Raw, mcp.Info(cmp.Or(facts.Name, "sightglass"), cmp.Or(facts.Version, version.Number)))
+	g, err := p.client.Handshake(ctx, mcp.Hello{Revision: recorded, Capabilities: facts.Capabilities, Info: info})
+	if refused, is := errors.AsType[*mcpclient.Error](err); is {
+		return cmp.Or(session.ErrorOf(g.Message), refused.Message, "it does not speak "+recorded), nil
+	} else if err != nil {
+		return "", p.lost(err, "the handshake", limit)
 	}
-	return refusal, nil
+	if p.meta = g.Meta; recorded != "" && g.Revision != recorded {
+		p.note("The server speaks " + g.Revision + ", and the recording is of " + recorded + ".")
+	}
+	return "", nil
 }
 
 // lost notes why there was no answer to something, and returns that as an error.

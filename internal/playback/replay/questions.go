@@ -10,6 +10,7 @@ import (
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/redact"
 )
@@ -35,14 +36,14 @@ func (p *Player) answer(method, params string) (result, failure string) {
 			return result, a.Error
 		}
 	}
-	if method == "roots/list" {
+	if method == mcp.ListRoots {
 		return `{"roots":[]}`, ""
 	}
 	p.note(fmt.Sprintf("The server sent a %s that the recording has no answer to, so it was declined.", jsonrpc.Clip(method, 80)))
-	if method == "elicitation/create" {
+	if method == mcp.Elicit {
 		return `{"action":"decline"}`, ""
 	}
-	return "", mcpclient.NotFound
+	return "", mcpclient.NotFound()
 }
 
 // asked returns the index of the first such question that is yet to be answered, or else of the last, or -1.

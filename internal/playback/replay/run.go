@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightglass/internal/base/wait"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -40,17 +41,17 @@ func Run(ctx context.Context, s *Script, t Target, o Options) (Outcome, error) {
 // allowed returns the steps to play.
 func (p *Player) allowed(ctx context.Context) ([]*Step, error) {
 	steps := slices.Clone(p.script.Steps)
-	if !p.options.ReadOnly || !slices.ContainsFunc(steps, func(s *Step) bool { return s.Method == "tools/call" }) {
+	if !p.options.ReadOnly || !slices.ContainsFunc(steps, func(s *Step) bool { return s.Method == mcp.CallTool }) {
 		return steps, nil
 	}
-	m, err := p.Play(ctx, p.script.NewStep("tools/list", "", ""))
+	m, err := p.Play(ctx, p.script.NewStep(mcp.ListTools, "", ""))
 	live := map[string]string{}
 	for _, tool := range m.Result.Get("tools").Array() {
 		live[tool.Get("name").Str] = tool.Raw
 	}
 	return slices.DeleteFunc(steps, func(s *Step) bool {
 		// A tool that is gone can change nothing, and its error is worth seeing.
-		skipped := err == nil && s.Method == "tools/call" && (live[s.Name] != "" || m.Error.Exists()) && !readOnly(s.Method, live[s.Name])
+		skipped := err == nil && s.Method == mcp.CallTool && (live[s.Name] != "" || m.Error.Exists()) && !readOnly(s.Method, live[s.Name])
 		if skipped {
 			p.note(s.Name + " was not called, since this server does not mark it read-only.")
 		}

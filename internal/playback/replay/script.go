@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -65,7 +66,7 @@ func Blank() *Script {
 
 // Arguments returns the JSON of a tool's or a prompt's arguments, or the params of any other call.
 func (s *Step) Arguments() string {
-	if s.Method == "tools/call" || s.Method == "prompts/get" {
+	if mcp.HasArguments(s.Method) {
 		return cmp.Or(gjson.Get(s.Params, "arguments").Raw, "{}")
 	}
 	return jsonrpc.Except(s.Params, "_meta")
@@ -76,15 +77,15 @@ func (s *Step) Title() string { return cmp.Or(s.Name, s.Method) }
 
 // IsCall reports whether the step is one that a model makes, and not a listing or the protocol's upkeep.
 func (s *Step) IsCall() bool {
-	return jsonrpc.IsWork(s.Method)
+	return mcp.IsWork(s.Method)
 }
 
 // WithArguments returns the step with other arguments, or for a method that has none, other params.
 func (s *Step) WithArguments(json string) *Step {
 	edited := *s
-	if edited.Params = json; s.Method == "tools/call" || s.Method == "prompts/get" {
+	if edited.Params = json; mcp.HasArguments(s.Method) {
 		edited.Params = jsonrpc.With(s.Params, "arguments", json)
-	} else if s.Method == "resources/read" {
+	} else if s.Method == mcp.ReadResource {
 		edited.Name = gjson.Get(json, "uri").Str
 	}
 	return &edited
@@ -92,19 +93,19 @@ func (s *Step) WithArguments(json string) *Step {
 
 // NewStep returns a call that was not recorded.
 func (s *Script) NewStep(method, name, arguments string) *Step {
-	needsTask := method == "tools/call" && gjson.Get(s.Tools[name], "execution.taskSupport").Str == "required"
+	needsTask := method == mcp.CallTool && gjson.Get(s.Tools[name], "execution.taskSupport").Str == "required"
 	params := snapshot.Call{Method: method, Name: name, Arguments: arguments, Task: needsTask}.Params()
 	return &Step{Row: -1, Method: method, Name: name, Params: params, ReadOnly: readOnly(method, s.Tools[name])}
 }
 
 // harmless are the methods of the protocol that change nothing which outlasts the session.
 var harmless = []string{
-	"ping", "prompts/get", "resources/read", "resources/subscribe", "resources/unsubscribe", "completion/complete",
-	"logging/setLevel", "subscriptions/listen", "tasks/get", "tasks/result",
+	mcp.Ping, mcp.GetPrompt, mcp.ReadResource, mcp.Subscribe, mcp.Unsubscribe, mcp.Complete,
+	mcp.SetLogLevel, mcp.Listen, mcp.GetTask, mcp.GetTaskResult,
 }
 
 func readOnly(method, tool string) bool {
-	if method == "tools/call" {
+	if method == mcp.CallTool {
 		return gjson.Get(tool, "annotations.readOnlyHint").Type == gjson.True
 	}
 	return slices.Contains(harmless, method) || strings.HasSuffix(method, "/list")

@@ -1,57 +1,13 @@
 package jsonrpc
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"sightglass/internal/testkit/seeds"
 )
-
-// envelopes returns what pairing needs of each message. An id or a method that is cut in an outline is left out.
-func envelopes(raw string) (all []string) {
-	for m := range Each(raw) {
-		if m.ID.IsObject() || m.ID.IsArray() || len(m.ID.Raw) > outlineString || len(m.Method) > outlineString/6 {
-			return nil
-		}
-		all = append(all, fmt.Sprintf("%d %s %q", m.Kind, Key(m.ID), m.Method))
-	}
-	return all
-}
-
-func FuzzReductions(f *testing.F) {
-	for _, raw := range seeds.Messages() {
-		f.Add(raw, []byte{0, 5}, uint16(0))
-		f.Add(raw, []byte{255}, uint16(outlineString-3))
-	}
-	f.Fuzz(func(t *testing.T, raw string, sizes []byte, padding uint16) {
-		// Texts near the limits are too long to be found by chance.
-		raw = strings.Replace(raw, `"text":"`, `"text":"`+strings.Repeat("x", int(padding)%(2*outlineString)), 1)
-		var whole, pieced Outline
-		whole.Feed([]byte(raw))
-		for _, piece := range seeds.Pieces(raw, sizes) {
-			pieced.Feed(piece)
-		}
-		if !bytes.Equal(whole.Bytes(), pieced.Bytes()) {
-			t.Fatalf("whole %q\nin pieces %q", whole.Bytes(), pieced.Bytes())
-		}
-		if !json.Valid([]byte(raw)) {
-			return
-		}
-		kept, _ := Metadata(raw)
-		for name, reduced := range map[string]string{"outline": string(whole.Bytes()), "metadata": kept} {
-			if !json.Valid([]byte(reduced)) {
-				t.Fatalf("the %s is not JSON: %q", name, reduced)
-			}
-			if got, want := envelopes(reduced), envelopes(raw); want != nil && !slices.Equal(got, want) {
-				t.Fatalf("the %s has %q, want %q", name, got, want)
-			}
-		}
-	})
-}
 
 func FuzzNoise(f *testing.F) {
 	for _, raw := range seeds.Messages() {

@@ -56,22 +56,6 @@ func TestJSONLogsAreNotMessages(t *testing.T) {
 	}
 }
 
-func TestMetadataKeepsNoArgumentsOrResults(t *testing.T) {
-	for _, c := range []struct{ in, want string }{
-		{`{"id":1,"params":{"name":"a","arguments":{"q":1},"_meta":{"progressToken":2,"x":3}}}`, `{"id":1,"params":{"name":"a","_meta":{"progressToken":2}}}`},
-		{`[{"id":1,"result":{"content":[{"text":"x"}],"structuredContent":{}}}]`, `[{"id":1,"result":{}}]`},
-		{`{"result":{"content":[{"type":"text","text":"no"},{"data":"x"}],"isError":true}}`, `{"result":{"content":[{"type":"text","text":"no"},{}],"isError":true}}`},
-		{`{"error":{"code":1,"message":"no","data":{"q":1}}}`, `{"error":{"code":1,"message":"no"}}`},
-		{`{"params":{"inputResponses":{"k":{"content":{"a":1}}}}}`, `{"params":{"inputResponses":{"k":{}}}}`},
-		{`{"params":["positional"]}`, `{"params":null}`},
-		{`{"result":{"tools":[{"name":"a"}]}}`, `{"result":{"tools":[{"name":"a"}]}}`},
-	} {
-		if got, dropped := Metadata(c.in); got != c.want || dropped != (c.in != c.want) {
-			t.Errorf("%s\n got %s, dropped %v\nwant %s", c.in, got, dropped, c.want)
-		}
-	}
-}
-
 func TestClipKeepsCharactersWhole(t *testing.T) {
 	if got := Clip("aé", 2) + Clip("aé", 3); got != "a…aé" {
 		t.Errorf("got %q", got)

@@ -1,4 +1,4 @@
-// Package jsonrpc reads JSON-RPC messages leniently: one that breaks the
+// Package jsonrpc writes JSON-RPC messages, and reads them leniently: one that breaks the
 // specification is still taken apart as far as it can be, so that it can be shown.
 package jsonrpc
 

@@ -7,7 +7,7 @@ import (
 
 // Bounds on an outline. Depth 1 is the message and depth 2 its params or result.
 const (
-	outlineString   = 4096 // bytes of a string; well above maxErrorText, so a secret cut here is never kept
+	outlineString   = 4096 // bytes of a string; well above what mcp.Metadata keeps, so a secret cut here is never kept
 	outlineDepth    = 6
 	outlineElements = 16 // of a list or object below depth 2
 	outlineBudget   = 256 << 10

@@ -6,7 +6,6 @@ package mcpclient
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,8 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/base/version"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // maxLine is the longest line that is read from a server.
@@ -49,6 +48,7 @@ type Client struct {
 	to     io.Writer
 	hooks  Hooks
 	closed chan struct{}
+	meta   string // from the handshake
 
 	mu      sync.Mutex
 	lastID  int
@@ -86,18 +86,18 @@ func WithHooks(to io.Writer, from io.Reader, hooks Hooks) *Client {
 // Closed is closed once all of the server's output has been read.
 func (c *Client) Closed() <-chan struct{} { return c.closed }
 
-// NotFound is the error for a request that a client does not serve.
-const NotFound = `{"code":-32601,"message":"Method not found"}`
+// NotFound returns the error for a request that is not served.
+func NotFound() string { return jsonrpc.ErrorObject(mcp.CodeMethodNotFound, "Method not found", "") }
 
 func (c *Client) receive(m jsonrpc.Message) {
 	if m.Kind == jsonrpc.Request {
-		result, failure := "", NotFound
-		if m.Method == "ping" {
+		result, failure := "", NotFound()
+		if m.Method == mcp.Ping {
 			result, failure = "{}", ""
 		} else if c.hooks.Question != nil {
 			result, failure = c.hooks.Question(m)
 		}
-		c.Line(`{"jsonrpc":"2.0","id":` + m.ID.Raw + member("result", result) + member("error", failure) + `}`)
+		c.send(jsonrpc.Envelope("id", m.ID.Raw, "result", result, "error", failure))
 		return
 	}
 	c.mu.Lock()
@@ -115,12 +115,9 @@ func (c *Client) receive(m jsonrpc.Message) {
 	}
 }
 
-// member writes JSON that may span lines on one: a line break cannot be within a string.
-func member(name, json string) string {
-	if json == "" {
-		return ""
-	}
-	return `,"` + name + `":` + strings.NewReplacer("\n", " ", "\r", " ").Replace(json)
+// send writes a message on one line. A line break cannot be within a JSON string.
+func (c *Client) send(message string) {
+	c.Line(strings.NewReplacer("\n", " ", "\r", " ").Replace(message))
 }
 
 // Line sends a line as it is, in its turn. It never waits, even for a server
@@ -145,9 +142,7 @@ func (c *Client) Written() <-chan struct{} {
 }
 
 // Notify sends a notification. Its params are JSON, or empty.
-func (c *Client) Notify(method, params string) {
-	c.Line(`{"jsonrpc":"2.0"` + member("method", jsonrpc.Quote(method)) + member("params", params) + `}`)
-}
+func (c *Client) Notify(method, params string) { c.send(jsonrpc.NewNotification(method, params)) }
 
 // A Request is one that has been sent.
 type Request struct {
@@ -164,7 +159,7 @@ func (c *Client) Send(method, params string) *Request {
 	r := &Request{ID: strconv.Itoa(c.lastID), closed: c.closed, answered: make(chan struct{})}
 	c.waiting[r.ID] = r
 	c.mu.Unlock()
-	c.Line(`{"jsonrpc":"2.0","id":` + r.ID + member("method", jsonrpc.Quote(method)) + member("params", params) + `}`)
+	c.send(jsonrpc.NewRequest(r.ID, method, params))
 	return r
 }
 
@@ -185,35 +180,24 @@ func (r *Request) Wait(ctx context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-// Call makes a request and waits for its result.
+// Call makes a request, with the _meta that the handshake's revision needs, and waits for its result.
 func (c *Client) Call(ctx context.Context, method string, params Object) (gjson.Result, error) {
-	var raw []byte
+	raw := ""
 	if params != nil {
-		raw, _ = json.Marshal(params) // the callers' own plain values
+		raw = string(jsonrpc.Encode(params))
 	}
-	m, err := c.Send(method, string(raw)).Wait(ctx)
-	if m.Error.Exists() {
-		return gjson.Result{}, &Error{m.Error.Get("code").Int(), m.Error.Get("message").String()}
+	if c.meta != "" {
+		raw = jsonrpc.With(raw, "_meta", c.meta)
 	}
+	m, err := c.ask(ctx, method, raw)
 	return m.Result, err
 }
 
-// Meta is what each request carries in the 2026-07-28 revision, which has no handshake.
-func Meta(name string) Object {
-	const prefix = "io.modelcontextprotocol/"
-	return Object{
-		prefix + "protocolVersion": "2026-07-28", prefix + "clientCapabilities": Object{},
-		prefix + "clientInfo": Object{"name": name, "version": version.Number},
+// ask makes a request and waits for its response. If that is an error, it comes with an *Error.
+func (c *Client) ask(ctx context.Context, method, params string) (jsonrpc.Message, error) {
+	m, err := c.Send(method, params).Wait(ctx)
+	if m.Error.Exists() {
+		err = &Error{m.Error.Get("code").Int(), m.Error.Get("message").String()}
 	}
-}
-
-// Initialize shakes hands under the given name, and returns the server's result.
-func (c *Client) Initialize(ctx context.Context, name string) (gjson.Result, error) {
-	result, err := c.Call(ctx, "initialize", Object{
-		"protocolVersion": "2025-11-25", "capabilities": Object{}, "clientInfo": Object{"name": name, "version": version.Number},
-	})
-	if err == nil {
-		c.Notify("notifications/initialized", "")
-	}
-	return result, err
+	return m, err
 }

@@ -13,6 +13,9 @@ import (
 
 	sdkauth "github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // ErrNoOAuth means that a server neither asks for a sign-in nor describes one.
@@ -95,7 +98,7 @@ func (c *Credentials) discover(ctx context.Context) (*authority, error) {
 // provoke asks with no token, and returns the parameters of the challenge, or
 // nil if there is no 401. A server of the older transport answers only a GET.
 func (c *Credentials) provoke(ctx context.Context) (map[string]string, error) {
-	for _, try := range [][2]string{{http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`}, {http.MethodGet, ""}} {
+	for _, try := range [][2]string{{http.MethodPost, jsonrpc.NewRequest("0", mcp.Ping, "")}, {http.MethodGet, ""}} {
 		r, err := http.NewRequestWithContext(ctx, try[0], c.url.String(), strings.NewReader(try[1]))
 		if err != nil {
 			return nil, err

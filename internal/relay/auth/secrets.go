@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"sightglass/internal/protocol/mcp"
 )
 
 // secrets tells listeners of each credential once.
@@ -42,7 +44,7 @@ func (s *secrets) add(values ...string) {
 // application/json, are all over a trace.
 func (s *secrets) addHeader(header http.Header) {
 	for name, values := range header {
-		if strings.HasPrefix(name, "Accept") || slices.Contains([]string{"Content-Type", "User-Agent", "Host", "Origin", "Mcp-Protocol-Version"}, name) {
+		if strings.HasPrefix(name, "Accept") || slices.Contains([]string{"Content-Type", "User-Agent", "Host", "Origin", mcp.HeaderVersion}, name) {
 			continue
 		}
 		for _, value := range values {

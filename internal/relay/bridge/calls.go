@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // lingering is how long a stream that has given its answers may take to end, so that its connection can be used again.
@@ -127,7 +128,7 @@ func (v *conversation) packAs(line string, own bool) *parcel {
 	}
 	v.mu.Lock()
 	switch p.modern = modernVersion(p.first); {
-	case p.first.Method == initialize:
+	case p.first.Method == mcp.Initialize:
 		p.modern, v.modern = "", ""
 	case p.modern != "" && v.setup.hello == "":
 		v.modern = strings.Clone(p.modern)
@@ -160,7 +161,7 @@ func (v *conversation) deliver(text string, on *parcel) {
 			continue
 		}
 		c.answer, answered = m.Result, append(answered, c)
-		if c.method == "tools/list" && c.parcel.modern != "" {
+		if c.method == mcp.ListTools && c.parcel.modern != "" {
 			v.mirrors.learn(m.Result)
 		} else if m.Result.Exists() && !c.parcel.own {
 			v.remember(c.parcel.first)
@@ -185,12 +186,12 @@ func (v *conversation) fail(p *parcel, f *Failure) {
 	if len(p.calls) == 0 && !p.own {
 		v.warn("a message was not delivered: " + f.Sentence)
 	}
-	v.refuse(p.calls, codeInternal, f)
+	v.refuse(p.calls, mcp.CodeInternal, f)
 }
 
 // refuse answers those of the calls that are still open with an error.
 func (v *conversation) refuse(list []*call, code int, f *Failure) {
-	data := `{"cause":` + quote(string(f.Cause))
+	data := `{"cause":` + jsonrpc.Quote(string(f.Cause))
 	if f.Status != 0 {
 		data += `,"status":` + strconv.Itoa(f.Status)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"sightglass/internal/base/wait"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -88,7 +89,7 @@ func (c Client) Run(ctx context.Context, in io.Reader, out io.Writer) {
 			v.dispatch(p)
 		}
 		for _, open := range v.calls.all() {
-			if open.method != listen {
+			if open.method != mcp.Listen {
 				v.await(open)
 			}
 		}
@@ -100,7 +101,7 @@ func (c Client) Run(ctx context.Context, in io.Reader, out io.Writer) {
 		case <-ctx.Done():
 		case <-finished:
 		case <-time.After(lastAnswers):
-			v.refuse(v.calls.all(), codeInternal, &Failure{Cause: Cut, Sentence: c.URL.Host + " had not answered a minute after the client's input ended."})
+			v.refuse(v.calls.all(), mcp.CodeInternal, &Failure{Cause: Cut, Sentence: c.URL.Host + " had not answered a minute after the client's input ended."})
 		}
 	}
 	quit()
@@ -134,7 +135,7 @@ func (v *conversation) read(in io.Reader, queue chan<- *parcel) {
 // dispatch sends a message, and returns when the next may follow it.
 func (v *conversation) dispatch(p *parcel) {
 	switch {
-	case p.first.Method == initialize && len(p.calls) == 1:
+	case p.first.Method == mcp.Initialize && len(p.calls) == 1:
 		v.greet(p)
 	case len(p.calls) > 0:
 		l, failure := v.live(p)
@@ -154,7 +155,7 @@ func (v *conversation) dispatch(p *parcel) {
 			v.send(p, l)
 			<-v.inFlight
 		}()
-	case p.first.Method == cancelled:
+	case p.first.Method == mcp.Cancelled:
 		v.cancel(p)
 	default:
 		v.unsent.Wait()

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -56,10 +57,10 @@ func (l *link) identity() (id, version string) {
 func (l *link) stamp(h http.Header) {
 	id, version := l.identity()
 	if id != "" {
-		h.Set(headerSession, id)
+		h.Set(mcp.HeaderSession, id)
 	}
 	if version != "" {
-		h.Set(headerVersion, headerValue(version))
+		h.Set(mcp.HeaderVersion, headerValue(version))
 	}
 }
 
@@ -80,15 +81,15 @@ func (v *conversation) remember(m jsonrpc.Message) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	switch m.Method {
-	case initialize:
+	case mcp.Initialize:
 		v.setup = setup{hello: m.Raw, subscriptions: map[string]string{}}
-	case "logging/setLevel":
+	case mcp.SetLogLevel:
 		v.setup.level = m.Raw
-	case "resources/subscribe":
+	case mcp.Subscribe:
 		if v.setup.subscriptions != nil {
 			v.setup.subscriptions[m.Params.Get("uri").Str] = m.Raw
 		}
-	case "resources/unsubscribe":
+	case mcp.Unsubscribe:
 		delete(v.setup.subscriptions, m.Params.Get("uri").Str)
 	}
 }
@@ -141,7 +142,7 @@ func (v *conversation) live(p *parcel) (*link, *Failure) {
 		v.adopt(old)
 		return nil, failure
 	}
-	v.post(v.packAs(`{"jsonrpc":"2.0","method":"`+initialized+`"}`, true), l)
+	v.post(v.packAs(jsonrpc.NewNotification(mcp.Initialized, ""), true), l)
 	for _, request := range rest {
 		if request != "" {
 			v.again(request, func(p *parcel) { go v.send(p, l) })
@@ -153,9 +154,9 @@ func (v *conversation) live(p *parcel) (*link, *Failure) {
 
 // again repeats a request of the client's under an id of the bridge's, and returns it once it is settled.
 func (v *conversation) again(request string, send func(*parcel)) *call {
-	p := v.packAs(jsonrpc.Replaced(request, "id", quote("sightglass-"+rand.Text())), true)
+	p := v.packAs(jsonrpc.Replaced(request, "id", jsonrpc.Quote("sightglass-"+rand.Text())), true)
 	giveUp := func() {
-		v.refuse(p.calls, codeInternal, &Failure{Cause: Unreachable, Sentence: v.URL.Host + " did not answer when its session was started again."})
+		v.refuse(p.calls, mcp.CodeInternal, &Failure{Cause: Unreachable, Sentence: v.URL.Host + " did not answer when its session was started again."})
 	}
 	defer time.AfterFunc(renewal, giveUp).Stop()
 	defer context.AfterFunc(v.ctx, giveUp)()
@@ -191,7 +192,7 @@ func (v *conversation) expired(p *parcel, l *link) {
 // repeatable reports whether a request means the same in a new session, and does no harm if it arrives twice.
 func repeatable(method string) bool {
 	switch method {
-	case "ping", "resources/read", "prompts/get", "completion/complete", "logging/setLevel", "resources/subscribe", "resources/unsubscribe":
+	case mcp.Ping, mcp.ReadResource, mcp.GetPrompt, mcp.Complete, mcp.SetLogLevel, mcp.Subscribe, mcp.Unsubscribe:
 		return true
 	}
 	return strings.HasSuffix(method, "/list")

@@ -12,34 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
-	initialize  = "initialize"
-	initialized = "notifications/initialized"
-	cancelled   = "notifications/cancelled"
-	discover    = "server/discover"
-	listen      = "subscriptions/listen"
-
-	// These are paths within params.
-	versionPath      = `_meta.io\.modelcontextprotocol/protocolVersion`
-	subscriptionPath = `_meta.io\.modelcontextprotocol/subscriptionId`
-	capabilitiesPath = `_meta.io\.modelcontextprotocol/clientCapabilities`
-	tokenPath        = `_meta.progressToken`
-	logLevelPath     = `_meta.io\.modelcontextprotocol/logLevel`
-
-	firstModern = "2026-07-28"
-
 	jsonType   = "application/json"
 	eventsType = "text/event-stream"
-
-	headerSession = "Mcp-Session-Id"
-	headerVersion = "Mcp-Protocol-Version"
-
-	codeParse    = -32700
-	codeRequest  = -32600
-	codeNoMethod = -32601
-	codeInternal = -32603
 )
 
 // parse returns the messages in text, or none if it is not JSON.
@@ -52,7 +30,7 @@ func parse(text string) []jsonrpc.Message {
 
 // modernVersion returns the revision that a message names for itself, if that has no sessions.
 func modernVersion(m jsonrpc.Message) string {
-	if version := m.Params.Get(versionPath).Str; version >= firstModern {
+	if version := m.Params.Get(mcp.VersionPath).Str; mcp.IsModern(version) {
 		return version
 	}
 	return ""
@@ -60,9 +38,8 @@ func modernVersion(m jsonrpc.Message) string {
 
 // modernRefusal reports whether an error is one of those that 2026-07-28 sends with status 400.
 func modernRefusal(failure gjson.Result) bool {
-	const headerMismatch, capabilityMissing, versionUnsupported = -32020, -32021, -32022
 	code := failure.Get("code").Int()
-	return code == headerMismatch || code == capabilityMissing || code == versionUnsupported
+	return code == mcp.CodeHeaderMismatch || code == mcp.CodeCapabilityMissing || code == mcp.CodeVersionUnsupported
 }
 
 // idKey is equal for an id and for what a peer that parses it sends back.
@@ -85,14 +62,9 @@ func oneLine(text string) string {
 	return strings.NewReplacer("\r", " ", "\n", " ").Replace(text)
 }
 
-func quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }
-
 // errorReply is the bridge's own answer to a request. The id, and data if there is any, are JSON.
 func errorReply(id string, code int, sentence, data string) string {
-	if data != "" {
-		data = `,"data":` + data
-	}
-	return `{"jsonrpc":"2.0","id":` + id + `,"error":{"code":` + strconv.Itoa(code) + `,"message":` + quote("Sightglass: "+sentence) + data + `}}`
+	return jsonrpc.NewError(id, code, "Sightglass: "+sentence, data)
 }
 
 func mediaType(response *http.Response) string {

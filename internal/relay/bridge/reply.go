@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/sse"
 )
 
@@ -133,7 +134,7 @@ func (p *reply) whole(w http.ResponseWriter, answers []string) {
 // modernStatus returns the status that 2026-07-28 gives an answer.
 func modernStatus(answer string) int {
 	switch failure := gjson.Get(answer, "error"); {
-	case failure.Get("code").Int() == codeNoMethod:
+	case failure.Get("code").Int() == mcp.CodeMethodNotFound:
 		return http.StatusNotFound
 	case modernRefusal(failure):
 		return http.StatusBadRequest

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -29,7 +30,7 @@ func (s *session) route(stdout io.Reader) {
 				if whole {
 					s.take(m)
 				} else if m.Kind == jsonrpc.Response {
-					s.take(parse(errorReply(m.ID.Raw, codeInternal, tooLong(), ""))[0])
+					s.take(parse(errorReply(m.ID.Raw, mcp.CodeInternal, tooLong(), ""))[0])
 				}
 			}
 		}
@@ -43,7 +44,7 @@ func (s *session) take(m jsonrpc.Message) {
 	case m.Kind == jsonrpc.Response:
 		s.answer(m)
 		return
-	case m.Method == "notifications/progress" && token.Exists():
+	case m.Method == mcp.Progress && token.Exists():
 		if w := s.find(func(w *waiter) bool { return w.tokenKey == idKey(token) && w.reply.streams }); w != nil {
 			w.reply.add(jsonrpc.Replaced(m.Raw, "params.progressToken", w.token))
 			return
@@ -61,13 +62,13 @@ func (s *session) answer(m jsonrpc.Message) {
 	switch {
 	case w == nil:
 		return // its client has cancelled it, or left
-	case w.method == initialize:
+	case w.method == mcp.Initialize:
 		s.greeted.Store(m.Result.Exists())
-	case w.method == discover:
+	case w.method == mcp.Discover:
 		s.declined, s.worked = !m.Result.Exists(), s.worked || m.Result.Exists()
 	}
 	if s.shared.Load() {
-		m.Raw = jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "id", w.id), "result."+subscriptionPath, w.id)
+		m.Raw = jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "id", w.id), "result."+mcp.SubscriptionPath, w.id)
 	}
 	w.reply.answer(m.Raw)
 }
@@ -75,7 +76,7 @@ func (s *session) answer(m jsonrpc.Message) {
 // takeOwn routes a message that names no request. Over stdio nothing says which
 // call a question or a log line belongs to, so the newest open one carries it.
 func (s *session) takeOwn(m jsonrpc.Message) {
-	ofACall := m.Kind == jsonrpc.Request || m.Method == "notifications/message" || m.Method == cancelled
+	ofACall := m.Kind == jsonrpc.Request || m.Method == mcp.LogMessage || m.Method == mcp.Cancelled
 	switch w := s.find(func(w *waiter) bool { return w.reply.streams }); {
 	case w != nil && (ofACall || s.listener == nil):
 		w.reply.add(m.Raw)
@@ -90,19 +91,19 @@ func (s *session) takeOwn(m jsonrpc.Message) {
 
 // takeShared routes a message only if it is certain whose it is.
 func (s *session) takeShared(m jsonrpc.Message) {
-	switch subscription := m.Params.Get(subscriptionPath); {
-	case m.Method == cancelled:
+	switch subscription := m.Params.Get(mcp.SubscriptionPath); {
+	case m.Method == mcp.Cancelled:
 		if w := s.remove(idKey(m.Params.Get("requestId"))); w != nil {
-			w.reply.add(jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "params.requestId", w.id), "params."+subscriptionPath, w.id))
+			w.reply.add(jsonrpc.Replaced(jsonrpc.Replaced(m.Raw, "params.requestId", w.id), "params."+mcp.SubscriptionPath, w.id))
 			w.reply.answer("")
 		}
 	case subscription.Exists():
 		if w := s.find(func(w *waiter) bool { return w.key == idKey(subscription) }); w != nil {
-			w.reply.add(jsonrpc.Replaced(m.Raw, "params."+subscriptionPath, w.id))
+			w.reply.add(jsonrpc.Replaced(m.Raw, "params."+mcp.SubscriptionPath, w.id))
 		}
 	case m.Kind == jsonrpc.Request:
-		go s.send(errorReply(m.ID.Raw, codeNoMethod, "A client of "+firstModern+" takes no requests.", ""))
-	case m.Method == "notifications/message":
+		go s.send(errorReply(m.ID.Raw, mcp.CodeMethodNotFound, "A client of "+mcp.FirstModern+" takes no requests.", ""))
+	case m.Method == mcp.LogMessage:
 		logged := slices.DeleteFunc(slices.Clone(s.waiters), func(w *waiter) bool { return !w.wantsLogs })
 		if len(logged) == 1 {
 			logged[0].reply.add(m.Raw)

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/base/version"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/auth"
 )
 
@@ -72,7 +73,7 @@ func (v *conversation) send(p *parcel, l *link) {
 	if p.modern == "" {
 		l.stamp(request.Header)
 	} else {
-		request.Header.Set(headerVersion, headerValue(p.modern))
+		request.Header.Set(mcp.HeaderVersion, headerValue(p.modern))
 		v.mirrors.describe(request.Header, p.first)
 	}
 	response, err := v.do(request)
@@ -86,9 +87,9 @@ func (v *conversation) send(p *parcel, l *link) {
 		v.refused(p, l, request, response)
 		return
 	}
-	if p.first.Method == initialize && l.endpoint == nil {
+	if p.first.Method == mcp.Initialize && l.endpoint == nil {
 		l.mu.Lock()
-		l.id = response.Header.Get(headerSession)
+		l.id = response.Header.Get(mcp.HeaderSession)
 		l.mu.Unlock()
 	}
 	if l.endpoint == nil && len(p.calls) > 0 && mediaType(response) == eventsType {
@@ -139,17 +140,17 @@ func (v *conversation) refused(p *parcel, l *link, request *http.Request, respon
 	switch {
 	case f.Cause == Unauthorized || f.Cause == Forbidden:
 		v.failed(p, request, response, f)
-	case status == http.StatusNotFound && (request.Header.Get(headerSession) != "" || l.endpoint != nil && p.first.Method != initialize):
+	case status == http.StatusNotFound && (request.Header.Get(mcp.HeaderSession) != "" || l.endpoint != nil && p.first.Method != mcp.Initialize):
 		v.expired(p, l)
 	case answers:
 		v.deliver(string(body), p)
 		v.fail(p, f) // for the rest of a batch
 	case p.modern != "" && len(p.calls) == 1 && len(messages) == 1 && modernRefusal(messages[0].Error):
 		// It lacks the id, and tells the client what to change.
-		v.deliver(`{"jsonrpc":"2.0","id":`+p.calls[0].id+`,"error":`+messages[0].Error.Raw+`}`, p)
+		v.deliver(jsonrpc.Envelope("id", p.calls[0].id, "error", messages[0].Error.Raw), p)
 	case p.first.Kind == jsonrpc.Invalid && len(p.calls) == 0 && len(messages) == 1 && messages[0].Error.IsObject() && messages[0].Version != "":
 		v.deliver(string(body), p)
-	case status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusMethodNotAllowed || p.first.Method == discover:
+	case status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusMethodNotAllowed || p.first.Method == mcp.Discover:
 		v.declined(p, l, request, response, f)
 	default:
 		v.failed(p, request, response, f)
@@ -159,9 +160,9 @@ func (v *conversation) refused(p *parcel, l *link, request *http.Request, respon
 // declined takes a refusal that may only mean that the server is older.
 func (v *conversation) declined(p *parcel, l *link, request *http.Request, response *http.Response, f *Failure) {
 	switch {
-	case p.first.Method == discover:
-		v.refuse(p.calls, codeNoMethod, &Failure{Cause: BadStatus, Status: f.Status, Sentence: "The server declined the probe for a newer protocol."})
-	case p.first.Method != initialize || l.endpoint != nil:
+	case p.first.Method == mcp.Discover:
+		v.refuse(p.calls, mcp.CodeMethodNotFound, &Failure{Cause: BadStatus, Status: f.Status, Sentence: "The server declined the probe for a newer protocol."})
+	case p.first.Method != mcp.Initialize || l.endpoint != nil:
 		v.failed(p, request, response, f)
 	default:
 		if older, failure := v.openOlder(); older != nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // maxBody is the largest message that a client may post.
@@ -40,7 +41,7 @@ type sessions map[string]*session
 
 // ServeHTTP serves the MCP endpoint at any path.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	id := r.Header.Get(headerSession)
+	id := r.Header.Get(mcp.HeaderSession)
 	switch {
 	case strings.Contains(r.URL.Path, "/.well-known/"):
 		http.NotFound(w, r)
@@ -48,7 +49,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.post(w, r, id)
 	case id == "" || r.Method != http.MethodGet && r.Method != http.MethodDelete:
 		w.Header().Set("Allow", http.MethodPost)
-		refuse(w, http.StatusMethodNotAllowed, "null", codeRequest, "This address speaks Streamable HTTP. Start with a POST.")
+		refuse(w, http.StatusMethodNotAllowed, "null", mcp.CodeInvalidRequest, "This address speaks Streamable HTTP. Start with a POST.")
 	default:
 		session := s.find(w, id, "null")
 		if session == nil {
@@ -78,28 +79,28 @@ func (s *Server) Close() {
 func (s *Server) post(w http.ResponseWriter, r *http.Request, id string) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if err != nil {
-		refuse(w, http.StatusRequestEntityTooLarge, "null", codeRequest, "The message is incomplete, or larger than 256 MiB.")
+		refuse(w, http.StatusRequestEntityTooLarge, "null", mcp.CodeInvalidRequest, "The message is incomplete, or larger than 256 MiB.")
 		return
 	}
 	messages := parse(string(body))
 	if len(messages) == 0 {
 		s.Warn("refused a request whose body is not JSON-RPC")
-		refuse(w, http.StatusBadRequest, "null", codeParse, "The body is not JSON-RPC.")
+		refuse(w, http.StatusBadRequest, "null", mcp.CodeParse, "The body is not JSON-RPC.")
 		return
 	}
 	line, first := oneLine(string(body)), messages[0]
 	asker := cmp.Or(first.ID.Raw, "null")
-	modern := modernVersion(first) != "" || r.Header.Get(headerVersion) >= firstModern
+	modern := modernVersion(first) != "" || r.Header.Get(mcp.HeaderVersion) >= mcp.FirstModern
 	var session *session
-	switch greets := first.Kind == jsonrpc.Request && first.Method == initialize; {
+	switch greets := first.Kind == jsonrpc.Request && first.Method == mcp.Initialize; {
 	case greets:
 		if session = s.open(w, rand.Text(), asker); session != nil {
-			w.Header().Set(headerSession, session.id)
+			w.Header().Set(mcp.HeaderSession, session.id)
 		}
 	case id != "":
 		session = s.find(w, id, asker)
 	case !modern || line[0] == '[':
-		refuse(w, http.StatusBadRequest, asker, codeRequest, "The request has no Mcp-Session-Id. Start with initialize.")
+		refuse(w, http.StatusBadRequest, asker, mcp.CodeInvalidRequest, "The request has no Mcp-Session-Id. Start with initialize.")
 	case first.Kind != jsonrpc.Request:
 		w.WriteHeader(http.StatusAccepted) // it could speak only of an id, and nothing says whose
 	case s.turnsAway(w, r, first):
@@ -112,7 +113,7 @@ func (s *Server) post(w http.ResponseWriter, r *http.Request, id string) {
 	}
 	if session != nil {
 		defer s.release(session)
-		if session.post(w, r, line, messages); first.Method == initialize && !session.greeted.Load() {
+		if session.post(w, r, line, messages); first.Method == mcp.Initialize && !session.greeted.Load() {
 			s.end(session)
 		}
 	}
@@ -124,7 +125,7 @@ func (s *Server) find(w http.ResponseWriter, id, asker string) *session {
 	defer s.mu.Unlock()
 	session := s.sessions[id]
 	if session == nil {
-		refuse(w, http.StatusNotFound, asker, codeRequest, "The session has ended. Start another with initialize.")
+		refuse(w, http.StatusNotFound, asker, mcp.CodeInvalidRequest, "The session has ended. Start another with initialize.")
 		return nil
 	}
 	session.users++
@@ -143,12 +144,12 @@ func (s *Server) open(w http.ResponseWriter, id, asker string) *session {
 		delete(s.sessions, "")
 		session = shared
 	case s.closed:
-		refuse(w, http.StatusServiceUnavailable, asker, codeInternal, "The proxy is stopping.")
+		refuse(w, http.StatusServiceUnavailable, asker, mcp.CodeInternal, "The proxy is stopping.")
 		return nil
 	case len(s.sessions) >= s.Limit:
 		why := fmt.Sprintf("The limit of %d sessions is reached. End one, or raise --max-sessions.", s.Limit)
 		s.Warn("refused a client: " + why)
-		refuse(w, http.StatusServiceUnavailable, asker, codeInternal, why)
+		refuse(w, http.StatusServiceUnavailable, asker, mcp.CodeInternal, why)
 		return nil
 	default:
 		session = s.start()

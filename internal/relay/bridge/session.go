@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // A session is one stdio server, and the HTTP replies that await its messages.
@@ -51,7 +52,7 @@ func newSession(stdin io.WriteCloser) *session {
 
 func newWaiter(m jsonrpc.Message, to *reply) *waiter {
 	w := &waiter{key: idKey(m.ID), id: m.ID.Raw, method: m.Method, reply: to}
-	if token := m.Params.Get(tokenPath); token.Exists() {
+	if token := m.Params.Get(mcp.ProgressTokenPath); token.Exists() {
 		w.tokenKey, w.token = idKey(token), token.Raw
 	}
 	to.awaited++
@@ -74,7 +75,7 @@ func (s *session) post(w http.ResponseWriter, r *http.Request, line string, mess
 	s.expect(waiters...)
 	s.send(line)
 	for _, m := range messages {
-		if m.Method == cancelled {
+		if m.Method == mcp.Cancelled {
 			s.giveUp(idKey(m.Params.Get("requestId")))
 		}
 	}
@@ -90,21 +91,21 @@ func (s *session) post(w http.ResponseWriter, r *http.Request, line string, mess
 func (s *session) share(w http.ResponseWriter, r *http.Request, line string, m jsonrpc.Message) {
 	to := newReply(r)
 	to.modern = true
-	waiter, id := newWaiter(m, to), quote("sightglass-"+strconv.FormatInt(s.lastID.Add(1), 10))
-	waiter.key, waiter.wantsLogs = idKey(gjson.Parse(id)), m.Params.Get(logLevelPath).Exists()
+	waiter, id := newWaiter(m, to), jsonrpc.Quote("sightglass-"+strconv.FormatInt(s.lastID.Add(1), 10))
+	waiter.key, waiter.wantsLogs = idKey(gjson.Parse(id)), m.Params.Get(mcp.LogLevelPath).Exists()
 	if line = jsonrpc.Replaced(line, "id", id); waiter.token != "" {
-		waiter.tokenKey, line = waiter.key, jsonrpc.Replaced(line, "params."+tokenPath, id)
+		waiter.tokenKey, line = waiter.key, jsonrpc.Replaced(line, "params."+mcp.ProgressTokenPath, id)
 	}
 	s.expect(waiter)
-	if m.Method == discover {
+	if m.Method == mcp.Discover {
 		defer time.AfterFunc(probePatience, func() {
-			s.take(parse(errorReply(id, codeNoMethod, "The server did not answer the probe for a newer protocol.", ""))[0])
+			s.take(parse(errorReply(id, mcp.CodeMethodNotFound, "The server did not answer the probe for a newer protocol.", ""))[0])
 		}).Stop()
 	}
 	s.send(line)
 	to.serve(w, r)
-	if s.forget(to) && m.Method != discover {
-		s.send(`{"jsonrpc":"2.0","method":"` + cancelled + `","params":{"requestId":` + id + `,"reason":"The client closed the stream."}}`)
+	if s.forget(to) && m.Method != mcp.Discover {
+		s.send(jsonrpc.NewNotification(mcp.Cancelled, `{"requestId":`+id+`,"reason":"The client closed the stream."}`))
 	}
 }
 
@@ -130,7 +131,7 @@ func (s *session) expect(waiters ...*waiter) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range waiters {
-		s.worked = s.worked || w.method != discover
+		s.worked = s.worked || w.method != mcp.Discover
 		if s.waiters = append(s.waiters, w); w.reply.streams && !s.shared.Load() {
 			s.flush(w.reply)
 		}
@@ -181,7 +182,7 @@ func (s *session) mourn() {
 		return
 	}
 	for _, w := range s.waiters {
-		w.reply.answer(errorReply(w.id, codeInternal, "There is no answer, since the server "+s.ending+".", `{"cause":"server-ended"}`))
+		w.reply.answer(errorReply(w.id, mcp.CodeInternal, "There is no answer, since the server "+s.ending+".", `{"cause":"server-ended"}`))
 	}
 	s.waiters = nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sightglass/internal/base/wait"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/sse"
 )
 
@@ -63,7 +64,7 @@ func (v *conversation) get(ctx context.Context, l *link, s *stream, on *parcel, 
 	request := newRequest(ctx, http.MethodGet, v.URL, "")
 	l.stamp(request.Header)
 	if s.lastID != "" {
-		request.Header.Set("Last-Event-ID", s.lastID)
+		request.Header.Set(mcp.HeaderLastEvent, s.lastID)
 	}
 	response, err := v.do(request)
 	if err != nil {

@@ -13,14 +13,12 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
-const (
-	sessionHeader = "Mcp-Session-Id"
-	// maxFact is how much of a path, a header or an error is kept.
-	maxFact = 8 << 10
-)
+// maxFact is how much of a path, a header or an error is kept.
+const maxFact = 8 << 10
 
 // An Exchange records one HTTP request and its response. Call each method
 // before forwarding what it records. The methods are safe for concurrent use.
@@ -109,7 +107,7 @@ func Cause(err error) string {
 
 func facts(header http.Header) (kept map[string]string) {
 	for name, values := range header {
-		if name == "Content-Type" || name == "Www-Authenticate" || name == "Location" || strings.HasPrefix(name, "Mcp-") {
+		if name == "Content-Type" || name == "Www-Authenticate" || name == "Location" || strings.HasPrefix(name, mcp.HeaderPrefix) {
 			if kept == nil {
 				kept = map[string]string{}
 			}
@@ -133,7 +131,7 @@ func (s *scribe) scrubStep(step *trace.Step) {
 	headers := make(map[string]string, len(step.Headers))
 	for name, value := range step.Headers {
 		switch lower := strings.ToLower(name); {
-		case name == sessionHeader:
+		case name == mcp.HeaderSession:
 			sum := sha256.Sum256([]byte(value))
 			headers[lower] = hex.EncodeToString(sum[:6])
 		case name == "Location":

@@ -13,6 +13,7 @@ import (
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
@@ -154,7 +155,7 @@ func (s *scribe) message(r *trace.Record, l line) bool {
 	if s.capture == trace.Full && l.size <= int64(s.limit) {
 		return true
 	}
-	kept, dropped := jsonrpc.Metadata(r.Message)
+	kept, dropped := mcp.Metadata(r.Message)
 	switch {
 	case !dropped:
 	case s.capture == trace.Metadata:
@@ -172,7 +173,7 @@ func (s *scribe) outlined(r *trace.Record, l line) bool {
 		return false
 	}
 	r.Type, r.Payload, r.Redacted = trace.Message, trace.Truncated, slices.Clone(kinds)
-	r.Message, _ = jsonrpc.Metadata(strings.ReplaceAll(view(out), "\n", " "))
+	r.Message, _ = mcp.Metadata(strings.ReplaceAll(view(out), "\n", " "))
 	if s.capture == trace.Metadata {
 		r.Payload = trace.Uncaptured
 	} else {

@@ -11,6 +11,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -62,7 +63,7 @@ var states = []state{
 	{"cancelled", "The asker gave up", status(session.Cancelled)},
 	{"late", "Answered after it was cancelled", func(s *Subject, _ time.Duration) bool { return s.Late }},
 	{"retry", "Same tool and arguments as an earlier call", func(s *Subject, _ time.Duration) bool { return s.Retry }},
-	{"tool", "A call of a tool", func(s *Subject, _ time.Duration) bool { return s.Method == "tools/call" }},
+	{"tool", "A call of a tool", func(s *Subject, _ time.Duration) bool { return s.Method == mcp.CallTool }},
 	{"stray", "A line that is not JSON-RPC", func(s *Subject, _ time.Duration) bool { return s.Kind == session.KindStray }},
 	{"gap", "Lost or damaged records", func(s *Subject, _ time.Duration) bool {
 		return s.Kind == session.KindGap || s.Kind == session.KindDamaged
@@ -73,7 +74,7 @@ var states = []state{
 
 // Slow reports whether a call was slow. A subscription is meant to stay open.
 func Slow(method string, took, threshold time.Duration) bool {
-	return took >= threshold && took > 0 && method != "subscriptions/listen"
+	return took >= threshold && took > 0 && method != mcp.Listen
 }
 
 // anyOf reads a list of alternatives, set off by commas unless it is quoted.

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Kind is how a block is shown.
@@ -56,7 +57,7 @@ func Indent(raw string) string {
 // text, such as a file's contents, gets a block of its own.
 func Arguments(request jsonrpc.Message) []Block {
 	params := request.Params
-	if request.Method == "tools/call" || request.Method == "prompts/get" {
+	if mcp.HasArguments(request.Method) {
 		params = params.Get("arguments")
 	}
 	if !params.IsObject() {
@@ -176,9 +177,9 @@ func Step(m jsonrpc.Message) string {
 	}
 	var text string
 	switch {
-	case m.Method == "notifications/progress":
+	case m.Method == mcp.Progress:
 		text = "progress " + strings.TrimSuffix(body.Get("progress").Raw+" of "+body.Get("total").Raw, " of ") + " " + body.Get("message").String()
-	case m.Method == "notifications/cancelled":
+	case m.Method == mcp.Cancelled:
 		text = "cancelled " + body.Get("reason").String()
 	case m.Error.Exists():
 		text = "error: " + m.Error.Get("message").String()

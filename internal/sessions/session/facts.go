@@ -9,6 +9,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // lastStderrLines is how many lines Facts keeps to explain a failed launch.
@@ -42,8 +43,6 @@ type Peer struct {
 	Capabilities string `json:"-"` // JSON
 }
 
-const metaPrefix = "io.modelcontextprotocol/"
-
 func (p *Peer) learn(info, capabilities gjson.Result) {
 	if info.IsObject() && p.Name == "" {
 		p.Name, p.Version = keep(info.Get("name").String(), maxName), keep(info.Get("version").String(), maxName)
@@ -58,13 +57,13 @@ func (f *Facts) learnFromMeta(method string, meta gjson.Result) {
 	var info, capabilities gjson.Result
 	for name, v := range meta.All() {
 		switch name.Str {
-		case metaPrefix + "clientInfo":
+		case mcp.MetaClientInfo:
 			info = v
-		case metaPrefix + "clientCapabilities":
+		case mcp.MetaCapabilities:
 			capabilities = v
-		case metaPrefix + "protocolVersion":
+		case mcp.MetaVersion:
 			// A probe only asks; the client may still fall back.
-			if method != probe && f.Protocol == "" {
+			if method != mcp.Discover && f.Protocol == "" {
 				f.Protocol = keep(v.Str, maxName)
 			}
 		}
@@ -73,14 +72,14 @@ func (f *Facts) learnFromMeta(method string, meta gjson.Result) {
 }
 
 func (f *Facts) learnFromResult(method string, result, meta gjson.Result) {
-	if method == "initialize" || method == probe {
+	if method == mcp.Initialize || method == mcp.Discover {
 		f.Server.learn(result.Get("serverInfo"), result.Get("capabilities"))
 	}
-	if method == "initialize" {
+	if method == mcp.Initialize {
 		f.Protocol = keep(result.Get("protocolVersion").Str, maxName)
 	}
 	if f.Server.Name == "" && meta.Exists() {
-		f.Server.learn(meta.Get(gjson.Escape(metaPrefix+"serverInfo")), gjson.Result{})
+		f.Server.learn(meta.Get(gjson.Escape(mcp.MetaServerInfo)), gjson.Result{})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 // A post is an open HTTP exchange, and the requests that it carried.
@@ -55,7 +56,7 @@ func (p *Pairer) closed(request carried, post *post, r *trace.Record) {
 		cause = cmp.Or(r.HTTP.Error, "The server could not be reached")
 	case r.HTTP.Break == trace.ServerLeft && post.status == 0:
 		cause = cmp.Or(r.HTTP.Error, "The server closed the connection without answering")
-	case r.HTTP.Break != trace.ClientLeft || post.revision < FirstModern:
+	case r.HTTP.Break != trace.ClientLeft || !mcp.IsModern(post.revision):
 		return
 	}
 	if p.take(request.id); request.x.method != c.Method {
@@ -66,13 +67,13 @@ func (p *Pairer) closed(request carried, post *post, r *trace.Record) {
 	case redirected:
 		p.conclude(c, Cancelled, r.Time)
 		c.Note = "The server told the client to send this to another address."
-	case c.Method == probe && post.status >= 300:
+	case c.Method == mcp.Discover && post.status >= 300:
 		p.conclude(c, OK, r.Time)
 		c.Note = "The server declined this probe for a newer protocol, which is normal."
 	case cause != "":
 		p.conclude(c, Failed, r.Time)
 		c.Failure, c.Error = HTTPError, keep(cause, maxError)
-	case c.Method == listen:
+	case c.Method == mcp.Listen:
 		p.conclude(c, OK, r.Time)
 		c.Note = "The client ended the subscription."
 	default:

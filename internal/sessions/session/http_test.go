@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -16,11 +17,11 @@ func TestHTTPScopesIDsAndEndsCalls(t *testing.T) {
 		return trace.Step{Headers: map[string]string{trace.HeaderVersion: revision}}
 	}
 	b := tracetest.Remote("notes", "https://notes.example/mcp").
-		HTTP(tracetest.Exchange{Conn: 1, Request: under(LastLegacy), Sent: ping, Break: trace.ClientLeft}).
+		HTTP(tracetest.Exchange{Conn: 1, Request: under(mcp.LastLegacy), Sent: ping, Break: trace.ClientLeft}).
 		HTTP(tracetest.Exchange{Conn: 2, Sent: ping, Response: trace.Step{Status: 200}, Received: `{"jsonrpc":"2.0","id":1,"result":{}}`}).
 		HTTP(tracetest.Exchange{Conn: 3, Sent: ping, Response: trace.Step{Status: 401}}).
 		HTTP(tracetest.Exchange{Conn: 4, Sent: ping, Break: trace.BadTLS, Error: "expired"}).
-		HTTP(tracetest.Exchange{Conn: 5, Request: under(FirstModern), Sent: ping, Break: trace.ClientLeft}).
+		HTTP(tracetest.Exchange{Conn: 5, Request: under(mcp.FirstModern), Sent: ping, Break: trace.ClientLeft}).
 		HTTP(tracetest.Exchange{Conn: 6, Sent: ping, Response: trace.Step{Status: 307}}).
 		HTTP(tracetest.Exchange{Conn: 7, Sent: ping, Break: trace.ServerLeft, Error: "EOF"})
 	var calls []*Call

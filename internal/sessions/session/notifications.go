@@ -2,19 +2,20 @@ package session
 
 import (
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 func (p *Pairer) notification(s *Sighting) {
 	from := s.Record.From
 	switch s.Method {
-	case "notifications/progress":
+	case mcp.Progress:
 		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken")), s.Record.Conn}]; c != nil {
 			c.Progress++
 			c.add(s, Notified)
 		}
-	case "notifications/cancelled":
+	case mcp.Cancelled:
 		p.cancel(s)
-	case "notifications/tasks/status", "notifications/tasks":
+	case mcp.LegacyTaskStatus, mcp.TaskStatus:
 		if c := p.tasks[taskKey(from.Other(), s.Params.Get("taskId").Str)]; c != nil {
 			c.add(s, Notified)
 			p.taskStatus(c, s.Params, s)
@@ -33,7 +34,7 @@ func (p *Pairer) cancel(s *Sighting) {
 				c.Note = keep(s.Params.Get("reason").Str, maxError)
 			}
 		}
-	} else if x := p.open[key{s.Record.From.Other(), id, s.Record.Conn}]; x != nil && x.method == listen && x.call.Status == Pending {
+	} else if x := p.open[key{s.Record.From.Other(), id, s.Record.Conn}]; x != nil && x.method == mcp.Listen && x.call.Status == Pending {
 		x.call.add(s, Notified)
 		p.conclude(x.call, OK, s.Record.Time)
 		x.call.Note = "The server ended the subscription."

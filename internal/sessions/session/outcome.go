@@ -8,6 +8,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // result holds the members of a result that pairing looks at.
@@ -70,13 +71,13 @@ func (p *Pairer) response(s *Sighting) {
 		p.revisions.result(s)
 		p.learnFromResult(c.Method, s.Result, r.meta)
 	}
-	if c.Method == "tools/list" && p.hidden != "" {
+	if c.Method == mcp.ListTools && p.hidden != "" {
 		c.Note, p.hidden = p.hidden, ""
 	}
 	switch {
 	case c.Status != Pending:
-		c.Late = c.Status == Cancelled && c.Method != listen
-	case s.Error.Exists() && c.Method == probe:
+		c.Late = c.Status == Cancelled && c.Method != mcp.Listen
+	case s.Error.Exists() && c.Method == mcp.Discover:
 		p.conclude(c, OK, s.Record.Time)
 		c.Note = "The server declined this probe for a newer protocol, which is normal."
 	case r.kind.Str == "input_required":

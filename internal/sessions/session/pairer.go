@@ -10,14 +10,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
-)
-
-const (
-	// probe is how a client asks whether a server speaks the 2026-07-28 revision.
-	// An error in reply, or silence, only means no.
-	probe = "server/discover"
-	// listen stays open for as long as the client wants notifications.
-	listen = "subscriptions/listen"
+	"sightglass/internal/protocol/mcp"
 )
 
 // An Observer hears of a session as it is read. Any of its functions may be nil.
@@ -238,10 +231,10 @@ func (p *Pairer) Finish() {
 		c := p.active[index]
 		switch {
 		case c.Status != Pending:
-		case c.Method == listen && p.Answered:
+		case c.Method == mcp.Listen && p.Answered:
 			p.conclude(c, OK, p.Last)
 			c.Note = "The subscription stayed open until the session ended."
-		case c.Method == probe && p.Answered:
+		case c.Method == mcp.Discover && p.Answered:
 			p.conclude(c, OK, c.Start)
 			c.Note = "The server ignored this probe for a newer protocol, which is normal."
 		default:

@@ -7,6 +7,7 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Summary is one line about the call: its real error, or else its arguments.
@@ -16,7 +17,7 @@ func (c *Call) Summary() string {
 		return phrase.OneLine(c.Error)
 	case c.Note != "":
 		return phrase.OneLine(c.Note)
-	case c.Payload == trace.Uncaptured && (c.Kind == KindStray || c.Method == "tools/call" && c.Name == ""):
+	case c.Payload == trace.Uncaptured && (c.Kind == KindStray || c.Method == mcp.CallTool && c.Name == ""):
 		return "(not captured)"
 	}
 	return PreviewArguments(c.Arguments)

@@ -8,6 +8,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 // params are the members of a request's params that pairing looks at.
@@ -89,7 +90,7 @@ func (p *Pairer) request(s *Sighting) {
 			p.learnFromMeta(s.Method, args.meta)
 		}
 	}
-	if s.Method == "initialize" {
+	if s.Method == mcp.Initialize {
 		p.Client.learn(s.Params.Get("clientInfo"), s.Params.Get("capabilities"))
 	}
 }
@@ -97,7 +98,7 @@ func (p *Pairer) request(s *Sighting) {
 // giveUp forgets the requests with that id whose answer the asker has stopped
 // waiting for, so that the answer to a new one is not taken for theirs.
 func (p *Pairer) giveUp(id key) {
-	for x := p.open[id]; x != nil && id.side != proxySide && x.method == x.call.Method && (x.call.Status != Pending || x.method == probe); x = p.open[id] {
+	for x := p.open[id]; x != nil && id.side != proxySide && x.method == x.call.Method && (x.call.Status != Pending || x.method == mcp.Discover); x = p.open[id] {
 		if p.take(id); x.call.Status != Pending {
 			p.settle(x.call)
 		}

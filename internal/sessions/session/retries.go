@@ -1,8 +1,6 @@
 package session
 
-import (
-	"sightglass/internal/protocol/jsonrpc"
-)
+import "sightglass/internal/protocol/mcp"
 
 // RetryWindow is how many calls Call.Retry looks back over.
 const RetryWindow = 4096
@@ -16,7 +14,7 @@ type recent struct {
 
 // repeats takes a new call, and reports whether it is a retry.
 func (r *recent) repeats(c *Call) bool {
-	if c.Sign == 0 || !jsonrpc.IsWork(c.Method) {
+	if c.Sign == 0 || !mcp.IsWork(c.Method) {
 		return false
 	}
 	if r.counts == nil {

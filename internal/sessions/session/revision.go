@@ -4,19 +4,8 @@ import (
 	"cmp"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
-
-// The protocol's revisions. They are dates, so they compare as strings.
-const (
-	Rev20241105 = "2024-11-05"
-	Rev20250326 = "2025-03-26"
-	Rev20250618 = "2025-06-18"
-	LastLegacy  = "2025-11-25" // the last with a handshake
-	FirstModern = "2026-07-28" // the first in which each request names its revision
-)
-
-// MetaPrefix starts the keys of _meta that the protocol defines.
-const MetaPrefix = metaPrefix
 
 // maxConns is how many connections' revisions are remembered.
 const maxConns = 4096
@@ -60,59 +49,56 @@ func (v *revisions) request(s *Sighting) string {
 		return ""
 	}
 	conn := s.Record.Conn
-	if s.Method == "initialize" {
-		v.agree(conn, agreement{revision: legacy(s.Params.Get("protocolVersion").Str), handshake: true})
+	if s.Method == mcp.Initialize {
+		v.agree(conn, agreement{revision: mcp.Legacy(dated(s.Params.Get("protocolVersion").Str)), handshake: true})
 		return ""
 	}
 	named := ""
 	if s.Meta.IsObject() {
 		for name, member := range s.Meta.All() {
 			switch name.Str {
-			case metaPrefix + "protocolVersion":
+			case mcp.MetaVersion:
 				named = dated(member.Str)
-			case metaPrefix + "clientCapabilities":
+			case mcp.MetaCapabilities:
 				if !v.conns[conn].handshake {
-					named = cmp.Or(named, FirstModern)
+					named = cmp.Or(named, mcp.FirstModern)
 				}
 			}
 		}
 	}
 	switch {
-	case s.Method == probe:
-		return max(named, FirstModern)
+	case s.Method == mcp.Discover:
+		return max(named, mcp.FirstModern)
 	case named != "" && conn == 0 && !v.conns[0].handshake:
 		v.agree(0, agreement{revision: named})
-	case named == "" && v.conns[conn].offered && s.Method != "ping":
-		return FirstModern
+	case named == "" && v.conns[conn].offered && s.Method != mcp.Ping:
+		return mcp.FirstModern
 	}
 	return named
 }
 
 func (v *revisions) result(s *Sighting) {
-	if _, known := v.conns[s.Record.Conn]; s.Subject == probe && !known && s.OffersModern() {
+	if _, known := v.conns[s.Record.Conn]; s.Subject == mcp.Discover && !known && s.OffersModern() {
 		v.agree(s.Record.Conn, agreement{offered: true})
 	}
-	if s.Subject != "initialize" {
+	if s.Subject != mcp.Initialize {
 		return
 	}
 	if s.Result.IsObject() {
-		v.agree(s.Record.Conn, agreement{revision: legacy(s.Result.Get("protocolVersion").Str), handshake: true})
+		v.agree(s.Record.Conn, agreement{revision: mcp.Legacy(dated(s.Result.Get("protocolVersion").Str)), handshake: true})
 	} else if a := v.conns[s.Record.Conn]; a.handshake {
 		v.agree(s.Record.Conn, agreement{revision: a.revision}) // the client may go on without one
 	}
 }
 
-// legacy caps a handshake's version, since no later revision has a handshake.
-func legacy(version string) string { return min(cmp.Or(dated(version), LastLegacy), LastLegacy) }
-
 // dated returns a version that outlives its line, or "" if it is no date.
 func dated(version string) string {
-	for _, known := range [...]string{FirstModern, LastLegacy, Rev20250618, Rev20250326, Rev20241105} {
+	for _, known := range mcp.Revisions {
 		if version == known {
 			return known
 		}
 	}
-	if len(version) != len(FirstModern) || version[0] != '2' || version[4] != '-' {
+	if len(version) != len(mcp.FirstModern) || version[0] != '2' || version[4] != '-' {
 		return ""
 	}
 	return keep(version, maxName)
@@ -121,7 +107,7 @@ func dated(version string) string {
 // OffersModern reports whether the message is a result that lists a revision without a handshake.
 func (s *Sighting) OffersModern() bool {
 	for version := range s.Result.Get("supportedVersions").Values() {
-		if dated(version.Str) >= FirstModern {
+		if mcp.IsModern(dated(version.Str)) {
 			return true
 		}
 	}

@@ -7,11 +7,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 )
 
 // taskOf returns the call whose task a request is about, or nil.
 func (p *Pairer) taskOf(from trace.Side, method string, args params) *Call {
-	if !strings.HasPrefix(method, "tasks/") {
+	if !mcp.IsAboutTask(method) {
 		return nil
 	}
 	return p.tasks[taskKey(from, args.task.Str)]
@@ -26,7 +27,7 @@ func (p *Pairer) beginTask(c *Call, task gjson.Result, s *Sighting) {
 // polled takes the response to a request about c's task.
 func (p *Pairer) polled(c *Call, method string, s *Sighting) {
 	switch {
-	case method == "tasks/result":
+	case method == mcp.GetTaskResult:
 		if c.Status != Cancelled {
 			failedBefore := c.Status == Failed
 			if isError := s.Result.Get("isError").Bool(); !failedBefore || isError || s.Error.Exists() {
@@ -36,10 +37,10 @@ func (p *Pairer) polled(c *Call, method string, s *Sighting) {
 		p.settle(c)
 	case s.Error.Exists():
 		// A task that the server has lost will never end. A refused cancel changes nothing.
-		if method == "tasks/get" && c.Status == Pending {
+		if method == mcp.GetTask && c.Status == Pending {
 			p.judge(c, s.Result, s.Error, false, s)
 		}
-	case method == "tasks/cancel" && !s.Result.Get("status").Exists():
+	case method == mcp.CancelTask && !s.Result.Get("status").Exists():
 		// From 2026-07-28 this is only an acknowledgement; a later poll can overrule it.
 		if c.Status == Pending {
 			p.conclude(c, Cancelled, s.Record.Time)

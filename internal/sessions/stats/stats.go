@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -63,10 +64,10 @@ func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
 		s.add(r, slow)
 		named(methods, r.Method).add(r, slow)
 		// Another tool may not have captured which tool was called.
-		if r.Method == "tools/call" && (r.Name != "" || r.Payload == trace.Whole) {
+		if r.Method == mcp.CallTool && (r.Name != "" || r.Payload == trace.Whole) {
 			named(tools, r.Name).add(r, slow)
 		}
-		if r.Name != "" || r.Method == "tools/call" {
+		if r.Name != "" || r.Method == mcp.CallTool {
 			if pause := time.Duration(r.Start-idleSince) * time.Microsecond; idleSince != 0 && pause > 0 && pause <= longestThought {
 				s.Thinking += pause
 			}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"sort"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -27,7 +28,7 @@ type pause struct {
 // call that was never answered, does so for no time; one that is running, until now.
 func (r *Row) BusyUntil(now int64) int64 {
 	switch {
-	case r.Method == "subscriptions/listen" || r.Method == "server/discover" && r.Took < 0 || r.Unanswered:
+	case r.Method == mcp.Listen || r.Method == mcp.Discover && r.Took < 0 || r.Unanswered:
 		return r.Start
 	case r.Status == session.Pending:
 		return max(now, r.Start)

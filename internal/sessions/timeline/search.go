@@ -5,6 +5,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/session"
 )
@@ -78,7 +79,7 @@ func (t *Timeline) partHas(part session.Part, has func(string) bool) bool {
 // messageHas leaves out the envelope, which every message has.
 func messageHas(m jsonrpc.Message, has func(string) bool) bool {
 	params := m.Params
-	if m.Method == "tools/call" || m.Method == "prompts/get" {
+	if mcp.HasArguments(m.Method) {
 		params = params.Get("arguments")
 	}
 	if m.Kind == jsonrpc.Invalid {

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
@@ -13,7 +14,7 @@ import (
 func (t *Timeline) Tools() []gjson.Result {
 	var tools []gjson.Result
 	for _, r := range slices.Backward(t.rows) {
-		if r.Method != "tools/list" || r.Status != session.OK || r.From != trace.Client {
+		if r.Method != mcp.ListTools || r.Status != session.OK || r.From != trace.Client {
 			continue
 		}
 		parts, outcome := t.parts(r, nil)

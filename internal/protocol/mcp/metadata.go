@@ -1,9 +1,11 @@
-package jsonrpc
+package mcp
 
 import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"sightglass/internal/protocol/jsonrpc"
 )
 
 // maxErrorText is how much of a failed tool's text counts as metadata.
@@ -157,7 +159,7 @@ func (f *filter) body(v gjson.Result) {
 
 func (f *filter) meta(v gjson.Result) {
 	f.object(v, func(key string, _ gjson.Result) keeper {
-		if key == "progressToken" || strings.HasPrefix(key, "io.modelcontextprotocol/") {
+		if key == "progressToken" || strings.HasPrefix(key, MetaPrefix) {
 			return f.whole
 		}
 		return nil
@@ -178,5 +180,5 @@ func (f *filter) text(v gjson.Result) {
 		f.whole(v)
 		return
 	}
-	f.out, f.dropped = gjson.AppendJSONString(f.out, Clip(v.String(), maxErrorText)), true
+	f.out, f.dropped = gjson.AppendJSONString(f.out, jsonrpc.Clip(v.String(), maxErrorText)), true
 }

@@ -1,17 +1,21 @@
-package jsonrpc
+package mcp
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// WorkMethods are the requests that run or read something which the client names.
-var WorkMethods = []string{"tools/call", "prompts/get", "resources/read"}
-
-// IsWork reports whether a method is one of WorkMethods.
-func IsWork(method string) bool { return slices.Contains(WorkMethods, method) }
+// The HTTP headers, as net/http spells them.
+const (
+	HeaderPrefix      = "Mcp-"
+	HeaderSession     = "Mcp-Session-Id"
+	HeaderVersion     = "Mcp-Protocol-Version"
+	HeaderMethod      = "Mcp-Method"
+	HeaderName        = "Mcp-Name"
+	HeaderParamPrefix = "Mcp-Param-"
+	HeaderLastEvent   = "Last-Event-Id"
+)
 
 // A Mirror is an argument that a header repeats.
 type Mirror struct {
