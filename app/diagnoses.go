@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"sightglass/configfinder"
@@ -89,7 +88,7 @@ func (a *App) listDiagnoses(none) (diagnosisList, error) {
 			}
 		case told[p.File] && p.Live == nil:
 			// A fault of the whole file is said once, under its first server.
-			r.Problems = slices.DeleteFunc(slices.Clone(r.Problems), func(p doctor.Problem) bool { return strings.HasPrefix(p.Cause, "config-") })
+			r.Problems = slices.DeleteFunc(slices.Clone(r.Problems), doctor.Problem.OfWholeFile)
 		}
 		told[p.File] = told[p.File] || p.Server != nil && p.Server.Transport == configfinder.Stdio
 		one.Problems, one.Proof, one.Ending, one.Stderr = r.Problems, r.Note, r.Ending, r.Stderr

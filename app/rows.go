@@ -54,6 +54,7 @@ type row struct {
 	Verdict    string   `json:"verdict"`
 	Summary    string   `json:"summary"`
 	Marks      []string `json:"marks"`
+	Warnings   []string `json:"warnings"` // those of Marks that suggest trouble
 	Slow       bool     `json:"slow"`
 	Start      float64  `json:"start"` // milliseconds since 1970
 	Took       float64  `json:"took"`  // milliseconds; negative while there is no outcome
@@ -94,7 +95,7 @@ func newRow(t *timeline.Timeline, it item, slow time.Duration) row {
 	r := row{
 		Item: it, Server: t.Header.Name, Title: c.Title(), FromServer: c.From == trace.Server && c.Kind == session.KindCall, Tone: toneOf(c),
 		Verdict: c.Verdict(), Summary: jsonrpc.Clip(c.Summary(), maxSummary), Marks: c.Marks(), Slow: filter.Slow(c.Method, c.Took(), slow),
-		Start: float64(c.Start.UnixMicro()) / 1000, Took: -1,
+		Start: float64(c.Start.UnixMicro()) / 1000, Took: -1, Warnings: c.Warnings(),
 	}
 	if !c.End.IsZero() {
 		r.Took = milliseconds(c.Took())

@@ -24,6 +24,11 @@ type Problem struct {
 	otherwise *Problem
 }
 
+// OfWholeFile reports whether the problem is that the client cannot read the config, which all its servers share.
+func (p Problem) OfWholeFile() bool {
+	return p.Cause == configSyntax.ID || p.Cause == configBOM.ID || p.Cause == configComments.ID
+}
+
 func problem(format string, args ...any) *Problem {
 	return &Problem{Message: fmt.Sprintf(format, args...)}
 }

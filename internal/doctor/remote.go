@@ -156,7 +156,7 @@ func (v *visit) proof() string {
 // checkRemote is Check for an entry that has a URL.
 func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report {
 	r := d.Inspect(p)
-	if slices.ContainsFunc(r.Problems, func(p Problem) bool { return !strings.HasPrefix(p.Cause, "config-") }) {
+	if slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.OfWholeFile() }) {
 		r.Status = Broken
 		return r
 	}

@@ -811,6 +811,7 @@ export interface Row {
   verdict: string;
   summary: string;
   marks: string[];
+  warnings: string[];
   slow: boolean;
   start: number;
   took: number;

@@ -107,7 +107,7 @@ function Summary({ row }: { row: Row }) {
   return (
     <span role="gridcell" className="call-summary">
       {row.marks.map((mark) => (
-        <span key={mark} className={/^(retry|late)/.test(mark) ? "tag tone-warn" : "tag"}>
+        <span key={mark} className={row.warnings.includes(mark) ? "tag tone-warn" : "tag"}>
           {mark}
         </span>
       ))}

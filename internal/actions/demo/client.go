@@ -2,16 +2,16 @@ package demo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
 	"sightglass/internal/process/proctree"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
+	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/workspace"
 )
 
@@ -24,6 +24,7 @@ const pause = 300 * time.Millisecond
 // Run starts the demo's server behind the real proxy, which records to the
 // workspace's sessions, and plays the client. It returns when the proxy has ended.
 func Run(ctx context.Context, w *workspace.Workspace) error {
+	began := time.Now().Truncate(time.Microsecond)
 	proxy, pipes, err := proctree.StartPiped(proctree.Command{
 		Program: w.Proxy, Env: w.System.Env,
 		Argv: []string{w.Proxy, "run", "--name", Name, "--home", string(w.Home), "--log-dir", w.Sessions, "--", w.Proxy, ServerCommand},
@@ -35,11 +36,14 @@ func Run(ctx context.Context, w *workspace.Workspace) error {
 	defer proxy.End()
 	err = play(ctx, mcpclient.New(pipes.Stdin, pipes.Stdout, nil))
 	pipes.Stdin.Close()
-	log, _ := io.ReadAll(pipes.Stderr)
+	_, _ = io.Copy(io.Discard, pipes.Stderr)
 	proxy.Wait()
-	if _, warning, found := strings.Cut(string(log), "sightglass: cannot record"); found {
-		warning, _, _ = strings.Cut(warning, ";")
-		return errors.New("cannot record the demo" + warning)
+	// The proxy relays even when it cannot record, so only the session shows that it did.
+	l := w.Library()
+	defer l.Close()
+	isOurs := func(s library.Summary) bool { return s.Name == Name && !s.Started.Before(began) }
+	if err == nil && (l.Scan() != nil || !slices.ContainsFunc(l.List(), isOurs)) {
+		return fmt.Errorf("cannot record the demo in %s: check that the folder can be written to, and that its disk has room", w.Sessions)
 	}
 	return err
 }

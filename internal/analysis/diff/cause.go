@@ -74,7 +74,7 @@ func (c *Comparison) LikelyCause() string {
 		clauses = append(clauses, argumentClauses(c.Call(firstFailure))...)
 	}
 	for _, f := range c.Findings {
-		if len(clauses) == 0 && f.Kind == Added && f.Severity == lint.Error && f.Rule != "server-crashed" {
+		if len(clauses) == 0 && f.Kind == Added && f.Severity == lint.Error && !lint.Has(f.Rule, lint.AboutEnding) {
 			clauses = append(clauses, "there is a new "+f.Rule+" error")
 		}
 	}

@@ -139,13 +139,6 @@ type FindingDiff struct {
 	Counts   bool          `json:"counts"`
 }
 
-var (
-	// restating are the rules whose findings the calls and definitions already show.
-	restating = []string{"call-failed", "tool-definition-drift"}
-	// circumstantial are those that follow from timing, the session's name, or the recording.
-	circumstantial = []string{"slow-start", "slow-call", "tool-name-too-long", "truncated-log", "unanswered-request"}
-)
-
 func (c *Comparison) compareFindings(replayed bool) {
 	a, b := c.before.Report(), c.after.Report()
 	sameClient := c.before.Header.Client == c.after.Header.Client && c.before.Client.Name == c.after.Client.Name
@@ -153,10 +146,11 @@ func (c *Comparison) compareFindings(replayed bool) {
 		for _, f := range in.Findings {
 			shared := slices.ContainsFunc(other.Findings, func(g lint.Finding) bool { return g.Rule == f.Rule && g.Tool == f.Tool })
 			// A rule that could not judge the other session says nothing of what changed.
-			if shared || replayed && f.Fault == lint.ClientFault || slices.Contains(restating, f.Rule) || !slices.Contains(other.Ran, f.Rule) && (f.Rule != "server-crashed" || kind == Removed && c.lacks(trace.NoEnding)) {
+			unjudged := !slices.Contains(other.Ran, f.Rule) && (!lint.Has(f.Rule, lint.AboutEnding) || kind == Removed && c.lacks(trace.NoEnding))
+			if shared || unjudged || replayed && f.Fault == lint.ClientFault || lint.Has(f.Rule, lint.Restating) {
 				continue
 			}
-			counts := !slices.Contains(circumstantial, f.Rule) && (sameClient || len(f.Clients) == 0)
+			counts := !lint.Has(f.Rule, lint.Circumstantial) && (sameClient || len(f.Clients) == 0)
 			c.Findings = append(c.Findings, FindingDiff{kind, f.Rule, f.Severity, f.Message, counts})
 		}
 	}

@@ -19,12 +19,6 @@ const (
 	startFix = "Run the doctor, which starts the server as its client does and says what is wrong."
 )
 
-// Rules whose errors may only repeat a failed start, or a failed call.
-var (
-	aboutStart = []string{"server-crashed", "unanswered-request", "version-rejected", "slow-start", "slow-call"}
-	aboutCall  = []string{"call-failed", "unanswered-request", "version-rejected", "slow-call", "capability-undeclared", "http-failure", "http-auth-rejected"}
-)
-
 // failures collects what went wrong in one session.
 type failures struct {
 	*lint.Checker
@@ -147,8 +141,8 @@ func (f *failures) groups() causes {
 	}
 	for _, found := range f.Report().Findings {
 		switch {
-		case found.Severity != lint.Error, !started && slices.Contains(aboutStart, found.Rule), f.repeatsCalls(found):
-		case f.Ending != nil && !f.Answered && slices.Contains(aboutStart, found.Rule):
+		case found.Severity != lint.Error, !started && lint.Has(found.Rule, lint.AboutStart), f.repeatsCalls(found):
+		case f.Ending != nil && !f.Answered && lint.Has(found.Rule, lint.AboutStart):
 			all.add(f.startGroup())
 			started = false
 		default:
@@ -163,8 +157,8 @@ func (f *failures) groups() causes {
 }
 
 func (f *failures) repeatsCalls(found lint.Finding) bool {
-	if found.Rule == "server-crashed" {
+	if lint.Has(found.Rule, lint.AboutEnding) {
 		return f.diedInCall
 	}
-	return slices.Contains(aboutCall, found.Rule) && !slices.ContainsFunc(found.Evidence, func(e lint.Evidence) bool { return !f.rows[e.Row] })
+	return lint.Has(found.Rule, lint.AboutCall) && !slices.ContainsFunc(found.Evidence, func(e lint.Evidence) bool { return !f.rows[e.Row] })
 }

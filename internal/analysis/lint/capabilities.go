@@ -85,7 +85,7 @@ func clientCapabilityFor(method string, params gjson.Result) string {
 }
 
 var capabilityUndeclared = Rule{
-	ID: "capability-undeclared", Severity: Error, Fault: ServerFault,
+	ID: "capability-undeclared", Severity: Error, Fault: ServerFault, Traits: AboutCall,
 	Summary: "A feature is used that the side which provides it never declared.",
 	Why:     "A peer that goes by the declarations refuses the request, or never offers the feature.",
 	Fix:     "Declare each capability that you provide, and look at the peer's before using one.",

@@ -11,7 +11,7 @@ import (
 )
 
 var serverCrashed = Rule{
-	ID: "server-crashed", Severity: Error, Fault: ServerFault, Remedy: RunDoctor,
+	ID: "server-crashed", Severity: Error, Fault: ServerFault, Remedy: RunDoctor, Traits: AboutStart | AboutEnding,
 	Summary: "The server cannot be started, fails before the client tells it to stop, or exits without ever answering.",
 	Why:     `Its tools vanish, and most clients say no more than "connection closed".`,
 	Fix:     "Read the server's last words on stderr. `sightglass doctor` starts it as the client does, and names the cause.",

@@ -13,7 +13,7 @@ import (
 )
 
 var toolDefinitionDrift = Rule{
-	ID: "tool-definition-drift", Severity: Warning, Fault: ServerFault,
+	ID: "tool-definition-drift", Severity: Warning, Fault: ServerFault, Traits: Restating,
 	Summary: "The tools differ from the baseline's or, without a baseline, from an earlier listing when no change was announced.",
 	Why:     "What you approved is no longer what the model reads. A changed description can carry new instructions.",
 	Fix:     "Read the change. If it is meant, take a new baseline; a server that changes its tools should send notifications/tools/list_changed.",

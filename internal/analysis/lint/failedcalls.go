@@ -13,7 +13,7 @@ import (
 )
 
 var callFailed = Rule{
-	ID: "call-failed", Severity: Warning, Fault: ServerFault,
+	ID: "call-failed", Severity: Warning, Fault: ServerFault, Traits: Restating | AboutCall,
 	Summary: "A call ends in a JSON-RPC error, a result with isError, or a failed task.",
 	Why:     "Clients often show a failure only to the model, which may carry on as if the call had worked.",
 	Fix:     "Read the error in the evidence, and the server's stderr at that time.",

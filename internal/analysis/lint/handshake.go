@@ -133,7 +133,7 @@ var initializedMissing = Rule{
 }
 
 var versionRejected = Rule{
-	ID: "version-rejected", Severity: Error, Fault: SetupFault,
+	ID: "version-rejected", Severity: Error, Fault: SetupFault, Traits: AboutStart | AboutCall,
 	Summary: "The server answers initialize with an error, or a request with -32022, and nothing succeeds afterwards.",
 	Why:     "The client and the server never agree on a protocol, so no tool is usable.",
 	Fix:     "Read the error. If it is about the version, upgrade whichever of the two is older.",

@@ -8,7 +8,7 @@ import (
 )
 
 var httpAuthRejected = Rule{
-	ID: "http-auth-rejected", Severity: Error, Fault: SetupFault,
+	ID: "http-auth-rejected", Severity: Error, Fault: SetupFault, Traits: AboutCall,
 	Summary: "The server answers with 401 or 403.",
 	Why:     `Clients often show this only as "failed to connect".`,
 	Fix:     "Sign in again, or put a valid token in the entry's headers. For 403, check the token's scopes and the Origin header.",
@@ -42,7 +42,7 @@ var httpAuthRejected = Rule{
 }
 
 var httpFailure = Rule{
-	ID: "http-failure", Severity: Error, Fault: ServerFault,
+	ID: "http-failure", Severity: Error, Fault: ServerFault, Traits: AboutCall,
 	Summary: "The server cannot be reached, answers with 5xx, or answers with 4xx and no JSON-RPC.",
 	Why:     "The request never reaches MCP, so the client has no error to show.",
 	Fix:     "Check the address, and that the server is up. Its own log has the cause of a 5xx.",

@@ -43,7 +43,7 @@ func (l *losses) excuse(p *Pass, since int64) bool {
 }
 
 var truncatedLog = Rule{
-	ID: "truncated-log", Severity: Warning, Fault: SetupFault,
+	ID: "truncated-log", Severity: Warning, Fault: SetupFault, Traits: Circumstantial,
 	Summary: "The trace has lost records, a damaged line, a jump in its numbering or a torn last line, or another tool marked it as incomplete.",
 	Why:     "Whatever happened in the missing part cannot be judged.",
 	Fix:     "Make sure that the disk has room and that nothing edits the file, then record again.",

@@ -42,6 +42,23 @@ const (
 	RunDoctor    Remedy = "doctor"
 )
 
+// Traits say how a rule's findings relate to what else is known of a session.
+type Traits uint8
+
+// The traits.
+const (
+	Restating      Traits = 1 << iota // a comparison of calls and definitions already shows it
+	Circumstantial                    // it follows from timing, the session's name or the recording
+	AboutStart                        // it may only repeat a failed start
+	AboutCall                         // it may only repeat a failed call
+	AboutEnding                       // it is that the server ended
+)
+
+// Has reports whether the rule with that id has a trait.
+func Has(id string, trait Traits) bool {
+	return slices.ContainsFunc(Rules, func(r *Rule) bool { return r.ID == id && r.Traits&trait != 0 })
+}
+
 // A Rule is one thing that can be wrong with a session, and its documentation.
 // Severity, Fault, Fix and Remedy are defaults, which a Hit can override.
 type Rule struct {
@@ -49,6 +66,7 @@ type Rule struct {
 	Severity Severity
 	Fault    Fault
 	Remedy   Remedy
+	Traits   Traits
 	Summary  string // a sentence: what sets the rule off
 	Why      string // the harm
 	Fix      string

@@ -15,7 +15,7 @@ import (
 const noticeable = 5 * time.Second
 
 var slowStart = Rule{
-	ID: "slow-start", Severity: Warning, Fault: ServerFault,
+	ID: "slow-start", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart,
 	Summary: "The server's first reply takes 5 seconds or more.",
 	Why:     "The client has no tools until then, and on a worse day gives up: Claude Code does after 30 seconds.",
 	Fix:     "Install the server, so that npx or uvx need not fetch it, and put off slow work until after the first reply.",
@@ -40,7 +40,7 @@ var slowStart = Rule{
 }
 
 var slowCall = Rule{
-	ID: "slow-call", Severity: Warning, Fault: ServerFault,
+	ID: "slow-call", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart | AboutCall,
 	Summary: "The server spends 5 seconds or more on a call.",
 	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
 	Fix:     "Make it faster, report progress, or run the work as a task.",

@@ -36,7 +36,7 @@ var toolNamePortability = Rule{
 }
 
 var toolNameTooLong = Rule{
-	ID: "tool-name-too-long", Severity: Warning, Fault: SetupFault,
+	ID: "tool-name-too-long", Severity: Warning, Fault: SetupFault, Traits: Circumstantial,
 	Summary: "The server's name and a tool's are too long together: over 128 characters as mcp__server__tool in Claude Code, or 60 and more in Cursor.",
 	Why:     "The client joins the two for the model, and a tool whose joined name is too long may not be usable.",
 	Fix:     "Give the server a shorter name in the client's config, or shorten the tool's.",

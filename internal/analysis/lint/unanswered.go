@@ -16,7 +16,7 @@ const shutdownGrace = 5 * time.Second
 const checkCommand = "Check that the command starts an MCP server on this transport, and that it is not waiting for a prompt, a download or a sign-in."
 
 var unansweredRequest = Rule{
-	ID: "unanswered-request", Severity: Warning, Fault: ServerFault,
+	ID: "unanswered-request", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart | AboutCall,
 	Summary: "A request is still open when the session ends.",
 	Why:     "Whoever asked waits until a timeout, and gets no reason.",
 	Fix:     "Answer every request, with an error if need be, and flush stdout after each message.",

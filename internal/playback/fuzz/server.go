@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -157,11 +156,10 @@ func (s *server) try(ctx context.Context, t trial, strict bool) (faults []fault,
 
 // oddities returns what the server wrote that was no reply. An error is a fit answer to a broken line.
 func (s *server) oddities(afterLine bool) (faults []fault) {
-	for _, clause := range s.player.Oddities() {
-		topic, text, _ := strings.Cut(clause, ": ")
-		refusal := afterLine && gjson.Get(text, "jsonrpc").Exists() && gjson.Get(text, "error").Exists()
-		if !refusal && !slices.ContainsFunc(faults, func(f fault) bool { return f.topic == topic }) {
-			faults = append(faults, fault{kind: InvalidReply, problem: fmt.Sprint("The server ", s.redactor.String(clause)), topic: topic})
+	for _, odd := range s.player.Oddities() {
+		topic := string(odd.Kind)
+		if refusal := afterLine && odd.IsError; !refusal && !slices.ContainsFunc(faults, func(f fault) bool { return f.topic == topic }) {
+			faults = append(faults, fault{kind: InvalidReply, problem: "The server " + topic + ": " + s.redactor.String(odd.Text), topic: topic})
 		}
 	}
 	return faults

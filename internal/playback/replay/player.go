@@ -58,11 +58,12 @@ type Player struct {
 	starting  atomic.Bool // there was no handshake, so the first call waits for the server to start
 	abandoned atomic.Bool // a call was given up, so the server may be too busy to end by itself
 
-	mu              sync.Mutex
-	answered        []bool // the script's answers that have been given
-	oddities, notes []string
-	failure, left   string // left says when the server's output ended, as a clause
-	hung            bool
+	mu            sync.Mutex
+	answered      []bool // the script's answers that have been given
+	oddities      []Oddity
+	notes         []string
+	failure, left string // left says when the server's output ended, as a clause
+	hung          bool
 
 	closing sync.Once
 	outcome Outcome
@@ -86,7 +87,7 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 	}
 	p := &Player{process: running, script: s, options: o, handles: newHandles(s), answered: make([]bool, len(s.asks))}
 	p.client = mcpclient.WithHooks(p.pipes.Stdin, p.pipes.Stdout, mcpclient.Hooks{
-		Stray: func(line string) { p.odd("wrote a line that is not JSON-RPC: " + line) }, Unasked: p.unasked,
+		Stray: func(line string) { p.odd(StrayLine, line) }, Unasked: p.unasked,
 		Question: func(m jsonrpc.Message) (string, string) { return p.answer(m.Method, m.Params.Raw) },
 	})
 	if s.Bare && t.argv != nil {
@@ -152,22 +153,41 @@ func (p *Player) unasked(m jsonrpc.Message) {
 	case strings.HasSuffix(m.Method, "/list_changed"):
 		p.relisted.Add(1)
 	case m.Kind == jsonrpc.Invalid:
-		p.odd("sent a message that is not valid JSON-RPC: " + m.Raw)
+		p.odd(InvalidMessage, m.Raw)
 	case m.Kind == jsonrpc.Response:
-		p.odd("answered no open request: " + m.Raw)
+		p.odd(UnaskedResponse, m.Raw)
 	}
 }
 
-func (p *Player) odd(clause string) {
+// An Oddity is something that the server wrote which is no reply and no notification.
+type Oddity struct {
+	Kind OddityKind
+	Text string // its start
+	// IsError is set for a JSON-RPC error, which is a fit answer to a broken line.
+	IsError bool
+}
+
+// An OddityKind is what the server did, worded as a clause about it.
+type OddityKind string
+
+// The kinds of oddity.
+const (
+	StrayLine       OddityKind = "wrote a line that is not JSON-RPC"
+	InvalidMessage  OddityKind = "sent a message that is not valid JSON-RPC"
+	UnaskedResponse OddityKind = "answered no open request"
+)
+
+func (p *Player) odd(kind OddityKind, text string) {
+	m := jsonrpc.One(text)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.oddities) < 100 {
-		p.oddities = append(p.oddities, jsonrpc.Clip(clause, 500))
+		p.oddities = append(p.oddities, Oddity{kind, jsonrpc.Clip(text, 460), m.Version != "" && m.Error.Exists()})
 	}
 }
 
-// Oddities returns the stray lines and the responses to no request since it was last called, each as a clause about the server.
-func (p *Player) Oddities() []string {
+// Oddities returns those that have come since it was last called.
+func (p *Player) Oddities() []Oddity {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	all := p.oddities

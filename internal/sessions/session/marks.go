@@ -2,15 +2,20 @@ package session
 
 import "fmt"
 
-// Marks are the words, beside its verdict, that set a call apart.
-func (c *Call) Marks() []string {
-	var marks []string
+// Warnings are those of a call's marks that suggest trouble.
+func (c *Call) Warnings() (marks []string) {
 	if c.Retry {
 		marks = append(marks, "retry")
 	}
 	if c.Late {
 		marks = append(marks, "late answer")
 	}
+	return marks
+}
+
+// Marks are the words, beside its verdict, that set a call apart.
+func (c *Call) Marks() []string {
+	marks := c.Warnings()
 	if c.Rounds > 1 {
 		marks = append(marks, fmt.Sprintf("%d rounds", c.Rounds))
 	}
