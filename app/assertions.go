@@ -1,13 +1,12 @@
 package app
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"sightglass/internal/analysis/assert"
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/formats/trace"
 )
@@ -42,8 +41,7 @@ func (a *App) openRules(file filePath) (rulesFile, error) {
 		return rulesFile{}, err
 	}
 	a.rulesFiles.Store(path, text)
-	decoded, err := io.ReadAll(trace.Decoded(bytes.NewReader(text)))
-	return rulesFile{path, string(decoded)}, err
+	return rulesFile{path, string(bom.Decode(text))}, nil
 }
 
 // saveRules replaces only a file that is as it was opened or last saved here.

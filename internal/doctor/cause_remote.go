@@ -87,7 +87,7 @@ func (v *visit) placeholderProblem() *Problem {
 	}
 	p := problem("%s goes to the server as the text %s.", place, v.placeholder).advise("Put the real value there.")
 	switch name, expands := variableIn(v.placeholder), client.Habits.Expands|client.Habits.ExpandsRemote; {
-	case !strings.ContainsAny(v.placeholder, "${"):
+	case !strings.ContainsAny(v.placeholder, "${%"):
 	case expands.In(v.placeholder):
 		p.advise("Set %s where %s starts.", name, client.Name)
 	case expands&launch.EnvPrefix != 0:

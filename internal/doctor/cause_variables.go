@@ -48,21 +48,11 @@ var unexpandedVariable = cause{
 	},
 }
 
-var placeholder = lazy.Regexp(`\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?\}|\$[A-Z_][A-Z0-9_]{2,}\b|%[A-Z_][A-Z0-9_]{2,}%`)
-
-// leftover returns a placeholder that the client would not have replaced either, or "".
+// leftover returns a variable's placeholder that the client would not have replaced either, or "".
 func (x *exam) leftover(text string) string {
-	for _, found := range placeholder().FindAllString(text, -1) {
-		if !(x.habits.Expands & launch.Input).In(found) {
-			return found
-		}
-	}
-	return ""
-}
-
-func variableIn(placeholder string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(strings.Trim(placeholder, "${}%"), "env:"), ":-")
-	return name
+	return firstPlaceholder(text, func(found string, isVariable bool) bool {
+		return isVariable && !(x.habits.Expands & launch.Input).In(found)
+	})
 }
 
 // templateFlag comes with placeholders that are the server's own.
@@ -95,7 +85,7 @@ func (x *exam) unexpanded(place, text string) *Problem {
 	case value != "" && slices.Contains(folderVariables, name) || x.isPaths(value):
 		return p.try(repair{step: "Write " + value + " for " + text + ".", edit: replacing(text, value)})
 	}
-	if x.fromShell(p, name); hasFallback && len(p.repairs) > 0 {
+	if x.fromShell(p, name); (hasFallback || text[0] == '{') && len(p.repairs) > 0 {
 		p.repairs[0] = p.repairs[0].and(replacing(text, plain))
 	}
 	return p

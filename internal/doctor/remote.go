@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/protocol/mcpclient"
@@ -63,8 +62,6 @@ func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System
 	return o, system
 }
 
-var anyPlaceholder = lazy.Regexp(`\$\{\{?[^{}]+\}\}?|\{(?:env|file):[^{}]+\}|(?:^|[ =])\$[A-Z][A-Z_]{2,}$|<[A-Za-z_ -]+>|\bYOUR_[A-Z_]+`)
-
 // prepare makes no connection.
 func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 	v := &visit{Doctor: d, server: s}
@@ -73,7 +70,7 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 	secrets := slices.Clone(system.Env)
 	for _, line := range append([]string{"URL: " + v.options.URL}, v.options.Headers...) {
 		name, value, _ := strings.Cut(line, ": ")
-		if found := strings.TrimLeft(anyPlaceholder().FindString(value), " ="); found != "" && v.placeholder == "" {
+		if found := remotePlaceholderIn(value); found != "" && v.placeholder == "" {
 			v.unexpanded, v.placeholder = name, found
 		} else if name != "URL" {
 			secrets = append(secrets, "SECRET="+strings.TrimPrefix(value, "Bearer "))
@@ -84,7 +81,7 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 		variables = append(variables, header[strings.IndexByte(header, '=')+1:])
 	}
 	for i, header := range s.Definition().Headers {
-		found := strings.TrimLeft(anyPlaceholder().FindString(header[1]), " =")
+		found := remotePlaceholderIn(header[1])
 		if v.options.Headers[i] == header[0]+": "+strings.Replace(header[1], found, "", 1) {
 			variables = append(variables, variableIn(found))
 		}

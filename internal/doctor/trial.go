@@ -15,7 +15,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/wait"
 	"sightglass/internal/formats/trace"
@@ -195,8 +194,6 @@ func (d *Doctor) recordedFailure(x *exam) *outcome {
 	return &outcome{ending: "It " + s.Ending.String() + ".", stderr: stderr.all(), stray: stray.all()}
 }
 
-var colours = lazy.Regexp(`\x1b\[[0-9;]*m`)
-
 // lines keeps the start and the end of a stream, without its colours.
 type lines struct {
 	mu   sync.Mutex
@@ -209,7 +206,7 @@ func (l *lines) add(line string) {
 	if len(l.kept) == keptLines {
 		l.kept = slices.Delete(l.kept, keptLines/2, keptLines/2+1)
 	}
-	l.kept = append(l.kept, colours().ReplaceAllString(jsonrpc.Clip(strings.TrimRight(line, "\r\n"), maxLine), ""))
+	l.kept = append(l.kept, phrase.WithoutColours(jsonrpc.Clip(strings.TrimRight(line, "\r\n"), maxLine)))
 }
 
 func (l *lines) read(from io.Reader) {

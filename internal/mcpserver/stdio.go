@@ -14,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightglass/internal/base/bom"
 )
 
 const (
@@ -62,9 +64,9 @@ func (s *stdio) Connect(context.Context) (mcp.Connection, error) {
 }
 
 func (s *stdio) readLines() error {
-	lines := bufio.NewScanner(s.in)
+	lines := bufio.NewScanner(bom.Reader(s.in))
 	for lines.Buffer(nil, maxLine); lines.Scan(); {
-		messages, err := s.accept(bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))))
+		messages, err := s.accept(bytes.TrimSpace(lines.Bytes()))
 		if err != nil {
 			return err
 		}

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/config/history"
-	"sightglass/internal/formats/trace"
 )
 
 // An Entry is a server's entry that Sightglass is in.
@@ -158,7 +158,7 @@ func (c *configs) mayMatter(file *configfinder.File) bool {
 	}
 	defer f.Close()
 	const most = 256 << 20
-	text, err := io.ReadAll(io.LimitReader(trace.Decoded(f), most))
+	text, err := io.ReadAll(io.LimitReader(bom.Reader(f), most))
 	return err != nil || len(text) == most || bytes.Contains(text, []byte("sightglass"))
 }
 

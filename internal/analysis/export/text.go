@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/readable"
@@ -16,8 +15,6 @@ const (
 	longBase64 = 256
 	cutBase64  = 48
 )
-
-var colours = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // shown prepares a server's text for a person to read, in about limit bytes at most.
 func shown(text string, limit int) string { return clip(printable(withoutBase64(text)), limit) }
@@ -39,7 +36,7 @@ func printable(text string) string {
 		return text
 	}
 	var out strings.Builder
-	for _, c := range colours().ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "") {
+	for _, c := range phrase.WithoutColours(strings.ReplaceAll(text, "\r\n", "\n")) {
 		if acts(c) {
 			fmt.Fprintf(&out, `\u%04x`, c)
 		} else {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"sightglass/internal/base/lazy"
 )
 
 // Count returns "1 call" or "1,200 calls".
@@ -46,3 +48,8 @@ func Size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
 
 // OneLine joins a text's words with single spaces.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
+
+// WithoutColours drops the codes that colour a terminal's text, move its cursor or clear its lines.
+func WithoutColours(text string) string { return terminalCodes().ReplaceAllString(text, "") }

@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
+
+	"sightglass/internal/base/bom"
 )
 
 // maxMends bounds the work on a text that is not JSON at all.
@@ -18,8 +19,8 @@ const maxMends = 100
 // Mend corrects the slips of typing and pasting that have only one reading, and
 // describes each. It returns nil if some fault is left.
 func Mend(text []byte) (mended []byte, repairs []string) {
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
+	if CheckEncoding(text) != nil {
+		text = bom.Decode(text)
 		repairs = append(repairs, "saved as UTF-8, not UTF-16")
 	}
 	for range maxMends {

@@ -32,10 +32,18 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
 }
 
+// CheckEncoding returns an error for a config in UTF-16, which its client cannot read.
+func CheckEncoding(text []byte) error {
+	if len(text) > 0 && text[0] >= 0xFE || bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
+		return ErrorAt(text, 0, "the file is saved as UTF-16, and clients read only UTF-8: save it again as UTF-8")
+	}
+	return nil
+}
+
 // Parse returns the root of text. It is the zero Node if text is blank.
 func Parse(text []byte) (Node, error) {
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) || bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 {
-		return Node{}, &SyntaxError{Line: 1, Column: 1, Cause: "the file is saved as UTF-16, and clients read only UTF-8: save it again as UTF-8"}
+	if err := CheckEncoding(text); err != nil {
+		return Node{}, err
 	}
 	// The parser gets a copy with the same offsets, in which the mark is blank,
 	// and a last comment has the line ending that the parser wants.

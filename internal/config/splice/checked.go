@@ -26,8 +26,8 @@ type Editor interface {
 // exactly the value which the edit should give.
 func Open(file []byte, parse func(Text) (Editor, error)) (document.Document, error) {
 	text, marked := strings.CutPrefix(string(file), jsonedit.BOM)
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") || strings.Contains(text[:min(len(text), 2)], "\x00") {
-		return nil, Text(text).Fault(0, "the file is saved as UTF-16, and clients read only UTF-8: save it again as UTF-8")
+	if err := jsonedit.CheckEncoding(file); err != nil {
+		return nil, err
 	}
 	editor, err := parse(Text(text))
 	if err != nil {

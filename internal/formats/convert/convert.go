@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
@@ -50,7 +51,7 @@ func Tools() string {
 // the time are the file's, for a format that holds no name or no time.
 // The error is trace.ErrNotTrace if the file is in no known format.
 func Read(r io.Reader, path string, modified time.Time) ([][]byte, error) {
-	r = trace.Decoded(r)
+	r = bom.Reader(r)
 	var text bytes.Buffer
 	if _, err := text.ReadFrom(io.LimitReader(r, headSize)); err != nil {
 		return nil, err

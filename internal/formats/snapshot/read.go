@@ -14,9 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/formats/yamljson"
 )
 
@@ -38,7 +38,7 @@ func Text(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(trace.Decoded(f), MaxSize+1))
+	text, err := io.ReadAll(io.LimitReader(bom.Reader(f), MaxSize+1))
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("%s is over %s, the limit for a snapshot", path, phrase.Size(MaxSize))
 	}

@@ -2,8 +2,6 @@ package snapshot
 
 import (
 	"bytes"
-	"cmp"
-	"io"
 	"os"
 	"reflect"
 	"slices"
@@ -11,8 +9,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/safewrite"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/formats/yamljson"
 )
 
@@ -24,9 +22,9 @@ func (f *File) Update(path string, was *File) error {
 	if err != nil {
 		return err
 	}
-	text, err := io.ReadAll(trace.Decoded(bytes.NewReader(before)))
-	if err != nil || !readsAs(text, was.Bytes()) {
-		return cmp.Or(err, safewrite.ErrChanged)
+	text := bom.Decode(before)
+	if !readsAs(text, was.Bytes()) {
+		return safewrite.ErrChanged
 	}
 	after := f.Bytes()
 	for _, edit := range []func([]byte, *File, *File) []byte{spliced, retyped} {

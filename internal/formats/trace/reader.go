@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"sightglass/internal/base/bom"
 )
 
 const (
@@ -52,18 +52,13 @@ type Reader struct {
 	transcoded bool
 }
 
-// Decoded returns the text of a trace as UTF-8.
-func Decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
 // NewReader reads the header.
 func NewReader(r io.Reader) (*Reader, error) {
 	t := &Reader{in: bufio.NewReaderSize(r, 64<<10)}
 	// A decoder stays at its end once it has seen it, so only a file with a
 	// UTF-16 mark, which no live trace has, is read through one.
 	if first, _ := t.in.Peek(1); len(first) == 1 && first[0] >= 0xFE {
-		t.in, t.transcoded = bufio.NewReaderSize(Decoded(t.in), 64<<10), true
+		t.in, t.transcoded = bufio.NewReaderSize(bom.Reader(t.in), 64<<10), true
 	}
 	line, _, err := t.nextLine(maxHeader)
 	switch {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/bridge"
@@ -76,11 +77,11 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) {
 	lines := make(chan string, readAhead)
 	go func() {
 		defer close(lines)
-		for reader, err := bufio.NewReaderSize(in, 64<<10), error(nil); err == nil && ctx.Err() == nil; {
+		for reader, err := bufio.NewReaderSize(bom.Reader(in), 64<<10), error(nil); err == nil && ctx.Err() == nil; {
 			var line string
 			line, _, err = bridge.ReadLine(reader) // an outline matches no recorded call
 			select {
-			case lines <- strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")):
+			case lines <- strings.TrimSpace(line):
 			case <-ctx.Done():
 			}
 		}

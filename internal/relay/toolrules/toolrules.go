@@ -2,7 +2,6 @@
 package toolrules
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/safewrite"
 )
@@ -62,7 +62,7 @@ func Load(dir home.Dir) ([]Rule, error) {
 	}
 	// An empty file counts as damaged, so that one caught half saved lifts no rule.
 	var f file
-	switch err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &f); {
+	switch err := json.Unmarshal(bom.Decode(text), &f); {
 	case f.Version > version:
 		return nil, fmt.Errorf("%s is of version %d; upgrade Sightglass to read it", path, f.Version)
 	case err != nil:

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/convert"
@@ -68,7 +69,7 @@ func tracesIn(f *os.File, name string) ([]*io.SectionReader, error) {
 	}
 	whole, modified := io.NewSectionReader(f, 0, info.Size()), info.ModTime()
 	if !info.Mode().IsRegular() || isUTF16(f) {
-		text, err := io.ReadAll(io.LimitReader(trace.Decoded(f), maxHeld+1))
+		text, err := io.ReadAll(io.LimitReader(bom.Reader(f), maxHeld+1))
 		if err != nil {
 			return nil, err
 		} else if len(text) > maxHeld {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/safewrite"
-	"sightglass/internal/formats/trace"
 )
 
 // The pins lie beside the sessions, so that they hold for whoever prunes the folder.
@@ -46,7 +46,7 @@ func (l *Library) Pins() (Pins, error) {
 	var text []byte
 	if err == nil {
 		defer f.Close()
-		text, err = io.ReadAll(io.LimitReader(trace.Decoded(f), maxPins))
+		text, err = io.ReadAll(io.LimitReader(bom.Reader(f), maxPins))
 	}
 	var p Pins
 	switch {

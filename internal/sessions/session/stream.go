@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/convert"
 	"sightglass/internal/formats/trace"
@@ -163,7 +164,7 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 		return trace.ReadAt(s.file, place)
 	}
 	if s.decoded == nil {
-		text, err := io.ReadAll(trace.Decoded(io.NewSectionReader(s.file, 0, 1<<62)))
+		text, err := io.ReadAll(bom.Reader(io.NewSectionReader(s.file, 0, 1<<62)))
 		if err != nil {
 			return trace.Record{}, err
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"sightglass/internal/base/bom"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/session"
 )
@@ -24,7 +25,7 @@ func OpenPipe(r io.Reader, name string, follow bool) (*Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	r = trace.Decoded(r)
+	r = bom.Reader(r)
 	opening, err := session.Read(io.TeeReader(r, copied), name, session.Observer{})
 	if err != nil {
 		copied.Close()
