@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/base/phrase"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/protocol/mcpclient"
 	"sightglass/internal/redact"
@@ -142,14 +141,6 @@ func (d *Doctor) visit(ctx context.Context, s *configfinder.Server) *visit {
 	return v
 }
 
-func (v *visit) proof() string {
-	proof := cmp.Or(v.redactor.String(v.outcome.server), "It") + " shook hands in " + phrase.Duration(v.outcome.took)
-	if v.outcome.tools < 0 {
-		return proof + "."
-	}
-	return proof + " and listed " + phrase.Count(v.outcome.tools, "tool") + "."
-}
-
 // checkRemote is Check for an entry that has a URL.
 func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report {
 	r := d.Inspect(p)
@@ -164,14 +155,14 @@ func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report
 	case ctx.Err() != nil:
 		return Report{Patient: p, Status: Unchecked, Note: "The check was cancelled."}
 	case found == nil && len(r.Problems) == 0:
-		r.Status, r.Note = OK, v.proof()
+		r.Status, r.Note = OK, v.outcome.proof(v.redactor, "It")
 	case found == nil:
 	case found.hunch && len(r.Problems) == 0:
 		r.Status, r.Note = Unchecked, found.Message+" "+found.Fix
 	default:
 		r.Problems = append(r.Problems, *found)
 		if repair && cure != nil && p.Live == nil {
-			r.Cure = &Cure{Steps: []string{found.Fix}, Proof: cure.proof(), from: p.Server, to: cure.server}
+			r.Cure = &Cure{Steps: []string{found.Fix}, Proof: cure.outcome.proof(cure.redactor, "It"), from: p.Server, to: cure.server}
 		}
 	}
 	return r

@@ -23,6 +23,7 @@ import (
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
+	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
 
@@ -151,8 +152,12 @@ func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) erro
 }
 
 func (x *exam) proof() string {
-	o := x.outcome
-	proof := "Started as " + x.client + " would, " + cmp.Or(x.redactor.String(o.server), "it") + " shook hands in " + phrase.Duration(o.took)
+	return "Started as " + x.client + " would, " + x.outcome.proof(x.redactor, "it")
+}
+
+// proof says what a good server did. The pronoun stands for one that gave no name.
+func (o *outcome) proof(r *redact.Redactor, pronoun string) string {
+	proof := cmp.Or(r.String(o.server), pronoun) + " shook hands in " + phrase.Duration(o.took)
 	if o.tools < 0 {
 		return proof + "."
 	}

@@ -36,9 +36,6 @@ func (n Node) IsArray() bool { return n.is('[') }
 // IsString reports whether the value is a string.
 func (n Node) IsString() bool { return n.is('"') }
 
-// IsTrue reports whether the value is true.
-func (n Node) IsTrue() bool { return n.is('t') }
-
 // IsNull reports whether the value is null.
 func (n Node) IsNull() bool { return n.is('n') }
 

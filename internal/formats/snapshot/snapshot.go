@@ -85,24 +85,19 @@ func ListingOf(method string) *Listing {
 	return nil
 }
 
-// Params returns those of the call's request.
+// Params returns the params of the call's request.
 func (c Call) Params() string {
-	var members []string
-	switch c.Method {
-	case mcp.CallTool, mcp.GetPrompt:
-		members = append(members, `"name":`+jsonrpc.Quote(c.Name))
-		if c.Arguments != "" {
-			members = append(members, `"arguments":`+c.Arguments)
-		}
-	case mcp.ReadResource:
-		members = append(members, `"uri":`+jsonrpc.Quote(c.Name))
-	default:
-		return cmp.Or(c.Arguments, "{}")
-	}
+	task := ""
 	if c.Task {
-		members = append(members, `"task":{}`)
+		task = "{}"
 	}
-	return "{" + strings.Join(members, ",") + "}"
+	switch {
+	case mcp.HasArguments(c.Method):
+		return jsonrpc.Object("name", jsonrpc.Quote(c.Name), "arguments", c.Arguments, "task", task)
+	case c.Method == mcp.ReadResource:
+		return jsonrpc.Object("uri", jsonrpc.Quote(c.Name), "task", task)
+	}
+	return cmp.Or(c.Arguments, "{}")
 }
 
 // named pairs each key that names a call with its method.

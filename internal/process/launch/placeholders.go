@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"sightglass/internal/base/lazy"
 )
 
 // Syntax is a set of the forms of placeholder that a client replaces.
@@ -41,9 +41,7 @@ func (s Syntax) Reference(name string) string {
 	return ""
 }
 
-var placeholders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{[^{}]+\}\}|\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*|^~(?:[/\\]|$)`)
-})
+var placeholders = lazy.Regexp(`\$\{\{[^{}]+\}\}|\$\{[^{}]+\}|\{(?:env|file):[^{}]+\}|\$[A-Za-z_]\w*|^~(?:[/\\]|$)`)
 
 var editorNames = []string{"userHome", "workspaceFolder", "workspaceFolderBasename", "/", "pathSeparator"}
 
@@ -84,11 +82,19 @@ func (s Syntax) First(text string) string {
 // In reports whether text has a placeholder of one of the forms.
 func (s Syntax) In(text string) bool { return s.First(text) != "" }
 
+// Rewrite replaces all that any client would take for a placeholder. The name is what
+// is inside its marks, prefix included; for Tilde it is the separator that follows.
+func Rewrite(text string, with func(placeholder string, form Syntax, name string) string) string {
+	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
+		kind, name := form(placeholder)
+		return with(placeholder, kind, name)
+	})
+}
+
 // Expand replaces the placeholders that the client would, but for those whose
 // values only it knows. The project may be empty.
 func (h Habits) Expand(text string, terminal System, userHome, project string) string {
-	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
-		kind, name := form(placeholder)
+	return Rewrite(text, func(placeholder string, kind Syntax, name string) string {
 		switch kind & h.Expands {
 		case Tilde:
 			return userHome + name

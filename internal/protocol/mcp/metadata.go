@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -73,10 +74,8 @@ func (f *filter) array(v gjson.Result, keep keeper) {
 func (f *filter) only(names ...string) keeper {
 	return func(v gjson.Result) {
 		f.object(v, func(key string, _ gjson.Result) keeper {
-			for _, name := range names {
-				if key == name {
-					return f.whole
-				}
+			if slices.Contains(names, key) {
+				return f.whole
 			}
 			return nil
 		})

@@ -103,11 +103,11 @@ func (o Options) newWriter(h trace.Header) *trace.Writer {
 		case o.Out != "":
 			return createOut(o.Out, h.ID, o.Warn)
 		case o.LogDir != "":
-			return trace.Create(filepath.Join(o.LogDir, fileName(h)))
+			return trace.Create(filepath.Join(o.LogDir, FileName(h)))
 		case homeErr != nil:
 			return nil, homeErr
 		}
-		return trace.Create(filepath.Join(dir.Sessions(), fileName(h)))
+		return trace.Create(filepath.Join(dir.Sessions(), FileName(h)))
 	})
 }
 
@@ -173,8 +173,8 @@ func newID() string {
 	return hex.EncodeToString(id[:])
 }
 
-// fileName sorts by time, and is safe whatever the server is called.
-func fileName(h trace.Header) string {
+// FileName names a session in the folder of sessions. It sorts by time, and is safe whatever the server is called.
+func FileName(h trace.Header) string {
 	name := strings.Map(func(c rune) rune {
 		if unicode.IsLetter(c) || unicode.IsDigit(c) {
 			return c

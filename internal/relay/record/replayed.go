@@ -20,7 +20,7 @@ type Replay struct {
 // NewReplay picks an id for a replay, and the name of its file in the folder of sessions.
 func NewReplay(server string, secrets []string) (r Replay, file string) {
 	r = Replay{newID(), secrets}
-	return r, fileName(trace.Header{ID: r.ID, Name: server, Time: time.Now()})
+	return r, FileName(trace.Header{ID: r.ID, Name: server, Time: time.Now()})
 }
 
 // Variable returns r as a variable for the proxy's environment.
