@@ -95,7 +95,8 @@ func (p *passage) begin() (answersOn *eventRelay) {
 
 	// What else passes is a sign-in, whose bodies are secrets and whose statuses say nothing of MCP.
 	metadata := strings.Contains(address.Path, "/.well-known/")
-	p.mcp = !metadata && (own || answersOn != nil || p.method != "" || header.Get(mcp.HeaderSession) != "" || strings.Contains(header.Get("Accept"), eventStreamType))
+	hasHeaders := header.Get(mcp.HeaderSession) != "" || strings.Contains(header.Get("Accept"), eventStreamType)
+	p.mcp = !metadata && (own || answersOn != nil || p.method != "" || hasHeaders)
 	if p.mcp || metadata {
 		if header["Accept-Encoding"] != nil {
 			acceptReadable(header)

@@ -12,7 +12,7 @@ var stdoutBanner = cause{
 	ID: "stdout-banner", Title: "Something prints on stdout",
 	Symptoms: []string{"Unexpected token 'S', \"Server sta\"... is not valid JSON", "invalid character", "[dotenv@17] injecting env"},
 	Cure:     "Quietens dotenv and npm run in the entry itself. Anything else is diverted to stderr by the proxy.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if x.outcome == nil || len(x.outcome.stray) == 0 {
 			return nil
 		}

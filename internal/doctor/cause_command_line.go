@@ -13,7 +13,7 @@ var commandLine = cause{
 	ID: "command-line", Title: "A whole command line stands in command, or several arguments in one",
 	Symptoms: []string{"spawn npx -y … ENOENT", "spawn python server.py ENOENT"},
 	Cure:     "Moves the arguments to args and any NAME=value to env. Windows paths stay whole. A line with && or | goes to a shell.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if x.missing == nil {
 			return gluedArguments(x)
 		}
@@ -41,7 +41,7 @@ var commandLine = cause{
 }
 
 // shellLine finds a line that only a shell can run, such as "cd notes && ./serve".
-func shellLine(x *exam) *Problem {
+func shellLine(x *attempt) *Problem {
 	words, err := x.system.Split(x.entry.Argv[0])
 	isOperator := func(word string) bool { return slices.Contains([]string{"&&", "||", "|", ";"}, word) }
 	all := slices.Concat(words, x.entry.Argv[1:])
@@ -67,7 +67,7 @@ var plainWord = lazy.Regexp(`^[\w@%+=:,./~-]+$`)
 
 var assignment = lazy.Regexp(`^[A-Za-z_]\w*=`)
 
-func splitCommand(x *exam, words []string) repair {
+func splitCommand(x *attempt, words []string) repair {
 	folder := ""
 	if len(words) > 3 && words[0] == "cd" && words[2] == "&&" {
 		folder, words = untilde(words[1], x.Finder.UserHome), words[3:]
@@ -92,7 +92,7 @@ func splitCommand(x *exam, words []string) repair {
 
 // gluedArguments finds an argument that was written as a shell would take it:
 // several words in one, such as "-y notes-server", or one in quotes.
-func gluedArguments(x *exam) *Problem {
+func gluedArguments(x *attempt) *Problem {
 	for i, word := range x.argv {
 		words, err := x.system.Split(word)
 		if !x.failed() || x.entry.Split || i == 0 || err != nil || words[0] == word || exists(x.system.Abs(word)) {

@@ -11,7 +11,7 @@ var containerStdin = cause{
 	ID: "container-stdin", Title: "A container's flags cut off or break stdin",
 	Symptoms: []string{"the input device is not a TTY", "cannot attach stdin to a TTY-enabled container", "the container exits at once"},
 	Cure:     "Leaves -i, and takes out -t and -d.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if x.outcome != nil && x.outcome.answered {
 			return nil
 		}
@@ -27,7 +27,7 @@ var containerStdin = cause{
 	},
 }
 
-func (x *exam) mendContainer(step string) repair {
+func (x *attempt) mendContainer(step string) repair {
 	return x.rewrite(step, func(argv []string) []string {
 		mended, _ := mendContainerFlags(argv)
 		return mended
@@ -96,7 +96,7 @@ var containerEngine = cause{
 	ID: "container-engine", Title: "The container engine is not running",
 	Symptoms: []string{"Cannot connect to the Docker daemon", "error during connect", "Cannot connect to Podman"},
 	Cure:     "Says so.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if x.said(engineDown) == "" {
 			return nil
 		}

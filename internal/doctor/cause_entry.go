@@ -12,9 +12,10 @@ import (
 var entryType = cause{
 	ID: "entry-type", Title: "The client has no such type of entry",
 	Symptoms: []string{"command: Required", "Invalid discriminator value", "Does not adhere to MCP server configuration schema"},
-	Cure:     "Sets the type of a local entry to stdio, or to the client's word for that. A URL in Claude Desktop's file is only named: it belongs under Connectors.",
-	blocks:   true,
-	find: func(x *exam) *Problem {
+	Cure: "Sets the type of a local entry to stdio, or to the client's word for that. " +
+		"A URL in Claude Desktop's file is only named: it belongs under Connectors.",
+	blocks: true,
+	find: func(x *attempt) *Problem {
 		remote, kind := x.server.Transport != configfinder.Stdio, x.entry.Type
 		local, web := configfinder.Stdio, configfinder.HTTP
 		if types := x.habits.Types; types != nil {
@@ -53,7 +54,7 @@ var invalidEntry = cause{
 	Symptoms: []string{"Expected array, received string", "Expected object, received array", "Invalid input"},
 	Cure:     "Names the key. Arguments that were written as one string become a list, a list of variables becomes an object, and numbers become strings.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if x.server.Fault == "" && x.entry.Unquoted != "" {
 			return problem("%s is not a string, and %s refuses such an entry.", x.entry.Unquoted, x.client).
 				try(repair{step: "Put each argument and variable in double quotes.", edit: func(e *configfinder.Entry) { e.Unquoted = "" }})
@@ -81,7 +82,7 @@ var proxyMissing = cause{
 	Symptoms: []string{"spawn …/.sightglass/bin/sightglass ENOENT"},
 	Cure:     "Puts the copy back, and points the entry at it. Settings that were synced from another machine cause this.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if _, err := x.given.Find(x.words[0]); err == nil || !x.patient.Server.Wrapped {
 			return nil
 		}

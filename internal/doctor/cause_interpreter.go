@@ -12,7 +12,7 @@ var interpreter = cause{
 	Symptoms: []string{"env: node: No such file or directory", "/usr/bin/env: 'python3': No such file or directory", "bad interpreter", `env: node\r`},
 	Cure:     "Follows the #! line, and adds the interpreter's folder to the server's PATH.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		line := launch.Interpreter(x.program)
 		if _, err := x.system.Find(line); line == "" || err == nil {
 			return nil

@@ -14,8 +14,9 @@ import (
 var missingVariable = cause{
 	ID: "missing-variable", Title: "The server needs a variable that the client does not pass",
 	Symptoms: []string{"environment variable is required", "is not set", "KeyError: 'API_KEY'", "unbound variable"},
-	Cure:     "If your shell's profile sets it, a path is written into the entry, and any other value is taken from there at each launch, by the client if it can and else by the proxy. Otherwise the variable is named.",
-	find: func(x *exam) *Problem {
+	Cure: "If your shell's profile sets it, a path is written into the entry, and any other value is taken from there at each launch, " +
+		"by the client if it can and else by the proxy. Otherwise the variable is named.",
+	find: func(x *attempt) *Problem {
 		for line := range strings.Lines(x.stderr()) {
 			if !wantsVariable().MatchString(line) || onlyWarns().MatchString(line) {
 				continue
@@ -37,7 +38,7 @@ var missingVariable = cause{
 }
 
 // supply gives the server a variable of the terminal's.
-func (x *exam) supply(p *Problem, name string) *Problem {
+func (x *attempt) supply(p *Problem, name string) *Problem {
 	if value := x.terminal().Get(name); x.isPaths(value) {
 		return p.try(repair{step: "Set " + name + " to " + value + ` in the entry's "env".`, edit: x.setVariable(name, value)})
 	}
@@ -54,11 +55,12 @@ func (x *exam) supply(p *Problem, name string) *Problem {
 }
 
 // runtimeVariables change what a runtime finds, with no word from the server.
-var runtimeVariables = []string{"PYTHONPATH", "NODE_PATH", "JAVA_HOME", "DOTNET_ROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"}
+var runtimeVariables = []string{"PYTHONPATH", "NODE_PATH", "JAVA_HOME", "DOTNET_ROOT",
+	"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"}
 
 // unnamedVariables suspects those of the terminal's variables that the server
 // lacks, and that its script or its stderr mentions.
-func unnamedVariables(x *exam) *Problem {
+func unnamedVariables(x *attempt) *Problem {
 	if !x.failed() || x.quiet {
 		return nil
 	}
@@ -75,11 +77,12 @@ func unnamedVariables(x *exam) *Problem {
 		x.supply(p, name)
 	}
 	if each := slices.Clone(p.repairs); len(each) > 1 {
-		p.try(repair{step: "Give it " + phrase.List(names) + " from your shell.", question: "Give " + x.server.Name + " all of them?", edit: func(e *configfinder.Entry) {
-			for _, r := range each {
-				r.edit(e)
-			}
-		}})
+		p.try(repair{step: "Give it " + phrase.List(names) + " from your shell.",
+			question: "Give " + x.server.Name + " all of them?", edit: func(e *configfinder.Entry) {
+				for _, r := range each {
+					r.edit(e)
+				}
+			}})
 	}
 	return p
 }
@@ -96,7 +99,8 @@ func head(path string) string {
 }
 
 var (
-	wantsVariable = lazy.Regexp(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
+	wantsVariable = lazy.Regexp(`(?i)not set|n't set|unset|is required|are required|required (env|var)|requires|missing|must (be )?(set|provide|define)|` +
+		`not (defined|provided|configured)|undefined|please (set|provide)|^\W*set |KeyError|unbound variable|env(ironment)? var`)
 	onlyWarns     = lazy.Regexp(`(?i)^\W*(\d\S*\W+){0,2}(warn|info|debug|note)|using (the )?default|defaulting|falling back|optional|skipping`)
 	namesVariable = lazy.Regexp(`(?i)env(ironment)? var|KeyError|unbound variable|parameter (null or )?not set`)
 	variableName  = lazy.Regexp(`\b[A-Z][A-Z0-9_]{2,}\b`)

@@ -14,7 +14,7 @@ var notExecutable = cause{
 	ID: "not-executable", Title: "The command is not executable",
 	Symptoms: []string{"spawn … EACCES", "Permission denied", "spawn ENOEXEC"},
 	Cure:     "Starts a script through its interpreter. For any other file it asks, and then sets the permission.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if errors.Is(x.missing, launch.ErrFolder) {
 			return problem("The command %s is a folder, not a program.", x.argv[0]).advise("Name the program or script in that folder which starts the server.")
 		}
@@ -42,7 +42,7 @@ var notExecutable = cause{
 }
 
 // runWith returns a repair that gives the entry's script to an interpreter.
-func (x *exam) runWith(runner string) repair {
+func (x *attempt) runWith(runner string) repair {
 	return x.rewrite("Start it with "+runner+".", func(argv []string) []string {
 		if !x.system.IsPath(argv[0]) {
 			argv[0] = x.program

@@ -14,9 +14,11 @@ import (
 
 var notOnPath = cause{
 	ID: "not-on-path", Title: "The program is off the client's PATH",
-	Symptoms: []string{"spawn npx ENOENT", "spawn uvx ENOENT", "spawn node ENOENT", "Executable not found in $PATH", "command not found", "is not recognized as an internal or external command"},
-	Cure:     "Uses the full path, and puts its folder first on the server's PATH. It looks where your terminal does, and in the folders of nvm, fnm, Volta, mise, asdf, pyenv, Homebrew and per-user installers.",
-	find: func(x *exam) *Problem {
+	Symptoms: []string{"spawn npx ENOENT", "spawn uvx ENOENT", "spawn node ENOENT", "Executable not found in $PATH",
+		"command not found", "is not recognized as an internal or external command"},
+	Cure: "Uses the full path, and puts its folder first on the server's PATH. " +
+		"It looks where your terminal does, and in the folders of nvm, fnm, Volta, mise, asdf, pyenv, Homebrew and per-user installers.",
+	find: func(x *attempt) *Problem {
 		if errors.Is(x.missing, launch.ErrNotOnPath) {
 			programs := launch.Union(x.terminal().Locate(x.argv[0]), x.projectPrograms(x.argv[0]))
 			if len(programs) == 0 && x.argv[0] == "python" {
@@ -32,7 +34,9 @@ var notOnPath = cause{
 				return problem("The server runs %s. %s. %s", name, x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useFolder(programs)...)
 			}
 		}
-		if theirs, err := x.terminal().Find(x.argv[0]); x.failed() && x.missing == nil && err == nil && theirs != x.program && !x.system.IsPath(x.argv[0]) && oldRuntime.find(x) == nil {
+		theirs, err := x.terminal().Find(x.argv[0])
+		findsAnother := x.missing == nil && err == nil && theirs != x.program && !x.system.IsPath(x.argv[0])
+		if x.failed() && findsAnother && oldRuntime.find(x) == nil {
 			return problem("%s, but %s runs %s.", x.whereabouts(theirs), x.client, x.program).unless(false).try(x.useProgram([]string{theirs})...)
 		}
 		return nil
@@ -40,7 +44,7 @@ var notOnPath = cause{
 }
 
 // projectPrograms finds a program in the environments of the projects that the entry points at.
-func (x *exam) projectPrograms(name string) []string {
+func (x *attempt) projectPrograms(name string) []string {
 	var programs []string
 	for _, folder := range x.likelyFolders() {
 		// Merely running the doctor in a folder is no leave to run what is in it.
@@ -60,12 +64,12 @@ func (x *exam) projectPrograms(name string) []string {
 	return programs
 }
 
-func (x *exam) pointsAt(folder string) bool {
+func (x *attempt) pointsAt(folder string) bool {
 	return folder == x.server.Project || folder == x.declaredFolder() ||
 		slices.ContainsFunc(x.argv, func(word string) bool { return strings.HasPrefix(word, folder) })
 }
 
-func (x *exam) looksElsewhere() string {
+func (x *attempt) looksElsewhere() string {
 	written := x.patient.Server.Entry()
 	if _, set := x.variables(&written).Lookup("PATH"); set {
 		return "The entry's own PATH leaves that folder out."
@@ -73,10 +77,11 @@ func (x *exam) looksElsewhere() string {
 	return x.client + " does not look there."
 }
 
-var innerMissing = lazy.Regexp(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|spawn(?:Sync)? ([\w.+-]+) ENOENT|env: ['‘]?([\w.+-]+)['’]?: No such file|'([\w.+-]+)' is not recognized`)
+var innerMissing = lazy.Regexp(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|` +
+	`spawn(?:Sync)? ([\w.+-]+) ENOENT|env: ['‘]?([\w.+-]+)['’]?: No such file|'([\w.+-]+)' is not recognized`)
 
 // innerCommand returns a program that the server itself could not find, or "".
-func (x *exam) innerCommand() string {
+func (x *attempt) innerCommand() string {
 	name := x.said(innerMissing)
 	if _, err := x.system.Find(name); name == "" || err == nil {
 		return ""
@@ -88,7 +93,7 @@ var notInstalled = cause{
 	ID: "not-installed", Title: "The program is not installed",
 	Symptoms: []string{"spawn uv ENOENT", "spawn docker ENOENT"},
 	Cure:     "Says how to get it. It installs nothing.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		name := x.argv[0]
 		if x.missing == nil {
 			if name = x.innerCommand(); name == "" || name == launch.Interpreter(x.program) || len(x.terminal().Locate(name)) > 0 {
@@ -112,7 +117,8 @@ var notInstalled = cause{
 }
 
 func howToInstall(name string) string {
-	const node, uv = "Install Node.js, which includes npm and npx: https://nodejs.org/download", "Install uv, which includes uvx: https://docs.astral.sh/uv/getting-started/installation"
+	const node = "Install Node.js, which includes npm and npx: https://nodejs.org/download"
+	const uv = "Install uv, which includes uvx: https://docs.astral.sh/uv/getting-started/installation"
 	const python = "Install Python: https://www.python.org/downloads"
 	return cmp.Or(map[string]string{
 		"node": node, "npx": node, "npm": node, "uv": uv, "uvx": uv, "python": python, "python3": python,

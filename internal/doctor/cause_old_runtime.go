@@ -11,9 +11,10 @@ import (
 
 var oldRuntime = cause{
 	ID: "old-runtime", Title: "An older Node or Python wins than in the terminal",
-	Symptoms: []string{"SyntaxError: Unexpected token '&&='", "Unexpected token '??='", "ReferenceError: fetch is not defined", "Cannot find module 'node:…'", "SyntaxError: invalid syntax"},
-	Cure:     "Puts the newer version's folder first on the server's PATH. A full path to npx alone does not help.",
-	find: func(x *exam) *Problem {
+	Symptoms: []string{"SyntaxError: Unexpected token '&&='", "Unexpected token '??='",
+		"ReferenceError: fetch is not defined", "Cannot find module 'node:…'", "SyntaxError: invalid syntax"},
+	Cure: "Puts the newer version's folder first on the server's PATH. A full path to npx alone does not help.",
+	find: func(x *attempt) *Problem {
 		ran := x.runtimeProgram()
 		title := runtimeTitle(ran)
 		if !x.failed() || title == "" || inVenv(ran) {
@@ -46,7 +47,8 @@ var oldRuntime = cause{
 	},
 }
 
-var tooOld = lazy.Regexp(`SyntaxError|ReferenceError: \w+ is not defined|is not a function|Cannot find module 'node:|ERR_UNKNOWN_BUILTIN_MODULE|ERR_REQUIRE_ESM|EBADENGINE|bad option|` +
+var tooOld = lazy.Regexp(`SyntaxError|ReferenceError: \w+ is not defined|is not a function|` +
+	`Cannot find module 'node:|ERR_UNKNOWN_BUILTIN_MODULE|ERR_REQUIRE_ESM|EBADENGINE|bad option|` +
 	`unsupported operand type\(s\) for \||cannot import name '\w+' from '(typing|enum|datetime)'|No module named 'tomllib'|(?i:(requires?|needs?|unsupported|known not to run on).{0,20}(node|python)|(node|python).{0,30}(required|or (newer|later|higher)|too old))`)
 
 // release keeps the part of a version that adds syntax: 22 of Node, and 3.12 of Python.

@@ -17,10 +17,11 @@ var packageCache = cause{
 	Symptoms: []string{"ERR_MODULE_NOT_FOUND … _npx", "npm error ENOTEMPTY", "EINTEGRITY", "Your cache folder contains root-owned files"},
 	Cure:     "Asks, and then clears only that package's folder under _npx. If that does not help, the folder is put back.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if folder := x.damagedNpxFolder(); folder != "" {
 			return problem("npx's copy of the package, in %s, is damaged. An install that was interrupted leaves it so.", folder).try(repair{
-				step: "Delete that folder, so that npx installs the package again.", question: "Delete " + folder + ", and let npx install the package again?", act: setAside(folder),
+				step:     "Delete that folder, so that npx installs the package again.",
+				question: "Delete " + folder + ", and let npx install the package again?", act: setAside(folder),
 			}).shownBy("", new(Problem))
 		}
 		switch text := x.stderr(); {
@@ -36,7 +37,7 @@ var packageCache = cause{
 }
 
 // damagedNpxFolder returns the one folder under _npx that the failure points at, or "".
-func (x *exam) damagedNpxFolder() string {
+func (x *attempt) damagedNpxFolder() string {
 	if !x.failed() || !x.installs() {
 		return ""
 	}
@@ -49,7 +50,8 @@ func (x *exam) damagedNpxFolder() string {
 var (
 	npxFolder = lazy.Regexp(`(?m)(?:^|[\s'"(]|file://)((?:[A-Za-z]:[\\/]|/)[^\n'"]*?[\\/]_npx[\\/][0-9a-f]{8,})`)
 	// Any error's stack runs through _npx, so a missing file counts only if it is in there itself.
-	damaged = lazy.Regexp(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|EJSONPARSE|ERR_INVALID_PACKAGE_CONFIG|Unexpected end of input|ENOENT.*_npx|_npx.*Permission denied`)
+	damaged = lazy.Regexp(`ENOTEMPTY|MODULE_NOT_FOUND|Cannot find (module|package)|EJSONPARSE|` +
+		`ERR_INVALID_PACKAGE_CONFIG|Unexpected end of input|ENOENT.*_npx|_npx.*Permission denied`)
 	uvCache = lazy.Regexp(`(?i)failed to (?:read|deserialize|parse).{0,40}cache`)
 )
 
@@ -57,7 +59,7 @@ var noSuchPackage = cause{
 	ID: "no-such-package", Title: "The package cannot be fetched",
 	Symptoms: []string{"npm error 404 Not Found", "npm error code ENOTFOUND", "was not found in the package registry", "could not determine executable to run"},
 	Cure:     "Says whether the name or the network is at fault.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		switch {
 		case !x.installs():
 		case x.said(unknownPackage) != "":
@@ -72,12 +74,13 @@ var noSuchPackage = cause{
 }
 
 var (
-	unknownPackage = lazy.Regexp(`(?i)npm (?:error|ERR!) (?:code E404|code ETARGET|could not determine executable)|not found in the package registry|pull access denied`)
-	unreachable    = lazy.Regexp(`npm (?:error|ERR!) code (ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENETUNREACH|\w*CERT\w*)|(Failed to fetch)`)
+	unknownPackage = lazy.Regexp(`(?i)npm (?:error|ERR!) (?:code E404|code ETARGET|` +
+		`could not determine executable)|not found in the package registry|pull access denied`)
+	unreachable = lazy.Regexp(`npm (?:error|ERR!) code (ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENETUNREACH|\w*CERT\w*)|(Failed to fetch)`)
 )
 
 // installs reports whether the command downloads its server when it lacks it.
-func (x *exam) installs() bool {
+func (x *attempt) installs() bool {
 	return slices.ContainsFunc(x.argv, func(word string) bool { return installer().MatchString(word) })
 }
 
@@ -90,7 +93,7 @@ var slowStart = cause{
 	ID: "slow-start", Title: "The first download, or the start itself, outlasts the client's limit",
 	Symptoms: []string{"MCP error -32001: Request timed out", "Connection to MCP server timed out after 30000ms", "unavailable at first, fine later"},
 	Cure:     "Runs it once with no client waiting, so that the download finishes, and checks again under the limit. Otherwise it says how to raise the limit.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		o := x.outcome
 		if o == nil || o.answered && o.took <= x.limit || !o.answered && !o.timedOut {
 			return nil

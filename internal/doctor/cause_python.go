@@ -14,7 +14,7 @@ var pythonEnvironment = cause{
 	ID: "python-environment", Title: "Python runs outside the project's environment",
 	Symptoms: []string{"ModuleNotFoundError: No module named 'mcp'", "No module named", "error: Failed to spawn"},
 	Cure:     "Uses the Python of the project's virtual environment, or tells uv run where the project is.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		module, isUV := x.said(missingModule), x.name() == "uv" && slices.Contains(x.argv, "run")
 		if !x.failed() || isUV && module == "" && x.said(uvFailed) == "" {
 			return nil
@@ -55,7 +55,7 @@ var pythonEnvironment = cause{
 	},
 }
 
-func (x *exam) usePython(pythons []string) []repair {
+func (x *attempt) usePython(pythons []string) []repair {
 	var repairs []repair
 	for _, python := range pythons[:min(len(pythons), maxCandidates)] {
 		if x.runtimeProgram() == x.program {
@@ -73,7 +73,7 @@ var (
 )
 
 // pythonFolders are where the project may be, nearest first.
-func (x *exam) pythonFolders() []string {
+func (x *attempt) pythonFolders() []string {
 	var folders []string
 	for folder := x.script(); folder != filepath.Dir(folder) && folder != "" && len(folders) < 5; {
 		folder = filepath.Dir(folder)
@@ -100,7 +100,7 @@ func venvPythons(system launch.System, folder string) []string {
 	return pythons
 }
 
-func outsideUVProject(x *exam, folders []string) *Problem {
+func outsideUVProject(x *attempt, folders []string) *Problem {
 	if slices.Contains(x.argv, "--directory") || slices.Contains(x.argv, "--project") {
 		return nil
 	}

@@ -14,8 +14,9 @@ import (
 var relativePath = cause{
 	ID: "relative-path", Title: "A script or argument is a relative path",
 	Symptoms: []string{"Cannot find module '/build/index.js'", "can't open file '//server.py'", "spawn ./server ENOENT"},
-	Cure:     "Writes the full path. It looks in the entry's cwd, the projects, the current folder and beside the config, and then asks about what it finds under your home folder.",
-	find: func(x *exam) *Problem {
+	Cure: "Writes the full path. It looks in the entry's cwd, the projects, " +
+		"the current folder and beside the config, and then asks about what it finds under your home folder.",
+	find: func(x *attempt) *Problem {
 		for i, word := range x.argv {
 			path := launch.RelativePath(x.argv, i)
 			named := i > 0 && word != "" && strings.Contains(x.stderr(), word) && notFound().MatchString(x.stderr())
@@ -55,7 +56,7 @@ var relativePath = cause{
 }
 
 // likelyFolders are those that the entry, or the user, has pointed at.
-func (x *exam) likelyFolders() []string {
+func (x *attempt) likelyFolders() []string {
 	folders := []string{x.declaredFolder(), x.server.Project}
 	for _, word := range slices.Concat(x.argv, x.system.SplitPath(x.system.Get("PYTHONPATH"))) {
 		if filepath.IsAbs(word) && strings.HasPrefix(word, x.Finder.UserHome) || word != x.argv[0] && filepath.IsAbs(word) {
@@ -67,7 +68,7 @@ func (x *exam) likelyFolders() []string {
 }
 
 // declaredFolder is the entry's cwd, whether or not the client honours it.
-func (x *exam) declaredFolder() string {
+func (x *attempt) declaredFolder() string {
 	if x.entry.Cwd == "" {
 		return ""
 	}
@@ -88,7 +89,7 @@ func projectRoot(path string) string {
 }
 
 // searchHome returns the files under the home folder whose path ends in the given one.
-func (x *exam) searchHome(relative string) []string {
+func (x *attempt) searchHome(relative string) []string {
 	const deepest, mostFolders = 4, 20_000
 	if x.quiet { // on macOS, looking into Documents makes the system ask the user
 		return nil
@@ -99,7 +100,8 @@ func (x *exam) searchHome(relative string) []string {
 		if err != nil || !entry.IsDir() {
 			return nil //nolint:nilerr // a folder that cannot be read is only not searched
 		}
-		skipped := strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"node_modules", "Library", "AppData", "venv", "site-packages", "pkg"}, entry.Name())
+		skipped := strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"node_modules",
+			"Library", "AppData", "venv", "site-packages", "pkg"}, entry.Name())
 		if seen++; seen > mostFolders {
 			return fs.SkipAll
 		}

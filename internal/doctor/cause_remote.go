@@ -24,20 +24,23 @@ var (
 		Cure: "Says whether the connection was refused, or never made.",
 	}
 	remoteTLS = cause{
-		ID: "tls", Title: "A remote server's certificate is not trusted", Symptoms: []string{"self-signed certificate", "unable to verify the first certificate", "wrong version number"},
-		Cure: "Says what is wrong with it. SSL_CERT_FILE and NODE_EXTRA_CA_CERTS are honoured.",
+		ID: "tls", Title: "A remote server's certificate is not trusted",
+		Symptoms: []string{"self-signed certificate", "unable to verify the first certificate", "wrong version number"},
+		Cure:     "Says what is wrong with it. SSL_CERT_FILE and NODE_EXTRA_CA_CERTS are honoured.",
 	}
 	remotePath = cause{
 		ID: "wrong-path", Title: "The URL's path is not the MCP endpoint", Symptoms: []string{"HTTP 404", "Cannot POST /"},
 		Cure: "Tries /mcp and /sse on the same host, and writes the one that shakes hands.",
 	}
 	remoteTransport = cause{
-		ID: "wrong-transport", Title: "The entry's type is not the transport that the server speaks", Symptoms: []string{"HTTP 405", "SSE error: Non-200 status code", "Unexpected content type"},
-		Cure: "Sets the type to the one that shakes hands.",
+		ID: "wrong-transport", Title: "The entry's type is not the transport that the server speaks",
+		Symptoms: []string{"HTTP 405", "SSE error: Non-200 status code", "Unexpected content type"},
+		Cure:     "Sets the type to the one that shakes hands.",
 	}
 	remoteUnauthorized = cause{
-		ID: "unauthorized", Title: "A remote server wants a sign-in, or refuses the token", Symptoms: []string{"401 Unauthorized", "Needs authentication", "invalid_token"},
-		Cure: "Shows the server's challenge, and says whether to sign in or to replace the token.",
+		ID: "unauthorized", Title: "A remote server wants a sign-in, or refuses the token",
+		Symptoms: []string{"401 Unauthorized", "Needs authentication", "invalid_token"},
+		Cure:     "Shows the server's challenge, and says whether to sign in or to replace the token.",
 	}
 	remoteForbidden = cause{
 		ID: "forbidden", Title: "A remote server does not allow this user", Symptoms: []string{"403 Forbidden", "insufficient_scope"},
@@ -48,8 +51,9 @@ var (
 		Cure: "Shows both. Use the one that the server gives.",
 	}
 	remotePlaceholder = cause{
-		ID: "placeholder-token", Title: "A placeholder is sent in the place of a token", Symptoms: []string{"401 with a token that works elsewhere", "Bearer ${API_TOKEN}"},
-		Cure: "Names the header, and the form of placeholder that this client replaces.",
+		ID: "placeholder-token", Title: "A placeholder is sent in the place of a token",
+		Symptoms: []string{"401 with a token that works elsewhere", "Bearer ${API_TOKEN}"},
+		Cure:     "Names the header, and the form of placeholder that this client replaces.",
 	}
 )
 
@@ -83,7 +87,8 @@ func (v *visit) placeholderProblem() *Problem {
 	}
 	if strings.HasPrefix(v.placeholder, "${input:") && client.ID == "vscode" || strings.HasPrefix(v.placeholder, "${{") && client.ID == "continue" ||
 		client.Habits.KeepsSecrets && len(v.server.Entry().PassEnv) > 0 {
-		return v.found(remotePlaceholder, problem("%s has %s, whose value only %s knows, so the server cannot be tried from here.", place, v.placeholder, client.Name).unless(false))
+		return v.found(remotePlaceholder, problem("%s has %s, whose value only %s knows, so the server cannot be tried from here.",
+			place, v.placeholder, client.Name).unless(false))
 	}
 	p := problem("%s goes to the server as the text %s.", place, v.placeholder).advise("Put the real value there.")
 	switch name, expands := variableIn(v.placeholder), client.Habits.Expands|client.Habits.ExpandsRemote; {
@@ -198,15 +203,18 @@ func (v *visit) refusal(ctx context.Context) *Problem {
 	}
 	login := "Sign in: " + v.Finder.System.ForShell([]string{"sightglass", "login", s.Name, "--client", s.File.Client.ID})
 	if f.Cause == bridge.Forbidden {
-		p := problem("The server answers 403: it knows the caller, and does not allow this.%s", challenge).advise("Get access, or a token with the scope that it names.")
+		p := problem("The server answers 403: it knows the caller, and does not allow this.%s", challenge).
+			advise("Get access, or a token with the scope that it names.")
 		return v.found(remoteForbidden, p)
 	}
 	if v.hasOwnToken() {
-		return v.found(remoteUnauthorized, problem("The server answers 401 to the entry's token.%s", challenge).advise("Replace the token: it is wrong, or has expired."))
+		return v.found(remoteUnauthorized, problem("The server answers 401 to the entry's token.%s", challenge).
+			advise("Replace the token: it is wrong, or has expired."))
 	}
 	err := v.credentials.Discover(ctx)
 	if mismatch, ok := errors.AsType[*auth.ResourceError](err); ok {
-		return v.found(remoteResource, problem("The server's sign-in address and your config differ: it calls itself %s, and the entry has %s.", mismatch.Resource, mismatch.URL).
+		return v.found(remoteResource, problem("The server's sign-in address and your config differ: it calls itself %s, and the entry has %s.",
+			mismatch.Resource, mismatch.URL).
 			advise("Use %s in the entry.", mismatch.Resource))
 	}
 	switch {

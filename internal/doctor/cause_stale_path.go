@@ -12,7 +12,7 @@ var stalePath = cause{
 	ID: "stale-path", Title: "An upgrade removed the path that the entry names",
 	Symptoms: []string{"spawn /…/v18.17.0/bin/node ENOENT", "spawn /opt/homebrew/Cellar/… ENOENT"},
 	Cure:     "Uses a link or shim that the installer keeps up to date. Where there is none, as with nvm, the proxy finds the program again after each upgrade.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if command := x.argv[0]; errors.Is(x.missing, launch.ErrMissing) && filepath.IsAbs(command) {
 			return staleCommand(x, command)
 		}
@@ -31,7 +31,7 @@ var stalePath = cause{
 	},
 }
 
-func staleCommand(x *exam, command string) *Problem {
+func staleCommand(x *attempt, command string) *Problem {
 	installer := launch.InstallerOf(command).Name
 	programs := x.terminal().Locate(filepath.Base(command))
 	programs = launch.Union(programs, launch.Successors(command))

@@ -13,7 +13,7 @@ var tilde = cause{
 	ID: "tilde", Title: "A path starts with ~, which only a shell expands",
 	Symptoms: []string{"spawn ~/… ENOENT", "No such file or directory: '~/…'", "Cannot find module '/~/…'"},
 	Cure:     "Writes the full path, if it exists.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		// Some servers expand it themselves, so in an argument it takes a failure to make it a fault.
 		if x.missing == nil && !x.failed() {
 			return nil

@@ -16,7 +16,7 @@ var unexpandedVariable = cause{
 	ID: "unexpanded-variable", Title: "A placeholder reaches the server as text",
 	Symptoms: []string{"401 Unauthorized from a server that starts", "spawn ${HOME}/… ENOENT", "Missing environment variables"},
 	Cure:     "Writes out folders such as $HOME. Any other value may be a secret, so the proxy takes it from your shell at each launch.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		for _, variable := range x.entry.Env {
 			name, _, _ := strings.Cut(variable, "=")
 			value := x.system.Get(name)
@@ -36,7 +36,8 @@ var unexpandedVariable = cause{
 			text := x.leftover(word)
 			_, set := x.system.Lookup(variableIn(text))
 			// Whoever expands it needs the variable, so without that a token stays text even if the server starts.
-			if !set && strings.HasPrefix(text, "${") && variableName().MatchString(text) && strings.HasSuffix(word, text) && !launch.RunsOthers(x.argv[0]) && !templateFlag().MatchString(x.argv[max(i-1, 0)]+word) {
+			endsInVariable := strings.HasPrefix(text, "${") && variableName().MatchString(text) && strings.HasSuffix(word, text)
+			if !set && endsInVariable && !launch.RunsOthers(x.argv[0]) && !templateFlag().MatchString(x.argv[max(i-1, 0)]+word) {
 				return x.unexpanded(argument(i), text)
 			}
 			if text == "" || i > 0 && (!x.failed() || launch.RunsOthers(x.argv[0]) && set) {
@@ -49,7 +50,7 @@ var unexpandedVariable = cause{
 }
 
 // leftover returns a variable's placeholder that the client would not have replaced either, or "".
-func (x *exam) leftover(text string) string {
+func (x *attempt) leftover(text string) string {
 	return firstPlaceholder(text, func(found string, isVariable bool) bool {
 		return isVariable && !(x.habits.Expands & launch.Input).In(found)
 	})
@@ -64,7 +65,7 @@ var folderVariables = []string{
 	"XDG_CONFIG_HOME", "XDG_DATA_HOME", "userHome", "workspaceFolder",
 }
 
-func (x *exam) unexpanded(place, text string) *Problem {
+func (x *attempt) unexpanded(place, text string) *Problem {
 	name := variableIn(text)
 	p := problem("%s reaches the server as the text %s: %s does not replace it.", place, text, x.client)
 	if x.habits.Expands&launch.Plain != 0 && text == "${"+name+"}" {
@@ -107,7 +108,7 @@ func replacing(text, value string) func(*configfinder.Entry) {
 }
 
 // isPaths reports whether a value only names files or folders that exist, and so is no secret.
-func (x *exam) isPaths(value string) bool {
+func (x *attempt) isPaths(value string) bool {
 	return value != "" && !slices.ContainsFunc(x.system.SplitPath(value), func(path string) bool {
 		info, err := os.Stat(path)
 		// A socket's name lasts only until the user logs out.
@@ -116,7 +117,7 @@ func (x *exam) isPaths(value string) bool {
 }
 
 // fromShell never writes the value, which may be a secret.
-func (x *exam) fromShell(p *Problem, name string) *Problem {
+func (x *attempt) fromShell(p *Problem, name string) *Problem {
 	if x.terminal().Get(name) == "" || slices.Contains(x.entry.Options.FromShell, name) || !x.quiet && x.profile().Get(name) == "" {
 		return p.advise("Export %s in your shell's profile and check again, or give its value in the entry's \"env\".", name)
 	}
@@ -125,6 +126,6 @@ func (x *exam) fromShell(p *Problem, name string) *Problem {
 		asking(x.mayGive(name)))
 }
 
-func (x *exam) mayGive(name string) string {
+func (x *attempt) mayGive(name string) string {
 	return "Give " + x.server.Name + " the value that " + name + " has in your shell?"
 }

@@ -15,7 +15,7 @@ var windowsScript = cause{
 	Symptoms: []string{"spawn npx ENOENT", "spawn EINVAL", "Windows requires 'cmd /c' wrapper to execute npx"},
 	Cure:     "Starts it with cmd /c. Also mends a /c that was saved as C:/.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if !x.system.Windows() {
 			return nil
 		}
@@ -36,7 +36,7 @@ var windowsSpaces = cause{
 	Symptoms: []string{`'C:\Program' is not recognized as an internal or external command`},
 	Cure:     "Runs node.exe with npm's npx-cli.js, so that no shell reads the line. Other scripts go through the proxy, which quotes for cmd.",
 	blocks:   true,
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if !x.system.Windows() || x.outcome != nil && x.outcome.answered {
 			return nil
 		}
@@ -58,7 +58,7 @@ var windowsSpaces = cause{
 }
 
 // withoutCmd returns repairs that start the script at argv[at] with no shell between.
-func (x *exam) withoutCmd(at int, script string) []repair {
+func (x *attempt) withoutCmd(at int, script string) []repair {
 	var repairs []repair
 	folder := filepath.Dir(script)
 	node, cli := filepath.Join(folder, "node.exe"), filepath.Join(folder, "node_modules", "npm", "bin", launch.Name(script)+"-cli.js")
@@ -74,7 +74,7 @@ var windowsAppData = cause{
 	ID: "windows-appdata", Title: "Windows: APPDATA is not passed on",
 	Symptoms: []string{"ENOENT … ${APPDATA}"},
 	Cure:     "Adds it to the server's env.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		if !x.system.Windows() || x.system.Get("APPDATA") != "" || !strings.Contains(x.stderr(), "APPDATA") {
 			return nil
 		}

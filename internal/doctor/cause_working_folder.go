@@ -12,9 +12,10 @@ import (
 
 var workingFolder = cause{
 	ID: "working-folder", Title: "The server needs its own working folder",
-	Symptoms: []string{"ENOENT: no such file or directory, open 'config.json'", "FileNotFoundError", "Could not read package.json", "EROFS: read-only file system"},
-	Cure:     "Gives uv a --directory. Anything else gets a cwd in its entry, or where the client ignores that, is started through the proxy with --cwd.",
-	find: func(x *exam) *Problem {
+	Symptoms: []string{"ENOENT: no such file or directory, open 'config.json'", "FileNotFoundError",
+		"Could not read package.json", "EROFS: read-only file system"},
+	Cure: "Gives uv a --directory. Anything else gets a cwd in its entry, or where the client ignores that, is started through the proxy with --cwd.",
+	find: func(x *attempt) *Problem {
 		if x.habits.HonoursCwd && x.entry.Cwd != "" && !isDir(x.given.Dir) {
 			p := problem("The entry asks for the folder %s, which does not exist.", x.given.Dir)
 			if folder := x.declaredFolder(); isDir(folder) {
@@ -53,10 +54,12 @@ var workingFolder = cause{
 
 var fileName = lazy.Regexp(`[\w./\\-]*\.\w+`)
 
-func (x *exam) isScript(path string) bool { return slices.Contains(x.argv, path) || path == x.program }
+func (x *attempt) isScript(path string) bool {
+	return slices.Contains(x.argv, path) || path == x.program
+}
 
 // script returns the user's own file that the entry runs, or "".
-func (x *exam) script() string {
+func (x *attempt) script() string {
 	for _, word := range x.argv[1:] {
 		if path := x.system.Abs(word); filepath.Ext(word) != "" && exists(path) && !isDir(path) {
 			return path
@@ -69,7 +72,7 @@ func (x *exam) script() string {
 }
 
 // ownFolders are the script's project, and the folder that it is in.
-func (x *exam) ownFolders() []string {
+func (x *attempt) ownFolders() []string {
 	script := x.script()
 	if script == "" {
 		return nil
@@ -78,7 +81,7 @@ func (x *exam) ownFolders() []string {
 	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" || folder == x.system.Dir })
 }
 
-func (x *exam) inFolder(folder string) repair {
+func (x *attempt) inFolder(folder string) repair {
 	if x.name() == "uv" && !slices.Contains(x.argv, "--directory") {
 		return x.rewrite("Give uv the folder: --directory "+folder+".", func(argv []string) []string { return slices.Insert(argv, 1, "--directory", folder) })
 	}
@@ -92,7 +95,7 @@ var missingFile = cause{
 	ID: "missing-file", Title: "A file that the entry names does not exist",
 	Symptoms: []string{"Cannot find module '/…/dist/index.js'", "No such file or directory", "None of the specified directories are accessible"},
 	Cure:     "Names the file. A project that was never built is the usual reason.",
-	find: func(x *exam) *Problem {
+	find: func(x *attempt) *Problem {
 		for i, word := range x.argv {
 			if i == 0 || !filepath.IsAbs(word) || exists(word) || !strings.Contains(x.stderr(), word) || len(launch.Successors(word)) > 0 {
 				continue

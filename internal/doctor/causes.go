@@ -14,7 +14,7 @@ type cause struct {
 	Cure      string
 	// find returns nil unless the cause is there. Without x.outcome it may use
 	// only the config and the file system.
-	find func(x *exam) *Problem
+	find func(x *attempt) *Problem
 	// blocks is set if nothing else can be known until the cause is dealt with.
 	blocks bool
 }
@@ -39,7 +39,7 @@ var unknown = cause{
 }
 
 // diagnose returns no problems only if there is nothing wrong, as far as x shows.
-func (x *exam) diagnose() []Problem {
+func (x *attempt) diagnose() []Problem {
 	var problems []Problem
 	for _, c := range causes {
 		if len(x.argv) == 0 && c != &entryType && c != &invalidEntry {
@@ -62,8 +62,8 @@ func (x *exam) diagnose() []Problem {
 	return x.conclude(problems)
 }
 
-// conclude puts evidence before hunches, and owns up to a failure that nothing explains.
-func (x *exam) conclude(problems []Problem) []Problem {
+// conclude puts evidence before hunches, and adds an unknown cause for a failure that nothing explains.
+func (x *attempt) conclude(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return btoi(a.hunch) - btoi(b.hunch) })
 	if x.failed() && !slices.ContainsFunc(problems, func(p Problem) bool { return !p.hunch && p.Cause != stdoutBanner.ID }) {
 		problems = append(problems, x.unknown(problems))
@@ -71,7 +71,7 @@ func (x *exam) conclude(problems []Problem) []Problem {
 	return problems
 }
 
-func (x *exam) unknown(others []Problem) Problem {
+func (x *attempt) unknown(others []Problem) Problem {
 	p := Problem{Cause: unknown.ID, Message: "No known cause fits. " + x.outcome.ending, Fix: "Run the command in a terminal to see more: " + x.server.Target()}
 	if last := x.lastStderr(); len(last) > 0 {
 		// Runtimes follow an error with its details and their own version.
@@ -93,7 +93,7 @@ func (x *exam) unknown(others []Problem) Problem {
 
 var errorLine = lazy.Regexp(`^[\w.]*(Error|Exception)\b|^(?i:error|fatal|panic)\b`)
 
-func (x *exam) reportable(problems []Problem) []Problem {
+func (x *attempt) reportable(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.hunch })
 }
 

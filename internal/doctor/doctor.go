@@ -91,7 +91,7 @@ func (d *Doctor) Inspect(p Patient) Report {
 			return r
 		}
 	}
-	x := d.examine(p, p.Server, d.settings(p.Server)[0])
+	x := d.newAttempt(p, p.Server, d.settings(p.Server)[0])
 	if x.outcome = d.recordedFailure(x); x.outcome != nil {
 		r.Ending, r.Stderr = x.outcome.ending, x.lastStderr()
 	}
@@ -104,7 +104,7 @@ func (d *Doctor) Inspect(p Patient) Report {
 }
 
 // Check starts the server once. With repair it goes on to look for a cure, but
-// writes none. The caller must have the user's leave for a Shared patient.
+// writes none. The caller must have the user's consent for a Shared patient.
 func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 	r := Report{Patient: p, Status: Broken, Problems: p.fileProblems()}
 	if p.Server == nil {

@@ -18,7 +18,7 @@ func TestLocalAndRemoteEntriesKnowTheSamePlaceholders(t *testing.T) {
 		{"pa$SWORD", "$SWORD", ""},
 		{"https://notes.example/CAF%C3%A9S%20x", "", ""},
 	} {
-		if local, remote := new(exam).leftover(c.text), remotePlaceholderIn(c.text); local != c.local || remote != c.remote {
+		if local, remote := new(attempt).leftover(c.text), remotePlaceholderIn(c.text); local != c.local || remote != c.remote {
 			t.Errorf("%s has %q locally and %q remotely, want %q and %q", c.text, local, remote, c.local, c.remote)
 		}
 	}

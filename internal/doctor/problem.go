@@ -12,8 +12,8 @@ type Problem struct {
 	// Repairable is set if the doctor has something to try.
 	Repairable bool `json:"repairable"`
 
-	// A hunch has no evidence but that the launch failed. It is reported only
-	// once its repair has helped.
+	// hunch is set if the only evidence is that the launch failed. Such a problem
+	// is reported only once its repair has helped.
 	hunch   bool
 	repairs []repair
 	// evidence is the text in the server's output that showed the problem. A

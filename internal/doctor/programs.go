@@ -13,12 +13,12 @@ import (
 // maxCandidates is how many installed copies of a program are tried.
 const maxCandidates = 3
 
-func (x *exam) variables(e *configfinder.Entry) launch.System {
+func (x *attempt) variables(e *configfinder.Entry) launch.System {
 	return launch.System{OS: x.system.OS, Env: e.Env}
 }
 
 // whereabouts says where the user has a program, as the start of a sentence.
-func (x *exam) whereabouts(program string) string {
+func (x *attempt) whereabouts(program string) string {
 	name, place := launch.Name(program), filepath.Dir(program)
 	if installer := launch.InstallerOf(program).Name; installer != "" {
 		place = installer + "'s folder, " + place
@@ -32,7 +32,7 @@ func (x *exam) whereabouts(program string) string {
 // durable returns the paths to a program that may be written into a config,
 // best first. A folder named for a version will do only if upgrades leave it,
 // and if none has already broken this entry.
-func (x *exam) durable(program string) []string {
+func (x *attempt) durable(program string) []string {
 	lasting := x.terminal().Lasting(program)
 	paths := launch.Union(nil, []string{lasting, program})
 	if launch.InstallerOf(program).RemovesOld || x.upgraded() {
@@ -42,7 +42,7 @@ func (x *exam) durable(program string) []string {
 }
 
 // upgraded reports whether the entry names a version's folder that is gone.
-func (x *exam) upgraded() bool {
+func (x *attempt) upgraded() bool {
 	paths := []string{x.argv[0]}
 	for _, folder := range x.system.SplitPath(x.expand(x.variables(&x.entry).Get("PATH"))) {
 		paths = append(paths, filepath.Join(folder, "program"))
@@ -54,7 +54,7 @@ func (x *exam) upgraded() bool {
 }
 
 // onPath says where leadPath puts a folder.
-func (x *exam) onPath() string {
+func (x *attempt) onPath() string {
 	switch x.habits.OwnPath {
 	case launch.PathIgnored:
 		return "on this server's PATH, through Sightglass"
@@ -66,7 +66,7 @@ func (x *exam) onPath() string {
 }
 
 // leadPath puts folders on the server's own PATH, first if the client allows it.
-func (x *exam) leadPath(folders ...string) func(*configfinder.Entry) {
+func (x *attempt) leadPath(folders ...string) func(*configfinder.Entry) {
 	if x.habits.OwnPath == launch.PathIgnored {
 		return x.viaProxy("", func(e *configfinder.Entry) {
 			e.Options.Path = x.system.JoinPath(launch.Union(folders, x.system.SplitPath(e.Options.Path)))
@@ -86,7 +86,7 @@ func (x *exam) leadPath(folders ...string) func(*configfinder.Entry) {
 }
 
 // useProgram returns repairs that make the entry run one of the programs.
-func (x *exam) useProgram(programs []string) []repair {
+func (x *attempt) useProgram(programs []string) []repair {
 	var repairs []repair
 	for _, program := range programs[:min(len(programs), maxCandidates)] {
 		paths := x.durable(program)
@@ -108,7 +108,7 @@ func (x *exam) useProgram(programs []string) []repair {
 }
 
 // useFolder returns repairs that let the server find one of the programs by its name.
-func (x *exam) useFolder(programs []string) []repair {
+func (x *attempt) useFolder(programs []string) []repair {
 	var repairs []repair
 	for _, program := range programs[:min(len(programs), maxCandidates)] {
 		paths := x.durable(program)
@@ -123,7 +123,7 @@ func (x *exam) useFolder(programs []string) []repair {
 }
 
 // rescuing wraps the entry, which gives it --exec and --path, or brings those up to date.
-func (x *exam) rescuing(program string, isCommand bool) func(*configfinder.Entry) {
+func (x *attempt) rescuing(program string, isCommand bool) func(*configfinder.Entry) {
 	return x.viaProxy("", func(e *configfinder.Entry) {
 		e.Options.Path = x.system.JoinPath(launch.Union([]string{filepath.Dir(program)}, x.system.SplitPath(e.Options.Path)))
 		if isCommand {

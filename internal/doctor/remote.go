@@ -24,7 +24,7 @@ import (
 // remoteLimit is how long a remote server gets to shake hands.
 const remoteLimit = 30 * time.Second
 
-// A visit is one attempt to shake hands with a remote server, as its client would.
+// A visit is one try at shaking hands with a remote server, as its client would.
 type visit struct {
 	*Doctor
 	server   *configfinder.Server

@@ -21,7 +21,7 @@ type repair struct {
 
 // rewrite returns a repair that changes the server's own words. It splits a
 // command that the client would have split, and keeps placeholders in the words.
-func (x *exam) rewrite(step string, change func(argv []string) []string) repair {
+func (x *attempt) rewrite(step string, change func(argv []string) []string) repair {
 	return repair{step: step, edit: func(e *configfinder.Entry) {
 		if words, err := x.system.Words(e.Argv[0]); e.Split && err == nil {
 			e.Argv, e.Split = append(words, e.Argv[1:]...), false
@@ -30,7 +30,7 @@ func (x *exam) rewrite(step string, change func(argv []string) []string) repair 
 	}}
 }
 
-func (x *exam) setWord(step string, index int, word string) repair {
+func (x *attempt) setWord(step string, index int, word string) repair {
 	return x.rewrite(step, func(argv []string) []string {
 		argv[index] = word
 		return argv
@@ -38,7 +38,7 @@ func (x *exam) setWord(step string, index int, word string) repair {
 }
 
 // viaProxy returns a repair that only the proxy can make.
-func (x *exam) viaProxy(step string, change func(*configfinder.Entry)) repair {
+func (x *attempt) viaProxy(step string, change func(*configfinder.Entry)) repair {
 	return repair{step: step, edit: func(e *configfinder.Entry) {
 		if e.Proxy == "" {
 			e.Proxy = x.Finder.Home.Proxy()
@@ -62,7 +62,7 @@ func (r repair) asking(question string) repair {
 	return r
 }
 
-func (x *exam) setVariable(name, value string) func(*configfinder.Entry) {
+func (x *attempt) setVariable(name, value string) func(*configfinder.Entry) {
 	return func(e *configfinder.Entry) { e.Env = x.variables(e).With(name, value).Env }
 }
 

@@ -47,7 +47,7 @@ func runtimeOf(program string, in launch.System) string {
 	return found
 }
 
-func (x *exam) runtimeProgram() string { return runtimeOf(x.program, x.system) }
+func (x *attempt) runtimeProgram() string { return runtimeOf(x.program, x.system) }
 
 // versionOf returns the version of a Node or a Python, or "". Unless mayRun is
 // set, it goes only by the names of folders and links.
@@ -60,7 +60,8 @@ func (d *Doctor) versionOf(program string, mayRun bool) string {
 		_, folder, _, _ := launch.CutVersion(real)
 		return version().FindString(folder + " " + filepath.Base(real))
 	}
-	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: program, Argv: []string{program, "--version"}, Env: d.Finder.Terminal().Env, NoTerminal: true})
+	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: program, Argv: []string{program,
+		"--version"}, Env: d.Finder.Terminal().Env, NoTerminal: true})
 	if err != nil {
 		return ""
 	}

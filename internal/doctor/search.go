@@ -23,31 +23,31 @@ type search struct {
 	erratic bool
 }
 
-// A state is an examined entry, and how the search came to it.
+// A state is an attempt, and how the search came to it.
 type state struct {
-	*exam
+	*attempt
 	problems []Problem
 	passed   []Problem // those that the steps so far have got past
 	steps    []string
 }
 
 // try starts the server in each setting that its client may give it, until one fails.
-// Only a patient try waits past the client's limit.
-func (s *search) try(server *configfinder.Server, doing string, patient bool) state {
+// With waitLonger it waits past the client's limit.
+func (s *search) try(server *configfinder.Server, doing string, waitLonger bool) state {
 	var st state
 	var seen []string
 	for _, setting := range s.settings(server) {
-		x := s.examine(s.patient, server, setting)
+		x := s.newAttempt(s.patient, server, setting)
 		if resolved := x.program + "\n" + x.runtimeProgram(); !slices.Contains(seen, resolved) {
 			seen = append(seen, resolved)
 			s.progress(s.patient, "%s", doing)
 			s.launches++
 			wait := x.limit
-			if patient && !x.plainlyBroken() {
+			if waitLonger && !x.plainlyBroken() {
 				wait += overtime(x.limit)
 			}
 			x.outcome = x.launch(s.ctx, wait)
-			if st = (state{exam: x, problems: x.diagnose()}); len(st.problems) > 0 {
+			if st = (state{attempt: x, problems: x.diagnose()}); len(st.problems) > 0 {
 				break
 			}
 		}
@@ -56,7 +56,7 @@ func (s *search) try(server *configfinder.Server, doing string, patient bool) st
 }
 
 // plainlyBroken reports whether a problem shows before anything is started.
-func (x exam) plainlyBroken() bool {
+func (x attempt) plainlyBroken() bool {
 	x.quiet = true
 	return len(x.reportable(x.diagnose())) > 0
 }
@@ -71,7 +71,7 @@ func (s *search) cure(from state) state {
 		refuted := len(problem.repairs) > 0
 		for _, r := range problem.repairs {
 			launches := s.launches
-			next, settle := s.attempt(from, problem, r)
+			next, settle := s.tryRepair(from, problem, r)
 			if refuted = refuted && s.launches > launches && (next == nil || problem.hunch); next == nil {
 				continue
 			}
@@ -91,7 +91,7 @@ func (s *search) cure(from state) state {
 			standing = append(standing, problem)
 		}
 	}
-	if furthest.exam == from.exam && len(from.problems) > 0 {
+	if furthest.attempt == from.attempt && len(from.problems) > 0 {
 		furthest.problems = from.conclude(standing)
 		if last := &furthest.problems[len(furthest.problems)-1]; s.erratic && last.Cause == unknown.ID {
 			last.Message += " It answered when it was started again with no change."
@@ -112,8 +112,8 @@ func (p Problem) afterFailedRepairs() Problem {
 	return p
 }
 
-// attempt returns nil if the repair is declined, or does not get past the problem.
-func (s *search) attempt(from state, problem Problem, r repair) (*state, func(keep bool)) {
+// tryRepair returns nil if the repair is declined, or does not get past the problem.
+func (s *search) tryRepair(from state, problem Problem, r repair) (*state, func(keep bool)) {
 	server := from.server
 	if r.edit != nil {
 		entry := server.Entry()
@@ -123,7 +123,8 @@ func (s *search) attempt(from state, problem Problem, r repair) (*state, func(ke
 		}
 	}
 	entry := server.Entry()
-	key := r.question + "\n" + launch.Join(server.Words()) + "\n" + launch.Join(entry.Env) + launch.Join(entry.PassEnv) + entry.Type + entry.Unquoted + entry.EnvNotMap + entry.Cwd
+	key := r.question + "\n" + launch.Join(server.Words()) + "\n" + launch.Join(entry.Env) + launch.Join(entry.PassEnv) +
+		entry.Type + entry.Unquoted + entry.EnvNotMap + entry.Cwd
 	if s.launches >= maxLaunches || s.erratic || s.ctx.Err() != nil || slices.Contains(s.tried, key) {
 		return nil, nil
 	}
@@ -165,6 +166,6 @@ func (st state) isPast(problem Problem, from state) bool {
 	if len(st.problems) == 0 || !problem.hunch {
 		return !has(st, problem)
 	}
-	// A hunch earns its place only by turning up a new cause that has evidence.
+	// The repair of a hunch counts as progress only if it reveals a new cause that has evidence.
 	return slices.ContainsFunc(st.problems, func(p Problem) bool { return !p.hunch && p.Cause != unknown.ID && !has(from, p) })
 }

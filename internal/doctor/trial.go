@@ -53,7 +53,7 @@ type outcome struct {
 
 // launch starts the entry exactly as it is written, shakes hands, lists the
 // tools and ends the whole tree. It calls no tool.
-func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
+func (x *attempt) launch(ctx context.Context, limit time.Duration) *outcome {
 	if x.server.Fault != "" {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (x *exam) launch(ctx context.Context, limit time.Duration) *outcome {
 	return o
 }
 
-func (x *exam) start() (*proctree.Tree, proctree.Pipes, error) {
+func (x *attempt) start() (*proctree.Tree, proctree.Pipes, error) {
 	words := x.words
 	if x.entry.Proxy != "" { // a trial is no session
 		words = slices.Insert(slices.Clone(words), len(words)-len(x.entry.Argv)-1, "--out", os.DevNull)
@@ -151,7 +151,7 @@ func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) erro
 	return nil
 }
 
-func (x *exam) proof() string {
+func (x *attempt) proof() string {
 	return "Started as " + x.client + " would, " + x.outcome.proof(x.redactor, "it")
 }
 
@@ -175,7 +175,7 @@ func openSession(path string) (*session.Stream, error) { return session.Open(pat
 
 // recordedFailure returns the server's last real launch as an outcome, if it
 // never answered and the entry's command has not changed since.
-func (d *Doctor) recordedFailure(x *exam) *outcome {
+func (d *Doctor) recordedFailure(x *attempt) *outcome {
 	last := d.Launches[[2]string{x.server.File.Client.ID, x.server.Name}]
 	if last.Trouble() == "" || last.Facts.Answered || !x.server.Wrapped {
 		return nil

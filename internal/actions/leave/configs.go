@@ -120,7 +120,8 @@ func (c *configs) obstacles() (reasons []string) {
 	}
 	for _, file := range c.files {
 		if file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) && c.mayMatter(file) {
-			reasons = append(reasons, fmt.Sprintf("%s cannot be read, and may need the proxy or a backup: %v. Mend it, or use `sightglass restore`.", file.Path, file.Err))
+			reasons = append(reasons, fmt.Sprintf("%s cannot be read, and may need the proxy or a backup: %v. Mend it, or use `sightglass restore`.",
+				file.Path, file.Err))
 		}
 		for _, s := range file.Servers {
 			if !c.isOwn(s) && slices.ContainsFunc(s.Entry().Argv, c.namesProxy) {
@@ -176,7 +177,8 @@ func (c *configs) lost() (notes []string) {
 			names = append(names, loss.Name)
 		}
 		if len(names) > 0 {
-			notes = append(notes, fmt.Sprintf("%s vanished from %s. Once the backups are deleted, `sightglass restore` cannot bring that back.", phrase.List(names), h.Path))
+			notes = append(notes, fmt.Sprintf("%s vanished from %s. Once the backups are deleted, `sightglass restore` cannot bring that back.",
+				phrase.List(names), h.Path))
 		}
 	}
 	return notes

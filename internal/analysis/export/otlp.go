@@ -69,7 +69,8 @@ func (s *source) spansStart() string {
 	var resource attributes
 	resource.add("service.name", cmp.Or(s.Header.Name, s.Server.Name, "mcp-server"))
 	resource.add("service.version", s.Server.Version)
-	return fmt.Sprintf(`{"resourceSpans":[{"resource":{"attributes":%s},"scopeSpans":[{"scope":{"name":"sightglass","version":%s},"spans":[`, encode(resource), encode(version.Number))
+	return fmt.Sprintf(`{"resourceSpans":[{"resource":{"attributes":%s},"scopeSpans":[{"scope":{"name":"sightglass","version":%s},"spans":[`,
+		encode(resource), encode(version.Number))
 }
 
 // writeOTLP writes one request on one line, so the file is both JSON and the JSON lines that a collector reads.

@@ -35,7 +35,7 @@ func (f *failures) group(g Group) Group {
 	if g.Count = max(g.Count, 1); g.Last.IsZero() {
 		g.Last = f.Last
 	}
-	return sealed(g)
+	return withKey(g)
 }
 
 func (f *failures) settled(c *session.Call) {
@@ -53,7 +53,8 @@ func (f *failures) settled(c *session.Call) {
 		return
 	case c.Method == mcp.Initialize && c.Status == session.Failed:
 		clear(f.handshakes) // a client that tries each version in turn has failed once
-		f.handshakes.add(f.group(Group{Kind: Start, Message: "The server refused the handshake: " + c.Error, Last: c.End, Row: c.Index, Fix: startFix, Remedy: lint.RunDoctor}))
+		message := "The server refused the handshake: " + c.Error
+		f.handshakes.add(f.group(Group{Kind: Start, Message: message, Last: c.End, Row: c.Index, Fix: startFix, Remedy: lint.RunDoctor}))
 	// A client tries another version after one is refused, and lint says if none fits.
 	case c.Status == session.Failed && c.Code != mcp.CodeVersionUnsupported && !f.onlyAsking(c), f.leftWaiting(c):
 		f.diedInCall = f.diedInCall || c.Unanswered
@@ -146,7 +147,10 @@ func (f *failures) groups() causes {
 			all.add(f.startGroup())
 			started = false
 		default:
-			g := Group{Kind: Problem, Tool: found.Tool, Rule: found.Rule, Message: found.Message, Fix: found.Fix, Count: found.Count, Last: found.Last, Row: -1, Remedy: found.Remedy}
+			g := Group{
+				Kind: Problem, Tool: found.Tool, Rule: found.Rule, Message: found.Message, Fix: found.Fix,
+				Count: found.Count, Last: found.Last, Row: -1, Remedy: found.Remedy,
+			}
 			if len(found.Evidence) > 0 {
 				g.Row = found.Evidence[len(found.Evidence)-1].Row
 			}

@@ -57,8 +57,8 @@ func (c causes) add(g Group) {
 	c[g.Key] = g
 }
 
-// sealed gives a group its key, and keeps its message to one short line.
-func sealed(g Group) Group {
+// withKey gives a group its key, and keeps its message to one short line.
+func withKey(g Group) Group {
 	tool := g.Tool
 	if strings.Contains(tool, "://") { // a resource's URI has its id in it
 		tool = withoutIDs(tool)

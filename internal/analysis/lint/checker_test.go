@@ -115,13 +115,13 @@ func TestSpentIDsMergeIntoOneRun(t *testing.T) {
 	}
 }
 
-func TestLatelyForgetsOnlyTheOldest(t *testing.T) {
-	var l lately[int, int]
-	for i := range 3 * latelySize {
+func TestRecentCacheForgetsOnlyTheOldest(t *testing.T) {
+	var l recentCache[int, int]
+	for i := range 3 * recentSize {
 		l.set(i, i)
 	}
 	_, first := l.get(0)
-	if _, recent := l.get(2*latelySize - 1); first || !recent {
+	if _, recent := l.get(2*recentSize - 1); first || !recent {
 		t.Errorf("it holds the first: %t; a recent one: %t", first, recent)
 	}
 }

@@ -15,9 +15,10 @@ var serverCrashed = Rule{
 	Summary: "The server cannot be started, fails before the client tells it to stop, or exits without ever answering.",
 	Why:     `Its tools vanish, and most clients say no more than "connection closed".`,
 	Fix:     "Read the server's last words on stderr. `sightglass doctor` starts it as the client does, and names the cause.",
-	Except:  "A server that has answered may end in any way once the client has closed stdin or sent a signal. If an older server exits on a probe, the client starts it again, and the rule is skipped.",
-	Source:  modernSpec + "basic/transports/stdio",
-	Needs:   Needs{Transports: stdioOnly, Evidence: "The trace does not say how the server ended."},
+	Except: "A server that has answered may end in any way once the client has closed stdin or sent a signal. " +
+		"If an older server exits on a probe, the client starts it again, and the rule is skipped.",
+	Source: modernSpec + "basic/transports/stdio",
+	Needs:  Needs{Transports: stdioOnly, Evidence: "The trace does not say how the server ended."},
 	Watch: func(p *Pass) {
 		probed := false
 		p.OnRequest(func(*Message) { probed = true }, mcp.Discover)

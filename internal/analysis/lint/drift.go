@@ -17,9 +17,10 @@ var toolDefinitionDrift = Rule{
 	Summary: "The tools differ from the baseline's or, without a baseline, from an earlier listing when no change was announced.",
 	Why:     "What you approved is no longer what the model reads. A changed description can carry new instructions.",
 	Fix:     "Read the change. If it is meant, take a new baseline; a server that changes its tools should send notifications/tools/list_changed.",
-	Except:  "Only complete listings are compared. Order, hidden tools and hints that are spelt out at their defaults do not count. A server may rightly list other tools to another account.",
-	Source:  toolsSpec,
-	Needs:   Needs{Evidence: "There is no baseline, and no earlier complete listing to compare with."},
+	Except: "Only complete listings are compared. Order, hidden tools and hints that are spelt out at their defaults do not count. " +
+		"A server may rightly list other tools to another account.",
+	Source: toolsSpec,
+	Needs:  Needs{Evidence: "There is no baseline, and no earlier complete listing to compare with."},
 	Watch: func(p *Pass) {
 		baseline := readBaseline(p)
 		if p.Options.Baseline != "" && baseline == nil {

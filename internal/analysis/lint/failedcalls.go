@@ -17,14 +17,16 @@ var callFailed = Rule{
 	Summary: "A call ends in a JSON-RPC error, a result with isError, or a failed task.",
 	Why:     "Clients often show a failure only to the model, which may carry on as if the call had worked.",
 	Fix:     "Read the error in the evidence, and the server's stderr at that time.",
-	Except:  `These are not failures: a cancelled call, "method not found" for a feature that was never declared, settling on a protocol version, and a request to open a URL first.`,
-	Source:  toolsSpec,
+	Except: `These are not failures: a cancelled call, "method not found" for a feature that was never declared, ` +
+		`settling on a protocol version, and a request to open a URL first.`,
+	Source: toolsSpec,
 	Watch: func(p *Pass) {
 		p.OnSettled(func(c *session.Call) {
 			if c.Failure == session.HTTPError {
 				return // the rules for HTTP judge it, and know of a later sign-in
 			}
-			if c.Status != session.Failed || c.Method == mcp.Initialize || c.Code == mcp.CodeVersionUnsupported || c.Code == mcp.CodeURLRequired && !mcp.IsModern(c.Revision) {
+			negotiating := c.Method == mcp.Initialize || c.Code == mcp.CodeVersionUnsupported
+			if c.Status != session.Failed || negotiating || c.Code == mcp.CodeURLRequired && !mcp.IsModern(c.Revision) {
 				return
 			}
 			answerer := p.Session.Server

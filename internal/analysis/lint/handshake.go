@@ -16,7 +16,7 @@ type opening struct {
 	client, server      capabilities
 }
 
-type openings struct{ lately[int64, *opening] }
+type openings struct{ recentCache[int64, *opening] }
 
 // of returns nil for a connection with no initialize.
 func (all *openings) of(m *Message) *opening {
@@ -118,7 +118,7 @@ var initializedMissing = Rule{
 			p.Checked()
 			if e, ok := waiting[m.Record.Conn]; ok && m.Record.Time.Sub(e.hit.At.Time) > confirmationGrace {
 				judge(m.Record.Conn)
-			} else if !ok && !o.confirmed && len(waiting) < latelySize {
+			} else if !ok && !o.confirmed && len(waiting) < recentSize {
 				hit := bySender(m, "made calls without sending notifications/initialized")
 				hit.Evidence = keep(hit.Evidence, maxText)
 				waiting[m.Record.Conn] = early{o, hit}

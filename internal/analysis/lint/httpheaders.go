@@ -49,7 +49,7 @@ var headerMismatch = Rule{
 	Needs:   Needs{Transports: streamableOnly, Since: mcp.SinceVersionHeader, Evidence: noExchange},
 	Watch: func(p *Pass) {
 		t := Shared(p, trackExchanges)
-		var mirrored lately[uint64, []mcp.Mirror] // by tool
+		var mirrored recentCache[uint64, []mcp.Mirror] // by tool
 		p.OnResponse(func(m *Message) {
 			for tool := range m.Result.Get("tools").Values() {
 				mirrored.set(digest(tool.Get("name").Str), mcp.Mirrors(tool.Get("inputSchema")))

@@ -34,8 +34,9 @@ var requestIDReused = Rule{
 	Summary: "A request has the id of one that is in flight or, up to 2025-11-25, of any earlier one in the session.",
 	Why:     "An answer can be taken for that of the other request.",
 	Fix:     "Number requests from one counter that only goes up.",
-	Except:  "Each side and each connection has its own ids. A new initialize starts afresh, and a request that HTTP refused may be sent again. The fault is the sender's.",
-	Source:  legacySpec + "basic/index " + modernSpec + "basic/index",
+	Except: "Each side and each connection has its own ids. " +
+		"A new initialize starts afresh, and a request that HTTP refused may be sent again. The fault is the sender's.",
+	Source: legacySpec + "basic/index " + modernSpec + "basic/index",
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		var spent spentIDs
@@ -71,8 +72,8 @@ const maxRuns = 1024
 
 // spentIDs holds integers as runs, and the latest of other ids.
 type spentIDs struct {
-	scopes lately[scope, *idRuns]
-	others lately[otherID, struct{}]
+	scopes recentCache[scope, *idRuns]
+	others recentCache[otherID, struct{}]
 }
 
 type idRuns struct{ runs [][2]int64 } // inclusive and sorted

@@ -96,9 +96,10 @@ var serverRequestForbidden = Rule{
 	Summary: "The server sends a request of its own.",
 	Why:     "Clients of this revision need not answer requests, so the server may wait for ever.",
 	Fix:     `Return a result with the resultType "input_required", and put the request in its inputRequests.`,
-	Except:  "A process that has also taken an initialize may send requests to that client. A ping is only a warning, since the Go SDK still sends and answers one.",
-	Source:  modernSpec + "basic/patterns/mrtr",
-	Needs:   Needs{Since: mcp.FirstModern},
+	Except: "A process that has also taken an initialize may send requests to that client. " +
+		"A ping is only a warning, since the Go SDK still sends and answers one.",
+	Source: modernSpec + "basic/patterns/mrtr",
+	Needs:  Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnRequest(func(m *Message) {

@@ -25,9 +25,9 @@ var paginationLoop = Rule{
 			run    int
 			digest uint64
 		}
-		var runs lately[listing, int]    // the row that began each listing
-		var ledTo lately[cursor, uint64] // the page that gave each cursor
-		asked := map[int]uint64{}        // by row; 0 is the first page
+		var runs recentCache[listing, int]    // the row that began each listing
+		var ledTo recentCache[cursor, uint64] // the page that gave each cursor
+		asked := map[int]uint64{}             // by row; 0 is the first page
 		p.OnRequest(func(m *Message) {
 			if c := m.Params.Get("cursor"); c.Type == gjson.String {
 				asked[m.Call.Index] = digest(c.Str)

@@ -26,7 +26,7 @@ var progressInvalid = Rule{
 			poll     bool // a request about a task, whose token pairing does not follow
 		}
 		lost := Shared(p, trackLosses)
-		var given lately[token, giver]
+		var given recentCache[token, giver]
 		reached := map[int]float64{} // by row
 		p.OnRequest(func(m *Message) {
 			if !m.Meta.Exists() {

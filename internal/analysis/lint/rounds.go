@@ -56,7 +56,7 @@ var requestStateMismatch = Rule{
 	Watch: func(p *Pass) {
 		const maxAlike = 16
 		lost := Shared(p, trackLosses)
-		var paused lately[uint64, []pause] // by session.Call.Sign
+		var paused recentCache[uint64, []pause] // by session.Call.Sign
 		anyPaused := false
 		p.OnResponse(func(m *Message) {
 			if m.ResultType.Str == "input_required" {

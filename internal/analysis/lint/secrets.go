@@ -14,8 +14,9 @@ var secretInTraffic = Rule{
 	Summary: "The server puts something shaped like a key, or one of its own secrets, in a result, a log message or its stderr.",
 	Why:     "The trace has it redacted, but the client got it whole. Results go on to the model's provider, and logs to the disk.",
 	Fix:     "Keep the secret out of the server's output, and replace it if it is a real one.",
-	Except:  "This goes by looks, and never quotes the value. What was redacted only for its field's name or by your own patterns does not count, nor do examples in tool definitions.",
-	Source:  toolsSpec,
+	Except: "This goes by looks, and never quotes the value. " +
+		"What was redacted only for its field's name or by your own patterns does not count, nor do examples in tool definitions.",
+	Source: toolsSpec,
 	Watch: func(p *Pass) {
 		if h := &p.Session.Header; h.Lacks(trace.NoPayloads) {
 			p.Skip(notCaptured(trace.NoPayloads))

@@ -42,9 +42,10 @@ var toolCount = Rule{
 	Summary: "The client has more tools than it handles: over 128 in VS Code, or over 80 in Cursor.",
 	Why:     "The client then refuses to send the request, or keeps some tools from the model.",
 	Fix:     "Hide the tools that you do not use, or switch a server off.",
-	Except:  "The limit is on all servers together, and other servers count only where their tools are known. VS Code's virtual tools lift it. Claude Code has none.",
-	Source:  "https://code.visualstudio.com/docs/copilot/agents/agent-tools https://github.com/Snowflake-Labs/mcp/issues/77",
-	Needs:   Needs{Evidence: noCompleteListing},
+	Except: "The limit is on all servers together, and other servers count only where their tools are known. " +
+		"VS Code's virtual tools lift it. Claude Code has none.",
+	Source: "https://code.visualstudio.com/docs/copilot/agents/agent-tools https://github.com/Snowflake-Labs/mcp/issues/77",
+	Needs:  Needs{Evidence: noCompleteListing},
 	Watch: func(p *Pass) {
 		onToolPage(p, func(m *Message, page *toolPage) {
 			if page.complete == nil {

@@ -33,7 +33,8 @@ var slowStart = Rule{
 			}
 			p.Checked()
 			if took := m.Record.Time.Sub(m.Call.Start); took >= cmp.Or(p.Options.SlowStart, noticeable) {
-				p.Report(Hit{At: AtMessage(m), Message: "The server took " + phrase.Duration(took) + " to give its first reply.", Evidence: m.Subject + " took " + phrase.Duration(took)})
+				clause := " took " + phrase.Duration(took)
+				p.Report(Hit{At: AtMessage(m), Message: "The server" + clause + " to give its first reply.", Evidence: m.Subject + clause})
 			}
 		})
 	},
@@ -44,7 +45,8 @@ var slowCall = Rule{
 	Summary: "The server spends 5 seconds or more on a call.",
 	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
 	Fix:     "Make it faster, report progress, or run the work as a task.",
-	Except: "It is an error once the server is silent for as long as the client waits: 60 seconds, or in Claude Code 30 minutes on stdio and 5 minutes within an HTTP reply. " +
+	Except: "It is an error once the server is silent for as long as the client waits: " +
+		"60 seconds, or in Claude Code 30 minutes on stdio and 5 minutes within an HTTP reply. " +
 		"Starting up, subscriptions, tasks and time spent waiting for the user or the model do not count.",
 	Source: claudeCodeDocs,
 	Needs:  Needs{Evidence: "No call was recorded after the server started."},

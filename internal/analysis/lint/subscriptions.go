@@ -34,7 +34,7 @@ var subscriptionViolation = Rule{
 			id   uint64
 		}
 		lost := Shared(p, trackLosses)
-		var open lately[key, *subscription]
+		var open recentCache[key, *subscription]
 		p.OnRequest(func(m *Message) {
 			p.Checked()
 			s := &subscription{wants: map[string]bool{}}

@@ -119,9 +119,10 @@ var structuredOutputInvalid = Rule{
 	Summary: "A tool has an outputSchema, and its result has no structuredContent or one that fails the schema.",
 	Why:     "A client on the TypeScript SDK turns the result into an error, although the tool has done its work.",
 	Fix:     "Return structuredContent that fits the outputSchema, or correct the schema.",
-	Except:  "A failed call, a request for input and a task need none. Wrong structuredContent beside isError is a warning: that SDK checks it too, and the tool's own error is lost.",
-	Source:  toolsSpec,
-	Needs:   Needs{Since: mcp.SinceOutputSchema, Payloads: true, Evidence: "No result of a tool with an outputSchema was recorded."},
+	Except: "A failed call, a request for input and a task need none. Wrong structuredContent beside isError is a warning: " +
+		"that SDK checks it too, and the tool's own error is lost.",
+	Source: toolsSpec,
+	Needs:  Needs{Since: mcp.SinceOutputSchema, Payloads: true, Evidence: "No result of a tool with an outputSchema was recorded."},
 	Watch: func(p *Pass) {
 		tracker := Shared(p, trackTools)
 		listings := map[*session.Call]*listing{} // as each open call was made

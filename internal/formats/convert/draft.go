@@ -73,7 +73,7 @@ type sessions struct {
 	begin  func() *draft
 }
 
-// of returns the session with that id or, without one, that of the line before.
+// of returns the session with that id or, if the id is empty, the session of the line before.
 func (s *sessions) of(id string) *draft {
 	if id == "" && s.latest != nil {
 		return s.latest
@@ -133,7 +133,7 @@ func (d *draft) serverName() string {
 	return ""
 }
 
-// fillTimes gives a record that has no time that of the one before.
+// fillTimes gives each record without a time the time of the record before it.
 func (d *draft) fillTimes(modified time.Time) {
 	var shift time.Duration
 	if d.undated {

@@ -126,7 +126,8 @@ func salvage(text string) string {
 	case method != "":
 		return jsonrpc.Envelope("id", id, "method", method, "params", leading(gjson.Get(text, "params").Raw))
 	case gjson.Get(text, "error").Exists():
-		return jsonrpc.Envelope("id", id, "error", jsonrpc.Object("code", cmp.Or(parse(gjson.Get(text, "error.code").Raw).Raw, "0"), "message", `"The error was cut short"`))
+		code := cmp.Or(parse(gjson.Get(text, "error.code").Raw).Raw, "0")
+		return jsonrpc.Envelope("id", id, "error", jsonrpc.Object("code", code, "message", `"The error was cut short"`))
 	}
 	return jsonrpc.Envelope("id", id, "result", leading(gjson.Get(text, "result").Raw))
 }

@@ -61,7 +61,8 @@ func (l *loader) read() error {
 	}
 	switch {
 	case l.cut != nil:
-		return fmt.Errorf("it lacks full payloads: record %d, of %s, is %s; record it again with `sightglass run --capture full --payload-limit SIZE -- COMMAND` and a size above that",
+		return fmt.Errorf("it lacks full payloads: record %d, of %s, is %s; "+
+			"record it again with `sightglass run --capture full --payload-limit SIZE -- COMMAND` and a size above that",
 			l.cut.Seq, phrase.Size(l.cut.Size), l.cut.Payload)
 	case !l.answered:
 		return errors.New("the server answered nothing in it; choose another session, as `sightglass sessions` lists them")

@@ -50,7 +50,7 @@ type leaf struct {
 	value any
 }
 
-// leaves returns the question's values in one order, whatever that of its keys. It does not look inside holes.
+// leaves returns the question's values in a fixed order, however its keys were ordered. It does not look inside holes.
 func (q question) leaves(holes []string) (all []leaf) {
 	var walk func(path string, v any, depth int)
 	walk = func(path string, v any, depth int) {

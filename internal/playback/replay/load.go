@@ -123,7 +123,8 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 
 func (l *loader) begin(m *session.Sighting) {
 	c := m.Call
-	step := &Step{Row: c.Index, Method: c.Method, Name: m.Name, Params: m.Params.Raw, sent: m.Record.Seq, tilde: slices.Contains(m.Record.Redacted, redact.KindHome)}
+	tilde := slices.Contains(m.Record.Redacted, redact.KindHome)
+	step := &Step{Row: c.Index, Method: c.Method, Name: m.Name, Params: m.Params.Raw, sent: m.Record.Seq, tilde: tilde}
 	d := &draft{step: step, call: c, during: l.last}
 	switch l.open[c] = d; {
 	case c.From == trace.Server || c.Method == mcp.Discover:

@@ -27,7 +27,7 @@ func (n Node) Members(key string) []Node {
 	return n.children(func(name gjson.Result) bool { return strings.EqualFold(name.Str, key) })
 }
 
-// Elements returns those of a list, or nothing for another value.
+// Elements returns the elements of a list, or nothing for another value.
 func (n Node) Elements() []Node {
 	if !n.IsArray() {
 		return nil

@@ -1,4 +1,4 @@
-// Package mcpclient is the least of an MCP client: requests over a pair of
+// Package mcpclient is a minimal MCP client: requests over a pair of
 // streams. It reads as leniently as the recorder does, so that it can talk to a
 // faulty server and say what is wrong with it.
 package mcpclient

@@ -2,7 +2,7 @@ package session
 
 import "fmt"
 
-// Warnings are those of a call's marks that suggest trouble.
+// Warnings returns the marks that suggest trouble.
 func (c *Call) Warnings() (marks []string) {
 	if c.Retry {
 		marks = append(marks, "retry")

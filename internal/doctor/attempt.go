@@ -73,8 +73,8 @@ func (d *Doctor) lostItsPath(s *configfinder.Server, launched time.Time) bool {
 	return !setsPath(s) && setsPath(d.Finder.Earlier(s, launched))
 }
 
-// An exam is one entry in one setting, and what came of starting it.
-type exam struct {
+// An attempt is one entry as its client would start it in one setting, with the outcome if it was started.
+type attempt struct {
 	*Doctor
 	patient Patient
 	server  *configfinder.Server
@@ -100,9 +100,9 @@ type exam struct {
 	quiet bool
 }
 
-func (d *Doctor) examine(p Patient, s *configfinder.Server, in setting) *exam {
+func (d *Doctor) newAttempt(p Patient, s *configfinder.Server, in setting) *attempt {
 	client := s.File.Client
-	x := &exam{Doctor: d, patient: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
+	x := &attempt{Doctor: d, patient: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
 	x.limit = cmp.Or(d.Limit, x.entry.Limit, x.habits.StartLimit(x.terminal().System))
 	for _, name := range x.entry.PassEnv {
 		if value, set := x.terminal().Lookup(name); set {
@@ -137,7 +137,7 @@ func (d *Doctor) examine(p Patient, s *configfinder.Server, in setting) *exam {
 }
 
 // resolve does what the client, and then the proxy, would do to find the program.
-func (x *exam) resolve() {
+func (x *attempt) resolve() {
 	o := x.entry.Options
 	if o.Cwd != "" {
 		x.system.Dir = x.system.Abs(x.expand(o.Cwd))
@@ -165,14 +165,14 @@ func (x *exam) resolve() {
 	}
 }
 
-func (x *exam) terminal() launch.Terminal { return x.Finder.Terminal() }
+func (x *attempt) terminal() launch.Terminal { return x.Finder.Terminal() }
 
-func (x *exam) expand(text string) string {
+func (x *attempt) expand(text string) string {
 	return x.habits.Expand(text, x.terminal().System, x.Finder.UserHome, x.server.Project)
 }
 
 // withheld returns a value that the server gets and that only its client knows, or "".
-func (x *exam) withheld() string {
+func (x *attempt) withheld() string {
 	asked := x.habits.Expands & (launch.Input | launch.Secrets)
 	for _, text := range slices.Concat(x.entry.Argv, x.entry.Env, []string{x.entry.Cwd}) {
 		if placeholder := asked.First(text); placeholder != "" {
@@ -188,7 +188,7 @@ func (x *exam) withheld() string {
 }
 
 // inconclusive reports whether the lack of the withheld value can explain all the problems.
-func (x *exam) inconclusive(problems []Problem) bool {
+func (x *attempt) inconclusive(problems []Problem) bool {
 	withheld := x.withheld()
 	return withheld != "" && len(problems) > 0 && !slices.ContainsFunc(problems, func(p Problem) bool {
 		return p.Cause != unknown.ID && p.Cause != missingVariable.ID && !p.hunch && !strings.Contains(p.Message, withheld)
@@ -196,7 +196,7 @@ func (x *exam) inconclusive(problems []Problem) bool {
 }
 
 // reference returns how the entry can name a variable of the terminal's, or "".
-func (x *exam) reference(name string) string {
+func (x *attempt) reference(name string) string {
 	if !x.habits.FromTerminal {
 		return ""
 	}
@@ -204,17 +204,17 @@ func (x *exam) reference(name string) string {
 }
 
 // failed reports whether the server was started, and did not answer.
-func (x *exam) failed() bool { return x.outcome != nil && !x.outcome.answered }
+func (x *attempt) failed() bool { return x.outcome != nil && !x.outcome.answered }
 
 // stderr returns what a launch that failed wrote there, and on stdout apart from messages.
-func (x *exam) stderr() string {
+func (x *attempt) stderr() string {
 	if !x.failed() {
 		return ""
 	}
 	return strings.Join(slices.Concat(x.outcome.stderr, x.outcome.stray), "\n")
 }
 
-func (x *exam) lastStderr() []string {
+func (x *attempt) lastStderr() []string {
 	const most = 12
 	var lines []string
 	var stream redact.Lines
@@ -235,11 +235,11 @@ func (x *exam) lastStderr() []string {
 var stackFrame = lazy.Regexp(`^\s+at \S`)
 
 // name returns the program's name, without folder or extension.
-func (x *exam) name() string { return launch.Name(x.argv[0]) }
+func (x *attempt) name() string { return launch.Name(x.argv[0]) }
 
 // profile is the environment that the proxy would get from the user's shell. It
 // lacks what was only typed into the terminal that the doctor runs in.
-func (x *exam) profile() launch.System {
+func (x *attempt) profile() launch.System {
 	ask, _ := x.versions.LoadOrStore("\x00profile", sync.OnceValue(func() launch.System {
 		return launch.AskTerminal(x.Finder.System.Desktop()).System
 	}))
@@ -265,7 +265,7 @@ func untilde(path, userHome string) string {
 
 // said returns the first group that the pattern catches in a failed launch's
 // output, or all of its match if it has no group, or "".
-func (x *exam) said(p func() *regexp.Regexp) string {
+func (x *attempt) said(p func() *regexp.Regexp) string {
 	match := p().FindStringSubmatch(x.stderr())
 	for i, text := range match {
 		if text != "" && (i > 0 || len(match) == 1) {
