@@ -37,7 +37,7 @@ type consent struct {
 	Diff string `json:"diff"`
 }
 
-func fingerprint(p doctor.Patient) string {
+func fingerprint(p doctor.Subject) string {
 	if p.Server == nil {
 		return ""
 	}
@@ -84,7 +84,7 @@ func (a *App) startChecks(r checkRequest) (none, error) {
 	a.readConfigs()
 	ctx, cancel := context.WithCancel(a.ctx)
 	a.checks.mu.Lock()
-	patients := slices.DeleteFunc(slices.Clone(a.configs.current().patients), func(p doctor.Patient) bool {
+	patients := slices.DeleteFunc(slices.Clone(a.configs.current().patients), func(p doctor.Subject) bool {
 		if earlier := a.checks.all[p.Key()]; p.Server == nil || earlier != nil && earlier.cancel != nil {
 			return true
 		}
@@ -102,13 +102,13 @@ func (a *App) startChecks(r checkRequest) (none, error) {
 	return none{}, nil
 }
 
-func (a *App) runChecks(ctx context.Context, patients []doctor.Patient, fix bool) {
+func (a *App) runChecks(ctx context.Context, patients []doctor.Subject, fix bool) {
 	a.workspace.ForgetTerminal() // the user may have just installed something
 	d := a.doctor()
-	d.Progress = func(p doctor.Patient, doing string) { a.updateCheck(p.Key(), func(c *check) { c.doing = doing }) }
-	d.Agree = func(p doctor.Patient, text string) bool { return a.ask(ctx, p, consent{Text: text}) }
+	d.Progress = func(p doctor.Subject, doing string) { a.updateCheck(p.Key(), func(c *check) { c.doing = doing }) }
+	d.Agree = func(p doctor.Subject, text string) bool { return a.ask(ctx, p, consent{Text: text}) }
 	if len(patients) == 1 && patients[0].Shared() && !d.Agree(patients[0], "Others may have written this file. "+patients[0].Trial()+"?") {
-		a.endCheck(doctor.Report{Patient: patients[0], Status: doctor.Unchecked}, nil)
+		a.endCheck(doctor.Report{Subject: patients[0], Status: doctor.Unchecked}, nil)
 		return
 	}
 	d.CheckAll(ctx, patients, fix, func(_ int, r doctor.Report) {
@@ -120,7 +120,7 @@ func (a *App) runChecks(ctx context.Context, patients []doctor.Patient, fix bool
 	})
 }
 
-func (a *App) ask(ctx context.Context, p doctor.Patient, question consent) bool {
+func (a *App) ask(ctx context.Context, p doctor.Subject, question consent) bool {
 	var answer <-chan bool
 	a.updateCheck(p.Key(), func(c *check) { c.question, answer = &question, c.answer })
 	select {
@@ -136,7 +136,7 @@ func (a *App) writeCure(ctx context.Context, d *doctor.Doctor, r *doctor.Report)
 	if err != nil {
 		return err
 	}
-	if edit != nil && r.Shared() && !a.ask(ctx, r.Patient, consent{configfinder.SharedFileWarning + " Write it?", edit.Diff()}) {
+	if edit != nil && r.Shared() && !a.ask(ctx, r.Subject, consent{configfinder.SharedFileWarning + " Write it?", edit.Diff()}) {
 		return nil
 	}
 	if err := d.Apply(r, edit, time.Now().UTC().Format(time.RFC3339Nano)); err != nil || edit == nil {
@@ -156,7 +156,7 @@ func keyAfter(r doctor.Report) string {
 
 func (a *App) endCheck(r doctor.Report, err error) {
 	a.readConfigs()
-	over, key := &check{report: r, err: err, entry: fingerprint(r.Patient), ended: time.Now()}, keyAfter(r)
+	over, key := &check{report: r, err: err, entry: fingerprint(r.Subject), ended: time.Now()}, keyAfter(r)
 	for _, p := range a.configs.current().patients {
 		if p.Key() == key && (r.Status == doctor.Fixed || err != nil) {
 			over.entry = fingerprint(p)

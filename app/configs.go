@@ -31,7 +31,7 @@ type configs struct {
 // found is replaced as a whole, and never changed.
 type found struct {
 	files    []*configfinder.File
-	patients []doctor.Patient
+	patients []doctor.Subject
 	searched []string
 
 	// Sightglass's own files are watched along with the clients'.
@@ -61,7 +61,7 @@ func (a *App) readConfigs() {
 			}
 		}
 		a.keepHistory(files, watched)
-		c.found = found{files: files, patients: doctor.Patients(files, ignored), searched: searched}
+		c.found = found{files: files, patients: doctor.Subjects(files, ignored), searched: searched}
 		c.found.readOwn(a.workspace.Home)
 		watched = append(watched, a.workspace.Home.Settings(), toolrules.Path(a.workspace.Home))
 		for _, p := range c.found.patients {

@@ -52,7 +52,7 @@ func (a *App) noteLaunches() {
 	}
 }
 
-func (a *App) inspect(d *doctor.Doctor) ([]doctor.Patient, map[string]doctor.Report) {
+func (a *App) inspect(d *doctor.Doctor) ([]doctor.Subject, map[string]doctor.Report) {
 	i := &a.inspections
 	i.mu.Lock()
 	defer i.mu.Unlock()

@@ -109,7 +109,7 @@ func (a *App) listServers(q serverQuery) (serverList, error) {
 	return list, nil
 }
 
-func newServerRow(p doctor.Patient, last library.Summary, edit appliedEdit) serverRow {
+func newServerRow(p doctor.Subject, last library.Summary, edit appliedEdit) serverRow {
 	s := p.Server
 	row := serverRow{
 		Key: s.Key(), Name: s.Name, Scope: string(s.Scope), Project: s.Project, Target: s.Target(), Remote: s.Transport != configfinder.Stdio,

@@ -68,7 +68,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 	return in.reports(cmd)
 }
 
-func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, error) {
+func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Subject, error) {
 	var ignored []configfinder.Ignored
 	if run.where.config == "" {
 		ignored = slices.DeleteFunc(c.Ignored(c.files), func(i configfinder.Ignored) bool {
@@ -77,18 +77,18 @@ func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Patient, er
 	} else if _, err := os.Stat(c.files[0].Path); err != nil {
 		return nil, err
 	}
-	all := doctor.Patients(c.files, ignored)
+	all := doctor.Subjects(c.files, ignored)
 	for _, name := range names {
 		// The server may be in a file that cannot be read, which is then the answer.
-		if !slices.ContainsFunc(all, func(p doctor.Patient) bool { return p.Name() == "" || strings.EqualFold(p.Name(), name) }) {
+		if !slices.ContainsFunc(all, func(p doctor.Subject) bool { return p.Name() == "" || strings.EqualFold(p.Name(), name) }) {
 			return nil, noSuchServer(name)
 		}
 	}
-	isNamed := func(p doctor.Patient, name string) bool { return strings.EqualFold(p.Name(), name) }
+	isNamed := func(p doctor.Subject, name string) bool { return strings.EqualFold(p.Name(), name) }
 	allFound := !slices.ContainsFunc(names, func(name string) bool {
-		return !slices.ContainsFunc(all, func(p doctor.Patient) bool { return isNamed(p, name) })
+		return !slices.ContainsFunc(all, func(p doctor.Subject) bool { return isNamed(p, name) })
 	})
-	return slices.DeleteFunc(all, func(p doctor.Patient) bool {
+	return slices.DeleteFunc(all, func(p doctor.Subject) bool {
 		return len(names) > 0 && (p.Name() != "" || allFound) && !slices.ContainsFunc(names, func(name string) bool { return isNamed(p, name) })
 	}), nil
 }
@@ -144,14 +144,14 @@ func (run *doctorRun) examine(ctx context.Context, c *configs, names []string) e
 }
 
 // check asks its questions one at a time, while the other servers go on.
-func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []doctor.Patient, byName bool) []doctor.Report {
+func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []doctor.Subject, byName bool) []doctor.Report {
 	reports := make([]doctor.Report, len(patients))
-	var started []doctor.Patient
+	var started []doctor.Subject
 	var places []int
 	for i, p := range patients {
 		switch {
 		case p.Server != nil && p.Server.Disabled && !byName:
-			reports[i] = doctor.Report{Patient: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
+			reports[i] = doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
 		case p.Shared() && !run.confirm(run.yes, fmt.Sprintf("%s comes from %s, which others may have written. %s?", p.Name(), p.File.Path, p.Trial())):
 			reports[i] = d.Inspect(p)
 			reports[i].Note = "It is in a project's shared file, and was not started."
@@ -162,12 +162,12 @@ func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []do
 	var mu sync.Mutex
 	finished, bar := 0, run.startProgress("Checking")
 	defer func() { bar.stop() }()
-	d.Progress = func(p doctor.Patient, doing string) {
+	d.Progress = func(p doctor.Subject, doing string) {
 		mu.Lock()
 		defer mu.Unlock()
 		bar.set(fmt.Sprintf("%d of %d checked. %s: %s", finished, len(started), p.Name(), doing))
 	}
-	d.Agree = func(_ doctor.Patient, question string) bool {
+	d.Agree = func(_ doctor.Subject, question string) bool {
 		mu.Lock()
 		defer mu.Unlock()
 		bar.stop()

@@ -76,7 +76,7 @@ func (d *Doctor) lostItsPath(s *configfinder.Server, launched time.Time) bool {
 // An attempt is one entry as its client would start it in one setting, with the outcome if it was started.
 type attempt struct {
 	*Doctor
-	patient Patient
+	subject Subject
 	server  *configfinder.Server
 	entry   configfinder.Entry
 	client  string // its name
@@ -100,9 +100,9 @@ type attempt struct {
 	quiet bool
 }
 
-func (d *Doctor) newAttempt(p Patient, s *configfinder.Server, in setting) *attempt {
+func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting) *attempt {
 	client := s.File.Client
-	x := &attempt{Doctor: d, patient: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
+	x := &attempt{Doctor: d, subject: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
 	x.limit = cmp.Or(d.Limit, x.entry.Limit, x.habits.StartLimit(x.terminal().System))
 	for _, name := range x.entry.PassEnv {
 		if value, set := x.terminal().Lookup(name); set {

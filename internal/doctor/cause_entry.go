@@ -83,7 +83,7 @@ var proxyMissing = cause{
 	Cure:     "Puts the copy back, and points the entry at it. Settings that were synced from another machine cause this.",
 	blocks:   true,
 	find: func(x *attempt) *Problem {
-		if _, err := x.given.Find(x.words[0]); err == nil || !x.patient.Server.Wrapped {
+		if _, err := x.given.Find(x.words[0]); err == nil || !x.subject.Server.Wrapped {
 			return nil
 		}
 		stable := x.Finder.Home.Proxy()

@@ -70,7 +70,7 @@ func (x *attempt) pointsAt(folder string) bool {
 }
 
 func (x *attempt) looksElsewhere() string {
-	written := x.patient.Server.Entry()
+	written := x.subject.Server.Entry()
 	if _, set := x.variables(&written).Lookup("PATH"); set {
 		return "The entry's own PATH leaves that folder out."
 	}

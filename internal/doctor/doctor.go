@@ -31,7 +31,7 @@ const (
 
 // A Report is what the doctor found out about one server.
 type Report struct {
-	Patient
+	Subject
 	Status   Status
 	Problems []Problem
 	// Note is what proved a server good, or why it was not checked.
@@ -52,9 +52,9 @@ type Doctor struct {
 	Limit time.Duration
 	// Agree asks the user before anything is installed or deleted, or a program
 	// that the config does not name is run. Nil answers no.
-	Agree func(p Patient, question string) bool
+	Agree func(p Subject, question string) bool
 	// Progress hears what is being done to a server. It may be nil.
-	Progress func(p Patient, doing string)
+	Progress func(p Subject, doing string)
 
 	versions sync.Map // by program
 	turns    sync.Map // a lock for each command line
@@ -74,8 +74,8 @@ func LastLaunches(sessions []library.Summary) map[[2]string]library.Summary {
 
 // Inspect returns the problems that show without starting the server: those in
 // its config and files, and those in its last real launch if that failed.
-func (d *Doctor) Inspect(p Patient) Report {
-	r := Report{Patient: p, Status: Unchecked, Problems: p.fileProblems()}
+func (d *Doctor) Inspect(p Subject) Report {
+	r := Report{Subject: p, Status: Unchecked, Problems: p.fileProblems()}
 	if p.Server == nil || p.Server.Disabled {
 		return r
 	}
@@ -104,9 +104,9 @@ func (d *Doctor) Inspect(p Patient) Report {
 }
 
 // Check starts the server once. With repair it goes on to look for a cure, but
-// writes none. The caller must have the user's consent for a Shared patient.
-func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
-	r := Report{Patient: p, Status: Broken, Problems: p.fileProblems()}
+// writes none. The caller must have the user's consent for a Shared subject.
+func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
+	r := Report{Subject: p, Status: Broken, Problems: p.fileProblems()}
 	if p.Server == nil {
 		return r
 	}
@@ -121,7 +121,7 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 	turn.(*sync.Mutex).Lock()
 	defer turn.(*sync.Mutex).Unlock()
 
-	s := search{Doctor: d, ctx: ctx, patient: p}
+	s := search{Doctor: d, ctx: ctx, subject: p}
 	last := s.try(p.Server, "Starting it as "+p.Client().Name+" would", true)
 	if len(r.Problems) == 0 && ctx.Err() == nil && last.inconclusive(last.problems) {
 		r.Status = Unchecked
@@ -132,7 +132,7 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 		last = s.cure(last)
 	}
 	if ctx.Err() != nil {
-		return Report{Patient: p, Status: Unchecked, Note: "The check was cancelled."}
+		return Report{Subject: p, Status: Unchecked, Note: "The check was cancelled."}
 	}
 	r.Problems = slices.Concat(r.Problems, last.passed, last.reportable(last.problems))
 	switch {
@@ -148,11 +148,11 @@ func (d *Doctor) Check(ctx context.Context, p Patient, repair bool) Report {
 	return r
 }
 
-// CheckAll checks the patients a few at a time, and calls done for each as it ends.
-func (d *Doctor) CheckAll(ctx context.Context, patients []Patient, repair bool, done func(index int, r Report)) {
+// CheckAll checks the subjects a few at a time, and calls done for each as it ends.
+func (d *Doctor) CheckAll(ctx context.Context, subjects []Subject, repair bool, done func(index int, r Report)) {
 	var all sync.WaitGroup
 	slots := make(chan struct{}, parallel)
-	for i, p := range patients {
+	for i, p := range subjects {
 		slots <- struct{}{}
 		all.Go(func() {
 			defer func() { <-slots }()
@@ -162,7 +162,7 @@ func (d *Doctor) CheckAll(ctx context.Context, patients []Patient, repair bool, 
 	all.Wait()
 }
 
-func (d *Doctor) progress(p Patient, format string, args ...any) {
+func (d *Doctor) progress(p Subject, format string, args ...any) {
 	if d.Progress != nil {
 		d.Progress(p, fmt.Sprintf(format, args...))
 	}

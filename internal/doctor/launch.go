@@ -9,6 +9,6 @@ import (
 // the proxy's, and the environment and folder that it would give them.
 func (d *Doctor) Launch(s *configfinder.Server) ([]string, launch.System) {
 	settings := d.settings(s)
-	x := d.newAttempt(Patient{Server: s, File: s.File}, s, settings[len(settings)-1])
+	x := d.newAttempt(Subject{Server: s, File: s.File}, s, settings[len(settings)-1])
 	return x.words, x.given
 }

@@ -7,9 +7,9 @@ import (
 
 // mocked reports on an entry that a recording answers for. Its client does not start
 // the server, so neither does the doctor, and what would cure the server is left for later.
-func (p Patient) mocked() Report {
+func (p Subject) mocked() Report {
 	putBack := "Put the real server back with `sightglass unmock " + p.Name() + "`."
-	r := Report{Patient: p, Status: Unchecked, Problems: p.fileProblems()}
+	r := Report{Subject: p, Status: Unchecked, Problems: p.fileProblems()}
 	for i := range r.Problems {
 		r.Problems[i].Repairable = false
 	}
@@ -23,7 +23,7 @@ func (p Patient) mocked() Report {
 }
 
 // checkMocked is Check for such an entry.
-func (p Patient) checkMocked() Report {
+func (p Subject) checkMocked() Report {
 	r := p.mocked()
 	if len(r.Problems) > 0 {
 		r.Status = Broken

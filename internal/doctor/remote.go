@@ -142,7 +142,7 @@ func (d *Doctor) visit(ctx context.Context, s *configfinder.Server) *visit {
 }
 
 // checkRemote is Check for an entry that has a URL.
-func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report {
+func (d *Doctor) checkRemote(ctx context.Context, p Subject, repair bool) Report {
 	r := d.Inspect(p)
 	if slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.OfWholeFile() }) {
 		r.Status = Broken
@@ -153,7 +153,7 @@ func (d *Doctor) checkRemote(ctx context.Context, p Patient, repair bool) Report
 	found, cure := v.diagnose(ctx)
 	switch r.Status = Broken; {
 	case ctx.Err() != nil:
-		return Report{Patient: p, Status: Unchecked, Note: "The check was cancelled."}
+		return Report{Subject: p, Status: Unchecked, Note: "The check was cancelled."}
 	case found == nil && len(r.Problems) == 0:
 		r.Status, r.Note = OK, v.outcome.proof(v.redactor, "It")
 	case found == nil:

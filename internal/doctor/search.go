@@ -16,7 +16,7 @@ const maxLaunches = 16
 type search struct {
 	*Doctor
 	ctx      context.Context
-	patient  Patient
+	subject  Subject
 	launches int
 	tried    []string
 	// erratic is set once an entry that failed has answered with no change.
@@ -37,10 +37,10 @@ func (s *search) try(server *configfinder.Server, doing string, waitLonger bool)
 	var st state
 	var seen []string
 	for _, setting := range s.settings(server) {
-		x := s.newAttempt(s.patient, server, setting)
+		x := s.newAttempt(s.subject, server, setting)
 		if resolved := x.program + "\n" + x.runtimeProgram(); !slices.Contains(seen, resolved) {
 			seen = append(seen, resolved)
-			s.progress(s.patient, "%s", doing)
+			s.progress(s.subject, "%s", doing)
 			s.launches++
 			wait := x.limit
 			if waitLonger && !x.plainlyBroken() {
@@ -130,12 +130,12 @@ func (s *search) tryRepair(from state, problem Problem, r repair) (*state, func(
 	}
 	s.tried = append(s.tried, key)
 	step := from.redactor.String(r.step)
-	if r.question != "" && (s.Agree == nil || !s.Agree(s.patient, from.redactor.String(r.question))) {
+	if r.question != "" && (s.Agree == nil || !s.Agree(s.subject, from.redactor.String(r.question))) {
 		return nil, nil
 	}
 	settle := func(bool) {}
 	if r.act != nil {
-		s.progress(s.patient, "%s", step)
+		s.progress(s.subject, "%s", step)
 		var err error
 		if settle, err = r.act(s.ctx); err != nil {
 			return nil, nil

@@ -108,7 +108,7 @@ func (x *attempt) start() (*proctree.Tree, proctree.Pipes, error) {
 		words = slices.Insert(slices.Clone(words), len(words)-len(x.entry.Argv)-1, "--out", os.DevNull)
 	}
 	program, err := x.given.Find(words[0])
-	if words[0] == x.Finder.Home.Proxy() && !x.patient.Server.Wrapped {
+	if words[0] == x.Finder.Home.Proxy() && !x.subject.Server.Wrapped {
 		program, err = x.Finder.Proxy, nil // the stable copy is made when the cure is written
 	}
 	if err != nil {

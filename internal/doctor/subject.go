@@ -8,8 +8,8 @@ import (
 	"sightglass/configfinder"
 )
 
-// A Patient is a server to examine, a config that is too broken to list any, or a part of one that its client passes over.
-type Patient struct {
+// A Subject is a server to check, a config that is too broken to list any, or a part of one that its client passes over.
+type Subject struct {
 	// Server is nil for those two. If the client cannot read the file but it
 	// can be mended, Server belongs to the mended copy.
 	Server *configfinder.Server
@@ -21,10 +21,10 @@ type Patient struct {
 	slip *configfinder.Slip
 }
 
-// Patients lists what there is to examine in the files, and in those that their
+// Subjects lists what there is to check in the files, and in those that their
 // clients ignore. It leaves out extensions, whose settings only their client has.
-func Patients(files []*configfinder.File, ignored []configfinder.Ignored) []Patient {
-	var patients []Patient
+func Subjects(files []*configfinder.File, ignored []configfinder.Ignored) []Subject {
+	var subjects []Subject
 	for _, file := range files {
 		if file.ReadOnly() || slices.ContainsFunc(ignored, func(i configfinder.Ignored) bool { return i.File == file }) {
 			continue
@@ -34,30 +34,30 @@ func Patients(files []*configfinder.File, ignored []configfinder.Ignored) []Pati
 			readable = mended
 		}
 		for _, s := range readable.Servers {
-			patients = append(patients, Patient{Server: s, File: file})
+			subjects = append(subjects, Subject{Server: s, File: file})
 		}
 		for _, slip := range readable.Slips() {
-			patients = append(patients, Patient{File: file, slip: &slip})
+			subjects = append(subjects, Subject{File: file, slip: &slip})
 		}
 		if readable.Err != nil {
-			patients = append(patients, Patient{File: file})
+			subjects = append(subjects, Subject{File: file})
 		}
 	}
 	for _, i := range ignored {
 		for _, s := range i.Servers {
 			if !slices.ContainsFunc(i.Live.Servers, func(live *configfinder.Server) bool { return live.Name == s.Name }) {
-				patients = append(patients, Patient{Server: s, File: i.File, Live: i.Live})
+				subjects = append(subjects, Subject{Server: s, File: i.File, Live: i.Live})
 			}
 		}
 	}
-	return patients
+	return subjects
 }
 
 // Client returns the client whose config it is.
-func (p Patient) Client() *configfinder.Client { return p.File.Client }
+func (p Subject) Client() *configfinder.Client { return p.File.Client }
 
 // Name returns the server's name, or "" for a config with no servers to show.
-func (p Patient) Name() string {
+func (p Subject) Name() string {
 	switch {
 	case p.slip != nil:
 		return p.slip.Name
@@ -67,8 +67,8 @@ func (p Patient) Name() string {
 	return p.Server.Name
 }
 
-// Key tells the patient from every other. It is the server's own key, if there is one.
-func (p Patient) Key() string {
+// Key identifies the subject. It is the server's own key, if there is one.
+func (p Subject) Key() string {
 	switch {
 	case p.slip != nil:
 		return p.File.Path + "\n" + p.slip.Message
@@ -78,8 +78,8 @@ func (p Patient) Key() string {
 	return p.Server.Key()
 }
 
-// Trial says what checking the patient does, for a question: "Run `npx notes`".
-func (p Patient) Trial() string {
+// Trial says what checking the subject does, for a question: "Run `npx notes`".
+func (p Subject) Trial() string {
 	if p.Server.Transport != configfinder.Stdio {
 		return "Connect to " + p.Server.Target()
 	}
@@ -88,7 +88,7 @@ func (p Patient) Trial() string {
 
 // Shared reports whether someone else may have written the entry, so that it
 // must not be started unasked.
-func (p Patient) Shared() bool {
+func (p Subject) Shared() bool {
 	return p.Server != nil && p.File.Project != ""
 }
 
@@ -126,7 +126,7 @@ var (
 )
 
 // fileProblems are those that keep the client from seeing the entry at all.
-func (p Patient) fileProblems() []Problem {
+func (p Subject) fileProblems() []Problem {
 	var problems []Problem
 	client := p.Client().Name
 	add := func(c cause, fix, format string, args ...any) {
@@ -172,6 +172,6 @@ func (p Patient) fileProblems() []Problem {
 }
 
 // curable reports whether there is a file to write a cure into.
-func (p Patient) curable() bool {
+func (p Subject) curable() bool {
 	return p.Server != nil && p.Server.Transport == configfinder.Stdio && (p.Live == nil || p.Live.With(p.Server) != nil)
 }
