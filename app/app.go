@@ -7,11 +7,15 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/inbox"
 	"sightglass/internal/relay/opener"
 	"sightglass/internal/sessions/workspace"
@@ -25,56 +29,63 @@ type Desktop interface {
 	Copy(text string) error
 }
 
-// An App is the state behind one or more windows.
-type App struct {
-	http.Handler
+// shared is what every screen works with. Each screen is a type that embeds it, and has its own routes.
+type shared struct {
 	workspace *workspace.Workspace
 	desktop   Desktop // nil in a browser
 
-	changes      changes
-	watcher      *watcher
-	prefs        prefs
-	configs      configs
-	sessions     sessions
-	orders       orders
-	lastOverview *overview // guarded by sessions.mu
-
-	verdicts    verdicts
-	comparisons comparisons
-	replays     replays
-	snapshots   snapshots
-	rulesFiles  sync.Map // the bytes of each, as it was opened or saved
-	saveTargets sync.Map // the paths that a save dialog gave
-
-	signIns     signIns
-	checks      checks
-	inspections inspections
-	launches    string // as noteLaunches last saw them
+	changes  *changes
+	prefs    *prefs
+	configs  *configs
+	sessions *sessions
 
 	ctx     context.Context // ends when the app is closed
-	cancel  context.CancelFunc
 	working sync.WaitGroup
+}
+
+// An App is the state behind one or more windows.
+type App struct {
+	http.Handler
+	*shell
+	routes   []route
+	problems *problemsTab
+	compare  *compareScreen
+
+	cancel  context.CancelFunc
 	closing sync.Once
 	release func()      // gives up the claim
 	left    atomic.Bool // the data has been deleted
 }
 
+// assemble makes the screens, and starts nothing.
+func assemble(s *shared) *App {
+	a := &App{shell: &shell{shared: s}, problems: &problemsTab{shared: s, inbox: inbox.New()}, compare: &compareScreen{shared: s}, release: func() {}}
+	doctor := &doctorPanel{shared: s}
+	for _, screen := range []interface{ routes() []route }{
+		a.shell, &settingsSheet{s}, &serversScreen{shared: s, doctor: doctor}, doctor, &historyPanel{s},
+		&sidebar{s}, &sessionScreen{s}, a.problems, &replayDialog{shared: s}, &exportDialog{a.shell},
+		a.compare, &assertionsTab{shared: s}, &snapshotsTab{shared: s},
+	} {
+		a.routes = append(a.routes, screen.routes()...)
+	}
+	a.routes = append(a.routes, post("planLeaving", a.planLeaving), post(leaveRoute, a.leave))
+	return a
+}
+
 // New starts watching the workspace. The caller must Close the result.
 func New(w *workspace.Workspace, desktop Desktop) *App {
-	a := &App{workspace: w, desktop: desktop, watcher: newWatcher(w.System), release: func() {}}
-	a.ctx, a.cancel = context.WithCancel(context.Background())
-	a.configs.edits, a.checks.all = map[string]appliedEdit{}, map[string]*check{}
-	a.verdicts.wake, a.verdicts.inbox = make(chan struct{}, 1), inbox.New()
-	a.signIns.all = map[string]*signIn{}
-	a.prefs.load(w.Home)
-	a.sessions.library = w.Library()
-	a.sessions.library.Elsewhere = a.sessions.stream
+	s, watcher := &shared{workspace: w, desktop: desktop, changes: &changes{}, prefs: loadPrefs(w.Home)}, newWatcher(w.System)
+	s.configs = &configs{caller: s.caller, watcher: watcher, changes: s.changes, edits: map[string]appliedEdit{}}
+	s.sessions = &sessions{library: w.Library(), watcher: watcher, changes: s.changes, moved: make(chan struct{}, 1)}
+	s.sessions.library.Elsewhere = s.sessions.stream
+	a := assemble(s)
+	s.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Handler = a.handler()
-	a.readConfigs()
-	a.scanSessions()
-	a.working.Go(a.keepUp)
-	a.working.Go(a.keepJudging)
-	a.working.Go(a.refreshProxy)
+	s.configs.read()
+	s.sessions.scan()
+	s.working.Go(func() { keepUp(s, watcher) })
+	s.working.Go(a.problems.keepJudging)
+	s.working.Go(s.configs.refreshProxy)
 	return a
 }
 
@@ -88,10 +99,29 @@ func (a *App) Close() {
 	a.closing.Do(func() {
 		a.cancel()
 		a.working.Wait()
-		a.watcher.close()
-		a.comparisons.close()
+		a.sessions.watcher.close()
+		a.compare.close()
 		a.sessions.close()
-		os.RemoveAll(a.uploads())
+		os.RemoveAll(a.scratch())
 		a.release()
 	})
+}
+
+func (s *shared) caller() actions.Caller {
+	added := s.prefs.get()
+	return actions.Caller{Workspace: s.workspace, Projects: added.Projects, Files: added.Configs}
+}
+
+// typedPath reads a path as people type or paste it.
+func (s *shared) typedPath(path string) string {
+	path = strings.Trim(strings.TrimSpace(path), `"'`)
+	if strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
+		path = s.workspace.UserHome + path[1:]
+	}
+	return s.workspace.System.Abs(path)
+}
+
+// scratch is the folder of this run's dropped files and snapshot runs, which Close removes.
+func (s *shared) scratch() string {
+	return filepath.Join(s.workspace.Home.Cache(), fmt.Sprint("dropped-", os.Getpid()))
 }

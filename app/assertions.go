@@ -4,12 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"sightglass/internal/analysis/assert"
 	"sightglass/internal/base/bom"
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/formats/trace"
 )
+
+type assertionsTab struct {
+	*shared
+	rulesFiles sync.Map // the bytes of each, as it was opened or saved
+}
+
+func (ui *assertionsTab) routes() []route {
+	return []route{
+		post("openRules", ui.openRules),
+		post("saveRules", ui.saveRules),
+		post("draftRules", ui.draftRules),
+		post("runRules", ui.runRules),
+	}
+}
 
 // maxRulesFile is the largest rules file that the editor takes.
 const maxRulesFile = 1 << 20
@@ -20,16 +35,16 @@ type rulesFile struct {
 }
 
 // rulesPath keeps the page to YAML files, so that it cannot read or replace just anything.
-func (a *App) rulesPath(typed string) (string, error) {
-	path := a.typedPath(typed)
+func (ui *assertionsTab) rulesPath(typed string) (string, error) {
+	path := ui.typedPath(typed)
 	if !isYAML(path) {
 		return "", fmt.Errorf("%s is not a rules file: its name must end in .yaml or .yml", path)
 	}
 	return path, nil
 }
 
-func (a *App) openRules(file filePath) (rulesFile, error) {
-	path, err := a.rulesPath(file.Path)
+func (ui *assertionsTab) openRules(file filePath) (rulesFile, error) {
+	path, err := ui.rulesPath(file.Path)
 	if err != nil {
 		return rulesFile{}, err
 	}
@@ -40,17 +55,17 @@ func (a *App) openRules(file filePath) (rulesFile, error) {
 	if err != nil {
 		return rulesFile{}, err
 	}
-	a.rulesFiles.Store(path, text)
+	ui.rulesFiles.Store(path, text)
 	return rulesFile{path, string(bom.Decode(text))}, nil
 }
 
 // saveRules replaces only a file that is as it was opened or last saved here.
-func (a *App) saveRules(file rulesFile) (rulesFile, error) {
-	path, err := a.rulesPath(file.Path)
+func (ui *assertionsTab) saveRules(file rulesFile) (rulesFile, error) {
+	path, err := ui.rulesPath(file.Path)
 	if err != nil {
 		return rulesFile{}, err
 	}
-	before, opened := a.rulesFiles.Load(path)
+	before, opened := ui.rulesFiles.Load(path)
 	switch _, missing := os.Lstat(path); {
 	case missing != nil:
 		err = os.WriteFile(path, []byte(file.Text), 0o644)
@@ -62,12 +77,12 @@ func (a *App) saveRules(file rulesFile) (rulesFile, error) {
 	if err != nil {
 		return rulesFile{}, fmt.Errorf("cannot save %s: %s", path, trace.Cause(err))
 	}
-	a.rulesFiles.Store(path, []byte(file.Text))
+	ui.rulesFiles.Store(path, []byte(file.Text))
 	return rulesFile{path, file.Text}, nil
 }
 
-func (a *App) draftRules(ref sessionRef) (rulesFile, error) {
-	if err := a.permit(ref.Session); err != nil {
+func (ui *assertionsTab) draftRules(ref sessionRef) (rulesFile, error) {
+	if err := ui.sessions.permit(ref.Session); err != nil {
 		return rulesFile{}, err
 	}
 	text, err := assert.Draft(ref.Session)
@@ -84,8 +99,8 @@ type resultList struct {
 	Command string          `json:"command"` // that does the same with the saved file
 }
 
-func (a *App) runRules(run assertion) (resultList, error) {
-	if err := a.permit(run.Session); err != nil {
+func (ui *assertionsTab) runRules(run assertion) (resultList, error) {
+	if err := ui.sessions.permit(run.Session); err != nil {
 		return resultList{}, err
 	}
 	rules, err := assert.Parse([]byte(run.Text))
@@ -93,5 +108,5 @@ func (a *App) runRules(run assertion) (resultList, error) {
 		return resultList{}, err
 	}
 	results, err := assert.Run(run.Session, rules)
-	return resultList{results, a.workspace.System.ForShell([]string{"sightglass", "assert", "--rules", run.Path, run.Session})}, err
+	return resultList{results, ui.workspace.System.ForShell([]string{"sightglass", "assert", "--rules", run.Path, run.Session})}, err
 }

@@ -52,44 +52,44 @@ func (c *changes) current() (versions, <-chan struct{}) {
 }
 
 // awaitChanges answers once the versions differ from those that the page has.
-func (a *App) awaitChanges(seen versions) (versions, error) {
-	now, changed := a.changes.current()
+func (ui *shell) awaitChanges(seen versions) (versions, error) {
+	now, changed := ui.changes.current()
 	if now == seen {
 		select {
 		case <-changed:
-		case <-a.ctx.Done():
+		case <-ui.ctx.Done():
 		case <-time.After(pollLimit):
 		}
-		now, _ = a.changes.current()
+		now, _ = ui.changes.current()
 	}
 	return now, nil
 }
 
 // keepUp reads what changes on disk, for as long as the app runs. With file
 // events, nothing live and nothing changing it does no work at all.
-func (a *App) keepUp() {
-	for a.ctx.Err() == nil {
-		news := a.watcher.take()
+func keepUp(s *shared, w *watcher) {
+	for s.ctx.Err() == nil {
+		news := w.take()
 		began := time.Now()
 		if news.configs {
-			a.readConfigs()
+			s.configs.read()
 		}
 		if news.folder {
-			a.scanSessions()
+			s.sessions.scan()
 		}
-		more, live := a.readSessions(news.files, began.Add(batch))
+		more, live := s.sessions.read(news.files, began.Add(batch))
 		if more {
 			continue
 		}
 		var tick <-chan time.Time
-		if rest := a.watcher.rest(live); rest > 0 {
+		if rest := w.rest(live); rest > 0 {
 			tick = time.After(rest)
 		}
 		select {
-		case <-a.watcher.wake:
+		case <-w.wake:
 			time.Sleep(time.Until(began.Add(batch)))
 		case <-tick:
-		case <-a.ctx.Done():
+		case <-s.ctx.Done():
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightglass/internal/analysis/diff"
+	"sightglass/internal/actions"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -32,7 +32,7 @@ func TestJudgingRoutesRefuseASessionThatWasNeverOpened(t *testing.T) {
 		"draftRules": sessionRef{outside},
 		"lastGood":   sessionRef{outside},
 		"runRules":   assertion{rulesFile{Text: "max_steps: 1"}, outside},
-		"compare":    compareQuery{Before: outside, After: outside, Mode: diff.Semantic},
+		"compare":    compareQuery{CompareRequest: actions.CompareRequest{Before: outside, After: outside}},
 	} {
 		v.expect(route, request, errNoSession.Error())
 	}
@@ -47,13 +47,9 @@ func TestAComparisonFoldsWhatIsUnchangedAndStepsOverIt(t *testing.T) {
 		}
 		return b.End(0).Write(t, v.dir)
 	}
-	q := compareQuery{Before: record("aa", "gone", "a", "b", "c", "d"), After: record("bb", "a", "b", "c", "d", "fresh"), Mode: diff.Semantic}
+	q := compareQuery{CompareRequest: actions.CompareRequest{Before: record("aa", "gone", "a", "b", "c", "d"), After: record("bb", "a", "b", "c", "d", "fresh")}}
 	v.expect("sessions", sessionQuery{}, `"total":2`)
-	for running := true; running; {
-		reply, err := v.app.compare(q)
-		if running = reply.Running; err != nil {
-			t.Fatal(err)
-		}
+	for replyOf[compareSummary](v, "compare", q).Running {
 	}
 	v.expect("compareRows", compareRowQuery{compareView{q, nil}, 0, 50}, `"total":3`, "4 unchanged calls")
 	v.expect("compareRows", compareRowQuery{compareView{q, []int{1}}, 0, 50}, `"total":6`)

@@ -1,7 +1,5 @@
 package app
 
-import "sync"
-
 // A CommandID names something that the page can be told to do.
 type CommandID string
 
@@ -71,29 +69,22 @@ type order struct {
 	Path string    `json:"path"` // for open: the file, so that there is no dialog
 }
 
-type orders struct {
-	mu      sync.Mutex
-	pending []order
-}
-
 // Order has the page carry out a command, as for a menu item or a dropped file.
-func (a *App) Order(id CommandID, path string) {
-	o := &a.orders
-	o.mu.Lock()
-	o.pending = append(o.pending, order{id, path})
-	o.mu.Unlock()
-	a.changes.bump(&a.changes.now.Orders)
+func (ui *shell) Order(id CommandID, path string) {
+	ui.mu.Lock()
+	ui.orders = append(ui.orders, order{id, path})
+	ui.mu.Unlock()
+	ui.changes.bump(&ui.changes.now.Orders)
 }
 
 type orderList struct {
 	Orders []order `json:"orders"`
 }
 
-func (a *App) takeOrders(none) (orderList, error) {
-	o := &a.orders
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	list := orderList{o.pending}
-	o.pending = nil
+func (ui *shell) takeOrders(none) (orderList, error) {
+	ui.mu.Lock()
+	defer ui.mu.Unlock()
+	list := orderList{ui.orders}
+	ui.orders = nil
 	return list, nil
 }

@@ -1,195 +1,140 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
-	"sightglass/internal/analysis/project"
-	"sightglass/internal/playback/golden"
 )
 
-// comparisons holds the one comparison that is on screen.
-type comparisons struct {
-	mu      sync.Mutex
-	current *comparison
+// compareScreen holds the one comparison that is on screen.
+type compareScreen struct {
+	*shared
+	mu   sync.Mutex // a comparison is for one reader at a time
+	key  string     // of its job
+	jobs jobs[comparing]
+}
+
+func (ui *compareScreen) routes() []route {
+	return []route{
+		post("compare", ui.compare),
+		post("compareRows", ui.listCompareRows),
+		post("compareStep", ui.stepComparison),
+		post("compared", ui.describeCompared),
+		post("trackRecord", ui.trackRecord),
+		post("lastGood", ui.findLastGood),
+	}
 }
 
 type compareQuery struct {
-	Before string    `json:"before"`
-	After  string    `json:"after"`
-	Mode   diff.Mode `json:"mode"`
-	Ignore []string  `json:"ignore"`
+	actions.CompareRequest
 	// Run differs each time that the user asks again, as for a session that has grown.
 	Run int `json:"run"`
 }
 
-type comparison struct {
-	key    string
-	cancel context.CancelFunc
-	replay replayReport
-	share  atomic.Int64 // percent
-	done   chan struct{}
+type comparing struct {
+	percent int
+	result  *comparison // nil until it is done
+}
 
-	// These are set once done is closed.
-	*diff.Comparison
-	err    error
+type comparison struct {
+	*actions.Comparison
 	beyond []compareDetail
 
 	unfolded []int // what lines was made for
 	lines    []compareLine
 }
 
-func (c *comparison) discard() {
-	c.cancel()
-	<-c.done
-	if c.Comparison != nil {
+func newComparison(c *actions.Comparison) *comparison {
+	return &comparison{Comparison: c, beyond: listBeyondCalls(c)}
+}
+
+// discard is called with the lock held.
+func (ui *compareScreen) discard() {
+	_, _ = ui.jobs.cancel(keyed{})
+	if c := ui.jobs.wait(ui.key, nil).state.result; c != nil {
 		c.Close()
 	}
+	ui.jobs.forget(ui.key)
 }
 
-func (c *comparisons) close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.current != nil {
-		c.current.discard()
-	}
-}
-
-func (a *App) startComparison(q compareQuery) (*comparison, error) {
-	o := diff.Options{Rules: diff.Rules{Mode: q.Mode}, Runtime: a.doctor().Runtime}
-	errs := []error{a.permit(q.Before), a.permit(q.After)}
-	for _, text := range q.Ignore {
-		pattern, err := diff.ParsePattern(text)
-		o.Ignore, errs = append(o.Ignore, pattern), append(errs, err)
-	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithCancel(a.ctx)
-	c := &comparison{key: fmt.Sprint(q), cancel: cancel, done: make(chan struct{})}
-	c.replay = a.replays.inform(q, &o)
-	o.Progress = func(share float64) { c.share.Store(int64(100 * share)) }
-	go func() {
-		defer close(c.done)
-		// A panic outside a route would end the window.
-		defer func() {
-			if fault := recover(); fault != nil {
-				c.err = fmt.Errorf("internal error: %v", fault)
-			}
-		}()
-		paths := [2]string{q.Before, q.After}
-		if o.Rows == nil {
-			paths, c.err = a.alike(paths)
-		}
-		if c.err != nil {
-			return
-		}
-		if c.Comparison, c.err = diff.Compare(ctx, paths[0], paths[1], o); c.err == nil {
-			c.beyond = listBeyondCalls(c.Comparison)
-		}
-	}()
-	return c, nil
-}
-
-// alike normalises a session that is compared with a snapshot, by the rules of that snapshot's project.
-func (a *App) alike(paths [2]string) ([2]string, error) {
-	file, err := project.Find(filepath.Dir(paths[0]))
-	if err == nil && file.Path == "" {
-		file, err = project.Find(filepath.Dir(paths[1]))
-	}
-	var rules golden.Rules
-	if err == nil {
-		rules, err = golden.RulesOf(file, a.workspace.System)
-	}
-	// A fault in the rules matters only if they are needed.
-	return golden.Alike(paths, rules, func() (string, error) { return a.uploads(), errors.Join(err, os.MkdirAll(a.uploads(), 0o700)) })
+func (ui *compareScreen) close() {
+	ui.mu.Lock()
+	defer ui.mu.Unlock()
+	ui.discard()
 }
 
 type compareSummary struct {
-	Running   bool         `json:"running"`
-	Share     int64        `json:"share"`
-	Summary   diff.Summary `json:"summary"`
-	Different bool         `json:"different"`
-	Cause     string       `json:"cause"`
-	Notes     []string     `json:"notes"`
-	Command   string       `json:"command"`
-	Replay    replayReport `json:"replay"`
+	Running   bool                 `json:"running"`
+	Share     int                  `json:"share"`
+	Summary   diff.Summary         `json:"summary"`
+	Different bool                 `json:"different"`
+	Cause     string               `json:"cause"`
+	Notes     []string             `json:"notes"`
+	Command   string               `json:"command"`
+	Replay    actions.ReplayReport `json:"replay"`
 }
 
-func (a *App) compare(q compareQuery) (compareSummary, error) {
-	all := &a.comparisons
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if all.current == nil || all.current.key != fmt.Sprint(q) {
-		started, err := a.startComparison(q)
-		if err != nil {
+func (ui *compareScreen) compare(q compareQuery) (compareSummary, error) {
+	ui.mu.Lock()
+	defer ui.mu.Unlock()
+	if key := fmt.Sprint(q); key != ui.key {
+		if err := cmp.Or(ui.sessions.permit(q.Before), ui.sessions.permit(q.After)); err != nil {
 			return compareSummary{}, err
 		}
-		if all.current != nil {
-			all.current.discard()
-		}
-		all.current = started
+		ui.discard()
+		ui.key = key
+		ui.jobs.start(ui.shared, nil, key, comparing{}, func(ctx context.Context) error {
+			c, err := ui.caller().Compare(ctx, q.CompareRequest, func(share float64) {
+				ui.jobs.update(key, func(c *comparing) { c.percent = int(100 * share) })
+			})
+			if err == nil {
+				result := newComparison(c)
+				ui.jobs.update(key, func(c *comparing) { c.result = result })
+			}
+			return err
+		})
 	}
-	c := all.current
-	select {
-	case <-c.done:
-	case <-time.After(300 * time.Millisecond):
-		return compareSummary{Running: true, Share: c.share.Load()}, nil
+	job := ui.jobs.wait(ui.key, time.After(300*time.Millisecond))
+	if job.running || job.err != nil {
+		return compareSummary{Running: job.running, Share: job.state.percent}, job.err
 	}
-	if c.err != nil {
-		return compareSummary{}, c.err
-	}
-	words := []string{"sightglass", "diff", q.Before, q.After, "--mode", string(q.Mode)}
-	for _, pattern := range q.Ignore {
-		words = append(words, "--ignore", pattern)
-	}
-	return compareSummary{Summary: c.Summary, Different: c.Different(), Cause: c.LikelyCause(), Notes: c.Notes, Command: a.workspace.System.ForShell(words), Replay: c.replay}, nil
+	c := job.state.result
+	return compareSummary{
+		Summary: c.Summary, Different: c.Different(), Cause: c.LikelyCause(), Notes: c.Notes, Command: q.Command(ui.workspace.System), Replay: c.Replay,
+	}, nil
 }
 
 // withComparison calls use with the lock held, and only if the comparison is finished.
-func withComparison[Reply any](a *App, q compareQuery, use func(*comparison) Reply) (reply Reply, err error) {
-	a.comparisons.mu.Lock()
-	defer a.comparisons.mu.Unlock()
-	if c := a.comparisons.current; c != nil && c.key == fmt.Sprint(q) {
-		select {
-		case <-c.done:
-			if c.err == nil {
-				return use(c), nil
-			}
-		default:
-		}
+func withComparison[Reply any](ui *compareScreen, q compareQuery, use func(*comparison) Reply) (reply Reply, err error) {
+	ui.mu.Lock()
+	defer ui.mu.Unlock()
+	if job, _ := ui.jobs.get(fmt.Sprint(q)); job.state.result != nil {
+		return use(job.state.result), nil
 	}
 	return reply, errors.New("that comparison is no longer open")
 }
 
 type track struct {
-	Worked bool `json:"worked"` // an earlier session of the same server went well
+	Worked bool `json:"worked"` // an earlier session of the same entry went well
 }
 
 // trackRecord says whether findLastGood has anything to find, and reads no trace to do so.
-func (a *App) trackRecord(ref sessionRef) (track, error) {
-	sessions := a.sessions.list()
-	a.sessions.mu.Lock()
-	now, known := a.sessions.summary(ref.Session)
-	a.sessions.mu.Unlock()
-	return track{known && len(diff.GoodBefore(sessions, now)) > 0}, nil
+func (ui *compareScreen) trackRecord(ref sessionRef) (track, error) {
+	now, err := ui.sessions.find(ref.Session)
+	return track{err == nil && len(diff.GoodBefore(ui.configs.current().SameEntry(ui.sessions.list(), now), now)) > 0}, nil
 }
 
-func (a *App) findLastGood(ref sessionRef) (sessionRef, error) {
-	sessions := a.sessions.list()
-	a.sessions.mu.Lock()
-	now, known := a.sessions.summary(ref.Session)
-	a.sessions.mu.Unlock()
-	if !known {
-		return sessionRef{}, errNoSession
+func (ui *compareScreen) findLastGood(ref sessionRef) (sessionRef, error) {
+	now, err := ui.sessions.find(ref.Session)
+	if err != nil {
+		return sessionRef{}, err
 	}
-	good, err := diff.LastGood(sessions, now)
+	good, err := ui.configs.current().LastGood(ui.sessions.list(), now)
 	return sessionRef{good.Path}, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/sessions/session"
@@ -35,7 +36,7 @@ type compareDetail struct {
 	Changes diff.Changes   `json:"changes"`
 }
 
-func listBeyondCalls(c *diff.Comparison) []compareDetail {
+func listBeyondCalls(c *actions.Comparison) []compareDetail {
 	const harmless = "This is shown, but it does not make the sessions different."
 	var all []compareDetail
 	add := func(row compareRow, counts bool, detail compareDetail) {
@@ -147,8 +148,8 @@ type comparePage struct {
 	Rows  []compareRow `json:"rows"`
 }
 
-func (a *App) listCompareRows(q compareRowQuery) (comparePage, error) {
-	return withComparison(a, q.compareQuery, func(c *comparison) comparePage {
+func (ui *compareScreen) listCompareRows(q compareRowQuery) (comparePage, error) {
+	return withComparison(ui, q.compareQuery, func(c *comparison) comparePage {
 		lines := c.fold(q.Unfolded)
 		page := comparePage{Total: len(lines), From: min(max(q.From, 0), len(lines))}
 		for _, line := range lines[page.From:min(page.From+min(max(q.Count, 0), maxPage), len(lines))] {
@@ -178,8 +179,8 @@ type compareStop struct {
 	Place int         `json:"place"`
 }
 
-func (a *App) stepComparison(s compareStep) (compareStop, error) {
-	return withComparison(a, s.compareQuery, func(c *comparison) compareStop {
+func (ui *compareScreen) stepComparison(s compareStep) (compareStop, error) {
+	return withComparison(ui, s.compareQuery, func(c *comparison) compareStop {
 		lines := c.fold(s.Unfolded)
 		place, exact := slices.BinarySearchFunc(lines, s.From, func(l compareLine, index int) int { return int(l.index) - index })
 		if !exact && s.By > 0 {
@@ -202,8 +203,8 @@ type compareItem struct {
 	Index int `json:"index"`
 }
 
-func (a *App) describeCompared(q compareItem) (compareDetail, error) {
-	return withComparison(a, q.compareQuery, func(c *comparison) compareDetail {
+func (ui *compareScreen) describeCompared(q compareItem) (compareDetail, error) {
+	return withComparison(ui, q.compareQuery, func(c *comparison) compareDetail {
 		if q.Index < 0 || q.Index >= len(c.beyond)+c.Len() {
 			return compareDetail{}
 		}

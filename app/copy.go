@@ -1,7 +1,6 @@
 package app
 
 import (
-	"sightglass/configfinder"
 	"sightglass/internal/actions/transfer"
 )
 
@@ -30,13 +29,13 @@ type copyPlan struct {
 	Path  string   `json:"path"`
 }
 
-func (a *App) listCopyTargets(server serverKey) (copyTargetList, error) {
+func (ui *serversScreen) listCopyTargets(server keyed) (copyTargetList, error) {
 	var list copyTargetList
-	s, err := a.serverToCopy(server.Key)
+	s, err := ui.configs.current().server(server.Key)
 	if err != nil {
 		return list, err
 	}
-	for _, t := range transfer.Targets(a.workspace.Finder(), s) {
+	for _, t := range transfer.Targets(ui.workspace.Finder(), s) {
 		target := copyTarget{Client: t.Client.ID, Name: t.Client.Name, Path: t.Path, Installed: t.Installed, Taken: t.Taken}
 		if t.Refusal != nil {
 			target.Refusal = t.Refusal.Error()
@@ -46,22 +45,13 @@ func (a *App) listCopyTargets(server serverKey) (copyTargetList, error) {
 	return list, nil
 }
 
-// serverToCopy announces no change, so that a page which previews again at each change comes to rest.
-func (a *App) serverToCopy(key string) (*configfinder.Server, error) {
-	for _, s := range a.configs.servers() {
-		if s.Key() == key {
-			return s, nil
-		}
-	}
-	return nil, errEntryGone
-}
-
-func (a *App) planCopy(order copyOrder) (copyPlan, error) {
-	s, err := a.serverToCopy(order.Key)
+// planCopy announces no change, so that a page which previews again at each change comes to rest.
+func (ui *serversScreen) planCopy(order copyOrder) (copyPlan, error) {
+	s, err := ui.configs.current().server(order.Key)
 	if err != nil {
 		return copyPlan{}, err
 	}
-	finder := a.workspace.Finder()
+	finder := ui.workspace.Finder()
 	plan, err := transfer.Plan(finder, s, order.Client, order.Name)
 	if err != nil {
 		return copyPlan{}, err
@@ -72,15 +62,14 @@ func (a *App) planCopy(order copyOrder) (copyPlan, error) {
 	return copyPlan{plan.Diff(), plan.Notes, plan.File.Path}, nil
 }
 
-func (a *App) copyServer(order copyOrder) (advice, error) {
-	s, err := a.freshServer(order.Key)
+func (ui *serversScreen) copyServer(order copyOrder) (advice, error) {
+	s, err := ui.configs.read().server(order.Key)
 	if err != nil {
 		return advice{}, err
 	}
-	plan, err := transfer.Plan(a.workspace.Finder(), s, order.Client, order.Name)
+	plan, err := transfer.Plan(ui.workspace.Finder(), s, order.Client, order.Name)
 	if err != nil {
 		return advice{}, err
 	}
-	defer a.readConfigs()
-	return a.applyPlanned(plan.Edit, nil)
+	return ui.configs.write(plan.Edit, nil)
 }

@@ -41,7 +41,7 @@ type detail struct {
 	Notes    []string  `json:"notes"`
 	Absent   bool      `json:"absent"` // the capture settings left some payload out
 	Sections []section `json:"sections"`
-	Tool     *toolRef  `json:"tool"`
+	Tool     string    `json:"tool"`   // that a rule could block
 	Resend   bool      `json:"resend"` // it can be sent again
 	Final    bool      `json:"final"`  // no later record can change it
 }
@@ -53,9 +53,9 @@ type section struct {
 	Blocks []readable.Block `json:"blocks"`
 }
 
-func (a *App) describeItem(q detailQuery) (detail, error) {
-	slow := a.configs.current().settings.Slow
-	return withTimeline(a, q.Item.Session, func(t *timeline.Timeline) (detail, error) {
+func (ui *sessionScreen) describeItem(q detailQuery) (detail, error) {
+	slow := ui.configs.current().settings.Slow
+	return withTimeline(ui.sessions, q.Item.Session, func(t *timeline.Timeline) (detail, error) {
 		if q.Item.Index < 0 || q.Item.Line && q.Item.Index >= len(t.Lines()) || !q.Item.Line && q.Item.Index >= len(t.Rows()) {
 			return detail{}, errors.New("that row is not in this session")
 		}
@@ -82,7 +82,7 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	d.Method, d.Size, d.Error, d.Absent = c.Method, c.Size, c.Error, c.Payload != trace.Whole
 	d.Final = t.Final(c.Index) || t.Settled(c.Index) && !t.More && time.Since(c.End) > time.Second // stderr can lag
 	if c.Method == mcp.CallTool && c.From == trace.Client && c.Name != "" {
-		d.Tool = &toolRef{t.Header.Client, t.Header.Name, c.Name}
+		d.Tool = c.Name
 	}
 	if c.Kind == session.KindCall && c.From == trace.Client && mcp.IsWork(c.Method) {
 		request, _ := t.Part(c.Parts[0])

@@ -9,7 +9,6 @@ import (
 	"sightglass/configfinder"
 	"sightglass/internal/doctor"
 	"sightglass/internal/doctor/leftover"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/timeline"
 )
@@ -29,7 +28,7 @@ type diagnosis struct {
 	Stderr   []string         `json:"stderr"`
 	Error    string           `json:"error"`
 	Doing    string           `json:"doing"` // empty unless a check is running
-	Question *consent         `json:"question"`
+	Question *question        `json:"question"`
 }
 
 // inspections caches what can be known without starting anything.
@@ -39,53 +38,45 @@ type inspections struct {
 	reports map[string]doctor.Report
 }
 
-// noteLaunches tells the page when a real launch begins or fails, and not at each of its calls.
-func (a *App) noteLaunches() {
-	var state string
-	const recent = 50
-	for _, s := range a.sessions.newest(recent) {
-		state += s.ID + s.Trouble()
-	}
-	if state != a.launches {
-		a.launches = state
-		a.changes.bump(&a.changes.now.Launches)
-	}
-}
-
-func (a *App) inspect(d *doctor.Doctor) ([]doctor.Subject, map[string]doctor.Report) {
-	i := &a.inspections
+func (ui *doctorPanel) inspect() (found, *doctor.Doctor, map[string]doctor.Report) {
+	i := &ui.inspections
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	now, _ := a.changes.current()
-	patients := a.configs.current().patients
+	now, _ := ui.changes.current()
+	found := ui.configs.current()
+	d := found.Doctor(ui.sessions.list())
 	if of := fmt.Sprint(now.Configs, now.Launches); of != i.of {
 		i.of, i.reports = of, map[string]doctor.Report{}
-		for _, p := range patients {
+		for _, p := range found.subjects {
 			i.reports[p.Key()] = d.Inspect(p)
 		}
 	}
-	return patients, i.reports
+	return found, d, i.reports
 }
 
 // listDiagnoses is apart from listServers because it may wait for the user's shell.
-func (a *App) listDiagnoses(none) (diagnosisList, error) {
-	d := a.doctor()
-	patients, inspected := a.inspect(d)
-	list, checks := diagnosisList{ByServer: map[string]diagnosis{}}, a.checks.snapshot()
+func (ui *doctorPanel) listDiagnoses(none) (diagnosisList, error) {
+	found, d, inspected := ui.inspect()
+	list, checks := diagnosisList{ByServer: map[string]diagnosis{}}, map[string]job[check]{}
+	for _, one := range ui.checks.list() {
+		if one.order >= checks[one.state.key].order {
+			checks[one.state.key] = one
+		}
+	}
 	told := map[*configfinder.File]bool{}
-	for _, p := range patients {
-		r, c := inspected[p.Key()], checks[p.Key()]
-		last := d.Launches[[2]string{p.Client().ID, p.Name()}]
-		one := diagnosis{Status: doctor.Unchecked}
-		switch current := c.entry == fingerprint(p) && !c.ended.IsZero() && (last.Trouble() == "" || last.Started.Before(c.ended)); {
-		case c.cancel != nil:
+	for _, p := range found.subjects {
+		r, job, last := inspected[p.Key()], checks[p.Key()], d.Launches[p.Key()]
+		c, one := job.state, diagnosis{Status: doctor.Unchecked}
+		current := c.fingerprint == fingerprint(p) && !c.ended.IsZero() && (last.Trouble() == "" || last.Started.Before(c.ended))
+		if job.err != nil && c.fingerprint == fingerprint(p) {
+			one.Error = job.err.Error()
+		}
+		switch {
+		case job.running:
 			one.Doing, one.Question, r = c.doing, c.question, doctor.Report{}
 			list.Running++
 		case current && (c.report.Status != doctor.Unchecked || p.Server != nil && p.Server.Transport != configfinder.Stdio):
 			r, one.Status = c.report, c.report.Status
-			if c.err != nil {
-				one.Error = c.err.Error()
-			}
 		case told[p.File] && p.Live == nil:
 			// A fault of the whole file is said once, under its first server.
 			r.Problems = slices.DeleteFunc(slices.Clone(r.Problems), doctor.Problem.OfWholeFile)
@@ -104,18 +95,13 @@ type launchComparison struct {
 	Aspects []doctor.Aspect `json:"aspects"`
 }
 
-func (a *App) compareLaunch(ref sessionRef) (launchComparison, error) {
-	t, err := withTimeline(a, ref.Session, func(t *timeline.Timeline) (*timeline.Timeline, error) { return t, nil })
+func (ui *doctorPanel) compareLaunch(ref sessionRef) (launchComparison, error) {
+	t, err := withTimeline(ui.sessions, ref.Session, func(t *timeline.Timeline) (*timeline.Timeline, error) { return t, nil })
 	if err != nil {
 		return launchComparison{}, err
 	}
-	if t.Header.URL != "" {
-		return launchComparison{}, errors.New("nothing was started for this session: its server is at " + t.Header.URL)
-	}
-	if t.Header.Lacks(trace.NoLaunch) {
-		return launchComparison{}, errors.New(t.Header.Source + " did not capture how the server was launched")
-	}
-	return launchComparison{a.doctor().Compare(t.Header.Launch)}, nil // a header never changes
+	aspects, err := ui.caller().CompareLaunch(t.Header) // a header never changes
+	return launchComparison{aspects}, err
 }
 
 type leftoverList struct {
@@ -131,21 +117,17 @@ type leftoverRow struct {
 	Certain bool   `json:"certain"`
 }
 
-func (a *App) findLeftovers() []leftover.Leftover {
-	return leftover.Find(a.sessions.list(), leftover.Commands(a.workspace.System, a.configs.servers())...)
-}
-
-func (a *App) listLeftovers(none) (leftoverList, error) {
+func (ui *doctorPanel) listLeftovers(none) (leftoverList, error) {
 	var list leftoverList
-	for _, l := range a.findLeftovers() {
+	for _, l := range ui.configs.current().Leftovers(ui.sessions.list()) {
 		list.Leftovers = append(list.Leftovers, leftoverRow{l.Key, l.Server, library.ClientName(l.Client, ""), l.PIDs, l.Memory, l.Certain})
 	}
 	return list, nil
 }
 
-func (a *App) endLeftover(s serverKey) (none, error) {
-	defer a.changes.bump(&a.changes.now.Launches)
-	for _, l := range a.findLeftovers() {
+func (ui *doctorPanel) endLeftover(s keyed) (none, error) {
+	defer ui.changes.bump(&ui.changes.now.Launches)
+	for _, l := range ui.configs.current().Leftovers(ui.sessions.list()) {
 		if l.Key == s.Key {
 			return none{}, leftover.End(l)
 		}

@@ -10,11 +10,15 @@ import (
 	"sightglass/internal/sessions/timeline"
 )
 
-var exportRoutes = []route{
-	post("exportFormats", (*App).listExportFormats),
-	post("exportText", (*App).exportText),
-	post("exportFile", (*App).exportFile),
-	post("exportSpans", (*App).exportSpans),
+type exportDialog struct{ *shell }
+
+func (ui *exportDialog) routes() []route {
+	return []route{
+		post("exportFormats", ui.listExportFormats),
+		post("exportText", ui.exportText),
+		post("exportFile", ui.exportFile),
+		post("exportSpans", ui.exportSpans),
+	}
 }
 
 // maxDownload bounds an export that goes through the page, which holds all of it.
@@ -56,7 +60,7 @@ type exported struct {
 	Where string `json:"where"` // from the others
 }
 
-func (a *App) listExportFormats(ref sessionRef) (list exportFormatList, err error) {
+func (ui *exportDialog) listExportFormats(ref sessionRef) (list exportFormatList, err error) {
 	name := strings.TrimSuffix(filepath.Base(ref.Session), filepath.Ext(ref.Session))
 	for _, f := range export.Formats {
 		list.Formats = append(list.Formats, exportFormat{f.Name, f.About, name + f.Extensions[0]})
@@ -65,20 +69,17 @@ func (a *App) listExportFormats(ref sessionRef) (list exportFormatList, err erro
 }
 
 // exporting reads the session on its own, so that live rows never wait for an export.
-func (a *App) exporting(c exportChoice, deliver func(*export.Export, *timeline.Timeline, *export.Format) (int, error)) (calls int, err error) {
-	if err := a.permit(c.Session); err != nil {
+func (ui *exportDialog) exporting(c exportChoice, deliver func(*export.Export, *timeline.Timeline, *export.Format) (int, error)) (calls int, err error) {
+	if err := ui.sessions.permit(c.Session); err != nil {
 		return 0, err
 	}
-	a.working.Add(1)
-	defer a.working.Done()
+	ui.working.Add(1)
+	defer ui.working.Done()
 	format, err := export.Named(c.Format)
 	if err != nil {
 		return 0, err
 	}
-	chosen, err := export.New(export.Options{
-		Filter: c.Filter, Payloads: c.Payloads, Settings: a.configs.current().settings,
-		UserHome: a.workspace.UserHome, Users: export.Users(a.workspace.System.Get),
-	})
+	chosen, err := ui.caller().PlanExport(format, export.Options{Filter: c.Filter, Payloads: c.Payloads})
 	if err != nil {
 		return 0, err
 	}
@@ -103,34 +104,34 @@ func (d *download) Write(p []byte) (int, error) {
 	return d.text.Write(p)
 }
 
-func (a *App) exportText(c exportChoice) (exported, error) {
+func (ui *exportDialog) exportText(c exportChoice) (exported, error) {
 	var out download
-	calls, err := a.exporting(c, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
-		return e.Write(a.ctx, &out, t, f)
+	calls, err := ui.exporting(c, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
+		return e.Write(ui.ctx, &out, t, f)
 	})
 	return exported{Calls: calls, Text: out.text.String()}, err
 }
 
-func (a *App) exportFile(c exportToFile) (exported, error) {
-	if a.desktop == nil {
+func (ui *exportDialog) exportFile(c exportToFile) (exported, error) {
+	if ui.desktop == nil {
 		return exported{}, errors.New("a browser saves an export as a download")
 	}
-	if _, chosen := a.saveTargets.Load(c.Path); !chosen {
+	if _, chosen := ui.saveTargets.Load(c.Path); !chosen {
 		return exported{}, errNotChosen
 	}
-	calls, err := a.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
-		return e.Save(a.ctx, c.Path, t, f)
+	calls, err := ui.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
+		return e.Save(ui.ctx, c.Path, t, f)
 	})
 	return exported{Calls: calls, Where: c.Path}, err
 }
 
-func (a *App) exportSpans(c exportToCollector) (exported, error) {
-	collector, err := export.NewCollector(c.Endpoint, []string{c.Header}, a.workspace.System.Get)
+func (ui *exportDialog) exportSpans(c exportToCollector) (exported, error) {
+	collector, err := export.NewCollector(c.Endpoint, []string{c.Header}, ui.workspace.System.Get)
 	if err != nil {
 		return exported{}, err
 	}
-	calls, err := a.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, _ *export.Format) (int, error) {
-		return e.Send(a.ctx, collector, t)
+	calls, err := ui.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, _ *export.Format) (int, error) {
+		return e.Send(ui.ctx, collector, t)
 	})
 	return exported{Calls: calls, Where: collector.Address}, err
 }

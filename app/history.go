@@ -3,12 +3,23 @@ package app
 import (
 	"errors"
 	"fmt"
-	"log"
 	"slices"
 
 	"sightglass/configfinder"
 	"sightglass/internal/config/history"
 )
+
+type historyPanel struct{ *shared }
+
+func (ui *historyPanel) routes() []route {
+	return []route{
+		post("alerts", ui.listAlerts),
+		post("resolveAlert", ui.resolveAlert),
+		post("history", ui.listVersions),
+		post("version", ui.describeVersion),
+		post("restore", ui.restoreVersion),
+	}
+}
 
 type alertAction string
 
@@ -95,36 +106,15 @@ type restoreOrder struct {
 
 var errNoAlert = errors.New("that is no longer so, and nothing was written")
 
-// keepHistory is called with a.configs.mu held.
-func (a *App) keepHistory(files []*configfinder.File, watched []string) {
-	fault := ""
-	if err := a.workspace.Finder().Observe(files, watched); err != nil {
-		fault = err.Error()
-	}
-	if fault != "" && fault != a.configs.historyFault {
-		log.Print(fault)
-	}
-	a.configs.historyFault = fault
-}
-
-// histories returns those of the configs that are looked for, whether or not they exist now.
-func (a *App) histories() []*configfinder.History {
-	found, chosen := a.configs.current(), a.prefs.get().Configs
-	all, _ := a.workspace.Finder().Histories(found.files) // keepHistory reports a failure
-	return slices.DeleteFunc(all, func(h *configfinder.History) bool {
-		return !h.Sought(found.searched) && !slices.Contains(chosen, h.Path)
-	})
-}
-
 // historyOf reads the config afresh. It returns nil for one that is listed and has no history.
-func (a *App) historyOf(path string) (*configfinder.History, error) {
-	files := a.configs.current().files
-	all, err := a.workspace.Finder().Histories(files)
+func (ui *historyPanel) historyOf(path string) (*configfinder.History, error) {
+	found := ui.configs.current()
+	all, err := found.Histories()
 	if at := slices.IndexFunc(all, func(h *configfinder.History) bool { return h.Path == path }); at >= 0 {
 		all[at].File = all[at].File.Reread()
 		return all[at], nil
 	}
-	if !slices.ContainsFunc(files, func(f *configfinder.File) bool { return f.Path == path }) {
+	if !slices.ContainsFunc(found.listed, func(f *configfinder.File) bool { return f.Path == path }) {
 		return nil, errors.New("that file is not one of the listed configs")
 	}
 	return nil, err
@@ -148,26 +138,23 @@ func alertsOf(h *configfinder.History) configAlerts {
 	return alerts
 }
 
-func (a *App) listAlerts(none) (alertList, error) {
+func (ui *historyPanel) listAlerts(none) (alertList, error) {
 	var list alertList
-	for _, h := range a.histories() {
-		if alerts := alertsOf(h); len(alerts.Vanished)+len(alerts.Overwritten) > 0 {
-			list.Configs = append(list.Configs, alerts)
-		}
+	for _, h := range ui.configs.current().Alarming() {
+		list.Configs = append(list.Configs, alertsOf(h))
 	}
 	for _, id := range configfinder.ClientIDs() {
 		if client := configfinder.ClientByID(id); client.Overwrites() {
-			warning := a.workspace.Finder().WillOverwrite(client)
+			warning := ui.workspace.Finder().WillOverwrite(client)
 			list.Clients = append(list.Clients, runningClient{id, warning != "", warning})
 		}
 	}
 	return list, nil
 }
 
-func (a *App) resolveAlert(answer alertAnswer) (advice, error) {
-	a.readConfigs()
-	defer a.readConfigs()
-	for _, h := range a.histories() {
+func (ui *historyPanel) resolveAlert(answer alertAnswer) (advice, error) {
+	defer ui.configs.read()
+	for _, h := range ui.configs.read().Alarming() {
 		alerts := alertsOf(h)
 		var keys []history.Key
 		choose := func(all string, entries []entryAlert) {
@@ -184,7 +171,7 @@ func (a *App) resolveAlert(answer alertAnswer) (advice, error) {
 		case answer.Action == actionDismiss:
 			return advice{}, h.Dismiss(keys...)
 		case answer.Action == actionRestore || answer.Action == actionReapply:
-			return a.applyPlanned(h.PutBack(keys...))
+			return ui.configs.write(h.PutBack(keys...))
 		default:
 			return advice{}, fmt.Errorf("%q is not an answer to an alert", answer.Action)
 		}
@@ -192,21 +179,9 @@ func (a *App) resolveAlert(answer alertAnswer) (advice, error) {
 	return advice{}, errNoAlert
 }
 
-// applyPlanned makes an edit, unless that is nil, and says how it takes effect.
-func (a *App) applyPlanned(edit *configfinder.Edit, err error) (advice, error) {
-	if err != nil || edit == nil {
-		return advice{}, err
-	}
-	finder := a.workspace.Finder()
-	if err := finder.Apply(edit); err != nil {
-		return advice{}, err
-	}
-	return advice{edit.File.Client.Reload + " for this to take effect."}, nil
-}
-
-func (a *App) listVersions(file filePath) (versionList, error) {
+func (ui *historyPanel) listVersions(file filePath) (versionList, error) {
 	var list versionList
-	h, err := a.historyOf(file.Path)
+	h, err := ui.historyOf(file.Path)
 	if h == nil {
 		return list, err
 	}
@@ -216,8 +191,8 @@ func (a *App) listVersions(file filePath) (versionList, error) {
 	return list, nil
 }
 
-func (a *App) findVersion(key versionKey) (*configfinder.History, history.Version, error) {
-	h, err := a.historyOf(key.Path)
+func (ui *historyPanel) findVersion(key versionKey) (*configfinder.History, history.Version, error) {
+	h, err := ui.historyOf(key.Path)
 	if err != nil {
 		return nil, history.Version{}, err
 	}
@@ -227,8 +202,8 @@ func (a *App) findVersion(key versionKey) (*configfinder.History, history.Versio
 	return h, *h.Version(key.ID), nil
 }
 
-func (a *App) describeVersion(key versionKey) (versionDetail, error) {
-	h, v, err := a.findVersion(key)
+func (ui *historyPanel) describeVersion(key versionKey) (versionDetail, error) {
+	h, v, err := ui.findVersion(key)
 	if err != nil {
 		return versionDetail{}, err
 	}
@@ -241,18 +216,17 @@ func (a *App) describeVersion(key versionKey) (versionDetail, error) {
 	return detail, err
 }
 
-func (a *App) restoreVersion(order restoreOrder) (advice, error) {
-	h, v, err := a.findVersion(order.versionKey)
+func (ui *historyPanel) restoreVersion(order restoreOrder) (advice, error) {
+	h, v, err := ui.findVersion(order.versionKey)
 	if err != nil {
 		return advice{}, err
 	}
-	defer a.readConfigs()
 	if order.Server == "" {
-		return a.applyPlanned(h.RestoreFile(v))
+		return ui.configs.write(h.RestoreFile(v))
 	}
 	keys := []history.Key{{Name: order.Server, Project: order.Project}}
 	if order.Project == "" && !v.Holds(keys[0]) && len(v.Named(order.Server)) > 0 {
 		keys = v.Named(order.Server)
 	}
-	return a.applyPlanned(h.RestoreEntries(v, keys...))
+	return ui.configs.write(h.RestoreEntries(v, keys...))
 }

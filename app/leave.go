@@ -6,11 +6,6 @@ import (
 	"sightglass/internal/actions/leave"
 )
 
-var leaveRoutes = []route{
-	post("planLeaving", (*App).planLeaving),
-	post(leaveRoute, (*App).leave),
-}
-
 // leaveRoute is the only route that answers once it has been used.
 const leaveRoute = "leave"
 

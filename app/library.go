@@ -12,11 +12,23 @@ import (
 
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/formats/convert"
-	"sightglass/internal/formats/settings"
-	"sightglass/internal/redact"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
 )
+
+// sidebar is the list of sessions.
+type sidebar struct{ *shared }
+
+func (ui *sidebar) routes() []route {
+	return []route{
+		post("sessions", ui.listSessions),
+		post("deleteSessions", ui.deleteSessions),
+		post("pin", ui.pinSession),
+		post("openTrace", ui.openTrace),
+		post("openUpload", ui.openUpload),
+		post("importSession", ui.importSession),
+	}
+}
 
 type sessionQuery struct {
 	Search string `json:"search"`
@@ -44,6 +56,7 @@ type sessionItem struct {
 	Opened  bool    `json:"opened"` // a file from outside the folder
 	Pinned  bool    `json:"pinned"`
 	Origin  string  `json:"origin"` // such as replay; empty for a client's own session
+	Group   string  `json:"group"`  // the same for the sessions of one entry
 	Failed  int64   `json:"failed"`
 	Trouble string  `json:"trouble"`
 }
@@ -61,9 +74,10 @@ func newSessionItem(s *library.Summary) sessionItem {
 	return item
 }
 
-func (a *App) listSessions(q sessionQuery) (sessionList, error) {
-	s := &a.sessions
+func (ui *sidebar) listSessions(q sessionQuery) (sessionList, error) {
+	s := ui.sessions
 	pins, _ := s.library.Pins() // Settings reports a fault
+	index := ui.configs.current().Index()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var list sessionList
@@ -77,7 +91,7 @@ func (a *App) listSessions(q sessionQuery) (sessionList, error) {
 		}
 		if list.Matching++; summary.Live || len(list.Sessions) < q.Limit {
 			item := newSessionItem(summary)
-			item.Opened, item.Pinned = opened, !opened && pins.Has(summary)
+			item.Opened, item.Pinned, item.Group = opened, !opened && pins.Has(summary), index.Group(summary)
 			list.Sessions = append(list.Sessions, item)
 		}
 	}
@@ -104,13 +118,13 @@ type deletion struct {
 }
 
 // deleteSessions only closes a file that was opened from elsewhere.
-func (a *App) deleteSessions(d deletion) (none, error) {
-	s := &a.sessions
+func (ui *sidebar) deleteSessions(d deletion) (none, error) {
+	s := ui.sessions
 	pins, err := s.library.Pins()
 	if err != nil && d.Session == "" {
 		return none{}, err
 	}
-	defer a.scanSessions()
+	defer ui.sessions.scan()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	isIt := func(summary library.Summary) bool { return summary.Path == d.Session }
@@ -126,9 +140,9 @@ func (a *App) deleteSessions(d deletion) (none, error) {
 }
 
 // openTrace lets the page read a file from outside the folder, and returns its path.
-func (a *App) openTrace(file filePath) (filePath, error) {
-	convert.RedactWith(a.redactionRules)
-	path := a.typedPath(file.Path)
+func (ui *sidebar) openTrace(file filePath) (filePath, error) {
+	convert.RedactWith(ui.caller().RedactionRules)
+	path := ui.typedPath(file.Path)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return filePath{}, fmt.Errorf("cannot read %s: it is not a file", path)
 	}
@@ -137,23 +151,17 @@ func (a *App) openTrace(file filePath) (filePath, error) {
 		return filePath{}, err
 	}
 	stream.Close()
-	s, h := &a.sessions, stream.Header
+	s, h := ui.sessions, stream.Header
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.summary(path); !known {
-		s.opened = slices.Insert(s.opened, 0, library.Summary{ID: h.ID, Name: h.Name, Client: h.Client, Path: path, Started: h.Time, Origin: h.Origin})
+		s.opened = slices.Insert(s.opened, 0, ui.caller().Summarise(path, h))
 	}
 	// It may have been written again since it was last open.
 	s.drop(func(r *reading) bool { return r.Path == path && !r.Live })
-	a.changes.bump(&a.changes.now.Open)
-	a.changes.bump(&a.changes.now.Library)
+	ui.changes.bump(&ui.changes.now.Open)
+	ui.changes.bump(&ui.changes.now.Library)
 	return filePath{path}, nil
-}
-
-// redactionRules are the user's own, as far as they can be read.
-func (a *App) redactionRules() redact.Rules {
-	s, _ := settings.Load(a.workspace.Home.Settings())
-	return s.Rules(a.workspace.UserHome, nil)
 }
 
 // maxUpload bounds a dropped file. A larger one is opened by its path, and never held whole.
@@ -165,18 +173,49 @@ type upload struct {
 }
 
 // openUpload takes a file that was dropped on a browser, which gives a page no path.
-func (a *App) openUpload(u upload) (filePath, error) {
+func (ui *sidebar) openUpload(u upload) (filePath, error) {
 	if _, err := session.Read(bytes.NewReader(u.Data), u.Name, session.Observer{}); err != nil {
 		return filePath{}, err
 	}
-	path := filepath.Join(a.uploads(), fmt.Sprint(time.Now().UnixNano()), filepath.Base(filepath.Clean("/"+u.Name)))
+	path := filepath.Join(ui.scratch(), fmt.Sprint(time.Now().UnixNano()), filepath.Base(filepath.Clean("/"+u.Name)))
 	if err := safewrite.Create(path, u.Data, 0o600); err != nil {
 		return filePath{}, errors.New("cannot keep a copy of the file: " + err.Error())
 	}
-	return a.openTrace(filePath{path})
+	return ui.openTrace(filePath{path})
 }
 
-// uploads is the folder of this run's dropped files, which Close removes.
-func (a *App) uploads() string {
-	return filepath.Join(a.workspace.Home.Cache(), fmt.Sprint("dropped-", os.Getpid()))
+// importSession copies an opened file into the library, closes the file, and returns the path of its first session there.
+func (ui *sidebar) importSession(file filePath) (filePath, error) {
+	if summary, err := ui.sessions.find(file.Path); err != nil || !summary.Outside {
+		return filePath{}, fmt.Errorf("%s is not an opened file", file.Path)
+	}
+	importer, err := ui.caller().NewImporter() // a view of its own, so that a long copy does not hold up the window
+	if err != nil {
+		return filePath{}, err
+	}
+	defer importer.Close()
+	imported, err := importer.Add(file.Path)
+	if err != nil {
+		return filePath{}, err
+	}
+	_, err = ui.deleteSessions(deletion{file.Path})
+	return filePath{imported[0].Path}, err
+}
+
+type pinning struct {
+	Session string `json:"session"`
+	Pinned  bool   `json:"pinned"`
+}
+
+func (ui *sidebar) pinSession(p pinning) (none, error) {
+	s := ui.sessions
+	s.mu.Lock()
+	summary, known := s.library.Summary(p.Session)
+	s.mu.Unlock()
+	if !known {
+		return none{}, errors.New("this file is not in the folder of sessions, so it is never pruned")
+	}
+	defer ui.changes.bump(&ui.changes.now.Library)
+	defer ui.changes.bump(&ui.changes.now.Open)
+	return none{}, s.library.Pin(p.Pinned, summary)
 }

@@ -1,22 +1,9 @@
 package app
 
 import (
-	"cmp"
-	"fmt"
-	"time"
-
 	"sightglass/configfinder"
 	"sightglass/internal/playback/mock"
 )
-
-var mockRoutes = []route{
-	post("mockable", (*App).describeMockable),
-	post("mock", (*App).startMock),
-	post("unmock", (*App).stopMock),
-}
-
-// mostTried is how many of a server's sessions are read in the search for one with calls.
-const mostTried = 20
 
 type mockable struct {
 	Name    string   `json:"name"`
@@ -28,8 +15,8 @@ type mockable struct {
 }
 
 // describeMockable fails, with the reason, for a session that cannot be a mock.
-func (a *App) describeMockable(ref sessionRef) (mockable, error) {
-	if err := a.permit(ref.Session); err != nil {
+func (ui *serversScreen) describeMockable(ref sessionRef) (mockable, error) {
+	if err := ui.sessions.permit(ref.Session); err != nil {
 		return mockable{}, err
 	}
 	r, err := mock.Load(ref.Session)
@@ -37,16 +24,7 @@ func (a *App) describeMockable(ref sessionRef) (mockable, error) {
 		return mockable{}, err
 	}
 	defer r.Close()
-	return mockable{r.Name, r.Calls, r.Notices(), a.workspace.System.ForShell([]string{"sightglass", "mock", ref.Session}), configfinder.SharedFileWarning}, nil
-}
-
-func (a *App) mockedNames() (names []string) {
-	for _, s := range a.configs.servers() {
-		if s.MockedBy() != "" {
-			names = append(names, s.Name)
-		}
-	}
-	return names
+	return mockable{r.Name, r.Calls, r.Notices(), ui.workspace.System.ForShell([]string{"sightglass", "mock", ref.Session}), configfinder.SharedFileWarning}, nil
 }
 
 type mockOrder struct {
@@ -55,61 +33,32 @@ type mockOrder struct {
 	Timing  bool   `json:"timing"`
 }
 
-func (a *App) startMock(order mockOrder) (none, error) {
-	a.workspace.Terminal() // so that no wait for the shell comes between reading and writing
-	s, err := a.freshServer(order.Key)
-	if err != nil {
-		return none{}, err
-	}
-	if order.Session == "" {
-		order.Session, err = a.bestRecording(s)
-	} else {
-		_, err = a.describeMockable(sessionRef{order.Session})
+func (ui *serversScreen) startMock(order mockOrder) (none, error) {
+	ui.workspace.Terminal() // so that no wait for the shell comes between reading and writing
+	found := ui.configs.read()
+	s, err := found.server(order.Key)
+	if err == nil && order.Session != "" {
+		err = ui.sessions.permit(order.Session)
 	}
 	if err != nil {
 		return none{}, err
 	}
-	edits, err := a.workspace.Finder().Mock(order.Session, order.Timing, s)
-	if len(edits) == 0 {
+	plan, err := found.PlanMock(s, order.Session, order.Timing)
+	if err != nil {
 		return none{}, err
 	}
-	return none{}, a.apply(edits[0], order.Key, appliedEdit{edits[0], time.Now()})
+	return none{}, ui.configs.change(order.Key, true, plan)
 }
 
-// bestRecording returns a server's newest session in which something was called, since
-// clients start servers that they never use, or else the newest that can be a mock.
-func (a *App) bestRecording(s *configfinder.Server) (idle string, refusal error) {
-	tried := 0
-	for _, summary := range a.sessions.list() {
-		if summary.Name != s.Name || summary.Client != s.File.Client.ID {
-			continue
-		}
-		if tried++; tried > mostTried {
-			break
-		}
-		switch m, err := a.describeMockable(sessionRef{summary.Path}); {
-		case err != nil:
-			refusal = cmp.Or(refusal, err)
-		case m.Calls > 0:
-			return summary.Path, nil
-		default:
-			idle = cmp.Or(idle, summary.Path)
-		}
-	}
-	if idle != "" {
-		return idle, nil
-	}
-	return "", cmp.Or(refusal, fmt.Errorf("%s has no session to play; record one first", s.Name))
-}
-
-func (a *App) stopMock(entry serverKey) (none, error) {
-	s, err := a.freshServer(entry.Key)
+func (ui *serversScreen) stopMock(entry keyed) (none, error) {
+	found := ui.configs.read()
+	s, err := found.server(entry.Key)
 	if err != nil {
 		return none{}, err
 	}
-	edits, err := a.workspace.Finder().Unmock(s)
-	if len(edits) == 0 {
+	plan, err := found.PlanUnmock([]*configfinder.Server{s}, false)
+	if err != nil {
 		return none{}, err
 	}
-	return none{}, a.apply(edits[0], entry.Key, appliedEdit{at: time.Now()})
+	return none{}, ui.configs.change(entry.Key, false, plan)
 }

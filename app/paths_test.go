@@ -19,16 +19,17 @@ import (
 // choosers are the fields in which the user names a file or a folder, by a dialog or by typing.
 // Every other text from the page, in any route, must have no power over a file.
 var choosers = map[string]string{
-	"openTrace.path":     "opens a trace",
-	"addConfig.path":     "lists a config",
-	"addProject.path":    "lists a project",
-	"openRules.path":     "reads YAML only",
-	"saveRules.path":     "writes YAML only, and replaces only what was opened",
-	"findSnapshots.path": "opens a suite",
-	"snapshots.path":     "shows snapshots only",
-	"runSnapshots.path":  "runs only what was shown",
-	"draftSnapshot.path": "suggests a free name",
-	"saveSnapshot.path":  "writes YAML only, and replaces only a snapshot",
+	"openTrace.path":           "opens a trace",
+	"addConfig.path":           "lists a config",
+	"addProject.path":          "lists a project",
+	"openRules.path":           "reads YAML only",
+	"saveRules.path":           "writes YAML only, and replaces only what was opened",
+	"findSnapshots.path":       "opens a suite",
+	"snapshots.path":           "shows snapshots only",
+	"runSnapshots.path":        "runs only what was shown",
+	"chooseSnapshotEntry.path": "notes a snapshot's entry",
+	"draftSnapshot.path":       "suggests a free name",
+	"saveSnapshot.path":        "writes YAML only, and replaces only a snapshot",
 }
 
 // A fakeDesktop answers each dialog with its own text.
@@ -79,12 +80,12 @@ func TestNoRouteTouchesAFileThatTheUserDidNotChoose(t *testing.T) {
 	session := v.write(filepath.Join(own, "opened.jsonl"), recording)
 	v.expect("addConfig", configChoice{Path: v.write(filepath.Join(own, "mcp.json"), config)}, "{}")
 	valid := map[string]string{
-		"session": session, "before": session, "after": session, "key": v.app.configs.servers()[0].Key(),
+		"session": session, "before": session, "after": session, "key": v.app.configs.current().Servers[0].Key(),
 		"format": "jsonl", "mode": "", "filter": "", "arguments": "", "tool": "", "text": "",
 	}
 	const remedy = "call permit, or list the field in choosers"
 	unused := maps.Clone(choosers)
-	for _, route := range routes {
+	for _, route := range v.app.routes {
 		var fields []string
 		fill(reflect.New(route.request).Elem(), "", func(field string) string { fields = append(fields, field); return "" })
 		for _, tried := range slices.Compact(slices.Sorted(slices.Values(fields))) {

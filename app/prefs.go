@@ -26,14 +26,15 @@ type remembered struct {
 	Projects []string          `json:"projects"` // and folders
 }
 
-// load ignores a file that it cannot read: nothing in it is worth an error.
-func (p *prefs) load(dir home.Dir) {
-	p.path = filepath.Join(string(dir), "window.json")
+// loadPrefs ignores a file that it cannot read: nothing in it is worth an error.
+func loadPrefs(dir home.Dir) *prefs {
+	p := &prefs{path: filepath.Join(string(dir), "window.json")}
 	text, _ := os.ReadFile(p.path)
 	_ = json.Unmarshal(text, &p.remembered)
 	if p.Layout == nil {
 		p.Layout = map[string]string{}
 	}
+	return p
 }
 
 func (p *prefs) get() remembered {

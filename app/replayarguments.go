@@ -62,7 +62,7 @@ type draftVerdict struct {
 	Variables []replay.Variable `json:"variables"`
 }
 
-func (a *App) checkArguments(d draft) (draftVerdict, error) {
+func checkArguments(d draft) (draftVerdict, error) {
 	if v, broken := syntaxFault(d.Arguments); broken {
 		return v, nil
 	}

@@ -3,48 +3,27 @@ package app
 import (
 	"cmp"
 	"errors"
-	"strconv"
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
-	"sightglass/internal/protocol/schema"
 	"sightglass/internal/sessions/readable"
 )
 
 // maxListed is how many calls a plan lists one by one. Beyond that it counts them by name.
 const maxListed = 200
 
-// A replaySubject is what to send: a whole session, one of its calls, or a new call of one of its tools.
-type replaySubject struct {
-	Session string `json:"session"`
-	Row     *int   `json:"row"`
-	Tool    string `json:"tool"`
-	// Arguments, if not empty, replace those of the one call.
-	Arguments string `json:"arguments"`
-	ReadOnly  bool   `json:"readOnly"` // leave out the calls that may change something
-	Timing    bool   `json:"timing"`
-}
-
-func (s replaySubject) single() bool { return s.Row != nil || s.Tool != "" }
-
 type replayPlan struct {
-	Target replayTarget  `json:"target"`
-	Calls  []plannedCall `json:"calls"`
+	Target actions.TargetInfo `json:"target"`
+	Calls  []plannedCall      `json:"calls"`
 	// Steps counts the calls that would be sent, and Risky those of them that are not read-only.
 	Steps     int               `json:"steps"`
 	Risky     int               `json:"risky"`
 	Variables []replay.Variable `json:"variables"`
 	Draft     *callDraft        `json:"draft"` // for one call
-}
-
-type replayTarget struct {
-	Name     string `json:"name"`
-	Shown    string `json:"shown"`
-	Source   string `json:"source"`
-	FromFile bool   `json:"fromFile"`
 }
 
 type plannedCall struct {
@@ -62,57 +41,27 @@ type callDraft struct {
 	Others []replay.Variable `json:"others"`
 }
 
-// script returns the whole recording, with only the subject's steps.
-func (a *App) script(of replaySubject) (*replay.Script, error) {
-	if err := a.permit(of.Session); err != nil {
+func isOneCall(p *actions.ReplayPlan) bool { return len(p.Rows) == 1 || p.Fresh }
+
+func (ui *replayDialog) plan(r actions.ReplayRequest) (*actions.ReplayPlan, error) {
+	if err := ui.sessions.permit(r.Session); err != nil {
 		return nil, err
 	}
-	if v, broken := syntaxFault(of.Arguments); of.Arguments != "" && broken {
+	if v, broken := syntaxFault(r.Arguments); r.Arguments != "" && broken {
 		return nil, errors.New(v.Text)
 	}
-	s, err := replay.Load(of.Session)
-	switch {
-	case err != nil:
-		return nil, err
-	case of.Tool != "":
-		arguments := of.Arguments
-		if arguments == "" {
-			arguments = schema.Sample(gjson.Get(s.Tools[of.Tool], "inputSchema").Raw)
-		}
-		return s.With(s.NewStep(mcp.CallTool, of.Tool, compact(arguments))), nil
-	case of.Row != nil:
-		step := s.Step(*of.Row)
-		if step == nil {
-			return nil, errors.New("that row is not a call that can be sent again")
-		}
-		if of.Arguments != "" {
-			step = step.WithArguments(compact(of.Arguments))
-		}
-		return s.With(step), nil
-	}
-	return s, nil
+	return ui.configs.read().PlanReplay(r)
 }
 
-func compact(text string) string { return gjson.Get(text, "@ugly").Raw }
-
-// target reads the server's entry as its config has it now.
-func (a *App) target(s *replay.Script) (replay.Target, replayTarget, error) {
-	a.readConfigs()
-	t, err := replay.Original(a.workspace, a.configs.current().files, s.Header)
-	return t, replayTarget{t.Name, t.Shown, t.Source, t.FromFile}, err
-}
-
-func (a *App) planReplay(of replaySubject) (plan replayPlan, err error) {
-	s, err := a.script(of)
+func (ui *replayDialog) planReplay(r actions.ReplayRequest) (replayPlan, error) {
+	p, err := ui.plan(r)
 	if err != nil {
-		return plan, err
+		return replayPlan{}, err
 	}
-	if _, plan.Target, err = a.target(s); err != nil {
-		return plan, err
-	}
-	plan.Calls = listCalls(s.Steps)
-	if of.single() {
-		step := s.Steps[0]
+	s := p.Script
+	plan := replayPlan{p.Target.TargetInfo, listCalls(p.Chosen), len(s.Steps), s.Changes(), s.Variables(), nil}
+	if isOneCall(p) {
+		step := p.Chosen[0]
 		plan.Draft = &callDraft{draft: draft{Arguments: readable.Indent(cmp.Or(step.Arguments(), "{}")), Title: step.Title(), Snapshot: s.IsSnapshot()}}
 		plan.Draft.Others = s.With(step.WithArguments("{}")).Variables()
 		if step.Method == mcp.CallTool {
@@ -121,16 +70,7 @@ func (a *App) planReplay(of replaySubject) (plan replayPlan, err error) {
 			plan.Draft.Schema, plan.Draft.Description, plan.Draft.Fields = input.Raw, tool.Get("description").Str, fieldsOf(input)
 		}
 	}
-	s = of.narrow(s)
-	plan.Steps, plan.Risky, plan.Variables = len(s.Steps), s.Changes(), s.Variables()
 	return plan, nil
-}
-
-func (of replaySubject) narrow(s *replay.Script) *replay.Script {
-	if of.ReadOnly {
-		return s.ReadOnly()
-	}
-	return s
 }
 
 func listCalls(steps []*replay.Step) (calls []plannedCall) {
@@ -159,27 +99,10 @@ type commandLine struct {
 	Command string `json:"command"`
 }
 
-// replayCommand never has --yes, so whoever runs it is asked, and it takes redacted values from the environment.
-func (a *App) replayCommand(of replaySubject) (commandLine, error) {
-	s, err := a.script(of)
+func (ui *replayDialog) replayCommand(r actions.ReplayRequest) (commandLine, error) {
+	plan, err := ui.plan(r)
 	if err != nil {
 		return commandLine{}, err
 	}
-	words := []string{"sightglass", "replay", of.Session}
-	add := func(when bool, more ...string) {
-		if when {
-			words = append(words, more...)
-		}
-	}
-	if of.Row != nil {
-		words = append(words, "--call", strconv.Itoa(*of.Row))
-	}
-	add(of.Tool != "", "--tool", of.Tool)
-	add(of.Arguments != "", "--arguments", compact(of.Arguments))
-	add(of.ReadOnly, "--read-only")
-	add(of.Timing, "--timing")
-	for _, v := range of.narrow(s).Variables() {
-		words = append(words, "--set", v.Name)
-	}
-	return commandLine{a.workspace.System.ForShell(words)}, nil
+	return commandLine{plan.Command()}, nil
 }

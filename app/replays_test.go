@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/testkit/proptest"
 	"sightglass/internal/testkit/tracetest"
 )
@@ -37,17 +38,17 @@ func recordNotes(v viewer, saves int) string {
 func TestAPlanListsTheTargetAndMarksWhatIsNotReadOnly(t *testing.T) {
 	v := newViewer(t)
 	path := recordNotes(v, 1)
-	v.expect("planReplay", replaySubject{Session: path}, "/nowhere/notes-server", `"fromFile":true`, `"steps":3,"risky":1,"variables":[{`)
-	v.expect("planReplay", replaySubject{Session: path, ReadOnly: true}, `"title":"save"`, `"steps":2,"risky":0,"variables":[]`)
-	v.expect("planReplay", replaySubject{Session: path, Row: new(2)}, `\"n\": 12345678901234567890`, `"steps":1,"risky":0`)
-	v.expect("planReplay", replaySubject{Session: path, Tool: "save"}, `\"text\": \"`, `"required":true,"description":"What to keep"`, `"risky":1`)
-	v.expect("planReplay", replaySubject{Session: path, Row: new(99)}, "not a call that can be sent again")
-	v.expect("replayCommand", replaySubject{Session: path, Timing: true}, ` --timing --set TOKEN"`)
-	v.expect("replayCommand", replaySubject{Session: path, Row: new(3), Arguments: "{\n \"text\": \"a b\"}"}, ` --call 3 --arguments '{\"text\":\"a b\"}'"`)
+	v.expect("planReplay", actions.ReplayRequest{Session: path}, "/nowhere/notes-server", `"fromFile":true`, `"steps":3,"risky":1,"variables":[{`)
+	v.expect("planReplay", actions.ReplayRequest{Session: path, ReadOnly: true}, `"title":"save"`, `"steps":2,"risky":0,"variables":[]`)
+	v.expect("planReplay", actions.ReplayRequest{Session: path, Rows: []int{2}}, `\"n\": 12345678901234567890`, `"steps":1,"risky":0`)
+	v.expect("planReplay", actions.ReplayRequest{Session: path, Tool: "save", Fresh: true}, `\"text\": \"`, `"required":true,"description":"What to keep"`, `"risky":1`)
+	v.expect("planReplay", actions.ReplayRequest{Session: path, Rows: []int{99}}, "not a call that the client made")
+	v.expect("replayCommand", actions.ReplayRequest{Session: path, Timing: true}, ` --timing --set TOKEN"`)
+	v.expect("replayCommand", actions.ReplayRequest{Session: path, Rows: []int{3}, Arguments: "{\n \"text\": \"a b\"}"}, ` --call 3 --arguments '{\"text\":\"a b\"}'"`)
 	v.expect("detail", detailQuery{item{path, 2, false}, formReadable}, `"resend":true`)
 	v.expect("detail", detailQuery{item{path, 0, false}, formReadable}, `"resend":false`)
 
-	outside := replaySubject{Session: tracetest.New("notes").End(0).Write(t, t.TempDir())}
+	outside := actions.ReplayRequest{Session: tracetest.New("notes").End(0).Write(t, t.TempDir())}
 	for _, route := range []string{"planReplay", "startReplay", "replayCommand"} {
 		v.expect(route, outside, errNoSession.Error())
 	}
@@ -55,17 +56,14 @@ func TestAPlanListsTheTargetAndMarksWhatIsNotReadOnly(t *testing.T) {
 
 func TestALongPlanCountsItsCallsByName(t *testing.T) {
 	v := newViewer(t)
-	v.expect("planReplay", replaySubject{Session: recordNotes(v, 300)}, `{"title":"save","arguments":"","count":300,"readOnly":false}]`, `"risky":300`)
+	v.expect("planReplay", actions.ReplayRequest{Session: recordNotes(v, 300)}, `{"title":"save","arguments":"","count":300,"readOnly":false}]`, `"risky":300`)
 }
 
 func TestNothingIsStartedWithoutEachGoAhead(t *testing.T) {
 	v := newViewer(t)
-	of := replaySubject{Session: recordNotes(v, 1)}
-	plan, err := v.app.planReplay(of)
-	if err != nil {
-		t.Fatal(err)
-	}
-	o := replayOrder{replaySubject: of, Target: plan.Target, Steps: plan.Steps}
+	of := actions.ReplayRequest{Session: recordNotes(v, 1)}
+	plan := replyOf[replayPlan](v, "planReplay", of)
+	o := replayOrder{ReplayRequest: of, Target: plan.Target, Steps: plan.Steps}
 	v.expect("startReplay", o, "came from a file")
 	o.Trusted = true
 	v.expect("startReplay", o, "not marked read-only")
@@ -73,9 +71,9 @@ func TestNothingIsStartedWithoutEachGoAhead(t *testing.T) {
 	v.expect("startReplay", o, `"error"`, plan.Variables[0].Name)
 	o.Values, o.Target.Shown = map[string]string{plan.Variables[0].Name: "given"}, "another-server"
 	v.expect("startReplay", o, "has just changed")
-	o.Target, o.Row, o.Arguments = plan.Target, new(3), `{"text":`
+	o.Target, o.Rows, o.Arguments = plan.Target, []int{3}, `{"text":`
 	v.expect("startReplay", o, "Not JSON")
-	v.expect("replay", replayRef{0}, "not known")
+	v.expect("replay", keyed{"none"}, "not known")
 }
 
 func TestArgumentsAreCheckedAndTheirFaultIsPlaced(t *testing.T) {
@@ -91,7 +89,7 @@ func TestArgumentsAreCheckedAndTheirFaultIsPlaced(t *testing.T) {
 		`[1]`:                        {false, "an object", ""},
 		``:                           {false, "Not JSON", ""},
 	} {
-		got, _ := new(App).checkArguments(draft{Arguments: text, Schema: noteSchema})
+		got, _ := checkArguments(draft{Arguments: text, Schema: noteSchema})
 		if marked := string(utf16.Decode(utf16.Encode([]rune(text))[got.From:got.To])); got.Sendable != want.sendable || !strings.Contains(got.Text, want.says) || marked != want.marked {
 			t.Errorf("%s: got %+v, which marks %q", text, got, marked)
 		}
@@ -102,7 +100,7 @@ func TestAFaultIsAlwaysWithinTheText(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		pieces := rapid.SampledFrom([]string{"{", "}", `"text"`, `"stars"`, ":", ",", "7", `"😀"`, "é", "\n", `{"text":"", "stars":`})
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "pieces"), "")
-		if got, _ := new(App).checkArguments(draft{Arguments: text, Schema: noteSchema}); got.From < 0 || got.From > got.To || got.To > units(text, len(text)) || got.Text == "" {
+		if got, _ := checkArguments(draft{Arguments: text, Schema: noteSchema}); got.From < 0 || got.From > got.To || got.To > units(text, len(text)) || got.Text == "" {
 			t.Fatalf("got %+v", got)
 		}
 	})

@@ -64,9 +64,9 @@ type row struct {
 	Idle  float64 `json:"idle"`
 }
 
-func (a *App) listRows(q rowQuery) (rowPage, error) {
-	return withView(a, q.viewQuery, func(v *view) rowPage {
-		matches, axis := v.Matches(), a.overview(v.Sources, v.slow).axis
+func (ui *sessionScreen) listRows(q rowQuery) (rowPage, error) {
+	return withView(ui, q.viewQuery, func(v *view) rowPage {
+		matches, axis := v.Matches(), ui.sessions.overview(v.Sources, v.slow).axis
 		page := rowPage{Total: len(matches), Fault: v.fault, From: q.From, Length: float64(axis.Length()) / 1000}
 		page.Seen, page.Of = v.Progress()
 		now := timeline.Now(v.Sources)

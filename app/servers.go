@@ -5,13 +5,43 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"sightglass/configfinder"
-	"sightglass/internal/config/wrapped"
+	"sightglass/internal/actions"
 	"sightglass/internal/doctor"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
 )
+
+type serversScreen struct {
+	*shared
+	doctor  *doctorPanel
+	signIns jobs[signIn] // by the server's key
+}
+
+func (ui *serversScreen) routes() []route {
+	return []route{
+		post("servers", ui.listServers),
+		post("plan", ui.planRecording),
+		post("record", ui.setRecording),
+		post("undo", ui.undoEdit),
+		post("divert", ui.divertStdout),
+		post("addConfig", ui.addConfig),
+		post("addProject", ui.addProject),
+		post("showConfig", ui.showConfig),
+		post("copyTargets", ui.listCopyTargets),
+		post("planCopy", ui.planCopy),
+		post("copyServer", ui.copyServer),
+		post("mockable", ui.describeMockable),
+		post("mock", ui.startMock),
+		post("unmock", ui.stopMock),
+		post("signIns", ui.listSignIns),
+		post("signIn", ui.setSignIn),
+		post("cancelSignIn", ui.signIns.cancel),
+	}
+}
 
 type serverState string
 
@@ -21,6 +51,7 @@ const (
 	stateRecording serverState = "recording" // a session is live
 	stateIdle      serverState = "idle"      // wrapped, and its last session is over
 	stateFailed    serverState = "failed"    // its last session failed
+	stateUnknown   serverState = "unknown"   // wrapped, and no session can be traced to it
 )
 
 type serverList struct {
@@ -52,6 +83,7 @@ type serverRow struct {
 	Target   string      `json:"target"`
 	Remote   bool        `json:"remote"`
 	Wrapped  bool        `json:"wrapped"`
+	NeedsID  bool        `json:"needsId"`  // wrapping it again would tell its sessions from another entry's
 	Mocked   bool        `json:"mocked"`   // a recording answers in its place
 	Standing string      `json:"standing"` // why its client may not start it
 	ReadOnly bool        `json:"readOnly"`
@@ -75,29 +107,30 @@ type serverQuery struct {
 	Mocked bool `json:"mocked"`
 }
 
-func (a *App) listServers(q serverQuery) (serverList, error) {
+func (ui *serversScreen) listServers(q serverQuery) (serverList, error) {
+	found, added := ui.configs.current(), ui.prefs.get()
+	var list serverList
+	for _, s := range found.Where(func(s *configfinder.Server) bool { return s.MockedBy() != "" }) {
+		list.Mocked = append(list.Mocked, s.Name)
+	}
 	if q.Mocked {
-		return serverList{Mocked: a.mockedNames()}, nil
+		return list, nil
 	}
-	newest := map[[2]string]library.Summary{}
-	for _, s := range slices.Backward(a.sessions.list()) {
-		if key := [2]string{s.Client, s.Name}; s.Live || !newest[key].Live {
-			newest[key] = s
-		}
-	}
-	chosen, found := a.prefs.get().Configs, a.configs.current()
-	list := serverList{Searched: found.searched, Projects: a.prefs.get().Projects, Mocked: a.mockedNames()}
-	for _, f := range found.files {
-		file := configFile{Path: f.Path, Chosen: slices.Contains(chosen, f.Path)}
-		for _, p := range found.patients {
-			if p.File == f && p.Server == nil {
+	list.Searched, list.Projects = found.Searched, added.Projects
+	sessions := ui.sessions.list()
+	launches, mocks := found.Index().Latest(sessions, ""), found.Index().Latest(sessions, trace.FromMock)
+	for _, f := range found.listed {
+		file := configFile{Path: f.Path, Chosen: slices.Contains(added.Configs, f.Path)}
+		for _, p := range found.subjects {
+			switch {
+			case p.File != f:
+			case p.Server == nil && f.Err != nil:
 				file.Error = f.Err.Error()
-			} else if p.File == f {
-				name := p.Name()
-				if p.Server.MockedBy() != "" {
-					name = wrapped.MockName(name)
-				}
-				file.Servers = append(file.Servers, newServerRow(p, newest[[2]string{f.Client.ID, name}], a.configs.lastEdit(p.Key())))
+			case p.Server == nil:
+			case p.Server.MockedBy() != "":
+				file.Servers = append(file.Servers, newServerRow(found, p, mocks[p.Key()], ui.configs.lastEdit(p.Key())))
+			default:
+				file.Servers = append(file.Servers, newServerRow(found, p, launches[p.Key()], ui.configs.lastEdit(p.Key())))
 			}
 		}
 		at := slices.IndexFunc(list.Clients, func(g clientGroup) bool { return g.ID == f.Client.ID })
@@ -109,14 +142,14 @@ func (a *App) listServers(q serverQuery) (serverList, error) {
 	return list, nil
 }
 
-func newServerRow(p doctor.Subject, last library.Summary, edit appliedEdit) serverRow {
+func newServerRow(found found, p doctor.Subject, last library.Summary, edit appliedEdit) serverRow {
 	s := p.Server
 	row := serverRow{
 		Key: s.Key(), Name: s.Name, Scope: string(s.Scope), Project: s.Project, Target: s.Target(), Remote: s.Transport != configfinder.Stdio,
 		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
 		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
-	row.Mocked = s.MockedBy() != ""
+	row.Mocked, row.NeedsID = s.MockedBy() != "", found.NeedsID(s)
 	row.Careful = row.Careful || row.Mocked
 	if err := s.Wrappable(); err != nil {
 		row.Refusal = err.Error()
@@ -138,6 +171,8 @@ func newServerRow(p doctor.Subject, last library.Summary, edit appliedEdit) serv
 	case !s.Wrapped && last.Live && edit.Edit != nil:
 		row.Next = reload + " to stop recording"
 	case !s.Wrapped:
+	case found.Index().Untraceable(s):
+		row.State, row.Next = stateUnknown, "Its sessions cannot be told from those of another entry"
 	case last.Live:
 		row.State = stateRecording
 	case s.Disabled:
@@ -157,75 +192,65 @@ type recording struct {
 	On  bool   `json:"on"`
 }
 
-// plan returns nil if the entry is already as asked.
-func (a *App) plan(r recording) (*configfinder.Edit, error) {
-	finder := a.workspace.Finder()
-	edit := finder.Unwrap
+func (ui *serversScreen) plan(r recording) (*actions.Change, error) {
+	plan := (*actions.Configs).PlanUnwrap
 	if r.On {
-		edit = finder.Wrap
-		a.workspace.Terminal() // so that no wait for the shell comes between reading and writing
+		plan = (*actions.Configs).PlanWrap
+		ui.workspace.Terminal() // so that no wait for the shell comes between reading and writing
 	}
-	s, err := a.freshServer(r.Key)
+	found := ui.configs.read()
+	s, err := found.server(r.Key)
 	if err != nil {
 		return nil, err
 	}
-	edits, err := edit(s)
-	if len(edits) == 0 {
-		return nil, err
-	}
-	return edits[0], nil
+	return plan(found.Configs, []*configfinder.Server{s}, false)
 }
 
-func (a *App) planRecording(r recording) (change, error) {
-	edit, err := a.plan(r)
-	if edit == nil {
+func (ui *serversScreen) planRecording(r recording) (change, error) {
+	plan, err := ui.plan(r)
+	if err != nil || len(plan.Edits) == 0 {
 		return change{}, err
 	}
-	if !r.On {
-		return change{Diff: edit.Diff(), Warning: a.workspace.Finder().UnwrapWarning(edit.Servers[0])}, nil
-	}
-	return change{Diff: edit.Diff(), Warning: configfinder.SharedFileWarning}, nil
+	return change{Diff: plan.Edits[0].Diff(), Warning: strings.Join(plan.Warnings, " ")}, nil
 }
 
-func (a *App) setRecording(r recording) (reply advice, err error) {
-	if s, _ := a.freshServer(r.Key); s != nil && r.On && s.Transport != configfinder.Stdio && s.Wrappable() == nil {
-		reply, err = a.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) { return a.doctor().Reach(ctx, s, open) })
-		if err != nil {
-			return reply, err
+func (ui *serversScreen) setRecording(r recording) (reply advice, err error) {
+	plan, err := ui.plan(r)
+	if err == nil && len(plan.Remotes()) > 0 {
+		reply, err = ui.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) {
+			return ui.configs.current().Connect(ctx, plan.Remotes()[0], open)
+		})
+		if err == nil {
+			plan, err = ui.plan(r) // a sign-in takes long enough for the file to change
 		}
 	}
-	edit, err := a.plan(r)
-	if edit == nil {
+	if err != nil {
 		return reply, err
 	}
-	return reply, a.apply(edit, r.Key, appliedEdit{edit, time.Now()})
+	return reply, ui.configs.change(r.Key, true, plan)
 }
 
-// apply makes an edit, and keeps last as the one that Undo would reverse.
-func (a *App) apply(edit *configfinder.Edit, key string, last appliedEdit) error {
-	defer a.readConfigs()
-	if err := a.workspace.Finder().Apply(edit); err != nil {
-		return err
-	}
-	a.configs.remember(key, last)
-	return nil
-}
-
-type serverKey struct {
-	Key string `json:"key"`
-}
-
-func (a *App) undoEdit(s serverKey) (none, error) {
-	last := a.configs.lastEdit(s.Key)
+func (ui *serversScreen) undoEdit(s keyed) (none, error) {
+	last := ui.configs.lastEdit(s.Key)
 	if last.Edit == nil {
 		return none{}, errors.New("there is nothing to undo")
 	}
-	undo, err := a.workspace.Finder().Undo(last.Edit)
-	if err != nil {
-		return none{}, err
-	}
-	if err = a.apply(undo, s.Key, appliedEdit{at: time.Now()}); err == nil {
-		a.workspace.Finder().Forget(last.Edit)
+	defer ui.configs.read()
+	_, err := ui.configs.current().TakeBack(last.Edit)
+	if err == nil {
+		ui.configs.remember(s.Key, appliedEdit{at: time.Now()})
 	}
 	return none{}, err
+}
+
+func (ui *serversScreen) divertStdout(of entryQuery) (keyed, error) {
+	found, s, err := ui.listedEntry(of)
+	if err != nil {
+		return keyed{}, err
+	}
+	plan, err := found.PlanDivert(s)
+	if err != nil {
+		return keyed{}, err
+	}
+	return keyed{s.Key()}, ui.configs.change(s.Key(), true, plan)
 }

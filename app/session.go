@@ -3,15 +3,31 @@ package app
 import (
 	"os"
 	"slices"
-	"time"
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/stats"
-	"sightglass/internal/sessions/timeline"
 )
+
+// sessionScreen shows one session, or one client's.
+type sessionScreen struct{ *shared }
+
+func (ui *sessionScreen) routes() []route {
+	return []route{
+		post("session", ui.describeSession),
+		post("entry", ui.describeEntry),
+		post("pause", ui.pauseLoading),
+		post("rows", ui.listRows),
+		post("move", ui.moveSelection),
+		post("suggest", ui.suggestTerms),
+		post("detail", ui.describeItem),
+		post("tools", ui.listTools),
+		post("rules", ui.listRules),
+		post("setRule", ui.setRule),
+	}
+}
 
 type sessionRef struct {
 	Session string `json:"session"` // its path
@@ -21,7 +37,6 @@ type sessionInfo struct {
 	ID       string         `json:"id"`
 	Name     string         `json:"name"`
 	Client   string         `json:"client"`
-	Entry    serverRef      `json:"entry"`
 	Servers  []string       `json:"servers"` // all that are shown
 	Live     bool           `json:"live"`
 	Opened   bool           `json:"opened"` // a file from outside the folder
@@ -85,63 +100,24 @@ func newTally(g *stats.Group) tally {
 	return tally{g.Calls, g.Failed + g.Unanswered, g.Slow, g.Blocked, milliseconds(g.Average), milliseconds(g.P95), g.Output}
 }
 
-// An overview is what takes a pass over every row.
-type overview struct {
-	*stats.Stats
-	axis *timeline.Axis
-
-	sources []*timeline.Timeline
-	slow    time.Duration
-	state   [2]int64  // how much had been read, and how many sources were over
-	goodTo  time.Time // it is not made again before then
-	renewal *time.Timer
-}
-
-// overview is called with the lock held. In a long session it may lag, so that
-// making it never takes more than a tenth of the time.
-func (a *App) overview(sources []*timeline.Timeline, slow time.Duration) *overview {
-	var state [2]int64
-	for _, t := range sources {
-		if state[0] += t.Offset(); t.Finished() {
-			state[1]++
-		}
-	}
-	o := a.lastOverview
-	if o != nil && o.slow == slow && slices.Equal(o.sources, sources) {
-		if o.state == state {
-			return o
-		}
-		if wait := time.Until(o.goodTo); wait > 0 {
-			if o.renewal == nil {
-				o.renewal = time.AfterFunc(wait, func() { a.changes.bump(&a.changes.now.Open) })
-			}
-			return o
-		}
-	}
-	began := time.Now()
-	o = &overview{Stats: stats.Of(timeline.InOrder(sources), slow), axis: timeline.NewAxis(timeline.InOrder(sources), timeline.Now(sources)), sources: sources, slow: slow, state: state}
-	o.goodTo, a.lastOverview = time.Now().Add(9*time.Since(began)), o
-	return o
-}
-
-func (a *App) describeSession(of subject) (sessionInfo, error) {
-	settings := a.configs.current().settings
-	pins, _ := a.sessions.library.Pins() // Settings reports a fault
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	own, sources, err := a.sources(of)
+func (ui *sessionScreen) describeSession(of subject) (sessionInfo, error) {
+	settings := ui.configs.current().settings
+	pins, _ := ui.sessions.library.Pins() // Settings reports a fault
+	ui.sessions.mu.Lock()
+	defer ui.sessions.mu.Unlock()
+	own, sources, err := ui.sessions.sources(of)
 	if err != nil {
 		return sessionInfo{}, err
 	}
 	h := own.Header
 	info := sessionInfo{
 		ID: h.ID, Name: h.Name, Client: library.ClientName(h.Client, own.Client.Name), Metadata: h.Capture == trace.Metadata, Notices: own.Notices(),
-		Entry: serverRef{Client: h.Client, Server: h.Name}, Origin: string(h.Origin), NoStderr: h.Lacks(trace.NoStderr),
-		Stats: newStatsBar(a.overview(sources, settings.Slow), settings.Price),
+		Origin: string(h.Origin), NoStderr: h.Lacks(trace.NoStderr),
+		Stats: newStatsBar(ui.sessions.overview(sources, settings.Slow), settings.Price),
 	}
 	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)
-	_, info.Opened = a.sessions.outside(own.Path)
-	if summary, known := a.sessions.library.Summary(own.Path); known {
+	_, info.Opened = ui.sessions.outside(own.Path)
+	if summary, known := ui.sessions.library.Summary(own.Path); known {
 		info.Pinned = pins.Has(&summary)
 	}
 	for _, t := range sources {
@@ -182,14 +158,14 @@ type pausing struct {
 	Paused  bool   `json:"paused"`
 }
 
-func (a *App) pauseLoading(p pausing) (none, error) {
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	r, err := a.reading(p.Session)
+func (ui *sessionScreen) pauseLoading(p pausing) (none, error) {
+	ui.sessions.mu.Lock()
+	defer ui.sessions.mu.Unlock()
+	r, err := ui.sessions.reading(p.Session)
 	if err == nil {
 		r.paused = p.Paused
-		a.watcher.poke()
-		a.changes.bump(&a.changes.now.Open)
+		ui.sessions.watcher.poke()
+		ui.changes.bump(&ui.changes.now.Open)
 	}
 	return none{}, err
 }

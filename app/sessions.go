@@ -23,12 +23,19 @@ var errNoSession = errors.New("this session is no longer in the folder")
 
 // sessions is the folder of sessions, and the timelines of those being looked at.
 type sessions struct {
+	watcher *watcher
+	changes *changes
+	moved   chan struct{} // wakes the judging
+
 	mu      sync.Mutex
 	library *library.Library
 	opened  []library.Summary // files from elsewhere that the user opened, newest first
 	sides   []library.Summary // of the snapshot's run that Compare last showed
 	open    []*reading        // the most recently used last
 	views   []*view           // the same
+
+	lastOverview *overview
+	launches     string // as noteLaunches last saw them
 }
 
 // A reading is a timeline that is kept up to date.
@@ -79,21 +86,19 @@ func (s *sessions) drop(unwanted func(*reading) bool) {
 	})
 }
 
-func (a *App) scanSessions() {
-	s := &a.sessions
-	a.watcher.watchSessions(s.library.Dir)
+func (s *sessions) scan() {
+	s.watcher.watchSessions(s.library.Dir)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer a.verdicts.poke()
+	defer s.poke()
 	_ = s.library.Scan() // an unreadable folder lists as empty
-	a.changes.bump(&a.changes.now.Library)
-	a.changes.bump(&a.changes.now.Open)
+	s.changes.bump(&s.changes.now.Library)
+	s.changes.bump(&s.changes.now.Open)
 }
 
-// readSessions reads until the deadline, what is being looked at first. It
+// read reads until the deadline, what is being looked at first. It
 // reports whether work is left, and whether a proxy is recording.
-func (a *App) readSessions(touched []string, deadline time.Time) (more, live bool) {
-	s := &a.sessions
+func (s *sessions) read(touched []string, deadline time.Time) (more, live bool) {
 	// A file that came or went changes what is merged, and whether an open one is still there.
 	listChanged, openChanged := len(touched) > 0, len(touched) > 0
 	for first := true; first || more && time.Now().Before(deadline); first, touched = false, nil {
@@ -119,16 +124,36 @@ func (a *App) readSessions(touched []string, deadline time.Time) (more, live boo
 		s.mu.Unlock()
 	}
 	if openChanged || listChanged {
-		a.verdicts.poke()
+		s.poke()
 	}
 	if openChanged {
-		a.changes.bump(&a.changes.now.Open)
+		s.changes.bump(&s.changes.now.Open)
 	}
 	if listChanged {
-		a.changes.bump(&a.changes.now.Library)
-		a.noteLaunches()
+		s.changes.bump(&s.changes.now.Library)
+		s.noteLaunches()
 	}
 	return more, live
+}
+
+func (s *sessions) poke() {
+	select {
+	case s.moved <- struct{}{}:
+	default:
+	}
+}
+
+// noteLaunches tells the page when a real launch begins or fails, and not at each of its calls.
+func (s *sessions) noteLaunches() {
+	var state string
+	const recent = 50
+	for _, one := range s.newest(recent) {
+		state += one.ID + one.Trouble()
+	}
+	if state != s.launches {
+		s.launches = state
+		s.changes.bump(&s.changes.now.Launches)
+	}
 }
 
 // outside finds a file that is open, but is not in the folder.
@@ -149,20 +174,27 @@ func (s *sessions) summary(path string) (library.Summary, bool) {
 	return s.library.Summary(path)
 }
 
-// permit returns an error unless the page may read the session.
-func (a *App) permit(path string) error {
-	s := &a.sessions
+// find returns the summary of a session that the page may read. One that is open stays so after its file has gone.
+func (s *sessions) find(path string) (library.Summary, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, known := s.summary(path); !known && !slices.ContainsFunc(s.open, func(r *reading) bool { return r.Path == path }) {
-		return errNoSession
+	summary, known := s.summary(path)
+	if at := slices.IndexFunc(s.open, func(r *reading) bool { return r.Path == path }); !known && at >= 0 {
+		summary.Describe(s.open[at].Header)
+	} else if !known {
+		return summary, errNoSession
 	}
-	return nil
+	return summary, nil
+}
+
+// permit returns an error unless the page may read the session.
+func (s *sessions) permit(path string) error {
+	_, err := s.find(path)
+	return err
 }
 
 // reading is called with the lock held.
-func (a *App) reading(path string) (*reading, error) {
-	s := &a.sessions
+func (s *sessions) reading(path string) (*reading, error) {
 	if at := slices.IndexFunc(s.open, func(r *reading) bool { return r.Path == path }); at >= 0 {
 		r := s.open[at]
 		s.open = append(slices.Delete(s.open, at, at+1), r)
@@ -178,7 +210,7 @@ func (a *App) reading(path string) (*reading, error) {
 	r := &reading{Timeline: t}
 	_, r.err = t.Read(slice)
 	s.open = append(s.open, r)
-	a.watcher.poke()
+	s.watcher.poke()
 	return r, nil
 }
 
@@ -196,10 +228,10 @@ func (s *sessions) evict(spare int) {
 }
 
 // withTimeline calls use with the lock held.
-func withTimeline[Reply any](a *App, path string, use func(*timeline.Timeline) (Reply, error)) (reply Reply, err error) {
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	r, err := a.reading(path)
+func withTimeline[Reply any](s *sessions, path string, use func(*timeline.Timeline) (Reply, error)) (reply Reply, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r, err := s.reading(path)
 	if err != nil {
 		return reply, err
 	}
@@ -213,9 +245,8 @@ type subject struct {
 }
 
 // sources is called with the lock held. The subject's own reading is given apart too.
-func (a *App) sources(of subject) (own *reading, all []*timeline.Timeline, err error) {
-	s := &a.sessions
-	if own, err = a.reading(of.Session); err != nil {
+func (s *sessions) sources(of subject) (own *reading, all []*timeline.Timeline, err error) {
+	if own, err = s.reading(of.Session); err != nil {
 		return nil, nil, err
 	}
 	all = []*timeline.Timeline{own.Timeline}
@@ -223,14 +254,14 @@ func (a *App) sources(of subject) (own *reading, all []*timeline.Timeline, err e
 		if anchor, known := s.summary(of.Session); known {
 			all = nil
 			for _, other := range s.library.Alongside(anchor) {
-				if r, err := a.reading(other.Path); err == nil {
+				if r, err := s.reading(other.Path); err == nil {
 					all = append(all, r.Timeline)
 				}
 			}
 		}
 	}
-	if s.evict(len(all)); a.lastOverview != nil && !slices.Equal(a.lastOverview.sources, all) {
-		a.lastOverview = nil // it would keep closed timelines in memory
+	if s.evict(len(all)); s.lastOverview != nil && !slices.Equal(s.lastOverview.sources, all) {
+		s.lastOverview = nil // it would keep closed timelines in memory
 	}
 	return own, all, nil
 }

@@ -3,8 +3,22 @@ package app
 import (
 	"fmt"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/formats/settings"
 )
+
+type settingsSheet struct{ *shared }
+
+func (ui *settingsSheet) routes() []route {
+	return []route{
+		post("settings", ui.listSettings),
+		post("changeSetting", ui.changeSetting),
+		post("access", ui.listAccess),
+		post("setAccess", ui.setAccess),
+		post("storage", ui.describeStorage),
+		post("prune", ui.pruneSessions),
+	}
+}
 
 type settingList struct {
 	Path   string              `json:"path"`
@@ -12,9 +26,9 @@ type settingList struct {
 	Values map[string][]string `json:"values"` // by key; one text unless it is a list
 }
 
-func (a *App) listSettings(none) (settingList, error) {
-	found := a.configs.current()
-	list := settingList{a.workspace.Home.Settings(), found.settingsFault, map[string][]string{}}
+func (ui *settingsSheet) listSettings(none) (settingList, error) {
+	found := ui.configs.current()
+	list := settingList{ui.workspace.Home.Settings(), found.settingsFault, map[string][]string{}}
 	for _, key := range settings.Keys {
 		if texts, isList := key.Value(found.settings).([]string); isList {
 			list.Values[key.Name] = texts
@@ -30,7 +44,29 @@ type settingChange struct {
 	Values []string `json:"values"` // none for the default
 }
 
-func (a *App) changeSetting(c settingChange) (none, error) {
-	defer a.readConfigs()
-	return none{}, settings.Set(a.workspace.Home.Settings(), c.Key, c.Values...)
+func (ui *settingsSheet) changeSetting(c settingChange) (none, error) {
+	defer ui.configs.read()
+	return none{}, settings.Set(ui.workspace.Home.Settings(), c.Key, c.Values...)
+}
+
+type accessList struct {
+	Clients []actions.Access `json:"clients"`
+}
+
+func (ui *settingsSheet) listAccess(none) (accessList, error) {
+	return accessList{actions.ListAccess(ui.workspace.Finder())}, nil
+}
+
+type accessChange struct {
+	Client string `json:"client"`
+	On     bool   `json:"on"`
+}
+
+func (ui *settingsSheet) setAccess(c accessChange) (advice, error) {
+	edit, err := actions.PlanAccess(ui.workspace.Finder(), c.Client, c.On)
+	reply, err := ui.configs.write(edit, err)
+	if edit != nil {
+		reply.Text = edit.File.Client.BeforeEdit + " " + reply.Text
+	}
+	return reply, err
 }

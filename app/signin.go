@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/pkg/browser"
 
@@ -13,40 +12,30 @@ import (
 
 var errCancelled = errors.New("the sign-in was cancelled, and nothing was changed")
 
-// signIns are those under way, by the server's key.
-type signIns struct {
-	mu  sync.Mutex
-	all map[string]*signIn
-}
-
 type signIn struct {
 	address string // for the user's browser; empty until the server has asked
-	cancel  context.CancelFunc
+	receipt string
 }
 
-// signingIn runs work that may send the user to a browser, and that they can cancel meanwhile.
-func (a *App) signingIn(key string, work func(ctx context.Context, open func(address string)) (string, error)) (advice, error) {
-	ctx, cancel := context.WithCancel(a.ctx)
-	defer cancel()
-	current := &signIn{cancel: cancel}
-	update := func(change func()) {
-		a.signIns.mu.Lock()
-		change()
-		a.signIns.mu.Unlock()
-		a.changes.bump(&a.changes.now.SignIns)
+// signingIn waits for work that may send the user to a browser, and that they can cancel meanwhile.
+func (ui *serversScreen) signingIn(key string, work func(ctx context.Context, open func(address string)) (string, error)) (advice, error) {
+	if !ui.signIns.start(ui.shared, &ui.changes.now.SignIns, key, signIn{}, func(ctx context.Context) error {
+		receipt, err := work(ctx, func(address string) {
+			ui.signIns.update(key, func(s *signIn) { s.address = address })
+			if ui.desktop != nil { // a page in a browser offers a link instead
+				go func() { _ = browser.OpenURL(address) }()
+			}
+		})
+		ui.signIns.update(key, func(s *signIn) { *s = signIn{receipt: receipt} })
+		return err
+	}) {
+		return advice{}, errors.New("a sign-in to that server is under way: finish it, or cancel it")
 	}
-	update(func() { a.signIns.all[key] = current })
-	defer update(func() { delete(a.signIns.all, key) })
-	text, err := work(ctx, func(address string) {
-		update(func() { current.address = address })
-		if a.desktop != nil { // a page in a browser offers a link instead
-			go func() { _ = browser.OpenURL(address) }()
-		}
-	})
-	if ctx.Err() != nil {
+	over := ui.signIns.wait(key, nil)
+	if over.cancelled {
 		return advice{}, errCancelled
 	}
-	return advice{text}, err
+	return advice{over.state.receipt}, over.err
 }
 
 type signInList struct {
@@ -59,31 +48,24 @@ type signInState struct {
 }
 
 // listSignIns makes no connection, but it may wait for the user's shell and keyring.
-func (a *App) listSignIns(none) (signInList, error) {
-	list, d := signInList{map[string]signInState{}}, a.doctor()
-	for _, s := range a.configs.servers() {
-		if s.Transport == configfinder.Stdio {
-			continue
-		}
-		state := signInState{State: auth.Status(d.Connection(s))}
-		a.signIns.mu.Lock()
-		if current := a.signIns.all[s.Key()]; current != nil {
-			state.Address = current.address
-		}
-		a.signIns.mu.Unlock()
-		list.ByServer[s.Key()] = state
+func (ui *serversScreen) listSignIns(none) (signInList, error) {
+	list, found := signInList{map[string]signInState{}}, ui.configs.current()
+	for _, s := range found.Where(func(s *configfinder.Server) bool { return s.Transport != configfinder.Stdio }) {
+		current, _ := ui.signIns.get(s.Key())
+		list.ByServer[s.Key()] = signInState{auth.Status(found.Doctor(nil).Connection(s)), current.state.address}
 	}
 	return list, nil
 }
 
-func (a *App) setSignIn(r recording) (advice, error) {
-	s, err := a.freshServer(r.Key)
+func (ui *serversScreen) setSignIn(r recording) (advice, error) {
+	found := ui.configs.read()
+	s, err := found.server(r.Key)
 	if err != nil {
 		return advice{}, err
 	}
-	o, system := a.doctor().Connection(s)
-	defer a.forgetCheck(r.Key)
-	return a.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) {
+	o, system := found.Doctor(nil).Connection(s)
+	defer ui.doctor.checks.forget(r.Key)
+	return ui.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) {
 		if !r.On {
 			err := auth.Logout(ctx, o, system)
 			if errors.Is(err, auth.ErrNotRevoked) {
@@ -94,13 +76,4 @@ func (a *App) setSignIn(r recording) (advice, error) {
 		receipt, err := auth.Login(ctx, o, system, open)
 		return receipt.String(), err
 	})
-}
-
-func (a *App) cancelSignIn(s serverKey) (none, error) {
-	a.signIns.mu.Lock()
-	defer a.signIns.mu.Unlock()
-	if current := a.signIns.all[s.Key]; current != nil {
-		current.cancel()
-	}
-	return none{}, nil
 }

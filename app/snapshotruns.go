@@ -4,40 +4,28 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/playback/golden"
-	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/library"
 )
 
 // maxEvidence is how many changes a result shows. Compare has the rest.
 const maxEvidence = 5
 
-// snapshots holds the last result of each snapshot. They run one at a time, since they may share a server's state.
-type snapshots struct {
-	mu      sync.Mutex
-	results map[string]snapshotResult // by path
-	queue   []string                  // the one that is running, then those that wait
-	stop    context.CancelFunc
-}
-
 type snapshotResult struct {
 	Status golden.Status `json:"status"`
-	// Seal is that of the plan for which the result holds.
-	Seal     string             `json:"seal"`
-	Ended    int64              `json:"ended"` // Unix milliseconds
-	Report   replayReport       `json:"report"`
-	Summary  diff.Summary       `json:"summary"`
-	Evidence []snapshotEvidence `json:"evidence"`
-	More     int                `json:"more"` // changes beyond the evidence
+	// PlanHash identifies the plan that was run. The result is stale once the plan changes.
+	PlanHash string               `json:"planHash"`
+	Ended    int64                `json:"ended"` // Unix milliseconds
+	Report   actions.ReplayReport `json:"report"`
+	Summary  diff.Summary         `json:"summary"`
+	Evidence []snapshotEvidence   `json:"evidence"`
+	More     int                  `json:"more"` // changes beyond the evidence
 
 	before, after string
 }
@@ -54,101 +42,61 @@ type snapshotRuns struct {
 
 type snapshotOrder struct {
 	snapshotSuite
-	Seals  []string `json:"seals"` // of the plans that the user agreed to
-	Update bool     `json:"update"`
-	// Trusted is the go-ahead for a command from a file.
-	Trusted bool              `json:"trusted"`
-	Values  map[string]string `json:"values"`
+	actions.VerifyOrder
+	Hashes []string `json:"hashes"` // of the plans that the user agreed to
 }
 
-const snapshotChanged = "a snapshot or its server's entry has just changed, so it was not run. Check the calls, and try again"
-
 // runSnapshots answers at once. The page follows the work through listSnapshotRuns.
-func (a *App) runSnapshots(o snapshotOrder) (none, error) {
-	list, err := a.listSnapshots(o.snapshotSuite)
-	if err != nil {
-		return none{}, err
-	}
-	plans := slices.DeleteFunc(list.Snapshots, func(p snapshotPlan) bool { return p.Fault != "" || !slices.Contains(o.Seals, p.Seal) })
-	s, system := &a.snapshots, a.workspace.System
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case len(plans) == 0 || len(plans) != len(o.Seals):
-		return none{}, errors.New(snapshotChanged)
-	case !o.Trusted && slices.ContainsFunc(plans, func(p snapshotPlan) bool { return p.Target.FromFile }):
-		return none{}, errors.New("this command came from a file, and needs your go-ahead")
-	case len(s.queue) > 0:
-		return none{}, errors.New("snapshots are still running: wait for them, or stop them")
-	}
-	for name, value := range o.Values {
-		system = system.With(name, value)
+// They run one at a time, since they may share a server's state.
+func (ui *snapshotsTab) runSnapshots(o snapshotOrder) (none, error) {
+	plans, err := ui.plan(o.snapshotSuite)
+	plans = slices.DeleteFunc(plans, func(p *actions.VerifyPlan) bool { return p.Fault != nil || !slices.Contains(o.Hashes, p.Hash) })
+	if len(plans) == 0 || len(plans) != len(o.Hashes) {
+		err = cmp.Or(err, actions.ErrPlanChanged)
 	}
 	for _, p := range plans {
-		s.queue = append(s.queue, p.Path)
+		err = cmp.Or(err, p.Permits(o.VerifyOrder))
 	}
-	if s.results == nil {
-		s.results = map[string]snapshotResult{}
+	if runs, _ := ui.listSnapshotRuns(none{}); len(runs.Queue) > 0 || err != nil {
+		return none{}, cmp.Or(err, errors.New("snapshots are still running: wait for them, or stop them"))
 	}
-	ctx, stop := context.WithCancel(a.ctx)
-	s.stop = stop
-	a.working.Go(func() {
-		defer stop()
-		for _, p := range plans {
-			result := a.verifySnapshot(ctx, p, system, o.Update)
-			s.mu.Lock()
-			if s.queue = s.queue[1:]; ctx.Err() == nil || result.Status == golden.Updated {
-				s.results[p.Path] = result
+	for i, p := range plans {
+		last, _ := ui.runs.get(p.Path)
+		ui.runs.start(ui.shared, nil, p.Path, last.state, func(ctx context.Context) error {
+			if i > 0 {
+				ui.runs.wait(plans[i-1].Path, nil)
 			}
-			s.mu.Unlock()
-		}
-	})
+			ui.verify(ctx, p, o.VerifyOrder)
+			return nil
+		})
+	}
 	return none{}, nil
 }
 
-func (a *App) verifySnapshot(ctx context.Context, p snapshotPlan, system launch.System, update bool) (result snapshotResult) {
-	result = snapshotResult{Status: golden.Error, Seal: p.Seal}
+// verify leaves the last result in place if it is cancelled, unless it has updated the file.
+func (ui *snapshotsTab) verify(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder) {
+	result := snapshotResult{Status: golden.Error, PlanHash: p.Hash} // as it stays after a panic
 	defer func() {
-		// A panic outside a route would end the window.
-		if fault := recover(); fault != nil {
-			result.Status, result.Report.Failure = golden.Error, fmt.Sprint("internal error: ", fault)
+		if result.Ended = time.Now().UnixMilli(); ctx.Err() == nil || result.Status == golden.Updated {
+			ui.runs.update(p.Path, func(last *snapshotResult) { *last = result })
 		}
-		result.Ended = time.Now().UnixMilli()
 	}()
-	o, err := snapshotOptions(p.Path, system)
-	o.Update, o.Dir = update, filepath.Join(a.uploads(), "snapshots")
-	if p.seal() != p.Seal {
-		err = errors.New(snapshotChanged)
+	r, c := p.Run(ctx, order, filepath.Join(ui.scratch(), "snapshots"))
+	result = snapshotResult{Status: r.Status, PlanHash: p.Hash, Summary: r.Summary, before: r.Before, after: r.After}
+	result.Report = actions.ReplayReport{Failure: r.Problem, Stderr: r.Stderr, Notes: r.Notes}
+	if c != nil {
+		defer c.Close()
+		result.gather(newComparison(c))
 	}
-	if err = cmp.Or(err, ctx.Err(), os.MkdirAll(o.Dir, 0o700)); err != nil {
-		result.Report.Failure = err.Error()
-		return result
-	}
-	r := golden.Verify(ctx, p.Path, p.target, o)
-	result.Status, result.Summary, result.Report = r.Status, r.Summary, replayReport{r.Problem, r.Stderr, r.Notes}
-	if result.before, result.after = r.Before, r.After; r.Status == golden.Updated {
-		result.Seal = p.seal()
-	}
-	if r.After != "" && r.Status != golden.Passed {
-		if c, err := diff.Compare(ctx, r.Before, r.After, o.Diff()); err == nil {
-			defer c.Close()
-			result.gather(c)
-		}
-	}
-	return result
 }
 
 // gather takes the first changes, as the Compare screen words them.
-func (r *snapshotResult) gather(compared *diff.Comparison) {
-	c := comparison{Comparison: compared, beyond: listBeyondCalls(compared)}
+func (r *snapshotResult) gather(c *comparison) {
 	for i := range len(c.beyond) + c.Len() {
-		if i >= len(c.beyond) && c.KindAt(i-len(c.beyond)) == diff.Unchanged {
+		if !c.counts(i) {
 			continue
 		}
 		d := c.detail(i)
-		if d.Row.Tag == notCounted || d.Row.Kind == diff.Unchanged {
-			continue
-		}
 		changes := d.Changes.Changes
 		if r.More += d.Changes.More; len(changes) == 0 {
 			changes = []diff.Change{{Path: string(d.Row.Kind), Kind: d.Row.Kind, Before: d.Row.Before, After: d.Row.After}}
@@ -163,21 +111,20 @@ func (r *snapshotResult) gather(compared *diff.Comparison) {
 	}
 }
 
-func (a *App) listSnapshotRuns(none) (snapshotRuns, error) {
-	s := &a.snapshots
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return snapshotRuns{s.queue, maps.Clone(s.results)}, nil
-}
-
-func (a *App) stopSnapshots(none) (none, error) {
-	s := &a.snapshots
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stop != nil {
-		s.stop()
+func (ui *snapshotsTab) listSnapshotRuns(none) (snapshotRuns, error) {
+	runs, all := snapshotRuns{Results: map[string]snapshotResult{}}, ui.runs.list()
+	for path, job := range all {
+		if job.running {
+			runs.Queue = append(runs.Queue, path)
+		} else if job.err != nil {
+			job.state.Report.Failure = job.err.Error()
+		}
+		if job.state.Status != "" {
+			runs.Results[path] = job.state
+		}
 	}
-	return none{}, nil
+	slices.SortFunc(runs.Queue, func(a, b string) int { return all[a].order - all[b].order })
+	return runs, nil
 }
 
 type filePair struct {
@@ -186,20 +133,18 @@ type filePair struct {
 }
 
 // compareSnapshot opens the two sides of a result, in place of the two that it opened before.
-func (a *App) compareSnapshot(file filePath) (filePair, error) {
-	s := &a.snapshots
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	r := s.results[file.Path]
+func (ui *snapshotsTab) compareSnapshot(file filePath) (filePair, error) {
+	job, _ := ui.runs.get(file.Path)
+	r := job.state
 	if r.after == "" {
 		return filePair{}, errors.New("that snapshot has no run to compare")
 	}
 	side := func(path, which string) library.Summary {
-		return library.Summary{Name: filepath.Base(file.Path) + ", " + which, Path: path, Started: time.UnixMilli(r.Ended)}
+		return library.Summary{Name: filepath.Base(file.Path) + ", " + which, Path: path, Started: time.UnixMilli(r.Ended), Outside: true}
 	}
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	a.sessions.sides = []library.Summary{side(r.before, "expected"), side(r.after, "got")}
-	a.changes.bump(&a.changes.now.Library)
+	ui.sessions.mu.Lock()
+	defer ui.sessions.mu.Unlock()
+	ui.sessions.sides = []library.Summary{side(r.before, "expected"), side(r.after, "got")}
+	ui.changes.bump(&ui.changes.now.Library)
 	return filePair{r.before, r.after}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"sightglass/internal/actions"
 )
 
 const notesSnapshot = "sightglass: snapshot\nversion: 1\nserver: notes\nprotocol: \"2025-11-25\"\ncalls:\n  - tool: add\n    result: {content: []}\n"
@@ -16,17 +18,19 @@ func TestOnlyTheSnapshotsThatWereShownAreRun(t *testing.T) {
 	path := v.write(filepath.Join(suite.Path, "good.yaml"), []byte(notesSnapshot))
 	v.write(filepath.Join(suite.Path, "other.yaml"), []byte(strings.Replace(notesSnapshot, "notes", "unknown", 1)))
 	v.write(filepath.Join(suite.Path, "torn.yaml"), []byte("sightglass: snapshot\ncalls: [\n"))
+	v.expect("snapshots", suite, "it has not been run here", "notes in Cursor's config")
+	v.expect("chooseSnapshotEntry", snapshotSuite{path, actions.Against{Entry: "notes"}}, "{}")
 	list := replyOf[snapshotList](v, "snapshots", suite)
 	good, other, torn := list.Snapshots[0], list.Snapshots[1], list.Snapshots[2]
-	if good.Fault != "" || good.Risky != 1 || !strings.Contains(other.Fault, "named unknown") || torn.Fault == "" || !strings.Contains(list.Command, "good.yaml -- /bin/cat") {
+	if good.Fault != nil || good.Risky != 1 || other.Fault.Doubt == nil || torn.Fault.Doubt != nil || !strings.Contains(list.Command, "good.yaml --config") {
 		t.Fatalf("got %+v", list)
 	}
 
-	order := snapshotOrder{snapshotSuite: suite, Seals: []string{good.Seal}}
+	order := snapshotOrder{snapshotSuite: suite, Hashes: []string{good.Hash}}
 	v.write(path, []byte(strings.Replace(notesSnapshot, "add", "erase", 1)))
 	v.expect("runSnapshots", order, "just changed")
 	v.write(path, []byte(notesSnapshot))
-	order.Command = "/bin/true"
+	order.Against.Command = "/bin/true"
 	v.expect("runSnapshots", order, "just changed")
 	v.expect("snapshotRuns", none{}, `{"queue":[],"results":{}}`)
 	v.expect("compareSnapshot", filePath{path}, "no run to compare")

@@ -2,16 +2,15 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"sightglass/internal/formats/snapshot"
-	"sightglass/internal/formats/trace"
+	"sightglass/internal/actions"
 	"sightglass/internal/playback/generate"
-	"sightglass/internal/playback/golden"
 	"sightglass/internal/protocol/jsonrpc"
 )
 
@@ -33,24 +32,20 @@ type snapshotDraft struct {
 	Preview string   `json:"preview"`
 }
 
-func (a *App) takeSnapshot(session, path string) (*snapshot.File, []string, error) {
-	if err := a.permit(session); err != nil {
-		return nil, nil, err
+func (ui *snapshotsTab) draft(session, path string) (*actions.SnapshotDraft, error) {
+	if err := ui.sessions.permit(session); err != nil {
+		return nil, err
 	}
-	o, err := snapshotOptions(path, a.workspace.System)
-	if err != nil {
-		return nil, nil, err
-	}
-	return golden.TakeWithNotes(session, o.Rules)
+	return ui.caller().PlanSnapshot(session, path)
 }
 
 // draftSnapshot suggests a name that is not taken, beside the snapshots that are open.
-func (a *App) draftSnapshot(s snapshotSaving) (snapshotDraft, error) {
-	folder := cmp.Or(s.Path, filepath.Join(a.workspace.UserHome, "snapshots"))
+func (ui *snapshotsTab) draftSnapshot(s snapshotSaving) (snapshotDraft, error) {
+	folder := cmp.Or(s.Path, filepath.Join(ui.workspace.UserHome, "snapshots"))
 	if isYAML(folder) {
 		folder = filepath.Dir(folder)
 	}
-	f, notes, err := a.takeSnapshot(s.Session, filepath.Join(folder, "new.yaml"))
+	f, err := ui.draft(s.Session, filepath.Join(folder, "new.yaml"))
 	if err != nil {
 		return snapshotDraft{}, err
 	}
@@ -59,7 +54,7 @@ func (a *App) draftSnapshot(s snapshotSaving) (snapshotDraft, error) {
 	for n := 2; isTaken(path); n++ {
 		path = filepath.Join(folder, fmt.Sprintf("%s-%d.yaml", strings.TrimSuffix(name, ".yaml"), n))
 	}
-	return snapshotDraft{path, len(f.Calls), len(f.Tools), notes, jsonrpc.Clip(string(f.Bytes()), maxPreview)}, nil
+	return snapshotDraft{path, len(f.Calls), len(f.Tools), f.Notes, jsonrpc.Clip(string(f.Bytes()), maxPreview)}, nil
 }
 
 func isTaken(path string) bool {
@@ -78,25 +73,18 @@ type savedSnapshot struct {
 	Exists bool `json:"exists"`
 }
 
-// saveSnapshot replaces no file but a snapshot.
-func (a *App) saveSnapshot(s snapshotSaving) (savedSnapshot, error) {
-	path := a.typedPath(s.Path)
+func (ui *snapshotsTab) saveSnapshot(s snapshotSaving) (savedSnapshot, error) {
+	path := ui.typedPath(s.Path)
 	saved := savedSnapshot{Path: path, Folder: filepath.Dir(path)}
 	if !isYAML(path) {
 		return saved, fmt.Errorf("cannot save %s: a snapshot's name must end in .yaml or .yml", path)
 	}
-	if isTaken(path) {
-		if text, _ := snapshot.Text(path); !snapshot.Is(text) {
-			return saved, fmt.Errorf("%s exists, and is not a snapshot: choose another name", path)
-		} else if saved.Exists = !s.Replace; saved.Exists {
-			return saved, nil
-		}
+	draft, err := ui.draft(s.Session, path)
+	if err == nil {
+		err = draft.Save(s.Replace)
 	}
-	f, _, err := a.takeSnapshot(s.Session, path)
-	if err != nil {
-		return saved, err
-	} else if err := f.Write(path); err != nil {
-		return saved, fmt.Errorf("cannot save %s: %s", path, trace.Cause(err))
+	if saved.Exists = errors.Is(err, actions.ErrSnapshotExists); saved.Exists {
+		return saved, nil
 	}
-	return saved, nil
+	return saved, err
 }

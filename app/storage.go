@@ -1,21 +1,12 @@
 package app
 
 import (
-	"errors"
 	"slices"
 	"time"
 
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/retention"
 )
-
-var storageRoutes = []route{
-	post("storage", (*App).describeStorage),
-	post("prune", (*App).pruneSessions),
-	post("pin", (*App).pinSession),
-}
-
-var errNotInFolder = errors.New("this file is not in the folder of sessions, so it is never pruned")
 
 // maxPreviewed is how many of the sessions to prune are named.
 const maxPreviewed = 200
@@ -42,21 +33,21 @@ type prunedEntry struct {
 }
 
 // planPruning takes a library of the caller's own, since reading it all would hold up the window's.
-func (a *App) planPruning(l *library.Library) (retention.Plan, error) {
-	limits, err := retention.FromSettings(a.workspace.Home.Settings())
+func (ui *settingsSheet) planPruning(l *library.Library) (retention.Plan, error) {
+	limits, err := retention.FromSettings(ui.workspace.Home.Settings())
 	if err != nil {
 		return retention.Plan{}, err
 	}
 	return retention.Make(l, limits, time.Now())
 }
 
-func (a *App) describeStorage(none) (use storageUse, _ error) {
-	for _, s := range a.sessions.list() {
+func (ui *settingsSheet) describeStorage(none) (use storageUse, _ error) {
+	for _, s := range ui.sessions.list() {
 		use.Sessions, use.Used = use.Sessions+1, use.Used+s.Size
 	}
-	l := a.workspace.Library()
+	l := ui.workspace.Library()
 	defer l.Close()
-	plan, err := a.planPruning(l)
+	plan, err := ui.planPruning(l)
 	if err != nil {
 		use.Error = err.Error()
 	}
@@ -79,11 +70,11 @@ type pruned struct {
 }
 
 // pruneSessions deletes those of the previewed sessions that are still over the limits.
-func (a *App) pruneSessions(previewed sessionPaths) (pruned, error) {
-	defer a.scanSessions()
-	l := a.workspace.Library()
+func (ui *settingsSheet) pruneSessions(previewed sessionPaths) (pruned, error) {
+	defer ui.sessions.scan()
+	l := ui.workspace.Library()
 	defer l.Close()
-	plan, err := a.planPruning(l)
+	plan, err := ui.planPruning(l)
 	if err != nil {
 		return pruned{}, err
 	}
@@ -95,27 +86,9 @@ func (a *App) pruneSessions(previewed sessionPaths) (pruned, error) {
 	for _, e := range plan.Delete {
 		going[e.Path] = true
 	}
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	a.sessions.drop(func(r *reading) bool { return going[r.Path] })
+	ui.sessions.mu.Lock()
+	defer ui.sessions.mu.Unlock()
+	ui.sessions.drop(func(r *reading) bool { return going[r.Path] })
 	plan, err = plan.Apply(l)
 	return pruned{len(plan.Delete), plan.Freed}, err
-}
-
-type pinning struct {
-	Session string `json:"session"`
-	Pinned  bool   `json:"pinned"`
-}
-
-func (a *App) pinSession(p pinning) (none, error) {
-	s := &a.sessions
-	s.mu.Lock()
-	summary, known := s.library.Summary(p.Session)
-	s.mu.Unlock()
-	if !known {
-		return none{}, errNotInFolder
-	}
-	defer a.changes.bump(&a.changes.now.Library)
-	defer a.changes.bump(&a.changes.now.Open)
-	return none{}, s.library.Pin(p.Pinned, summary)
 }

@@ -1,23 +1,16 @@
 package app
 
 import (
-	"slices"
-
+	"sightglass/internal/actions"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/relay/toolrules"
 	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/readable"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/stats"
 	"sightglass/internal/sessions/timeline"
 )
-
-// A toolRef names one tool of one server, as a client runs it.
-type toolRef struct {
-	Client string `json:"client"` // its id; empty for every client
-	Server string `json:"server"`
-	Tool   string `json:"tool"`
-}
 
 type toolList struct {
 	Protocol string `json:"protocol"`
@@ -39,26 +32,29 @@ type peer struct {
 
 type toolRow struct {
 	tally
-	Ref         toolRef `json:"ref"`
-	Filter      string  `json:"filter"`
-	Description string  `json:"description"`
-	Definition  string  `json:"definition"` // empty if the last listing lacks it
-	Tokens      int64   `json:"tokens"`
+	Name        string `json:"name"`
+	Filter      string `json:"filter"`
+	Description string `json:"description"`
+	Definition  string `json:"definition"` // empty if the last listing lacks it
+	Tokens      int64  `json:"tokens"`
 }
 
 func newPeer(p session.Peer) peer {
 	return peer{p.Name, p.Version, readable.Capabilities(p.Capabilities)}
 }
 
-func (a *App) listTools(ref sessionRef) (toolList, error) {
-	found := a.configs.current()
-	return withTimeline(a, ref.Session, func(t *timeline.Timeline) (toolList, error) {
+func (ui *sessionScreen) listTools(ref sessionRef) (toolList, error) {
+	found := ui.configs.current()
+	if summary, err := ui.sessions.find(ref.Session); err == nil && actions.RuleScope(&summary) == nil {
+		found.rules = nil
+	}
+	return withTimeline(ui.sessions, ref.Session, func(t *timeline.Timeline) (toolList, error) {
 		list := toolList{Protocol: t.Protocol, Client: newPeer(t.Client), Server: newPeer(t.Server)}
 		list.NoHandshake, list.Untimed = t.Protocol == "" && t.Header.Lacks(trace.NoHandshake, trace.NoPayloads), t.Header.Lacks(trace.NoTimes)
-		for _, tool := range stats.Tools(t, a.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool, found.rules) {
+		for _, tool := range stats.Tools(t, ui.sessions.overview([]*timeline.Timeline{t}, found.settings.Slow).ByTool, found.rules) {
 			list.Listed, list.Tokens = list.Listed || tool.Definition != "", list.Tokens+tool.Tokens
 			list.Tools = append(list.Tools, toolRow{
-				newTally(&tool.Group), toolRef{t.Header.Client, t.Header.Name, tool.Name}, filter.Exactly("tool", tool.Name),
+				newTally(&tool.Group), tool.Name, filter.Exactly("tool", tool.Name),
 				tool.Description, readable.Indent(tool.Definition), tool.Tokens,
 			})
 		}
@@ -67,8 +63,15 @@ func (a *App) listTools(ref sessionRef) (toolList, error) {
 }
 
 type toolRule struct {
-	toolRef
-	Hide bool `json:"hide"`
+	Client     string `json:"client"` // its id; empty for every client
+	ClientName string `json:"clientName"`
+	Server     string `json:"server"`
+	Tool       string `json:"tool"`
+	Hide       bool   `json:"hide"`
+}
+
+func newToolRule(r toolrules.Rule) toolRule {
+	return toolRule{r.Client, library.ClientName(r.Client, ""), r.Server, r.Tool, r.Hide}
 }
 
 type ruleList struct {
@@ -76,11 +79,11 @@ type ruleList struct {
 	Error string     `json:"error"`
 }
 
-func (a *App) listRules(none) (ruleList, error) {
-	found := a.configs.current()
+func (ui *sessionScreen) listRules(none) (ruleList, error) {
+	found := ui.configs.current()
 	list := ruleList{Error: found.rulesFault}
 	for _, r := range found.rules {
-		list.Rules = append(list.Rules, toolRule{toolRef{r.Client, r.Server, r.Tool}, r.Hide})
+		list.Rules = append(list.Rules, newToolRule(r))
 	}
 	return list, nil
 }
@@ -90,18 +93,7 @@ type ruleChange struct {
 	On bool `json:"on"`
 }
 
-func (a *App) setRule(c ruleChange) (none, error) {
-	defer a.readConfigs()
-	rules := []toolrules.Rule{{Client: c.Client, Server: c.Server, Tool: c.Tool, Hide: c.Hide}}
-	if !c.On { // a rule for every client would go on applying
-		rules = slices.DeleteFunc(slices.Clone(a.configs.current().rules), func(r toolrules.Rule) bool {
-			return !r.Covers(c.Client, c.Server) || r.Tool != c.Tool || r.Hide != c.Hide
-		})
-	}
-	for _, r := range rules {
-		if err := toolrules.Set(a.workspace.Home, r, c.On); err != nil {
-			return none{}, err
-		}
-	}
-	return none{}, nil
+func (ui *sessionScreen) setRule(c ruleChange) (none, error) {
+	defer ui.configs.read()
+	return none{}, toolrules.Set(ui.workspace.Home, toolrules.Rule{Client: c.Client, Server: c.Server, Tool: c.Tool, Hide: c.Hide}, c.On)
 }

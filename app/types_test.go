@@ -20,7 +20,7 @@ import (
 
 // enums lists the values of the string types that the page tells apart.
 var enums = [][]any{
-	{stateOff, stateWaiting, stateRecording, stateIdle, stateFailed},
+	{stateOff, stateWaiting, stateRecording, stateIdle, stateFailed, stateUnknown},
 	{doctor.OK, doctor.Broken, doctor.Fixed, doctor.Unchecked},
 	{auth.None, auth.SignedIn, auth.Expired, auth.Borrowed},
 	{toneNone, tonePending, toneWarn, toneError, toneBlocked},
@@ -56,7 +56,7 @@ func typeScript(t *testing.T) string {
 	g := generator{t, map[string]reflect.Type{}, map[string]string{}}
 	var out strings.Builder
 	out.WriteString("// Generated from the Go types in app/ by `make generate`. Do not edit.\n\nexport interface Routes {\n")
-	for _, r := range routes {
+	for _, r := range assemble(&shared{}).routes {
 		fmt.Fprintf(&out, "  %s: { request: %s; reply: %s };\n", r.name, g.of(r.request), g.of(r.reply))
 	}
 	out.WriteString("}\n")

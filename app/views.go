@@ -31,11 +31,11 @@ type view struct {
 }
 
 // withView calls use with the lock held, and the view as far along as its budget takes it.
-func withView[Reply any](a *App, q viewQuery, use func(*view) Reply) (reply Reply, err error) {
-	s, slow := &a.sessions, a.configs.current().settings.Slow
+func withView[Reply any](ui *sessionScreen, q viewQuery, use func(*view) Reply) (reply Reply, err error) {
+	s, slow := ui.sessions, ui.configs.current().settings.Slow
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, sources, err := a.sources(q.subject)
+	_, sources, err := ui.sessions.sources(q.subject)
 	if err != nil {
 		return reply, err
 	}
@@ -53,7 +53,7 @@ func withView[Reply any](a *App, q viewQuery, use func(*view) Reply) (reply Repl
 	s.views = append(s.views[max(len(s.views)+1-maxViews, 0):], v)
 	v.Update(time.Now().Add(viewBudget))
 	if seen, all := v.Progress(); seen < all {
-		a.changes.bump(&a.changes.now.Open) // so that the page asks again
+		ui.changes.bump(&ui.changes.now.Open) // so that the page asks again
 	}
 	return use(v), nil
 }
@@ -86,8 +86,8 @@ type destination struct {
 	Place int   `json:"place"`
 }
 
-func (a *App) moveSelection(m move) (destination, error) {
-	return withView(a, m.viewQuery, func(v *view) destination {
+func (ui *sessionScreen) moveSelection(m move) (destination, error) {
+	return withView(ui, m.viewQuery, func(v *view) destination {
 		matches := v.Matches()
 		if len(matches) == 0 {
 			return destination{}
@@ -130,10 +130,10 @@ type suggestionList struct {
 	Suggestions []filter.Suggestion `json:"suggestions"`
 }
 
-func (a *App) suggestTerms(q viewQuery) (suggestionList, error) {
-	a.sessions.mu.Lock()
-	defer a.sessions.mu.Unlock()
-	_, sources, err := a.sources(q.subject)
+func (ui *sessionScreen) suggestTerms(q viewQuery) (suggestionList, error) {
+	ui.sessions.mu.Lock()
+	defer ui.sessions.mu.Unlock()
+	_, sources, err := ui.sessions.sources(q.subject)
 	return suggestionList{filter.Suggest(q.Filter, func(key string) []string {
 		var names []string
 		for _, t := range sources {

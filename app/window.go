@@ -2,12 +2,32 @@ package app
 
 import (
 	"errors"
+	"sync"
 
 	"sightglass/internal/actions/demo"
 	"sightglass/internal/base/version"
 )
 
-// These routes serve the window as a whole, and no one screen.
+// shell serves the window as a whole, and no one screen.
+type shell struct {
+	*shared
+	saveTargets sync.Map // the paths that a save dialog gave
+
+	mu     sync.Mutex
+	orders []order
+}
+
+func (ui *shell) routes() []route {
+	return []route{
+		post("changes", ui.awaitChanges),
+		post("about", ui.about),
+		post("remember", ui.remember),
+		post("chooseFile", ui.chooseFile),
+		post("copy", ui.copyText),
+		post("orders", ui.takeOrders),
+		post("demo", ui.startDemo),
+	}
+}
 
 type about struct {
 	Version   string            `json:"version"`
@@ -21,11 +41,11 @@ type about struct {
 	MaxUpload int               `json:"maxUpload"`
 }
 
-func (a *App) about(none) (about, error) {
-	w := a.workspace
+func (ui *shell) about(none) (about, error) {
+	w := ui.workspace
 	return about{
-		version.Number, a.desktop != nil, w.System.OS, w.UserHome, len(a.sessions.list()),
-		a.prefs.get().Layout, a.configs.current().settings.Theme, Commands, maxUpload,
+		version.Number, ui.desktop != nil, w.System.OS, w.UserHome, len(ui.sessions.list()),
+		ui.prefs.get().Layout, ui.configs.current().settings.Theme, Commands, maxUpload,
 	}, nil
 }
 
@@ -34,29 +54,29 @@ type preference struct {
 	Value string `json:"value"`
 }
 
-func (a *App) remember(p preference) (none, error) {
-	a.Remember(p.Key, p.Value)
+func (ui *shell) remember(p preference) (none, error) {
+	ui.Remember(p.Key, p.Value)
 	return none{}, nil
 }
 
 // Remember keeps a fact about the layout for the next run.
-func (a *App) Remember(key, value string) {
-	a.prefs.update(func(r *remembered) { r.Layout[key] = value })
+func (ui *shell) Remember(key, value string) {
+	ui.prefs.update(func(r *remembered) { r.Layout[key] = value })
 }
 
 // Recall returns what Remember kept, or "".
-func (a *App) Recall(key string) string { return a.prefs.get().Layout[key] }
+func (ui *shell) Recall(key string) string { return ui.prefs.get().Layout[key] }
 
 type clipping struct {
 	Text string `json:"text"`
 }
 
 // copyText serves the native window, whose page has no clipboard of its own.
-func (a *App) copyText(c clipping) (none, error) {
-	if a.desktop == nil {
+func (ui *shell) copyText(c clipping) (none, error) {
+	if ui.desktop == nil {
 		return none{}, errors.New("a browser has its own clipboard")
 	}
-	return none{}, a.desktop.Copy(c.Text)
+	return none{}, ui.desktop.Copy(c.Text)
 }
 
 // A FileDialog asks for a file to open, unless it says otherwise.
@@ -70,20 +90,20 @@ type filePath struct {
 	Path string `json:"path"`
 }
 
-func (a *App) chooseFile(dialog FileDialog) (filePath, error) {
-	if a.desktop == nil {
+func (ui *shell) chooseFile(dialog FileDialog) (filePath, error) {
+	if ui.desktop == nil {
 		return filePath{}, errors.New("only the native window has a file dialog")
 	}
-	path, err := a.desktop.ChooseFile(dialog)
+	path, err := ui.desktop.ChooseFile(dialog)
 	if dialog.SaveAs != "" && path != "" {
-		a.saveTargets.Store(path, true)
+		ui.saveTargets.Store(path, true)
 	}
 	return filePath{path}, err
 }
 
 // startDemo answers when the demo is over. Its session shows meanwhile, like any other.
-func (a *App) startDemo(none) (none, error) {
-	a.working.Add(1)
-	defer a.working.Done()
-	return none{}, demo.Run(a.ctx, a.workspace)
+func (ui *shell) startDemo(none) (none, error) {
+	ui.working.Add(1)
+	defer ui.working.Done()
+	return none{}, demo.Run(ui.ctx, ui.workspace)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 
 	"sightglass/internal/base/home"
@@ -13,7 +14,7 @@ import (
 	"sightglass/internal/process/launch"
 )
 
-// A Finder looks for configs, and edits them, on one system.
+// A Finder looks for configs, and edits them, on one system. New returns one that is ready.
 type Finder struct {
 	System   launch.System
 	UserHome string
@@ -24,6 +25,18 @@ type Finder struct {
 	Terminal func() launch.Terminal
 	// Projects are folders to look in, beside those that the clients list.
 	Projects []string
+}
+
+// New returns a Finder for the running user. The proxy is the path of a sightglass
+// binary, which only wrapping needs. Projects are folders to look in.
+func New(proxy string, projects ...string) (*Finder, error) {
+	dir, err := home.Find("")
+	f := &Finder{System: launch.Here(), UserHome: home.User(), Home: dir, Proxy: proxy}
+	for _, project := range projects {
+		f.Projects = append(f.Projects, f.System.Abs(project))
+	}
+	f.Terminal = sync.OnceValue(func() launch.Terminal { return launch.AskTerminal(f.System) })
+	return f, err
 }
 
 // Find reads every known client's configs, and also returns the paths that it

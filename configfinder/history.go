@@ -187,7 +187,7 @@ func (file *File) state() history.State {
 	}
 	for _, s := range file.Servers {
 		if key := s.historyKey(); !state.Holds(key) {
-			state.Entries = append(state.Entries, history.Entry{Key: key, Sum: s.sum(), Wrapped: s.Wrapped})
+			state.Entries = append(state.Entries, history.Entry{Key: key, Sum: s.sum(), Wrapped: s.Wrapped, CopyOf: s.CopyOf()})
 		}
 	}
 	return state

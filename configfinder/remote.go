@@ -187,7 +187,7 @@ func (s *Server) readBridged() {
 	plain := &Server{File: s.File, Name: s.Name, Scope: s.Scope, Project: s.Project, value: s.unbridged(r)}
 	if plain.read(); plain.url != "" {
 		s.Wrapped, s.plain, s.Transport, s.url = true, plain, plain.Transport, plain.url
-		s.proxy, s.flags, s.argv = s.argv[0], s.argv[1:], nil
+		s.proxy, s.flags, s.options, s.argv = s.argv[0], s.argv[1:], wrapped.ParseFlags(s.argv[2:]), nil
 	}
 }
 
@@ -205,7 +205,7 @@ func (f *Finder) unbridge(e *editor) {
 			continue
 		}
 		was := file.server(s)
-		bridged := was.bridged(was.value, s.proxy, f.options(was))
+		bridged := was.bridged(was.value, s.proxy, s.options)
 		if !bridged.Equal(s.value) {
 			break
 		}

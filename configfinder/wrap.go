@@ -36,12 +36,23 @@ func (s *Server) Wrappable() error {
 // Wrap plans the edits that put the proxy in front of the servers, one edit a
 // file. Servers that are wrapped already are left alone. It contacts no remote server.
 func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
+	return f.Rewrap(slices.DeleteFunc(slices.Clone(servers), func(s *Server) bool { return s.Wrapped })...)
+}
+
+// Rewrap is Wrap, except that an entry which is wrapped already gets its own name and id.
+// It lacks them if it was copied from another, moved, or wrapped before entries had ids.
+func (f *Finder) Rewrap(servers ...*Server) ([]*Edit, error) {
 	for _, s := range servers {
-		if err := s.Wrappable(); err != nil && !s.Wrapped {
+		if err := s.Wrappable(); err != nil {
 			return nil, fmt.Errorf("cannot wrap %s: %w", s.Name, err)
 		}
 	}
-	edits, err := plan(servers, f.wrapEntry)
+	edits, err := plan(servers, func(e *editor) {
+		if e.server.Wrapped {
+			e.identify(f.Home.Proxy())
+		}
+		f.wrapEntry(e)
+	})
 	for _, edit := range edits {
 		edit.needsProxy = true
 	}
@@ -75,7 +86,7 @@ func (f *Finder) unwrapEntry(e *editor) {
 func (f *Finder) options(s *Server) wrapped.Options {
 	rescue, _ := f.rescue(s) // a command that is nowhere gets a warning, and is still wrapped
 	o := wrapped.Options{
-		Name: s.Name, Client: s.File.Client.ID, Split: s.split(),
+		Name: s.Name, Client: s.File.Client.ID, Entry: s.ID(), Split: s.split(),
 		Exec: rescue.Exec, Path: f.System.JoinPath(rescue.Path),
 	}
 	moved := f.Home != home.Default(f.UserHome)

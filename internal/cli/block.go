@@ -131,15 +131,15 @@ func clientOrAll(client string) string { return cmp.Or(client, "every client") }
 
 // warnIfUnrecorded says when no proxy is known that would apply a rule.
 func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
-	c, err := in.findConfigs(selection{})
+	c, err := in.findConfigs()
 	if err != nil {
 		return
 	}
-	entries := c.where(func(s *configfinder.Server) bool { return r.Covers(s.File.Client.ID, s.Name) })
+	entries := c.Where(func(s *configfinder.Server) bool { return r.Covers(s.File.Client.ID, s.Name) })
 	if slices.ContainsFunc(entries, func(s *configfinder.Server) bool { return s.Wrapped }) {
 		return
 	}
-	l := c.workspace.Library()
+	l := library.New(cmp.Or(in.logDir, c.Home.Sessions()), c.Home.Cache())
 	defer l.Close()
 	_ = l.Scan() // a folder that cannot be read knows no server
 	sessions := slices.DeleteFunc(l.List(), func(s library.Summary) bool { return !r.Covers(s.Client, s.Name) })

@@ -146,15 +146,6 @@ func (c *checkOptions) addProject(flags *pflag.FlagSet) error {
 	return err
 }
 
-func (c *checkOptions) findSession(ref string) (string, error) {
-	l, err := c.library()
-	if err != nil {
-		return "", err
-	}
-	defer l.Close()
-	return l.Find(ref)
-}
-
 // findTraces takes a bare word first as a session, as other commands do, and then as a folder.
 func (c *checkOptions) findTraces(ref string) (paths []string, folder bool, err error) {
 	if ref == "-" {

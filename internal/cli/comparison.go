@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
@@ -17,7 +19,7 @@ var kindMarks = map[diff.Kind]span{
 	diff.Added: paint(green, "+ "), diff.Removed: paint(red, "- "), diff.Changed: paint(yellow, "~ "), diff.Unchanged: plain("  "),
 }
 
-func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored bool) {
+func (c *console) comparison(d *actions.Comparison, cause string, all, showIgnored bool) {
 	if cause != "" {
 		c.line(paint(bold, cause))
 		c.line()
@@ -26,8 +28,11 @@ func (c *console) comparison(d *diff.Comparison, cause string, all, showIgnored 
 	before, after := d.Headers()
 	c.line(paint(dim, "--- "+describe(before)))
 	c.line(paint(dim, "+++ "+describe(after)))
-	c.differences(d, all, showIgnored)
+	c.differences(d.Comparison, all, showIgnored)
 	c.verdict(d, showIgnored)
+	if d.Replay.Failure != "" {
+		c.serverFailure(d.Replay.Failure, d.Replay.Stderr)
+	}
 }
 
 func (c *console) differences(d *diff.Comparison, all, showIgnored bool) {
@@ -127,17 +132,17 @@ func (c *console) textLine(line diff.TextLine) {
 	c.line(spans...)
 }
 
-func (c *console) verdict(d *diff.Comparison, showIgnored bool) {
-	s := d.Summary
+func (c *console) verdict(d *actions.Comparison, showIgnored bool) {
+	s, notes := d.Summary, slices.Concat(d.Notes, d.Replay.Notes)
 	c.line()
-	for _, note := range d.Notes {
+	for _, note := range notes {
 		c.line(paint(yellow, note))
 	}
 	verdict := paint(green, "No differences. ")
 	switch {
 	case d.Different():
 		verdict = paint(red, "The sessions differ. ")
-	case s.NotCompared > 0 || len(d.Notes) > 0:
+	case s.NotCompared > 0 || len(notes) > 0:
 		verdict = paint(yellow, "No differences in what could be compared. ")
 	}
 	text := fmt.Sprintf("Calls: %d added, %d removed, %d changed, %d unchanged.", s.Added, s.Removed, s.Changed, s.Unchanged)
@@ -155,7 +160,7 @@ func (c *console) verdict(d *diff.Comparison, showIgnored bool) {
 }
 
 // comparisonJSON streams the calls, of which there can be millions.
-func (c *console) comparisonJSON(d *diff.Comparison, cause string) {
+func (c *console) comparisonJSON(d *actions.Comparison, cause string) {
 	type session struct {
 		ID   string `json:"id"`
 		Name string `json:"name"`
@@ -174,7 +179,8 @@ func (c *console) comparisonJSON(d *diff.Comparison, cause string) {
 		Ignored     []diff.Change      `json:"ignoredInDefinitions"`
 	}{
 		d.Different(), cause, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
-		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...), append([]string{}, d.Notes...),
+		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...),
+		append([]string{}, slices.Concat(d.Notes, d.Replay.Notes)...),
 		append([]diff.Change{}, d.Ignored...),
 	}, "")
 	fmt.Fprint(c.w, strings.TrimSuffix(head, "\n}"), ",\n  \"calls\": ")

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/actions/transfer"
 	"sightglass/internal/base/phrase"
 )
@@ -20,7 +21,6 @@ type copyJSON struct {
 }
 
 func copyCommand(in *invocation) *cobra.Command {
-	var where selection
 	var to, as string
 	var dryRun, yes bool
 	cmd := &cobra.Command{
@@ -35,11 +35,11 @@ func copyCommand(in *invocation) *cobra.Command {
 			if to = strings.ToLower(to); to == "" {
 				return errors.New("say where to with --to: one of " + strings.Join(configfinder.ClientIDs(), ", "))
 			}
-			c, err := in.readConfigs(where)
+			c, err := in.readConfigs()
 			if err != nil {
 				return err
 			}
-			s, err := c.original(args[0], to)
+			s, err := original(c, args[0], to)
 			if err != nil {
 				return err
 			}
@@ -52,7 +52,7 @@ func copyCommand(in *invocation) *cobra.Command {
 			return in.makeCopy(c, plan, dryRun, yes)
 		},
 	}
-	where.bind(cmd.Flags())
+	in.bindSelection(cmd.Flags())
 	cmd.Flags().StringVar(&to, "to", "", "the `id` of the client that gets the copy")
 	cmd.Flags().StringVar(&as, "as", "", "the copy's `name` (default: the server's own)")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the change, and write nothing")
@@ -62,13 +62,13 @@ func copyCommand(in *invocation) *cobra.Command {
 
 // original returns the entry to copy. The target's own counts only if no other client has the
 // name, and of one client's several, the one that wins in the chosen project.
-func (c *configs) original(name, to string) (*configfinder.Server, error) {
+func original(c *actions.Configs, name, to string) (*configfinder.Server, error) {
 	others := *c
-	others.servers = c.where(func(s *configfinder.Server) bool { return s.File.Client.ID != to })
-	if !slices.ContainsFunc(others.servers, func(s *configfinder.Server) bool { return strings.EqualFold(s.Name, name) }) {
+	others.Servers = c.Where(func(s *configfinder.Server) bool { return s.File.Client.ID != to })
+	if !slices.ContainsFunc(others.Servers, func(s *configfinder.Server) bool { return strings.EqualFold(s.Name, name) }) {
 		others = *c
 	}
-	matches, err := others.named([]string{name})
+	matches, err := others.Named(name)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (c *configs) original(name, to string) (*configfinder.Server, error) {
 	return matches[0], nil
 }
 
-func (in *invocation) makeCopy(c *configs, plan *transfer.Copy, dryRun, yes bool) error {
+func (in *invocation) makeCopy(c *actions.Configs, plan *transfer.Copy, dryRun, yes bool) error {
 	client := plan.File.Client
 	if !in.json {
 		in.out.diff("", plan.Diff())

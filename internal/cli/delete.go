@@ -60,7 +60,7 @@ func (in *invocation) chooseSessions(l *library.Library, refs []string) (chosen 
 		return nil, err
 	}
 	if len(refs) == 0 {
-		list := l.List()
+		list := l.Selected()
 		total := len(list)
 		if chosen = slices.DeleteFunc(list, func(s library.Summary) bool { return s.Live }); len(chosen) < total {
 			in.note("Keeping %s still being recorded.", phrase.Count(total-len(chosen), "session"))

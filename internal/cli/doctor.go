@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/doctor"
 )
@@ -33,7 +33,6 @@ type doctorJSON struct {
 
 type doctorRun struct {
 	*invocation
-	where          selection
 	fix, yes, undo bool
 	limit          time.Duration
 }
@@ -47,7 +46,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 			"With --fix, a repair is tried first, and written only if the handshake passes. It exits 1 while anything is broken.",
 		Example: "  sightglass doctor\n  sightglass doctor notes --fix\n  sightglass doctor --undo",
 		RunE: func(cmd *cobra.Command, names []string) error {
-			c, err := in.findConfigs(run.where)
+			c, err := in.findConfigs()
 			if err != nil {
 				return err
 			}
@@ -59,7 +58,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 			return run.examine(ctx, c, names)
 		},
 	}
-	run.where.bind(cmd.Flags())
+	run.bindSelection(cmd.Flags())
 	cmd.Flags().BoolVar(&run.fix, "fix", false, "look for a repair, and offer it")
 	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
 	cmd.Flags().BoolVar(&run.undo, "undo", false, "take back the last run's fixes, or the last fix of each NAME")
@@ -68,50 +67,23 @@ func doctorCommand(in *invocation) *cobra.Command {
 	return in.reports(cmd)
 }
 
-func (run *doctorRun) patients(c *configs, names []string) ([]doctor.Subject, error) {
-	var ignored []configfinder.Ignored
-	if run.where.config == "" {
-		ignored = slices.DeleteFunc(c.Ignored(c.files), func(i configfinder.Ignored) bool {
-			return run.where.client != "" && !strings.EqualFold(i.Client.ID, run.where.client)
-		})
-	} else if _, err := os.Stat(c.files[0].Path); err != nil {
-		return nil, err
-	}
-	all := doctor.Subjects(c.files, ignored)
-	for _, name := range names {
-		// The server may be in a file that cannot be read, which is then the answer.
-		if !slices.ContainsFunc(all, func(p doctor.Subject) bool { return p.Name() == "" || strings.EqualFold(p.Name(), name) }) {
-			return nil, noSuchServer(name)
-		}
-	}
-	isNamed := func(p doctor.Subject, name string) bool { return strings.EqualFold(p.Name(), name) }
-	allFound := !slices.ContainsFunc(names, func(name string) bool {
-		return !slices.ContainsFunc(all, func(p doctor.Subject) bool { return isNamed(p, name) })
-	})
-	return slices.DeleteFunc(all, func(p doctor.Subject) bool {
-		return len(names) > 0 && (p.Name() != "" || allFound) && !slices.ContainsFunc(names, func(name string) bool { return isNamed(p, name) })
-	}), nil
-}
-
-func (run *doctorRun) examine(ctx context.Context, c *configs, names []string) error {
-	patients, err := run.patients(c, names)
+func (run *doctorRun) examine(ctx context.Context, c *actions.Configs, names []string) error {
+	subjects, err := c.Subjects(names...)
 	if err != nil {
 		return err
 	}
-	l := c.workspace.Library()
-	_ = l.Scan() // without recordings the doctor goes by each client's habits
-	d := &doctor.Doctor{Finder: c.Finder, Launches: doctor.LastLaunches(l.List()), Limit: run.limit}
-	l.Close()
-	reports := run.check(ctx, d, patients, len(names) > 0)
+	repair := c.NewRepair()
+	repair.Limit = run.limit
+	reports := run.check(ctx, repair, subjects, len(names) > 0)
 
-	list, broken, batch := []doctorJSON{}, 0, time.Now().UTC().Format(time.RFC3339Nano)
+	list, broken := []doctorJSON{}, 0
 	var failures []error
 	var edited []*configfinder.Client
 	for _, r := range reports {
 		run.printReport(r)
 		item := doctorJSON{Config: r.File.Path}
 		if r.Cure != nil && ctx.Err() == nil {
-			edit, err := run.offer(d, &r, batch)
+			edit, err := run.offer(repair, &r)
 			if failures = append(failures, err); edit != nil {
 				item.Diff, item.Backup = edit.Diff(), edit.Backup
 			}
@@ -144,42 +116,36 @@ func (run *doctorRun) examine(ctx context.Context, c *configs, names []string) e
 }
 
 // check asks its questions one at a time, while the other servers go on.
-func (run *doctorRun) check(ctx context.Context, d *doctor.Doctor, patients []doctor.Subject, byName bool) []doctor.Report {
-	reports := make([]doctor.Report, len(patients))
-	var started []doctor.Subject
-	var places []int
-	for i, p := range patients {
-		switch {
-		case p.Server != nil && p.Server.Disabled && !byName:
-			reports[i] = doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
-		case p.Shared() && !run.confirm(run.yes, fmt.Sprintf("%s comes from %s, which others may have written. %s?", p.Name(), p.File.Path, p.Trial())):
-			reports[i] = d.Inspect(p)
-			reports[i].Note = "It is in a project's shared file, and was not started."
-		default:
-			started, places = append(started, p), append(places, i)
-		}
-	}
+func (run *doctorRun) check(ctx context.Context, repair *actions.Repair, subjects []doctor.Subject, byName bool) []doctor.Report {
 	var mu sync.Mutex
 	finished, bar := 0, run.startProgress("Checking")
 	defer func() { bar.stop() }()
-	d.Progress = func(p doctor.Subject, doing string) {
+	repair.Progress = func(p doctor.Subject, doing string) {
 		mu.Lock()
 		defer mu.Unlock()
-		bar.set(fmt.Sprintf("%d of %d checked. %s: %s", finished, len(started), p.Name(), doing))
+		bar.set(fmt.Sprintf("%d of %d checked. %s: %s", finished, len(subjects), p.Name(), doing))
 	}
-	d.Agree = func(_ doctor.Subject, question string) bool {
+	repair.Agree = func(_ doctor.Subject, question string) bool {
 		mu.Lock()
 		defer mu.Unlock()
 		bar.stop()
 		defer func() { bar = run.startProgress("Checking") }()
 		return run.confirm(run.yes, question)
 	}
-	d.CheckAll(ctx, started, run.fix, func(i int, r doctor.Report) {
-		mu.Lock()
-		defer mu.Unlock()
-		reports[places[i]] = r
-		finished++
-	})
+	reports := make([]doctor.Report, len(subjects))
+	var all sync.WaitGroup
+	for i, p := range subjects {
+		left := repair.Admit(p, byName)
+		all.Go(func() {
+			if left == nil {
+				left = new(repair.Check(ctx, p, run.fix))
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			reports[i], finished = *left, finished+1
+		})
+	}
+	all.Wait()
 	return reports
 }
 

@@ -6,16 +6,13 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/doctor"
 )
 
-func (run *doctorRun) offer(d *doctor.Doctor, r *doctor.Report, batch string) (*configfinder.Edit, error) {
-	edit, err := d.Plan(*r)
-	if err != nil {
-		return nil, err
-	}
+func (run *doctorRun) offer(repair *actions.Repair, r *doctor.Report) (*configfinder.Edit, error) {
 	out := run.text()
-	if edit != nil {
+	edit, err := repair.Write(r, func(edit *configfinder.Edit) bool {
 		out.diff("    ", edit.Diff())
 		if note := r.Cure.ProxyNote(); note != "" {
 			out.line(paint(yellow, "    "+note))
@@ -23,21 +20,21 @@ func (run *doctorRun) offer(d *doctor.Doctor, r *doctor.Report, batch string) (*
 		if edit.File.Project != "" {
 			out.line(paint(yellow, "    "+configfinder.SharedFileWarning))
 		}
-		if !run.confirm(run.yes, strings.TrimSpace(r.Client().BeforeEdit+" With this change it answers. Write it?")) {
-			return edit, nil
-		}
-	}
-	if err := d.Apply(r, edit, batch); err != nil {
+		return run.confirm(run.yes, strings.TrimSpace(r.Client().BeforeEdit+" With this change it answers. Write it?"))
+	})
+	if err != nil {
 		return nil, err
 	}
-	out.line(paint(green, "  ✓ fixed"), plain("  "+r.Note))
+	if r.Status == doctor.Fixed {
+		out.line(paint(green, "  ✓ fixed"), plain("  "+r.Note))
+	}
 	return edit, nil
 }
 
 // undoFixes goes newest first, so that each file gets its exact bytes back.
-func (run *doctorRun) undoFixes(c *configs, names []string) error {
+func (run *doctorRun) undoFixes(c *actions.Configs, names []string) error {
 	kept := slices.DeleteFunc(c.Kept(), func(k configfinder.Kept) bool {
-		return run.where.client != "" && !strings.EqualFold(k.File.Client.ID, run.where.client) ||
+		return run.where.Client != "" && !strings.EqualFold(k.File.Client.ID, run.where.Client) ||
 			len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, k.Server) })
 	})
 	if len(kept) == 0 {
@@ -48,14 +45,10 @@ func (run *doctorRun) undoFixes(c *configs, names []string) error {
 		if len(names) == 0 && k.Batch != kept[0].Batch || len(names) > 0 && undone[k.Server] {
 			continue
 		}
-		undo, err := c.Undo(k.Edit)
-		if err == nil {
-			err = c.Apply(undo)
-		}
+		undo, err := c.TakeBack(k.Edit)
 		if err != nil {
 			return err
 		}
-		c.Forget(k.Edit)
 		undone[k.Server] = true
 		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
 		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))

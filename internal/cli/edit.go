@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 )
 
 // An editCommand is what the commands that edit entries share.
 type editCommand struct {
 	*invocation
-	where       selection
 	all, dryRun bool
 }
 
@@ -26,37 +26,50 @@ type editJSON struct {
 	Diff    string `json:"diff"` // of the whole file's change
 }
 
-func (e *editCommand) command(edit func(*configs, []*configfinder.Server) error, cmd *cobra.Command) *cobra.Command {
+// A planner is an action that edits servers, which the user has named unless all is set.
+type planner func(c *actions.Configs, servers []*configfinder.Server, all bool) (*actions.Change, error)
+
+func (e *editCommand) command(plan planner, done, purpose string, cmd *cobra.Command) *cobra.Command {
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		if e.all == (len(names) > 0) {
 			return errors.New("give either the names of servers or --all; `sightglass servers` lists them")
 		}
-		c, err := e.readConfigs(e.where)
+		c, err := e.readConfigs()
 		if err != nil {
 			return err
 		}
-		servers := c.servers
+		servers := c.Servers
 		if !e.all {
-			if servers, err = c.named(names); err != nil {
+			if servers, err = c.Named(names...); err != nil {
 				return err
 			}
-		} else if len(servers) == 0 && slices.ContainsFunc(c.files, func(f *configfinder.File) bool { return f.Err != nil }) {
+		} else if len(servers) == 0 && slices.ContainsFunc(c.Files, func(f *configfinder.File) bool { return f.Err != nil }) {
 			return errors.New("no config could be read, so nothing was changed")
 		}
-		return edit(c, servers)
+		change, err := plan(c, servers, e.all)
+		if err != nil {
+			return err
+		}
+		return e.apply(c, change, done, purpose)
 	}
-	e.where.bind(cmd.Flags())
+	e.bindSelection(cmd.Flags())
 	cmd.Flags().BoolVar(&e.all, "all", false, "every server")
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print the change, and write nothing")
 	return e.reports(cmd)
 }
 
 // apply goes on past a file that cannot be written, since the others are independent of it.
-func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpose string) error {
+func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, purpose string) error {
+	for _, text := range change.Skipped {
+		e.note("%s", text)
+	}
+	for _, text := range change.Warnings {
+		e.warn("%s", text)
+	}
 	report := []editJSON{}
 	var failures []error
 	var touched []*configfinder.Client
-	for _, edit := range edits {
+	for _, edit := range change.Edits {
 		diff := edit.Diff()
 		if !e.json && (e.dryRun || edit.File.Project != "") {
 			e.out.diff("", diff)
@@ -83,7 +96,7 @@ func (e *editCommand) apply(c *configs, edits []*configfinder.Edit, done, purpos
 			e.note("%s %s.", client.Reload, purpose)
 		}
 	}
-	if len(edits) == 0 {
+	if len(change.Edits) == 0 {
 		e.note("Nothing to change.")
 	}
 	if e.json {

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/analysis/export"
-	"sightglass/internal/analysis/project"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/sessions/timeline"
 )
@@ -61,7 +60,12 @@ func (e *exportOptions) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	chosen, err := e.prepare(format)
+	caller, err := e.caller()
+	if err != nil {
+		return err
+	}
+	e.viewerSettings() // for its warnings
+	chosen, err := caller.PlanExport(format, e.Options)
 	if err != nil {
 		return err
 	}
@@ -102,25 +106,6 @@ func (e *exportOptions) chooseFormat() (format *export.Format, err error) {
 		return nil, errors.New("--header is for a collector: name it with --endpoint")
 	}
 	return format, nil
-}
-
-func (e *exportOptions) prepare(format *export.Format) (*export.Export, error) {
-	e.Settings = e.viewerSettings()
-	if format.Judges {
-		file, err := project.Find(".")
-		if err != nil {
-			return nil, err
-		}
-		e.Check, e.Strict = file.Check.Options, file.Check.Strict
-	}
-	if w, err := e.workspace(); err == nil {
-		e.UserHome, e.Users = w.UserHome, export.Users(w.System.Get)
-	}
-	chosen, err := export.New(e.Options)
-	if err != nil {
-		return nil, fmt.Errorf("--filter: %w", err)
-	}
-	return chosen, nil
 }
 
 func (e *exportOptions) deliver(ctx context.Context, chosen *export.Export, t *timeline.Timeline, format *export.Format, collector *export.Collector) (calls int, err error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/fuzz"
@@ -60,7 +61,7 @@ func fuzzCommand(in *invocation) *cobra.Command {
 }
 
 func (run *fuzzRun) fuzz(cmd *cobra.Command, args []string) error {
-	paths, argv := run.split(cmd, args)
+	paths := run.split(cmd, args)
 	switch run.options.Timeout = run.timeout; {
 	case len(paths) == 0:
 		return errors.New("give a snapshot, a folder of them or a session; `sightglass generate` writes a first snapshot")
@@ -69,15 +70,11 @@ func (run *fuzzRun) fuzz(cmd *cobra.Command, args []string) error {
 	case !cmd.Flags().Changed("seed"):
 		run.options.Seed = rand.Uint64N(1_000_000)
 	}
-	w, err := run.workspace()
+	caller, target, err := run.given(run.invocation)
 	if err != nil {
 		return err
 	}
-	target, err := run.target(w, argv)
-	if err != nil {
-		return err
-	}
-	recordings, err := run.load(w, paths)
+	recordings, err := run.load(caller, paths)
 	if err != nil {
 		return err
 	}
@@ -101,13 +98,13 @@ func (run *fuzzRun) fuzz(cmd *cobra.Command, args []string) error {
 	run.options.Progress = func(tried, found int, doing string) {
 		bar.set(fmt.Sprintf("%d of %d tried, %d found. %s", tried, run.options.Count, found, doing))
 	}
-	report, err := fuzz.Run(ctx, recordings, target, run.options)
+	report, err := fuzz.Run(ctx, recordings, target.Server, run.options)
 	bar.stop()
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
 	if err == nil || report.Tried+len(report.Findings)+len(report.Fixed) > 0 {
-		run.fuzzReport(report, steps != nil, rerunCommand(w, cmd, argv))
+		run.fuzzReport(report, steps != nil, rerunCommand(caller.Workspace, cmd, run.against.Argv))
 	}
 	if err == nil && len(report.Findings) > 0 {
 		return exitFailed
@@ -116,14 +113,14 @@ func (run *fuzzRun) fuzz(cmd *cobra.Command, args []string) error {
 }
 
 // load returns the recordings that have a call to make, with their variables filled.
-func (run *fuzzRun) load(w *workspace.Workspace, refs []string) (all []*fuzz.Recording, err error) {
+func (run *fuzzRun) load(caller actions.Caller, refs []string) (all []*fuzz.Recording, err error) {
 	scratch, err := os.MkdirTemp("", "sightglass-fuzz-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	for _, ref := range refs {
-		paths, err := snapshotsToFuzz(w, ref, scratch)
+		paths, err := snapshotsToFuzz(caller, ref, scratch)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +129,7 @@ func (run *fuzzRun) load(w *workspace.Workspace, refs []string) (all []*fuzz.Rec
 			if err != nil {
 				return nil, err
 			}
-			if err := r.Script.Fill(w.System.Lookup); err != nil {
+			if err := r.Script.Fill(caller.System.Lookup); err != nil {
 				return nil, fmt.Errorf("%s: %w; set each in the environment", ref, err)
 			}
 			if slices.ContainsFunc(r.Script.Steps, (*replay.Step).IsCall) || r.IsCase() && len(r.Script.Steps) > 0 {
@@ -152,11 +149,11 @@ func (run *fuzzRun) load(w *workspace.Workspace, refs []string) (all []*fuzz.Rec
 }
 
 // snapshotsToFuzz returns the snapshots at a path. A session is first saved as one, so that no case holds its secrets.
-func snapshotsToFuzz(w *workspace.Workspace, ref, scratch string) ([]string, error) {
+func snapshotsToFuzz(caller actions.Caller, ref, scratch string) ([]string, error) {
 	if info, err := os.Stat(ref); err == nil && info.IsDir() {
 		return golden.Find(ref)
 	}
-	l := w.Library()
+	l := caller.Library()
 	defer l.Close()
 	path, err := l.Find(ref)
 	if err != nil {
@@ -165,11 +162,7 @@ func snapshotsToFuzz(w *workspace.Workspace, ref, scratch string) ([]string, err
 	if text, err := snapshot.Text(path); err == nil && snapshot.Is(text) {
 		return []string{path}, nil
 	}
-	_, rules, err := snapshotRules(".")
-	if err != nil {
-		return nil, err
-	}
-	file, err := golden.Take(path, rules)
+	file, err := caller.PlanSnapshot(path, "")
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +174,7 @@ func snapshotsToFuzz(w *workspace.Workspace, ref, scratch string) ([]string, err
 func rerunCommand(w *workspace.Workspace, cmd *cobra.Command, argv []string) func(path string) string {
 	var target []string
 	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if slices.Contains([]string{"seed", "count", "time", "out", "read-only", "whole-lines", "yes", "json"}, f.Name) {
+		if slices.Contains([]string{"seed", "count", "time", "out", "read-only", "whole-lines", "yes", "json", "client"}, f.Name) {
 			return
 		}
 		values := []string{f.Value.String()}

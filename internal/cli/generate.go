@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/playback/generate"
 	"sightglass/internal/playback/replay"
@@ -36,11 +37,11 @@ func generateCommand(in *invocation) *cobra.Command {
 			"A tool that crashes or hangs is left out and the others are called again; it then exits 1.",
 		Example: "  sightglass generate -- python my_server.py\n  sightglass generate --server \"python my_server.py\" --no-call -o tests/first.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			own, argv := g.split(cmd, args)
+			own := g.split(cmd, args)
 			if len(own) > 0 {
 				return fmt.Errorf("%q is not expected here: give the server's command after --, and the file to write with -o", own[0])
 			}
-			err := g.run(cmd.Context(), argv)
+			err := g.run(cmd.Context())
 			if failed, is := errors.AsType[*replay.HandshakeError](err); is {
 				g.log.serverFailure(failed.Failure, failed.Stderr)
 				return exitCouldNotRun
@@ -60,17 +61,13 @@ func generateCommand(in *invocation) *cobra.Command {
 	return in.reports(cmd)
 }
 
-func (g *generateRun) run(ctx context.Context, argv []string) error {
-	w, err := g.workspace()
+func (g *generateRun) run(ctx context.Context) error {
+	caller, target, err := g.given(g.invocation)
 	if err != nil {
 		return err
 	}
-	target, err := g.target(w, argv)
-	if err != nil {
-		return err
-	}
-	o := generate.Options{System: w.System, Timeout: g.timeout}
-	if _, o.Rules, err = snapshotRules(cmp.Or(g.file, "snapshots/")); err != nil {
+	o := generate.Options{System: caller.System, Timeout: g.timeout}
+	if o.Rules, err = caller.SnapshotRules(cmp.Or(g.file, "snapshots/")); err != nil {
 		return err
 	}
 	if o.Dir, err = os.MkdirTemp("", "sightglass-generate-"); err != nil {
@@ -79,7 +76,7 @@ func (g *generateRun) run(ctx context.Context, argv []string) error {
 	defer os.RemoveAll(o.Dir)
 	var plan *generate.Plan
 	if err := g.working(ctx, "Listing the tools", func(ctx context.Context, _ *progress) (err error) {
-		plan, err = generate.Discover(ctx, target, o)
+		plan, err = generate.Discover(ctx, target.Server, o)
 		return err
 	}); err != nil {
 		return err
@@ -116,7 +113,7 @@ func (g *generateRun) working(ctx context.Context, label string, work func(conte
 }
 
 // agreed returns the calls to make. It asks even if all are read-only, since nobody has seen their arguments.
-func (g *generateRun) agreed(plan *generate.Plan, t replay.Target) (calls []*generate.Call) {
+func (g *generateRun) agreed(plan *generate.Plan, t actions.Target) (calls []*generate.Call) {
 	script := replay.Blank()
 	for _, c := range plan.Calls {
 		if !g.noCall && (c.Step.ReadOnly || !g.readOnly) {

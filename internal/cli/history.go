@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/config/history"
 	"sightglass/internal/process/launch"
 )
@@ -31,7 +32,6 @@ func newHistoryJSON(h *configfinder.History, v history.Version) historyJSON {
 }
 
 func historyCommand(in *invocation) *cobra.Command {
-	var where selection
 	cmd := &cobra.Command{
 		Use:   "history [NAME | ID]",
 		Short: "List the kept versions of your configs",
@@ -40,13 +40,13 @@ func historyCommand(in *invocation) *cobra.Command {
 		Example: "  sightglass history --client claude-desktop\n  sightglass history notes\n  sightglass history 3f9a1c2e",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			c, err := in.findConfigs(where)
+			c, err := in.findConfigs()
 			if err != nil {
 				return err
 			}
-			all := in.histories(c, where)
+			all := in.histories(c)
 			if len(args) == 0 {
-				defer in.warnOfLosses(c, where)
+				defer in.warnOfLosses(c)
 				return in.listVersions(all, "")
 			}
 			for _, h := range all {
@@ -61,37 +61,26 @@ func historyCommand(in *invocation) *cobra.Command {
 			return in.showVersion(h, v)
 		},
 	}
-	where.bind(cmd.Flags())
+	in.bindSelection(cmd.Flags())
 	return in.reports(cmd)
 }
 
-// histories returns those that a selection covers, even if their configs are gone.
-func (in *invocation) histories(c *configs, where selection) []*configfinder.History {
-	all, err := c.Histories(c.files)
+func (in *invocation) histories(c *actions.Configs) []*configfinder.History {
+	all, err := c.Histories()
 	if err != nil {
 		in.warn("%v", err)
 	}
-	return slices.DeleteFunc(all, func(h *configfinder.History) bool {
-		return where.client != "" && !strings.EqualFold(h.Client, where.client) || where.config != "" && h.Path != c.System.Abs(where.config)
-	})
+	return all
 }
 
-// alarming returns the histories in which servers have vanished or edits were overwritten.
-// A file that no client reads counts only when it is named.
-func (in *invocation) alarming(c *configs, where selection) []*configfinder.History {
-	return slices.DeleteFunc(in.histories(c, where), func(h *configfinder.History) bool {
-		return len(h.Lost())+len(h.Overwritten()) == 0 || where.config == "" && !h.Sought(c.searched)
-	})
-}
-
-func (in *invocation) warnOfLosses(c *configs, where selection) {
+func (in *invocation) warnOfLosses(c *actions.Configs) {
 	restore := []string{"sightglass", "restore"}
-	if where.config != "" {
-		restore = append(restore, "--config", where.config)
-	} else if where.project != "" {
-		restore = append(restore, "--project", where.project)
+	if in.where.Config != "" {
+		restore = append(restore, "--config", in.where.Config)
+	} else if in.where.Project != "" {
+		restore = append(restore, "--project", in.where.Project)
 	}
-	alarming := in.alarming(c, where)
+	alarming := c.Alarming()
 	for _, h := range alarming {
 		in.warn("%s: %s", h.Path, strings.TrimSpace(h.LostText()+" "+h.OverwrittenText()))
 	}
@@ -101,7 +90,7 @@ func (in *invocation) warnOfLosses(c *configs, where selection) {
 }
 
 // warnIfRunning reports whether it warned.
-func (in *invocation) warnIfRunning(c *configs, client *configfinder.Client) bool {
+func (in *invocation) warnIfRunning(c *actions.Configs, client *configfinder.Client) bool {
 	warning := c.WillOverwrite(client)
 	if warning != "" {
 		in.warn("%s If it does, `sightglass restore` applies the edit again.", warning)

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/formats/convert"
-	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/library"
@@ -30,30 +29,23 @@ func importCommand(in *invocation) *cobra.Command {
 	})
 }
 
-// redactionRules are the user's own, as far as they can be read.
 func (in *invocation) redactionRules() redact.Rules {
-	w, err := in.workspace()
-	if err != nil {
-		return redact.Rules{}
+	if caller, err := in.caller(); err == nil {
+		return caller.RedactionRules()
 	}
-	s, _ := settings.Load(w.Home.Settings())
-	return s.Rules(w.UserHome, nil)
+	return redact.Rules{}
 }
 
 func (in *invocation) importFiles(args []string) error {
-	w, err := in.workspace()
+	caller, err := in.caller()
 	if err != nil {
 		return err
 	}
-	s, err := settings.Load(w.Home.Settings())
+	importer, err := caller.NewImporter()
 	if err != nil {
-		return fmt.Errorf("nothing was imported, since your rules of redaction cannot be read: %w", err)
-	}
-	l := w.Library()
-	defer l.Close()
-	if err := l.Scan(); err != nil {
 		return err
 	}
+	defer importer.Close()
 	all, errs := []library.Imported{}, []error(nil)
 	for _, arg := range args {
 		paths, folder := []string{arg}, false
@@ -63,7 +55,7 @@ func (in *invocation) importFiles(args []string) error {
 		}
 		before := len(all)
 		for _, path := range paths {
-			imported, err := importFile(l, path, s)
+			imported, err := importer.Add(path)
 			if all = append(all, imported...); !folder || !in.passOver(path, err) {
 				errs = append(errs, err)
 			}
@@ -83,18 +75,6 @@ func (in *invocation) importFiles(args []string) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func importFile(l *library.Library, path string, s settings.Settings) ([]library.Imported, error) {
-	if path == "-" {
-		return l.Import(os.Stdin, standardInput, s)
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot import %s: %s", path, trace.Cause(err))
-	}
-	defer f.Close()
-	return l.Import(f, path, s)
 }
 
 // traceFiles lists the files of a folder that may hold sessions.

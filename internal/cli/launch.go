@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/doctor"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/session"
 )
@@ -24,17 +23,14 @@ func launchCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			s.Close()
-			if s.Header.URL != "" {
-				return errors.New("nothing was started for this session: its server is at " + visible(s.Header.URL))
-			}
-			if s.Header.Lacks(trace.NoLaunch) {
-				return errors.New(visible(s.Header.Source) + " did not capture how the server was launched: record it with `sightglass run`")
-			}
-			w, err := in.workspace()
+			caller, err := in.caller()
 			if err != nil {
 				return err
 			}
-			aspects := (&doctor.Doctor{Finder: w.Finder()}).Compare(s.Header.Launch)
+			aspects, err := caller.CompareLaunch(s.Header)
+			if err != nil {
+				return errors.New(visible(err.Error()))
+			}
 			if in.json {
 				return in.out.json(aspects)
 			}

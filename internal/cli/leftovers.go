@@ -49,17 +49,20 @@ func leftoversCommand(in *invocation) *cobra.Command {
 }
 
 func (in *invocation) findLeftovers() ([]leftoverJSON, error) {
-	c, err := in.findConfigs(selection{})
+	c, err := in.findConfigs()
 	if err != nil {
 		return nil, err
 	}
-	l := c.workspace.Library()
+	l, err := in.library()
+	if err != nil {
+		return nil, err
+	}
 	defer l.Close()
 	if err := l.Scan(); err != nil {
 		return nil, err
 	}
 	list := []leftoverJSON{}
-	for _, found := range leftover.Find(l.List(), leftover.Commands(c.System, c.servers)...) {
+	for _, found := range c.Leftovers(l.List()) {
 		list = append(list, leftoverJSON{Leftover: found})
 	}
 	return list, nil

@@ -10,14 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
-	"sightglass/internal/doctor"
+	"sightglass/internal/actions"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/auth"
 )
 
 // An account is the argument and flags that say which server to sign in to, or out of.
 type account struct {
-	selection
 	options auth.Options
 	system  launch.System
 }
@@ -29,9 +28,9 @@ type signIn struct {
 	Where  string     `json:"where,omitempty"`
 }
 
-func (a *account) bind(cmd *cobra.Command) {
+func (a *account) bind(in *invocation, cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.options.URL, "url", "", "the server's `URL`, in place of the one in a config")
-	a.selection.bind(cmd.Flags())
+	in.bindSelection(cmd.Flags())
 	a.options.Bind(cmd.Flags())
 	// Signing in sends no token, and never takes OpenCode's.
 	cmd.Flags().Lookup("bearer-env").Hidden, cmd.Flags().Lookup("no-auto-auth").Hidden = true, true
@@ -63,12 +62,12 @@ func (a *account) resolve(in *invocation, args []string) error {
 
 // lookUp takes the URL and headers from the configs. Several clients may have the name, if they agree on the URL.
 func (a *account) lookUp(in *invocation) error {
-	c, err := in.readConfigs(a.selection)
+	c, err := in.readConfigs()
 	if err != nil {
 		return err
 	}
 	o, named := &a.options, false
-	for _, s := range c.servers {
+	for _, s := range c.Servers {
 		if !strings.EqualFold(s.Name, o.Name) {
 			continue
 		}
@@ -76,7 +75,7 @@ func (a *account) lookUp(in *invocation) error {
 		if s.Transport == configfinder.Stdio {
 			continue
 		}
-		switch entry, system := (&doctor.Doctor{Finder: c.Finder}).Connection(s); {
+		switch entry, system := c.Doctor(nil).Connection(s); {
 		case entry.URL == o.URL:
 		case o.URL != "":
 			return fmt.Errorf("servers named %q have different URLs: choose one with --client, --config or --url", o.Name)
@@ -86,7 +85,7 @@ func (a *account) lookUp(in *invocation) error {
 		}
 	}
 	if !named {
-		return noSuchServer(o.Name)
+		return actions.NoSuchServer(o.Name)
 	}
 	if o.URL == "" {
 		return fmt.Errorf("%s is a local server, and only a remote one has a sign-in", o.Name)
@@ -135,7 +134,7 @@ func loginCommand(in *invocation) *cobra.Command {
 			return nil
 		},
 	}
-	a.bind(cmd)
+	a.bind(in, cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&noOpen, "no-open", false, "only print the address")
 	flags.DurationVar(&limit, "timeout", auth.LoginLimit, "how long to wait for the browser")
@@ -184,6 +183,6 @@ func logoutCommand(in *invocation) *cobra.Command {
 			return nil
 		},
 	}
-	a.bind(cmd)
+	a.bind(in, cmd)
 	return in.reports(cmd)
 }

@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
 
-	"sightglass/configfinder"
 	"sightglass/internal/config/wrapped"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/mock"
@@ -44,8 +41,8 @@ func mockCommand(in *invocation) *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&m.timing, "timing", false, "keep the recorded delays")
 	bindListen(flags, &m.listen)
-	flags.StringVar(&m.entry, "for", "", "point the entry with this `name` in a client's config at the mock")
-	m.where.bind(flags)
+	flags.StringVar(&m.entry, "for", "", "point the entry with this `name` or id in a client's config at the mock")
+	m.bindSelection(flags)
 	flags.BoolVar(&m.dryRun, "dry-run", false, "with --for, print the change, and write nothing")
 	flags.Bool("was-unwrapped", false, "no effect; tells unmock to take the proxy out too")
 	flags.Lookup("was-unwrapped").Hidden = true
@@ -53,22 +50,23 @@ func mockCommand(in *invocation) *cobra.Command {
 }
 
 func (m *mocker) run(cmd *cobra.Command, args []string) error {
-	if cmd.ArgsLenAtDash() == 1 {
-		if o, ok := wrapped.Mocked(args[1:]); ok {
-			return m.standIn(args[0], o)
-		}
+	if cmd.ArgsLenAtDash() == 1 && len(args) > 1 && args[1] == "run" {
+		return m.standIn(args[0], wrapped.ParseFlags(args[2:]))
 	}
 	switch {
 	case len(args) > 1:
 		return errors.New("give one session, and no command: a mock starts no server")
 	case m.entry != "" && m.listen.Addr != "":
 		return errors.New("give either --for or --listen, not both")
-	case m.entry == "" && (m.where != selection{} || m.dryRun || m.json):
-		return errors.New("--client, --config, --project, --dry-run and --json go with --for NAME")
+	case m.entry == "" && (m.where.Config+m.where.Project != "" || m.dryRun || m.json):
+		return errors.New("--config, --project, --dry-run and --json go with --for NAME")
 	case sessionRef(args) == "-" && m.entry+m.listen.Addr == "":
 		return errors.New("a mock hears its client on standard input, so the session cannot come from there; give a file, or use --listen")
 	}
-	path, discard, err := m.recordingFile(cmp.Or(sessionRef(args), m.entry))
+	if m.entry != "" {
+		return m.point(sessionRef(args))
+	}
+	path, discard, err := m.sessionFile(sessionRef(args))
 	defer discard()
 	if err != nil {
 		return err
@@ -81,14 +79,9 @@ func (m *mocker) run(cmd *cobra.Command, args []string) error {
 	for _, notice := range recording.Notices() {
 		m.warn("%s", notice)
 	}
-	if m.entry == "" {
-		discard() // at once where an open file can go, since a mock is often killed
-	}
+	discard() // at once where an open file can go, since a mock is often killed
 	server := mock.Server{Recording: recording, Timing: m.timing, Missed: m.say}
-	switch {
-	case m.entry != "":
-		return m.point(path)
-	case m.listen.Addr != "":
+	if m.listen.Addr != "" {
 		m.listen.Secret = os.Getenv(proxy.SecretVariable)
 		return server.Listen(m.listen, m.say)
 	}
@@ -103,43 +96,29 @@ func (m *mocker) say(line string) {
 	m.log.line(plain("sightglass: " + line))
 }
 
-// recordingFile returns an absolute path, which a config can hold.
-func (m *mocker) recordingFile(ref string) (path string, discard func(), err error) {
-	l, err := m.library()
-	if err != nil {
-		return "", func() {}, err
-	}
-	defer l.Close()
-	if path, discard, err = fileOf(l, ref); err == nil {
-		path, err = filepath.Abs(path)
-	}
-	return path, discard, err
-}
-
-// point changes a client's entry to start the mock.
-func (m *mocker) point(recording string) error {
-	c, err := m.readConfigs(m.where)
+// point changes a client's entry to start the mock of a session, or with none of the entry's own.
+func (m *mocker) point(ref string) error {
+	c, err := m.readConfigs()
 	if err != nil {
 		return err
 	}
-	servers, err := c.named([]string{m.entry})
+	s, err := c.ToMock(m.entry)
 	if err != nil {
-		return err
+		return withChoices(err, "--for", "--client, --config or --project")
 	}
-	// An entry that loses to another in every project is never started.
-	used := slices.DeleteFunc(slices.Clone(servers), func(s *configfinder.Server) bool {
-		return slices.Contains(servers, s.ShadowedBy) && s.ShadowedBy.Project == s.Project
-	})
-	edits, err := c.Mock(recording, m.timing, used...)
-	if err != nil {
-		return err
-	}
-	for _, edit := range edits {
-		if edit.File.Project != "" {
-			m.warn("%s: %s", edit.File.Path, configfinder.SharedFileWarning)
+	path := ""
+	if ref != "" {
+		var discard func()
+		if path, discard, err = m.sourceFile(ref); err != nil {
+			return err
 		}
+		defer discard()
 	}
-	return m.apply(c, edits, "Mocked", "to use the mock")
+	change, err := c.PlanMock(s, path, m.timing)
+	if err != nil {
+		return err
+	}
+	return m.apply(c, change, "Mocked", "to use the mock")
 }
 
 // standIn is what a mocked entry runs: the mock behind the proxy, so that its traffic is recorded.
@@ -159,6 +138,7 @@ func (m *mocker) standIn(recording string, o wrapped.Options) error {
 		argv = append(argv, "--home", o.Home)
 	}
 	return (&runner{in: m.invocation}).stdioToStdio(argv, record.Options{
-		Home: cmp.Or(o.Home, m.home), LogDir: m.logDir, Header: trace.Header{Name: wrapped.MockName(o.Name), Client: o.Client, Origin: trace.FromMock},
+		Home: cmp.Or(o.Home, m.home), LogDir: m.logDir,
+		Header: trace.Header{Name: o.Name + wrapped.MockSuffix, Client: o.Client, Entry: o.Entry, Origin: trace.FromMock},
 	})
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/mcp"
@@ -10,14 +11,10 @@ import (
 )
 
 // listPlay shows the target and the calls.
-func (in *invocation) listPlay(s *replay.Script, t replay.Target) {
+func (in *invocation) listPlay(s *replay.Script, t actions.Target) {
 	const most = 40
 	_ = in.out.flush() // Main reports a failure
-	source := ""
-	if t.Source != "" {
-		source = "  (from " + t.Source + ")"
-	}
-	in.log.line(plain("Server: "), paint(bold, t.Shown), paint(dim, source))
+	in.nameTarget(t)
 	var order []string
 	counts, shown := map[string]int{}, 0
 	for _, step := range s.Steps {
@@ -41,6 +38,14 @@ func (in *invocation) listPlay(s *replay.Script, t replay.Target) {
 	}
 }
 
+func (in *invocation) nameTarget(t actions.Target) {
+	source := ""
+	if t.Source != "" {
+		source = "  (from " + t.Source + ")"
+	}
+	in.log.line(plain("Server: "), paint(bold, t.Shown), paint(dim, source))
+}
+
 func effectOf(step *replay.Step) span {
 	if step.ReadOnly {
 		return paint(dim, "  read-only")
@@ -49,7 +54,7 @@ func effectOf(step *replay.Step) span {
 }
 
 // agreeToPlay lists the target and the calls, and asks if a call may change something or the command came from a file.
-func (in *invocation) agreeToPlay(s *replay.Script, t replay.Target, yes bool) bool {
+func (in *invocation) agreeToPlay(s *replay.Script, t actions.Target, yes bool) bool {
 	in.listPlay(s, t)
 	calls := phrase.Count(s.Changes(), "call") + " that may change things"
 	switch {

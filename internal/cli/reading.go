@@ -20,11 +20,11 @@ const (
 func sessionRef(args []string) string { return cmp.Or(args...) }
 
 func (in *invocation) library() (*library.Library, error) {
-	w, err := in.workspace()
+	caller, err := in.caller()
 	if err != nil {
 		return nil, err
 	}
-	return w.Library(), nil
+	return caller.Library(), nil
 }
 
 // openSession opens the session that a command's optional argument names.
@@ -32,12 +32,7 @@ func (in *invocation) openSession(args []string, o session.Observer) (*session.S
 	if sessionRef(args) == "-" {
 		return session.Read(os.Stdin, standardInput, o)
 	}
-	l, err := in.library()
-	if err != nil {
-		return nil, err
-	}
-	defer l.Close()
-	path, err := l.Find(sessionRef(args))
+	path, err := in.findSession(sessionRef(args))
 	if err != nil {
 		return nil, err
 	}

@@ -2,19 +2,18 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/analysis/diff"
+	"sightglass/internal/actions"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
 )
 
-func (r *replayRun) plan(s *replay.Script, t replay.Target) error {
+func (r *replayRun) printPlan(s *replay.Script, t actions.Target) error {
 	if !r.json {
 		(&invocation{out: r.out, log: r.out}).listPlay(s, t)
 		for _, v := range s.Variables() {
@@ -29,59 +28,27 @@ func (r *replayRun) plan(s *replay.Script, t replay.Target) error {
 	return r.out.json(map[string]any{"target": t.Shown, "source": t.Source, "calls": calls, "variables": append([]replay.Variable{}, s.Variables()...)})
 }
 
-func (r *replayRun) report(ctx context.Context, path string, s *replay.Script, outcome replay.Outcome, o diff.Options) error {
-	o = outcome.Comparing(o)
-	paths := [2]string{path, outcome.Path}
-	if s.IsSnapshot() && outcome.Rows == nil {
-		var remove func()
-		var err error
-		paths, remove, err = alike(paths)
-		defer remove()
-		if err != nil {
-			return err
-		}
+func (r *replayRun) report(plan *actions.ReplayPlan, outcome replay.Outcome, c *actions.Comparison) (err error) {
+	// A call that was not recorded has nothing to be compared with, so its own outcome is the verdict.
+	fresh, failed := len(plan.Chosen) == 1 && plan.Chosen[0].Row < 0, c.Different()
+	var answer *replay.Step
+	if fresh {
+		answer, err = plan.Answer(outcome)
+		failed = answer == nil || answer.Status != session.OK || outcome.Failure != ""
 	}
-	c, err := diff.Compare(ctx, paths[0], paths[1], o)
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	// The launch and the client are Sightglass's own, and so no news.
-	c.Facts = slices.DeleteFunc(c.Facts, func(f diff.Fact) bool {
-		return !f.Counts && slices.Contains([]string{"PATH", "variables", "client"}, f.Name)
-	})
-	if c.Notes = append(c.Notes, outcome.Notes...); outcome.Rows != nil {
-		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return strings.HasSuffix(note, "never listed them.") })
-	}
-	fresh := slices.ContainsFunc(s.Steps, func(step *replay.Step) bool { return step.Row < 0 })
-	if r.json {
+	switch {
+	case r.json:
 		facts := encodeJSON(map[string]any{"id": outcome.ID, "path": outcome.Path, "failure": outcome.Failure, "stderr": append([]string{}, outcome.Stderr...)}, "  ")
 		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", captured(func(out *console) { out.comparisonJSON(c, "") })[1:])
-	} else if !fresh {
+	case !fresh:
 		r.out.comparison(c, "", false, false)
+	case outcome.Failure != "":
+		r.out.serverFailure(c.Replay.Failure, outcome.Stderr)
+	case answer != nil:
+		r.out.lines(strings.TrimSpace(gjson.Get(jsonrpc.Except(cmp.Or(answer.Result, answer.Error), "_meta"), "@pretty").Raw))
 	}
-	failed := c.Different()
-	if fresh {
-		failed, err = r.showAnswer(outcome.Path)
-	}
-	if outcome.Failure != "" && !r.json {
-		r.out.serverFailure(outcome.Failure, outcome.Stderr)
-	}
-	if r.note("The replay is recorded as %s.", cmp.Or(r.file, outcome.ID)); err == nil && (failed || outcome.Failure != "") {
+	if r.note("The replay is recorded as %s.", cmp.Or(plan.Out, outcome.ID)); err == nil && failed {
 		return exitFailed
 	}
 	return err
-}
-
-// showAnswer prints the outcome of a call that has no recorded one to be compared with.
-func (r *replayRun) showAnswer(path string) (failed bool, err error) {
-	live, err := replay.Load(path)
-	if err != nil {
-		return true, err
-	}
-	at := slices.IndexFunc(live.Steps, (*replay.Step).IsCall)
-	if at >= 0 && !r.json {
-		r.out.lines(strings.TrimSpace(gjson.Get(jsonrpc.Except(cmp.Or(live.Steps[at].Result, live.Steps[at].Error), "_meta"), "@pretty").Raw))
-	}
-	return at < 0 || live.Facts.Failed > 0, nil
 }

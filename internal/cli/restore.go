@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/config/history"
 )
 
 type restoreRun struct {
 	*invocation
-	where                selection
 	servers              []string
 	dryRun, yes, dismiss bool
 }
@@ -49,7 +49,7 @@ func restoreCommand(in *invocation) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return r.run(args) },
 	}
-	r.where.bind(cmd.Flags())
+	r.bindSelection(cmd.Flags())
 	cmd.Flags().StringArrayVar(&r.servers, "server", nil, "only the server with this `name`; may be repeated")
 	cmd.Flags().BoolVar(&r.dryRun, "dry-run", false, "print the change, and write nothing")
 	cmd.Flags().BoolVar(&r.yes, "yes", false, "do not ask")
@@ -61,7 +61,7 @@ func (r *restoreRun) run(args []string) error {
 	if r.dismiss && len(args) > 0 {
 		return errors.New("--dismiss takes no ID; --server chooses what to dismiss")
 	}
-	c, err := r.findConfigs(r.where)
+	c, err := r.findConfigs()
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,8 @@ func (r *restoreRun) run(args []string) error {
 	return errors.Join(failures...)
 }
 
-func (r *restoreRun) planVersion(c *configs, id string) ([]restoration, error) {
-	h, v, err := findVersion(r.histories(c, r.where), id, "no version has the id %q")
+func (r *restoreRun) planVersion(c *actions.Configs, id string) ([]restoration, error) {
+	h, v, err := findVersion(r.histories(c), id, "no version has the id %q")
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +116,11 @@ func (r *restoreRun) planVersion(c *configs, id string) ([]restoration, error) {
 	return []restoration{part}, nil
 }
 
-func (r *restoreRun) planLosses(c *configs) ([]restoration, error) {
+func (r *restoreRun) planLosses(c *actions.Configs) ([]restoration, error) {
 	var parts []restoration
 	var failures []error
 	unmatched := slices.Clone(r.servers)
-	for _, h := range r.alarming(c, r.where) {
+	for _, h := range c.Alarming() {
 		part := restoration{History: h}
 		choose := func(key history.Key) {
 			if len(r.servers) == 0 || slices.Contains(r.servers, key.Name) {
@@ -147,7 +147,7 @@ func (r *restoreRun) planLosses(c *configs) ([]restoration, error) {
 	return parts, errors.Join(failures...)
 }
 
-func (r *restoreRun) carryOut(c *configs, part restoration) (restoreJSON, error) {
+func (r *restoreRun) carryOut(c *actions.Configs, part restoration) (restoreJSON, error) {
 	client := part.File.Client
 	item := restoreJSON{Client: client.ID, Config: part.Path, Servers: []string{}}
 	for _, key := range part.keys {

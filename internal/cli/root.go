@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/base/version"
 	"sightglass/internal/formats/convert"
 	"sightglass/internal/sessions/workspace"
@@ -29,25 +30,30 @@ func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)
 type invocation struct {
 	home, logDir string
 	json         bool
+	where        actions.Selection
 	out          *console // results
 	log          *console // everything else
 }
 
+type builder func(*invocation) *cobra.Command
+
 type commandGroup struct {
 	heading string
-	members []func(*invocation) *cobra.Command
+	members []builder
 }
 
 // commands lists every command under its heading, in the order of the help.
 var commands = []commandGroup{
-	{"Record", []func(*invocation) *cobra.Command{serversCommand, wrapCommand, unwrapCommand, loginCommand, logoutCommand, copyCommand, leftoversCommand, runCommand}},
-	{"Control", []func(*invocation) *cobra.Command{blockCommand, unblockCommand, hideCommand, unhideCommand}},
-	{"Repair", []func(*invocation) *cobra.Command{doctorCommand, launchCommand, historyCommand, restoreCommand}},
-	{"Read", []func(*invocation) *cobra.Command{sessionsCommand, callsCommand, tailCommand, statsCommand, toolsCommand, deleteCommand, uiCommand}},
-	{"Judge", []func(*invocation) *cobra.Command{checkCommand, assertCommand, failuresCommand, serveCommand, diffCommand}},
-	{"Reuse", []func(*invocation) *cobra.Command{mockCommand, unmockCommand, replayCommand, snapshotCommand, verifyCommand, generateCommand, fuzzCommand}},
-	{"Move and tidy", []func(*invocation) *cobra.Command{exportCommand, importCommand, pruneCommand, pinCommand, unpinCommand}},
-	{"More", []func(*invocation) *cobra.Command{settingsCommand, uninstallCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
+	{"Record", []builder{serversCommand, wrapCommand, unwrapCommand, loginCommand, logoutCommand, copyCommand, leftoversCommand, runCommand}},
+	{"Control", []builder{blockCommand, unblockCommand, hideCommand, unhideCommand}},
+	{"Repair", []builder{doctorCommand, byClient(launchCommand), historyCommand, restoreCommand}},
+	{"Read", []builder{
+		byClient(sessionsCommand), byClient(callsCommand), byClient(tailCommand), byClient(statsCommand), byClient(toolsCommand), byClient(deleteCommand), uiCommand,
+	}},
+	{"Judge", []builder{checkCommand, byClient(assertCommand), failuresCommand, serveCommand, byClient(diffCommand)}},
+	{"Reuse", []builder{mockCommand, unmockCommand, replayCommand, byClient(snapshotCommand), verifyCommand, generateCommand, byClient(fuzzCommand)}},
+	{"Move and tidy", []builder{byClient(exportCommand), importCommand, byClient(pruneCommand), byClient(pinCommand), byClient(unpinCommand)}},
+	{"More", []builder{settingsCommand, uninstallCommand, demoCommand, versionCommand, demoServerCommand, endTreeCommand}},
 }
 
 // Main runs a command line and returns its exit status.
@@ -56,7 +62,7 @@ func Main(args []string) int {
 	in.out.w = bufio.NewWriter(os.Stdout)
 	groups := commands
 	if len(args) > 0 && args[0] == "run" { // every server's start waits for this, and building the rest takes half a millisecond
-		groups = []commandGroup{{"Record", []func(*invocation) *cobra.Command{runCommand}}}
+		groups = []commandGroup{{"Record", []builder{runCommand}}}
 	}
 	root := in.root(groups...)
 	root.SetArgs(args)

@@ -101,7 +101,7 @@ func (r *runner) run(argv []string) error {
 func (r *runner) recording(argv []string) (o record.Options, err error) {
 	o = record.Options{
 		Home: r.in.home, LogDir: r.in.logDir, Out: r.out, Pruner: pruner(),
-		Header: trace.Header{Name: r.entry.Name, Client: r.entry.Client, URL: r.remote.URL},
+		Header: trace.Header{Name: r.entry.Name, Client: r.entry.Client, Entry: r.entry.Entry, URL: r.remote.URL},
 	}
 	o.TakeReplay()
 	if len(argv) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/mcpserver"
 )
 
@@ -55,7 +56,7 @@ func (in *invocation) editAccess(clientID string, add, dryRun bool) error {
 		return err
 	}
 	f := w.Finder()
-	edit, err := mcpserver.Plan(f, clientID, add)
+	edit, err := actions.PlanAccess(f, clientID, add)
 	switch {
 	case err != nil || dryRun:
 	case edit != nil:
@@ -70,7 +71,7 @@ func (in *invocation) editAccess(clientID string, add, dryRun bool) error {
 	if edit == nil {
 		in.note("Nothing to change.")
 	} else {
-		report = append(report, editJSON{clientID, mcpserver.Name, edit.File.Path, !dryRun, edit.Backup, edit.Diff()})
+		report = append(report, editJSON{clientID, actions.OwnServer, edit.File.Path, !dryRun, edit.Backup, edit.Diff()})
 		in.describeAccess(client, edit, add, dryRun)
 	}
 	if in.json {
@@ -85,9 +86,9 @@ func (in *invocation) describeAccess(client *configfinder.Client, edit *configfi
 	case dryRun:
 		in.out.diff("", edit.Diff())
 	case add:
-		in.out.line(paint(green, "Added"), plain(" "+mcpserver.Name+" to "+client.Name), path)
+		in.out.line(paint(green, "Added"), plain(" "+actions.OwnServer+" to "+client.Name), path)
 	default:
-		in.out.line(paint(green, "Removed"), plain(" "+mcpserver.Name+" from "+client.Name), path)
+		in.out.line(paint(green, "Removed"), plain(" "+actions.OwnServer+" from "+client.Name), path)
 	}
 	if client.BeforeEdit != "" {
 		in.note("%s", client.BeforeEdit)

@@ -4,9 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 )
 
 type serverJSON struct {
+	ID        string             `json:"id"`
 	Client    string             `json:"client"`
 	Name      string             `json:"name"`
 	Transport string             `json:"transport"`
@@ -31,7 +33,10 @@ type winnerJSON struct {
 }
 
 func describeServer(s *configfinder.Server) serverJSON {
-	j := serverJSON{s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project, s.Disabled, s.Target(), s.Fault, s.ReadOnly, s.MockedBy(), nil}
+	j := serverJSON{
+		s.ID(), s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project,
+		s.Disabled, s.Target(), s.Fault, s.ReadOnly, s.MockedBy(), nil,
+	}
 	if by := s.ShadowedBy; by != nil {
 		j.ShadowedBy = &winnerJSON{by.File.Path, by.Scope, by.Project}
 	}
@@ -39,47 +44,46 @@ func describeServer(s *configfinder.Server) serverJSON {
 }
 
 func serversCommand(in *invocation) *cobra.Command {
-	var where selection
 	cmd := &cobra.Command{
 		Use:     "servers",
 		Short:   "List the servers in your clients' configs",
 		Example: "  sightglass servers --client cursor",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			c, err := in.readConfigs(where)
+			c, err := in.readConfigs()
 			if err != nil {
 				return err
 			}
-			for _, f := range c.files {
+			for _, f := range c.Files {
 				for _, warning := range f.Warnings() {
 					in.warn("%s: %s", f.Path, warning)
 				}
 			}
-			defer in.warnOfLosses(c, where)
+			defer in.warnOfLosses(c)
 			if !in.json {
 				in.printServers(c)
 				return nil
 			}
 			list := []serverJSON{}
-			for _, s := range c.servers {
+			for _, s := range c.Servers {
 				list = append(list, describeServer(s))
 			}
 			return in.out.json(list)
 		},
 	}
-	where.bind(cmd.Flags())
+	in.bindSelection(cmd.Flags())
 	return in.reports(cmd)
 }
 
-func (in *invocation) printServers(c *configs) {
-	if len(c.servers) == 0 {
+func (in *invocation) printServers(c *actions.Configs) {
+	if len(c.Servers) == 0 {
 		in.note("No servers were found. To read another file, give --config FILE.")
-		for _, path := range c.searched {
+		for _, path := range c.Searched {
 			in.log.line(paint(dim, "  looked for "+path))
 		}
 	}
 	first := true
-	for _, f := range c.files {
+	for _, f := range c.Files {
 		var rows [][]span
 		for _, s := range f.Servers {
 			state, about := paint(dim, "not recorded"), s.Target()
@@ -90,6 +94,8 @@ func (in *invocation) printServers(c *configs) {
 				state.text = "extension, read-only"
 			case s.MockedBy() != "":
 				state = paint(yellow, "mocked")
+			case c.NeedsID(s):
+				state = paint(yellow, "recorded, but wrap it again to tell its sessions apart")
 			case s.Wrapped:
 				state = paint(green, "recorded")
 			case s.Transport != configfinder.Stdio:

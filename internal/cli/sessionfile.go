@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"io"
 	"os"
-
-	"sightglass/internal/sessions/library"
 )
 
-// fileOf returns a session as a file that can be read twice, which for a pipe is a copy.
-func fileOf(l *library.Library, ref string) (path string, remove func(), err error) {
+// sessionFile returns a session as a file that can be read twice, which for a pipe is a copy.
+func (in *invocation) sessionFile(ref string) (path string, remove func(), err error) {
 	source, remove := os.Stdin, func() {}
 	if ref != "-" {
-		if path, err = l.Find(ref); err != nil {
+		if path, err = in.findSession(ref); err != nil {
 			return "", remove, err
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -31,9 +29,22 @@ func fileOf(l *library.Library, ref string) (path string, remove func(), err err
 	return copied.Name(), func() { os.Remove(copied.Name()) }, cmp.Or(err, copied.Close())
 }
 
-// sameFile is false if either is missing.
-func sameFile(a, b string) bool {
-	one, err := os.Stat(a)
-	other, missing := os.Stat(b)
-	return err == nil && missing == nil && os.SameFile(one, other)
+// sourceFile is sessionFile for a command whose --client chooses a config. A name
+// then means that client's session if it has one, and else any client's.
+func (in *invocation) sourceFile(ref string) (path string, remove func(), err error) {
+	anyClient := *in
+	anyClient.where.Client = ""
+	if _, err := in.findSession(ref); ref == "" || err != nil {
+		return anyClient.sessionFile(ref)
+	}
+	return in.sessionFile(ref)
+}
+
+func (in *invocation) findSession(ref string) (string, error) {
+	l, err := in.library()
+	if err != nil {
+		return "", err
+	}
+	defer l.Close()
+	return l.Find(ref)
 }

@@ -18,12 +18,13 @@ type sessionJSON struct {
 	Path    string       `json:"path"`
 	Live    bool         `json:"live"`
 	Client  string       `json:"client"`
+	Config  string       `json:"config"` // of its entry; empty if that is not known
 	Started time.Time    `json:"started"`
 	Calls   int64        `json:"calls"`
 	Failed  int64        `json:"failed"`
 	Error   string       `json:"error,omitempty"` // why the server failed as a whole
 	Pinned  bool         `json:"pinned"`
-	Origin  trace.Origin `json:"origin,omitempty"`
+	Origin  trace.Origin `json:"origin"` // empty for a real client and a real server
 	Size    int64        `json:"size"`
 }
 
@@ -60,11 +61,21 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 		in.warn("%v", err)
 	}
 	matches := library.Matching(search)
-	for s := range l.All() {
+	configOf := func(*library.Summary) string { return "" }
+	if caller, err := in.caller(); err == nil && in.json {
+		caller.Client = "" // a session's client need not be one that has configs
+		if c, err := caller.ReadConfigs(); err == nil {
+			configOf = func(s *library.Summary) string { return c.Index().Which(s).Config }
+		}
+	}
+	for _, summary := range l.Selected() {
+		s := &summary
 		if !matches(s) {
 			continue
 		}
-		list = append(list, sessionJSON{s.ID, s.Name, s.Path, s.Live, s.Client, s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble(), pins.Has(s), s.Origin, s.Size})
+		list = append(list, sessionJSON{
+			s.ID, s.Name, s.Path, s.Live, s.Client, configOf(s), s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble(), pins.Has(s), s.Origin, s.Size,
+		})
 		state := plain("")
 		if s.Trouble() != "" {
 			state = paint(red, s.Trouble())

@@ -2,17 +2,13 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/analysis/project"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
-	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
-	"sightglass/internal/process/launch"
 )
 
 func snapshotCommand(in *invocation) *cobra.Command {
@@ -30,39 +26,21 @@ func snapshotCommand(in *invocation) *cobra.Command {
 	return in.reports(cmd)
 }
 
-// snapshotRules are those of the project that a file is in, or else of the working folder's.
-func snapshotRules(near string) (*project.File, golden.Rules, error) {
-	file, err := project.Find(filepath.Dir(near))
-	if err == nil && file.Path == "" {
-		file, err = project.Find(".")
-	}
-	if err != nil {
-		return nil, golden.Rules{}, err
-	}
-	rules, err := golden.RulesOf(file, launch.Here())
-	return file, rules, err
-}
-
 func (in *invocation) saveSnapshot(ref, out string) error {
-	_, rules, err := snapshotRules(out)
+	caller, err := in.caller()
 	if err != nil {
 		return err
 	}
-	l, err := in.library()
-	if err != nil {
-		return err
-	}
-	defer l.Close()
-	path, remove, err := fileOf(l, ref)
+	path, remove, err := in.sessionFile(ref)
 	defer remove()
 	if err != nil {
 		return err
 	}
-	f, notes, err := golden.TakeWithNotes(path, rules)
+	f, err := caller.PlanSnapshot(path, out)
 	if err != nil {
 		return err
 	}
-	for _, note := range notes {
+	for _, note := range f.Notes {
 		in.warn("%s", note)
 	}
 	if (out == "" || out == "-") && in.json {
@@ -71,13 +49,10 @@ func (in *invocation) saveSnapshot(ref, out string) error {
 		_, err := in.out.w.Write(f.Bytes())
 		return err
 	}
-	if sameFile(path, out) {
-		return fmt.Errorf("%s is the session itself: give another file", out)
+	if err := f.Save(true); err != nil {
+		return err
 	}
-	if err := f.Write(out); err != nil {
-		return fmt.Errorf("cannot write %s: %w", out, err)
-	}
-	return in.reportSnapshot(f, out)
+	return in.reportSnapshot(f.File, out)
 }
 
 func (in *invocation) reportSnapshot(f *snapshot.File, path string) error {

@@ -198,7 +198,9 @@ func (t *tailer) adopt() {
 		if t.known[s.Path] {
 			continue
 		}
-		if t.known[s.Path] = true; s.Name != t.anchor.Name && (!t.merged || s.Client != t.anchor.Client) {
+		t.known[s.Path] = true
+		sameEntry := s.Name == t.anchor.Name && (s.Entry == t.anchor.Entry || s.Entry == "" || t.anchor.Entry == "")
+		if s.Origin != t.anchor.Origin || s.Client != t.anchor.Client || !sameEntry && !t.merged {
 			continue
 		}
 		if opened, err := timeline.Open(s.Path); err != nil {

@@ -1,63 +1,50 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
-	"github.com/spf13/cobra"
+	"sightglass/internal/actions"
 
-	"sightglass/internal/playback/replay"
-	"sightglass/internal/relay/auth"
-	"sightglass/internal/sessions/workspace"
+	"github.com/spf13/cobra"
 )
 
 // targetFlags name the server that a command plays the client of.
 type targetFlags struct {
-	remote  auth.Options
-	server  string
+	against actions.Against
 	timeout time.Duration
 }
 
+// orGiven is how to name a server that is in no config.
+const orGiven = "its command after --, or --url URL"
+
 func (t *targetFlags) bind(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&t.remote.URL, "url", "", "the `URL` of a remote server, in place of a command")
-	flags.StringVar(&t.server, "server", "", "the server's `command` as one string, in place of the words after --")
+	flags.StringVar(&t.against.Remote.URL, "url", "", "the `URL` of a remote server, in place of a command")
+	flags.StringVar(&t.against.Command, "server", "", "the server's `command` as one string, in place of the words after --")
 	flags.Var((*seconds)(&t.timeout), "timeout", "the `time` that each call may take, such as 5s (default: 30s)")
-	t.remote.Bind(flags)
+	t.against.Remote.Bind(flags)
 }
 
-// split returns the command's own arguments, and the server's command after --.
-func (*targetFlags) split(cmd *cobra.Command, args []string) (own, argv []string) {
+// bindEntry adds the flags that choose a config's entry as the server.
+func (t *targetFlags) bindEntry(in *invocation, cmd *cobra.Command) {
+	in.bindSelection(cmd.Flags())
+	cmd.Flags().StringVar(&t.against.Entry, "entry", "", "use the entry with this `name` or id in a client's config")
+}
+
+// split takes the server's command from after --, and returns the command's own arguments.
+func (t *targetFlags) split(cmd *cobra.Command, args []string) (own []string) {
 	if at := cmd.ArgsLenAtDash(); at >= 0 {
-		return args[:at], args[at:]
+		args, t.against.Argv = args[:at], args[at:]
 	}
-	return args, nil
+	return args
 }
 
-// given counts the ways in which a server is named.
-func (t *targetFlags) given(argv []string) (n int) {
-	for _, is := range []bool{len(argv) > 0, t.server != "", t.remote.URL != ""} {
-		if is {
-			n++
-		}
-	}
-	return n
-}
-
-func (t *targetFlags) target(w *workspace.Workspace, argv []string) (_ replay.Target, err error) {
-	switch {
-	case t.given(argv) > 1:
-		return replay.Target{}, errors.New("give only one of a command after --, --server and --url")
-	case t.remote.URL != "":
-		return replay.URL(w, t.remote), nil
-	case t.server != "":
-		argv, err = w.System.Words(t.server)
-	}
+// given returns the server whose command or address the flags give.
+func (t *targetFlags) given(in *invocation) (actions.Caller, actions.Target, error) {
+	caller, err := in.caller()
 	if err != nil {
-		return replay.Target{}, fmt.Errorf("cannot read the command in --server: %w", err)
-	} else if len(argv) == 0 {
-		return replay.Target{}, errors.New("give the server's command after --, as in `-- python my_server.py`, or its address with --url")
+		return caller, actions.Target{}, err
 	}
-	return replay.Command(w, argv), nil
+	target, err := caller.GivenTarget(t.against)
+	return caller, target, err
 }

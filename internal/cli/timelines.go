@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"sightglass/internal/sessions/library"
@@ -71,6 +72,12 @@ func openTimelines(paths []string, follow bool) (all timelines, err error) {
 
 // findSessions merges only a session of the library. A file from elsewhere stands alone.
 func findSessions(l *library.Library, ref string, merged bool) ([]string, error) {
+	if merged && ref == "" && l.Scan() == nil { // a replay or a mock has no client's other sessions beside it
+		list := l.Selected()
+		if at := slices.IndexFunc(list, func(s library.Summary) bool { return s.Real() }); at >= 0 {
+			ref = list[at].Path
+		}
+	}
 	path, err := l.Find(ref)
 	if err != nil {
 		return nil, err

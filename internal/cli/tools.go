@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/relay/toolrules"
@@ -60,8 +61,8 @@ func toolsCommand(in *invocation) *cobra.Command {
 			defer all.close()
 			defer in.noteEndings(all)
 			var rules []toolrules.Rule
-			if w, err := in.workspace(); err == nil {
-				if rules, err = toolrules.Load(w.Home); err != nil {
+			if caller, err := in.caller(); err == nil && actions.RuleScope(new(caller.Summarise(all[0].Path, all[0].Header))) != nil {
+				if rules, err = toolrules.Load(caller.Home); err != nil {
 					in.warn("%v", err)
 				}
 			}

@@ -11,21 +11,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightglass/internal/analysis/diff"
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/project"
 	"sightglass/internal/analysis/report"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/playback/golden"
-	"sightglass/internal/playback/replay"
 )
 
 type verifyRun struct {
 	*invocation
 	targetFlags
 	reportFlags
-	mode, keep string
-	ignore     []string
-	update     bool
+	request     actions.VerifyRequest
+	update, yes bool
 }
 
 type verified struct {
@@ -42,49 +40,56 @@ type verified struct {
 func verifyCommand(in *invocation) *cobra.Command {
 	v := &verifyRun{invocation: in}
 	cmd := &cobra.Command{
-		Use:   "verify PATH... (-- COMMAND [ARG...] | --url URL)",
+		Use:   "verify PATH... [-- COMMAND [ARG...] | --url URL]",
 		Short: "Test a server against its snapshots",
-		Long: "Replay each snapshot in the files or folders against a fresh start of the server, asking nothing.\n" +
+		Long: "Replay each snapshot in the files or folders against a fresh start of the server. With no command or\n" +
+			"address, that is the entry which the snapshot was saved from, or last run against, on this machine.\n" +
 			"It exits 0 if all match, 1 for a difference, a crash or a hang, and 2 if one cannot be run.\n" +
 			"Variables come from the environment, and defaults from the nearest " + project.FileName + ".",
 		Example: "  sightglass verify snapshots -- python my_server.py\n  sightglass verify snapshots --update -- python my_server.py",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
-			paths, argv := v.split(cmd, args)
-			return v.run(ctx, paths, argv)
+			return v.run(ctx, v.split(cmd, args))
 		},
 	}
 	v.bind(cmd)
+	v.bindEntry(in, cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&v.update, "update", false, "rewrite what has changed, and exit 0; a run that crashed is never saved")
-	flags.StringVar(&v.mode, "mode", "", modeHelp)
-	flags.StringArrayVar(&v.ignore, "ignore", nil, ignoreHelp)
-	flags.StringVar(&v.keep, "keep", "", "keep the recording of each run in this `folder`")
+	flags.BoolVarP(&v.yes, "yes", "y", false, "start an entry from a project's config without asking")
+	bindTolerance(flags, &v.request.Tolerance)
+	flags.StringVar(&v.request.Keep, "keep", "", "keep the recording of each run in this `folder`")
 	v.bindReport(in, cmd)
 	return cmd
 }
 
-func (v *verifyRun) run(ctx context.Context, paths, argv []string) error {
+func (v *verifyRun) run(ctx context.Context, paths []string) error {
 	if err := v.vetReport(v.json); err != nil {
 		return err
 	}
 	if len(paths) == 0 {
 		return errors.New("give a snapshot or a folder of them, as in `sightglass verify snapshots -- python my_server.py`")
 	}
-	w, err := v.workspace()
+	configs, err := v.findConfigs()
 	if err != nil {
 		return err
 	}
-	target, err := v.target(w, argv)
+	v.request.Paths, v.request.Against, v.request.Timeout = paths, v.against, v.timeout
+	plans, err := configs.PlanVerify(v.request)
 	if err != nil {
 		return err
 	}
-	var files []string
-	for _, path := range paths {
-		found, err := golden.Find(path)
-		if files = append(files, found...); err != nil {
-			return err
+	order, named := actions.VerifyOrder{Trusted: true, Update: v.update}, map[string]bool{"": true}
+	for _, p := range plans {
+		if _, unsure := errors.AsType[*actions.Doubt](p.Fault); unsure {
+			return fmt.Errorf("%s: %w", p.Path, withChoices(p.Fault, "--entry", orGiven))
+		} else if named[p.Target.Source] {
+			continue
+		}
+		named[p.Target.Source] = true
+		if v.nameTarget(p.Target); p.Target.FromFile && !v.confirm(v.yes, "Others may have written that file. Start it?") {
+			return errors.New("nothing was run")
 		}
 	}
 	dir, err := os.MkdirTemp("", "sightglass-verify-")
@@ -93,8 +98,8 @@ func (v *verifyRun) run(ctx context.Context, paths, argv []string) error {
 	}
 	defer os.RemoveAll(dir)
 	var all []verified
-	for _, file := range files {
-		one, err := v.one(ctx, file, target, golden.Options{Timeout: v.timeout, Update: v.update, System: w.System, Dir: dir, Keep: v.keep})
+	for _, p := range plans {
+		one, err := v.one(ctx, p, order, dir)
 		if all = append(all, one); err != nil {
 			return err
 		}
@@ -102,30 +107,16 @@ func (v *verifyRun) run(ctx context.Context, paths, argv []string) error {
 	return v.report(all)
 }
 
-func (v *verifyRun) one(ctx context.Context, path string, t replay.Target, o golden.Options) (one verified, err error) {
-	file, rules, err := snapshotRules(path)
-	if err != nil {
-		return one, err
-	}
-	flagged, err := diffRules(&project.File{Diff: project.Diff{Mode: file.Diff.Mode}}, v.mode, v.ignore)
-	if err != nil {
-		return one, err
-	}
-	o.Rules, o.Mode = rules, flagged.Mode
-	o.Ignore = append(o.Ignore, flagged.Ignore...)
-	bar := v.startProgress("Verifying " + path)
-	r := golden.Verify(ctx, path, t, o)
-	if bar.stop(); ctx.Err() != nil {
-		return one, errors.New("interrupted")
-	}
-	one = verified{Path: path, Status: r.Status, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...)}
-	var c *diff.Comparison
-	if r.After != "" && r.Status != golden.Error {
-		if c, err = diff.Compare(ctx, r.Before, r.After, o.Diff()); err != nil {
-			return one, err
-		}
+func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder, dir string) (one verified, err error) {
+	bar := v.startProgress("Verifying " + p.Path)
+	r, c := p.Run(ctx, order, dir)
+	one = verified{Path: p.Path, Status: r.Status, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...)}
+	if c != nil {
 		defer c.Close()
 		one.Diff = []byte(captured(func(out *console) { out.comparisonJSON(c, "") }))
+	}
+	if bar.stop(); ctx.Err() != nil {
+		return one, errors.New("interrupted")
 	}
 	details := func(out *console) {
 		for _, note := range r.Notes {
@@ -134,7 +125,7 @@ func (v *verifyRun) one(ctx context.Context, path string, t replay.Target, o gol
 		if r.Problem != "" {
 			out.serverFailure(r.Problem, r.Stderr)
 		} else if r.Status != golden.Passed {
-			out.differences(c, false, false)
+			out.differences(c.Comparison, false, false)
 		}
 	}
 	if one.text = captured(details); v.format == "text" {
@@ -143,7 +134,7 @@ func (v *verifyRun) one(ctx context.Context, path string, t replay.Target, o gol
 			v.out.line()
 		}
 	} else if r.Status == golden.Error {
-		v.note("%s: %s", path, r.Problem)
+		v.note("%s: %s", p.Path, r.Problem)
 	}
 	return one, v.out.flush()
 }

@@ -15,9 +15,6 @@ import (
 	"sightglass/internal/sessions/library"
 )
 
-// parallel is how many servers are started at once.
-const parallel = 4
-
 // Status is how a server stands.
 type Status string
 
@@ -46,8 +43,8 @@ type Report struct {
 // A Doctor examines the servers of one user.
 type Doctor struct {
 	Finder *configfinder.Finder
-	// Launches holds the last real launch of each server that has one. See LastLaunches.
-	Launches map[[2]string]library.Summary
+	// Launches holds the last real launch of each server that has one, by its key.
+	Launches map[string]library.Summary
 	// Limit replaces each client's limit on the handshake, unless it is zero.
 	Limit time.Duration
 	// Agree asks the user before anything is installed or deleted, or a program
@@ -58,18 +55,6 @@ type Doctor struct {
 
 	versions sync.Map // by program
 	turns    sync.Map // a lock for each command line
-}
-
-// LastLaunches picks the newest session of each client and name from a list that is newest first.
-// An imported one was no launch here.
-func LastLaunches(sessions []library.Summary) map[[2]string]library.Summary {
-	last := map[[2]string]library.Summary{}
-	for _, s := range slices.Backward(sessions) {
-		if s.Origin != trace.FromImport {
-			last[[2]string{s.Client, s.Name}] = s
-		}
-	}
-	return last
 }
 
 // Inspect returns the problems that show without starting the server: those in
@@ -148,20 +133,6 @@ func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
 	return r
 }
 
-// CheckAll checks the subjects a few at a time, and calls done for each as it ends.
-func (d *Doctor) CheckAll(ctx context.Context, subjects []Subject, repair bool, done func(index int, r Report)) {
-	var all sync.WaitGroup
-	slots := make(chan struct{}, parallel)
-	for i, p := range subjects {
-		slots <- struct{}{}
-		all.Go(func() {
-			defer func() { <-slots }()
-			done(i, d.Check(ctx, p, repair))
-		})
-	}
-	all.Wait()
-}
-
 func (d *Doctor) progress(p Subject, format string, args ...any) {
 	if d.Progress != nil {
 		d.Progress(p, fmt.Sprintf(format, args...))
@@ -170,7 +141,7 @@ func (d *Doctor) progress(p Subject, format string, args ...any) {
 
 // lastLaunch returns the header of the server's last real launch, or nil.
 func (d *Doctor) lastLaunch(s *configfinder.Server) *trace.Header {
-	last, found := d.Launches[[2]string{s.File.Client.ID, s.Name}]
+	last, found := d.Launches[s.Key()]
 	if !found {
 		return nil
 	}

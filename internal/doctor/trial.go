@@ -176,7 +176,7 @@ func openSession(path string) (*session.Stream, error) { return session.Open(pat
 // recordedFailure returns the server's last real launch as an outcome, if it
 // never answered and the entry's command has not changed since.
 func (d *Doctor) recordedFailure(x *attempt) *outcome {
-	last := d.Launches[[2]string{x.server.File.Client.ID, x.server.Name}]
+	last := d.Launches[x.server.Key()]
 	if last.Trouble() == "" || last.Facts.Answered || !x.server.Wrapped {
 		return nil
 	}

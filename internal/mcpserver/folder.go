@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -60,23 +61,15 @@ func (s *server) find(c choice, p *page) (string, error) {
 }
 
 func pick(list []library.Summary, ref string) (int, error) {
-	for _, matches := range []func(library.Summary) bool{
-		// If this server is itself being recorded, the newest session is its own.
-		func(s library.Summary) bool { return ref == "" && s.Name != Name },
-		func(s library.Summary) bool { return ref == "" || s.ID == ref },
-		func(s library.Summary) bool { return s.Name == ref },
-		func(s library.Summary) bool { return strings.EqualFold(s.Name, ref) },
-	} {
-		if at := slices.IndexFunc(list, matches); at >= 0 {
-			return at, nil
-		}
-	}
-	starts := func(s library.Summary) bool { return strings.HasPrefix(s.ID, strings.ToLower(ref)) }
-	switch at := slices.IndexFunc(list, starts); {
-	case at >= 0 && slices.ContainsFunc(list[at+1:], starts):
-		return 0, fmt.Errorf("%q starts the ids of several sessions: give more of it", ref)
-	case at >= 0:
+	// If this server is itself being recorded, the newest session is its own.
+	if at := slices.IndexFunc(list, func(s library.Summary) bool { return s.Name != actions.OwnServer }); ref == "" && at >= 0 {
 		return at, nil
+	}
+	switch found := library.Pick(list, ref); {
+	case len(found) > 1:
+		return 0, fmt.Errorf("%q starts the ids of several sessions: give more of it", ref)
+	case len(found) == 1:
+		return slices.IndexFunc(list, func(s library.Summary) bool { return s.Path == found[0].Path }), nil
 	case len(list) == 0:
 		return 0, errors.New(nothingRecorded)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/inbox"
 	"sightglass/internal/base/version"
 	"sightglass/internal/protocol/jsonrpc"
@@ -39,7 +40,7 @@ func Serve(ctx context.Context, o Options, transport mcp.Transport) error {
 		defer s.mu.Unlock()
 		s.inbox.Close()
 	}()
-	m := mcp.NewServer(&mcp.Implementation{Name: Name, Title: "Sightglass", Version: version.Number}, &mcp.ServerOptions{
+	m := mcp.NewServer(&mcp.Implementation{Name: actions.OwnServer, Title: "Sightglass", Version: version.Number}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	getFailures.addTo(m, s)

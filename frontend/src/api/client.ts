@@ -1,4 +1,4 @@
-import type { Routes } from "./types.gen";
+import type { Doubt, Failure, Routes } from "./types.gen";
 
 export type RouteName = keyof Routes;
 export type Request<Name extends RouteName> = Routes[Name]["request"];
@@ -18,5 +18,10 @@ export async function call<Name extends RouteName>(name: Name, request: Request<
     throw new Error("Sightglass is not answering.");
   });
   if (response.ok) return response.json();
-  throw new Error(response.status === 422 ? (await response.json()).error : await response.text());
+  if (response.status !== 422) throw new Error(await response.text());
+  const { error, doubt }: Failure = await response.json();
+  throw new Error(error, { cause: doubt });
 }
+
+/** The choice that the user must make before the request can be answered, if that is why it failed. */
+export const doubtOf = (error: Error | null) => (error?.cause ?? null) as Doubt | null;

@@ -1,28 +1,28 @@
 import { useRoute } from "../api/hooks";
 
-/** Stands in the place of an entry's key for a command that the user types. */
+/** Stands in the place of an entry's id for a command that the user types. */
 export const typedServer = "typed";
 
 interface Props {
   server: string;
   command: string;
-  onServer(key: string): void;
+  onServer(id: string): void;
   onCommand(command: string): void;
 }
 
 /** Chooses what snapshots run against. */
 export function AgainstPicker({ server, command, onServer, onCommand }: Props) {
-  const entries = useRoute("snapshotServers", {}).data?.servers;
-  const gone = server && server !== typedServer && !entries?.some(({ key }) => key === server);
+  const entries = useRoute("snapshotServers", {}).data?.entries;
+  const gone = server && server !== typedServer && !entries?.some(({ id }) => id === server);
   return (
     <>
       <label className="picker against">
         <span className="muted">Against</span>
         <select value={server} onChange={({ target }) => onServer(target.value)}>
-          <option value="">The server that each names</option>
+          <option value="">Each one's own entry</option>
           {gone && <option value={server}>{entries ? "An entry that is gone" : ""}</option>}
-          {entries?.map(({ key, label }) => (
-            <option key={key} value={key}>
+          {entries?.map(({ id, label }) => (
+            <option key={label} value={id}>
               {label}
             </option>
           ))}

@@ -35,7 +35,7 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
   const submit = (event: FormEvent) => {
     event.preventDefault();
     run.mutate(
-      { ...suite, seals: plans.map(({ seal }) => seal), update, trusted: allTrusted, values },
+      { ...suite, hashes: plans.map(({ hash }) => hash), update, trusted: allTrusted, values },
       { onSuccess: onStarted, onError: () => list.refetch() },
     );
   };

@@ -1,9 +1,12 @@
+import { useState } from "react";
 import { call } from "../api/client";
 import type { SnapshotPlan, SnapshotResult } from "../api/types.gen";
 import { Change } from "../compare/Changes";
 import { clock, count, sentence } from "../format";
+import { ChooseEntry } from "../sessions/ChooseEntry";
 import { Report } from "../sessions/ReplayParts";
 import { useShell } from "../shell/context";
+import { Dialog } from "../ui/Dialog";
 import { Verdict } from "./Verdict";
 
 export interface Row {
@@ -18,13 +21,21 @@ export function differs({ status, result }: Row): boolean {
   return status === "failed" && !result?.report.failure;
 }
 
-export function SnapshotRow({ row, busy, onRun }: { row: Row; busy: boolean; onRun(update: boolean): void }) {
-  const { compare, report } = useShell();
+interface Props {
+  row: Row;
+  busy: boolean;
+  onRun(update: boolean): void;
+  onChosen(): void;
+}
+
+export function SnapshotRow({ row, busy, onRun, onChosen }: Props) {
+  const [choosing, setChoosing] = useState(false);
+  const { about, compare, report } = useShell();
   const { plan, status, result } = row;
   const calls = plan.calls.reduce((sum, one) => sum + one.count, 0);
   const facts = [
     count(calls, "call"),
-    [plan.target.name, plan.target.source].filter(Boolean).join(", from "),
+    plan.target.source.replaceAll(about.userHome, "~") || plan.target.name,
     result?.summary.notCompared && `${count(result.summary.notCompared, "redacted field")} not compared`,
     result && `ran at ${clock(result.ended)}`,
   ];
@@ -33,7 +44,7 @@ export function SnapshotRow({ row, busy, onRun }: { row: Row; busy: boolean; onR
       <Verdict status={status} />
       <div>
         <code title={plan.path}>{plan.name}</code>
-        <p className="muted">{plan.fault ? sentence(plan.fault) : facts.filter(Boolean).join(" · ")}</p>
+        <p className="muted">{plan.fault ? sentence(plan.fault.error) : facts.filter(Boolean).join(" · ")}</p>
       </div>
       <div className="actions">
         {result && result.evidence.length > 0 && (
@@ -50,12 +61,25 @@ export function SnapshotRow({ row, busy, onRun }: { row: Row; busy: boolean; onR
             Update…
           </button>
         )}
+        {plan.fault?.doubt && (
+          <button type="button" className="button small" onClick={() => setChoosing(true)}>
+            Choose its entry…
+          </button>
+        )}
         {!plan.fault && (
           <button type="button" className="button small" disabled={busy} onClick={() => onRun(false)}>
             Run…
           </button>
         )}
       </div>
+      {choosing && plan.fault?.doubt && (
+        <Dialog title={`Choose the entry of ${plan.name}`} onClose={() => setChoosing(false)}>
+          <ChooseEntry
+            doubt={plan.fault.doubt}
+            onChoose={(against) => call("chooseSnapshotEntry", { path: plan.path, against }).then(onChosen, report)}
+          />
+        </Dialog>
+      )}
       {result && (
         <div className="snapshot-evidence stack">
           <Report report={result.report} />

@@ -4,7 +4,8 @@ import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { SnapshotPlan, SnapshotRuns } from "../api/types.gen";
 import { count, sentence, shortPath } from "../format";
-import { failures, useKept, useRemembered, useShell } from "../shell/context";
+import { ownEntry } from "../sessions/ChooseEntry";
+import { failures, useKept, useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Page } from "../ui/Page";
@@ -19,8 +20,8 @@ function rowOf(plan: SnapshotPlan, runs?: SnapshotRuns): Row {
   const place = runs?.queue.indexOf(plan.path) ?? -1;
   if (place >= 0) return { plan, status: place === 0 ? "running" : "waiting" };
   const result = runs?.results[plan.path];
-  if (result?.seal === plan.seal) return { plan, status: result.status, result };
-  return { plan, status: plan.fault ? "error" : "idle" };
+  if (result?.planHash === plan.hash) return { plan, status: result.status, result };
+  return { plan, status: plan.fault && !plan.fault.doubt ? "error" : "idle" };
 }
 
 export function Snapshots() {
@@ -28,10 +29,14 @@ export function Snapshots() {
   const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
   const session = pinned && pinned !== failures ? pinned : newest;
   const [path, setPath] = useSuitePath();
-  const [server, setServer] = useRemembered("snapshots server", "");
+  // A choice is for the snapshots that it was made for, and never for the next that are opened.
+  const [chosen, choose] = useKept("snapshots server", { path, server: "" });
+  const server = chosen.path === path ? chosen.server : "";
   // A command can hold a secret, and so is not remembered on disk.
   const [command, setCommand] = useKept("snapshots command", "");
-  const suite = { path, server, command: server === typedServer ? command : "" };
+  const typed = server === typedServer;
+  const suite = { path, against: { ...ownEntry, ...(typed ? { command } : { entry: server }) } };
+  const untyped = typed && !command.trim();
   const list = useRoute("snapshots", path ? suite : null);
   const runs = useRoute("snapshotRuns", {}, ({ queue }) => queue.length > 0);
   const busy = (runs.data?.queue.length ?? 0) > 0;
@@ -40,7 +45,7 @@ export function Snapshots() {
 
   // The files change with an update, and in the user's editor.
   const { refetch } = list;
-  const updates = Object.values(runs.data?.results ?? {}).map(({ status, seal }) => status === "updated" && seal);
+  const updates = Object.values(runs.data?.results ?? {}).map(({ status, planHash }) => status === "updated" && planHash);
   const updated = updates.filter(Boolean).join();
   useEffect(() => {
     const reread = () => path && refetch();
@@ -49,7 +54,7 @@ export function Snapshots() {
     return () => removeEventListener("focus", reread);
   }, [path, updated, refetch]);
 
-  const open = (typed: string) => call("findSnapshots", { path: typed }).then((found) => setPath(found.path));
+  const open = (text: string) => call("findSnapshots", { path: text }).then((found) => setPath(found.path));
   const folder = useFileChooser("Open a folder of snapshots", open, { folder: true });
   const file = useFileChooser("Open a snapshot", open);
   const rows = (!list.error && list.data?.snapshots.map((plan) => rowOf(plan, runs.data))) || [];
@@ -71,16 +76,16 @@ export function Snapshots() {
         <button type="button" className="button" onClick={file.choose}>
           Open file…
         </button>
-        {path && <AgainstPicker server={server} command={command} onServer={setServer} onCommand={setCommand} />}
+        {path && <AgainstPicker server={server} command={command} onServer={(server) => choose({ path, server })} onCommand={setCommand} />}
         {busy ? (
-          <button type="button" className="button push" onClick={() => call("stopSnapshots", {}).catch(report)}>
+          <button type="button" className="button push" onClick={() => call("stopSnapshots", { key: "" }).catch(report)}>
             <Square /> Stop
           </button>
         ) : (
           <button
             type="button"
             className="button primary push"
-            disabled={runnable.length === 0}
+            disabled={runnable.length === 0 || untyped}
             onClick={() => ask(runnable, false)}
           >
             <Play /> Run all…
@@ -122,7 +127,7 @@ export function Snapshots() {
               <button
                 type="button"
                 className="button small"
-                disabled={busy}
+                disabled={busy || untyped}
                 onClick={() => ask(rows.filter(differs), true)}
               >
                 Update all that differ…
@@ -140,7 +145,7 @@ export function Snapshots() {
           </div>
           <Page>
             {rows.map((row) => (
-              <SnapshotRow key={row.plan.path} row={row} busy={busy} onRun={(update) => ask([row], update)} />
+              <SnapshotRow key={row.plan.path} row={row} busy={busy || untyped} onChosen={refetch} onRun={(update) => ask([row], update)} />
             ))}
           </Page>
         </section>

@@ -19,13 +19,13 @@ const modes: [DiffMode, string, string][] = [
   ["strict", "Strict", "Everything but request ids and the order of keys"],
 ];
 
-/** The open session, after the real one before it of the same server. */
+/** The open session, after the real one before it of the same entry. */
 function useLikelyPair(): Pair {
   const { pinned } = useShell();
   const sessions = useRoute("sessions", { search: "", limit: 300 }).data?.sessions ?? [];
   const after = sessions.find(({ path }) => path === pinned && pinned !== failures) ?? sessions[0];
   const before = sessions.find(
-    ({ name, origin, started }) => name === after?.name && !origin && started < after.started,
+    ({ group, origin, started }) => group === after?.group && !origin && started < after.started,
   );
   return { before: before?.path ?? "", after: after?.path ?? "" };
 }

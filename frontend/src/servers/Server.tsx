@@ -21,7 +21,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const diagnosis = diagnoses.data?.byServer[key];
   const item = useRef<HTMLLIElement>(null);
   // The diagnoses move the rows, so they are waited for.
-  const sought = soughtServer?.server === name && soughtServer.client === client.id && !diagnoses.isPending;
+  const sought = soughtServer === key && !diagnoses.isPending;
   useEffect(() => {
     if (sought) item.current?.scrollIntoView({ block: "center" });
   }, [sought]);
@@ -72,6 +72,11 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         Undo
       </button>
     </>
+  );
+  const wrapAgain = (
+    <button type="button" className="button small" onClick={() => record.mutate({ key, on: true })}>
+      Wrap it again
+    </button>
   );
   return (
     <li className="server" aria-label={name} ref={item}>
@@ -196,7 +201,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           </Notice>
         )}
         {!explained && !server.mocked && (server.next || server.change) && (
-          <Notice tone={server.state === "failed" ? "error" : "info"} actions={changeActions}>
+          <Notice tone={server.state === "failed" ? "error" : "info"} actions={server.needsId ? wrapAgain : changeActions}>
             {sentence(
               server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
             )}
@@ -267,9 +272,10 @@ function State({ server }: { server: ServerRow }) {
       );
     case "waiting":
     case "idle":
+    case "unknown":
       return (
         <span className="server-state muted">
-          <span className="dot" /> {server.state === "idle" ? "Not running" : "Waiting"}
+          <span className="dot" /> {{ idle: "Not running", waiting: "Waiting", unknown: "Unknown" }[server.state]}
         </span>
       );
     case "off":

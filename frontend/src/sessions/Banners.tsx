@@ -1,5 +1,6 @@
 import { call } from "../api/client";
-import type { LaunchFailure, ServerRef, SessionInfo } from "../api/types.gen";
+import { useRoute } from "../api/hooks";
+import type { LaunchFailure, SessionInfo } from "../api/types.gen";
 import { sentence } from "../format";
 import { useShell } from "../shell/context";
 import { Notice } from "../ui/Notice";
@@ -24,7 +25,7 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
           {loading.paused ? "Stopped at" : "Reading:"} {Math.floor(loading.share * 100)}%. The rows so far are below.
         </Notice>
       )}
-      {failure && withFailure && <Failure failure={failure} entry={info.entry} />}
+      {failure && withFailure && <Failure failure={failure} session={session} />}
       {info.notices.map((notice) => (
         <Notice key={notice} tone="warn" banner>
           {sentence(notice)}
@@ -34,10 +35,11 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
   );
 }
 
-function Failure({ failure, entry }: { failure: LaunchFailure; entry: ServerRef }) {
+function Failure({ failure, session }: { failure: LaunchFailure; session: string }) {
   const { showServer } = useShell();
+  const key = useRoute("entry", { session }).data?.key ?? "";
   const toFix = (
-    <button type="button" className="button small" onClick={() => showServer(entry)}>
+    <button type="button" className="button small" onClick={() => showServer(key)}>
       Find a fix
     </button>
   );

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, useEffect, useEffectEvent, useState } from "react";
+import { doubtOf } from "../api/client";
 import { useRoute } from "../api/hooks";
-import type { CallDraft, DraftVerdict, ReplayPlan, ReplaySubject } from "../api/types.gen";
+import type { Against, CallDraft, DraftVerdict, ReplayPlan, ReplayRequest } from "../api/types.gen";
 import { sentence } from "../format";
 import { keyLabel } from "../shell/commands";
 import { useKept, useShell } from "../shell/context";
@@ -8,20 +9,24 @@ import { Dialog } from "../ui/Dialog";
 import { Editor } from "../ui/Editor";
 import { Notice, type NoticeTone } from "../ui/Notice";
 import { Answer } from "./Answer";
+import { ChooseEntry } from "./ChooseEntry";
 import { allGiven, Target, Trust, Values } from "./ReplayParts";
 import { useCopyReplayCommand, useReplay } from "./useReplay";
 
 /** One call to send: a recorded one, or a new one of a tool. */
 export interface Sending {
-  subject: ReplaySubject;
+  subject: ReplayRequest;
   title: string;
   /** Sends it as it is, if there is nothing to ask first. */
   atOnce?: boolean;
 }
 
-export function CallDialog({ sending, onClose }: { sending: Sending; onClose(): void }) {
+export function CallDialog({ sending: asked, onClose }: { sending: Sending; onClose(): void }) {
+  const [chosen, choose] = useState<Against | null>(null);
+  const sending = chosen ? { ...asked, subject: { ...asked.subject, against: chosen }, atOnce: false } : asked;
   const { subject, title } = sending;
   const { data: plan, error } = useRoute("planReplay", subject);
+  const doubt = doubtOf(error);
   const heading = `${subject.tool ? "Call" : "Resend"} ${title}`;
   // Only a long session takes long enough to read for a dialog to say so.
   const [slow, setSlow] = useState(false);
@@ -32,8 +37,8 @@ export function CallDialog({ sending, onClose }: { sending: Sending; onClose(): 
   if (plan?.draft) return <Composer {...{ sending, heading, plan, onClose }} draft={plan.draft} />;
   return (
     (error || slow) && (
-      <Dialog title={heading} shape="narrow" onClose={onClose}>
-        <Notice tone={error ? "error" : "busy"}>{error ? sentence(error.message) : "Reading the session…"}</Notice>
+      <Dialog title={heading} shape={doubt ? "wide" : "narrow"} onClose={onClose}>
+        {doubt ? <ChooseEntry doubt={doubt} onChoose={choose} /> : <Notice tone={error ? "error" : "busy"}>{error ? sentence(error.message) : "Reading the session…"}</Notice>}
       </Dialog>
     )
   );

@@ -70,7 +70,7 @@ export function Detail({ item, onSend }: { item: Item; onSend(sending: Sending):
         </div>
         <div className="actions">
           <h2 className="grow">{row.title}</h2>
-          {detail.tool && <RuleButtons tool={detail.tool} />}
+          {detail.tool && <RuleButtons session={row.item.session} tool={detail.tool} />}
         </div>
         {detail.error && <p className={`detail-error tone-${row.tone}`}>{detail.error}</p>}
         {detail.resend && <ResendButtons row={row} onSend={onSend} />}

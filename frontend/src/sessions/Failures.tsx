@@ -45,7 +45,7 @@ export function Failures() {
                 </div>
                 <Remedy
                   remedy={group.remedy}
-                  server={{ client: group.client, server: group.server }}
+                  session={group.session}
                   tool={group.tool}
                 />
                 <button type="button" className="button small" onClick={() => openSession(group.session, group.row)}>

@@ -2,13 +2,14 @@ import "../servers/servers.css";
 import { useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { ClientGroup, ServerRow } from "../api/types.gen";
-import { count, sentence } from "../format";
+import { count, sentence, shortPath } from "../format";
 import { useShell } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 
 interface Entry {
   client: ClientGroup;
+  path: string;
   server: ServerRow;
 }
 
@@ -17,6 +18,7 @@ export function MockDialog({ session, onClose }: { session: string; onClose(): v
   const { copy } = useShell();
   const { data: recording, error: refusal } = useRoute("mockable", { session });
   const clients = useRoute("servers", { mocked: false }).data?.clients ?? [];
+  const ownKey = useRoute("entry", { session }).data?.key;
   const [timing, setTiming] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
 
@@ -28,9 +30,9 @@ export function MockDialog({ session, onClose }: { session: string; onClose(): v
     );
   }
   const entries = clients.flatMap((client) =>
-    client.files.flatMap((file) => file.servers.map((server) => ({ client, server }))),
+    client.files.flatMap((file) => file.servers.map((server) => ({ client, path: file.path, server }))),
   );
-  const own = entries.filter(({ server }) => server.name === recording.name);
+  const own = entries.filter(({ server }) => (ownKey ? server.key === ownKey : server.name === recording.name));
   const shown = showsAll || own.length === 0 ? entries : own;
   const command = recording.command + (timing ? " --timing" : "");
   return (
@@ -77,7 +79,8 @@ export function MockDialog({ session, onClose }: { session: string; onClose(): v
 }
 
 function Target(props: Entry & { session: string; timing: boolean; warning: string }) {
-  const { client, server, session, timing, warning } = props;
+  const { about } = useShell();
+  const { client, path, server, session, timing, warning } = props;
   const { key, name, mocked } = server;
   const mock = useAction("mock");
   const unmock = useAction("unmock");
@@ -88,7 +91,7 @@ function Target(props: Entry & { session: string; timing: boolean; warning: stri
     <li className="server" aria-label={where}>
       <div className="actions mock-line">
         <span className="clip">
-          <strong>{name}</strong> <span className="muted">in {client.name}</span>
+          <strong>{name}</strong> <span className="muted" title={path}>in {client.name}, {shortPath(path, about.userHome)}</span>
         </span>
         {server.scope !== "user" && <span className="tag">{server.project.split(/[\\/]/).pop()}</span>}
         {mocked && <span className="tag tone-warn">mocked</span>}

@@ -23,7 +23,7 @@ export function ProblemsBadge({ list }: { list?: ProblemList }) {
   return worst && <span className={`badge ${severities[worst.severity].tone}`}>{worth.length}</span>;
 }
 
-export function Problems({ list, onCall }: { list: ProblemList; onCall(row: number): void }) {
+export function Problems({ list, session, onCall }: { list: ProblemList; session: string; onCall(row: number): void }) {
   const byRule = new Map<string, Finding[]>();
   for (const finding of list.findings) byRule.set(finding.rule, [...(byRule.get(finding.rule) ?? []), finding]);
   return (
@@ -35,7 +35,7 @@ export function Problems({ list, onCall }: { list: ProblemList; onCall(row: numb
         </h3>
       )}
       {[...byRule].map(([rule, findings]) => (
-        <RuleFindings key={rule} findings={findings} list={list} onCall={onCall} />
+        <RuleFindings key={rule} findings={findings} session={session} onCall={onCall} />
       ))}
       <details className="muted">
         <summary>
@@ -68,11 +68,11 @@ export function Problems({ list, onCall }: { list: ProblemList; onCall(row: numb
 
 function RuleFindings({
   findings,
-  list,
+  session,
   onCall,
 }: {
   findings: Finding[];
-  list: ProblemList;
+  session: string;
   onCall(row: number): void;
 }) {
   const first = findings[0] as Finding;
@@ -93,7 +93,7 @@ function RuleFindings({
               {finding.count > 1 && <span className="tag">{count(finding.count, "time")}</span>}{" "}
               <span className="tag">{faults[finding.fault]}</span>
             </p>
-            <Remedy remedy={finding.remedy} server={list.server} tool={finding.tool} />
+            <Remedy remedy={finding.remedy} session={session} tool={finding.tool} />
           </div>
           {finding.evidence.slice(0, 3).map(({ seq, row, text }) => (
             <div key={`${seq} ${text}`} className="evidence actions">

@@ -1,17 +1,34 @@
+import { useState } from "react";
 import { call } from "../api/client";
-import type { ServerRef } from "../api/types.gen";
+import { useRoute } from "../api/hooks";
 import { useShell } from "../shell/context";
+import { Dialog } from "../ui/Dialog";
+import { ChooseEntry } from "./ChooseEntry";
 import { RuleButtons } from "./RuleButtons";
 
-/** The button for what Sightglass itself can do about a finding, if it can do anything. */
-export function Remedy({ remedy, server, tool }: { remedy: string; server: ServerRef; tool: string }) {
-  const { showServer, report } = useShell();
-  if (remedy === "hide-tool") return tool && <RuleButtons tool={{ ...server, tool }} only="hide" />;
-  if (!server.client || (remedy !== "doctor" && remedy !== "divert-stdout")) return null;
-  const act = () => call(remedy === "doctor" ? "examine" : "divert", server).then(() => showServer(server), report);
+/** The button for what Sightglass itself can do about a finding, if it can do anything. It names the entry that it acts on. */
+export function Remedy({ remedy, session, tool }: { remedy: string; session: string; tool: string }) {
+  const { about, showServer, report } = useShell();
+  const ofEntry = remedy === "doctor" || remedy === "divert-stdout";
+  const { data, isPlaceholderData } = useRoute("entry", ofEntry ? { session } : null);
+  const [choosing, setChoosing] = useState(false);
+  if (remedy === "hide-tool") return tool && <RuleButtons session={session} tool={tool} only="hide" />;
+  if (!data || isPlaceholderData || !(data.key || data.doubt?.choices.length)) return null;
+
+  const title = remedy === "doctor" ? "Run the doctor" : "Divert stdout";
+  const act = (entry: string) =>
+    call(remedy === "doctor" ? "examine" : "divert", { session, entry }).then(({ key }) => showServer(key), report);
   return (
-    <button type="button" className="button small" onClick={act}>
-      {remedy === "doctor" ? "Run the doctor" : "Divert stdout"}
-    </button>
+    <div className="remedy">
+      <button type="button" className="button small" onClick={() => (data.key ? act("") : setChoosing(true))}>
+        {data.key ? title : `${title}…`}
+      </button>
+      {data.key && <p className="muted">For {data.label.replaceAll(about.userHome, "~")}</p>}
+      {choosing && data.doubt && (
+        <Dialog title={title} onClose={() => setChoosing(false)}>
+          <ChooseEntry doubt={data.doubt} onChoose={({ entry }) => act(entry)} />
+        </Dialog>
+      )}
+    </div>
   );
 }

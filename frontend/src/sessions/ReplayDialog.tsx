@@ -1,10 +1,12 @@
 import { useEffect, useEffectEvent, useState } from "react";
+import { doubtOf } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { PlannedCall } from "../api/types.gen";
 import { count, sentence } from "../format";
 import { useShell } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
+import { ChooseEntry, ownEntry } from "./ChooseEntry";
 import { allGiven, PlannedRows, Report, Target, Tick, Trust, Values } from "./ReplayParts";
 import { subjectOf, useCopyReplayCommand, useReplay } from "./useReplay";
 
@@ -14,12 +16,14 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
   const copyCommand = useCopyReplayCommand();
   const [readOnly, setReadOnly] = useState(false);
   const [timing, setTiming] = useState(false);
-  const { data: plan, error: unplanned, isFetching } = useRoute("planReplay", subjectOf(session, { readOnly }));
+  const [against, setAgainst] = useState(ownEntry);
+  const { data: plan, error: unplanned, isFetching } = useRoute("planReplay", subjectOf(session, { readOnly, against }));
+  const doubt = doubtOf(unplanned);
   const [agreed, setAgreed] = useState(0); // to this many calls that are not read-only
   const [trusted, setTrusted] = useState("");
   const [values, setValues] = useState({});
   const { state, running, error: refused, start, cancel } = useReplay();
-  const subject = subjectOf(session, { readOnly, timing });
+  const subject = subjectOf(session, { readOnly, timing, against });
 
   const over = running ? undefined : state;
   const finished = over && !over.cancelled ? over.session : "";
@@ -53,7 +57,7 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
           </p>
         </>
       ) : (
-        <button type="button" className="link apart" onClick={() => copyCommand(subject)}>
+        <button type="button" className="link apart" disabled={!plan} onClick={() => copyCommand(subject)}>
           Copy replay command
         </button>
       )}
@@ -72,7 +76,7 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
   );
   return (
     <Dialog title={`Replay ${plan?.target.name ?? "this session"}`} actions={actions} onClose={onClose}>
-      {error && <Notice tone="error">{sentence(error.message)}</Notice>}
+      {doubt ? <ChooseEntry doubt={doubt} onChoose={setAgainst} /> : error && <Notice tone="error">{sentence(error.message)}</Notice>}
       {!plan && !error && <Notice tone="busy">Reading the session…</Notice>}
       {over && <Report report={over.report} />}
       {over?.cancelled && (

@@ -1,11 +1,11 @@
 import "./replay.css";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { PlannedCall, ReplayReport, ReplayTarget, Variable } from "../api/types.gen";
+import type { PlannedCall, ReplayReport, TargetInfo, Variable } from "../api/types.gen";
 import { sentence } from "../format";
 import { Notice } from "../ui/Notice";
 
-export function Target({ target }: { target: ReplayTarget }) {
+export function Target({ target }: { target: TargetInfo }) {
   return (
     <dl className="facts">
       <div>
@@ -54,7 +54,7 @@ export function Trust({
   trusted,
   onTrust,
 }: {
-  target: ReplayTarget;
+  target: TargetInfo;
   trusted: string;
   onTrust(shown: string): void;
 }) {

@@ -7,7 +7,7 @@ import { subjectOf, useCopyReplayCommand } from "./useReplay";
 
 export function ResendButtons({ row: { item, title }, onSend }: { row: Row; onSend(sending: Sending): void }) {
   const copyCommand = useCopyReplayCommand();
-  const subject = subjectOf(item.session, { row: item.index });
+  const subject = subjectOf(item.session, { rows: [item.index] });
   useCommands({
     resend: () => onSend({ subject, title, atOnce: true }),
     editResend: () => onSend({ subject, title }),

@@ -1,7 +1,6 @@
 import { Ban, EyeOff } from "lucide-react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
-import type { ToolRef } from "../api/types.gen";
 import { useShell } from "../shell/context";
 
 const kinds = [
@@ -21,28 +20,34 @@ const kinds = [
   },
 ];
 
-/** Blocks or hides a tool, in running proxies too. */
-export function RuleButtons({ tool, only }: { tool: ToolRef; only?: "hide" }) {
+/** Blocks or hides a tool of a session's server, in running proxies too. Each button stands for one rule, and says which. */
+export function RuleButtons({ session, tool, only }: { session: string; tool: string; only?: "hide" }) {
   const { report } = useShell();
-  const rules = (useRoute("rules", {}).data?.rules ?? []).filter(
-    (rule) =>
-      rule.tool === tool.tool && rule.server === tool.server && (rule.client === "" || rule.client === tool.client),
-  );
+  const { data, isPlaceholderData } = useRoute("entry", { session });
+  const rules = useRoute("rules", {}).data?.rules ?? [];
+  const scope = data?.scope;
+  if (!scope || isPlaceholderData) return null;
   return kinds
     .filter(({ hide }) => hide || !only)
-    .map(({ hide, icon, set, lift, about }) => {
-      const on = rules.some((rule) => rule.hide === hide);
-      return (
-        <button
-          type="button"
-          key={set}
-          className={`button small ${on ? "tone-warn" : only ? "" : "quiet"}`}
-          title={about}
-          aria-label={`${on ? lift : set} ${tool.tool}`}
-          onClick={() => call("setRule", { ...tool, hide, on: !on }).catch(report)}
-        >
-          {icon} {on ? lift : set}
-        </button>
+    .flatMap(({ hide, icon, set, lift, about }) => {
+      const inForce = rules.filter(
+        (rule) => rule.tool === tool && rule.server === scope.server && rule.hide === hide && [scope.client, ""].includes(rule.client),
       );
+      const on = inForce.length > 0;
+      return (on ? inForce : [{ ...scope, tool, hide }]).map((rule) => {
+        const where = rule.client ? `in ${rule.clientName}` : "in all clients";
+        return (
+          <button
+            type="button"
+            key={set + rule.client}
+            className={`button small ${on ? "tone-warn" : only ? "" : "quiet"}`}
+            title={`${about}. The rule is for every server named ${rule.server} ${where}`}
+            aria-label={`${on ? lift : set} ${tool} ${where}`}
+            onClick={() => call("setRule", { ...rule, on: !on }).catch(report)}
+          >
+            {icon} {on ? lift : set} {where}
+          </button>
+        );
+      });
     });
 }

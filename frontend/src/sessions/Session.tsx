@@ -179,12 +179,12 @@ export function Session({ path, merged, onMerge }: Props) {
           onSend={open}
         />
       )}
-      {tab === "Problems" && problems && <Problems list={problems} onCall={(row) => openSession(path, row)} />}
+      {tab === "Problems" && problems && <Problems list={problems} session={path} onCall={(row) => openSession(path, row)} />}
       {tab === "Tools" && (
         <Tools
           session={path}
           onCalls={showCalls}
-          onCall={(tool) => open({ subject: subjectOf(path, { tool }), title: tool })}
+          onCall={(tool) => open({ subject: subjectOf(path, { tool, fresh: true }), title: tool })}
         />
       )}
       {tab === "Launch" && <Launch session={path} />}

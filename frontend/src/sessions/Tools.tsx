@@ -62,7 +62,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
           </thead>
           <tbody>
             {list.tools.map((tool) => (
-              <Tool key={tool.ref.tool} tool={tool} untimed={list.untimed} {...actions} />
+              <Tool key={tool.name} tool={tool} untimed={list.untimed} {...actions} />
             ))}
           </tbody>
         </table>
@@ -90,7 +90,7 @@ function Side({ title, peer }: { title: string; peer: Peer }) {
 
 function Tool({ tool, untimed, onCalls, onCall }: { tool: ToolRow; untimed: boolean } & Actions) {
   const [open, setOpen] = useState(false);
-  const name = tool.ref.tool;
+  const { name } = tool;
   const timed = (time: number) => tool.calls > tool.blocked && (untimed ? notCaptured : duration(time));
   return (
     <>
@@ -130,7 +130,7 @@ function Tool({ tool, untimed, onCalls, onCall }: { tool: ToolRow; untimed: bool
                 <Play /> Call
               </button>
             )}
-            <RuleButtons tool={tool.ref} />
+            <RuleButtons session={session} tool={name} />
           </div>
         </td>
       </tr>

@@ -3,7 +3,7 @@ import { Settings } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call } from "../api/client";
 import { queries, useChanges, useRoute } from "../api/hooks";
-import type { About, Item, ServerRef } from "../api/types.gen";
+import type { About, Item } from "../api/types.gen";
 import { ChecksScreen } from "../checks/ChecksScreen";
 import { CompareScreen } from "../compare/CompareScreen";
 import { sentence } from "../format";
@@ -38,7 +38,7 @@ function Window({ about, leave }: { about: About; leave(): void }) {
   const [question, confirm] = useState<Question | null>(null);
   const [copiedAt, setCopiedAt] = useState(0);
   const [sought, seek] = useState<Item | null>(null);
-  const [soughtServer, seekServer] = useState<ServerRef | null>(null);
+  const [soughtServer, seekServer] = useState("");
   const [pair, setPair] = useState<Pair | null>(null);
   const [historyOf, showHistory] = useState<string | null>(null);
   const [deletions, setDeletions] = useState(0);
@@ -57,9 +57,9 @@ function Window({ about, leave }: { about: About; leave(): void }) {
     about,
     show,
     soughtServer,
-    showServer(server) {
+    showServer(key) {
       show("Servers");
-      seekServer(server);
+      seekServer(key);
     },
     pinned,
     confirm,

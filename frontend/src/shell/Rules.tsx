@@ -17,7 +17,7 @@ export function Rules({ onClose }: { onClose(): void }) {
         <div className="actions" key={JSON.stringify(rule)}>
           <p className="grow">
             <strong>{rule.tool}</strong> of {rule.server} is {rule.hide ? "hidden" : "blocked"}{" "}
-            <span className="muted">in {rule.client || "every client"}</span>
+            <span className="muted">in {rule.clientName || "every client"}</span>
           </p>
           <button
             type="button"

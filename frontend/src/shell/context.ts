@@ -1,6 +1,6 @@
 import { createContext, useContext, useState } from "react";
 import { call } from "../api/client";
-import type { About, Item, ServerRef } from "../api/types.gen";
+import type { About, Item } from "../api/types.gen";
 import type { Question } from "../ui/Confirm";
 
 export type Screen = "Servers" | "Sessions" | "Compare" | "Checks";
@@ -19,9 +19,9 @@ export interface Pair {
 export interface Shell {
   about: About;
   show(screen: Screen): void;
-  /** Goes to Servers, scrolled to that server's row. */
-  showServer(server: ServerRef): void;
-  soughtServer: ServerRef | null;
+  /** Goes to Servers, scrolled to the row with that key. */
+  showServer(key: string): void;
+  soughtServer: string;
   /** The session on the Sessions screen. Null means whichever is newest. */
   pinned: string | null;
   /** With a row, that call is selected. */

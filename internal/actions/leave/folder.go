@@ -22,7 +22,7 @@ import (
 // Files are deleted by the names that Sightglass gives them, never by folder,
 // since --home can name one that holds other things too.
 var (
-	derived  = []string{"cache/sessions-*.json", "cache/prune-*", "cache/dropped-*", "sessions/.pins.json*", "window.json", temporary, "*/" + temporary}
+	derived  = []string{"cache/sessions-*.json", "cache/prune-*", "cache/dropped-*", "sessions/.pins.json*", "window.json", "snapshot-entries.json*", temporary, "*/" + temporary}
 	ofWindow = []string{"window/launch.json", "window/open.lock", "window/started"}
 	// subfolders are removed once empty, the deepest first.
 	subfolders = []string{"backups/*", "backups", "bin", "cache", "logins", "mocks", "sessions", "window"}

@@ -39,7 +39,8 @@ func (c *Comparison) compareCatalogues() {
 		a, whyA := c.before.entries(method, cat)
 		b, whyB := c.after.entries(method, cat)
 		if whyA != "" || whyB != "" {
-			if c.before.listings[method] != nil || c.after.listings[method] != nil {
+			// A replay of a few calls is not expected to list anything.
+			if inA, inB := c.before.listings[method] != nil, c.after.listings[method] != nil; inA && inB || inA != inB && !c.partial() {
 				side := "earlier session " + whyA
 				if whyA == "" {
 					side = "later session " + whyB

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -18,10 +19,10 @@ import (
 type Options struct {
 	Rules
 	Lint lint.Options
-	// Rows, unless it is nil, picks the earlier session's calls that are compared, by session.Call.Index.
-	Rows map[int]bool
-	// Replayed says that Sightglass was the later session's client, so that findings about the client are left out.
-	Replayed bool
+	// Replay is set if the later session is a replay of the earlier one, or with Reversed the earlier of the later.
+	// Only the calls that were played are compared, and Sightglass's own launch and conduct are no news.
+	Replay   *trace.Replay
+	Reversed bool
 	// Runtime names the interpreter that a launch ran on, such as "Node 22". It may be nil.
 	Runtime func(trace.Launch) string
 	// Progress hears what share of the files has been read. It may be nil.
@@ -51,13 +52,24 @@ type Comparison struct {
 
 	before, after *side
 	rules         Rules
+	replay        *trace.Replay
 	pairs         []pair
 }
 
 // Compare reads two traces. The caller must Close the result.
 func Compare(ctx context.Context, before, after string, o Options) (*Comparison, error) {
 	o.Mode = cmp.Or(o.Mode, Semantic)
-	c := &Comparison{rules: o.Rules}
+	var played [2]func(row int) bool
+	if o.Replay != nil {
+		o.Handles, played = o.Replay.Handles, [2]func(int) bool{playedBy(o.Replay), nil}
+	}
+	if o.Reversed {
+		o.Handles, played = map[string]string{}, [2]func(int) bool{nil, played[0]}
+		for live, recorded := range o.Replay.Handles {
+			o.Handles[recorded] = live
+		}
+	}
+	c := &Comparison{rules: o.Rules, replay: o.Replay}
 	var sizes [2]int64
 	for i, path := range []string{before, after} {
 		if info, err := os.Stat(path); err == nil {
@@ -73,10 +85,10 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	}
 	var errs [2]error
 	var reading sync.WaitGroup
-	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, sizes[0], o, progress) })
-	later := o
-	later.Rows = nil
-	c.after, errs[1] = readSide(ctx, after, sizes[1], later, progress)
+	earlier := o
+	earlier.Handles = nil
+	reading.Go(func() { c.before, errs[0] = readSide(ctx, before, sizes[0], earlier, played[0], progress) })
+	c.after, errs[1] = readSide(ctx, after, sizes[1], o, played[1], progress)
 	reading.Wait()
 	if err := cmp.Or(errs[:]...); err != nil {
 		c.Close()
@@ -92,8 +104,8 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	c.judge(ctx)
 	c.compareCatalogues()
 	c.compareFacts(o.Runtime)
-	if o.Rows == nil && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
-		c.compareFindings(o.Replayed)
+	if !c.partial() && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
+		c.compareFindings(o.Replay != nil)
 	}
 	if err := ctx.Err(); err != nil {
 		c.Close()
@@ -101,6 +113,16 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	}
 	return c, nil
 }
+
+func playedBy(r *trace.Replay) func(row int) bool {
+	return func(row int) bool {
+		_, listed := slices.BinarySearch(r.Rows, row)
+		return listed || r.Rows == nil && row < r.Until
+	}
+}
+
+// partial reports whether one session is a replay of only some of the other's calls.
+func (c *Comparison) partial() bool { return c.replay != nil && c.replay.Rows != nil }
 
 // judge gives each pair its kind, on every core.
 func (c *Comparison) judge(ctx context.Context) {

@@ -79,6 +79,9 @@ func (c *Comparison) compareFacts(runtime func(trace.Launch) string) {
 	if gone, fresh := lacking(usable(a), usable(b)), lacking(usable(b), usable(a)); len(gone)+len(fresh) > 0 {
 		c.Facts = append(c.Facts, Fact{factVariables, strings.Join(gone, ", "), strings.Join(fresh, ", "), false})
 	}
+	if c.replay != nil {
+		c.Facts = slices.DeleteFunc(c.Facts, func(f Fact) bool { return f.Name == factPath || f.Name == factVariables || f.Name == factClient })
+	}
 	if !c.lacks(trace.NoTimes) {
 		c.compareLatency()
 	}

@@ -23,9 +23,9 @@ type side struct {
 	subjects map[subject]*subject
 	listings map[string]*listing // by method
 
-	rules Rules
-	rows  map[int]bool
-	open  map[*session.Call]int32 // from a call that awaits its answer to its index
+	rules  Rules
+	played func(row int) bool      // nil if every call is compared
+	open   map[*session.Call]int32 // from a call that awaits its answer to its index
 	// digests remembers those of recent arguments, by the hash of their bytes.
 	digests [1 << 16]struct {
 		raw uint64
@@ -77,8 +77,8 @@ type listing struct {
 	headless bool // its first page is not in the recording
 }
 
-func readSide(ctx context.Context, path string, size int64, o Options, progress func(read int64)) (*side, error) {
-	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, rows: o.Rows}
+func readSide(ctx context.Context, path string, size int64, o Options, played func(int) bool, progress func(read int64)) (*side, error) {
+	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, played: played}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
 	var err error
@@ -171,7 +171,7 @@ func (s *side) isSnapshot() bool { return s.Header.Origin == trace.FromSnapshot 
 
 // earlierName returns a replayed resource's URI with the handles that the recording had.
 func (s *side) earlierName(c *session.Call) string {
-	if c.Method != mcp.ReadResource || s.rows != nil || s.Header.Origin != trace.FromReplay {
+	if c.Method != mcp.ReadResource {
 		return c.Name
 	}
 	return s.rules.earlier("uri", c.Name)
@@ -183,7 +183,7 @@ func (s *side) sighted(m *session.Sighting) {
 		return
 	}
 	s.last.Message, s.last.part, s.last.payload = m.Message, partOf(c.Parts[len(c.Parts)-1]), m.Record.Payload
-	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || s.rows != nil && !s.rows[c.Index] {
+	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || s.played != nil && !s.played(c.Index) {
 		return
 	}
 	// Whatever is among a snapshot's calls is there to be compared.

@@ -22,6 +22,7 @@ func (s *source) writeTrace(w io.Writer) error {
 	if s.Filter == "" {
 		return s.copyTrace(w, header, nil)
 	}
+	header.Replay = nil // it speaks of all the calls
 	header.Notes = append(slices.Clip(header.Notes), "This is part of a session: the calls that match "+s.Filter)
 	if !header.Lacks(trace.NoHandshake) && !slices.ContainsFunc(s.chosen, func(i int32) bool { return s.Rows()[i].Method == mcp.Initialize }) {
 		header.NotCaptured = append(slices.Clip(header.NotCaptured), trace.NoHandshake) // so that a check blames nobody for it

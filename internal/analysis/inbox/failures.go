@@ -32,6 +32,7 @@ type failures struct {
 
 func (f *failures) group(g Group) Group {
 	g.Server, g.Client, g.Session = f.Header.Name, cmp.Or(f.Header.Client, f.Client.Name), f.Path
+	g.entry = f.Header.Entry
 	if g.Count = max(g.Count, 1); g.Last.IsZero() {
 		g.Last = f.Last
 	}

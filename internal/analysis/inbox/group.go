@@ -36,6 +36,8 @@ type Group struct {
 	Session string      `json:"session"` // the path of the trace
 	Row     int         `json:"row"`     // session.Call.Index, or -1
 	Remedy  lint.Remedy `json:"remedy"`
+
+	entry string // so that two entries of one name are kept apart
 }
 
 const (
@@ -65,7 +67,7 @@ func withKey(g Group) Group {
 	}
 	g.Message = strings.Join(strings.Fields(g.Message), " ")
 	cause := jsonrpc.Prefix(withoutIDs(g.Message), maxCause)
-	sum := sha256.Sum256([]byte(strings.Join([]string{string(g.Kind), g.Server, tool, g.Rule, cause}, "\x00")))
+	sum := sha256.Sum256([]byte(strings.Join([]string{string(g.Kind), g.Server, g.entry, tool, g.Rule, cause}, "\x00")))
 	g.Key, g.Message = hex.EncodeToString(sum[:8]), strings.Clone(jsonrpc.Clip(g.Message, maxMessage))
 	return g
 }

@@ -69,6 +69,9 @@ func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml"
 // ToolRules is the path of the file that lists blocked and hidden tools.
 func (d Dir) ToolRules() string { return filepath.Join(string(d), "tool-rules.json") }
 
+// SnapshotEntries is the path of the file that says which entry each snapshot runs against.
+func (d Dir) SnapshotEntries() string { return filepath.Join(string(d), "snapshot-entries.json") }
+
 // Proxy is the stable copy of the proxy, at which wrapped entries point.
 func (d Dir) Proxy() string { return filepath.Join(string(d), "bin", ProxyName()) }
 

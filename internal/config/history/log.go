@@ -42,6 +42,8 @@ type Entry struct {
 	// Sum is the same for two entries that differ only in layout.
 	Sum     string `json:"sum"`
 	Wrapped bool   `json:"wrapped,omitempty"`
+	// CopyOf is the id that the entry was wrapped with, if that is another entry's.
+	CopyOf string `json:"copyOf,omitempty"`
 }
 
 // A Fault is what is wrong with a file as a whole.

@@ -26,7 +26,7 @@ func state(text string) State {
 	s := State{Mode: 0o640}
 	for _, word := range strings.Fields(text) {
 		name, sum, _ := strings.Cut(word, "=")
-		s.Entries = append(s.Entries, Entry{Key{Name: name}, sum, sum[0] == 'w'})
+		s.Entries = append(s.Entries, Entry{Key{Name: name}, sum, sum[0] == 'w', ""})
 	}
 	return s
 }

@@ -29,14 +29,5 @@ func ParseMock(command string, args []string) (m Mock, at int) {
 	return Mock{args[1], slices.Contains(flags, "--timing"), slices.Contains(flags, "--was-unwrapped")}, at
 }
 
-// Mocked returns the options among the words that follow a mock's "--", which must start with "run".
-func Mocked(words []string) (o Options, ok bool) {
-	if len(words) == 0 || words[0] != "run" {
-		return o, false
-	}
-	return parse(words[1:]), true
-}
-
-// MockName is the name of the sessions in which a mock answered for a server. It is not
-// the server's own, so that none of them is taken for a launch of it, or for a good run.
-func MockName(server string) string { return server + " (mock)" }
+// MockSuffix follows a server's name in the sessions in which a mock answered for it.
+const MockSuffix = " (mock)"

@@ -14,6 +14,7 @@ import (
 // Options are the proxy's flags that say which server this is and how to start it.
 type Options struct {
 	Name, Client string
+	Entry        string // the id of the entry that was wrapped
 	Home         string // only if the proxy would not find it by itself
 	Exec, Path   string
 	Split        bool
@@ -29,6 +30,7 @@ type Options struct {
 func (o *Options) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Name, "name", "", "the session's name (default: taken from the command)")
 	flags.StringVar(&o.Client, "client", "", "the `id` of the client whose config names this server")
+	flags.StringVar(&o.Entry, "entry", "", "the `id` of that entry, which tells it from others of its name")
 	flags.StringVar(&o.Exec, "exec", "", "the `program` to run if the command is not on PATH")
 	flags.StringVar(&o.Path, "path", "", "`folders` to add to PATH: first if --exec runs, else last")
 	flags.StringVar(&o.Cwd, "cwd", "", "start the server in this `folder`")
@@ -68,7 +70,7 @@ func toggle(name string, on bool) flag {
 // flags lists every option, in the order in which they are written.
 func (o Options) flags() []flag {
 	return []flag{
-		valued("--name", o.Name), valued("--client", o.Client), valued("--home", o.Home),
+		valued("--name", o.Name), valued("--client", o.Client), valued("--entry", o.Entry), valued("--home", o.Home),
 		valued("--exec", o.Exec), valued("--path", o.Path),
 		valued("--cwd", o.Cwd), toggle("--divert-stdout", o.Divert), valued("--from-shell", o.FromShell...),
 		toggle("--split", o.Split), toggle("--empty-args", o.EmptyArgs),
@@ -100,15 +102,18 @@ func (o Options) Repairs() []string {
 	return repairs
 }
 
-// Update takes a wrapped entry's words from "run" through "--", and returns
-// them with the options set to o. Other flags, and options that do not change,
+// Update takes a wrapped entry's words from "run" through "--", or to the end for a remote
+// one, and returns them with the options set to o. Other flags, and options that do not change,
 // keep their spelling and order; a new option goes last.
 func Update(args []string, o Options) []string {
 	if len(args) < 2 {
 		return o.Args()
 	}
-	words := args[1 : len(args)-1]
-	before, after := parse(words).flags(), o.flags()
+	words, end := args[1:], []string{}
+	if last := len(words) - 1; words[last] == "--" {
+		words, end = words[:last], words[last:]
+	}
+	before, after := ParseFlags(words).flags(), o.flags()
 	written := make([]bool, len(after))
 	out := []string{args[0]}
 	for len(words) > 0 {
@@ -130,7 +135,7 @@ func Update(args []string, o Options) []string {
 			out = append(out, f.words...)
 		}
 	}
-	return append(out, "--")
+	return append(out, end...)
 }
 
 // Rescue returns --exec and --path as the launcher takes them.
@@ -145,10 +150,11 @@ func Parse(command string, args []string) (o Options, at int, ok bool) {
 	if !IsProxy(command) || at < 2 || at == len(args) || args[0] != "run" {
 		return o, 0, false
 	}
-	return parse(args[1 : at-1]), at, true
+	return ParseFlags(args[1 : at-1]), at, true
 }
 
-func parse(words []string) (o Options) {
+// ParseFlags returns the options among the words that follow "run".
+func ParseFlags(words []string) (o Options) {
 	flags := pflag.NewFlagSet("run", pflag.ContinueOnError)
 	flags.Usage = func() {}
 	flags.ParseErrorsAllowlist.UnknownFlags = true // the user's own, or a newer version's

@@ -49,6 +49,7 @@ func NewScrubber(s settings.Settings, userHome string) *Scrubber {
 // Header comes first, since a secret in the command or the address is then known wherever it turns up.
 func (s *Scrubber) Header(h trace.Header) trace.Header {
 	l := &h.Launch
+	h.Replay = nil // it holds values from the traffic, apart from the names that would mark them as secret
 	l.Argv, h.Notes = s.redactor.Args(l.Argv), slices.Clone(h.Notes)
 	if h.URL != "" {
 		s.redactor.LearnURL(h.URL)

@@ -122,6 +122,7 @@ type Header struct {
 	ID           string    `json:"id"`
 	Name         string    `json:"name"`
 	Client       string    `json:"client,omitempty"` // the id of the client whose config named the server
+	Entry        string    `json:"entry,omitempty"`  // the id of that entry
 	Transport    string    `json:"transport"`
 	URL          string    `json:"url,omitempty"` // of a remote server, redacted
 	Capture      Capture   `json:"capture"`
@@ -133,6 +134,7 @@ type Header struct {
 	// is empty and there is no Rules record, every byte passed.
 	Altered []Alteration `json:"altered,omitempty"`
 	Origin  Origin       `json:"origin,omitempty"` // empty for a real client and a real server
+	Replay  *Replay      `json:"replay,omitempty"` // set once a replay is over
 
 	// ImportedClient takes the place of Client in an imported session, which belongs to no config on this machine.
 	ImportedClient string `json:"importedClient,omitempty"`

@@ -3,7 +3,6 @@ package golden
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,11 +10,9 @@ import (
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
-	"sightglass/internal/sessions/session"
 )
 
 // upkeep lists the methods that say nothing of a server's behaviour.
@@ -127,30 +124,4 @@ func entriesOf(result string, l *snapshot.Listing) []string {
 		entries = append(entries, entry.Raw)
 	}
 	return entries
-}
-
-// Alike returns two files that can be compared. If just one is a snapshot, the
-// other is replaced by its own snapshot, written in a folder that the caller removes.
-func Alike(paths [2]string, r Rules, dir func() (string, error)) ([2]string, error) {
-	var isSnapshot [2]bool
-	for i, path := range paths {
-		if s, err := session.Open(path, session.Observer{}); err == nil {
-			isSnapshot[i] = s.Header.Origin == trace.FromSnapshot
-			s.Close()
-		}
-	}
-	if isSnapshot[0] == isSnapshot[1] {
-		return paths, nil
-	}
-	at := slices.Index(isSnapshot[:], false)
-	f, err := Take(paths[at], r)
-	if err != nil {
-		return paths, nil //nolint:nilerr // the engine says what it cannot compare
-	}
-	folder, err := dir()
-	if err != nil {
-		return paths, err
-	}
-	paths[at] = filepath.Join(folder, filepath.Base(paths[at])+".yaml")
-	return paths, f.Write(paths[at])
 }

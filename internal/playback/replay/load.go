@@ -94,6 +94,7 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 	if c == nil || c.Kind != session.KindCall {
 		return
 	}
+	l.script.rows = max(l.script.rows, c.Index+1)
 	d := l.open[c]
 	isRequest := m.Kind == jsonrpc.Request
 	if m.Record.Payload != trace.Whole && (isRequest && c.From == trace.Client || whole && m.Kind == jsonrpc.Response) && c.Method != mcp.Initialize {

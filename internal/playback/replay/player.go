@@ -90,7 +90,7 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 		Stray: func(line string) { p.odd(StrayLine, line) }, Unasked: p.unasked,
 		Question: func(m jsonrpc.Message) (string, string) { return p.answer(m.Method, m.Params.Raw) },
 	})
-	if s.Bare && t.argv != nil {
+	if s.Bare && t.Argv != nil {
 		p.starting.Store(true)
 		return p, nil
 	}
@@ -103,7 +103,7 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 		return nil, ctx.Err()
 	case outcome.unstarted != nil:
 		return nil, outcome.unstarted
-	case refusal != "" && t.argv == nil:
+	case refusal != "" && t.Argv == nil:
 		return nil, fmt.Errorf("cannot connect to %s: %s", t.Shown, refusal)
 	default:
 		outcome.Failure = cmp.Or(outcome.Failure, "The server refused the handshake: "+refusal)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"index/suffixarray"
 	"io"
 	"maps"
 	"path/filepath"
@@ -11,34 +12,53 @@ import (
 	"strings"
 	"time"
 
-	"sightglass/internal/analysis/diff"
 	"sightglass/internal/base/wait"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/proctree"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
 	"sightglass/internal/relay/record"
 	"sightglass/internal/sessions/session"
 )
 
 // An Outcome is how a replay ended.
 type Outcome struct {
-	Path    string // the recording of it
-	ID      string
-	Failure string // a crash, a hang or a refused handshake, as a sentence; empty if there was none
-	Hung    bool
-	Stderr  []string // the server's last lines
-	// Handles pairs each handle that was sent with the recorded one that it stood for.
-	Handles map[string]string
-	// Rows are the recorded calls that were meant to be played, or nil if that is all of them.
-	Rows  map[int]bool
-	Notes []string
+	Path   string // the recording of it
+	ID     string
+	Hung   bool
+	Stderr []string // the server's last lines
+	trace.Replay
 
 	unstarted error
 }
 
-// Comparing returns options with which to compare the recording and its replay.
-func (o Outcome) Comparing(options diff.Options) diff.Options {
-	options.Handles, options.Rows, options.Replayed = o.Handles, o.Rows, true
-	return options
+// Keep writes what a comparison needs into the replay's recording, so that the verdict is the same wherever it is asked for.
+func (o Outcome) Keep(t Target) error {
+	var sent []byte
+	s, err := session.Open(o.Path, session.Observer{Record: func(r *trace.Record) {
+		if r.From == trace.Client && len(o.Handles) > 0 {
+			sent = append(sent, r.Message...)
+		}
+	}})
+	if err != nil {
+		return err
+	}
+	err = s.ReadAll()
+	s.Close()
+	// A handle that the recording lacks was taken for a secret.
+	kept, recorded := o.Replay, suffixarray.New(sent)
+	kept.Handles = maps.Clone(o.Handles)
+	maps.DeleteFunc(kept.Handles, func(live, _ string) bool {
+		return recorded.Lookup([]byte(strings.Trim(jsonrpc.Quote(live), `"`)), 1) == nil
+	})
+	kept.Failure = redact.New(redact.Rules{Env: t.System.Env}).String(kept.Failure)
+	if s.Header.Replay = &kept; err == nil {
+		err = trace.ReplaceHeader(o.Path, s.Header)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the replay's verdict in %s: %w", o.Path, err)
+	}
+	return nil
 }
 
 // A process is the proxy in front of a target.
@@ -53,21 +73,21 @@ type process struct {
 
 func (t Target) start(o Options, secrets []string) (*process, error) {
 	replay, file := record.NewReplay(t.Name, secrets)
-	path, err := filepath.Abs(cmp.Or(o.Out, filepath.Join(cmp.Or(o.Folder, t.w.Sessions), file)))
+	path, err := filepath.Abs(cmp.Or(o.Out, filepath.Join(cmp.Or(o.Folder, t.Workspace.Sessions), file)))
 	if err != nil {
 		return nil, err
 	}
-	words := slices.Concat([]string{t.w.Proxy, "run"}, t.flags,
-		[]string{"--name", t.Name, "--client", t.Client, "--home", string(t.w.Home), "--out", path, "--capture", string(trace.Full)})
-	if t.argv != nil {
-		words = slices.Concat(words, []string{"--"}, t.argv)
+	words := slices.Concat([]string{t.Workspace.Proxy, "run"}, t.Flags,
+		[]string{"--name", t.Name, "--client", t.Client, "--entry", t.Entry, "--home", string(t.Workspace.Home), "--out", path, "--capture", string(trace.Full)})
+	if t.Argv != nil {
+		words = slices.Concat(words, []string{"--"}, t.Argv)
 	}
 	p := &process{path: path, id: replay.ID, logged: make(chan struct{})}
-	env := t.system.With(replay.Variable()).Env
-	if p.tree, p.pipes, err = proctree.StartPiped(proctree.Command{Program: t.w.Proxy, Argv: words, Env: env, Dir: t.system.Dir, NoTerminal: true}); err != nil {
+	env := t.System.With(replay.Variable()).Env
+	if p.tree, p.pipes, err = proctree.StartPiped(proctree.Command{Program: t.Workspace.Proxy, Argv: words, Env: env, Dir: t.System.Dir, NoTerminal: true}); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", t.Name, err)
 	}
-	_ = p.tree.Watch(t.w.Proxy) // without it, the server still sees its input end
+	_ = p.tree.Watch(t.Workspace.Proxy) // without it, the server still sees its input end
 	go func() {
 		defer close(p.logged)
 		_, _ = io.CopyN(&p.said, p.pipes.Stderr, 4096)
@@ -84,7 +104,8 @@ func (p *Player) Close() Outcome {
 
 func (p *Player) close() Outcome {
 	p.mu.Lock()
-	o := Outcome{Path: p.path, ID: p.id, Failure: p.failure, Hung: p.hung, Notes: slices.Concat(p.script.Notes, p.notes)}
+	o := Outcome{Path: p.path, ID: p.id, Hung: p.hung}
+	o.Replay = trace.Replay{Of: p.script.Header.ID, Until: p.script.rows, Failure: p.failure, Notes: slices.Concat(p.script.Notes, p.notes)}
 	left := p.left
 	p.mu.Unlock()
 	p.handles.mu.Lock()

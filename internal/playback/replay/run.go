@@ -27,10 +27,11 @@ func Run(ctx context.Context, s *Script, t Target, o Options) (Outcome, error) {
 	}
 	outcome := p.Close()
 	if s.partial || len(steps) < len(s.Steps) {
-		outcome.Rows = map[int]bool{}
+		outcome.Rows = []int{}
 		for _, step := range steps {
-			outcome.Rows[step.Row] = true
+			outcome.Rows = append(outcome.Rows, step.Row)
 		}
+		slices.Sort(outcome.Rows)
 	}
 	if missing, is := errors.AsType[MissingError](err); is {
 		outcome.Failure = "The replay stopped, since no earlier answer gave a value for " + missing[0].Name + "."

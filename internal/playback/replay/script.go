@@ -37,6 +37,7 @@ type Script struct {
 	asks    []snapshot.Answer // every answer, in order
 	values  map[string]string // of the variables
 	samples map[string]string // a snapshot's handles: the placeholder for each sample
+	rows    int               // how many calls the recording has
 	partial bool              // it is not all of the recording
 }
 

@@ -30,37 +30,43 @@ func (l *Library) Find(ref string) (string, error) {
 	if err := l.Scan(); err != nil {
 		return "", err
 	}
-	list := l.List()
+	where := l.Dir
+	if l.Client != "" {
+		where += " for " + l.Client
+	}
+	found := Pick(l.Selected(), ref)
+	switch {
+	case isFile && (len(found) == 0 || found[0].ID != ref && !strings.EqualFold(found[0].Name, ref)):
+		return ref, nil
+	case len(found) == 1:
+		return found[0].Path, nil
+	case len(found) > 1:
+		return "", fmt.Errorf("%q starts the ids of %d sessions, such as %s and %s: give more of it", ref, len(found), found[0].ID, found[1].ID)
+	case ref == "":
+		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", where))
+	}
+	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, where))
+}
+
+// Selected is List, less the sessions of other clients if Client is set.
+func (l *Library) Selected() []Summary {
+	return slices.DeleteFunc(l.List(), func(s Summary) bool { return l.Client != "" && !strings.EqualFold(s.Client, l.Client) })
+}
+
+// Pick returns the session that an id or a server's name means, or else each whose id starts so.
+// A replay or a mock never takes the place of a real session of that name.
+func Pick(newestFirst []Summary, ref string) []Summary {
 	for _, matches := range []func(Summary) bool{
 		func(s Summary) bool { return ref == "" || s.ID == ref },
-		func(s Summary) bool { return s.Name == ref && s.Origin == "" }, // so that a replay or a mock does not take its source's place
-		func(s Summary) bool { return s.Name == ref },
+		func(s Summary) bool { return s.Real() && s.Name == ref },
+		func(s Summary) bool { return s.Real() && strings.EqualFold(s.Name, ref) },
 		func(s Summary) bool { return strings.EqualFold(s.Name, ref) },
 	} {
-		for _, s := range list {
-			if matches(s) {
-				return s.Path, nil
-			}
+		if at := slices.IndexFunc(newestFirst, matches); at >= 0 {
+			return newestFirst[at : at+1]
 		}
 	}
-	var ids []string
-	path := ""
-	for _, s := range list {
-		if strings.HasPrefix(s.ID, strings.ToLower(ref)) {
-			ids, path = append(ids, s.ID), s.Path
-		}
-	}
-	switch {
-	case isFile:
-		return ref, nil
-	case len(ids) == 1:
-		return path, nil
-	case len(ids) > 1:
-		return "", fmt.Errorf("%q starts the ids of %d sessions, such as %s and %s: give more of it", ref, len(ids), ids[0], ids[1])
-	case ref == "":
-		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", l.Dir))
-	}
-	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, l.Dir))
+	return slices.DeleteFunc(slices.Clone(newestFirst), func(s Summary) bool { return !strings.HasPrefix(s.ID, strings.ToLower(ref)) })
 }
 
 // ErrLive means that a proxy is still recording a session.
@@ -88,6 +94,7 @@ const MostMerged = 24
 
 // Alongside returns the sessions that the same client ran at about the same time
 // as the given one, which is among them: the nearest MostMerged, oldest first.
+// A replay or a mock is no part of that, and stands alone.
 func (l *Library) Alongside(anchor Summary) []Summary {
 	const slack = time.Hour
 	client := func(s *Summary) string { return cmp.Or(s.Client, s.Facts.Client.Name) }
@@ -108,7 +115,8 @@ func (l *Library) Alongside(anchor Summary) []Summary {
 	}
 	var near []*Summary
 	for s := range l.All() {
-		if s.Path != anchor.Path && client(s) == client(&anchor) && apart(s) <= slack {
+		alike := s.Origin == anchor.Origin && (s.Real() || s.Origin == trace.FromImport)
+		if alike && s.Path != anchor.Path && client(s) == client(&anchor) && apart(s) <= slack {
 			near = append(near, s)
 		}
 	}

@@ -22,10 +22,14 @@ type Summary struct {
 	ID      string       `json:"id"`
 	Name    string       `json:"name"`
 	Client  string       `json:"client"`
+	Entry   string       `json:"entry,omitempty"` // the id of its config's entry, if it was wrapped with one
+	Folder  string       `json:"folder"`          // in which the client started it
 	Path    string       `json:"path"`
 	Started time.Time    `json:"started"`
 	Live    bool         `json:"live"`
 	Origin  trace.Origin `json:"origin,omitempty"`
+	// Outside is set for a file that is not in the folder of sessions.
+	Outside bool `json:"-"`
 	// Facts cover the whole file only once Counted is set.
 	Facts   session.Facts `json:"facts"`
 	Counted bool          `json:"counted"`
@@ -33,6 +37,15 @@ type Summary struct {
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
 }
+
+// Describe fills in what a session's header says.
+func (s *Summary) Describe(h trace.Header) {
+	s.ID, s.Name, s.Client, s.Entry, s.Started, s.Origin = h.ID, h.Name, h.Client, h.Entry, h.Time, h.Origin
+	s.Folder = cmp.Or(h.Launch.ClientDir, h.Launch.Dir)
+}
+
+// Real reports whether a real client and a real server made the session, on this machine.
+func (s *Summary) Real() bool { return s.Origin == "" && !s.Outside }
 
 // Trouble says why the server failed as a whole, or returns "".
 func (s *Summary) Trouble() string {
@@ -65,6 +78,8 @@ func (it *item) close() {
 // new. It is not safe for concurrent use.
 type Library struct {
 	Dir string
+	// Client, if set, is the id of the one client among whose sessions Find looks.
+	Client string
 	// Elsewhere, if set, returns the stream of a session that the caller is reading
 	// anyway, and whether it has more to read. Its facts spare the library a read of its own.
 	Elsewhere func(path string) (s *session.Stream, more bool)
@@ -140,9 +155,8 @@ func (l *Library) forget(path string) {
 
 func (it *item) open() {
 	if it.stream, it.err = session.Open(it.Path, session.Observer{}); it.err == nil {
-		h := it.stream.Header
-		it.ID, it.Name, it.Client, it.Started, it.Live = h.ID, h.Name, h.Client, h.Time, it.stream.Live
-		it.Origin = h.Origin
+		it.Describe(it.stream.Header)
+		it.Live = it.stream.Live
 	}
 }
 

@@ -120,7 +120,7 @@ func Make(l *library.Library, limits Limits, now time.Time) (Plan, error) {
 			e.Reason = Pinned
 		case s.Origin == trace.FromImport || !ours(s.Path, s.ID) || limits.ownNames && !strings.HasSuffix(filepath.Base(s.Path), s.ID+".jsonl"):
 			e.Reason = Imported
-		case good[s.Name] == s.Path:
+		case good[s.Path]:
 			e.Reason = LastGood
 		default:
 			p.Delete, p.Freed, p.Left = append(p.Delete, e), p.Freed+s.Size, p.Left-s.Size
@@ -133,7 +133,7 @@ func Make(l *library.Library, limits Limits, now time.Time) (Plan, error) {
 
 // choose returns the sessions that the limits apply to, newest first.
 func (limits Limits) choose(l *library.Library) ([]library.Summary, error) {
-	all := l.List()
+	all := l.Selected()
 	if len(limits.Servers) == 0 {
 		return all, nil
 	}
@@ -161,13 +161,13 @@ func total(sessions []library.Summary) (size int64) {
 	return size
 }
 
-// lastGood gives the path of each server's newest good session with a real client.
+// lastGood marks the path of each entry's newest good session with a real client.
 // A live one may yet fail, so it does not count.
-func lastGood(newestFirst []library.Summary) map[string]string {
-	paths := map[string]string{}
+func lastGood(newestFirst []library.Summary) map[string]bool {
+	paths, seen := map[string]bool{}, map[[3]string]bool{}
 	for _, s := range newestFirst {
-		if paths[s.Name] == "" && s.Origin == "" && !s.Live && s.Good() && ours(s.Path, s.ID) {
-			paths[s.Name] = s.Path
+		if entry := [3]string{s.Client, s.Name, s.Entry}; !seen[entry] && s.Real() && !s.Live && s.Good() && ours(s.Path, s.ID) {
+			paths[s.Path], seen[entry] = true, true
 		}
 	}
 	return paths

@@ -1,4 +1,4 @@
-package mcpserver
+package actions
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"sightglass/internal/base/phrase"
 )
 
-// Name is what the server calls itself, and the name of its entry in a config.
-const Name = "sightglass"
+// OwnServer is what Sightglass's own MCP server calls itself, and the name of its entry in a config.
+const OwnServer = "sightglass"
 
 // Access says whether a client's agent can read the sessions.
 type Access struct {
@@ -19,27 +19,27 @@ type Access struct {
 	Added bool   `json:"added"`
 }
 
-// Clients lists the clients that have a config or a folder on this machine. It is never nil.
-func Clients(f *configfinder.Finder) []Access {
+// ListAccess lists the clients that have a config or a folder on this machine. It is never nil.
+func ListAccess(f *configfinder.Finder) []Access {
 	all := []Access{}
 	for _, id := range configfinder.ClientIDs() {
 		client := configfinder.ClientByID(id)
 		if files, installed := f.UserFiles(client); installed {
-			own, _ := entries(f, files)
+			own, _ := ownEntry(f, files)
 			all = append(all, Access{id, client.Name, own != nil})
 		}
 	}
 	return all
 }
 
-// Plan returns the edit that adds the server to a client's user config, or removes it.
+// PlanAccess returns the edit that adds that server to a client's user config, or removes it.
 // It is nil if nothing would change. Another entry of the same name is an error.
-func Plan(f *configfinder.Finder, clientID string, add bool) (*configfinder.Edit, error) {
+func PlanAccess(f *configfinder.Finder, clientID string, add bool) (*configfinder.Edit, error) {
 	if ids := configfinder.ClientIDs(); !slices.Contains(ids, clientID) {
 		return nil, fmt.Errorf("%q is not a client. %s", clientID, phrase.DidYouMean(clientID, ids))
 	}
 	files, _ := f.UserFiles(configfinder.ClientByID(clientID))
-	own, other := entries(f, files)
+	own, other := ownEntry(f, files)
 	switch {
 	case len(files) == 0:
 		return nil, fmt.Errorf("%s has no user config on this system", clientID)
@@ -48,11 +48,11 @@ func Plan(f *configfinder.Finder, clientID string, add bool) (*configfinder.Edit
 	case own != nil:
 		return f.Remove(own)
 	case other != nil:
-		return nil, fmt.Errorf("%s has an entry named %s that Sightglass did not add, so nothing was written; rename or remove it by hand", other.File.Path, Name)
+		return nil, fmt.Errorf("%s has an entry named %s that Sightglass did not add, so nothing was written; rename or remove it by hand", other.File.Path, OwnServer)
 	case add && f.Home != home.Default(f.UserHome):
-		return f.Add(files[0], Name, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve", "--home", string(f.Home)}})
+		return f.Add(files[0], OwnServer, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve", "--home", string(f.Home)}})
 	case add:
-		return f.Add(files[0], Name, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve"}})
+		return f.Add(files[0], OwnServer, configfinder.Definition{Command: f.Home.Proxy(), Args: []string{"serve"}})
 	}
 	for _, file := range files {
 		if file.Err != nil {
@@ -62,11 +62,11 @@ func Plan(f *configfinder.Finder, clientID string, add bool) (*configfinder.Edit
 	return nil, nil
 }
 
-// entries finds the user's entries that bear the server's name. Its own may be wrapped.
-func entries(f *configfinder.Finder, files []*configfinder.File) (own, other *configfinder.Server) {
+// ownEntry finds the user's entries that bear the server's name. Its own may be wrapped.
+func ownEntry(f *configfinder.Finder, files []*configfinder.File) (own, other *configfinder.Server) {
 	for _, file := range files {
 		for _, s := range file.Servers {
-			if s.Name != Name || s.Scope != configfinder.ScopeUser {
+			if s.Name != OwnServer || s.Scope != configfinder.ScopeUser {
 				continue
 			}
 			if f.Home.Serves(s.Entry().Argv) {

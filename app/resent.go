@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/replay"
-	"sightglass/internal/sessions/timeline"
 )
 
 // resent is one call as its replay recorded it.
@@ -19,27 +18,16 @@ type resent struct {
 }
 
 // answerOf returns nil if the step was never sent.
-func answerOf(ctx context.Context, original string, step *replay.Step, outcome replay.Outcome) (*resent, error) {
-	if outcome.Path == "" {
-		return nil, nil
-	}
-	t, err := timeline.Open(outcome.Path)
-	if err != nil {
+func (ui *replayDialog) answerOf(ctx context.Context, plan *actions.ReplayPlan, outcome replay.Outcome) (*resent, error) {
+	live, err := plan.Answer(outcome)
+	if live == nil {
 		return nil, err
 	}
-	defer t.Close()
-	if err := t.ReadAll(); err != nil {
-		return nil, err
-	}
-	at := slices.IndexFunc(t.Rows(), func(r *timeline.Row) bool { return r.From == trace.Client && r.Method == step.Method })
-	if at < 0 {
-		return nil, nil
-	}
-	answer := &resent{Item: item{Session: outcome.Path, Index: at}}
-	if step.Row < 0 {
+	answer := &resent{Item: item{Session: outcome.Path, Index: live.Row}}
+	if plan.Chosen[0].Row < 0 {
 		return answer, nil
 	}
-	c, err := diff.Compare(ctx, original, outcome.Path, diff.Options{Rules: diff.Rules{Handles: outcome.Handles}, Rows: map[int]bool{step.Row: true}})
+	c, err := ui.caller().Compare(ctx, actions.CompareRequest{Before: plan.Session, After: outcome.Path}, nil)
 	if err != nil {
 		return answer, err
 	}

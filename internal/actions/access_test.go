@@ -1,4 +1,4 @@
-package mcpserver
+package actions
 
 import (
 	"os"
@@ -20,20 +20,20 @@ func TestClientsAreThoseOnThisMachine(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := Clients(f); got == nil || len(got) > 0 {
+	if got := ListAccess(f); got == nil || len(got) > 0 {
 		t.Errorf("an empty home has %#v", got)
 	}
 	must(os.WriteFile(f.Proxy, nil, 0o700))
 	must(os.Mkdir(filepath.Join(dir, ".claude"), 0o700))
 	must(os.Mkdir(filepath.Join(dir, ".cursor"), 0o700))
 	for _, added := range []bool{true, false} {
-		edit, err := Plan(f, "cursor", added)
+		edit, err := PlanAccess(f, "cursor", added)
 		must(err)
 		must(f.Apply(edit))
-		if got, want := Clients(f), []Access{{"claude-code", "Claude Code", false}, {"cursor", "Cursor", added}}; !slices.Equal(got, want) {
+		if got, want := ListAccess(f), []Access{{"claude-code", "Claude Code", false}, {"cursor", "Cursor", added}}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
-		if edit, err := Plan(f, "cursor", added); edit != nil || err != nil {
+		if edit, err := PlanAccess(f, "cursor", added); edit != nil || err != nil {
 			t.Errorf("a second plan gave %v, %v", edit, err)
 		}
 	}

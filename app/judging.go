@@ -1,0 +1,67 @@
+package app
+
+import (
+	"errors"
+	"time"
+
+	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/analysis/lint"
+	"sightglass/internal/sessions/session"
+)
+
+// verdictPause is the least time between two rounds of judging.
+const verdictPause = 250 * time.Millisecond
+
+func (ui *problemsTab) keepJudging() {
+	defer ui.close()
+	for {
+		next, changed, more := time.Now().Add(verdictPause), false, true
+		for sessions := ui.sessions.newest(inbox.MostSessions); more && time.Now().Before(next); {
+			ui.mu.Lock()
+			judged := ui.advance()
+			gathered, left := ui.inbox.Update(sessions, time.Now().Add(5*time.Millisecond))
+			changed, more = changed || judged || gathered, ui.reading || left
+			ui.mu.Unlock()
+		}
+		if changed {
+			ui.changes.bump(&ui.changes.now.Verdicts)
+		}
+		if more {
+			ui.sessions.poke()
+		}
+		time.Sleep(time.Until(next))
+		select {
+		case <-ui.sessions.moved:
+		case <-ui.ctx.Done():
+			return
+		}
+	}
+}
+
+// advance is called with the lock held, and reports whether it read anything.
+func (ui *problemsTab) advance() bool {
+	if ui.checker == nil {
+		return false
+	}
+	offset, finished := ui.checker.Offset(), ui.checker.Finished()
+	var err error
+	if ui.reading, err = ui.checker.Advance(slice); errors.Is(err, session.ErrRewritten) {
+		ui.turnTo(nil)
+		return true
+	}
+	return offset != ui.checker.Offset() || finished != ui.checker.Finished()
+}
+
+func (ui *problemsTab) turnTo(checker *lint.Checker) {
+	if ui.checker != nil {
+		ui.checker.Close()
+	}
+	ui.checker, ui.reading = checker, false
+}
+
+func (ui *problemsTab) close() {
+	ui.mu.Lock()
+	defer ui.mu.Unlock()
+	ui.turnTo(nil)
+	ui.inbox.Close()
+}

@@ -1,0 +1,155 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"sightglass/internal/analysis/diff"
+	"sightglass/internal/analysis/project"
+	"sightglass/internal/doctor"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/playback/golden"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
+)
+
+// Tolerance says which differences count. What it leaves empty comes from the project's file.
+type Tolerance struct {
+	Mode   diff.Mode `json:"mode"`
+	Ignore []string  `json:"ignore"`
+}
+
+// A CompareRequest names two sessions, or snapshots, by their paths.
+type CompareRequest struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Tolerance
+}
+
+// A ReplayReport is what a replay's calls do not say.
+type ReplayReport struct {
+	Failure string   `json:"failure"` // a crash or a hang
+	Stderr  []string `json:"stderr"`
+	Notes   []string `json:"notes"`
+}
+
+// A Comparison is the verdict on two sessions. The caller must Close it.
+type Comparison struct {
+	*diff.Comparison
+	// Replay is empty unless one session is a replay of the other.
+	Replay ReplayReport
+
+	scratch string
+}
+
+// Different is also true of a replay that crashed or hung, whatever it had answered until then.
+func (c *Comparison) Different() bool { return c.Replay.Failure != "" || c.Comparison.Different() }
+
+// Close closes the sessions.
+func (c *Comparison) Close() {
+	if c.Comparison != nil {
+		c.Comparison.Close()
+	}
+	os.RemoveAll(c.scratch)
+}
+
+func (t Tolerance) rules(file *project.File) (r diff.Rules, err error) {
+	r.Mode, err = diff.ParseMode(cmp.Or(string(t.Mode), file.Diff.Mode, string(diff.Semantic)))
+	for _, text := range slices.Concat(t.Ignore, file.Diff.Ignore) {
+		pattern, bad := diff.ParsePattern(text)
+		r.Ignore, err = append(r.Ignore, pattern), cmp.Or(err, bad)
+	}
+	return r, err
+}
+
+// DiffOptions returns those of the caller's project, with a tolerance applied.
+func (c Caller) DiffOptions(t Tolerance) (o diff.Options, err error) {
+	file, err := c.project("")
+	if err != nil {
+		return o, err
+	}
+	o.Lint, o.Runtime = file.Check.Options, (&doctor.Doctor{Finder: c.Finder()}).Runtime
+	o.Lint.Baseline = "" // the earlier session is the baseline
+	o.Rules, err = t.rules(file)
+	return o, err
+}
+
+// Compare sets two sessions side by side. Progress hears what share has been read, and may be nil.
+func (c Caller) Compare(ctx context.Context, r CompareRequest, progress func(share float64)) (_ *Comparison, err error) {
+	o, err := c.DiffOptions(r.Tolerance)
+	paths, headers, result := [2]string{r.Before, r.After}, [2]trace.Header{}, &Comparison{}
+	for i := 0; i < len(paths) && err == nil; i++ {
+		headers[i], _, err = c.describe(paths[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, h := range headers {
+		if kept := h.Replay; kept != nil && kept.Of == headers[1-i].ID {
+			o.Replay, o.Reversed, result.Replay = kept, i == 0, ReplayReport{Failure: kept.Failure, Notes: kept.Notes}
+			if kept.Failure != "" {
+				result.Replay.Stderr = lastStderr(paths[i])
+			}
+		}
+	}
+	// A session that is compared with all of a snapshot is first given a snapshot's form.
+	for i, h := range headers {
+		if h.Origin == trace.FromSnapshot && headers[1-i].Origin != trace.FromSnapshot && (o.Replay == nil || o.Replay.Rows == nil) {
+			paths[1-i], err = c.asSnapshot(paths[1-i], paths[i], &result.scratch)
+		}
+	}
+	if o.Progress = progress; err == nil {
+		result.Comparison, err = diff.Compare(ctx, paths[0], paths[1], o)
+	}
+	if err != nil {
+		result.Close()
+		return nil, err
+	}
+	return result, nil
+}
+
+func lastStderr(path string) []string {
+	s, err := session.Open(path, session.Observer{})
+	if err != nil {
+		return nil
+	}
+	defer s.Close()
+	_ = s.ReadAll() // the comparison reports a failure
+	return s.Stderr
+}
+
+// asSnapshot saves a session in a new scratch folder, by the rules of the project that another file is in.
+func (c Caller) asSnapshot(path, near string, scratch *string) (string, error) {
+	rules, err := c.SnapshotRules(near)
+	if err != nil {
+		return "", err
+	}
+	f, err := golden.Take(path, rules)
+	if err != nil {
+		return path, nil //nolint:nilerr // the engine says what it cannot compare
+	}
+	if *scratch, err = os.MkdirTemp("", "sightglass-compare-"); err != nil {
+		return "", err
+	}
+	path = filepath.Join(*scratch, filepath.Base(path)+".yaml")
+	return path, f.Write(path)
+}
+
+// Command returns the command line that makes the same comparison.
+func (r CompareRequest) Command(system launch.System) string {
+	words := []string{"sightglass", "diff", r.Before, r.After, "--mode", string(r.Mode)}
+	for _, pattern := range r.Ignore {
+		words = append(words, "--ignore", pattern)
+	}
+	return system.ForShell(words)
+}
+
+// LastGood returns the session to set before one that failed: a real one of the same entry, which went well.
+// The list is counted, and newest first.
+func (c *Configs) LastGood(sessions []library.Summary, now library.Summary) (library.Summary, error) {
+	return diff.LastGood(c.SameEntry(sessions, now), now)
+}

@@ -1,0 +1,113 @@
+package actions
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sightglass/configfinder"
+	"sightglass/internal/playback/replay"
+	"sightglass/internal/sessions/library"
+)
+
+// A Doubt is the error of an action that needs an entry, and cannot be certain which. The user must choose.
+type Doubt struct {
+	Text    string   `json:"text"`
+	Choices []Choice `json:"choices"`
+	// Recorded is the command or address in the recording, if that can be used in an entry's place.
+	Recorded string `json:"recorded"`
+}
+
+// A Choice is one entry, as the user is told of it.
+type Choice struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+}
+
+func (d *Doubt) Error() string { return d.Text }
+
+func doubt(text string, servers []*configfinder.Server) *Doubt {
+	return &Doubt{Text: text, Choices: Choices(servers)}
+}
+
+// Choices describes those of the servers that can be started.
+func Choices(servers []*configfinder.Server) (choices []Choice) {
+	for _, s := range servers {
+		if s.Fault == "" && !s.ReadOnly {
+			choices = append(choices, Choice{s.ID(), Label(s)})
+		}
+	}
+	return choices
+}
+
+// Label names an entry, its client and its file.
+func Label(s *configfinder.Server) string {
+	label := fmt.Sprintf("%s in %s's config %s", s.Name, s.File.Client.Name, s.File.Path)
+	if s.Scope == configfinder.ScopeLocal {
+		label += ", for the project " + s.Project
+	}
+	return label
+}
+
+// EntryOf returns the entry that a session came from, or that the user has chosen for it: by its id or
+// name, or by a selection that leaves only one. If there is no such entry the error is a Doubt.
+func (c *Configs) EntryOf(s *library.Summary, chosen string) (*configfinder.Server, error) {
+	caller := c.caller
+	// An entry with no id may be one that was wrapped by hand, in a project that no client lists.
+	if folder := replay.WithHome(s.Folder, c.UserHome); s.Entry == "" && filepath.IsAbs(folder) && !slices.Contains(c.Projects, folder) {
+		var err error
+		caller.Projects = append(slices.Clip(caller.Projects), folder)
+		if c, err = caller.ReadConfigs(); err != nil {
+			return nil, err
+		}
+	}
+	selected := func(e *configfinder.Server) bool { return caller.selects(e.File) }
+	m := c.Index().Which(s)
+	pool := where(m.Choices, selected)
+	switch {
+	case chosen != "":
+		return c.choose(chosen, c.Index().Servers)
+	case m.Entry != nil && selected(m.Entry):
+		return m.Entry, nil
+	case len(pool) == 0 && caller.Client+caller.Config != "":
+		pool = where(c.Index().Named(s.Name), selected)
+	}
+	pool, inProject := c.inProject(pool)
+	// The session's own client tells none of that client's other entries from the one that is gone.
+	byClient := caller.Client != "" && (m.Config == "" || !strings.EqualFold(caller.Client, s.Client))
+	if len(pool) == 1 && (byClient || inProject || caller.Config != "") {
+		return pool[0], nil
+	}
+	return nil, doubt("the entry of "+s.Name+" is not certain, since "+cmp.Or(m.Doubt, "it came from another config"), pool)
+}
+
+// choose returns the one selected server that has an id or a name.
+func (c *Configs) choose(idOrName string, servers []*configfinder.Server) (*configfinder.Server, error) {
+	matches, _ := c.inProject(where(servers, func(s *configfinder.Server) bool {
+		return c.caller.selects(s.File) && (strings.EqualFold(s.Name, idOrName) || s.ID() == idOrName)
+	}))
+	switch {
+	case len(matches) == 0:
+		return nil, NoSuchServer(idOrName)
+	case slices.ContainsFunc(matches, func(s *configfinder.Server) bool { return s.ID() != matches[0].ID() }):
+		return nil, doubt("several entries are named "+idOrName, matches)
+	}
+	return matches[0], nil
+}
+
+// inProject narrows servers to those of the project that the user named, if it has any.
+func (c *Configs) inProject(servers []*configfinder.Server) (_ []*configfinder.Server, narrowed bool) {
+	own := where(servers, func(s *configfinder.Server) bool { return SameFile(s.Project, c.caller.Project) })
+	if len(own) == 0 {
+		return servers, false
+	}
+	return own, true
+}
+
+// SameEntry returns the real sessions that came from the same entry as the given one.
+func (c *Configs) SameEntry(sessions []library.Summary, as library.Summary) []library.Summary {
+	group := c.Index().Group(&as)
+	return where(sessions, func(s library.Summary) bool { return s.Real() && c.Index().Group(&s) == group })
+}

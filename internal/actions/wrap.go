@@ -1,0 +1,145 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sightglass/configfinder"
+)
+
+// A Change is the planned edits of configs, at most one to a file. Configs.Apply writes each.
+type Change struct {
+	Edits []*configfinder.Edit
+	// Skipped says why entries are left as they are, and Warnings what to know before agreeing.
+	Skipped, Warnings []string
+}
+
+func (ch *Change) skip(format string, args ...any) {
+	ch.Skipped = append(ch.Skipped, fmt.Sprintf(format, args...))
+}
+
+func (ch *Change) warn(about string, warnings ...string) {
+	for _, warning := range warnings {
+		if warning != "" {
+			ch.Warnings = append(ch.Warnings, about+": "+warning)
+		}
+	}
+}
+
+func (ch *Change) warnOfSharedFiles() {
+	for _, edit := range ch.Edits {
+		if edit.File.Project != "" {
+			ch.warn(edit.File.Path, configfinder.SharedFileWarning)
+		}
+	}
+}
+
+// skipUnless notes each name that the user gave, and of which no entry passes a test.
+func (ch *Change) skipUnless(servers []*configfinder.Server, test func(*configfinder.Server) bool, lack string) {
+	for _, s := range servers {
+		if !slices.ContainsFunc(servers, func(other *configfinder.Server) bool { return other.Name == s.Name && test(other) }) {
+			ch.skip("%s in %s %s.", s.Name, s.File.Client.Name, lack)
+		}
+	}
+}
+
+// NeedsID reports whether wrapping an entry again would give it the id that its sessions lack.
+func (c *Configs) NeedsID(s *configfinder.Server) bool {
+	return s.Wrapped && s.Entry().Options.Entry != s.ID() && c.Index().Untraceable(s)
+}
+
+// PlanWrap puts the proxy in front of servers. With all, the user named none of them, so it leaves
+// out those that need a decision. It contacts no server: Connect does, and must come before the edits.
+func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change, err error) {
+	// A name can stand for an entry that can be wrapped in one scope, and one that cannot in another.
+	someCan := func(name string) bool {
+		return slices.ContainsFunc(servers, func(s *configfinder.Server) bool { return s.Name == name && s.Wrappable() == nil })
+	}
+	ch := &Change{}
+	var chosen []*configfinder.Server
+	for _, s := range servers {
+		switch err := s.Wrappable(); {
+		case c.NeedsID(s):
+			chosen = append(chosen, s)
+		case s.MockedBy() != "":
+			ch.skip("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)
+		case s.Wrapped:
+			ch.skip("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
+		case all && s.Transport != configfinder.Stdio:
+			ch.skip("Skipped %s in %s: it is a remote server. Wrap it by name, which tests the connection first.", s.Name, s.File.Client.Name)
+		case err != nil && (all || someCan(s.Name)):
+			ch.skip("Skipped %s in %s: %v.", s.Name, s.File.Client.Name, err)
+		case all && s.Scope == configfinder.ScopeProject && c.caller.Config == "":
+			ch.skip("Skipped %s in %s: teammates may share that file. Wrap it by name if they do not.", s.Name, s.File.Path)
+		default:
+			chosen = append(chosen, s)
+		}
+	}
+	ch.Edits, err = c.Rewrap(chosen...)
+	ch.warnOfSharedFiles()
+	for _, edit := range ch.Edits {
+		ch.warn(edit.File.Path, edit.File.Warnings()...)
+		for _, s := range edit.Servers {
+			ch.warn(s.Name, c.Warnings(s)...)
+		}
+	}
+	return ch, err
+}
+
+// Remotes returns the remote servers that a change would bridge.
+func (ch *Change) Remotes() (remotes []*configfinder.Server) {
+	for _, edit := range ch.Edits {
+		remotes = append(remotes, where(edit.Servers, func(s *configfinder.Server) bool { return s.Transport != configfinder.Stdio && !s.Wrapped })...)
+	}
+	return remotes
+}
+
+// Connect tests a remote server that is about to be wrapped. If it wants a sign-in, open gets the
+// address for the user's browser, and the receipt says where the tokens went.
+func (c *Configs) Connect(ctx context.Context, s *configfinder.Server, open func(address string)) (receipt string, err error) {
+	return c.Doctor(nil).Reach(ctx, s, open)
+}
+
+// PlanUnwrap takes the proxy out again.
+func (c *Configs) PlanUnwrap(servers []*configfinder.Server, all bool) (_ *Change, err error) {
+	ch := &Change{}
+	if !all {
+		ch.skipUnless(servers, func(s *configfinder.Server) bool { return s.Wrapped }, "is not wrapped")
+	}
+	for _, s := range servers {
+		ch.warn(s.Name, c.UnwrapWarning(s))
+	}
+	ch.Edits, err = c.Unwrap(servers...)
+	return ch, err
+}
+
+// PlanDivert has the proxy send a server's stray output to stderr.
+func (c *Configs) PlanDivert(s *configfinder.Server) (*Change, error) {
+	entry := s.Entry()
+	switch {
+	case !s.Wrapped:
+		return nil, errors.New("only the proxy can divert stdout, so switch " + s.Name + " on first")
+	case entry.Options.Divert:
+		return nil, errors.New("its stdout is already diverted. " + s.File.Client.Reload + " to use that")
+	}
+	entry.Options.Divert = true
+	revised := c.Revise(s, entry)
+	if revised == nil {
+		return nil, fmt.Errorf("cannot edit %s safely, so nothing was written", s.File.Path)
+	}
+	return &Change{Edits: []*configfinder.Edit{configfinder.Propose(s.File, revised.File)}}, nil
+}
+
+// TakeBack reverses an edit that was applied, and returns the edit that did so.
+func (c *Configs) TakeBack(edit *configfinder.Edit) (*configfinder.Edit, error) {
+	undo, err := c.Undo(edit)
+	if err == nil {
+		err = c.Apply(undo)
+	}
+	if err == nil {
+		c.Forget(edit)
+	}
+	return undo, err
+}
