@@ -103,7 +103,7 @@ func TestRewritesThatLeaveTheServersAloneAreNotKept(t *testing.T) {
 	var path string
 	for i := range 5 {
 		path = v.saveConfig(".claude.json", fmt.Sprintf(`{"numStartups": %d,%s%s`, i, strings.Repeat("\n", i), twoServers[1:]))
-		v.app.readConfigs()
+		v.app.configs.read()
 	}
 	if versions := replyOf[versionList](v, "history", filePath{path}).Versions; len(versions) != 1 || fmt.Sprint(versions[0].Servers) != "[notes files]" {
 		t.Errorf("got %+v", versions)

@@ -87,10 +87,10 @@ func TestPollingFindsEachChangeAndNothingElse(t *testing.T) {
 
 func TestAWindowWhoseWatchesFailStillUpdates(t *testing.T) {
 	v := newViewer(t)
-	v.app.watcher.close() // each new watch is now refused, as when the system has none left
+	v.app.sessions.watcher.close() // each new watch is now refused, as when the system has none left
 	path, _, stop := calling(tracetest.New("notes"), 1, "sync").Live(t, product.TempDir(t))
 	defer stop()
-	v.app.scanSessions()
+	v.app.sessions.scan()
 	must(t, os.MkdirAll(v.dir, 0o700), os.Rename(path, filepath.Join(v.dir, "live.jsonl")))
 	v.write(v.app.workspace.Home.ToolRules(), []byte(`{"version":1,"rules":[{"server":"notes","tool":"erase"}]}`))
 	v.expect("sessions", sessionQuery{}, `"live":1`)

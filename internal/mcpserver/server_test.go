@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/config/jsonedit"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/testkit/tracetest"
@@ -108,7 +109,7 @@ func TestEachToolAnswers(t *testing.T) {
 	a.expect("list_sessions", nil, "sessions", "[]")
 	a.expect("get_failures", nil, "failures", "[]")
 	a.write(called(called(greeted("notes", 0).ID("abc123").Stray("Listening"), 1, "search", "x", "found", false), 2, "sync", "y", "Locked", true))
-	a.write(greeted(Name, 1).ID("abd456"))
+	a.write(greeted(actions.OwnServer, 1).ID("abd456"))
 	a.expect("list_sessions", nil, "sessions.#.[id,calls,failed]", `[["abd456",1,0],["abc123",3,1]]`)
 	a.expect("list_sessions", args{"server": "Notes"}, "total", "1")
 	a.expect("get_failures", nil, "failures.#.[kind,session,row]", `[["call","abc123",3],["problem","abc123",1]]`)

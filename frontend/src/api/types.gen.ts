@@ -1,73 +1,57 @@
 // Generated from the Go types in app/ by `make generate`. Do not edit.
 
 export interface Routes {
-  mockable: { request: SessionRef; reply: Mockable };
-  mock: { request: MockOrder; reply: Record<string, never> };
-  unmock: { request: ServerKey; reply: Record<string, never> };
-  planReplay: { request: ReplaySubject; reply: ReplayPlan };
-  checkArguments: { request: Draft; reply: DraftVerdict };
-  replayCommand: { request: ReplaySubject; reply: CommandLine };
-  startReplay: { request: ReplayOrder; reply: ReplayRef };
-  replay: { request: ReplayRef; reply: ReplayState };
-  cancelReplay: { request: ReplayRef; reply: Record<string, never> };
-  draftSnapshot: { request: SnapshotSaving; reply: SnapshotDraft };
-  saveSnapshot: { request: SnapshotSaving; reply: SavedSnapshot };
-  findSnapshots: { request: FilePath; reply: FilePath };
-  snapshots: { request: SnapshotSuite; reply: SnapshotList };
-  snapshotServers: { request: Record<string, never>; reply: ServerChoices };
-  runSnapshots: { request: SnapshotOrder; reply: Record<string, never> };
-  snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
-  stopSnapshots: { request: Record<string, never>; reply: Record<string, never> };
-  compareSnapshot: { request: FilePath; reply: FilePair };
-  exportFormats: { request: SessionRef; reply: ExportFormatList };
-  exportText: { request: ExportChoice; reply: Exported };
-  exportFile: { request: ExportToFile; reply: Exported };
-  exportSpans: { request: ExportToCollector; reply: Exported };
-  importSession: { request: FilePath; reply: FilePath };
-  storage: { request: Record<string, never>; reply: StorageUse };
-  prune: { request: SessionPaths; reply: Pruned };
-  pin: { request: Pinning; reply: Record<string, never> };
-  planLeaving: { request: Record<string, never>; reply: Report };
-  leave: { request: Record<string, never>; reply: Report };
   changes: { request: Versions; reply: Versions };
   about: { request: Record<string, never>; reply: About };
   remember: { request: Preference; reply: Record<string, never> };
   chooseFile: { request: FileDialog; reply: FilePath };
   copy: { request: Clipping; reply: Record<string, never> };
   orders: { request: Record<string, never>; reply: OrderList };
+  demo: { request: Record<string, never>; reply: Record<string, never> };
   settings: { request: Record<string, never>; reply: SettingList };
   changeSetting: { request: SettingChange; reply: Record<string, never> };
-  demo: { request: Record<string, never>; reply: Record<string, never> };
+  access: { request: Record<string, never>; reply: AccessList };
+  setAccess: { request: AccessChange; reply: Advice };
+  storage: { request: Record<string, never>; reply: StorageUse };
+  prune: { request: SessionPaths; reply: Pruned };
   servers: { request: ServerQuery; reply: ServerList };
   plan: { request: Recording; reply: Change };
   record: { request: Recording; reply: Advice };
-  undo: { request: ServerKey; reply: Record<string, never> };
+  undo: { request: Keyed; reply: Record<string, never> };
+  divert: { request: EntryQuery; reply: Keyed };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
   addProject: { request: ConfigChoice; reply: Record<string, never> };
   showConfig: { request: FilePath; reply: Record<string, never> };
+  copyTargets: { request: Keyed; reply: CopyTargetList };
+  planCopy: { request: CopyOrder; reply: CopyPlan };
+  copyServer: { request: CopyOrder; reply: Advice };
+  mockable: { request: SessionRef; reply: Mockable };
+  mock: { request: MockOrder; reply: Record<string, never> };
+  unmock: { request: Keyed; reply: Record<string, never> };
+  signIns: { request: Record<string, never>; reply: SignInList };
+  signIn: { request: Recording; reply: Advice };
+  cancelSignIn: { request: Keyed; reply: Record<string, never> };
+  diagnoses: { request: Record<string, never>; reply: DiagnosisList };
+  check: { request: CheckRequest; reply: Record<string, never> };
+  examine: { request: EntryQuery; reply: Keyed };
+  answer: { request: Answer; reply: Record<string, never> };
+  cancelChecks: { request: Keyed; reply: Record<string, never> };
+  leftovers: { request: Record<string, never>; reply: LeftoverList };
+  endLeftover: { request: Keyed; reply: Record<string, never> };
+  launch: { request: SessionRef; reply: LaunchComparison };
   alerts: { request: Record<string, never>; reply: AlertList };
   resolveAlert: { request: AlertAnswer; reply: Advice };
   history: { request: FilePath; reply: VersionList };
   version: { request: VersionKey; reply: VersionDetail };
   restore: { request: RestoreOrder; reply: Advice };
-  copyTargets: { request: ServerKey; reply: CopyTargetList };
-  planCopy: { request: CopyOrder; reply: CopyPlan };
-  copyServer: { request: CopyOrder; reply: Advice };
-  signIns: { request: Record<string, never>; reply: SignInList };
-  signIn: { request: Recording; reply: Advice };
-  cancelSignIn: { request: ServerKey; reply: Record<string, never> };
-  diagnoses: { request: Record<string, never>; reply: DiagnosisList };
-  check: { request: CheckRequest; reply: Record<string, never> };
-  answer: { request: Answer; reply: Record<string, never> };
-  cancelChecks: { request: ServerKey; reply: Record<string, never> };
-  leftovers: { request: Record<string, never>; reply: LeftoverList };
-  endLeftover: { request: ServerKey; reply: Record<string, never> };
-  launch: { request: SessionRef; reply: LaunchComparison };
   sessions: { request: SessionQuery; reply: SessionList };
   deleteSessions: { request: Deletion; reply: Record<string, never> };
+  pin: { request: Pinning; reply: Record<string, never> };
   openTrace: { request: FilePath; reply: FilePath };
   openUpload: { request: Upload; reply: FilePath };
+  importSession: { request: FilePath; reply: FilePath };
   session: { request: Subject; reply: SessionInfo };
+  entry: { request: SessionRef; reply: SessionEntry };
   pause: { request: Pausing; reply: Record<string, never> };
   rows: { request: RowQuery; reply: RowPage };
   move: { request: Move; reply: Destination };
@@ -78,20 +62,38 @@ export interface Routes {
   setRule: { request: RuleChange; reply: Record<string, never> };
   problems: { request: SessionRef; reply: ProblemList };
   failures: { request: Record<string, never>; reply: FailureList };
-  examine: { request: ServerRef; reply: Record<string, never> };
-  divert: { request: ServerRef; reply: Record<string, never> };
-  access: { request: Record<string, never>; reply: AccessList };
-  setAccess: { request: AccessChange; reply: Advice };
-  openRules: { request: FilePath; reply: RulesFile };
-  saveRules: { request: RulesFile; reply: RulesFile };
-  draftRules: { request: SessionRef; reply: RulesFile };
-  runRules: { request: Assertion; reply: ResultList };
+  planReplay: { request: ReplayRequest; reply: ReplayPlan };
+  checkArguments: { request: Draft; reply: DraftVerdict };
+  replayCommand: { request: ReplayRequest; reply: CommandLine };
+  startReplay: { request: ReplayOrder; reply: Keyed };
+  replay: { request: Keyed; reply: ReplayState };
+  cancelReplay: { request: Keyed; reply: Record<string, never> };
+  exportFormats: { request: SessionRef; reply: ExportFormatList };
+  exportText: { request: ExportChoice; reply: Exported };
+  exportFile: { request: ExportToFile; reply: Exported };
+  exportSpans: { request: ExportToCollector; reply: Exported };
   compare: { request: CompareQuery; reply: CompareSummary };
   compareRows: { request: CompareRowQuery; reply: ComparePage };
   compareStep: { request: CompareStep; reply: CompareStop };
   compared: { request: CompareItem; reply: CompareDetail };
   trackRecord: { request: SessionRef; reply: Track };
   lastGood: { request: SessionRef; reply: SessionRef };
+  openRules: { request: FilePath; reply: RulesFile };
+  saveRules: { request: RulesFile; reply: RulesFile };
+  draftRules: { request: SessionRef; reply: RulesFile };
+  runRules: { request: Assertion; reply: ResultList };
+  draftSnapshot: { request: SnapshotSaving; reply: SnapshotDraft };
+  saveSnapshot: { request: SnapshotSaving; reply: SavedSnapshot };
+  findSnapshots: { request: FilePath; reply: FilePath };
+  snapshots: { request: SnapshotSuite; reply: SnapshotList };
+  snapshotServers: { request: Record<string, never>; reply: EntryList };
+  chooseSnapshotEntry: { request: SnapshotSuite; reply: Record<string, never> };
+  runSnapshots: { request: SnapshotOrder; reply: Record<string, never> };
+  snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
+  stopSnapshots: { request: Keyed; reply: Record<string, never> };
+  compareSnapshot: { request: FilePath; reply: FilePair };
+  planLeaving: { request: Record<string, never>; reply: Report };
+  leave: { request: Record<string, never>; reply: Report };
 }
 
 export interface About {
@@ -123,6 +125,12 @@ export interface AccessList {
 
 export interface Advice {
   text: string;
+}
+
+export interface Against {
+  entry: string;
+  recorded: boolean;
+  command: string;
 }
 
 export type AlertAction = "restore" | "reapply" | "dismiss";
@@ -181,6 +189,11 @@ export interface Change {
 export interface CheckRequest {
   key: string;
   fix: boolean;
+}
+
+export interface Choice {
+  id: string;
+  label: string;
 }
 
 export interface ClientGroup {
@@ -312,11 +325,6 @@ export interface ConfigFile {
   servers: ServerRow[];
 }
 
-export interface Consent {
-  text: string;
-  diff: string;
-}
-
 export interface CopyOrder {
   key: string;
   client: string;
@@ -359,7 +367,7 @@ export interface Detail {
   notes: string[];
   absent: boolean;
   sections: Section[];
-  tool: ToolRef | null;
+  tool: string;
   resend: boolean;
   final: boolean;
 }
@@ -379,7 +387,7 @@ export interface Diagnosis {
   stderr: string[];
   error: string;
   doing: string;
-  question: Consent | null;
+  question: Question | null;
 }
 
 export interface DiagnosisList {
@@ -434,6 +442,12 @@ export interface DiffWord {
   changed?: boolean;
 }
 
+export interface Doubt {
+  text: string;
+  choices: Choice[];
+  recorded: string;
+}
+
 export interface Draft {
   arguments: string;
   schema: string;
@@ -465,6 +479,15 @@ export interface EntryAlert {
   name: string;
   project: string;
   version: string;
+}
+
+export interface EntryList {
+  entries: Choice[];
+}
+
+export interface EntryQuery {
+  session: string;
+  entry: string;
 }
 
 export interface Evidence {
@@ -511,6 +534,11 @@ export interface Exported {
   calls: number;
   text: string;
   where: string;
+}
+
+export interface Failure {
+  error: string;
+  doubt: Doubt | null;
 }
 
 export interface FailureGroup {
@@ -577,6 +605,10 @@ export interface Item {
   session: string;
   index: number;
   line: boolean;
+}
+
+export interface Keyed {
+  key: string;
 }
 
 export type Kind = "text" | "json" | "image" | "audio" | "note";
@@ -687,7 +719,6 @@ export interface ProblemList {
   ran: string[];
   reading: boolean;
   live: boolean;
-  server: ServerRef;
 }
 
 export interface Pruned {
@@ -702,6 +733,11 @@ export interface PrunedEntry {
   size: number;
 }
 
+export interface Question {
+  text: string;
+  diff: string;
+}
+
 export interface Recording {
   key: string;
   on: boolean;
@@ -709,20 +745,22 @@ export interface Recording {
 
 export interface ReplayOrder {
   session: string;
-  row: number | null;
+  rows: number[];
   tool: string;
+  fresh: boolean;
   arguments: string;
   readOnly: boolean;
   timing: boolean;
-  target: ReplayTarget;
-  steps: number;
-  risky: boolean;
+  against: Against;
   trusted: boolean;
+  risky: boolean;
+  target: TargetInfo;
+  steps: number;
   values: Record<string, string>;
 }
 
 export interface ReplayPlan {
-  target: ReplayTarget;
+  target: TargetInfo;
   calls: PlannedCall[];
   steps: number;
   risky: number;
@@ -730,14 +768,21 @@ export interface ReplayPlan {
   draft: CallDraft | null;
 }
 
-export interface ReplayRef {
-  id: number;
-}
-
 export interface ReplayReport {
   failure: string;
   stderr: string[];
   notes: string[];
+}
+
+export interface ReplayRequest {
+  session: string;
+  rows: number[];
+  tool: string;
+  fresh: boolean;
+  arguments: string;
+  readOnly: boolean;
+  timing: boolean;
+  against: Against;
 }
 
 export interface ReplayState {
@@ -748,22 +793,6 @@ export interface ReplayState {
   session: string;
   report: ReplayReport;
   answer: Resent | null;
-}
-
-export interface ReplaySubject {
-  session: string;
-  row: number | null;
-  tool: string;
-  arguments: string;
-  readOnly: boolean;
-  timing: boolean;
-}
-
-export interface ReplayTarget {
-  name: string;
-  shown: string;
-  source: string;
-  fromFile: boolean;
 }
 
 export interface Report {
@@ -841,6 +870,7 @@ export interface RowQuery {
 
 export interface RuleChange {
   client: string;
+  clientName: string;
   server: string;
   tool: string;
   hide: boolean;
@@ -876,19 +906,6 @@ export interface Section {
   blocks: Block[];
 }
 
-export interface ServerChoice {
-  key: string;
-  label: string;
-}
-
-export interface ServerChoices {
-  servers: ServerChoice[];
-}
-
-export interface ServerKey {
-  key: string;
-}
-
 export interface ServerList {
   clients: ClientGroup[];
   searched: string[];
@@ -900,11 +917,6 @@ export interface ServerQuery {
   mocked: boolean;
 }
 
-export interface ServerRef {
-  client: string;
-  server: string;
-}
-
 export interface ServerRow {
   key: string;
   name: string;
@@ -913,6 +925,7 @@ export interface ServerRow {
   target: string;
   remote: boolean;
   wrapped: boolean;
+  needsId: boolean;
   mocked: boolean;
   standing: string;
   readOnly: boolean;
@@ -925,13 +938,19 @@ export interface ServerRow {
   change: Change | null;
 }
 
-export type ServerState = "off" | "waiting" | "recording" | "idle" | "failed";
+export type ServerState = "off" | "waiting" | "recording" | "idle" | "failed" | "unknown";
+
+export interface SessionEntry {
+  key: string;
+  label: string;
+  doubt: Doubt | null;
+  scope: ToolRule | null;
+}
 
 export interface SessionInfo {
   id: string;
   name: string;
   client: string;
-  entry: ServerRef;
   servers: string[];
   live: boolean;
   opened: boolean;
@@ -957,6 +976,7 @@ export interface SessionItem {
   opened: boolean;
   pinned: boolean;
   origin: string;
+  group: string;
   failed: number;
   trouble: string;
 }
@@ -1031,28 +1051,27 @@ export interface SnapshotList {
 
 export interface SnapshotOrder {
   path: string;
-  server: string;
-  command: string;
-  seals: string[];
-  update: boolean;
+  against: Against;
   trusted: boolean;
+  update: boolean;
   values: Record<string, string>;
+  hashes: string[];
 }
 
 export interface SnapshotPlan {
   path: string;
   name: string;
-  fault: string;
-  target: ReplayTarget;
+  fault: Failure | null;
+  target: TargetInfo;
   calls: PlannedCall[];
   risky: number;
   variables: Variable[];
-  seal: string;
+  hash: string;
 }
 
 export interface SnapshotResult {
   status: string;
-  seal: string;
+  planHash: string;
   ended: number;
   report: ReplayReport;
   summary: DiffSummary;
@@ -1073,8 +1092,7 @@ export interface SnapshotSaving {
 
 export interface SnapshotSuite {
   path: string;
-  server: string;
-  command: string;
+  against: Against;
 }
 
 export type State = "none" | "signed-in" | "expired" | "borrowed";
@@ -1128,6 +1146,13 @@ export interface SuggestionList {
   suggestions: Suggestion[];
 }
 
+export interface TargetInfo {
+  name: string;
+  shown: string;
+  source: string;
+  fromFile: boolean;
+}
+
 export type Tone = "none" | "pending" | "warn" | "error" | "blocked";
 
 export interface ToolList {
@@ -1141,12 +1166,6 @@ export interface ToolList {
   tools: ToolRow[];
 }
 
-export interface ToolRef {
-  client: string;
-  server: string;
-  tool: string;
-}
-
 export interface ToolRow {
   calls: number;
   errors: number;
@@ -1155,7 +1174,7 @@ export interface ToolRow {
   average: number;
   p95: number;
   output: number;
-  ref: ToolRef;
+  name: string;
   filter: string;
   description: string;
   definition: string;
@@ -1164,6 +1183,7 @@ export interface ToolRow {
 
 export interface ToolRule {
   client: string;
+  clientName: string;
   server: string;
   tool: string;
   hide: boolean;

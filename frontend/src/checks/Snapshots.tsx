@@ -45,7 +45,9 @@ export function Snapshots() {
 
   // The files change with an update, and in the user's editor.
   const { refetch } = list;
-  const updates = Object.values(runs.data?.results ?? {}).map(({ status, planHash }) => status === "updated" && planHash);
+  const updates = Object.values(runs.data?.results ?? {}).map(
+    ({ status, planHash }) => status === "updated" && planHash,
+  );
   const updated = updates.filter(Boolean).join();
   useEffect(() => {
     const reread = () => path && refetch();
@@ -76,9 +78,20 @@ export function Snapshots() {
         <button type="button" className="button" onClick={file.choose}>
           Open file…
         </button>
-        {path && <AgainstPicker server={server} command={command} onServer={(server) => choose({ path, server })} onCommand={setCommand} />}
+        {path && (
+          <AgainstPicker
+            server={server}
+            command={command}
+            onServer={(server) => choose({ path, server })}
+            onCommand={setCommand}
+          />
+        )}
         {busy ? (
-          <button type="button" className="button push" onClick={() => call("stopSnapshots", { key: "" }).catch(report)}>
+          <button
+            type="button"
+            className="button push"
+            onClick={() => call("stopSnapshots", { key: "" }).catch(report)}
+          >
             <Square /> Stop
           </button>
         ) : (
@@ -145,7 +158,13 @@ export function Snapshots() {
           </div>
           <Page>
             {rows.map((row) => (
-              <SnapshotRow key={row.plan.path} row={row} busy={busy || untyped} onChosen={refetch} onRun={(update) => ask([row], update)} />
+              <SnapshotRow
+                key={row.plan.path}
+                row={row}
+                busy={busy || untyped}
+                onChosen={refetch}
+                onRun={(update) => ask([row], update)}
+              />
             ))}
           </Page>
         </section>

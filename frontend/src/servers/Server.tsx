@@ -201,7 +201,10 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           </Notice>
         )}
         {!explained && !server.mocked && (server.next || server.change) && (
-          <Notice tone={server.state === "failed" ? "error" : "info"} actions={server.needsId ? wrapAgain : changeActions}>
+          <Notice
+            tone={server.state === "failed" ? "error" : "info"}
+            actions={server.needsId ? wrapAgain : changeActions}
+          >
             {sentence(
               server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
             )}

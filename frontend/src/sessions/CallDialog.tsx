@@ -38,7 +38,11 @@ export function CallDialog({ sending: asked, onClose }: { sending: Sending; onCl
   return (
     (error || slow) && (
       <Dialog title={heading} shape={doubt ? "wide" : "narrow"} onClose={onClose}>
-        {doubt ? <ChooseEntry doubt={doubt} onChoose={choose} /> : <Notice tone={error ? "error" : "busy"}>{error ? sentence(error.message) : "Reading the session…"}</Notice>}
+        {doubt ? (
+          <ChooseEntry doubt={doubt} onChoose={choose} />
+        ) : (
+          <Notice tone={error ? "error" : "busy"}>{error ? sentence(error.message) : "Reading the session…"}</Notice>
+        )}
       </Dialog>
     )
   );

@@ -43,11 +43,7 @@ export function Failures() {
                   <p>{sentence(group.message)}</p>
                   {group.fix && <p className="muted">Fix: {group.fix}</p>}
                 </div>
-                <Remedy
-                  remedy={group.remedy}
-                  session={group.session}
-                  tool={group.tool}
-                />
+                <Remedy remedy={group.remedy} session={group.session} tool={group.tool} />
                 <button type="button" className="button small" onClick={() => openSession(group.session, group.row)}>
                   {group.row >= 0 ? "Show the call" : "Open the session"}
                 </button>

@@ -91,7 +91,10 @@ function Target(props: Entry & { session: string; timing: boolean; warning: stri
     <li className="server" aria-label={where}>
       <div className="actions mock-line">
         <span className="clip">
-          <strong>{name}</strong> <span className="muted" title={path}>in {client.name}, {shortPath(path, about.userHome)}</span>
+          <strong>{name}</strong>{" "}
+          <span className="muted" title={path}>
+            in {client.name}, {shortPath(path, about.userHome)}
+          </span>
         </span>
         {server.scope !== "user" && <span className="tag">{server.project.split(/[\\/]/).pop()}</span>}
         {mocked && <span className="tag tone-warn">mocked</span>}

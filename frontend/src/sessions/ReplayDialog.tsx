@@ -17,7 +17,11 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
   const [readOnly, setReadOnly] = useState(false);
   const [timing, setTiming] = useState(false);
   const [against, setAgainst] = useState(ownEntry);
-  const { data: plan, error: unplanned, isFetching } = useRoute("planReplay", subjectOf(session, { readOnly, against }));
+  const {
+    data: plan,
+    error: unplanned,
+    isFetching,
+  } = useRoute("planReplay", subjectOf(session, { readOnly, against }));
   const doubt = doubtOf(unplanned);
   const [agreed, setAgreed] = useState(0); // to this many calls that are not read-only
   const [trusted, setTrusted] = useState("");
@@ -76,7 +80,11 @@ export function ReplayDialog({ session, onClose }: { session: string; onClose():
   );
   return (
     <Dialog title={`Replay ${plan?.target.name ?? "this session"}`} actions={actions} onClose={onClose}>
-      {doubt ? <ChooseEntry doubt={doubt} onChoose={setAgainst} /> : error && <Notice tone="error">{sentence(error.message)}</Notice>}
+      {doubt ? (
+        <ChooseEntry doubt={doubt} onChoose={setAgainst} />
+      ) : (
+        error && <Notice tone="error">{sentence(error.message)}</Notice>
+      )}
       {!plan && !error && <Notice tone="busy">Reading the session…</Notice>}
       {over && <Report report={over.report} />}
       {over?.cancelled && (

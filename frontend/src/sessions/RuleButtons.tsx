@@ -31,7 +31,11 @@ export function RuleButtons({ session, tool, only }: { session: string; tool: st
     .filter(({ hide }) => hide || !only)
     .flatMap(({ hide, icon, set, lift, about }) => {
       const inForce = rules.filter(
-        (rule) => rule.tool === tool && rule.server === scope.server && rule.hide === hide && [scope.client, ""].includes(rule.client),
+        (rule) =>
+          rule.tool === tool &&
+          rule.server === scope.server &&
+          rule.hide === hide &&
+          [scope.client, ""].includes(rule.client),
       );
       const on = inForce.length > 0;
       return (on ? inForce : [{ ...scope, tool, hide }]).map((rule) => {

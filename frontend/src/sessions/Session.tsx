@@ -179,7 +179,9 @@ export function Session({ path, merged, onMerge }: Props) {
           onSend={open}
         />
       )}
-      {tab === "Problems" && problems && <Problems list={problems} session={path} onCall={(row) => openSession(path, row)} />}
+      {tab === "Problems" && problems && (
+        <Problems list={problems} session={path} onCall={(row) => openSession(path, row)} />
+      )}
       {tab === "Tools" && (
         <Tools
           session={path}

@@ -62,7 +62,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
           </thead>
           <tbody>
             {list.tools.map((tool) => (
-              <Tool key={tool.name} tool={tool} untimed={list.untimed} {...actions} />
+              <Tool key={tool.name} session={session} tool={tool} untimed={list.untimed} {...actions} />
             ))}
           </tbody>
         </table>
@@ -88,7 +88,13 @@ function Side({ title, peer }: { title: string; peer: Peer }) {
   );
 }
 
-function Tool({ tool, untimed, onCalls, onCall }: { tool: ToolRow; untimed: boolean } & Actions) {
+function Tool({
+  session,
+  tool,
+  untimed,
+  onCalls,
+  onCall,
+}: { session: string; tool: ToolRow; untimed: boolean } & Actions) {
   const [open, setOpen] = useState(false);
   const { name } = tool;
   const timed = (time: number) => tool.calls > tool.blocked && (untimed ? notCaptured : duration(time));

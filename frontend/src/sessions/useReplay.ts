@@ -7,7 +7,17 @@ import { ownEntry } from "./ChooseEntry";
 
 /** The whole session, or with a row or a tool one call. */
 export function subjectOf(session: string, more: Partial<ReplayRequest> = {}): ReplayRequest {
-  return { session, rows: [], tool: "", fresh: false, arguments: "", readOnly: false, timing: false, against: ownEntry, ...more };
+  return {
+    session,
+    rows: [],
+    tool: "",
+    fresh: false,
+    arguments: "",
+    readOnly: false,
+    timing: false,
+    against: ownEntry,
+    ...more,
+  };
 }
 
 export function useCopyReplayCommand(): (subject: ReplayRequest) => void {
