@@ -105,7 +105,7 @@ func TestALiveSessionIsFollowedUntilItsProxyIsKilled(t *testing.T) {
 	v.expect("move", move{rowsOf(path, "").viewQuery, nil, -7, true}, `"place":0`, `"index":0`, path)
 	v.expect("suggest", rowsOf(path, "tool:sy").viewQuery, "tool:=sync")
 	v.expect("rows", rowsOf(path, "is:faild"), "Did you mean failed")
-	v.expect("tools", sessionRef{path}, `"tool":"read"`, `"errors":1`)
+	v.expect("tools", sessionRef{path}, `"name":"read"`, `"errors":1`)
 	v.expect("deleteSessions", deletion{path}, "still being recorded")
 	stop()
 	v.expect("session", subject{Session: path}, `"live":false`, "proxy was killed", `"errors":2`)

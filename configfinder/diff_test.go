@@ -25,7 +25,7 @@ func TestDiffShowsOnlyTheEntry(t *testing.T) {
      "notes": {
 -      "command": "x",
 +      "command": ` + jsonedit.Quote(f.Home.Proxy()) + `,
-+      "args": ["run", "--name", "notes", "--client", "cursor", "--", "x"],
++      "args": ["run", "--name", "notes", "--client", "cursor", "--entry", "` + f.Open(path, nil).Servers[0].ID() + `", "--", "x"],
        "cwd": null,
        "note": "(hidden)",
        "env": {"API_KEY": "(hidden)", "MODE": "(hidden)"}

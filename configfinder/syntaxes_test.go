@@ -186,7 +186,7 @@ func (d dialect) check(f *Finder, w typist) {
 			w.Fatalf("%v in %q", err, text)
 		}
 	}
-	expectWrapped(d.launch(want, chosen), f.Home.Proxy(), fmt.Sprint("s", chosen), d.client.ID)
+	expectWrapped(d.launch(want, chosen), f.Home.Proxy(), fmt.Sprint("s", chosen), d.client.ID, file.Servers[chosen].ID())
 	if !reflect.DeepEqual(got, want) {
 		w.Fatalf("%q means\n%q\nwant\n%q", wrapped, got, want)
 	}
@@ -196,8 +196,8 @@ func (d dialect) check(f *Finder, w typist) {
 }
 
 // expectWrapped changes a decoded entry as wrapping should.
-func expectWrapped(entry map[string]any, proxy, name, client string) {
-	flags := []any{"run", "--name", name, "--client", client}
+func expectWrapped(entry map[string]any, proxy, name, client, id string) {
+	flags := []any{"run", "--name", name, "--client", client, "--entry", id}
 	if words, oneList := entry["command"].([]any); oneList {
 		entry["command"] = append(append(append([]any{proxy}, flags...), "--"), words...)
 		return

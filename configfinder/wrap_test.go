@@ -12,31 +12,31 @@ func TestWrapFollowsTheLayout(t *testing.T) {
 	for name, c := range map[string][2]string{
 		"one line": {
 			`{"command":"x","args":["a","b"]}`,
-			`{"command":PROXY,"args":["run","--name","notes","--client","cursor","--","x","a","b"]}`,
+			`{"command":PROXY,"args":["run","--name","notes","--client","cursor","--entry",ID,"--","x","a","b"]}`,
 		},
 		"no args": {
 			`{"command": "x", "timeout": 30}`,
-			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--", "x"], "timeout": 30}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--entry", ID, "--", "x"], "timeout": 30}`,
 		},
 		"empty args": {
 			`{"command": "x", "args": [ ]}`,
-			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--empty-args", "--", "x" ]}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--entry", ID, "--empty-args", "--", "x" ]}`,
 		},
 		"one string": {
 			`{"command": "x -y \u00e9"}`,
-			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--split", "--", "x -y \u00e9"]}`,
+			`{"command": PROXY, "args": ["run", "--name", "notes", "--client", "cursor", "--entry", ID, "--split", "--", "x -y \u00e9"]}`,
 		},
 		"CRLF and comments": {
 			"{\r\n\t\"command\": \"x\", // why\r\n\t\"args\": [\r\n\t\t\"a\", /* b */\r\n\t],\r\n}",
 			"{\r\n\t\"command\": PROXY, // why\r\n\t\"args\": [\r\n\t\t" +
-				strings.Join([]string{`"run"`, `"--name"`, `"notes"`, `"--client"`, `"cursor"`, `"--"`, `"x"`, `"a"`}, ",\r\n\t\t") + ", /* b */\r\n\t],\r\n}",
+				strings.Join([]string{`"run"`, `"--name"`, `"notes"`, `"--client"`, `"cursor"`, `"--entry"`, "ID", `"--"`, `"x"`, `"a"`}, ",\r\n\t\t") + ", /* b */\r\n\t],\r\n}",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			f.write(cursorFile, jsonedit.BOM+entry(c[0]))
+			id := f.Open(f.write(cursorFile, jsonedit.BOM+entry(c[0])), nil).Servers[0].ID()
 			f.wrap()
-			f.wantFile(cursorFile, jsonedit.BOM+entry(strings.Replace(c[1], "PROXY", jsonedit.Quote(f.Home.Proxy()), 1)))
+			f.wantFile(cursorFile, jsonedit.BOM+entry(strings.NewReplacer("PROXY", jsonedit.Quote(f.Home.Proxy()), "ID", jsonedit.Quote(id)).Replace(c[1])))
 			f.unwrap()
 			f.wantFile(cursorFile, jsonedit.BOM+entry(c[0]))
 		})

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/analysis/export"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/timeline"
 )
 
@@ -65,6 +66,9 @@ func (e *exportOptions) run(ctx context.Context, args []string) error {
 		return err
 	}
 	e.viewerSettings() // for its warnings
+	if _, err := filter.Parse(e.Filter, 0); err != nil {
+		return fmt.Errorf("--filter: %w", err)
+	}
 	chosen, err := caller.PlanExport(format, e.Options)
 	if err != nil {
 		return err

@@ -102,6 +102,7 @@ func (w *world) record(t *testing.T, note int) {
 		}
 	}
 	proxy := w.model.Command("run", "--name", "notes", "--client", "cursor", "--", w.model.Path("bin/npx"), "-y", "notes-server")
+	proxy.Dir = w.model.Path("bin") // in a copy of the home, the model's own folder would be a project with another "notes"
 	in, err := proxy.StdinPipe()
 	must(nil, err)
 	out, err := proxy.StdoutPipe()

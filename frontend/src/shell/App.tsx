@@ -51,7 +51,7 @@ function Window({ about, leave }: { about: About; leave(): void }) {
   const show = (next: Screen) => {
     if (next !== screen) report(null); // it was about the screen that is being left
     setScreen(next);
-    seekServer(null);
+    seekServer("");
   };
   const shell: Shell = {
     about,

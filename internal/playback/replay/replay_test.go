@@ -76,7 +76,7 @@ func TestTheOriginalServerIsStartedAsItsEntryIsNow(t *testing.T) {
 	r := newRig(t, "legacy")
 	r.record(func(c client) { c.tool("price", "{}") }, "--client", "cursor")
 	r.Write(".cursor/mcp.json", fmt.Sprintf(`{"mcpServers":{"ledger":{"command":"python3","args":[%q],"env":{"BUG":"price"}}}}`, r.server), 0o600)
-	r.run(1, "replay ledger", "from Cursor's config", "12 → 13")
+	r.run(1, "replay ledger", "from ledger in Cursor's config", "12 → 13")
 	r.run(0, "wrap ledger")
 	r.run(1, "replay ledger", "12 → 13")
 	r.run(0, "mock ledger --for ledger")
