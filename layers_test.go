@@ -9,7 +9,7 @@ import (
 
 // layers lists the folders from the top. docs/architecture.md explains them.
 var layers = [][]string{
-	{"", "cmd", "cli", "mcpserver", "app", "frontend"},
+	{"", "cmd", "cli", "mcpserver", "app", "frontend", "examples"},
 	{"actions"},
 	{"playback"},
 	{"doctor"},

@@ -21,8 +21,9 @@ import (
 // A viewer asks an app in a scratch home, as the page does.
 type viewer struct {
 	*testing.T
-	app *App
-	dir string // of the sessions
+	app  *App
+	dir  string // of the sessions
+	home *product.Home
 }
 
 func newViewer(t *testing.T) viewer {
@@ -41,7 +42,7 @@ func newViewer(t *testing.T) viewer {
 	if err != nil || w.UserHome != h.Dir {
 		t.Fatal("there is no scratch workspace", err)
 	}
-	v := viewer{t, New(w, nil), w.Sessions}
+	v := viewer{t, New(w, nil), w.Sessions, h}
 	t.Cleanup(v.app.Close)
 	return v
 }

@@ -21,7 +21,7 @@ type Finder struct {
 	Home     home.Dir
 	// Proxy is the sightglass binary of which wrapped entries get a stable copy.
 	Proxy string
-	// Terminal asks the user's shell. It is called only when needed, and often, so it should cache.
+	// Terminal asks the user's shell. It is called only when needed, and often, so it should cache. It may be nil.
 	Terminal func() launch.Terminal
 	// Projects are folders to look in, beside those that the clients list.
 	Projects []string
@@ -37,6 +37,13 @@ func New(proxy string, projects ...string) (*Finder, error) {
 	}
 	f.Terminal = sync.OnceValue(func() launch.Terminal { return launch.AskTerminal(f.System) })
 	return f, err
+}
+
+func (f *Finder) terminal() launch.Terminal {
+	if f.Terminal == nil {
+		return launch.AskTerminal(f.System)
+	}
+	return f.Terminal()
 }
 
 // Find reads every known client's configs, and also returns the paths that it

@@ -93,7 +93,7 @@ func (f *Finder) needForProxy(s *Server) string {
 func (f *Finder) explainMissing(s *Server, command string, err error) string {
 	// A slash in an argument, as in "npx -y @scope/server", makes the whole look like a path.
 	if first, _, spaced := strings.Cut(command, " "); spaced && !s.split() {
-		if _, lost := f.Terminal().Find(first); lost == nil || !f.System.IsPath(first) {
+		if _, lost := f.terminal().Find(first); lost == nil || !f.System.IsPath(first) {
 			return fmt.Sprintf("The command %q was not found: %s takes it as one program's name. Move the arguments to \"args\".", command, s.File.Client.Name)
 		}
 	}
@@ -101,7 +101,7 @@ func (f *Finder) explainMissing(s *Server, command string, err error) string {
 		return "The command " + err.Error() + "."
 	}
 	text := fmt.Sprintf("The command %s was not found, not even by your terminal. Install it, or give its full path.", command)
-	return strings.TrimSpace(text + " " + f.Terminal().Problem)
+	return strings.TrimSpace(text + " " + f.terminal().Problem)
 }
 
 // anchored reports whether a relative path is in the folder of the project that

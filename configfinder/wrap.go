@@ -110,7 +110,7 @@ func (f *Finder) rescue(s *Server) (launch.Rescue, error) {
 	if s.hasPlaceholder(command) || launch.RelativePath(words, 0) != "" && (!s.anchored(command) || s.hasFolder()) {
 		return launch.Rescue{}, nil // only the client knows what it means
 	}
-	terminal := f.Terminal().Reaching(command)
+	terminal := f.terminal().Reaching(command)
 	terminal.Dir = s.Project
 	rescue, err := terminal.Rescue(command)
 	if own, set := s.variable("PATH"); err != nil && set {
