@@ -4,7 +4,6 @@ package app
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -81,7 +80,7 @@ func TestOnlyTheRowOfTheEntryThatRanChanges(t *testing.T) {
 	}
 	for _, project := range []string{"a", "b"} {
 		r.ask("addProject", filePath{r.home.Path(project)})
-		r.run(0, "wrap", "db", "--project", project, "--yes")
+		r.run(0, "wrap", "db", "--project", project)
 	}
 	expect := func(want ...serverState) {
 		t.Helper()
@@ -97,7 +96,7 @@ func TestOnlyTheRowOfTheEntryThatRanChanges(t *testing.T) {
 	live := r.start(r.server(configs[1], "db", "")).greet(true)
 	expect(stateWaiting, stateRecording, stateWaiting)
 	live.end()
-	r.start(r.server(configs[2], "db", "")).end()
+	r.fail(r.server(configs[2], "db", ""))
 	expect(stateWaiting, stateIdle, stateFailed)
 
 	listed := gjson.Get(r.run(0, "sessions", "--json"), "#.[config,origin]").Raw
@@ -110,7 +109,7 @@ func TestAReplayFromAnotherFolderFindsAProjectsEntry(t *testing.T) {
 	r := newRig(t)
 	config := r.config("project/.mcp.json", "notes", r.store("notes.log"))
 	r.config("other/.mcp.json", "notes", r.store("other.log"))
-	r.run(0, "wrap", "notes", "--project", "project", "--yes")
+	r.run(0, "wrap", "notes", "--project", "project")
 	replay := r.home.Command("replay", r.use(r.server(config, "notes", "")), "--yes")
 	replay.Dir = r.home.Path("other")
 	if said, err := replay.CombinedOutput(); err != nil || !strings.Contains(string(said), config) || len(r.logged("notes.log")) != 4 {
@@ -154,7 +153,7 @@ func TestOnlyAClientsSessionsCount(t *testing.T) {
 	}
 
 	r.saveConfig(cursor, strings.Replace(contentsOf(config), `"STORE"`, `"CRASH":"1","STORE"`, 1))
-	r.expect("lastGood", sessionRef{r.start(r.server(config, "notes", "")).end()}, good)
+	r.expect("lastGood", sessionRef{r.fail(r.server(config, "notes", ""))}, good)
 }
 
 func TestAReplaysVerdictIsKeptWithItsRecording(t *testing.T) {
@@ -193,7 +192,7 @@ func TestARuleIsOnlyEverAboutOnesOwnServer(t *testing.T) {
 	theirs := r.home.Write("theirs.jsonl", contentsOf(own), 0o600)
 	r.expect("openTrace", filePath{theirs}, "theirs.jsonl")
 	r.expect("entry", sessionRef{theirs}, `"scope":null`)
-	must(t, os.Remove(own))
+	replyOf[none](r.viewer, "deleteSessions", deletion{own})
 	r.run(0, "import", theirs)
 	r.expect("entry", sessionRef{gjson.Get(r.run(0, "sessions", "--json"), "0.path").Str}, `"scope":null`)
 

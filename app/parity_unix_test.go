@@ -152,10 +152,10 @@ func (s scene) state() string {
 	for _, name := range []string{"notes", "plain", "broken"} {
 		text = strings.ReplaceAll(text, s.server(s.config, name, "").ID(), "ID")
 	}
-	return mockFile.ReplaceAllString(strings.ReplaceAll(text, s.home.Dir, "~"), "RECORDING")
+	return mockFile.ReplaceAllString(strings.ReplaceAll(text, s.home.Dir, "HOME"), "RECORDING")
 }
 
-var mockFile = regexp.MustCompile(`~/\.sightglass/mocks/[^"]+`)
+var mockFile = regexp.MustCompile(`HOME/\.sightglass/mocks/[^"]+`)
 
 func TestAnExportIsTheSameFromBoth(t *testing.T) {
 	s := newScene(t, true)

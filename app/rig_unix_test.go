@@ -102,12 +102,16 @@ type client struct {
 }
 
 func (r *rig) start(s *configfinder.Server) client {
-	words := s.Words()
-	cmd := exec.CommandContext(r.Context(), words[0], words[1:]...)
-	cmd.Dir, cmd.Env = cmp.Or(s.Project, r.home.Dir), slices.Clone(r.home.Env)
-	for name, value := range s.Entry().Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
+	entry := gjson.Parse(contentsOf(s.File.Path))
+	if s.Scope == configfinder.ScopeLocal {
+		entry = entry.Get("projects." + gjson.Escape(s.Project))
 	}
+	entry = entry.Get("mcpServers." + s.Name)
+	cmd := exec.CommandContext(r.Context(), entry.Get("command").Str)
+	for _, arg := range entry.Get("args").Array() {
+		cmd.Args = append(cmd.Args, arg.Str)
+	}
+	cmd.Dir, cmd.Env = cmp.Or(s.Project, r.home.Dir), slices.Concat(r.home.Env, s.Entry().Env)
 	in, err := cmd.StdinPipe()
 	out, other := cmd.StdoutPipe()
 	earlier := r.home.Traces()
@@ -154,6 +158,15 @@ func (c client) end() string {
 }
 
 func (r *rig) use(s *configfinder.Server) string { return r.start(s).greet(true).work().end() }
+
+// fail starts an entry that is meant to crash.
+func (r *rig) fail(s *configfinder.Server) string {
+	c := r.start(s)
+	if _, err := c.Handshake(r.Context(), mcpclient.Named("test")); err == nil {
+		r.Fatal(s.Name, "works")
+	}
+	return c.end()
+}
 
 // replay does what the Replay dialog does for a user who agrees, and returns the new session.
 func (r *rig) replay(request actions.ReplayRequest) string {
