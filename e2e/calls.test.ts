@@ -208,8 +208,8 @@ test("Tools lists definitions, and a tool is blocked and hidden in the running p
   );
   await button("get-sum").click();
   await text(page.getByRole("table")).toContain('"inputSchema"');
-  await button("Block echo").click();
-  await button("Hide get-env").click();
+  await button("Block in Cursor: echo").click();
+  await button("Hide in Cursor: get-env").click();
   await text(footer).toContain("Blocked: echo · Hidden: get-env");
   await look(page, "tools");
 

@@ -20,7 +20,7 @@ test("Problems follows a live session, links to its calls, and offers its remedi
   await page.getByText(/rules ran and \d+ were skipped/).click();
   await look(page, "problems");
 
-  await finding("tool-name-portability").getByRole("button", { name: "Hide export.all" }).click();
+  await finding("tool-name-portability").getByRole("button", { name: "Hide in Cursor: export.all" }).click();
   await text(footer).toContain("Hidden: export.all");
   await finding("call-failed").getByRole("button", { name: "Show the call" }).click();
   await text(selected).toMatch(/search[\s\S]*Tool error/);

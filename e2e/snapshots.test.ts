@@ -97,6 +97,9 @@ test("a session's menu saves a snapshot, and a project's command is not started 
   await dialog.getByLabel("File").fill("~/work/tests/hours.yaml");
   await text(dialog).toContain("1 call and");
   await page.keyboard.press("Enter");
+  await button("Choose its entry…").click();
+  await look(page, "snapshot-choose-entry");
+  await dialog.getByRole("button", { name: /^shop in Cursor's config .*work/ }).click();
   await button("Run all…").click();
   const run = dialog.getByRole("button", { name: "Run", exact: true });
   await text(dialog).toContain("others may have written");

@@ -46,7 +46,7 @@ export function RuleButtons({ session, tool, only }: { session: string; tool: st
             key={set + rule.client}
             className={`button small ${on ? "tone-warn" : only ? "" : "quiet"}`}
             title={`${about}. The rule is for every server named ${rule.server} ${where}`}
-            aria-label={`${on ? lift : set} ${tool} ${where}`}
+            aria-label={`${on ? lift : set} ${where}: ${tool}`}
             onClick={() => call("setRule", { ...rule, on: !on }).catch(report)}
           >
             {icon} {on ? lift : set} {where}
