@@ -1,6 +1,7 @@
 import { Ban, EyeOff } from "lucide-react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
+import type { ToolRule } from "../api/types.gen";
 import { useShell } from "../shell/context";
 
 const kinds = [
@@ -20,8 +21,18 @@ const kinds = [
   },
 ];
 
+interface Props {
+  session: string;
+  tool: string;
+  only?: "hide";
+  /** Set where a heading names the session's own client, so that only a rule for others needs to name its own. */
+  brief?: boolean;
+}
+
+export const covered = (rule: ToolRule) => (rule.client ? `in ${rule.clientName}` : "in all clients");
+
 /** Blocks or hides a tool of a session's server, in running proxies too. Each button stands for one rule, and says which. */
-export function RuleButtons({ session, tool, only }: { session: string; tool: string; only?: "hide" }) {
+export function RuleButtons({ session, tool, only, brief }: Props) {
   const { report } = useShell();
   const { data, isPlaceholderData } = useRoute("entry", { session });
   const rules = useRoute("rules", {}).data?.rules ?? [];
@@ -39,7 +50,7 @@ export function RuleButtons({ session, tool, only }: { session: string; tool: st
       );
       const on = inForce.length > 0;
       return (on ? inForce : [{ ...scope, tool, hide }]).map((rule) => {
-        const where = rule.client ? `in ${rule.clientName}` : "in all clients";
+        const where = covered(rule);
         return (
           <button
             type="button"
@@ -49,7 +60,7 @@ export function RuleButtons({ session, tool, only }: { session: string; tool: st
             aria-label={`${on ? lift : set} ${where}: ${tool}`}
             onClick={() => call("setRule", { ...rule, on: !on }).catch(report)}
           >
-            {icon} {on ? lift : set} {where}
+            {icon} {on ? lift : set} {(!brief || rule.client !== scope.client) && where}
           </button>
         );
       });

@@ -8,7 +8,7 @@ import { Empty } from "../ui/Empty";
 import { Page } from "../ui/Page";
 import { notCaptured } from "./NotCaptured";
 import { Piece } from "./Piece";
-import { RuleButtons } from "./RuleButtons";
+import { covered, RuleButtons } from "./RuleButtons";
 
 const noMatches: [] = [];
 
@@ -19,6 +19,7 @@ interface Actions {
 
 export function Tools({ session, ...actions }: { session: string } & Actions) {
   const { data: list, error } = useRoute("tools", { session });
+  const scope = useRoute("entry", { session }).data?.scope;
   if (error) return <Empty title="The tools cannot be shown">{sentence(error.message)}</Empty>;
   if (!list) return null;
   const listed = list.tools.filter((tool) => tool.definition).length;
@@ -55,8 +56,8 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
                   {name}
                 </th>
               ))}
-              <th scope="col">
-                <span className="unseen">Actions</span>
+              <th scope="col" className="number">
+                {scope ? `Rules ${covered(scope)}` : <span className="unseen">Actions</span>}
               </th>
             </tr>
           </thead>
@@ -136,7 +137,7 @@ function Tool({
                 <Play /> Call
               </button>
             )}
-            <RuleButtons session={session} tool={name} />
+            <RuleButtons session={session} tool={name} brief />
           </div>
         </td>
       </tr>
