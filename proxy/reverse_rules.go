@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/record"
 )
@@ -125,7 +126,7 @@ func (p *passage) hide(message []byte, repeated bool) ([]byte, bool) {
 	}
 	// The first delivery closed the listing.
 	if repeated && gjson.GetBytes(message, "result.tools").IsArray() {
-		p.scope.listings.note([]byte(`{"method":"tools/list","id":` + gjson.GetBytes(message, "id").Raw + `}`))
+		p.scope.listings.note([]byte(jsonrpc.NewRequest(gjson.GetBytes(message, "id").Raw, mcp.ListTools, "")))
 	}
 	kept, removed := p.scope.listings.filter(message, hidden)
 	if len(removed) == 0 {

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightglass/internal/base/bom"
+	names "sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -124,7 +125,7 @@ func (s *stdio) accept(line []byte) (messages []jsonrpc.Message, err error) {
 // noteCancel is called with the lock held.
 func (s *stdio) noteCancel(notification *jsonrpc.Request) {
 	var params mcp.CancelledParams
-	if notification.Method != "notifications/cancelled" || json.Unmarshal(notification.Params, &params) != nil {
+	if notification.Method != names.Cancelled || json.Unmarshal(notification.Params, &params) != nil {
 		return
 	}
 	if id, err := jsonrpc.MakeID(params.RequestID); err == nil && s.open[id] != nil {
