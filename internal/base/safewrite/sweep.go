@@ -45,7 +45,7 @@ func running(pid int) bool {
 	if err != nil {
 		return errors.Is(err, os.ErrPermission)
 	}
-	defer process.Release()
+	defer func() { _ = process.Release() }()
 	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
