@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func TestASnapshotRunsAgainstItsOwnEntryAndNotOneThatLooksAlike(t *testing.T) {
 
 	// A teammate's copy has not been run here, so the user must choose.
 	theirs := r.home.Write("theirs/memory.yaml", contentsOf(snapshot), 0o600)
-	r.expect("snapshots", snapshotSuite{Path: theirs}, "it has not been run here", "memory-prod in Cursor's config")
+	r.expect("snapshots", snapshotSuite{Path: theirs}, "no entry has been chosen for it", "memory-prod in Cursor's config")
 	r.run(2, "verify", theirs, "--yes")
 	r.run(0, "verify", theirs, "--entry", "memory")
 	r.run(0, "verify", theirs)
@@ -201,5 +202,97 @@ func TestARuleIsOnlyEverAboutOnesOwnServer(t *testing.T) {
 	r.ask("setRule", ruleChange{toolRule: toolRule{Client: "cursor", Server: "notes", Tool: "create"}})
 	if rules := replyOf[ruleList](r.viewer, "rules", none{}).Rules; len(rules) != 1 || rules[0].Client != "" {
 		t.Errorf("lifting Cursor's rule left %+v", rules)
+	}
+}
+
+// withSnapshots returns a rig with the entries db and db-prod, and a snapshot of each.
+func withSnapshots(t *testing.T) (r *rig, config string) {
+	r = newRig(t)
+	config = r.config(cursor, "db", r.store("test.log"), "db-prod", r.store("prod.log"))
+	r.run(0, "wrap", "--all")
+	for _, name := range []string{"db", "db-prod"} {
+		r.run(0, "snapshot", r.use(r.server(config, name, "")), "-o", r.home.Path(name+".yaml"))
+	}
+	return r, config
+}
+
+func TestASnapshotDoesNotRunAgainstWhatTookItsEntrysName(t *testing.T) {
+	r, config := withSnapshots(t)
+	r.config(cursor, "db-test", gjson.Get(contentsOf(config), "mcpServers.db").Raw, "db", r.store("prod.log"))
+	r.run(2, "verify", r.home.Path("db.yaml"))
+	r.run(0, "wrap", "--all")
+	r.run(2, "verify", r.home.Path("db.yaml"))
+	if prod := r.logged("prod.log"); len(prod) != 2 {
+		t.Errorf("production got %q", prod)
+	}
+}
+
+func TestASnapshotKeepsItsEntryThroughEditsAndARunAgainstAnother(t *testing.T) {
+	r, config := withSnapshots(t)
+	snapshot := r.home.Path("db.yaml")
+	r.run(0, "verify", snapshot, "--entry", "db-prod")
+	r.home.Write("db.yaml", contentsOf(snapshot)+"# edited\n", 0o600)
+	r.saveConfig(cursor, strings.Replace(contentsOf(config), `"STORE"`, `"LEVEL":"1","STORE"`, 1))
+	r.run(0, "verify", snapshot)
+	if test, prod := r.logged("test.log"), r.logged("prod.log"); len(test) != 4 || len(prod) != 4 {
+		t.Errorf("db got %q, and db-prod %q", test, prod)
+	}
+}
+
+func TestASnapshotThatIsMovedOverAnotherInheritsNoEntry(t *testing.T) {
+	r, _ := withSnapshots(t)
+	r.home.Write("db.yaml", contentsOf(r.home.Path("db.yaml"))+"# of the scratch store\n", 0o600)
+	r.run(0, "verify", r.home.Path("db.yaml"))
+	r.run(2, "verify", r.home.Write("db-prod.yaml", contentsOf(r.home.Path("db.yaml")), 0o600))
+}
+
+func TestACopyInTheSessionsOwnFolderIsSeenFromAnyOtherAndAfterItIsGone(t *testing.T) {
+	r, notes := withNotes(t)
+	entry := gjson.Get(contentsOf(notes.File.Path), "mcpServers.notes").Raw
+	config := r.config("project/"+cursor, "notes", strings.Replace(entry, "notes.log", "copy.log", 1))
+	session := r.use(r.app.configs.read().Open(config, nil).Servers[0])
+	if listed := gjson.Get(r.run(0, "sessions", "--json"), "0.config").Str; listed != "" {
+		t.Errorf("the session is said to be from %s", listed)
+	}
+	r.run(2, "replay", session, "--yes")
+	r.saveConfig("project/"+cursor, "{}")
+	r.run(2, "replay", session, "--yes")
+	if calls := r.logged("notes.log"); len(calls) > 0 {
+		t.Errorf("the original got %q", calls)
+	}
+}
+
+func TestAReplayWhoseEntryIsGoneAsksBeforeItRunsWithoutTheVariables(t *testing.T) {
+	r, notes := withNotes(t)
+	session := r.use(notes)
+	r.saveConfig(cursor, "{}")
+	if said := r.run(2, "replay", session, "--yes"); !strings.Contains(said, "no longer in") || !strings.Contains(said, "--recorded") {
+		t.Errorf("got %s", said)
+	}
+}
+
+func TestABlockOutlivesARenameAndAWrap(t *testing.T) {
+	r, notes := withNotes(t)
+	r.run(0, "block", "notes", "create")
+	config := r.config(cursor, "live", gjson.Get(contentsOf(notes.File.Path), "mcpServers.notes").Raw)
+	r.run(0, "wrap", "live")
+	c := r.start(r.server(config, "live", "")).greet(true)
+	c.call("tools/call", map[string]any{"name": "create"})
+	c.end()
+	if calls := r.logged("notes.log"); len(calls) > 0 {
+		t.Errorf("the server got %q", calls)
+	}
+}
+
+func TestWrappingByNameGivesAnEntryTheIDThatItLacks(t *testing.T) {
+	r, notes := withNotes(t)
+	id := fmt.Sprintf(`"--entry",\s*%q,`, notes.ID())
+	config := r.saveConfig(cursor, regexp.MustCompile(id).ReplaceAllString(contentsOf(notes.File.Path), ""))
+	if r.server(config, "notes", "").Entry().Options.Entry != "" {
+		t.Fatalf("the id is still in %s", contentsOf(config))
+	}
+	r.run(0, "wrap", "notes")
+	if got := r.server(config, "notes", "").Entry().Options.Entry; got != notes.ID() {
+		t.Errorf("got the id %q", got)
 	}
 }

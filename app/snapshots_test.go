@@ -18,7 +18,7 @@ func TestOnlyTheSnapshotsThatWereShownAreRun(t *testing.T) {
 	path := v.write(filepath.Join(suite.Path, "good.yaml"), []byte(notesSnapshot))
 	v.write(filepath.Join(suite.Path, "other.yaml"), []byte(strings.Replace(notesSnapshot, "notes", "unknown", 1)))
 	v.write(filepath.Join(suite.Path, "torn.yaml"), []byte("sightglass: snapshot\ncalls: [\n"))
-	v.expect("snapshots", suite, "it has not been run here", "notes in Cursor's config")
+	v.expect("snapshots", suite, "no entry has been chosen for it", "notes in Cursor's config")
 	v.expect("chooseSnapshotEntry", snapshotSuite{path, actions.Against{Entry: "notes"}}, "{}")
 	list := replyOf[snapshotList](v, "snapshots", suite)
 	good, other, torn := list.Snapshots[0], list.Snapshots[1], list.Snapshots[2]

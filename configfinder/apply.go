@@ -32,6 +32,9 @@ func (f *Finder) apply(e *Edit) error {
 			return fmt.Errorf("the proxy could not be copied to %s: %w", f.Home.Proxy(), err)
 		}
 	}
+	if err := f.carryRules(e); err != nil {
+		return fmt.Errorf("its blocked and hidden tools could not be carried over: %w", err)
+	}
 	for to, from := range e.copies {
 		if err := copyRecording(to, from); err != nil {
 			return fmt.Errorf("the recording could not be copied to %s: %w", to, err)

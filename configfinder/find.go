@@ -90,6 +90,23 @@ func (f *Finder) Find() (files []*File, searched []string) {
 	return files, searched
 }
 
+// InProject reads the configs that clients look for in one folder.
+func (f *Finder) InProject(folder string) (files []*File) {
+	for _, c := range clients {
+		for _, l := range c.files {
+			if l.base != inProject {
+				continue
+			}
+			for _, path := range l.paths(f.System, f.UserHome, folder) {
+				if _, err := os.Stat(path); err == nil {
+					files = append(files, readFile(c, path, folder))
+				}
+			}
+		}
+	}
+	return files
+}
+
 // readRegisters returns each register as a File that has no servers. One that
 // cannot be read is the client's own affair, and is left out.
 func (f *Finder) readRegisters() []*File {

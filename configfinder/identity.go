@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"sightglass/internal/config/wrapped"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/relay/toolrules"
 )
 
 // ID identifies the entry by its place. Wrapping writes it into the entry, and each session records it.
@@ -35,4 +37,35 @@ func (e *editor) identify(proxy string) {
 	s, o := e.server, e.server.options
 	o.Name, o.Client, o.Entry = s.Name, s.File.Client.ID, s.ID()
 	e.setWords(slices.Concat([]string{proxy}, s.mockWords, wrapped.Update(s.flags, o), s.argv))
+}
+
+// carryRules keeps the tools of an entry blocked and hidden when an edit changes the name that it is recorded under.
+func (f *Finder) carryRules(e *Edit) error {
+	for i, after := range e.entries {
+		was, now := e.Servers[i].options, after.options
+		if !e.Servers[i].Wrapped || !after.Wrapped || was.Name == now.Name && was.Client == now.Client {
+			continue
+		}
+		err := toolrules.Update(f.Home, func(rules []toolrules.Rule) []toolrules.Rule {
+			for _, r := range rules {
+				carried := toolrules.Rule{Client: now.Client, Server: now.Name, Tool: r.Tool, Hide: r.Hide}
+				if r.Covers(was.Client, e.Servers[i].RecordedAs()) && !r.Covers(now.Client, now.Name) && !slices.Contains(rules, carried) {
+					rules = append(rules, carried)
+				}
+			}
+			return rules
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RecordedAs returns the name that a wrapped entry's sessions and tool rules go by.
+func (s *Server) RecordedAs() string {
+	if s.options.Name == "" && len(s.argv) > 0 {
+		return launch.ServerName(s.argv)
+	}
+	return s.options.Name
 }

@@ -3,12 +3,11 @@ package actions
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"sightglass/configfinder"
-	"sightglass/internal/playback/replay"
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
 )
 
@@ -44,35 +43,36 @@ func Choices(servers []*configfinder.Server) (choices []Choice) {
 
 // Label names an entry, its client and its file.
 func Label(s *configfinder.Server) string {
-	label := fmt.Sprintf("%s in %s's config %s", s.Name, s.File.Client.Name, s.File.Path)
+	return fmt.Sprintf("%s in %s's config %s", s.Name, s.File.Client.Name, Place(s))
+}
+
+// Place names an entry's file, and its project if the file holds the entries of several.
+func Place(s *configfinder.Server) string {
 	if s.Scope == configfinder.ScopeLocal {
-		label += ", for the project " + s.Project
+		return s.File.Path + ", for the project " + s.Project
 	}
-	return label
+	return s.File.Path
 }
 
 // EntryOf returns the entry that a session came from, or that the user has chosen for it: by its id or
 // name, or by a selection that leaves only one. If there is no such entry the error is a Doubt.
 func (c *Configs) EntryOf(s *library.Summary, chosen string) (*configfinder.Server, error) {
-	caller := c.caller
-	// An entry with no id may be one that was wrapped by hand, in a project that no client lists.
-	if folder := replay.WithHome(s.Folder, c.UserHome); s.Entry == "" && filepath.IsAbs(folder) && !slices.Contains(c.Projects, folder) {
-		var err error
-		caller.Projects = append(slices.Clip(caller.Projects), folder)
-		if c, err = caller.ReadConfigs(); err != nil {
-			return nil, err
+	caller, index := c.caller, c.Index().With(s.Folder)
+	selected := func(e *configfinder.Server) bool { return caller.selects(e.File) }
+	m := index.Which(s)
+	for _, e := range m.Choices {
+		if e.CopyOf() != "" {
+			_ = c.Observe([]*configfinder.File{e.File}, nil) // the history keeps the doubt alive once the copy is gone
 		}
 	}
-	selected := func(e *configfinder.Server) bool { return caller.selects(e.File) }
-	m := c.Index().Which(s)
 	pool := where(m.Choices, selected)
 	switch {
 	case chosen != "":
-		return c.choose(chosen, c.Index().Servers)
+		return c.choose(chosen, index.Servers)
 	case m.Entry != nil && selected(m.Entry):
 		return m.Entry, nil
 	case len(pool) == 0 && caller.Client+caller.Config != "":
-		pool = where(c.Index().Named(s.Name), selected)
+		pool = where(index.Named(s.Name), selected)
 	}
 	pool, inProject := c.inProject(pool)
 	// The session's own client tells none of that client's other entries from the one that is gone.
@@ -80,7 +80,11 @@ func (c *Configs) EntryOf(s *library.Summary, chosen string) (*configfinder.Serv
 	if len(pool) == 1 && (byClient || inProject || caller.Config != "") {
 		return pool[0], nil
 	}
-	return nil, doubt("the entry of "+s.Name+" is not certain, since "+cmp.Or(m.Doubt, "it came from another config"), pool)
+	subject := "the entry of " + s.Name
+	if s.Origin == trace.FromSnapshot {
+		subject = "the entry to run it against"
+	}
+	return nil, doubt(subject+" is not certain, since "+cmp.Or(m.Doubt, "it came from another config"), pool)
 }
 
 // choose returns the one selected server that has an id or a name.

@@ -15,7 +15,8 @@ const mostTried = 20
 // ToMock returns the one entry that a name or an id means. One that loses to another
 // wherever it applies is never started, and so is not meant.
 func (c *Configs) ToMock(idOrName string) (*configfinder.Server, error) {
-	return c.choose(idOrName, c.Where(func(s *configfinder.Server) bool { return s.ShadowedBy == nil || s.ShadowedBy.Project != s.Project }))
+	started := func(s *configfinder.Server) bool { return s.ShadowedBy == nil || s.ShadowedBy.Project != s.Project }
+	return c.choose(idOrName, where(c.Index().Servers, started))
 }
 
 // RecordingOf returns an entry's newest real session in which something was called, since

@@ -182,6 +182,9 @@ func (c *Configs) targetOf(path string, h trace.Header, a Against) (Target, erro
 	recorded, err := c.caller.recordedTarget(h)
 	if unsure.Recorded = recorded.Shown; len(unsure.Choices) > 0 {
 		return Target{}, unsure
+	} else if c.Index().Which(&summary).Config != "" { // the entry is gone, and its variables with it
+		unsure.Choices = Choices(c.Servers)
+		return Target{}, unsure
 	} else if err != nil {
 		unsure.Text, unsure.Choices = fmt.Sprintf("no config has a server named %s, and %v", h.Name, err), Choices(c.Servers)
 		return Target{}, unsure

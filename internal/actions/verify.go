@@ -131,9 +131,6 @@ func (p *VerifyPlan) Run(ctx context.Context, order VerifyOrder, dir string) (go
 	if err != nil {
 		return golden.Result{Path: p.Path, Status: golden.Error, Problem: err.Error()}, nil
 	}
-	if p.Target.entry != nil {
-		_ = p.configs.remember(p.Path, p.server, p.Target.entry) // else the user is asked again
-	}
 	for name, value := range order.Values {
 		o.System = o.System.With(name, value)
 	}
@@ -142,6 +139,7 @@ func (p *VerifyPlan) Run(ctx context.Context, order VerifyOrder, dir string) (go
 	if r.Status == golden.Updated {
 		p.Hash = p.hash()
 	}
+	p.rememberEntry(r.Status == golden.Updated)
 	if r.After == "" || r.Status == golden.Error {
 		return r, nil
 	}
@@ -151,6 +149,14 @@ func (p *VerifyPlan) Run(ctx context.Context, order VerifyOrder, dir string) (go
 		return r, nil
 	}
 	return r, &Comparison{Comparison: compared}
+}
+
+// rememberEntry keeps the entry that was run, unless the snapshot has another whose answers it still holds.
+func (p *VerifyPlan) rememberEntry(updated bool) {
+	ran, own := p.Target.entry, p.configs.rememberedEntry(p.Path, p.server)
+	if ran != nil && (own == nil || own.ID() == ran.ID() || updated) {
+		_ = p.configs.remember(p.Path, p.server, ran) // else the user is asked again
+	}
 }
 
 // VerifyCommand returns the command lines that run the plans of one file or folder, a line for each server.

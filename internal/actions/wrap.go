@@ -61,7 +61,7 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 	var chosen []*configfinder.Server
 	for _, s := range servers {
 		switch err := s.Wrappable(); {
-		case c.NeedsID(s):
+		case c.NeedsID(s), !all && s.Wrapped && s.Entry().Options.Entry == "":
 			chosen = append(chosen, s)
 		case s.MockedBy() != "":
 			ch.skip("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)

@@ -136,7 +136,7 @@ func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
 		return
 	}
 	entries := c.Where(func(s *configfinder.Server) bool { return r.Covers(s.File.Client.ID, s.Name) })
-	if slices.ContainsFunc(entries, func(s *configfinder.Server) bool { return s.Wrapped }) {
+	if slices.ContainsFunc(entries, func(s *configfinder.Server) bool { return s.Wrapped && s.RecordedAs() == r.Server }) {
 		return
 	}
 	l := library.New(cmp.Or(in.logDir, c.Home.Sessions()), c.Home.Cache())
@@ -146,7 +146,7 @@ func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
 	switch {
 	case slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Live }):
 	case len(entries) > 0:
-		in.warn("%s is not recorded, so the rule does nothing until you run `sightglass wrap %[1]s`", r.Server)
+		in.warn("nothing is recorded as %s, so the rule does nothing until you run `sightglass wrap %[1]s`", r.Server)
 	case len(sessions) == 0:
 		in.warn("no config or session of %s has a server named %q; `sightglass servers` lists them", cmp.Or(r.Client, "any client"), r.Server)
 	}

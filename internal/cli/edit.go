@@ -84,7 +84,7 @@ func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, pu
 		for _, s := range edit.Servers {
 			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, diff})
 			if !e.json && !e.dryRun {
-				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+s.File.Path))
+				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+actions.Place(s)))
 			}
 		}
 	}

@@ -99,6 +99,8 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 		return in.out.json(list)
 	case len(rows) == 0 && search != "":
 		in.note("No session matches %q.", search)
+	case len(rows) == 0 && len(l.List()) > 0:
+		in.note("No session is of the client %q. Leave out --client to see the others.", l.Client)
 	case len(rows) == 0:
 		in.note("There are no sessions in %s yet. Wrap a server, or try `sightglass demo`.", l.Dir)
 	default:

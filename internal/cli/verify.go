@@ -43,7 +43,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 		Use:   "verify PATH... [-- COMMAND [ARG...] | --url URL]",
 		Short: "Test a server against its snapshots",
 		Long: "Replay each snapshot in the files or folders against a fresh start of the server. With no command or\n" +
-			"address, that is the entry which the snapshot was saved from, or last run against, on this machine.\n" +
+			"address, that is the entry which the snapshot was saved from, or first run against, on this machine.\n" +
 			"It exits 0 if all match, 1 for a difference, a crash or a hang, and 2 if one cannot be run.\n" +
 			"Variables come from the environment, and defaults from the nearest " + project.FileName + ".",
 		Example: "  sightglass verify snapshots -- python my_server.py\n  sightglass verify snapshots --update -- python my_server.py",

@@ -2,4 +2,4 @@
 package version
 
 // Number is the version of this build. A release sets it with the linker's -X flag.
-var Number = "0.1.0"
+var Number = "0.2.0"

@@ -3,19 +3,20 @@
 package entries
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sightglass/configfinder"
 	"sightglass/internal/config/wrapped"
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/library"
 )
 
 // An Index knows the entries that there are, and from the configs' history those that there were.
-// It never changes, so it is safe for concurrent use.
+// It is safe for concurrent use.
 type Index struct {
 	// Servers has the entries of the given files, and of every other that Sightglass has a history of.
 	Servers []*configfinder.Server
@@ -27,6 +28,10 @@ type Index struct {
 	// wrapped has the ids of all that have ever been wrapped, by client and name.
 	wrapped map[name][]string
 	copies  map[string][]copied // by the id that they carried
+
+	finder *configfinder.Finder
+	files  []*configfinder.File
+	wider  sync.Map // the result of With, by folder
 }
 
 type name struct{ client, text string }
@@ -41,7 +46,7 @@ type copied struct {
 func New(f *configfinder.Finder, files []*configfinder.File) *Index {
 	x := &Index{
 		ids: map[*configfinder.Server]string{}, owners: map[name][]*configfinder.Server{}, named: map[name][]*configfinder.Server{},
-		paths: map[string]string{}, wrapped: map[name][]string{}, copies: map[string][]copied{},
+		paths: map[string]string{}, wrapped: map[name][]string{}, copies: map[string][]copied{}, finder: f, files: files,
 	}
 	histories, _ := f.Histories(files) // one that cannot be read adds no evidence
 	for _, h := range histories {
@@ -54,6 +59,27 @@ func New(f *configfinder.Finder, files []*configfinder.File) *Index {
 		}
 	}
 	return x
+}
+
+// With returns an index that also knows the configs in the folder that a session was started in.
+// That may be a project which no client lists, and it may hold a copy of a wrapped entry.
+func (x *Index) With(folder string) *Index {
+	if known, is := x.wider.Load(folder); is {
+		return known.(*Index)
+	}
+	wider, path := x, folder
+	if within, inHome := strings.CutPrefix(folder, "~"); inHome {
+		path = filepath.Join(x.finder.UserHome, within)
+	}
+	if filepath.IsAbs(path) {
+		files := x.finder.InProject(path)
+		isNew := func(s *configfinder.Server) bool { return x.owners[name{s.File.Client.ID, s.ID()}] == nil }
+		if files = slices.DeleteFunc(files, func(f *configfinder.File) bool { return !slices.ContainsFunc(f.Servers, isNew) }); len(files) > 0 {
+			wider = New(x.finder, slices.Concat(x.files, files))
+		}
+	}
+	x.wider.Store(folder, wider)
+	return wider
 }
 
 func addOnce[K, V comparable](lists map[K][]V, key K, value V) {
@@ -103,12 +129,8 @@ func (x *Index) add(s *configfinder.Server) {
 
 // stampOf returns what a session would record if a wrapped entry were started now.
 func stampOf(s *configfinder.Server) *library.Summary {
-	e := s.Entry()
-	stamp := &library.Summary{Client: e.Options.Client, Name: e.Options.Name, Entry: e.Options.Entry, Started: time.Now()}
-	if stamp.Name == "" && len(e.Argv) > 0 {
-		stamp.Name = launch.ServerName(e.Argv)
-	}
-	return stamp
+	o := s.Entry().Options
+	return &library.Summary{Client: o.Client, Name: s.RecordedAs(), Entry: o.Entry, Started: time.Now()}
 }
 
 // A Match is what is known of a session's entry. With neither an Entry nor Choices, it has none here.
@@ -123,6 +145,7 @@ type Match struct {
 
 // Which finds the entry that a session came from.
 func (x *Index) Which(s *library.Summary) Match {
+	x = x.With(s.Folder)
 	called := s.Name
 	if s.Origin == trace.FromMock {
 		called = strings.TrimSuffix(called, wrapped.MockSuffix)
@@ -143,7 +166,7 @@ func (x *Index) Which(s *library.Summary) Match {
 	case s.Entry != "" && x.paths[s.Entry] != "":
 		return Match{Doubt: "its entry is no longer in " + x.paths[s.Entry], Choices: x.Named(called), Config: x.paths[s.Entry]}
 	case s.Origin == trace.FromSnapshot:
-		return Match{Doubt: "it has not been run here", Choices: x.Named(called)}
+		return Match{Doubt: "no entry has been chosen for it on this machine", Choices: x.Named(called)}
 	case s.Entry != "" || s.Origin == trace.FromImport || s.Outside && s.Client != "":
 		return Match{Doubt: "it may have been recorded elsewhere", Choices: x.Named(called)}
 	}
