@@ -57,7 +57,11 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
                 </th>
               ))}
               <th scope="col" className="number">
-                {scope ? `Rules for any ${scope.server} ${covered(scope)}` : <span className="unseen">Actions</span>}
+                {scope ? (
+                  `Rules for every “${scope.server}” ${covered(scope)}`
+                ) : (
+                  <span className="unseen">Actions</span>
+                )}
               </th>
             </tr>
           </thead>
