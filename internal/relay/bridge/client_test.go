@@ -196,6 +196,29 @@ func TestAnExpiredSessionIsRenewed(t *testing.T) {
 		"tools/call@3 initialize notifications/initialized@5 resources/subscribe@5 tools/call@5 DELETE@5")
 }
 
+func TestA400EndsTheSessionOnlyIfAPingGetsOneToo(t *testing.T) {
+	t.Parallel()
+	s := new(remote)
+	s.script = func(w http.ResponseWriter, r *http.Request, method string) bool {
+		session := r.Header.Get("Mcp-Session-Id")
+		refused := method == "prompts/list" || session != "" && session != strconv.FormatInt(s.session.Load(), 10)
+		if refused {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+		return refused
+	}
+	p := s.greet(t)
+	want(t, p.ask(asking(1, "prompts/list")), "error.data.cause", "http-status")
+	s.session.Add(1)
+	want(t, p.ask(asking(2, "tools/list")), "id", "2", "result", "{}")
+	s.session.Add(1)
+	want(t, p.ask(toolCall), "id", "7", "error.data.cause", "session-expired")
+	p.end()
+	s.wantHeard(t, "initialize notifications/initialized@1 prompts/list@1 ping@1 "+
+		"tools/list@1 ping@1 initialize notifications/initialized@3 tools/list@3 "+
+		"tools/call@3 ping@3 initialize notifications/initialized@5 DELETE@5")
+}
+
 func TestTheOlderTransportIsReopenedAfterItsStreamEnds(t *testing.T) {
 	t.Parallel()
 	var streams, calls atomic.Int64

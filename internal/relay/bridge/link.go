@@ -1,8 +1,11 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -11,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
@@ -30,6 +35,7 @@ type link struct {
 	// endpoint takes the messages of HTTP+SSE, and is nil for Streamable HTTP. It never changes once the link is in use.
 	endpoint  *url.URL
 	lost      atomic.Bool // the server has forgotten the session
+	accepted  atomic.Bool // the server has taken a message in this session
 	listening atomic.Bool // a stream is open on which any answer could come
 
 	mu          sync.Mutex
@@ -165,10 +171,37 @@ func (v *conversation) again(request string, send func(*parcel)) *call {
 	return p.calls[0]
 }
 
+// forgotten finds out whether a 400 was about the session, as some servers say it, and not about
+// the message. It is if a session that used to work now refuses a ping in the same way.
+func (v *conversation) forgotten(l *link) bool {
+	if l.lost.Load() || !l.accepted.Load() {
+		return l.lost.Load()
+	}
+	ctx, stop := context.WithTimeout(v.ctx, renewal)
+	defer stop()
+	// The older transport would answer a request on the client's stream, so there it is a notification.
+	probe := `{"jsonrpc":"2.0","method":"ping"}`
+	if l.endpoint == nil {
+		probe = `{"jsonrpc":"2.0","id":` + jsonrpc.Quote("sightglass-"+rand.Text()) + `,"method":"ping"}`
+	}
+	request := newRequest(ctx, http.MethodPost, cmp.Or(l.endpoint, v.URL), probe)
+	l.stamp(request.Header)
+	response, err := v.do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusBadRequest && response.StatusCode != http.StatusNotFound {
+		return false
+	}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))
+	return gjson.GetBytes(body, "error.code").Int() != mcp.CodeMethodNotFound
+}
+
 // expired takes a parcel that the server refused because it has lost the session.
-func (v *conversation) expired(p *parcel, l *link) {
+func (v *conversation) expired(p *parcel, l *link, status int) {
 	l.lost.Store(true)
-	f := &Failure{Cause: SessionExpired, Status: http.StatusNotFound, Sentence: "The session with " + v.URL.Host + " had expired (HTTP 404)."}
+	f := &Failure{Cause: SessionExpired, Status: status, Sentence: fmt.Sprintf("The session with %s had expired (HTTP %d).", v.URL.Host, status)}
 	if p.own || p.resent {
 		v.fail(p, f)
 		return

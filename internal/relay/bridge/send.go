@@ -87,6 +87,9 @@ func (v *conversation) send(p *parcel, l *link) {
 		v.refused(p, l, request, response)
 		return
 	}
+	if p.first.Method != mcp.Initialize {
+		l.accepted.Store(true)
+	}
 	if p.first.Method == mcp.Initialize && l.endpoint == nil {
 		l.mu.Lock()
 		l.id = response.Header.Get(mcp.HeaderSession)
@@ -137,11 +140,12 @@ func (v *conversation) refused(p *parcel, l *link, request *http.Request, respon
 	answers := slices.ContainsFunc(messages, func(m jsonrpc.Message) bool {
 		return m.Kind == jsonrpc.Response && slices.ContainsFunc(p.calls, func(c *call) bool { return c.key == idKey(m.ID) })
 	})
+	inSession := request.Header.Get(mcp.HeaderSession) != "" || l.endpoint != nil && p.first.Method != mcp.Initialize
 	switch {
 	case f.Cause == Unauthorized || f.Cause == Forbidden:
 		v.failed(p, request, response, f)
-	case status == http.StatusNotFound && (request.Header.Get(mcp.HeaderSession) != "" || l.endpoint != nil && p.first.Method != mcp.Initialize):
-		v.expired(p, l)
+	case status == http.StatusNotFound && inSession, status == http.StatusBadRequest && inSession && !p.own && !p.resent && v.forgotten(l):
+		v.expired(p, l, status)
 	case answers:
 		v.deliver(string(body), p)
 		v.fail(p, f) // for the rest of a batch

@@ -146,6 +146,9 @@ func (v *conversation) listen(l *link) {
 			case f.Status == http.StatusNotFound && s.connection > 0 && id != "": // without a route for GET, a server says 404 from the first
 				l.lost.Store(true)
 				return
+			case f.Status == http.StatusBadRequest && s.connection > 0 && id != "" && v.forgotten(l):
+				l.lost.Store(true)
+				return
 			case s.lastID != "":
 				s.lastID = "" // the server may take a new stream, though it cannot resume this one
 			default:
