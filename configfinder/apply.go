@@ -22,6 +22,9 @@ func (f *Finder) apply(e *Edit) error {
 	if e.File.ReadOnly() {
 		return fmt.Errorf("only %s may change its extensions", e.File.Client.Name)
 	}
+	if f.inAnotherUsersHome(e.File) || e.needsProxy && f.anotherUsersConfig(e.File) {
+		return errOtherUser
+	}
 	unlock, err := f.lock(e.File)
 	if err != nil {
 		return err

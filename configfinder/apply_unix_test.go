@@ -3,6 +3,7 @@
 package configfinder
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -47,4 +48,36 @@ func TestBackupHoldsTheOriginalAndIsOwnerOnly(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestHardLinkedConfigStaysLinked(t *testing.T) {
+	f := newFixture(t)
+	f.must(os.Link(f.write(cursorFile, notesConfig), f.path("dotfile.json")))
+	f.wrap()
+	if f.wantFile("dotfile.json", f.read(cursorFile)); f.read(cursorFile) == notesConfig {
+		t.Error("nothing was wrapped")
+	}
+	f.unwrap()
+	f.wantFile("dotfile.json", notesConfig)
+}
+
+func TestAnotherUsersConfigIsRefused(t *testing.T) {
+	if os.Getuid() != 0 {
+		t.Skip("only root can give files away")
+	}
+	for name, sudo := range map[string]func(*fixture){
+		"in that user's home": func(f *fixture) { f.must(os.Chown(f.UserHome, 1234, 1234)) },
+		"from root's home":    func(f *fixture) { f.UserHome = t.TempDir() },
+	} {
+		f := newFixture(t)
+		path := f.write(cursorFile, notesConfig)
+		f.must(errors.Join(os.Chown(path, 1234, 1234), os.Chown(filepath.Dir(path), 1234, 1234)))
+		sudo(&f)
+		edits, err := f.Wrap(f.Open(path, nil).Servers...)
+		f.must(err)
+		err = f.Apply(edits[0])
+		if _, made := os.Stat(string(f.Home)); !errors.Is(err, errOtherUser) || made == nil {
+			t.Errorf("%s: got %v, and of the data folder %v", name, err, made)
+		}
+	}
 }

@@ -109,6 +109,9 @@ func (h *History) Dismiss(keys ...history.Key) error {
 // note brings a file's log up to date and changes it. It holds the lock of edits, so
 // that one of ours is never taken for an outside change.
 func (f *Finder) note(file *File, change func(*history.Log)) error {
+	if f.inAnotherUsersHome(file) {
+		return fmt.Errorf("cannot keep the history of %s: %w", file.Path, errOtherUser)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), noteWait)
 	defer cancel()
 	err := os.MkdirAll(f.Home.Backups(), 0o700)

@@ -54,6 +54,9 @@ func (f *Finder) UpgradeProxy() error {
 // InstallProxy makes the stable copy, unless that of a newer version is there.
 // It replaces one by a rename, since servers may be running on it.
 func (f *Finder) InstallProxy() error {
+	if safewrite.AnotherUsers(string(f.Home)) {
+		return errOtherUser
+	}
 	binary, err := os.ReadFile(f.Proxy)
 	if err != nil {
 		return err

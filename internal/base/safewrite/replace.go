@@ -15,7 +15,7 @@ import (
 var ErrChanged = errors.New("it changed after it was read, so nothing was written")
 
 // Replace swaps the contents of path from before to after. The file keeps its
-// mode and owner, and a symbolic link to it stays a link.
+// mode and owner, and its links, symbolic or hard, stay links.
 func Replace(path string, before, after []byte) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -28,6 +28,9 @@ func Replace(path string, before, after []byte) error {
 	// A rename would succeed, but read-only means that its owner wants it left alone.
 	if info.Mode().Perm()&0o222 == 0 {
 		return errors.New("it is read-only, so nothing was written")
+	}
+	if links(target, info) > 1 {
+		return overwrite(target, before, after)
 	}
 	return write(target, after, func(temp *os.File) error {
 		if err := copyOwner(temp, info); err != nil {
