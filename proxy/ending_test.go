@@ -39,10 +39,11 @@ func announced(t *testing.T, from io.Reader) (alive func() bool) {
 func TestServerTwoLevelsDownEndsWithTheProxy(t *testing.T) {
 	const server = `echo $$; exec sleep 100` // it never reads, so EOF means nothing to it
 	for name, scripts := range map[string][2]string{
-		"plain":                     {`sh -c "$0"; :`, server},
-		"the shell sits on SIGTERM": {`trap : TERM; sh -c "$0"; :`, server},
-		"the server ignores it":     {`sh -c "$0"; :`, `trap '' TERM; ` + server},
-		"in a group of its own":     {`bash -mc 'sh -c "$0" & wait' "$0"; :`, server},
+		"plain":                   {`sh -c "$0"; :`, server},
+		"its launcher has exited": {`exec 3<&0; sh -c "$0" <&3 &`, `sleep 0.5; ` + server},
+		"it is detached":          {`python3 -c 'import subprocess as s, sys; s.run(["sh", "-c", sys.argv[1]], start_new_session=True)' "$0"`, server},
+		"the server ignores it":   {`sh -c "$0"; :`, `trap '' TERM; ` + server},
+		"in a group of its own":   {`bash -mc 'sh -c "$0" & wait' "$0"; :`, server},
 	} {
 		for _, sig := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 			t.Run(name+", "+proctree.SignalName(sig), func(t *testing.T) {
@@ -89,15 +90,26 @@ func TestSIGTERMEndsTheProxyThoughTheClientStoppedReading(t *testing.T) {
 	}
 }
 
-func TestServerThatIgnoresSIGTERMIsKilled(t *testing.T) {
+func TestServerBelowAShellThatSitsOnSIGTERMEndsWhenTheClientKills(t *testing.T) {
+	t.Parallel()
+	p := startLive(t, product.NewHome(t), "sh", "-c", `trap : TERM; sh -c 'echo $$; exec sleep 100'; :`)
+	alive := announced(t, p.stdout)
+	must(t, p.Process.Signal(syscall.SIGTERM))
+	must(t, p.Process.Kill())
+	waitFor(t, "the server to end", func() bool { return !alive() })
+}
+
+func TestSignalToTheWholeGroupIsNoCrash(t *testing.T) {
 	t.Parallel()
 	h := product.NewHome(t)
-	p := startLive(t, h, "sh", "-c", `trap '' TERM; echo $$; exec sleep 100`)
-	announced(t, p.stdout)
-	must(t, p.Process.Signal(syscall.SIGTERM))
+	cmd := h.Command("run", "--", "cat")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p := startCommand(t, cmd)
+	p.exchange(t, ping)
+	must(t, syscall.Kill(-p.Process.Pid, syscall.SIGTERM))
 	_ = p.Wait()
-	if got := p.ProcessState.Sys().(syscall.WaitStatus).Signal(); got != syscall.SIGKILL || onlyTrace(t, h).ending.Signal != "SIGKILL" {
-		t.Errorf("the proxy ended with %v", p.ProcessState)
+	if ending := onlyTrace(t, h).ending; ending.Asked != "SIGTERM" || ending.Failed() {
+		t.Errorf("the ending is %+v", ending)
 	}
 }
 

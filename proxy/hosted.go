@@ -23,8 +23,11 @@ const (
 	DefaultIdle        = 10 * time.Minute
 )
 
-// eofPatience is how long a server gets to end at EOF before it is sent SIGTERM.
-const eofPatience = time.Second
+// The proxy is the client of a hosted server, and so sets the limits on its shutdown.
+const (
+	eofPatience  = time.Second     // before SIGTERM
+	termPatience = 5 * time.Second // before SIGKILL; no MCP SDK waits longer
+)
 
 // Hosted describes a stdio server for clients that speak HTTP. Each session has its own process and trace.
 type Hosted struct {
@@ -65,20 +68,25 @@ func (h Hosted) Run() error {
 
 // host runs the server for one session, and returns how it ended.
 func (s Stdio) host(in io.Reader, out io.WriteCloser, stop <-chan struct{}) string {
+	s.apart = true
 	r, err := s.launch()
 	if err != nil {
 		ending := trace.Ending{Error: s.scrub(err)}
 		s.Record.Warn("the server " + ending.String())
 		return ending.String()
 	}
-	signals := make(chan os.Signal, 1)
+	signals, ended := make(chan os.Signal, 2), make(chan struct{})
 	go func() {
 		<-stop
-		if !wait.For(r.Done(), eofPatience) {
+		if !wait.For(ended, eofPatience) {
 			signals <- syscall.SIGTERM
+		}
+		if !wait.For(ended, termPatience) {
+			signals <- os.Kill
 		}
 	}()
 	exit := r.serve(in, out, signals)
+	close(ended)
 	for _, pipe := range []io.Closer{r.Stdin, r.Stdout, r.Stderr} {
 		pipe.Close()
 	}

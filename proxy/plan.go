@@ -113,8 +113,8 @@ func (p *plan) conceal(err error) error {
 	return errors.New(redact.New(record.WithSecrets(redact.Rules{}, p.secrets())).String(err.Error()))
 }
 
-// describe adds the launch to the options of the trace. The tree is nil if it did not start.
-func (s Stdio) describe(p plan, tree *proctree.Tree) record.Options {
+// describe adds the launch to the options of the trace. The server is nil if it did not start.
+func (s Stdio) describe(p plan, started *proctree.Server) record.Options {
 	o := s.Record
 	o.Env, o.Secrets, o.Header.Transport, o.Header.Notes = p.Env, append(p.secrets(), o.Secrets...), "stdio", p.notes
 	l := &o.Header.Launch
@@ -131,8 +131,9 @@ func (s Stdio) describe(p plan, tree *proctree.Tree) record.Options {
 			l.ClientDir = own
 		}
 	}
-	if tree != nil {
-		l.PID = tree.PID()
+	if started != nil {
+		mark := started.Mark()
+		l.PID, l.Started, l.Group, l.Pipes = mark.First.PID, mark.First.Started, mark.First.Group, mark.Pipes
 	}
 	if s.Divert {
 		o.Header.Altered = append(slices.Clip(o.Header.Altered), trace.DivertStdout)

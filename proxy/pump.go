@@ -28,7 +28,10 @@ type pump struct {
 // pumpEnds says what to do when a pump's source ends, or its destination breaks.
 // With no broken function the pump goes on reading, and only records.
 // The read function, if any, is called after each read and before the gate.
-type pumpEnds struct{ read, eof, broken func() }
+type pumpEnds struct {
+	read        func([]byte)
+	eof, broken func()
+}
 
 func startPump(recorder *record.Recorder, stream record.Stream, from io.Reader, to io.Writer, g *gate, ends pumpEnds) *pump {
 	p := &pump{done: make(chan struct{})}
@@ -47,7 +50,7 @@ func startPump(recorder *record.Recorder, stream record.Stream, from io.Reader, 
 			n, err := from.Read(buf)
 			p.reading.Store(false)
 			if n > 0 && ends.read != nil {
-				ends.read()
+				ends.read(buf[:n])
 			}
 			if g.forward(buf[:n], err != nil, send) != nil {
 				ends.broken()

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"sync/atomic"
@@ -12,25 +13,22 @@ import (
 	"sightglass/internal/relay/record"
 )
 
-const (
-	// passOnAfter is how long a launcher gets to pass SIGTERM on before the rest
-	// of the tree is sent it too. A shell that is waiting for its child never does.
-	passOnAfter = time.Second
-	// killAfter is how long a server gets to obey SIGTERM. No MCP SDK waits longer.
-	killAfter = 5 * time.Second
-	// lastOutput is how long a client that sent a signal to stop gets to read what
-	// is left. It may have stopped reading, and be waiting only for the exit.
-	lastOutput = time.Second
-)
+// lastOutput is how long a client that sent a signal to stop gets to read what
+// is left. It may have stopped reading, and be waiting only for the exit.
+const lastOutput = time.Second
 
-// A process is a [proctree.Tree], or what stands in for one.
+// A process is a [proctree.Server], or what stands in for one.
 type process interface {
 	Done() <-chan struct{}
 	Wait() proctree.Exit
+	Answered()
 	Signal(os.Signal)
+	Interrupted() os.Signal
+	Serving() bool
+	Running() bool
 	Terminate()
-	Kill()
-	End()
+	KillUnwilling()
+	Release()
 }
 
 // A server is a running process and our ends of its streams.
@@ -53,6 +51,7 @@ type relay struct {
 	rules                  *follower
 	asked                  atomic.Pointer[string] // how the client first told the server to stop
 	askedBefore            string                 // the same, as it stood when the server ended
+	clientSpoke, answered  atomic.Bool
 	// guarding, unless it is nil, ties the server's life to the proxy's. The first request need not wait for that, but its answer does.
 	guarding func()
 }
@@ -94,7 +93,10 @@ func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }
 
 func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 	startPump(r.recorder, record.ClientToServer, in, r.Stdin, &r.fromClient, pumpEnds{
-		read: r.rules.catchUp,
+		read: func([]byte) {
+			r.clientSpoke.Store(true)
+			r.rules.catchUp()
+		},
 		eof: func() {
 			r.ask(trace.AskedEOF)
 			r.Stdin.Close()
@@ -104,7 +106,8 @@ func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 		r.guarding()
 	}
 	out := startPump(r.recorder, record.ServerToClient, r.Stdout, r.toClient, &r.fromServer, pumpEnds{
-		eof: r.passOnEOF,
+		read: r.noteAnswer,
+		eof:  r.passOnEOF,
 		// The server gets the broken pipe that it would have got directly.
 		broken: func() {
 			r.ask(trace.AskedEOF)
@@ -113,14 +116,8 @@ func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 	})
 	log := startPump(r.recorder, record.Stderr, r.Stderr, os.Stderr, new(gate), pumpEnds{})
 
-	stopped := r.superviseUntilExit(signals)
-	if how := r.asked.Load(); how != nil {
-		r.askedBefore = *how
-	}
-	// What the server left behind gets a moment to finish its output, as a
-	// filter in a pipeline must, and is then ended however slow the client is.
-	stopped = drain(signals, time.After(idleLimit), out, log) || stopped
-	r.End()
+	stopped := r.supervise(signals, out)
+	r.Release()
 	var deadline <-chan time.Time
 	if stopped {
 		deadline = time.After(lastOutput)
@@ -134,6 +131,14 @@ func (r *relay) run(in io.Reader, signals <-chan os.Signal) proctree.Exit {
 	return r.Wait()
 }
 
+// noteAnswer looks for the server's first message, as against a launcher's banner.
+func (r *relay) noteAnswer(read []byte) {
+	if !r.answered.Load() && (read[0] == '{' || bytes.Contains(read, []byte("\n{"))) {
+		r.answered.Store(true)
+		r.Answered()
+	}
+}
+
 // passOnEOF closes stdout for a server that closed its own and lives on. When
 // the server is ending, stdout stays open until the proxy exits, so that a
 // client which sees it close finds the trace complete.
@@ -144,29 +149,4 @@ func (r *relay) passOnEOF() {
 			r.out.Close()
 		}
 	}()
-}
-
-// superviseUntilExit passes signals on, and reports whether one of them asked the server to stop.
-func (r *relay) superviseUntilExit(signals <-chan os.Signal) (stopped bool) {
-	var passOn, kill <-chan time.Time
-	for {
-		select {
-		case <-r.Done():
-			return stopped
-		case sig := <-signals:
-			name := proctree.SignalName(sig)
-			if proctree.Stops(sig) {
-				r.ask(name)
-				stopped = true
-			}
-			r.Signal(sig)
-			if name == "SIGTERM" && kill == nil {
-				passOn, kill = time.After(passOnAfter), time.After(killAfter)
-			}
-		case <-passOn:
-			r.Terminate()
-		case <-kill:
-			r.Kill()
-		}
-	}
 }

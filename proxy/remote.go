@@ -124,9 +124,15 @@ func startCarrier(client bridge.Client) server {
 }
 
 func (c *carrier) Done() <-chan struct{} { return c.done }
-func (c *carrier) Terminate()            { c.stop() }
-func (c *carrier) Kill()                 { c.stop() }
-func (c *carrier) End()                  { c.stop() }
+func (c *carrier) Release()              { c.stop() }
+
+// A carrier has no processes to outlive it.
+func (c *carrier) Answered()              {}
+func (c *carrier) Interrupted() os.Signal { return nil }
+func (c *carrier) Serving() bool          { return false }
+func (c *carrier) Running() bool          { return false }
+func (c *carrier) Terminate()             {}
+func (c *carrier) KillUnwilling()         {}
 
 func (c *carrier) Signal(sig os.Signal) {
 	if proctree.Stops(sig) {

@@ -28,6 +28,8 @@ type Stdio struct {
 	Divert bool
 	// Record says where the trace goes. Run fills in the launch.
 	Record record.Options
+
+	apart bool // it is one of many, so the signals to this process's group are not for it
 }
 
 // Run starts the server, relays between it and this process's standard streams
@@ -57,12 +59,12 @@ func (s Stdio) Run() (proctree.Exit, error) {
 func (s Stdio) launch() (*relay, error) {
 	s.Record.Header.Time = time.Now()
 	plan, err := s.plan()
-	var tree *proctree.Tree
+	var started *proctree.Server
 	var pipes proctree.Pipes
 	if err == nil {
-		tree, pipes, err = start(plan.Plan)
+		started, pipes, err = start(plan.Plan, s.apart)
 	}
-	r := newRelay(s.describe(plan, tree))
+	r := newRelay(s.describe(plan, started))
 	if err != nil {
 		err = plan.conceal(err)
 		r.recorder.Close(trace.Ending{Error: err.Error()})
@@ -70,22 +72,22 @@ func (s Stdio) launch() (*relay, error) {
 	}
 	r.guarding = func() {
 		self, _ := os.Executable()
-		if err := tree.Watch(self); err != nil {
+		if err := started.Watch(self); err != nil {
 			s.Record.Warn("the server could outlive a killed proxy: " + err.Error())
 		}
 	}
-	r.server, r.divert = server{tree, pipes.Stdin, pipes.Stdout, pipes.Stderr}, s.Divert
+	r.server, r.divert = server{started, pipes.Stdin, pipes.Stdout, pipes.Stderr}, s.Divert
 	return r, nil
 }
 
-func start(plan launch.Plan) (*proctree.Tree, proctree.Pipes, error) {
-	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: plan.Program, Argv: plan.Argv, Env: plan.Env, Dir: plan.Dir})
+func start(plan launch.Plan, apart bool) (*proctree.Server, proctree.Pipes, error) {
+	started, pipes, err := proctree.StartServer(proctree.Command{Program: plan.Program, Argv: plan.Argv, Env: plan.Env, Dir: plan.Dir, NoTerminal: apart})
 	if err == nil {
 		// Fd puts a pipe in blocking mode. A pump then wakes straight from its read,
 		// and does not queue with the recorder for the runtime's poller and scheduler.
 		pipes.Stdin.Fd()
 		pipes.Stdout.Fd()
-		return tree, pipes, nil
+		return started, pipes, nil
 	}
 	// The file is there, so what the system misses is the interpreter.
 	if interpreter := launch.Interpreter(plan.Program); errors.Is(err, fs.ErrNotExist) && interpreter != "" {

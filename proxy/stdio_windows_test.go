@@ -33,6 +33,14 @@ func TestMain(m *testing.M) {
 	case "cwd":
 		dir, _ := os.Getwd()
 		fmt.Println(dir)
+	case "launcher":
+		child := exec.Command(os.Args[0], "play", "echo")
+		child.Stdin, child.Stdout = os.Stdin, os.Stdout
+		_ = child.Start()
+	case "opener":
+		_, _ = io.CopyN(os.Stdout, os.Stdin, int64(len(ping)))
+		_, _ = io.CopyN(io.Discard, os.Stdin, 1)
+		fallthrough
 	case "parent":
 		child := exec.Command(os.Args[0], "play", "linger")
 		if child.Start() != nil {
@@ -110,13 +118,23 @@ func TestWindowsBatchFileOnPath(t *testing.T) {
 	}
 }
 
-func TestWindowsJobEndsGrandchild(t *testing.T) {
-	for how, end := range map[string]func(live) error{
-		"the server ends":     func(p live) error { return p.stdin.Close() },
-		"the proxy is killed": func(p live) error { return p.Process.Kill() },
+func TestWindowsWhatOutlivesTheProxy(t *testing.T) {
+	kill := func(p live) error { return p.Process.Kill() }
+	for name, c := range map[string]struct {
+		role  string
+		end   func(live) error
+		lives bool
+	}{
+		"the server ends":                    {"parent", func(p live) error { return p.stdin.Close() }, true},
+		"the proxy is killed":                {"parent", kill, false},
+		"it is killed after a helper starts": {"opener", kill, true},
 	} {
-		t.Run(how, func(t *testing.T) {
-			p := startLive(t, product.NewHome(t), play(t, "parent")...)
+		t.Run(name, func(t *testing.T) {
+			p := startLive(t, product.NewHome(t), play(t, c.role)...)
+			if c.role == "opener" {
+				p.exchange(t, ping)
+				_, _ = io.WriteString(p.stdin, "\n")
+			}
 			var pid int
 			_, err := fmt.Fscanln(p.stdout, &pid)
 			must(t, err)
@@ -124,12 +142,20 @@ func TestWindowsJobEndsGrandchild(t *testing.T) {
 			if !alive {
 				t.Fatalf("process %d is not listed", pid)
 			}
-			must(t, end(p))
-			waitFor(t, "the grandchild to end", func() bool {
-				now, alive := proctree.Lookup(pid)
-				return !alive || now.Started != grandchild.Started
-			})
+			t.Cleanup(func() { must(t, proctree.EndProcesses([]proctree.Process{grandchild})) })
+			must(t, c.end(p))
+			_ = p.Wait()
+			time.Sleep(time.Second)
+			waitFor(t, "the grandchild's fate", func() bool { return grandchild.Alive() == c.lives })
 		})
+	}
+}
+
+func TestWindowsServerOutlivesItsLauncher(t *testing.T) {
+	p := startLive(t, product.NewHome(t), play(t, "launcher")...)
+	for range 2 {
+		same(t, "the echo", p.exchange(t, ping), ping)
+		time.Sleep(time.Second)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -192,13 +191,7 @@ func (r *runner) httpToStdio(argv []string, o record.Options) (err error) {
 // endTreeCommand is run by the watcher of a proxy that was killed.
 func endTreeCommand(*invocation) *cobra.Command {
 	return &cobra.Command{
-		Use: proctree.WatcherCommand + " GROUP", Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			group, err := strconv.Atoi(args[0])
-			if err == nil {
-				proctree.EndGroup(group)
-			}
-			return err
-		},
+		Use: proctree.WatcherCommand + " WHAT...", Hidden: true, Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return proctree.EndWatched(args) },
 	}
 }

@@ -71,31 +71,30 @@ func End(l Leftover) error {
 
 // A search holds one look at the system's processes.
 type search struct {
-	boot    string
-	table   []proctree.Process
-	args    func(pid int) []string
-	byPID   map[int]proctree.Process
-	byGroup map[int][]proctree.Process
-	taken   map[int]bool // each process is listed once
-	found   []Leftover
+	boot  string
+	table []proctree.Process
+	args  func(pid int) []string
+	byPID map[int]proctree.Process
+	taken map[int]bool // each process is listed once
+	found []Leftover
 }
 
 func newSearch(table []proctree.Process) *search {
 	s := &search{
 		boot: proctree.Boot(), table: table, args: proctree.Args, taken: map[int]bool{0: true, 1: true, os.Getpid(): true},
-		byPID: map[int]proctree.Process{}, byGroup: map[int][]proctree.Process{},
+		byPID: map[int]proctree.Process{},
 	}
 	for _, p := range table {
-		s.byPID[p.PID], s.byGroup[p.Group] = p, append(s.byGroup[p.Group], p)
+		s.byPID[p.PID] = p
 	}
 	return s
 }
 
 func (s *search) alive(p proctree.Process) bool { return s.byPID[p.PID].Is(p) }
 
-// add joins l's processes, and all below them, to the others of its server.
+// add joins l's processes, and all that is attached below them, to the others of its server.
 func (s *search) add(l Leftover) {
-	tree := proctree.Descendants(s.table, func(p proctree.Process) bool { return slices.ContainsFunc(l.processes, p.Is) })
+	tree := proctree.Attached(s.table, func(p proctree.Process) bool { return slices.ContainsFunc(l.processes, p.Is) })
 	if tree = slices.DeleteFunc(tree, func(p proctree.Process) bool { return s.taken[p.PID] }); len(tree) == 0 {
 		return
 	}

@@ -27,48 +27,35 @@ func (s *search) recorded(path string) Leftover {
 	var (
 		client = proctree.Process{PID: h.Recorder.Parent, Started: h.Recorder.ParentStarted}
 		proxy  = proctree.Process{PID: h.Recorder.PID, Started: h.Recorder.Started}
-		server = proctree.Process{PID: h.Launch.PID, Started: h.Launch.Started}
+		server = proctree.Process{PID: h.Launch.PID, Group: h.Launch.Group, Started: h.Launch.Started}
 	)
 	if proxy.Started == 0 || server.Started == 0 || server.PID <= 1 || s.alive(proxy) && (client.Started == 0 || s.alive(client)) {
 		return Leftover{}
 	}
-	l := Leftover{Server: h.Name, Client: h.Client, Since: h.Time, processes: s.remains(server)}
+	if now, used := s.byPID[server.PID]; used && !now.Is(server) {
+		return Leftover{}
+	}
+	// The trace does not say when the server first answered, so only what began with it can be a detached server.
+	mark := proctree.Mark{First: server, Pipes: h.Launch.Pipes, Answered: server.Started + 1}
+	l := Leftover{Server: h.Name, Client: h.Client, Since: h.Time, processes: mark.Members(s.table)}
 	if len(l.processes) == 0 {
 		return Leftover{}
 	}
 	switch rest := readRest(in); {
 	case rest.ended:
-		return Leftover{} // the proxy ended the tree, so the group is another's
+		return Leftover{} // the server ended, and what it left is not ours
 	case s.alive(proxy):
 		l.processes, l.Certain = append(l.processes, proxy), rest.orphaned
 	case s.alive(server):
 		l.Certain = true // its pipes led to the proxy, so no client can reach it
 	default:
-		// A group's id is free again once it is empty. A member that dates from
+		// A pipe's name is free again once it is closed. A holder that dates from
 		// the session shows that this one never was.
 		l.Certain = slices.ContainsFunc(l.processes, func(p proctree.Process) bool {
 			return p.StartedAfter(server) <= rest.last.Sub(h.Time)+reuseTime
 		})
 	}
 	return l
-}
-
-// remains returns the server and the members of its process group.
-func (s *search) remains(server proctree.Process) []proctree.Process {
-	now, used := s.byPID[server.PID]
-	if used && !now.Is(server) {
-		return nil
-	}
-	var found []proctree.Process
-	if used {
-		found = append(found, now)
-	}
-	for _, p := range s.byGroup[server.PID] {
-		if p.PID != server.PID && p.Started >= server.Started {
-			found = append(found, p)
-		}
-	}
-	return found
 }
 
 // A rest is what the records after the header say.

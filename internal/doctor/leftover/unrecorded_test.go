@@ -29,7 +29,8 @@ func TestOrphansInATableOfMacOS(t *testing.T) {
 		{9_000_400, launchd, []string{python, "/Users/me/backup.py"}},
 		{9_000_500, launchd, nil}, // another user's
 	} {
-		args[p.pid], table = p.args, append(table, proctree.Process{PID: p.pid, Parent: p.parent, Group: p.pid, Started: int64(p.pid)})
+		group := p.pid / 100 * 100 // a child is in its parent's
+		args[p.pid], table = p.args, append(table, proctree.Process{PID: p.pid, Parent: p.parent, Group: group, Started: int64(p.pid)})
 	}
 	s := newSearch(table)
 	s.args = func(pid int) []string { return args[pid] }

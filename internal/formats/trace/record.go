@@ -199,6 +199,9 @@ type Launch struct {
 	FromShell []string `json:"fromShell,omitempty"`
 	PID       int      `json:"pid,omitempty"`
 	Started   int64    `json:"started,omitempty"` // as Recorder.Started
+	// Group is the server's process group, and Pipes the system's names for its input and output.
+	Group int      `json:"group,omitempty"`
+	Pipes []string `json:"pipes,omitempty"`
 }
 
 // An Ending is how the server ended. Exactly one of ExitCode, Signal, Error and Crashed is set.

@@ -37,14 +37,23 @@ func (p Process) StartedAfter(q Process) time.Duration {
 	return time.Duration(p.Started-q.Started) * startUnit
 }
 
-// EndProcesses ends processes that the caller did not start, and all below
-// them: politely, and then by force. One whose id has passed to another process
+// EndProcesses ends processes that the caller did not start, and all that is attached
+// below them: politely, and then by force. One whose id has passed to another process
 // is left alone, as is the caller. The error names those that live on.
 func EndProcesses(processes []Process) error {
-	survey := func() bool {
+	return endAll(func() []Process {
 		known := processes
-		processes = slices.DeleteFunc(Descendants(Table(), func(p Process) bool { return slices.ContainsFunc(known, p.Is) }),
+		processes = slices.DeleteFunc(Attached(Table(), func(p Process) bool { return slices.ContainsFunc(known, p.Is) }),
 			func(p Process) bool { return p.PID <= 1 || p.PID == os.Getpid() })
+		return processes
+	})
+}
+
+// endAll ends the processes that find returns, until it returns none.
+func endAll(find func() []Process) error {
+	var processes []Process
+	survey := func() bool {
+		processes = find()
 		return len(processes) > 0
 	}
 	for _, sig := range []os.Signal{syscall.SIGTERM, os.Kill, os.Kill} {

@@ -35,7 +35,10 @@ func Table() []Process {
 }
 
 // Lookup returns a process, if it is alive.
-func Lookup(pid int) (Process, bool) {
+func Lookup(pid int) (Process, bool) { return lookup(pid) }
+
+// lookup also describes a zombie, which is not alive.
+func lookup(pid int) (p Process, alive bool) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil {
 		return Process{}, false
@@ -48,5 +51,6 @@ func fromKernel(info *unix.KinfoProc) (Process, bool) {
 	return Process{
 		PID: int(info.Proc.P_pid), Parent: int(info.Eproc.Ppid), Group: int(info.Eproc.Pgid),
 		Name: unix.ByteSliceToString(info.Proc.P_comm[:]), Started: info.Proc.P_starttime.Nano() / 1000,
+		ignored: uint64(info.Proc.P_sigignore),
 	}, info.Proc.P_stat != zombie
 }

@@ -45,12 +45,20 @@ func Table() []Process {
 
 // Lookup returns a process, if it is alive.
 func Lookup(pid int) (Process, bool) {
+	if p, alive := lookup(pid); alive {
+		return p, true
+	}
+	return Process{}, false
+}
+
+// lookup also describes a zombie, which is not alive.
+func lookup(pid int) (p Process, alive bool) {
 	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	stat := string(text)
 	// The name is in brackets, and can hold brackets and spaces itself.
 	open, closed := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
 	fields := strings.Fields(stat[closed+1:])
-	if open < 0 || closed < open || len(fields) < 22 || fields[0] == "Z" {
+	if open < 0 || closed < open || len(fields) < 31 {
 		return Process{}, false
 	}
 	field := func(n int) int64 { // as proc(5) numbers them
@@ -59,6 +67,6 @@ func Lookup(pid int) (Process, bool) {
 	}
 	return Process{
 		PID: pid, Parent: int(field(4)), Group: int(field(5)), Name: stat[open+1 : closed],
-		Started: field(22), Memory: field(24) * int64(os.Getpagesize()),
-	}, true
+		Started: field(22), Memory: field(24) * int64(os.Getpagesize()), ignored: uint64(field(33)),
+	}, fields[0] != "Z"
 }

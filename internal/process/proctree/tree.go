@@ -1,5 +1,5 @@
-// Package proctree starts a program so that it, and everything it starts, can
-// be ended together: a process group on Unix, a Job Object on Windows.
+// Package proctree starts programs and ends what they leave. A Tree is ended whole,
+// as after a trial. A Server is only what holds the pipes of the protocol.
 package proctree
 
 import (
@@ -12,6 +12,9 @@ import (
 // grace is how long what is left of a tree gets between being asked to end and being killed.
 const grace = time.Second
 
+// WatcherCommand is the hidden command that ends what a killed owner had started. Only Unix needs it.
+const WatcherCommand = "end-tree"
+
 // A Command is a program to start. A nil file is the null device.
 type Command struct {
 	Program               string
@@ -21,6 +24,8 @@ type Command struct {
 	Stdin, Stdout, Stderr *os.File
 	// NoTerminal keeps an interactive shell from taking over the caller's terminal.
 	NoTerminal bool
+
+	shared bool // the program stays in the caller's process group, or console
 }
 
 // An Exit is how a process ended: by a signal, or else with a code.
@@ -42,11 +47,13 @@ func Start(c Command) (*Tree, error) {
 	if err := t.start(c); err != nil {
 		return nil, err
 	}
-	go func() {
-		_ = t.cmd.Wait() // the outcome is in ProcessState
-		close(t.done)
-	}()
+	go t.reap()
 	return t, nil
+}
+
+func (t *Tree) reap() {
+	_ = t.cmd.Wait() // the outcome is in ProcessState
+	close(t.done)
 }
 
 // Pipes are the caller's ends of a started program's standard streams.
@@ -60,7 +67,15 @@ func (p Pipes) Close() {
 }
 
 // StartPiped is Start with a pipe for each standard stream.
-func StartPiped(c Command) (*Tree, Pipes, error) {
+func StartPiped(c Command) (t *Tree, pipes Pipes, err error) {
+	pipes, err = piped(c, func(c Command) (err error) {
+		t, err = Start(c)
+		return err
+	})
+	return t, pipes, err
+}
+
+func piped(c Command, start func(Command) error) (Pipes, error) {
 	var ours Pipes
 	var errs [3]error
 	c.Stdin, ours.Stdin, errs[0] = os.Pipe()
@@ -68,14 +83,13 @@ func StartPiped(c Command) (*Tree, Pipes, error) {
 	ours.Stderr, c.Stderr, errs[2] = os.Pipe()
 	defer Pipes{c.Stdin, c.Stdout, c.Stderr}.Close()
 	err := cmp.Or(errs[:]...)
-	var t *Tree
 	if err == nil {
-		t, err = Start(c)
+		err = start(c)
 	}
 	if err != nil {
 		ours.Close()
 	}
-	return t, ours, err
+	return ours, err
 }
 
 func (c Command) build() *exec.Cmd {
@@ -112,10 +126,21 @@ type Process struct {
 	// is the system's own.
 	Started int64
 	Memory  int64 // resident bytes; 0 if unknown
+
+	ignored uint64 // bit n-1 is set if it discards signal n
 }
 
 // Descendants returns the processes of table for which root is true, and all below them.
 func Descendants(table []Process, root func(Process) bool) []Process {
+	return below(table, root, func(_, _ Process) bool { return true })
+}
+
+// Attached is Descendants less those that have left their parent's process group, and all below those.
+func Attached(table []Process, root func(Process) bool) []Process {
+	return below(table, root, func(parent, child Process) bool { return child.Group == parent.Group })
+}
+
+func below(table []Process, root func(Process) bool, follow func(parent, child Process) bool) []Process {
 	children := map[int][]Process{}
 	var found []Process
 	for _, p := range table {
@@ -128,7 +153,8 @@ func Descendants(table []Process, root func(Process) bool) []Process {
 	for i := 0; i < len(found); i++ {
 		parent := found[i]
 		for _, child := range children[parent.PID] {
-			if child.Started >= parent.Started { // else its real parent is dead, and the id reused
+			// An older child's real parent is dead, and the id reused.
+			if child.Started >= parent.Started && follow(parent, child) {
 				found = append(found, child)
 			}
 		}

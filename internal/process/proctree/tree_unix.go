@@ -5,7 +5,6 @@ package proctree
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
 	"strconv"
@@ -15,13 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// WatcherCommand is the hidden command that ends a tree whose owner was killed.
-const WatcherCommand = "end-tree"
-
 type platform struct {
 	group   group
-	watcher *exec.Cmd
-	leash   *os.File // the watcher acts when this closes without a word
+	watcher *watcher
 }
 
 func (t *Tree) start(c Command) error {
@@ -39,7 +34,7 @@ func (t *Tree) start(c Command) error {
 
 func (t *Tree) exec(c Command) error {
 	t.cmd = c.build()
-	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: !c.NoTerminal, Setsid: c.NoTerminal}
+	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: !c.NoTerminal && !c.shared, Setsid: c.NoTerminal}
 	return t.cmd.Start()
 }
 
@@ -54,40 +49,14 @@ func isBinary(program string) bool {
 	return slices.Contains(head[:n], 0)
 }
 
-// Watch starts a process that ends the tree if this one dies first, even by
-// SIGKILL. It is a shell waiting on a pipe, which costs far less than a second
-// copy of this program; only if the pipe breaks does it run helper, a
-// sightglass binary. With no helper it kills the process group.
-func (t *Tree) Watch(helper string) error {
-	const script = `read done && exit; "$1" ` + WatcherCommand + ` "$2" || kill -s KILL -- "-$2"`
+// Watch has helper, a sightglass binary, end the tree if this process dies
+// first, even by SIGKILL. With no helper the process group is killed.
+func (t *Tree) Watch(helper string) (err error) {
 	if !t.group.safe() {
 		return errors.New("the server has no process group of its own")
 	}
-	in, leash, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	watcher := Command{
-		Program: "/bin/sh", Argv: []string{"sh", "-c", script, "watcher", helper, strconv.Itoa(t.group.id)}, Dir: "/", Stdin: in,
-	}.build()
-	// Its own session keeps it out of reach of a signal to the owner's group.
-	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := watcher.Start(); err != nil {
-		leash.Close()
-		return err
-	}
-	t.watcher, t.leash = watcher, leash
-	return nil
-}
-
-// Signal sends sig to the first process only, as a client would. Launchers such
-// as npx pass it on, and a server that got it twice might skip its clean-up.
-func (t *Tree) Signal(sig os.Signal) {
-	if Stops(sig) {
-		t.group.survey() // while the parents that lead to the rest are alive
-	}
-	_ = t.cmd.Process.Signal(sig)
+	t.watcher, err = watch(helper, strconv.Itoa(-t.group.id), strconv.Itoa(t.group.id))
+	return err
 }
 
 // Terminate asks every process in the tree to end.
@@ -108,16 +77,9 @@ func (t *Tree) Kill() {
 
 // Release gives up the tree, and leaves it running.
 func (t *Tree) Release() {
-	if t.leash != nil {
-		_, _ = t.leash.WriteString("\n")
-		t.leash.Close()
-		t.leash = nil
-		_ = t.watcher.Wait()
-	}
+	t.watcher.release()
+	t.watcher = nil
 }
-
-// EndGroup is the watcher's work: it ends the tree whose process group is id.
-func EndGroup(id int) { (&group{id: id}).end() }
 
 // A group is a process group, and the descendants that have left it.
 type group struct {
@@ -186,9 +148,6 @@ func Notify(c chan<- os.Signal) {
 	// A broken stdout must be an error to handle, not the end of the proxy.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 }
-
-// Stops reports whether sig usually asks a process to end.
-func Stops(sig os.Signal) bool { return sig != syscall.SIGUSR1 && sig != syscall.SIGUSR2 }
 
 // SignalName returns a name such as SIGTERM.
 func SignalName(sig os.Signal) string {

@@ -55,8 +55,8 @@ func TestTreeIsEndedBelowItsFirstProcess(t *testing.T) {
 				tree.Kill()
 				return
 			}
-			tree.leash.Close() // as the death of its owner does
-			_ = tree.watcher.Wait()
+			tree.watcher.leash.Close() // as the death of its owner does
+			_ = tree.watcher.shell.Wait()
 		},
 	} {
 		tree, pipes := start(t, "/bin/sh", "-c", `trap '' TERM; sleep 60 & echo $!; wait`)

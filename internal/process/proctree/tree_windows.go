@@ -11,9 +11,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// WatcherCommand is the hidden command that Unix needs to end a tree.
-const WatcherCommand = "end-tree"
-
 // The system ends a job when its last handle closes, so no watcher is needed.
 type platform struct{ job windows.Handle }
 
@@ -22,7 +19,10 @@ var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumePro
 func (t *Tree) start(c Command) error {
 	t.cmd = c.build()
 	// Suspended, the server cannot start a child before it is in the job.
-	t.cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	t.cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
+	if !c.shared || !hasConsole() {
+		t.cmd.SysProcAttr.CreationFlags |= windows.CREATE_NO_WINDOW
+	}
 	if extension := strings.ToLower(filepath.Ext(c.Program)); extension == ".cmd" || extension == ".bat" {
 		line, err := batchLine(c.Program, c.Argv[1:])
 		if err != nil {
@@ -70,9 +70,6 @@ func (t *Tree) limit(flags uint32) {
 // Watch does nothing: the job already ends with this process.
 func (t *Tree) Watch(string) error { return nil }
 
-// Signal ends the tree, since Windows has no signal to pass on.
-func (t *Tree) Signal(os.Signal) { t.Terminate() }
-
 // Terminate ends every process in the tree.
 func (t *Tree) Terminate() {
 	if t.job == 0 || windows.TerminateJobObject(t.job, 1) != nil {
@@ -98,14 +95,11 @@ func (t *Tree) Release() {
 	}
 }
 
-// EndGroup does nothing: Windows has no watcher.
-func EndGroup(int) {}
+// EndWatched does nothing: Windows has no watcher.
+func EndWatched([]string) error { return nil }
 
 // Notify relays Ctrl+C and the closing of the console.
 func Notify(c chan<- os.Signal) { signal.Notify(c, os.Interrupt, syscall.SIGTERM) }
-
-// Stops reports whether sig usually asks a process to end.
-func Stops(os.Signal) bool { return true }
 
 // SignalName returns a name such as SIGTERM.
 func SignalName(sig os.Signal) string {

@@ -10,7 +10,7 @@ import (
 	"sightglass/internal/process/proctree"
 )
 
-// identify notes what tells the proxy, its parent and the server from later
+// identify notes what tells the proxy and its parent from later
 // processes with their ids. What it cannot be sure of it leaves as zero.
 func identify(h *trace.Header) {
 	r := trace.Recorder{Version: version.Number, PID: os.Getpid(), Parent: os.Getppid(), Boot: proctree.Boot()}
@@ -18,9 +18,6 @@ func identify(h *trace.Header) {
 	r.Started = self.Started
 	if parent, ok := proctree.Lookup(r.Parent); ok && parent.Started <= self.Started {
 		r.ParentStarted = parent.Started
-	}
-	if server, ok := proctree.Lookup(h.Launch.PID); ok && server.Parent == r.PID {
-		h.Launch.Started = server.Started
 	}
 	h.Recorder = r
 }

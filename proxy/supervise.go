@@ -1,0 +1,84 @@
+package proxy
+
+import (
+	"os"
+	"time"
+
+	"sightglass/internal/process/proctree"
+)
+
+const (
+	// pollInterval is how often a server that is not the proxy's own child is looked for.
+	pollInterval = 50 * time.Millisecond
+	// unwillingAfter is how long a process that discards SIGTERM gets once its launcher has obeyed.
+	unwillingAfter = time.Second
+)
+
+// supervise passes signals on until the server has ended, and reports whether one of them asked
+// it to stop. It sets no limit on a shutdown: the client does, by killing the proxy.
+func (r *relay) supervise(signals <-chan os.Signal, out *pump) (stopped bool) {
+	stopped = r.passSignals(signals, r.Done(), false)
+	if sig := r.Interrupted(); sig != nil {
+		r.ask(proctree.SignalName(sig))
+		stopped = true
+	}
+	if !stopped && r.launcherLeft(out) {
+		stopped = r.passSignals(signals, out.done, true)
+	}
+	if how := r.asked.Load(); how != nil {
+		r.askedBefore = *how
+	}
+	if stopped {
+		r.awaitRest(signals, out)
+	}
+	return stopped
+}
+
+// passSignals passes signals on until done is closed, or with untilStop until one asks the server to stop.
+func (r *relay) passSignals(signals <-chan os.Signal, done <-chan struct{}, untilStop bool) (stopped bool) {
+	for !stopped || !untilStop {
+		select {
+		case <-done:
+			return stopped
+		case sig := <-signals:
+			if proctree.Stops(sig) {
+				r.ask(proctree.SignalName(sig))
+				stopped = true
+			}
+			r.Signal(sig)
+		}
+	}
+	return stopped
+}
+
+// launcherLeft reports whether the process that has ended only started the server. A server
+// that crashed, or obeyed EOF, can also leave a child that has inherited the pipes.
+func (r *relay) launcherLeft(out *pump) bool {
+	awaited := r.asked.Load() == nil || r.clientSpoke.Load() && !r.answered.Load()
+	select {
+	case <-out.done:
+		return false
+	default:
+		return awaited && r.Wait().Code == 0 && r.Serving()
+	}
+}
+
+// awaitRest keeps the proxy alive for as long as any of a stopped server is. A shell
+// that dies of a signal does not pass it on, so what is below it is asked in turn.
+func (r *relay) awaitRest(signals <-chan os.Signal, out *pump) {
+	if !r.Running() {
+		return
+	}
+	// A filter in a pipeline gets a moment to finish its output.
+	drain(nil, time.After(idleLimit), out)
+	r.Terminate()
+	for unwilling := time.After(unwillingAfter); r.Running(); {
+		select {
+		case sig := <-signals:
+			r.Signal(sig)
+		case <-unwilling:
+			r.KillUnwilling()
+		case <-time.After(pollInterval):
+		}
+	}
+}
