@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"bytes"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -32,39 +27,11 @@ func (r *runner) listening(needsSecret bool) (proxy.Listen, error) {
 	dir, err := home.Find(r.in.home)
 	path := filepath.Join(string(dir), "listen-secret")
 	if err == nil {
-		l.Secret, err = storedSecret(path)
+		l.Secret, err = safewrite.Secret(path)
 	}
 	if err != nil {
 		return l, fmt.Errorf("this listener adds credentials, so it needs a secret: %w; set %s", err, proxy.SecretVariable)
 	}
 	fmt.Fprintf(os.Stderr, "sightglass: this listener adds credentials, so callers must send the secret in %s as a bearer token\n", path)
 	return l, nil
-}
-
-// storedSecret reads the secret at path, having made one if there is none.
-func storedSecret(path string) (string, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := makeSecret(path); err != nil {
-			return "", err
-		}
-		text, err = os.ReadFile(path)
-	}
-	if text = bytes.TrimSpace(text); err == nil && len(text) == 0 {
-		err = errors.New(path + " is empty")
-	}
-	return string(text), err
-}
-
-// makeSecret links a new secret into place, so that listeners which start together agree on one.
-func makeSecret(path string) error {
-	draft := path + "." + strconv.Itoa(os.Getpid())
-	if err := safewrite.Create(draft, []byte(rand.Text()+"\n"), 0o600); err != nil {
-		return err
-	}
-	defer os.Remove(draft)
-	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return os.Rename(draft, path) // the file system has no links
-	}
-	return nil
 }

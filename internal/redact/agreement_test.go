@@ -172,7 +172,7 @@ func TestTheSieveLetsEveryPrefixThroughAtEveryOffset(t *testing.T) {
 		for before := range 20 {
 			for after := max(window-len(s.prefix), 0); after < 12; after++ {
 				text := strings.Repeat(" ", before) + s.prefix + strings.Repeat("\xff", after)
-				if got := sharedSieve().next([]byte(text), 0); got != before {
+				if got := sharedShapes().next([]byte(text), 0); got != before {
 					t.Fatalf("%q: found at %d", text, got)
 				}
 			}

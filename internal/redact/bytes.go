@@ -1,6 +1,9 @@
 package redact
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // A class is a set of bytes, as a bit in classes.
 type class uint8
@@ -64,14 +67,11 @@ func nextByte(text []byte, i int, c byte) int {
 type sign uint8
 
 const (
-	colon sign = 1 << iota
-	equals
-	hyphen
-	angle
+	hyphen sign = 1 << iota
 	bracket
 )
 
-var signOf = [256]sign{':': colon, '=': equals, '-': hyphen, '<': angle, '{': bracket, '[': bracket}
+var signOf = [256]sign{'-': hyphen, '{': bracket, '[': bracket}
 
 // signsIn returns the signs that text may hold. In a short text one look at
 // each byte costs less than starting a search for each sign.
@@ -92,6 +92,53 @@ func skipBlanks(text []byte, i int) int {
 		i++
 	}
 	return i
+}
+
+// lineStart returns where the line that holds i starts, or failing that, the offset limit bytes before i.
+func lineStart(text []byte, i, limit int) int {
+	from := max(i-limit, 0)
+	return from + bytes.LastIndexByte(text[from:i], '\n') + 1
+}
+
+// lineEnd returns where the line that holds i ends, or failing that, the offset limit bytes after i.
+func lineEnd(text []byte, i, limit int) int {
+	line := text[i:min(len(text), i+limit)]
+	if n := bytes.IndexByte(line, '\n'); n >= 0 {
+		line = bytes.TrimSuffix(line[:n], []byte("\r"))
+	}
+	return i + len(line)
+}
+
+// byteAt returns a line feed for any offset outside the text, whose ends are those of a line.
+func byteAt(text []byte, i int) byte {
+	if i < 0 || i >= len(text) {
+		return '\n'
+	}
+	return text[i]
+}
+
+func isAny(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+func hasSuffixFold(s []byte, suffix string) bool {
+	return len(s) >= len(suffix) && bytes.EqualFold(s[len(s)-len(suffix):], []byte(suffix))
+}
+
+// wordBefore returns the bounds of the last name before i, past any of the given bytes.
+func wordBefore(text []byte, i int, past string) (start, end int) {
+	const furthest = 8
+	for end = i; end > 0 && i-end < furthest && isAny(text[end-1], past); {
+		end--
+	}
+	for start = end; start > 0 && end-start < longestName && is(text[start-1], nameByte); {
+		start--
+	}
+	return start, end
 }
 
 // startsWord reports whether i is not in the middle of a word. The end of an

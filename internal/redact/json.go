@@ -30,6 +30,8 @@ type walker struct {
 	level    int  // how many strings this JSON is carried in
 	envelope bool // src is a protocol message, whose ids and method must stay
 	batch    int  // 1 if src is a list of messages
+	sent     bool // the walk is in a message's params, which hold values and not labels
+	columns  []column
 }
 
 // A place is what a value's surroundings say about it.
@@ -40,6 +42,11 @@ type place struct {
 	property bool // a member of something that may be a schema's list of properties
 	inSchema bool
 	keep     bool
+	naming   bool // a "name" here or in the elements of this list is that of a tool, a prompt or an argument
+	isName   bool // the value is such a name, or a property's
+	heading  bool // the value lists the columns of a table
+	inList   bool // the value is an element of a list
+	first    bool // and the first
 }
 
 func (w *walker) value(i, depth int, at place) (int, error) {
@@ -70,9 +77,18 @@ func (w *walker) value(i, depth int, at place) (int, error) {
 		return i, ErrSyntax
 	}
 	const longerThanACount = 10
-	if !at.keep && (at.secrecy == secret || at.secrecy == secretish && end-i >= longerThanACount || w.r.isLiteral(w.src[i:end]) || w.r.isCustom(w.src[i:end])) {
-		w.r.spans = append(w.r.spans, span{i, end, KindField, `"` + Marker + `"`})
+	number := w.src[i:end]
+	switch {
+	case at.keep:
+		return end, nil
+	case at.secrecy == private || at.secrecy == secret && len(number) >= gramSize || at.secrecy == secretish && len(number) >= longerThanACount:
+		w.r.addNamed(i, end, at.key).unsure = at.within || at.secrecy == private
+	case len(number) >= gramSize && w.r.known.has[string(number)] || w.r.isCustom(number):
+		w.r.add(i, end, KindField)
+	default:
+		return end, nil
 	}
+	w.r.spans[len(w.r.spans)-1].with = `"` + Marker + `"`
 	return end, nil
 }
 
@@ -90,51 +106,52 @@ func (w *walker) array(i, depth int, at place) (int, error) {
 	if i = skipSpace(w.src, i+1); i < len(w.src) && w.src[i] == ']' {
 		return i + 1, nil
 	}
-	each := place{inSchema: at.inSchema}
-	if !at.inSchema {
-		each.secrecy, each.within = at.secrecy, at.within
+	each := place{inSchema: at.inSchema, naming: at.naming, inList: true, isName: at.inSchema && string(at.key) == "required"}
+	if !at.inSchema && at.secrecy != public {
+		each.key, each.secrecy, each.within = at.key, at.secrecy, at.within
 	}
-	afterFlag := public // what the element before, such as "--token", says of this one
-	for first, more := true, true; more; first = false {
-		var err error
+	first, flagged, named := i, false, false
+	var err error
+	for n, more := 0, true; more && err == nil; n++ {
+		element := each
+		if element.first = n == 0; at.inList {
+			w.underColumn(n, &element)
+		}
 		if i < len(w.src) && w.src[i] == '"' {
-			element := each
-			if afterFlag != public && !w.isFlag(i) {
-				element.secrecy = max(element.secrecy, afterFlag)
-			}
 			var text []byte
 			i, text, err = w.text(i, depth, &element)
-			if afterFlag = w.r.flagSecrecy(text); first && !at.inSchema && isHeaderName(text) {
-				if named := w.r.secrecyOf(text); named != public && w.endsList(i) {
-					afterFlag = named // ["X-Api-Key", "…"]
-				}
-			}
+			flagged = flagged || len(text) > 1 && text[0] == '-'
+			named = named || (n == 0 || at.first || at.heading) && len(text) <= shortName*2 && w.r.secrecyOf(text) > doubtful
 		} else {
-			i, err = w.value(i, depth, each)
-			afterFlag = public
+			i, err = w.value(i, depth, element)
 		}
 		if err == nil {
 			i, more, err = w.next(i, ']')
 		}
-		if err != nil {
-			return i, err
-		}
 	}
-	return i, nil
+	if (flagged || named) && !at.inSchema {
+		w.list(first, flagged, at) // also one that is cut short
+	}
+	return i, err
 }
 
 func (w *walker) object(i, depth int, at place) (int, error) {
-	hidden := at.within || at.secrecy == secret
+	hidden := at.within || at.secrecy >= secret && !bytes.ContainsAny(at.key, "/@") // node_modules/cookie is a package
 	within := hidden && !at.inSchema && !isSchema(w.src[i:], at.property)
 	properties := string(at.key) == "properties" || string(at.key) == "$defs" || string(at.key) == "definitions"
 	if i = skipSpace(w.src, i+1); i < len(w.src) && w.src[i] == '}' {
 		return i + 1, nil
 	}
-	var pair namedValue
+	var group siblings
 	var err error
+	columns := w.columns // a table's heading holds only within its object
 	for more := true; more && err == nil; {
 		member := place{property: properties, inSchema: at.inSchema, within: within}
-		if i, err = w.key(i, depth, &member); err != nil {
+		if within {
+			member.secrecy = max(at.secrecy, secret)
+		}
+		var role role
+		if i, role, err = w.key(i, depth, &member); err != nil {
 			break
 		}
 		switch {
@@ -143,29 +160,31 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		case at.secrecy == secretish && !at.inSchema && (string(member.key) == "value" || string(member.key) == "key"):
 			member.secrecy = max(member.secrecy, secretish) // {"token": {"value": "…"}}
 		case hidden && (string(member.key) == "default" || string(member.key) == "const"):
-			member.secrecy = secret // the one place where a schema holds a value
+			member.secrecy = max(at.secrecy, secret) // the one place where a schema holds a value
 		}
-		if start := i; i < len(w.src) && w.src[i] == '"' {
-			var text []byte
-			i, text, err = w.text(i, depth, &member)
-			pair.see(w.r, member.key, text, start)
+		if member.isName = at.naming && string(member.key) == "name"; i < len(w.src) && w.src[i] == '"' {
+			if role != noRole {
+				group.see(role, i)
+			}
+			i, _, err = w.text(i, depth, &member)
 		} else {
+			member.heading = role == heading
 			i, err = w.value(i, depth, member)
 		}
 		if err == nil {
 			i, more, err = w.next(i, '}')
 		}
 	}
-	if pair.secrecy != public && pair.start > 0 {
-		w.hideNamed(pair) // also in an object that is cut short
+	if w.columns = columns; group.count > 0 && group.value+group.text > 0 {
+		w.described(&group) // also in an object that is cut short
 	}
 	return i, err
 }
 
 // key reads a member's key and colon, and fills in what the key says of its value.
-func (w *walker) key(i, depth int, member *place) (int, error) {
+func (w *walker) key(i, depth int, member *place) (int, role, error) {
 	if i >= len(w.src) || w.src[i] != '"' {
-		return i, ErrSyntax
+		return i, noRole, ErrSyntax
 	}
 	// Nearly every key is plain, and is read without a call to unquote.
 	end := plainEnd(w.src, i+1) + 1
@@ -173,29 +192,35 @@ func (w *walker) key(i, depth int, member *place) (int, error) {
 	if escaped {
 		var err error
 		if end, key, _, err = w.r.unquote(w.src, i, w.level); err != nil {
-			return end, err
+			return end, noRole, err
 		}
 		key = bytes.Clone(key) // its buffer is about to be reused
 	}
 	verdict := w.r.verdictOn(key)
-	member.key, member.secrecy = key, verdict.secrecy
-	if member.within {
-		member.secrecy = secret
+	member.key = key
+	// A member of a secret's object is secret too, unless it has a name of its own that says what it is.
+	describes := member.secrecy < private && (verdict.role == fact || string(key) == "name" || string(key) == "type")
+	if verdict.kept || describes || verdict.secrecy >= member.secrecy {
+		member.secrecy, member.within = verdict.secrecy, false
 	}
 	if w.envelope && depth == 1+w.batch {
 		member.keep = string(key) == "id" || string(key) == "method" || string(key) == "jsonrpc"
+		w.sent = string(key) == "params"
+		member.naming = w.sent
 	}
 	switch string(key) {
 	case "inputSchema", "outputSchema", "requestedSchema":
 		member.inSchema = true
+	case "tools", "prompts":
+		member.naming = w.envelope
 	}
 	if verdict.suspect {
-		w.search(i+1, end-1, key, escaped)
+		w.search(i+1, end-1, key, escaped, member.inSchema || plainWord(key))
 	}
 	if end = skipSpace(w.src, end); end >= len(w.src) || w.src[end] != ':' {
-		return end, ErrSyntax
+		return end, noRole, ErrSyntax
 	}
-	return skipSpace(w.src, end+1), nil
+	return skipSpace(w.src, end+1), verdict.role, nil
 }
 
 // next steps over the comma or the closing bracket after an element.
@@ -219,27 +244,47 @@ func (w *walker) text(i, depth int, at *place) (int, []byte, error) {
 	}
 	switch {
 	case at.keep:
-	case at.secrecy.hides(text) && !isFolder(at.key, text):
-		if !harmless(text) && !aboutAuthorization(text) {
-			w.r.add(i+1, last, KindField)
-		}
+	case at.secrecy != public && w.hide(i+1, last, text, at):
 	case string(at.key) == "requestState" && depth == 2+w.batch:
 		if !bytes.HasPrefix(text, []byte(hashed)) {
 			sum := sha256.Sum256(text)
-			w.r.spans = append(w.r.spans, span{i + 1, last, KindState, fmt.Sprintf("%s%x]", hashed, sum[:12])})
+			w.r.spans = append(w.r.spans, span{start: i + 1, end: last, kind: KindState, with: fmt.Sprintf("%s%x]", hashed, sum[:12])})
 		}
 	case (string(at.key) == "data" || string(at.key) == "blob") && w.r.isMedia(text):
 	default:
-		w.search(i+1, last, text, escaped)
+		w.search(i+1, last, text, escaped, at.isName)
 	}
 	return end, text, err
 }
 
+// hide removes the string src[start:end] if its place and its text together say that it is a secret.
+func (w *walker) hide(start, end int, text []byte, at *place) bool {
+	l := lookOf(text)
+	switch {
+	case harmless(text):
+		return false
+	case at.secrecy == private:
+	case l == blank, at.secrecy == doubtful && l < generated, isFolder(at.key, text):
+		return false
+	case l == wordy && (!w.sent || bytes.IndexByte(text, ' ') >= 0 && at.secrecy < secret) && isLabel(at.key, text):
+		return false
+	case l == wordy && !w.sent && at.secrecy == secretish && !isOddWords(text):
+		return false // "auth": "user", "token": "keyword"
+	}
+	s := w.r.addNamed(start, end, at.key)
+	s.escapes, s.unsure = 1, (at.within || at.secrecy == private) && l < generated || at.secrecy == secretish && l == wordy && !w.sent
+	return true
+}
+
+// isFolder recognises "pwd" as the working folder.
+func isFolder(key, value []byte) bool { return hasSuffixFold(key, "pwd") && isPath(value) }
+
 // search scans the decoded text of the string src[start:end], and moves what it
 // finds to offsets in src.
-func (w *walker) search(start, end int, text []byte, escaped bool) {
+func (w *walker) search(start, end int, text []byte, escaped, isName bool) {
 	first := len(w.r.spans)
-	if w.r.scan(text, w.level+1); len(w.r.spans) > first {
+	w.r.scanUnknown(text, w.level+1)
+	if w.r.findKnown(text, isName); len(w.r.spans) > first {
 		relocate(w.r.merge(first), w.src, start, end, escaped)
 	}
 }
@@ -250,6 +295,7 @@ func relocate(found []span, src []byte, start, end int, escaped bool) {
 		s := &found[n]
 		if escaped {
 			s.start, s.end = offsets.rawAt(s.start), offsets.rawAt(s.end)
+			s.escapes++
 		}
 		quoted := gjson.AppendJSONString(nil, s.with)
 		s.start, s.end, s.with = start+s.start, start+s.end, string(quoted[1:len(quoted)-1])
@@ -259,21 +305,12 @@ func relocate(found []span, src []byte, start, end int, escaped bool) {
 // isMedia reports whether text is base64, in which any shape would be chance.
 func (r *Redactor) isMedia(text []byte) bool {
 	const shortest = 24
-	return len(text) >= shortest && len(text)%4 == 0 && runOf(text, 0, base64Byte) == len(text) && !r.isLiteral(text)
+	return len(text) >= shortest && len(text)%4 == 0 && runOf(text, 0, base64Byte) == len(text) && !r.known.has[string(text)]
 }
 
 func (r *Redactor) isCustom(text []byte) bool {
 	for _, pattern := range r.patterns {
 		if len(pattern.Find(text)) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Redactor) isLiteral(text []byte) bool {
-	for _, l := range r.literals {
-		if bytes.Equal(l.text, text) {
 			return true
 		}
 	}

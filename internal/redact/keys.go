@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,27 +14,8 @@ const (
 	doubtful          // text is secret if it looks generated: stripeKey, TOKEN_GITHUB
 	secretish         // text is secret; numbers, which are counts, and nested objects are judged alone
 	secret            // text and numbers are secret, at any depth
+	private           // the user has named it, so any value goes, whatever it looks like
 )
-
-// hides reports whether a text under such a name is secret.
-func (s secrecy) hides(value []byte) bool { return s > doubtful || s == doubtful && generated(value) }
-
-// generated reports whether value is one word with a long stretch of mixed
-// letters and digits, as keys have and names, dates and UUIDs do not.
-func generated(value []byte) bool {
-	const shortest = 16
-	if len(value) < shortest || runOf(value, 0, base64Byte|tokenByte) < len(value) || value[0] == '/' {
-		return false
-	}
-	for start := 0; start < len(value); {
-		end := runOf(value, start, alnumByte)
-		if run := value[start:end]; len(run) >= shortest && bytes.ContainsAny(run, digits) && len(bytes.Trim(run, digits)) > 0 {
-			return true
-		}
-		start = end + 1
-	}
-	return false
-}
 
 // secretTerms end a secret's name, however its words are joined or cased.
 var secretTerms = []string{
@@ -45,15 +25,16 @@ var secretTerms = []string{
 	"subscriptionkey", "servicerolekey", "accesskeyid", "secretkeybase", "authorization", "cookie", "cookies",
 	"accesstokens", "apitokens", "authtokens", "refreshtokens", "mnemonic", "seedphrase", "codeverifier",
 	"authorizationcode", "authcode", "clientassertion", "consumerkey", "decryptionkey", "hmackey", "adminkey", "deploykey",
-	"recoverycodes", "backupcodes", "privatekeys", "secretkeys",
+	"recoverycodes", "backupcodes", "privatekeys", "secretkeys", "presharedkey",
+	"requirepass", "masterauth", "storepass", "keypass", "sshpass", "dbpass", "rootpw", "bindpw",
 }
 
 // wordSecrecy knows the words that are too short to look for inside a longer one: "bypass", "oauth".
 func wordSecrecy(word string) secrecy {
 	switch word {
-	case "pwd", "otp", "totp", "creds":
+	case "pwd", "otp", "totp", "creds", "psk":
 		return secret
-	case "pass", "auth", "jwt", "bearer", "pat":
+	case "pass", "auth", "jwt", "bearer", "pat", "pw":
 		return secretish
 	}
 	return public
@@ -93,8 +74,16 @@ func (r *Redactor) classify(key string) secrecy {
 	if len(parts) == 0 {
 		return public
 	}
-	if r.fields[strings.Join(parts, "")] {
-		return secret
+	if flat := strings.Join(parts, ""); r.fields[flat] {
+		return private
+	} else if r.keep[flat] {
+		return public
+	}
+	// A name in text comes with its path: config.token.
+	if last := key[strings.LastIndexByte(key, '.')+1:]; len(last) < len(key) && len(r.keep)+len(r.fields) > 0 {
+		if flat := strings.Join(words(last), ""); r.keep[flat] || r.fields[flat] {
+			return r.classify(last)
+		}
 	}
 	if key == "--key" {
 		return secretish
@@ -107,6 +96,9 @@ func (r *Redactor) classify(key string) secrecy {
 		if endsInAny(flat, secretTerms) {
 			return secret
 		}
+		if len(parts) > 1 && (last == "pass" || last == "pw") && key == strings.ToUpper(key) {
+			return secret // DB_PASS, where "firstPass" is a compiler's
+		}
 		if before, ok := strings.CutSuffix(flat, "token"); ok {
 			if endsInWord(parts, before, publicTokens) {
 				return public
@@ -117,7 +109,7 @@ func (r *Redactor) classify(key string) secrecy {
 			return s
 		}
 		// STRIPE_KEY is a secret and stripeKey may be; "key" and "sortKey" are not.
-		if last == "key" && len(parts) > 1 && !slices.Contains(publicKeys, parts[len(parts)-2]) {
+		if (last == "key" || last == "salt") && len(parts) > 1 && !slices.Contains(publicKeys, parts[len(parts)-2]) {
 			if key == strings.ToUpper(key) {
 				return secretish
 			}
@@ -186,31 +178,3 @@ func words(name string) []string {
 
 // SecretName reports whether a key or variable of that name holds a secret.
 func SecretName(name string) bool { return new(Redactor).classify(name) > doubtful }
-
-// flagSecrecy is what word, if it is a flag, says of the next word.
-func (r *Redactor) flagSecrecy(word []byte) secrecy {
-	if len(word) < 4 || word[0] != '-' || bytes.ContainsAny(word, "= ") {
-		return public
-	}
-	return r.secrecyOf(word)
-}
-
-func isFlagValue(word []byte) bool { return !harmless(word) && !bytes.HasPrefix(word, []byte("--")) }
-
-// harmless reports whether a value under a secret's name is plainly no secret.
-// Seeing that a token was empty, or still a placeholder, is what explains a 401.
-func harmless(value []byte) bool {
-	return len(value) == 0 || Placeholder(string(value[:min(len(value), 128)])) || string(value) == Marker
-}
-
-// Placeholder reports whether value is only a reference to a variable, such as
-// ${TOKEN} or {env:TOKEN}. One with a default value is not: that may be a secret.
-func Placeholder(value string) bool {
-	for _, form := range [][2]string{{"${env:", "}"}, {"${input:", "}"}, {"${", "}"}, {"{env:", "}"}, {"%", "%"}} {
-		if name, ok := strings.CutPrefix(value, form[0]); ok {
-			name, ok = strings.CutSuffix(name, form[1])
-			return ok && name != "" && runOf([]byte(name), 0, nameByte) == len(name)
-		}
-	}
-	return false
-}

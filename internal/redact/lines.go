@@ -33,7 +33,9 @@ func (l *Lines) Next(r *Redactor, line []byte) (out []byte, kinds []string) {
 		l.patience, l.inBody = keyPatience, false
 	}
 	if hide {
-		return []byte(Marker), []string{kindPrivate}
+		r.spans = r.spans[:0]
+		r.add(0, len(line), kindPrivate)
+		return r.replace(line)
 	}
 	return r.Text(line)
 }

@@ -3,7 +3,7 @@ package redact
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
+	"strings"
 )
 
 // shortName is the longest name that a nameKey holds whole.
@@ -18,6 +18,8 @@ type nameKey struct {
 // A verdict is what a name means to the redactor.
 type verdict struct {
 	secrecy secrecy
+	role    role
+	kept    bool // the user has said that its value is no secret
 	suspect bool // the name may itself hold a secret or a home path
 }
 
@@ -34,7 +36,9 @@ func (r *Redactor) verdictOn(name []byte) verdict {
 	var key nameKey
 	switch n := len(name); {
 	case n > shortName:
-		return verdict{r.classified(name), true}
+		v := r.classified(name)
+		v.suspect = true
+		return v
 	case n >= 8:
 		key = nameKey{binary.LittleEndian.Uint64(name), binary.LittleEndian.Uint64(name[n-8:]), uint8(n)}
 	case n >= 4:
@@ -47,31 +51,32 @@ func (r *Redactor) verdictOn(name []byte) verdict {
 	const mix = 0x9E3779B97F4A7C15
 	slot := &r.recent[(key.head*mix+key.tail)*mix>>56]
 	if slot.key.head != key.head || slot.key.tail != key.tail || slot.key.size != key.size {
-		slot.key, slot.verdict = key, verdict{r.classified(name), r.suspects(name)}
+		slot.key, slot.verdict = key, r.classified(name)
+		slot.verdict.suspect = r.suspects(name)
 	}
 	return slot.verdict
 }
 
-// suspects reports whether a short name is worth searching. A known secret that
-// is also a word, such as "password", is not looked for: keys would go with it.
+// suspects reports whether a short name is worth searching.
 func (r *Redactor) suspects(name []byte) bool {
-	return len(name) == shortName || r.sieve.next(name, 0) >= 0 || bytes.ContainsAny(name, `/\`) || r.isCustom(name) ||
-		slices.ContainsFunc(r.literals, func(l literal) bool { return !l.alone && !plainWord(l.text) && bytes.Contains(name, l.text) })
+	return len(name) == shortName || r.shapes.next(name, 0) >= 0 || bytes.ContainsAny(name, `/\`) || r.isCustom(name) || r.known.isIn(name)
 }
 
-// classified is classify, remembered.
-func (r *Redactor) classified(name []byte) secrecy {
-	const longestName, mostNames = 128, 4096
-	if len(name) > longestName {
-		return public
+// classified judges a name, and remembers the verdict.
+func (r *Redactor) classified(name []byte) verdict {
+	const mostNames = 4096
+	if len(name) > 2*longestName {
+		return verdict{}
 	}
-	s, known := r.keys[string(name)]
+	v, known := r.names[string(name)]
 	if !known {
-		if len(r.keys) >= mostNames {
-			clear(r.keys)
+		if len(r.names) >= mostNames {
+			clear(r.names)
 		}
-		s = r.classify(string(name))
-		r.keys[string(name)] = s
+		key := string(name)
+		v = verdict{secrecy: r.classify(key), role: roleOf(key)}
+		v.kept = len(r.keep) > 0 && v.secrecy == public && r.keep[strings.Join(words(key), "")]
+		r.names[key] = v
 	}
-	return s
+	return v
 }

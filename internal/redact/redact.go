@@ -1,9 +1,14 @@
 // Package redact takes secrets out of a copy of the traffic before it is stored
 // or shown. It finds the places to replace and leaves every other byte alone.
+//
+// A secret is known in one of four ways: by a name near it (near.go in text, json.go
+// and siblings.go in JSON), by its shape (shapes.go), by its place in a command or
+// a URL (commands.go, urls.go), or by having been seen before (known.go).
 package redact
 
 import (
 	"cmp"
+	"hash"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,53 +19,71 @@ const Marker = "[REDACTED]"
 
 // The kinds of redaction that do not come from a known shape.
 const (
-	KindField   = "field"         // the value under a secret-looking key
+	KindField   = "field"         // the value that a secret's name or a password flag stands for
 	KindEnv     = "env"           // the value of one of the server's own secrets
+	KindSeen    = "seen"          // a value that was removed earlier in the session
 	KindCustom  = "custom"        // a pattern from the settings
 	KindHome    = "home"          // the user's home folder, replaced by ~
 	KindState   = "request-state" // replaced by its hash, so that rounds still link
 	kindURL     = "url-password"
+	kindURLKey  = "url-key"
 	kindBearer  = "bearer-token"
 	kindPrivate = "private-key"
 )
 
 // Rules adds to what is always redacted.
 type Rules struct {
-	Fields   []string         // more keys whose values are secret
+	Fields   []string         // more names whose values are secret
+	Keep     []string         // names that do not make their values secret
 	Patterns []*regexp.Regexp // more shapes
 	Home     string           // a folder to replace by ~; empty to keep paths
 	Env      []string         // the server's environment, as NAME=value
+	// Key returns the key under which removals are hashed. It is called at the first removal. Without it, removals have no hash.
+	Key func() []byte
 }
 
-// A Redactor applies one set of rules. It reuses its buffers, so a result is
-// valid until the next call, and it is not safe for concurrent use.
+// A Redactor applies one set of rules to one session, and remembers the secrets that it
+// meets. It reuses its buffers, so a result is valid until the next call, and it is not
+// safe for concurrent use.
 type Redactor struct {
-	fields   map[string]bool
-	patterns []*regexp.Regexp
-	homes    [][]byte
-	literals []literal
+	fields, keep map[string]bool // by their words, joined
+	patterns     []*regexp.Regexp
+	homes        [][]byte
+	known        known
+	inputs       []string // the references of the password fields on the last page seen
 
-	sieve   *sieve
+	key   func() []byte
+	mac   hash.Hash
+	keyID string
+
+	shapes  *shapeSieve
+	stems   *stemSieve
 	resume  []int              // for each shape, where findShapes looks for it next
-	keys    map[string]secrecy // what classify said of the keys seen so far
+	names   map[string]verdict // what was said of the names seen so far
 	recent  *recentNames
 	spans   []span
 	decoded [maxLevel + 1][]byte // a buffer for each level of text within text
 	out     []byte
 	kinds   []string
+	removed []Removal
 }
 
 // A span is a run of bytes to replace.
 type span struct {
 	start, end int
 	kind, with string
+	name       string // that gave the secret away, if any did
+	escapes    int    // how many times the bytes have been escaped as a JSON string
+	// unsure marks a value that goes where it stands, but is too likely to be an
+	// ordinary word to be looked for elsewhere.
+	unsure bool
 }
 
 // New returns a Redactor for the built-in rules and those given.
 func New(rules Rules) *Redactor {
-	r := &Redactor{fields: map[string]bool{}, patterns: rules.Patterns, sieve: sharedSieve(), keys: map[string]secrecy{}, recent: new(recentNames)}
-	for _, field := range rules.Fields {
-		r.fields[strings.Join(words(field), "")] = true
+	r := &Redactor{
+		fields: nameSet(rules.Fields), keep: nameSet(rules.Keep), patterns: rules.Patterns, key: rules.Key,
+		shapes: sharedShapes(), stems: stemsFor(rules.Fields), names: map[string]verdict{}, recent: new(recentNames),
 	}
 	if home := strings.TrimRight(rules.Home, `/\`); len(home) > len("C:") {
 		r.homes = append(r.homes, []byte(home))
@@ -72,26 +95,43 @@ func New(rules Rules) *Redactor {
 	return r
 }
 
+func nameSet(names []string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		set[strings.Join(words(name), "")] = true
+	}
+	return set
+}
+
 // JSON redacts one JSON value, checking it in the same pass, and names the
 // kinds of secret that it found. The result is valid JSON unless err is set.
 func (r *Redactor) JSON(src []byte) (out []byte, kinds []string, err error) {
-	r.spans = r.spans[:0]
-	w := walker{r: r, src: src, envelope: true}
-	end, err := w.value(skipSpace(src, 0), 0, place{})
-	if err == nil && skipSpace(src, end) < len(src) {
-		err = ErrSyntax
-	}
-	if err != nil {
+	if err := r.walk(src); err != nil {
 		return nil, nil, err
+	}
+	if r.remember(src) {
+		_ = r.walk(src) // a new secret may be elsewhere in the same message, which has just proved valid
 	}
 	out, kinds = r.replace(src)
 	return out, kinds, nil
 }
 
+func (r *Redactor) walk(src []byte) error {
+	r.spans = r.spans[:0]
+	w := walker{r: r, src: src, envelope: true}
+	end, err := w.value(skipSpace(src, 0), 0, place{})
+	if err == nil && skipSpace(src, end) < len(src) {
+		return ErrSyntax
+	}
+	return err
+}
+
 // Text redacts free text, which may hold JSON, whole or broken.
 func (r *Redactor) Text(src []byte) (out []byte, kinds []string) {
 	r.spans = r.spans[:0]
-	r.scan(src, 0)
+	if r.scan(src, 0); r.remember(src) {
+		r.findKnown(src, false)
+	}
 	return r.replace(src)
 }
 
@@ -101,43 +141,14 @@ func (r *Redactor) String(s string) string {
 	return string(out)
 }
 
-// Args redacts a command line, in which a secret can follow its flag as a word
-// of its own. The secrets found are redacted from then on wherever they turn up.
-func (r *Redactor) Args(argv []string) []string {
-	for i, arg := range argv {
-		if start, ok := r.secretArg(argv, i); ok {
-			r.learn(arg[start:])
-		}
-		r.learnFrom(arg)
-	}
-	out := make([]string, len(argv))
-	for i, arg := range argv {
-		if start, ok := r.secretArg(argv, i); ok {
-			out[i] = arg[:start] + Marker
-		} else {
-			out[i] = r.String(arg)
-		}
-	}
-	return out
-}
-
-// secretArg returns where a secret starts that runs to the end of argv[i],
-// whatever it holds: after a flag, or in --flag=VALUE or NAME=VALUE.
-func (r *Redactor) secretArg(argv []string, i int) (start int, ok bool) {
-	arg := []byte(argv[i])
-	if i > 0 && r.flagSecrecy([]byte(argv[i-1])).hides(arg) && isFlagValue(arg) {
-		return 0, true
-	}
-	end := runOf(arg, 0, nameByte)
-	if end == len(arg) || arg[end] != '=' {
-		return 0, false
-	}
-	name, value := arg[:end], arg[end+1:]
-	return end + 1, r.secrecyOf(name).hides(value) && !harmless(value) && !isFolder(name, value) && !aboutAuthorization(value) && !isNonValue(value)
-}
-
 func (r *Redactor) add(start, end int, kind string) {
-	r.spans = append(r.spans, span{start, end, kind, Marker})
+	r.spans = append(r.spans, span{start: start, end: end, kind: kind, with: Marker})
+}
+
+// addNamed adds the value that a name stands for.
+func (r *Redactor) addNamed(start, end int, name []byte) *span {
+	r.spans = append(r.spans, span{start: start, end: end, kind: KindField, with: Marker, name: string(name)})
+	return &r.spans[len(r.spans)-1]
 }
 
 // merge sorts the spans from index first on, and joins those that overlap.
@@ -165,19 +176,22 @@ func (r *Redactor) merge(first int) []span {
 
 func (r *Redactor) replace(src []byte) ([]byte, []string) {
 	r.release()
-	if len(r.spans) == 0 {
+	if r.removed = r.removed[:0]; len(r.spans) == 0 {
 		return src, nil
 	}
 	r.out, r.kinds = r.out[:0], r.kinds[:0]
 	done := 0
 	for _, s := range r.merge(0) {
 		r.out = append(append(r.out, src[done:s.start]...), s.with...)
+		r.noteMarkers(src[done:s.start])
+		r.noteRemoval(src, s)
 		done = s.end
 		if !slices.Contains(r.kinds, s.kind) {
 			r.kinds = append(r.kinds, s.kind)
 		}
 	}
 	r.out = append(r.out, src[done:]...)
+	r.noteMarkers(src[done:])
 	return r.out, r.kinds
 }
 
@@ -185,6 +199,6 @@ func (r *Redactor) replace(src []byte) ([]byte, []string) {
 func (r *Redactor) release() {
 	const keep = 4 << 20
 	if cap(r.out) > keep || cap(r.decoded[0]) > keep {
-		r.out, r.decoded = nil, [maxLevel + 1][]byte{}
+		r.out, r.removed, r.decoded = nil, nil, [maxLevel + 1][]byte{}
 	}
 }

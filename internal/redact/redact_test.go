@@ -60,6 +60,7 @@ func checkText(t *testing.T, r *Redactor, cases ...string) {
 	t.Helper()
 	for _, marked := range cases {
 		in, want := split(marked)
+		r.known.forget(r.known.seen) // each case stands alone
 		if got := r.String(in); got != want {
 			t.Errorf("text\n  in %q\n got %q\nwant %q", in, got, want)
 		} else if got := redactJSON(t, r, `{"text":`+quote(in)+`}`); got != `{"text":`+quote(want)+`}` {
@@ -73,6 +74,7 @@ func checkJSON(t *testing.T, r *Redactor, cases ...string) {
 	t.Helper()
 	for _, marked := range cases {
 		in, want := split(marked)
+		r.known.forget(r.known.seen)
 		if got := redactJSON(t, r, in); got != want {
 			t.Errorf("JSON\n got %s\nwant %s", got, want)
 		}
@@ -268,7 +270,7 @@ func TestRequestStateIsHashedSoThatRoundsStillLink(t *testing.T) {
 }
 
 func TestKindsAreNamed(t *testing.T) {
-	_, kinds, _ := New(Rules{}).JSON([]byte(`{"password":"a","b":"` + shaped["AWS"] + `","token":"c"}`))
+	_, kinds, _ := New(Rules{}).JSON([]byte(`{"password":"abc","b":"` + shaped["AWS"] + `","token":"def"}`))
 	if !slices.Equal(kinds, []string{KindField, "aws-key"}) {
 		t.Errorf("kinds = %q", kinds)
 	}

@@ -75,6 +75,13 @@ func knownShapes() []shape {
 		{"BEARER ", kindBearer, bearer},
 		{"Basic ", KindField, basic},
 		{"://", kindURL, urlPassword},
+		{"://", kindURLKey, urlKey},
+		{"@tcp(", kindURL, dsnPassword},
+		{"@unix(", kindURL, dsnPassword},
+		{":thin:", kindURL, oraclePassword},
+		{":543", KindField, pgpassPassword},
+		{":6432:", KindField, pgpassPassword},
+		{":*:", KindField, pgpassPassword},
 	}
 }
 
@@ -107,7 +114,6 @@ func token(c class, least int) finder {
 		if !startsWord(text, at) || inBase64(text, at) {
 			return at, at
 		}
-		const sample = 256 // bounds the work on a long run that is then refused
 		head := text[body:runOf(text[:min(len(text), body+sample)], body, c)]
 		if len(head) < least || !random(head) || isSlug(head) {
 			return at, at
@@ -227,7 +233,7 @@ func bearer(text []byte, at, body int) (int, int) {
 	value := text[start:end]
 	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
 	if end < len(text) && text[end] == '"' && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
-		len(value) < 6 || isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
+		len(value) < 6 || lookOf(value) == blank || lookOf(value) == wordy && !plainWord(value) && allCommon(value) || isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
 		return at, at
 	}
 	return start, end
@@ -248,14 +254,4 @@ func basic(text []byte, at, body int) (int, int) {
 		return at, at
 	}
 	return body, end
-}
-
-// plainWord reports whether value is letters only, and none but the first a capital.
-func plainWord(value []byte) bool {
-	for i, c := range value {
-		if (c < 'a' || c > 'z') && (i > 0 || c < 'A' || c > 'Z') {
-			return false
-		}
-	}
-	return true
 }

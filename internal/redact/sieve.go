@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// A sieve finds where a shape may start, for one look-up a byte however many
-// shapes there are. It is a shift-or search for the first bytes of all prefixes.
+// A sieve finds where one of many prefixes may start, for one look-up a byte however
+// many there are. It is a shift-or search for their first bytes.
 //
 // The prefixes are sorted into eight groups. A word has eight lanes, each for
 // one possible start, and each lane has a bit for each group, which is set once
@@ -15,8 +15,6 @@ import (
 type sieve struct {
 	// rulesOut[k][c] is what byte c rules out when it is the kth of a step.
 	rulesOut [step][256]uint64
-	shapes   []shape
-	byFirst  [256][]uint8 // indexes in shapes
 }
 
 const (
@@ -26,30 +24,23 @@ const (
 	settled = 1<<(8*step) - 1
 )
 
-var sharedSieve = sync.OnceValue(func() *sieve {
-	s := &sieve{shapes: knownShapes()}
-	var allowed [window][256]uint8
-	for n, shape := range s.shapes {
-		s.byFirst[shape.prefix[0]] = append(s.byFirst[shape.prefix[0]], uint8(n))
-		// A group lets through any mix of its prefixes. Grouping by where the
-		// first capital or sign is keeps such mixes from spelling ordinary words.
-		group := strings.IndexFunc(shape.prefix, func(c rune) bool { return c < 'a' || c > 'z' })
-		switch {
-		case group < 0 && len(shape.prefix) < window:
-			group = 1 // it lets any last bytes through, so it joins the smallest group
-		case group < 0 || group >= window:
-			group = window + n%(8-window)
+// A mesh is a sieve in the making: for each byte at each place in the window, the groups that allow it.
+type mesh [window][256]uint8
+
+// allow adds a prefix to a group, which lets through any mix of its prefixes.
+func (m *mesh) allow(prefix string, group int) {
+	for i := range window {
+		if i < len(prefix) {
+			m[i][prefix[i]] |= 1 << group
+			continue
 		}
-		for i := range window {
-			if i < len(shape.prefix) {
-				allowed[i][shape.prefix[i]] |= 1 << group
-				continue
-			}
-			for c := range 256 {
-				allowed[i][c] |= 1 << group
-			}
+		for c := range 256 {
+			m[i][c] |= 1 << group
 		}
 	}
+}
+
+func (s *sieve) build(allowed *mesh) {
 	for c := range 256 {
 		var lanes uint64
 		for i := range window {
@@ -59,10 +50,34 @@ var sharedSieve = sync.OnceValue(func() *sieve {
 			s.rulesOut[k][c] = lanes << (8 * k)
 		}
 	}
+}
+
+type shapeSieve struct {
+	sieve
+	shapes  []shape
+	byFirst [256][]uint8 // indexes in shapes
+}
+
+var sharedShapes = sync.OnceValue(func() *shapeSieve {
+	s := &shapeSieve{shapes: knownShapes()}
+	var allowed mesh
+	for n, shape := range s.shapes {
+		s.byFirst[shape.prefix[0]] = append(s.byFirst[shape.prefix[0]], uint8(n))
+		// Grouping by where the first capital or sign is keeps mixes from spelling ordinary words.
+		group := strings.IndexFunc(shape.prefix, func(c rune) bool { return c < 'a' || c > 'z' })
+		switch {
+		case group < 0 && len(shape.prefix) < window:
+			group = 1 // it lets any last bytes through, so it joins the smallest group
+		case group < 0 || group >= window:
+			group = window + n%(8-window)
+		}
+		allowed.allow(shape.prefix, group)
+	}
+	s.build(&allowed)
 	return s
 })
 
-// next returns the first offset from i on at which a shape may start, or -1.
+// next returns the first offset from i on at which a prefix may start, or -1.
 func (s *sieve) next(text []byte, i int) int {
 	t := &s.rulesOut
 	// The lowest lane is for the start that is window-1 bytes before i.
@@ -89,15 +104,15 @@ func (s *sieve) next(text []byte, i int) int {
 // cannot swallow the prefix of the next.
 func (r *Redactor) findShapes(text []byte, base int) {
 	r.resume = r.resume[:0]
-	for i := r.sieve.next(text, 0); i >= 0; i = r.sieve.next(text, i+1) {
-		for _, n := range r.sieve.byFirst[text[i]] {
-			s := &r.sieve.shapes[n]
+	for i := r.shapes.next(text, 0); i >= 0; i = r.shapes.next(text, i+1) {
+		for _, n := range r.shapes.byFirst[text[i]] {
+			s := &r.shapes.shapes[n]
 			body := i + len(s.prefix)
 			if body > len(text) || s.prefix[2] != text[i+2] || string(text[i:body]) != s.prefix {
 				continue
 			}
 			if len(r.resume) == 0 {
-				r.resume = append(r.resume, make([]int, len(r.sieve.shapes))...)
+				r.resume = append(r.resume, make([]int, len(r.shapes.shapes))...)
 			}
 			if i < r.resume[n] {
 				continue

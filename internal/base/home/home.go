@@ -66,6 +66,9 @@ func (d Dir) Pruning(folder string) string {
 // Settings is the path of the optional settings file.
 func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml") }
 
+// HashKey is the path of the key under which redacted values are hashed.
+func (d Dir) HashKey() string { return filepath.Join(string(d), "hash-key") }
+
 // ToolRules is the path of the file that lists blocked and hidden tools.
 func (d Dir) ToolRules() string { return filepath.Join(string(d), "tool-rules.json") }
 

@@ -1,0 +1,173 @@
+package redact
+
+import "bytes"
+
+// The bounds on a table's rows.
+const (
+	longestRow = 4096
+	mostCells  = 128
+)
+
+// A table is rows of cells in text: CSV, Markdown, a database's output or the values of an INSERT.
+type table struct {
+	text      []byte
+	separator byte // a space stands for two or more
+	tuples    bool // rows are in parentheses
+	cells     []value
+}
+
+// table removes the values in the secret columns if the name is in a table's heading.
+// It returns where the heading ends, which is 0 if nothing was removed, and where the table does.
+func (m *mention) table() (headingEnd, end int) {
+	t, start := m.heading()
+	if t.separator == 0 {
+		return 0, 0
+	}
+	headingEnd = t.row(start)
+	var columns []column
+	for n, cell := range t.cells {
+		name := bytes.Trim(m.text[cell.start:cell.end], "*")
+		if len(name) > longestName || bytes.ContainsAny(name, "=:;{}[]<>&/") || len(name) == 0 && t.separator != '|' && n > 0 || isChosen(name) && !isVariable(name) {
+			return 0, 0
+		}
+		if m.r.secrecyOf(name) > doubtful {
+			columns = append(columns, column{n, name})
+		}
+	}
+	width := len(t.cells)
+	if width < 2 || len(columns) == 0 {
+		return 0, 0
+	}
+	found, ruled := false, false
+	for end = headingEnd; ; {
+		next := t.nextRow(end)
+		if next < 0 {
+			break
+		}
+		rowEnd := t.row(next)
+		if isRule := len(bytes.Trim(m.text[next:rowEnd], "-+=|: \r")) == 0; isRule && rowEnd > next {
+			end, ruled = rowEnd, true
+			continue
+		}
+		if len(t.cells) != width {
+			break
+		}
+		// Lists in code and lines of prose fall into columns too, so words count only in a table that is plainly one.
+		certain := ruled || t.tuples || t.separator != ' ' && t.separator != '|' && !bytes.Contains(m.text[start:headingEnd], []byte(", "))
+		for _, c := range columns {
+			cell := t.cells[c.index]
+			if word := m.text[cell.start:cell.end]; t.holdsSecret(cell, word, certain && m.r.secrecyOf(c.name) >= secret, c.name) {
+				m.r.addNamed(m.base+cell.start, m.base+cell.end, c.name)
+				found = true
+			}
+		}
+		end = rowEnd
+	}
+	if !found {
+		return 0, end // each row may be a name with its value
+	}
+	return headingEnd, end
+}
+
+func (t *table) holdsSecret(cell value, word []byte, certain bool, name []byte) bool {
+	switch l := lookOf(word); {
+	case t.tuples && !cell.quoted, l == blank, !certain && isVariable(word):
+		return false
+	case l == wordy:
+		return certain && !isLabel(name, word) && (!allCommon(word) || stockPasswords.has(word))
+	case l == chosen:
+		return certain || len(word) >= shortestSeen && !isExpression(word) && !bytes.ContainsAny(word, "=:;") && !inCode(t.text, cell.start)
+	}
+	return true
+}
+
+// heading returns the table whose heading the name would be a cell of, and where that row starts.
+func (m *mention) heading() (t table, start int) {
+	text := m.text
+	after := m.end
+	for after-m.end < 3 && isAny(byteAt(text, after), "\"`*") {
+		after++
+	}
+	next := skipBlanks(text[:min(len(text), after+longestName)], after)
+	c := byteAt(text, next)
+	if !isAny(c, ",;|)\r\n") && next-after < 2 && byteAt(text, after) != '\t' {
+		return t, 0
+	}
+	const longestHeading = 512
+	start, end := lineStart(text, m.start, longestHeading), lineEnd(text, m.end, longestHeading)
+	if closing := bytes.IndexByte(text[m.end:min(len(text), m.end+longestHeading)], ')'); closing >= 0 && isAny(c, ",)\r\n") {
+		keyword := skipSpace(text, m.end+closing+1)
+		from := max(m.start-longestHeading, 0)
+		if opening := bytes.LastIndexByte(text[from:m.start], '('); opening >= 0 && hasSuffixFold(text[keyword:min(len(text), keyword+len("values"))], "values") {
+			return table{text: text, separator: ',', tuples: true}, from + opening + 1
+		}
+	}
+	line := bytes.TrimSpace(text[start:end])
+	if byteAt(text, start-1) != '\n' || !isAny(byteAt(text, end), "\r\n") || bytes.ContainsAny(line, "=({") {
+		return t, 0
+	}
+	for _, separator := range []string{"|", "\t", ",", ";", "  "} {
+		if bytes.Contains(line, []byte(separator)) {
+			return table{text: text, separator: separator[0]}, start
+		}
+	}
+	return t, 0
+}
+
+// nextRow returns where the row after the one that ends at i starts, or -1.
+func (t *table) nextRow(i int) int {
+	if !t.tuples {
+		if i < len(t.text) && t.text[i] == '\r' {
+			i++
+		}
+		if i+1 >= len(t.text) || t.text[i] != '\n' {
+			return -1
+		}
+		return i + 1
+	}
+	gap := t.text[i:min(len(t.text), i+longestName)]
+	opening := bytes.IndexByte(gap, '(')
+	if opening < 0 || !hasPrefix(gap, ")") {
+		return -1
+	}
+	if between := bytes.TrimSpace(gap[1:opening]); string(between) != "," && !wordList(" values ").has(between) {
+		return -1
+	}
+	return i + opening + 1
+}
+
+// row reads the cells of the row that starts at i, and returns where it ends.
+func (t *table) row(i int) int {
+	text := t.text[:min(len(t.text), i+longestRow)]
+	if !t.tuples {
+		text = text[:lineEnd(text, i, longestRow)]
+	}
+	for t.cells = t.cells[:0]; len(t.cells) < mostCells; i++ {
+		for i < len(text) && is(text[i], spaceByte) && (text[i] != '\t' || t.separator != '\t') {
+			i++
+		}
+		cell, quoted := quotedAt(text, i)
+		start := i
+		if quoted {
+			i = cell.next
+		}
+		for depth := 0; i < len(text) && (depth > 0 || !t.divides(text, i)); i++ {
+			if t.tuples && text[i] == '(' {
+				depth++
+			} else if t.tuples && text[i] == ')' {
+				depth--
+			}
+		}
+		if !quoted {
+			cell = value{start: start, end: start + len(bytes.TrimSpace(text[start:i]))}
+		}
+		if t.cells = append(t.cells, cell); i == len(text) || t.tuples && text[i] == ')' {
+			break
+		}
+	}
+	return min(i, len(text))
+}
+
+func (t *table) divides(text []byte, i int) bool {
+	return text[i] == t.separator && (t.separator != ' ' || byteAt(text, i+1) == ' ') || t.tuples && text[i] == ')'
+}

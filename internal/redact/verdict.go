@@ -1,0 +1,218 @@
+package redact
+
+import (
+	"bytes"
+	"slices"
+)
+
+// offer removes a value if its name, its link and its look together say that it is a secret.
+func (g *reading) offer(v value) bool {
+	text := g.text
+	if !v.quoted {
+		v = g.extent(v)
+	}
+	if at := bytes.Index(text[v.start:min(v.end, v.start+sample)], []byte(":-")); at > 0 && hasPrefix(text[v.start:], "${") && text[v.end-1] == '}' {
+		v.start, v.end = v.start+at+len(":-"), v.end-1 // the default in ${NAME:-default}
+	}
+	c := candidate{reading: g, value: v, word: text[v.start:min(v.end, v.start+sample)]}
+	if c.look = lookOf(c.word); !c.isSecret() {
+		return false
+	}
+	if !v.quoted && v.end-v.start >= sample {
+		v.end = max(v.end, bareAt(text, v.start, len(text)).end)
+	}
+	g.remove(v).unsure = c.look == wordy && (g.secrecy != secret || g.link != assigned) || g.secrecy == private && c.look < generated
+	return true
+}
+
+// extent returns all of the unquoted value whose first word is v.
+func (g *reading) extent(v value) value {
+	text := g.text
+	word := text[v.start:v.end]
+	switch {
+	case len(word) > 2 && isAny(word[0], "*_") && word[len(word)-1] == word[0] && !g.tight:
+		v.start, v.end = v.end-len(bytes.TrimLeft(word, "*_")), v.start+len(bytes.TrimRight(word, "*_")) // Markdown's emphasis
+		v.end = max(v.start, v.end)
+	case g.link != assigned || g.operator == ":" && !g.startsLine():
+		v.end = v.start + len(bytes.TrimRight(word, ".,:")) // the end of a sentence
+	}
+	if g.link != assigned {
+		return v
+	}
+	if isHeaderName(g.name()) {
+		return headerValue(text, g.name(), v)
+	}
+	// A line of settings has no need of quotes around several words.
+	if !g.wrapped && byteAt(text, v.end) == ' ' && (lookOf(word) == wordy || g.secrecy == private) && g.startsLine() {
+		rest := bytes.TrimRight(upTo(text[v.end:lineEnd(text, v.end, sample)], "#"), " ")
+		if !bytes.Contains(rest, []byte(" -")) && !slices.ContainsFunc(rest, func(c byte) bool { return !is(c, tokenByte) && c != ' ' }) {
+			v.end += len(rest)
+		}
+	}
+	return v
+}
+
+// A candidate is a value that a reading has reached.
+type candidate struct {
+	*reading
+	value value
+	word  []byte // its start, which is all that is judged
+	look  look
+}
+
+func (c candidate) isSecret() bool {
+	switch {
+	case c.secrecy == private && c.link == assigned && !c.wrapped:
+		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !(isVariable(c.word) && c.inCode()))
+	case c.look == blank, isFolder(c.name(), c.word):
+		return false
+	case c.look == generated:
+		return c.value.quoted || !isVariable(c.word) && (c.secrecy > doubtful || c.link == assigned || c.link == listed)
+	case c.secrecy == doubtful, c.isCount():
+		return false
+	case c.secrecy == secretish && hasSuffixFold(c.name(), "key") && c.name()[0] != '-' && !c.isSetting() && c.inCode():
+		return false // STORAGE_KEY = "cart-v2"
+	case c.link != assigned:
+		return c.isLooseSecret()
+	case !c.value.quoted:
+		return c.isBareSecret()
+	case c.look == chosen:
+		return true
+	case isLabel(c.name(), c.word), c.list && len(c.word) > 3 && allCommon(c.word):
+		return false
+	}
+	return c.secrecy >= secret || isOddWords(c.word) && !c.inCode()
+}
+
+// isCount recognises a number, or a sign, that is too short to be taken for a secret under this name.
+func (c candidate) isCount() bool {
+	number := len(bytes.Trim(c.word, digits+".")) == 0
+	if c.secrecy == secretish {
+		return len(c.word) < 3 || number && len(c.word) < 8
+	}
+	return number && !c.value.quoted && !c.isSetting() && (len(c.word) < 4 || len(c.word) < 6 && isConstant(c.name()))
+}
+
+// isLooseSecret judges a value that no operator ties to its name.
+func (c candidate) isLooseSecret() bool {
+	word := c.word
+	switch {
+	case c.isFlag() && c.value.quoted:
+		return c.look == chosen || !isLabel(c.name(), word)
+	case bytes.IndexByte(word, ' ') >= 0, isConstant(word) && !isDigit(word[len(word)-1]), string(c.name()) == "pass":
+		return false
+	case c.look == wordy:
+		return c.isLooseWord()
+	case c.isFlag():
+		return true
+	case len(word) < shortestSeen, c.secrecy == secretish && (len(word) < 8 || allCommon(word)):
+		return false
+	case c.value.quoted:
+		return c.link != listed || !isVariable(word) || c.next() == ')' // not the next in a list of names
+	}
+	// In prose, a reference is written much as a password is: RFC2617, a/b=1.
+	return slices.ContainsFunc(word, isLower) && bytes.ContainsAny(word, digits) && !bytes.ContainsAny(word, "/=:,;()[]") && !(isVariable(word) && c.inCode())
+}
+
+// isLooseWord accepts only a word that is no everyday one, in a place that takes nothing else.
+func (c candidate) isLooseWord() bool {
+	word := c.word
+	if c.link == computed || c.secrecy < secret && !c.isFlag() || len(word) < shortestSeen || !plainWord(word) || isLabel(c.name(), word) {
+		return false
+	}
+	if isCommon(word) && (!stockPasswords.has(word) || c.link == listed) {
+		return false
+	}
+	switch {
+	case c.value.quoted && c.link == listed: // setPassword("X"), define('PASSWORD', 'X')
+		return c.next() == ')' && (!c.closed || byteAt(c.text, c.before(c.start-1)) == '(')
+	case c.value.quoted:
+		return c.text[c.value.start-1] != '`'
+	case c.isFlag():
+		return c.value.start == c.end+1 && (c.endsLine() || c.next() == '-')
+	}
+	return c.link == apart && !c.closed && c.endsLine() && isLower(word[0]) && c.isDirective() && !c.inCode()
+}
+
+// isBareSecret judges an unquoted value after an operator.
+func (c candidate) isBareSecret() bool {
+	word := c.word
+	switch {
+	case c.wrapped:
+		return c.look == chosen && c.endsLine() && len(word) >= shortestSeen && !bytes.ContainsAny(word, ":=") && !isVariable(word) && !c.inCode()
+	case c.isSetting():
+		return !c.isArgument() || !isVariable(word)
+	case isHeaderName(c.name()) && bytes.ContainsAny(word, " ="):
+		first, rest, _ := bytes.Cut(word, []byte(" "))
+		return isScheme(first) && !isEnglish(rest) || c.operator == ":" && !isScheme(first) && bytes.IndexByte(first, '=') > 0
+	case c.look == chosen && !isVariable(word):
+		if c.secrecy == secretish && c.operator != ":" && !c.tight && len(word) < 8 {
+			return false // a rule of a grammar
+		}
+		return isMixed(word) || !c.inCode() || c.tight && len(word) >= shortestSeen && c.endsLine()
+	case bytes.IndexByte(word, '.') > 0 && isVariable(word), !is(word[0], alnumByte), c.look == wordy && isLabel(c.name(), word):
+		return false
+	}
+	return c.isBareWord()
+}
+
+// isBareWord judges an unquoted value that could as well be a variable, a type or the start of a sentence.
+func (c candidate) isBareWord() bool {
+	word := c.word
+	ordinary := c.look == wordy && allCommon(word) && !stockPasswords.has(word) && !isBoast(word)
+	inPairs := c.tight && !c.isArgument() && !c.endsLine() && isAny(byteAt(c.text, c.start-1), " ?&;\"'") && bytes.IndexByte(c.name(), '.') < 0
+	switch {
+	case inPairs && !ordinary && len(word) >= shortestSeen && (c.secrecy >= secret || isOddWords(word) && !c.inCode()):
+		return true // a query, a connection string or a log
+	case c.inCode(), c.secrecy == secretish && c.look == wordy && (!isOddWords(word) || !c.tight && !c.startsLine()):
+		return false
+	case c.tight || c.look == chosen:
+		return !c.isArgument() || !ordinary
+	case ordinary:
+		return false
+	case c.endsLine() && c.startsLine():
+		return true
+	}
+	endsClause := isAny(c.next(), "\r\n,}") && c.value.end == c.value.next
+	return endsClause && plainWord(word) && len(word) >= shortestSeen && !isCommon(word)
+}
+
+// isMixed reports whether a word has letters and digits, and nothing that an expression would have.
+func isMixed(word []byte) bool {
+	hasLetter := slices.ContainsFunc(word, func(c byte) bool { return isLower(c) || isUpper(c) })
+	return len(word) > 3 && hasLetter && bytes.ContainsAny(word, digits) && is(word[0], alnumByte) && !bytes.ContainsAny(word, "()[]{},;|<>=")
+}
+
+// next returns the first byte after the value and any blanks.
+func (c candidate) next() byte {
+	return byteAt(c.text, skipBlanks(c.text[:min(len(c.text), c.value.next+sample)], max(c.value.next, c.value.end)))
+}
+
+func (c candidate) endsLine() bool   { return isAny(c.next(), "\r\n#") }
+func (c candidate) isArgument() bool { return isAny(c.next(), ",)") }
+func (c candidate) inCode() bool     { return inCode(c.text, c.value.start) }
+
+func (g *reading) isFlag() bool {
+	return hasPrefix(g.name(), "-") && len(g.name()) > 2 && g.link == apart && !g.closed
+}
+
+// before returns the offset of the last byte before i that is no space.
+func (g *reading) before(i int) int {
+	_, end := wordBefore(g.text, max(i, 0), " ")
+	return end - 1
+}
+
+// startsLine reports whether only indentation, a bullet or a shell's keyword stands before the name.
+func (g *reading) startsLine() bool {
+	from := lineStart(g.text, g.start, longestName)
+	before := bytes.Trim(g.text[from:g.start], " \t-#*\"'")
+	return byteAt(g.text, from-1) == '\n' && (len(before) == 0 || wordList(" export set env arg ").has(before))
+}
+
+// isSetting recognises NAME=value as a shell and a .env file have it, where whatever follows is a literal.
+func (g *reading) isSetting() bool { return g.tight && isConstant(g.name()) && g.startsLine() }
+
+// isDirective recognises a line of the form "name value", and the end of one in .netrc.
+func (g *reading) isDirective() bool {
+	return g.startsLine() || bytes.Contains(g.text[lineStart(g.text, g.start, sample):g.start], []byte(" login "))
+}
