@@ -1,10 +1,7 @@
 package assert
 
 import (
-	"strings"
-
 	"sightglass/internal/base/phrase"
-	"sightglass/internal/redact"
 )
 
 var noRetries = kind{"no_retries", "true", switched(checkRetries)}
@@ -19,7 +16,7 @@ func checkRetries() check {
 			_, repeated := signs[r.Sign]
 			lacking, calledBefore := unknown[r.Name]
 			switch {
-			case r.Sign != 0 && repeated && (len(r.redacted) == 0 || !strings.Contains(r.arguments.Raw, redact.Marker)):
+			case r.Sign != 0 && repeated && !r.Obscured:
 				repeats.add(r.Call)
 			case calledBefore && (repeated || lacking || r.Sign == 0):
 				alike.add(r.Call)

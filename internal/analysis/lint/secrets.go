@@ -31,7 +31,7 @@ var secretInTraffic = Rule{
 				return
 			}
 			kinds := slices.DeleteFunc(slices.Clone(r.Redacted), func(kind string) bool {
-				return kind == redact.KindField || kind == redact.KindCustom || kind == redact.KindHome || kind == redact.KindState
+				return slices.Contains([]string{redact.KindField, redact.KindSeen, redact.KindCustom, redact.KindHome, redact.KindState}, kind)
 			})
 			if len(kinds) > 0 {
 				h := hit()

@@ -39,6 +39,9 @@ func (e *encoder) append(dst []byte, r *Record) []byte {
 	if len(r.Redacted) > 0 {
 		dst = append(append(dst, `,"redacted":`...), jsonrpc.Encode(r.Redacted)...)
 	}
+	if len(r.Removed) > 0 && r.Payload == Whole {
+		dst = append(append(dst, `,"removed":`...), jsonrpc.Encode(r.Removed)...)
+	}
 	if r.InvalidUTF8 {
 		dst = append(dst, `,"invalidUtf8":true`...)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/bom"
+	"sightglass/internal/redact"
 )
 
 const (
@@ -212,6 +213,10 @@ func decodeAny(line string) Record {
 		case "redacted":
 			for kind := range v.Values() {
 				r.Redacted = append(r.Redacted, kind.Str)
+			}
+		case "removed":
+			for m := range v.Values() {
+				r.Removed = append(r.Removed, redact.Removal{Kind: m.Get("kind").Str, Name: m.Get("name").Str, Hash: m.Get("hash").Str})
 			}
 		case "invalidUtf8":
 			r.InvalidUTF8 = v.Bool()

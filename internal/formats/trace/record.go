@@ -5,6 +5,8 @@ package trace
 import (
 	"fmt"
 	"time"
+
+	"sightglass/internal/redact"
 )
 
 // Version is the newest format that this build reads, and the one it writes.
@@ -78,15 +80,18 @@ type Record struct {
 	// Message is valid JSON. Unless Payload is Whole it is only the metadata.
 	Message string
 	// Text is a stray or stderr line, the start of a truncated message, a gap's cause, or Tools in words.
-	Text         string
-	Payload      Payload
-	Redacted     []string // the kinds of secret taken out
-	InvalidUTF8  bool     // bytes that were not UTF-8 are stored as U+FFFD
-	Unterminated bool     // stray only: the stream ended before the line did
-	Diverted     bool     // stderr only: the server wrote the line to stdout, and the client did not get it there
-	Blocked      bool     // the client sent this, and a rule kept it from the server
-	Injected     bool     // the proxy sent this to the client, in the server's place
-	Lost         int64    // gaps only: how many records are missing
+	Text     string
+	Payload  Payload
+	Redacted []string // the kinds of secret taken out
+	// Removed has an element for each marker in Message, or in the Text of a stray or stderr line.
+	// It is empty if the payload is not Whole, and in a trace from before it was recorded.
+	Removed      []redact.Removal
+	InvalidUTF8  bool  // bytes that were not UTF-8 are stored as U+FFFD
+	Unterminated bool  // stray only: the stream ended before the line did
+	Diverted     bool  // stderr only: the server wrote the line to stdout, and the client did not get it there
+	Blocked      bool  // the client sent this, and a rule kept it from the server
+	Injected     bool  // the proxy sent this to the client, in the server's place
+	Lost         int64 // gaps only: how many records are missing
 
 	// Conn is the scope of a message's id: one client's session, or the one POST
 	// where there is no session. It is 0 on stdio.

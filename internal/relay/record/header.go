@@ -77,7 +77,12 @@ func (o Options) prepare() (*scribe, trace.Header, *tidier) {
 		o.Warn(dir.Settings() + ": " + strings.Join(s.Faults, "; "))
 	}
 
-	redactor := redact.New(WithSecrets(s.Rules(home.User(), o.Env), o.Secrets))
+	rules := WithSecrets(s.Rules(home.User(), o.Env), o.Secrets)
+	rules.Key = redact.KeyOf(dir)
+	if _, err := os.Stat(dir.HashKey()); err != nil && h.Origin == trace.FromReplay {
+		rules.Key = redact.PassingKey // no recording here has hashes to compare with, and verify leaves nothing behind
+	}
+	redactor := redact.New(rules)
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = cmp.Or(h.ID, newID()), s.Capture, s.PayloadLimit
 	identify(&h)

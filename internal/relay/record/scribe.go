@@ -151,7 +151,7 @@ func (s *scribe) message(r *trace.Record, l line) bool {
 	if l.origin != nil && bytes.IndexByte(out, '\n') >= 0 {
 		out = bytes.ReplaceAll(out, []byte("\n"), []byte(" "))
 	}
-	r.Type, r.Message, r.Redacted = trace.Message, view(out), kinds
+	r.Type, r.Message, r.Redacted, r.Removed = trace.Message, view(out), kinds, s.redactor.Removed()
 	if s.capture == trace.Full && l.size <= int64(s.limit) {
 		return true
 	}
@@ -189,7 +189,7 @@ func (s *scribe) text(r *trace.Record, stream Stream, l line) {
 		return
 	}
 	out, kinds := s.logs[stream].Next(s.redactor, l.data)
-	r.Text, r.Redacted = cut(out, l, max(s.limit, shortestText)), kinds
+	r.Text, r.Redacted, r.Removed = cut(out, l, max(s.limit, shortestText)), kinds, s.redactor.Removed()
 	if len(r.Text) < len(out) {
 		r.Payload = trace.Truncated
 	}

@@ -74,9 +74,11 @@ type Call struct {
 	Revision string
 	// Arguments is the start of the arguments' JSON, for a preview.
 	Arguments string
-	// Sign is equal for calls with the same method, name and recorded arguments,
+	// Sign is equal for calls with the same method, name, recorded arguments and secrets,
 	// within one process. It is 0 if the arguments were not captured whole.
 	Sign uint64
+	// Obscured is set if a secret in the arguments has no hash, so that an equal Sign proves nothing.
+	Obscured bool
 	// Retry marks a tool call, prompt get or resource read with the Sign of one of
 	// the RetryWindow such calls before it.
 	Retry bool

@@ -9,6 +9,7 @@ import (
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
+	"sightglass/internal/redact"
 )
 
 // params are the members of a request's params that pairing looks at.
@@ -41,8 +42,11 @@ func readParams(v gjson.Result) (p params) {
 
 func (p *Pairer) request(s *Sighting) {
 	from, args := s.Record.From, readParams(s.Params)
-	name := cmp.Or(args.name.Str, args.uri.Str)
-	x := &exchange{method: strings.Clone(s.Method), sign: signature(s.Method, name, args)}
+	name, told := cmp.Or(args.name.Str, args.uri.Str), args
+	if len(s.Record.Removed) > 0 {
+		told = readParams(s.Labelled().Params)
+	}
+	x := &exchange{method: strings.Clone(s.Method), sign: signature(s.Method, cmp.Or(told.name.Str, told.uri.Str), told)}
 	id := key{from, strings.Clone(jsonrpc.Key(s.ID)), s.Record.Conn}
 	s.Name, s.Arguments, s.Meta, s.State = name, args.arguments, args.meta, args.state
 	x.revision = p.revisions.request(s)
@@ -60,6 +64,7 @@ func (p *Pairer) request(s *Sighting) {
 		if s.Record.Payload == trace.Whole {
 			x.call.Sign = x.sign
 		}
+		x.call.Obscured = len(s.Record.Redacted) > 0 && strings.Contains(told.uri.Raw+told.arguments.Raw, redact.Marker)
 		x.call.Retry = p.recent.repeats(x.call)
 		p.Calls++
 		p.start(x.call, s)

@@ -14,7 +14,7 @@ type recent struct {
 
 // repeats takes a new call, and reports whether it is a retry.
 func (r *recent) repeats(c *Call) bool {
-	if c.Sign == 0 || !mcp.IsWork(c.Method) {
+	if c.Sign == 0 || c.Obscured || !mcp.IsWork(c.Method) {
 		return false
 	}
 	if r.counts == nil {

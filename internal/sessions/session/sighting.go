@@ -5,6 +5,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
 )
 
 // A Sighting is one message and what pairing made of it. It is valid only during
@@ -33,3 +34,17 @@ type Sighting struct {
 
 // OpensBatch reports whether the message is the first of a batch.
 func (s *Sighting) OpensBatch() bool { return s.index == 0 && s.Record.Message[0] == '[' }
+
+// Labelled returns the message with the hash of each secret on its marker, as redact.Label writes it.
+func (s *Sighting) Labelled() jsonrpc.Message {
+	if len(s.Record.Removed) == 0 {
+		return s.Message
+	}
+	index := s.index
+	for m := range jsonrpc.Each(redact.Label(s.Record.Message, s.Record.Removed)) {
+		if index--; index < 0 {
+			return m
+		}
+	}
+	return s.Message
+}
