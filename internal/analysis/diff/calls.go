@@ -77,10 +77,9 @@ func (c *Comparison) comparePair(p pair, counting bool, before, after source) Ch
 		w.mark(path{{name: "order"}}, text("call "+strconv.Itoa(int(p.a)+1)), text("call "+strconv.Itoa(int(p.b)+1)))
 	}
 	if a.rawArguments != b.rawArguments || !whole {
-		keptA, requestA := a.asked.from(before)
-		keptB, requestB := b.asked.from(after)
-		if at := root("arguments"); w.kept(at, keptA, keptB) {
-			w.compare(at, argumentsOf(requestA), argumentsOf(requestB))
+		requestA, requestB := c.readBoth(a.asked, b.asked, before, after)
+		if at := root("arguments"); w.kept(at, requestA.payload, requestB.payload) {
+			w.compare(at, argumentsOf(requestA.Message), argumentsOf(requestB.Message))
 		}
 	}
 	switch {
@@ -89,10 +88,9 @@ func (c *Comparison) comparePair(p pair, counting bool, before, after source) Ch
 	case a.status != b.status:
 		w.statuses(a.status, b.status, c.before.errorOf(a), c.after.errorOf(b))
 	case a.rawOutcome != b.rawOutcome || !whole:
-		keptA, answerA := a.outcome.from(before)
-		keptB, answerB := b.outcome.from(after)
-		if w.kept(path{{name: "result"}}, keptA, keptB) {
-			w.outcomes(answerA, answerB)
+		answerA, answerB := c.readBoth(a.outcome, b.outcome, before, after)
+		if w.kept(path{{name: "result"}}, answerA.payload, answerB.payload) {
+			w.outcomes(answerA.Message, answerB.Message)
 		}
 	}
 	return w.Changes

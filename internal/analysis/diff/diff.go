@@ -98,6 +98,7 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 		c.before.forgetArguments()
 		c.after.forgetArguments()
 	}
+	c.identifyBySecrets()
 	c.level()
 	c.pairs = align(c.before, c.after)
 	c.swapConcurrent()

@@ -23,6 +23,8 @@ type side struct {
 	subjects map[subject]*subject
 	listings map[string]*listing // by method
 
+	secrets secrets
+
 	rules  Rules
 	played func(row int) bool      // nil if every call is compared
 	open   map[*session.Call]int32 // from a call that awaits its answer to its index
@@ -81,6 +83,7 @@ func readSide(ctx context.Context, path string, size int64, o Options, played fu
 	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, played: played}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
+	s.secrets.replayed = o.Replay != nil
 	var err error
 	s.Checker, err = lint.Open(path, o.Lint, session.Observer{Message: s.sighted, Settled: s.settled})
 	if err != nil {
@@ -132,14 +135,27 @@ type source interface {
 }
 
 func (p part) from(s source) (trace.Payload, jsonrpc.Message) {
+	kept := p.in(p.record(s))
+	return kept.payload, kept.Message
+}
+
+// record returns one with no message if there is no such part, or it cannot be read.
+func (p part) record(s source) trace.Record {
 	if p.length == 0 {
-		return trace.Whole, jsonrpc.Message{}
+		return trace.Record{}
 	}
 	record, err := s.RecordAt(trace.Place{Offset: p.offset, Length: p.length})
 	if err != nil || record.Type != trace.Message {
-		return trace.Truncated, jsonrpc.Message{}
+		return trace.Record{Payload: trace.Truncated}
 	}
-	return record.Payload, nth(record.Message, p.index)
+	return record
+}
+
+func (p part) in(record trace.Record) keptMessage {
+	if record.Message == "" {
+		return keptMessage{payload: record.Payload}
+	}
+	return keptMessage{record.Payload, nth(record.Message, p.index)}
 }
 
 func nth(raw string, index int32) jsonrpc.Message {
@@ -182,6 +198,7 @@ func (s *side) sighted(m *session.Sighting) {
 	if c == nil || len(c.Parts) == 0 || c.Parts[len(c.Parts)-1].Place != m.Record.Place {
 		return
 	}
+	s.secrets.sighted(m)
 	s.last.Message, s.last.part, s.last.payload = m.Message, partOf(c.Parts[len(c.Parts)-1]), m.Record.Payload
 	if m.Kind != jsonrpc.Request || len(c.Parts) > 1 || c.From != trace.Client || s.played != nil && !s.played(c.Index) {
 		return
