@@ -169,7 +169,7 @@ func (n *normaliser) sent(step *replay.Step, json string) string {
 	if json == "" {
 		return ""
 	}
-	return diff.Rules{}.Rewrite(n.script.Template(step, n.redacted(json)), func(leaf diff.Leaf) string {
+	return diff.Rules{}.Rewrite(n.script.Template(step, n.script.Redact(json, n.redactor)), func(leaf diff.Leaf) string {
 		if handle := n.handleIn(leaf); handle != "" {
 			return jsonrpc.Quote(handle)
 		} else if leaf.Type != gjson.String {

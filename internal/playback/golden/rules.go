@@ -36,7 +36,11 @@ func RulesOf(f *project.File, system launch.System) (r Rules, err error) {
 		return all
 	}
 	r.noise = compile(f.Snapshot.Noise)
-	r.redact = redact.Rules{Fields: f.Snapshot.Fields, Patterns: compile(f.Snapshot.Patterns), Env: system.Env}
+	user := redact.UserRules()
+	r.redact = redact.Rules{
+		Fields: slices.Concat(user.Fields, f.Snapshot.Fields), Patterns: slices.Concat(user.Patterns, compile(f.Snapshot.Patterns)),
+		Keep: user.Keep, Env: system.Env, Key: redact.PassingKey,
+	}
 	for _, name := range f.Snapshot.Variables {
 		if value := system.Get(name); value != "" {
 			r.variables = append(r.variables, [2]string{name, value})

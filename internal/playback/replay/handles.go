@@ -26,6 +26,7 @@ type handles struct {
 	sure    map[string]gjson.Result
 	counted map[[2]string]gjson.Result
 	secrets map[string]string // by variable
+	issues  map[string]int    // how often each of those has been issued
 	used    map[string]string // from live to recorded
 }
 
@@ -33,6 +34,7 @@ func newHandles(s *Script) *handles {
 	return &handles{
 		samples: s.samples, sent: s.SentIDs(),
 		sure: map[string]gjson.Result{}, counted: map[[2]string]gjson.Result{}, secrets: map[string]string{}, used: map[string]string{},
+		issues: map[string]int{},
 	}
 }
 
@@ -71,7 +73,9 @@ func (l lesson) values(key string, was, is gjson.Result, depth int) {
 		byPlace := depth == 1 // the blocks of a result
 		pairUp(was.Array(), is.Array(), func(v gjson.Result) string { return l.outline(byPlace, key, v.Raw) }, func(a, b gjson.Result) { l.values(key, a, b, depth+1) })
 	case was.Str == redact.Marker && issued(key):
-		l.secrets[secretName(key, 1)] = is.String()
+		name := secretName(key, 1)
+		l.issues[name]++
+		l.secrets[name], l.secrets[issue{name, l.issues[name]}.variable()] = is.String(), is.String()
 	case was.Type != gjson.JSON && is.Type != gjson.JSON:
 		l.scalars(key, was, is, depth)
 	}

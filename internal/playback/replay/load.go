@@ -77,6 +77,7 @@ func load(path string, whole bool) (*Script, error) {
 		s.Notes = append(s.Notes, "Left out, since a rule kept them from the server: "+phrase.Count(l.unsent, "call")+".")
 	}
 	l.finish()
+	s.nameSecrets()
 	answered := slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.Result != "" })
 	s.Bare = answered && s.hello == "" && s.Protocol == "" && s.Header.Transport == trace.Stdio && stream.Lost+stream.Damaged == 0
 	if s.IsSnapshot() {
@@ -95,6 +96,7 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 		return
 	}
 	l.script.rows = max(l.script.rows, c.Index+1)
+	m = l.script.secrets.sighted(m)
 	d := l.open[c]
 	isRequest := m.Kind == jsonrpc.Request
 	if m.Record.Payload != trace.Whole && (isRequest && c.From == trace.Client || whole && m.Kind == jsonrpc.Response) && c.Method != mcp.Initialize {

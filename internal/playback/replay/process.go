@@ -51,7 +51,7 @@ func (o Outcome) Keep(t Target) error {
 	maps.DeleteFunc(kept.Handles, func(live, _ string) bool {
 		return recorded.Lookup([]byte(strings.Trim(jsonrpc.Quote(live), `"`)), 1) == nil
 	})
-	kept.Failure = redact.New(redact.Rules{Env: t.System.Env}).String(kept.Failure)
+	kept.Failure = redact.ForDisplay(t.System.Env).String(kept.Failure)
 	if s.Header.Replay = &kept; err == nil {
 		err = trace.ReplaceHeader(o.Path, s.Header)
 	}

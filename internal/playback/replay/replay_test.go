@@ -59,7 +59,7 @@ func TestARedactedArgumentIsSuppliedAndNeverSentOrKept(t *testing.T) {
 		c.tool("echo", `{"api_key":"first-secret","note":"use ghp_`+strings.Repeat("a1", 18)+`"}`)
 	})
 	r.run(2, "API_KEY=unasked replay ledger --yes SERVER", "API_KEY (api_key of echo)", "SECRET_NOTE", "--set")
-	r.run(0, "SECRET_NOTE=plain-words replay ledger --set api_key=second-secret --set SECRET_NOTE SERVER")
+	r.run(1, "SECRET_NOTE=plain-words replay ledger --set api_key=second-secret --set SECRET_NOTE SERVER", `api_key: "[REDACTED#1]" → "[REDACTED#3]"`)
 	if calls := r.read("calls.log"); calls != `echo {"api_key": "second-secret", "note": "use plain-words"}`+"\n" {
 		t.Errorf("it called %s", calls)
 	}

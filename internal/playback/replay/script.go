@@ -37,8 +37,9 @@ type Script struct {
 	asks    []snapshot.Answer // every answer, in order
 	values  map[string]string // of the variables
 	samples map[string]string // a snapshot's handles: the placeholder for each sample
-	rows    int               // how many calls the recording has
-	partial bool              // it is not all of the recording
+	secrets *secretNames
+	rows    int  // how many calls the recording has
+	partial bool // it is not all of the recording
 }
 
 // A Step is one logical call: all its rounds, pages and polls.
@@ -62,7 +63,7 @@ type Step struct {
 
 // Blank returns a script with no recording behind it. It shakes hands in whichever era the server speaks.
 func Blank() *Script {
-	return &Script{Tools: map[string]string{}, values: map[string]string{}, partial: true}
+	return &Script{Tools: map[string]string{}, values: map[string]string{}, secrets: newSecretNames(), partial: true}
 }
 
 // Arguments returns the JSON of a tool's or a prompt's arguments, or the params of any other call.

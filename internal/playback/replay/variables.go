@@ -83,19 +83,12 @@ func (s *Script) template(step *Step, key, text string) string {
 	if step != nil && step.tilde {
 		text = tilde().ReplaceAllString(text, "${1}$${"+Home+"}${2}")
 	}
-	var out strings.Builder
-	for n, part := range strings.Split(text, redact.Marker) {
-		if n > 0 {
-			out.WriteString("${" + secretName(key, n) + "}")
-		}
-		out.WriteString(part)
-	}
-	return out.String()
+	return redact.ReplaceMarkers(withVariables(key, text), func(name string) string { return "${" + name + "}" })
 }
 
 // expand fills the variables in JSON that a step sends.
 func (s *Script) expand(step *Step, json string, value func(name, key string) string) string {
-	if !strings.ContainsAny(json, "$~") && !strings.Contains(json, redact.Marker) {
+	if !strings.ContainsAny(json, "$~") && !redact.MayHaveMarker(json) {
 		return json
 	}
 	return mapStrings("", gjson.Parse(json), func(key, text string) string {
@@ -112,11 +105,15 @@ func (s *Script) expand(step *Step, json string, value func(name, key string) st
 // held under the same key, as a token from signing in, comes from the live result.
 func (s *Script) Variables() []Variable {
 	var all []Variable
-	known := map[string]bool{Home: true}
+	known, issues := map[string]bool{Home: true}, map[string]int{}
 	look := func(step *Step, json, title string) {
 		s.expand(step, json, func(name, key string) string {
+			where := cmp.Or(key, "a name") + " of " + title
+			if field := s.secrets.fields[name]; field != "" && field != key {
+				where = field + " in the " + where
+			}
 			if !known[name] {
-				all, known[name] = append(all, Variable{name, cmp.Or(key, "a name") + " of " + title}), true
+				all, known[name] = append(all, Variable{name, where}), true
 			}
 			return ""
 		})
@@ -130,10 +127,10 @@ func (s *Script) Variables() []Variable {
 			look(nil, a.Result, "the answer to "+a.Method)
 		}
 		if strings.Contains(step.Result, redact.Marker) && step.IsCall() {
-			diff.Rules{}.Rewrite(step.Result, func(leaf diff.Leaf) string {
-				known[secretName(leaf.Key, 1)] = known[secretName(leaf.Key, 1)] || leaf.Str == redact.Marker && issued(leaf.Key)
-				return leaf.Raw
-			}, "result")
+			eachIssued(step.Result, func(name, _ string) {
+				issues[name]++
+				known[name], known[issue{name, issues[name]}.variable()] = true, true
+			})
 		}
 	}
 	return all
@@ -159,7 +156,7 @@ func (s *Script) Fill(lookup func(name string) (string, bool)) error {
 		s.values[Home] = value
 	}
 	missing := slices.DeleteFunc(s.Variables(), func(v Variable) bool {
-		if value, isSet := lookup(v.Name); isSet && value != "" && !strings.Contains(value, redact.Marker) {
+		if value, isSet := lookup(v.Name); isSet && value != "" && !redact.MayHaveMarker(value) {
 			s.values[v.Name] = value
 		}
 		return s.values[v.Name] != ""

@@ -7,14 +7,11 @@ import (
 	"sightglass/internal/redact"
 )
 
-// markerStart begins both the plain marker and the one that carries a hash.
-var markerStart = strings.TrimSuffix(redact.Marker, "]")
-
 // redacted reports whether a string, or one in a list or object, has lost a secret.
 func redacted(v any) bool {
 	switch v := v.(type) {
 	case string:
-		return strings.Contains(v, markerStart)
+		return redact.MayHaveMarker(v)
 	case []any:
 		return slices.ContainsFunc(v, redacted)
 	case map[string]any:

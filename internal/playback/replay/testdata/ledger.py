@@ -16,9 +16,9 @@ TOOLS = [
     {"name": name, "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": name in ("get", "price", "echo") and BUG != "tool"}}
     for name in ("create", "get", "price", "echo", "job", "confirm", "login", "whoami")
 ]
-cursor, token, state = secrets.token_urlsafe(9), secrets.token_hex(16), secrets.token_hex(8)
+cursor, state = secrets.token_urlsafe(9), secrets.token_hex(8)
 count = secrets.randbelow(9000) + 1000
-things, tasks = {}, {}
+things, tasks, users = {}, {}, {}
 LONG = {"base64": "a/b+" + secrets.token_hex(5) + "==", "big": secrets.randbelow(10**17) + 4 * 10**17}
 
 
@@ -63,9 +63,10 @@ def call(params):
             return {"resultType": "input_required", "requestState": state, "inputRequests": {"sure": question}}
         return text(params["inputResponses"]["sure"]["action"])
     if name == "login":
-        return text({"access_token": token})
+        users[issued := secrets.token_hex(16)] = args.get("user", "you")
+        return text({"access_token": issued})
     if name == "whoami":
-        return text("you" if args["access_token"] == token else "nobody")
+        return text(users.get(args["access_token"], "nobody"))
     return text(args)
 
 
