@@ -156,6 +156,19 @@ test("settings take effect and are kept, as is the layout", async () => {
   await page.getByLabel("Price of a million tokens").fill("1000000");
   await page.keyboard.press("Escape");
   await expect.poll(() => home.read(".sightglass/settings.yaml")).toContain("1000000");
+  await text(page.getByRole("dialog")).toContain("Not saved: More secret shapes.");
+  await look(page, "settings-refused");
+  await page.getByRole("button", { name: "Close without saving" }).click();
+
+  // A pattern that is refused only as the sheet closes keeps it open too.
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByLabel("More secret shapes").fill("order-[");
+  await page.keyboard.press("Escape");
+  await text(page.getByRole("alert")).toContain("missing closing ]");
+  await page.getByLabel("More secret shapes").fill("order-[0-9]+");
+  await page.keyboard.press("Escape");
+  await expect.poll(() => page.getByRole("dialog").count()).toBe(0);
+  expect(home.read(".sightglass/settings.yaml")).toContain("order-[0-9]+");
 
   const agent = await home.record("everything", everything);
   await use(agent, "echo", { message: "private words" });

@@ -35,6 +35,12 @@ const groups: Record<string, Setting[]> = {
       hint: "One on each line. Passwords, tokens and API keys are always redacted.",
     },
     {
+      name: "redact.keep",
+      label: "Keys that are not secret",
+      kind: "lines",
+      hint: "One on each line. Their values are kept, unless they have a secret's shape.",
+    },
+    {
       name: "redact.patterns",
       label: "More secret shapes",
       kind: "lines",
@@ -73,19 +79,36 @@ const groups: Record<string, Setting[]> = {
 export function SettingsSheet({ onClose }: { onClose(): void }) {
   const { userHome } = useShell().about;
   const { data: settings } = useRoute("settings", {});
-  const close = () => {
+  const [saves] = useState(() => new Map<string, Promise<boolean>>());
+  const [refused, setRefused] = useState<string[]>([]);
+  const close = async () => {
     (document.activeElement as HTMLElement | null)?.blur(); // which saves the field being typed in
-    onClose();
+    const saved = await Promise.all(saves.values());
+    const labels = [...saves.keys()].filter((_, at) => !saved[at]);
+    if (labels.length === 0) onClose();
+    else setRefused(labels);
   };
+  const track = (label: string, save: Promise<boolean>) => {
+    saves.set(label, save);
+    save.then((saved) => saved && setRefused((labels) => labels.filter((other) => other !== label)));
+  };
+  const unsaved = refused.length > 0 && (
+    <>
+      <p className="tone-error grow">Not saved: {refused.join(", ")}.</p>
+      <button type="button" className="button" onClick={onClose}>
+        Close without saving
+      </button>
+    </>
+  );
   return (
-    <Dialog title="Settings" shape="sheet" onClose={close}>
+    <Dialog title="Settings" shape="sheet" onClose={close} actions={unsaved}>
       {settings?.error && <Notice tone="error">{sentence(settings.error)}</Notice>}
       {settings &&
         Object.entries(groups).map(([title, members]) => (
           <section key={title} className="settings-group">
             <h3>{title}</h3>
             {members.map((setting) => (
-              <Field key={setting.name} setting={setting} values={settings.values[setting.name] ?? []} />
+              <Field key={setting.name} setting={setting} values={settings.values[setting.name] ?? []} onSave={track} />
             ))}
             {title === "Storage" && (
               <Storage limits={JSON.stringify([settings.error, members.map(({ name }) => settings.values[name])])} />
@@ -102,12 +125,26 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
   );
 }
 
-function Field({ setting: { name, label, hint, kind }, values }: { setting: Setting; values: string[] }) {
+interface FieldProps {
+  setting: Setting;
+  values: string[];
+  /** Hears of each attempt, with a promise of whether the field then shows what is saved. */
+  onSave(label: string, saved: Promise<boolean>): void;
+}
+
+function Field({ setting: { name, label, hint, kind }, values, onSave }: FieldProps) {
   const id = useId();
   const change = useAction("changeSetting");
   const saved = values.join("\n");
   const [typed, setTyped] = useState<{ over: string; text: string } | null>(null);
-  const save = (text: string) => change.mutate({ key: name, values: text.split("\n").filter((line) => line.trim()) });
+  const save = (text: string) => {
+    const attempt = change.mutateAsync({ key: name, values: text.split("\n").filter((line) => line.trim()) });
+    onSave(label, attempt.then(() => true).catch(() => false));
+  };
+  const revert = () => {
+    change.reset();
+    onSave(label, Promise.resolve(true));
+  };
   const typing = {
     id,
     value: typed?.over === saved ? typed.text : saved,
@@ -115,7 +152,7 @@ function Field({ setting: { name, label, hint, kind }, values }: { setting: Sett
     "aria-invalid": change.isError,
     onChange: ({ target }: { target: { value: string } }) => setTyped({ over: saved, text: target.value }),
     onBlur: ({ target }: FocusEvent<{ value: string }>) =>
-      target.value === saved ? change.reset() : save(target.value),
+      target.value === saved ? revert() : save(target.value),
   };
   return (
     <div className={`setting ${kind === "lines" ? "stacked" : ""}`}>

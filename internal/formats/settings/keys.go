@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +42,12 @@ var Keys = []Key{
 	{
 		Name: "redact.fields", About: "more keys whose values are secret", List: true, records: true,
 		Value: func(s Settings) any { return append([]string{}, s.Fields...) },
-		read:  readFields,
+		read:  func(s *Settings, v *yaml.Node) error { return readNames(&s.Fields, v) },
+	},
+	{
+		Name: "redact.keep", About: "keys whose values are not secret, despite their names", List: true, records: true,
+		Value: func(s Settings) any { return append([]string{}, s.Keep...) },
+		read:  func(s *Settings, v *yaml.Node) error { return readNames(&s.Keep, v) },
 	},
 	{
 		Name: "redact.patterns", About: "regular expressions whose matches are secret", List: true, records: true,
@@ -119,28 +123,6 @@ func sizeText(size int64) string {
 		return fmt.Sprint(size>>10, "KiB")
 	}
 	return fmt.Sprint(size)
-}
-
-func readFields(s *Settings, v *yaml.Node) error {
-	items, err := list(v)
-	for _, item := range items {
-		for field := range strings.SplitSeq(item, ",") { // fields: ssn, iban
-			s.Fields = append(s.Fields, strings.TrimSpace(field))
-		}
-	}
-	return err
-}
-
-func readPatterns(s *Settings, v *yaml.Node) error {
-	patterns, err := list(v)
-	for _, text := range patterns {
-		if pattern, bad := regexp.Compile(text); bad != nil {
-			err = bad
-		} else {
-			s.Patterns = append(s.Patterns, pattern)
-		}
-	}
-	return err
 }
 
 func readSwitch(to *bool, v *yaml.Node) error {

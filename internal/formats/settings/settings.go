@@ -15,7 +15,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/redact"
 )
 
 // Limits on how much of one message is kept.
@@ -31,6 +30,7 @@ type Settings struct {
 	Capture      trace.Capture
 	PayloadLimit int64
 	Fields       []string
+	Keep         []string
 	Patterns     []*regexp.Regexp
 	HomePaths    bool // replace the home folder by ~ in recordings
 	Retention    Retention
@@ -119,16 +119,21 @@ func (s *Settings) section(node *yaml.Node, prefix string) error {
 			continue
 		}
 		if fold(prefix+key.Value) == "retention" {
-			if err := s.section(value, "retention."); err != nil {
+			if err := s.section(value, "retention."); err != nil && meansRedaction("", value) {
+				errs = append(errs, err)
+			} else if err != nil {
 				s.Faults, s.Retention.Doubt = append(s.Faults, err.Error()), err
 			}
 			continue
 		}
-		if value.Tag == "!!null" {
+		k, err := Find(prefix + key.Value)
+		if value.Tag == "!!null" && (err == nil || prefix != "redact.") {
 			continue
 		}
-		k, err := Find(prefix + key.Value)
-		if err != nil {
+		if err != nil && meansRedaction(prefix+key.Value, value) {
+			errs = append(errs, fmt.Errorf("line %d: %q is not a setting here: fields, keep, patterns and home_paths go under redact, indented", key.Line, key.Value))
+			continue
+		} else if err != nil {
 			s.Unknown = append(s.Unknown, fmt.Sprintf("line %d: %q is not a setting", key.Line, key.Value))
 			s.doubt(prefix+key.Value, s.Unknown[len(s.Unknown)-1])
 			continue
@@ -136,7 +141,7 @@ func (s *Settings) section(node *yaml.Node, prefix string) error {
 		if err = k.read(s, value); err == nil {
 			continue
 		}
-		if err = fmt.Errorf("line %d: %s: %w", value.Line, key.Value, err); k.records {
+		if err = fmt.Errorf("line %d: %s: %w", value.Line, key.Value, err); k.records || meansRedaction("", value) {
 			errs = append(errs, err)
 		} else {
 			s.Faults = append(s.Faults, err.Error())
@@ -175,13 +180,4 @@ func ParsePayloadLimit(text string) (int64, error) {
 		return DefaultPayloadLimit, fmt.Errorf("%q is not a size from 1 byte to 64MiB: write it as 4096, 64KiB or 2MiB", text)
 	}
 	return int64(size), nil
-}
-
-// Rules returns the redaction rules for a server with the given environment.
-func (s Settings) Rules(userHome string, env []string) redact.Rules {
-	rules := redact.Rules{Fields: s.Fields, Patterns: s.Patterns, Env: env}
-	if s.HomePaths {
-		rules.Home = userHome
-	}
-	return rules
 }
