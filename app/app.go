@@ -17,6 +17,7 @@ import (
 
 	"sightglass/internal/actions"
 	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/redact"
 	"sightglass/internal/relay/opener"
 	"sightglass/internal/sessions/workspace"
 )
@@ -78,6 +79,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	s.configs = &configs{caller: s.caller, watcher: watcher, changes: s.changes, edits: map[string]appliedEdit{}}
 	s.sessions = &sessions{library: w.Library(), watcher: watcher, changes: s.changes, moved: make(chan struct{}, 1)}
 	s.sessions.library.Elsewhere = s.sessions.stream
+	redact.SetUserRules(func() redact.Rules { return s.caller().RedactionRules() })
 	a := assemble(s)
 	s.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Handler = a.handler()

@@ -71,7 +71,9 @@ func (ui *sessionScreen) describeItem(q detailQuery) (detail, error) {
 }
 
 func (d *detail) describeLine(record trace.Record, f form) {
-	d.Size, d.Absent, d.Notes = record.Size, record.Payload != trace.Whole, redactionNote(record.Redacted)
+	var removals readable.Removals
+	removals.Add(&record)
+	d.Size, d.Absent, d.Notes = record.Size, record.Payload != trace.Whole, notesOn(&removals)
 	if record.HTTP != nil {
 		record.Text = readable.HTTP(record.HTTP)
 	}
@@ -88,13 +90,13 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 		request, _ := t.Part(c.Parts[0])
 		d.Resend = request.Payload == trace.Whole
 	}
-	var redacted []string
+	var removals readable.Removals
 	for i, part := range c.Parts {
 		if i >= maxShown && i != c.Outcome {
 			continue
 		}
 		record, m := t.Part(part)
-		redacted = append(redacted, record.Redacted...)
+		removals.Add(&record)
 		switch raw := cmp.Or(m.Raw, record.Text); {
 		case f == formReadable && c.Kind == session.KindCall:
 			d.addReadable(c, i, record, m)
@@ -112,7 +114,7 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 		}
 		d.Sections = append(d.Sections, section{Title: "HTTP during the call", Folded: c.Status != session.Failed, Blocks: []readable.Block{{Kind: readable.Text, Text: strings.Join(texts, "\n")}}})
 	}
-	d.Notes = append(callNotes(c), redactionNote(redacted)...)
+	d.Notes = append(callNotes(c), notesOn(&removals)...)
 	if lines := t.StderrDuring(c.Index); len(lines) > 0 {
 		var texts []string
 		for _, line := range lines[max(len(lines)-maxShown, 0):] {
@@ -166,12 +168,11 @@ func messageLabel(record trace.Record, m jsonrpc.Message) string {
 	return what + " from the " + string(record.From)
 }
 
-func redactionNote(kinds []string) []string {
-	if len(kinds) == 0 {
-		return nil
+func notesOn(removals *readable.Removals) []string {
+	if note := removals.Note(); note != "" {
+		return []string{note}
 	}
-	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
-	return []string{"Parts were redacted before this was stored (" + strings.Join(kinds, ", ") + "). The traffic itself was not changed."}
+	return nil
 }
 
 func callNotes(c *session.Call) []string {

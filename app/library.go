@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"sightglass/internal/base/safewrite"
-	"sightglass/internal/formats/convert"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
 )
@@ -141,7 +140,6 @@ func (ui *sidebar) deleteSessions(d deletion) (none, error) {
 
 // openTrace lets the page read a file from outside the folder, and returns its path.
 func (ui *sidebar) openTrace(file filePath) (filePath, error) {
-	convert.RedactWith(ui.caller().RedactionRules)
 	path := ui.typedPath(file.Path)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return filePath{}, fmt.Errorf("cannot read %s: it is not a file", path)

@@ -26,25 +26,22 @@ func newMask(servers ...*Server) *mask {
 	for _, s := range servers {
 		env, urlParts = append(env, s.env...), append(urlParts, privateParts(s.url)...)
 	}
-	m := &mask{Redactor: redact.New(redact.Rules{Env: env}), urls: strings.NewReplacer(urlParts...)}
+	m := &mask{Redactor: redact.ForDisplay(env), urls: strings.NewReplacer(urlParts...)}
 	for _, s := range servers {
-		m.Args(s.argv) // for the secrets that it learns
+		m.LearnURL(s.url)
+		if m.Args(s.argv); s.split() { // for the secrets that it learns
+			m.Args(strings.Fields(s.argv[0]))
+		}
 	}
 	return m
 }
 
-// String also hides the parts of the entries' URLs that may be keys.
+// String also hides the values in the queries of the entries' URLs.
 func (m *mask) String(text string) string { return m.Redactor.String(m.urls.Replace(text)) }
 
-// privateParts returns each part of a URL that may be a key, followed by what is shown for it.
+// privateParts returns each value in a URL's query, followed by what is shown for it.
 func privateParts(address string) (replacements []string) {
-	const longestWord = 19
-	before, query, _ := strings.Cut(address, "?")
-	for _, part := range strings.Split(before, "/")[min(3, strings.Count(before, "/")+1):] {
-		if len(part) > longestWord && strings.ContainsAny(part, "0123456789") && !redact.Placeholder(part) {
-			replacements = append(replacements, "/"+part, "/"+hidden)
-		}
-	}
+	_, query, _ := strings.Cut(address, "?")
 	for pair := range strings.SplitSeq(query, "&") {
 		if name, value, _ := strings.Cut(pair, "="); value != "" && !redact.Placeholder(value) {
 			replacements = append(replacements, pair, name+"="+hidden)

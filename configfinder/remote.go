@@ -12,6 +12,7 @@ import (
 
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/wrapped"
+	"sightglass/internal/redact"
 )
 
 // A remote entry is wrapped by becoming a local one, whose command is the proxy's bridge.
@@ -82,8 +83,13 @@ func (sh shape) urlKey(own document.Value) string {
 	return keys[max(slices.IndexFunc(keys, func(key string) bool { return own.Get(key).Text != "" }), 0)]
 }
 
-// bridged returns the remote entry plain as it is once wrapped.
-func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options) document.Value {
+// isPrivateURL reports whether an address may hold a key, which every local process could read on a command line.
+func (s *Server) isPrivateURL(address string) bool {
+	return !redact.PlainURL(address) || s.hasPlaceholder(address) || newMask(s).String(address) != address
+}
+
+// bridged returns the remote entry plain as it is once wrapped. With hideURL its URL is in a variable, and off the command line.
+func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options, hideURL bool) document.Value {
 	sh, habits := s.File.Client.shape, s.File.Client.Habits
 	k := sh.keys(plain)
 	own, envKey := plain.Get(k.at...), cmp.Or(sh.env, "env")
@@ -102,7 +108,7 @@ func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options) 
 		own = with(own, document.Path{envKey, variable}, document.Text(value))
 		r.Expand = r.Expand || habits.ExpandsRemote.In(value)
 	}
-	if u, err := url.Parse(r.URL); err != nil || u.RawQuery != "" || u.User != nil || s.hasPlaceholder(r.URL) || newMask(s).String(r.URL) != r.URL || len(privateParts(r.URL)) > 0 {
+	if hideURL {
 		hold(urlVariable, r.URL)
 		r.URL, r.URLEnv = "", urlVariable
 	}
@@ -205,7 +211,7 @@ func (f *Finder) unbridge(e *editor) {
 			continue
 		}
 		was := file.server(s)
-		bridged := was.bridged(was.value, s.proxy, s.options)
+		bridged := was.bridged(was.value, s.proxy, s.options, !slices.Contains(s.flags, was.url))
 		if !bridged.Equal(s.value) {
 			break
 		}

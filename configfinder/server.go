@@ -9,7 +9,6 @@ import (
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/wrapped"
 	"sightglass/internal/process/launch"
-	"sightglass/internal/redact"
 )
 
 // The transports.
@@ -154,14 +153,14 @@ func (s *Server) Key() string {
 
 // Target returns the server's own command line or URL, with secrets redacted.
 func (s *Server) Target() string {
-	r := redact.New(redact.Rules{Env: s.env})
+	m := newMask(s)
 	if s.url != "" {
-		return r.String(strings.NewReplacer(privateParts(s.url)...).Replace(s.url))
+		return m.String(s.url)
 	}
 	if s.split() {
-		return r.String(s.argv[0])
+		return m.String(s.argv[0])
 	}
-	return launch.Join(r.Args(s.argv))
+	return launch.Join(m.Args(s.argv))
 }
 
 // split reports whether the command is one string that is split at its spaces.

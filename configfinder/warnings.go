@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"sightglass/internal/process/launch"
-	"sightglass/internal/redact"
 )
 
 // Unreadable says, as a sentence, what comes of a config that the client cannot read.
@@ -57,9 +56,9 @@ func (f *Finder) Warnings(s *Server) []string {
 			warnings = append(warnings, fmt.Sprintf("%s is a relative path, and %s may start the server in any folder. Use a full path.", what, s.File.Client.Name))
 		}
 	}
-	r := redact.New(redact.Rules{Env: s.env})
+	m := newMask(s)
 	for i, warning := range warnings {
-		warnings[i] = r.String(warning)
+		warnings[i] = m.String(warning)
 	}
 	return warnings
 }

@@ -22,7 +22,9 @@ func (s *Server) Wrappable() error {
 		return errors.New(s.Fault)
 	case s.Transport != Stdio && s.Wrapped:
 	case s.Transport != Stdio:
-		_, err := s.editIn(s.File.text, func(e *editor) { e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{})) })
+		_, err := s.editIn(s.File.text, func(e *editor) {
+			e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{}, s.isPrivateURL(s.url)))
+		})
 		return cmp.Or(s.bridgeable(), err)
 	case !s.Wrapped && wrapped.IsProxy(s.argv[0]) && len(s.argv) > 1 && s.argv[1] == "run":
 		return errors.New("it already runs through Sightglass, in a form that was written by hand")
@@ -63,7 +65,7 @@ func (f *Finder) wrapEntry(e *editor) {
 	switch s := e.server; {
 	case s.Wrapped:
 	case s.Transport != Stdio:
-		e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s)))
+		e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s), s.isPrivateURL(s.url)))
 	default:
 		e.wrap(f.Home.Proxy(), f.options(s))
 	}

@@ -96,9 +96,7 @@ func (s Stdio) host(in io.Reader, out io.WriteCloser, stop <-chan struct{}) stri
 
 // scrub returns the text of an error in starting the server, without the secrets of its command line.
 func (s Stdio) scrub(err error) string {
-	redactor := redact.New(redact.Rules{Env: os.Environ()})
-	redactor.Args(s.Argv) // for the secrets that it learns
-	return redactor.String(err.Error())
+	return redact.ForDisplay(os.Environ(), s.Argv...).String(err.Error())
 }
 
 // numbered returns the file for the nth session, so that none replaces another's.

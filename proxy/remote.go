@@ -46,8 +46,7 @@ func (s Remote) Run() (proctree.Exit, error) {
 	o.Header.Time, o.Header.Transport, o.Header.URL, o.Header.Altered = time.Now(), trace.Streamable, s.URL, []trace.Alteration{trace.StdioToHTTP}
 	defer Stdio{Record: o}.openWindow()()
 	r := newRelay(o)
-	secrets := &concealer{target: target, redactor: redact.New(redact.Rules{Env: o.Env})}
-	secrets.redactor.LearnURL(s.URL)
+	secrets := &concealer{target: target, redactor: redact.ForDisplay(o.Env, s.URL)}
 	if source, ok := s.Transport.(interface{ OnSecret(func(string)) }); ok {
 		source.OnSecret(func(secret string) {
 			r.recorder.Learn(secret)

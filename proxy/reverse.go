@@ -122,7 +122,7 @@ func (p *passage) badGateway(err error) {
 	if p.in.Context().Err() != nil {
 		panic(http.ErrAbortHandler)
 	}
-	text := "no answer from " + p.route.target.Host + ": " + redact.New(redact.Rules{}).String(record.Cause(err))
+	text := "no answer from " + p.route.target.Host + ": " + redact.ForDisplay(nil).String(record.Cause(err))
 	p.warn(text)
 	http.Error(p.w, "sightglass: "+text, http.StatusBadGateway)
 }

@@ -188,7 +188,7 @@ func (t Target) flags() []string {
 	} else if t.Server.Argv == nil {
 		return []string{"--url", t.Shown}
 	}
-	return append([]string{"--"}, redact.New(redact.Rules{Env: t.Server.System.Env}).Args(t.Server.Argv)...)
+	return append([]string{"--"}, redact.ForDisplay(t.Server.System.Env).Args(t.Server.Argv)...)
 }
 
 // Answer returns a plan's one call as its replay recorded it, or nil if it was never sent.

@@ -15,7 +15,9 @@ import (
 // RedactionRules are the user's own, as far as they can be read.
 func (c Caller) RedactionRules() redact.Rules {
 	s, _ := settings.Load(c.Home.Settings())
-	return s.Rules(c.UserHome, nil)
+	rules := s.Rules(c.UserHome, nil)
+	rules.Key = redact.KeyOf(c.Home)
+	return rules
 }
 
 // An Importer copies sessions into the library, redacted as the user's settings say. The caller must Close it.
@@ -49,7 +51,10 @@ func (i *Importer) Add(path string) ([]library.Imported, error) {
 
 // PlanExport completes the options from the user's settings and, for a format that judges, the caller's project.
 func (c Caller) PlanExport(format *export.Format, o export.Options) (*export.Export, error) {
-	o.Settings, _ = settings.Load(c.Home.Settings()) // what cannot be read has its default
+	var err error
+	if o.Settings, err = settings.Load(c.Home.Settings()); err != nil {
+		return nil, fmt.Errorf("nothing was exported, since your rules of redaction cannot be read: %w", err)
+	}
 	o.UserHome, o.Users = c.UserHome, export.Users(c.System.Get)
 	if format.Judges {
 		file, err := c.project("")

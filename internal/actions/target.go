@@ -79,7 +79,7 @@ func isAddress(text string) bool {
 }
 
 func (c Caller) local(argv []string, system launch.System) replay.Target {
-	shown := launch.Join(redact.New(redact.Rules{Env: system.Env}).Args(argv))
+	shown := launch.Join(redact.ForDisplay(system.Env).Args(argv))
 	return replay.Target{Name: launch.ServerName(argv), Shown: shown, Workspace: c.Workspace, Argv: argv, System: system}
 }
 

@@ -192,7 +192,7 @@ func rerunCommand(w *workspace.Workspace, cmd *cobra.Command, argv []string) fun
 	if len(argv) > 0 {
 		target = slices.Concat(target, []string{"--"}, argv)
 	}
-	target = redact.New(redact.Rules{Env: w.System.Env}).Args(target)
+	target = redact.ForDisplay(w.System.Env).Args(target)
 	return func(path string) string {
 		return w.System.ForShell(slices.Concat([]string{"sightglass", "fuzz", path}, target))
 	}

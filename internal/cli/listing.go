@@ -146,8 +146,10 @@ func (l *listing) printCall(t *timeline.Timeline, c *session.Call) {
 }
 
 func (l *listing) printPayloads(t *timeline.Timeline, c *session.Call) {
+	var removals readable.Removals
 	for i, part := range c.Parts {
-		switch record, m := t.Part(part); i {
+		record, m := t.Part(part)
+		switch removals.Add(&record); i {
 		case 0:
 			l.printBlocks("arguments", readable.OrAbsent(record, readable.Arguments(m)))
 		case c.Outcome:
@@ -159,8 +161,8 @@ func (l *listing) printPayloads(t *timeline.Timeline, c *session.Call) {
 	for _, line := range t.StderrDuring(c.Index) {
 		l.out.line(paint(dim, under+"stderr: "), plain(t.Text(int(line))))
 	}
-	if c.Redacted {
-		l.out.line(paint(dim, under+"Parts were redacted before this was stored."))
+	if note := removals.Note(); note != "" {
+		l.out.line(paint(dim, under+note))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/redact"
 	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -66,19 +67,20 @@ func (l *listing) newCallJSON(t *timeline.Timeline, c *session.Call) callJSON {
 }
 
 type lineJSON struct {
-	Server   string          `json:"server"`
-	Seq      int64           `json:"seq"`
-	Time     time.Time       `json:"time"`
-	Type     trace.Type      `json:"type"`
-	From     trace.Side      `json:"from,omitempty"`
-	Message  json.RawMessage `json:"message,omitempty"`
-	Text     string          `json:"text,omitempty"`
-	Payload  trace.Payload   `json:"payload,omitempty"`
-	Redacted []string        `json:"redacted,omitempty"`
-	Blocked  bool            `json:"blocked,omitempty"`
-	Injected bool            `json:"injected,omitempty"`
-	Lost     int64           `json:"lost,omitempty"`
-	Ending   *trace.Ending   `json:"ending,omitempty"`
+	Server   string           `json:"server"`
+	Seq      int64            `json:"seq"`
+	Time     time.Time        `json:"time"`
+	Type     trace.Type       `json:"type"`
+	From     trace.Side       `json:"from,omitempty"`
+	Message  json.RawMessage  `json:"message,omitempty"`
+	Text     string           `json:"text,omitempty"`
+	Payload  trace.Payload    `json:"payload,omitempty"`
+	Redacted []string         `json:"redacted,omitempty"`
+	Removed  []redact.Removal `json:"removed,omitempty"`
+	Blocked  bool             `json:"blocked,omitempty"`
+	Injected bool             `json:"injected,omitempty"`
+	Lost     int64            `json:"lost,omitempty"`
+	Ending   *trace.Ending    `json:"ending,omitempty"`
 }
 
 func newLineJSON(t *timeline.Timeline, index int) lineJSON {
@@ -86,6 +88,6 @@ func newLineJSON(t *timeline.Timeline, index int) lineJSON {
 	r := t.Record(line.Place())
 	return lineJSON{
 		t.Header.Name, r.Seq, time.UnixMicro(line.Time).UTC(), r.Type, r.From, embedded(r.Message), r.Text,
-		r.Payload, r.Redacted, r.Blocked, r.Injected, r.Lost, r.Ending,
+		r.Payload, r.Redacted, r.Removed, r.Blocked, r.Injected, r.Lost, r.Ending,
 	}
 }

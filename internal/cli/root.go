@@ -11,7 +11,7 @@ import (
 
 	"sightglass/internal/actions"
 	"sightglass/internal/base/version"
-	"sightglass/internal/formats/convert"
+	"sightglass/internal/redact"
 	"sightglass/internal/sessions/workspace"
 )
 
@@ -87,7 +87,7 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 		Version: version.Number, SilenceErrors: true, SilenceUsage: true, PersistentPreRun: in.upgradeProxy,
 	}
 	root.SetVersionTemplate("sightglass {{.Version}}\n")
-	convert.RedactWith(in.redactionRules) // any command can open another tool's file
+	redact.SetUserRules(in.redactionRules)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

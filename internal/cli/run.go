@@ -139,8 +139,7 @@ func (r *runner) stdioToStdio(argv []string, o record.Options) error {
 	o.Pruner = pruner() // a mock comes here too
 	exit, err := r.server(argv, o).Run()
 	if err != nil {
-		redactor := redact.New(redact.Rules{Env: os.Environ()})
-		redactor.Args(argv) // for the secrets that it learns
+		redactor := redact.ForDisplay(os.Environ(), argv...)
 		return errors.New(visible(redactor.String("cannot start " + o.Header.Name + ": " + err.Error())))
 	}
 	exit.Mirror()

@@ -128,8 +128,7 @@ func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting) *atte
 		x.words = append(x.words, x.expand(word))
 	}
 	x.system, x.argv = x.given, x.words[len(x.words)-len(x.entry.Argv):]
-	x.redactor = redact.New(redact.Rules{Env: slices.Concat(x.given.Env, x.terminal().Env)})
-	x.redactor.Args(x.argv) // for the secrets that it learns
+	x.redactor = redact.ForDisplay(slices.Concat(x.given.Env, x.terminal().Env), x.argv...)
 	if len(x.argv) > 0 {
 		x.resolve()
 	}

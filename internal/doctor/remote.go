@@ -88,7 +88,7 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 	if at := slices.IndexFunc(variables, func(name string) bool { return name != "" && system.Get(name) == "" }); at >= 0 {
 		v.unset = variables[at]
 	}
-	v.redactor = redact.New(redact.Rules{Env: secrets})
+	v.redactor = redact.ForDisplay(secrets, v.options.URL)
 	return v, system
 }
 

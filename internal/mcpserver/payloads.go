@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
 )
@@ -36,11 +38,16 @@ type payload struct {
 }
 
 func payloadsOf(t *timeline.Timeline, row, offset, size int) (all payloads) {
+	secrets := redact.ForDisplay(nil, t.Header.Launch.Argv...)
 	read := func(part session.Part) *payload {
 		record, m := t.Part(part)
+		// Today's rules apply before the cut, so that no piece has half of a secret.
+		if clean, _, err := secrets.JSON([]byte(m.Raw)); err == nil && string(clean) != m.Raw {
+			m, record.Redacted = jsonrpc.One(string(clean)), []string{redact.KindField}
+		}
 		p := &payload{State: record.Payload, Redacted: len(record.Redacted) > 0}
 		// A truncated record has the start of its message as text.
-		whole := cmp.Or(record.Text, m.Error.Raw, m.Result.Raw, m.Params.Raw, m.Raw)
+		whole := cmp.Or(secrets.String(record.Text), m.Error.Raw, m.Result.Raw, m.Params.Raw, m.Raw)
 		from := min(offset, len(whole))
 		for from < len(whole) && !utf8.RuneStart(whole[from]) {
 			from++
@@ -66,7 +73,7 @@ func payloadsOf(t *timeline.Timeline, row, offset, size int) (all payloads) {
 		all.Stderr, lines = []string{fmt.Sprintf("(%d earlier lines are left out)", len(lines)-mostStderr)}, lines[len(lines)-mostStderr:]
 	}
 	for _, line := range lines {
-		all.Stderr = append(all.Stderr, clip(t.Text(int(line)), maxName))
+		all.Stderr = append(all.Stderr, clip(secrets.String(t.Text(int(line))), maxName))
 	}
 	return all
 }

@@ -13,6 +13,7 @@ import (
 	"sightglass/internal/analysis/inbox"
 	"sightglass/internal/base/version"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
 )
 
 const instructions = "Sightglass records the traffic between the user's AI clients and their MCP servers. " +
@@ -69,6 +70,8 @@ func (t tool[In]) addTo(m *mcp.Server, s *server) {
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: clip(err.Error(), maxText)}}}, nil, nil
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(jsonrpc.Encode(reply))}}}, nil, nil
+		// A recording may be older than today's rules.
+		text := redact.ForDisplay(nil).String(string(jsonrpc.Encode(reply)))
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 	})
 }

@@ -47,7 +47,7 @@ func NewCollector(endpoint string, headers []string, getenv func(string) string)
 	if strings.Trim(u.Path, "/") == "" {
 		u.Path = "/v1/traces"
 	}
-	c := &Collector{Address: redact.URL(u.String()), url: u, header: http.Header{}, secrets: redact.New(redact.Rules{})}
+	c := &Collector{Address: redact.URL(u.String()), url: u, header: http.Header{}, secrets: redact.ForDisplay(nil)}
 	for _, variable := range []string{"OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"} {
 		for _, pair := range strings.Split(getenv(variable), ",") {
 			if decoded, err := url.PathUnescape(pair); err == nil {

@@ -69,7 +69,7 @@ type Options struct {
 	// Check and Strict give the verdict in a report or a page.
 	Check  lint.Options
 	Strict bool
-	// UserHome and Users are kept out of a report, beside those that the session itself shows.
+	// UserHome and Users are kept out of a report and of the paths on a page, beside those that the session itself shows.
 	UserHome string
 	Users    []string
 }

@@ -8,7 +8,6 @@ import (
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/process/launch"
-	"sightglass/internal/redact"
 	"sightglass/internal/sessions/library"
 )
 
@@ -30,9 +29,9 @@ func (s *source) versions() []fact {
 }
 
 func (s *source) launch() []fact {
-	facts := []fact{{"Command", launch.Join(s.argv)}, {"Program", s.Header.Launch.Program}, {"Folder", s.Header.Launch.Dir}}
+	facts := []fact{{"Command", launch.Join(s.header.Launch.Argv)}, {"Program", s.header.Launch.Program}, {"Folder", s.header.Launch.Dir}}
 	if s.Header.URL != "" {
-		facts = append(facts, fact{"Address", redact.URL(s.Header.URL)})
+		facts = append(facts, fact{"Address", s.header.URL})
 	}
 	facts = append(facts, fact{"Started", s.Header.Time.UTC().Format("2006-01-02 15:04:05 UTC")})
 	if s.Ending != nil {

@@ -12,7 +12,6 @@ import (
 
 	"sightglass/internal/base/version"
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/redact"
 	"sightglass/internal/sessions/session"
 )
 
@@ -141,7 +140,7 @@ func (s *source) harHeaders(step *trace.Step) (pairs []harPair) {
 // address ends in the call's name, which is what a network panel lists.
 func (s *source) address(c call) string {
 	what := strings.TrimSuffix(c.Method+"/"+c.Name, "/")
-	if remote, err := url.Parse(redact.URL(s.Header.URL)); err == nil && remote.Host != "" {
+	if remote, err := url.Parse(s.header.URL); err == nil && remote.Host != "" {
 		remote.Fragment, remote.RawQuery = what, ""
 		return remote.String()
 	}

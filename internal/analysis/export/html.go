@@ -32,20 +32,21 @@ const (
 // A pageWriter writes a page with no script. html/template would slow every start of the proxy.
 type pageWriter struct {
 	*source
-	w *bufio.Writer
+	w      *bufio.Writer
+	people *people
 }
 
 // put writes markup of our own. Every value in it is escaped, and fits an element or a quoted attribute.
 func (p pageWriter) put(markup string, values ...string) {
 	escaped := make([]any, len(values))
 	for i, value := range values {
-		escaped[i] = html.EscapeString(shown(value, maxPiece))
+		escaped[i] = html.EscapeString(p.people.withoutHomes(shown(value, maxPiece)))
 	}
 	fmt.Fprintf(p.w, markup+"\n", escaped...)
 }
 
 func writePage(w *bufio.Writer, s *source) error {
-	p, style := pageWriter{s, w}, strings.ReplaceAll(pageStyle, "\r", "") // a browser hashes it so
+	p, style := pageWriter{s, w, newPeople(s.UserHome, s.Users)}, strings.ReplaceAll(pageStyle, "\r", "") // a browser hashes it so
 	hash := sha256.Sum256([]byte(style))
 	p.put(`<!doctype html><html lang="en"><head><meta charset="utf-8">`)
 	p.put(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-%s'; base-uri 'none'; form-action 'none'">`, base64.StdEncoding.EncodeToString(hash[:]))

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"sightglass/internal/formats/convert"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/timeline"
@@ -18,16 +19,16 @@ var jsonl = Format{
 }
 
 func (s *source) writeTrace(w io.Writer) error {
-	header := s.Header
+	header, scrub := s.header, convert.ScrubberOf(s.secrets).Record
 	if s.Filter == "" {
-		return s.copyTrace(w, header, nil)
+		return s.copyTrace(w, header, nil, scrub)
 	}
 	header.Replay = nil // it speaks of all the calls
 	header.Notes = append(slices.Clip(header.Notes), "This is part of a session: the calls that match "+s.Filter)
 	if !header.Lacks(trace.NoHandshake) && !slices.ContainsFunc(s.chosen, func(i int32) bool { return s.Rows()[i].Method == mcp.Initialize }) {
 		header.NotCaptured = append(slices.Clip(header.NotCaptured), trace.NoHandshake) // so that a check blames nobody for it
 	}
-	return s.copyTrace(w, header, s.picker())
+	return s.copyTrace(w, header, s.picker(), scrub)
 }
 
 // picker returns a test for the records of the chosen rows, with their stderr and
@@ -55,15 +56,15 @@ func (s *source) picker() func(line int, r *trace.Record) bool {
 	}
 }
 
-// copyTrace writes the records that keep takes, or all if it is nil.
-func (s *source) copyTrace(w io.Writer, header trace.Header, keep func(int, *trace.Record) bool) error {
+// copyTrace writes the records that keep takes, or all if it is nil, after scrub has changed them.
+func (s *source) copyTrace(w io.Writer, header trace.Header, keep func(int, *trace.Record) bool, scrub func(*trace.Record)) error {
 	out := trace.NewCopier(header, stream{w})
 	for i, line := range s.Lines() {
 		if s.ctx.Err() != nil {
 			return s.ctx.Err()
 		}
 		r := s.Record(line.Place())
-		if r.Type == trace.Damaged {
+		if scrub(&r); r.Type == trace.Damaged {
 			r.Time = timeOf(line)
 		}
 		if keep == nil {

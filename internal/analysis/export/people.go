@@ -12,6 +12,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"sightglass/internal/redact"
 )
 
 const someone = "[user]"
@@ -29,11 +31,14 @@ const (
 		`(?:(` + word + `(?:` + space + word + `){1,2})(` + slash + `)|(` + word + capitals + `))`
 )
 
-type personPatterns struct{ home, root, email, named *regexp.Regexp }
+type personPatterns struct{ home, mount, file, root, email, named *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() personPatterns {
 	return personPatterns{
-		home:  regexp.MustCompile(homeFolder),
+		home: regexp.MustCompile(homeFolder),
+		// A folder that holds other machines' or disks' homes, at the end of a text.
+		mount: regexp.MustCompile(`(?i)(?:^|[\s"'=:(])(?:\\{2,}[\w$.-]+|/+(?:srv|mnt|media|net|nfs|data|host|volumes|system))(?:[/\\]+[\w$.-]+){0,2}$`),
+		file:  regexp.MustCompile(`(?i)\.(?:[cm]?[jt]sx?|json|html?|s?css|vue|svelte|astro|mdx?|txt|php|py|rb|go|rs|java|kt|cs|dart|ya?ml|xml|png|jpe?g|svg)$`),
 		root:  regexp.MustCompile(`(^|[\s"'=:(]|file://)(?:/var)?/root\b`),
 		email: regexp.MustCompile(`(\\[nrt]|://[^\s@]*)?[\pL\pN._+-]+@\pL[\pL\pN.-]*\.\pL{2,}`),
 		// A name after a key or a flag, before a URL's host, or after a tilde.
@@ -90,32 +95,59 @@ func (p *people) learn(name string) {
 	}
 }
 
-func (p *people) scrub(text string) string {
-	is := patterns()
-	text = replace(is.home, text, func(before string, group []string) string {
-		drive, folder, name, after := group[1], group[2], group[3]+group[5], group[4]
-		// Only Windows has spaces in a name. Elsewhere, and after a name in lower case that ends its path, they start a sentence.
-		windows := drive != "" || strings.Contains(group[0], `\`)
-		if first, rest, spaced := strings.Cut(name, " "); spaced && first == strings.ToLower(first) && (!windows || after == "") {
-			name, after = first, " "+rest+after
-		}
-		if folder != "users" || drive != "" { // in lower case it is mostly a web service's
-			p.learn(name)
-		}
-		if wordEnds(before) {
-			return "~" + after
-		}
-		return strings.TrimSuffix(group[0], name+after) + someone + after
-	})
-	if len(p.home) > len("C:") {
+// withoutHomes replaces the home folders in a text, and learns whose they are.
+func (p *people) withoutHomes(text string) string {
+	is, lower := patterns(), strings.ToLower(text)
+	if strings.Contains(lower, "home") || strings.Contains(lower, "users") || strings.Contains(lower, "settings") {
+		text = replace(is.home, text, p.withoutHome)
+	}
+	if len(p.home) > len("C:") && strings.Contains(text, p.home) {
 		text = replace(regexp.MustCompile(regexp.QuoteMeta(p.home)+`\b`), text, func(before string, group []string) string {
-			if wordEnds(before) {
+			if startsPath(before) {
 				return "~"
 			}
 			return group[0]
 		})
 	}
-	text = is.root.ReplaceAllString(text, "$1~")
+	if !strings.Contains(text, "/root") {
+		return text
+	}
+	return is.root.ReplaceAllString(text, "$1~")
+}
+
+// withoutHome judges a match of homeFolder. Projects and web sites have a "home" too, so it
+// must start a full path or lie on a mounted disk, and what follows must not be a file.
+func (p *people) withoutHome(before string, group []string) string {
+	drive, folder, name, after := group[1], group[2], group[3]+group[5], group[4]
+	// Only Windows has spaces in a name. Elsewhere, and after a name in lower case that ends its path, they start a sentence.
+	windows := drive != "" || strings.Contains(group[0], `\`)
+	first, rest, spaced := strings.Cut(name, " ")
+	if spaced && first == strings.ToLower(first) && (!windows || after == "") {
+		name, after = first, " "+rest+after
+	}
+	const longestMount = 96
+	switch is := patterns(); {
+	case is.file.MatchString(first):
+		return group[0]
+	case startsPath(before):
+		if (folder != "users" || drive != "") && !redact.CommonWord(name) { // in lower case it is mostly a web service's
+			p.learn(name)
+		}
+		return "~" + after
+	case p.names[name] || is.mount.MatchString(before[max(len(before)-longestMount, 0):]):
+		return strings.TrimSuffix(group[0], name+after) + someone + after
+	}
+	return group[0]
+}
+
+// startsPath reports whether a slash after a text is the start of a full path, as that in ./home and ${dir}/home is not.
+func startsPath(before string) bool {
+	return wordEnds(before) && !strings.ContainsAny(before[max(len(before)-1, 0):], ".@~})]_*")
+}
+
+func (p *people) scrub(text string) string {
+	is := patterns()
+	text = p.withoutHomes(text)
 	text = replace(is.named, text, func(_ string, group []string) string {
 		name := cmp.Or(group[1:]...)
 		p.learn(name)

@@ -36,6 +36,10 @@ func TestHomesAndNamesAreScrubbed(t *testing.T) {
 		"pat.o@mail.example ran notes@1.2.3 and a@next":  "[email] ran notes@1.2.3 and a@next",
 		"/home/node/a: node failed, the user: not found": "~/a: node failed, the user: not found",
 		"/data/u7/a /data/u77 by recorder":               "~/a /data/u77 by [user]",
+		"src/pages/home/index.tsx: bad index.tsx":        "src/pages/home/index.tsx: bad index.tsx",
+		"/app/src/home/widgets/a ./home/b @/home/c":      "/app/src/home/widgets/a ./home/b @/home/c",
+		"https://a.example/home/feed /home/index.html":   "https://a.example/home/feed /home/index.html",
+		"GET /home/settings: no settings":                "GET ~: no settings",
 		`{"role": "user", "content": "hi"}`:              `{"role": "user", "content": "hi"}`,
 	} {
 		p := newPeople("/data/u7", []string{`CORP\recorder`})

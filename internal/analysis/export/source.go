@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"maps"
 	"os"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightglass/internal/analysis/lint"
+	"sightglass/internal/formats/convert"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
@@ -29,15 +31,15 @@ type source struct {
 	ctx       context.Context
 	chosen    []int32
 	callCount int
-	// secrets is applied to all but an exact copy, since the user's rules may be newer than the recording.
+	// secrets is applied to everything, since today's rules may be newer than the recording.
 	secrets *redact.Redactor
-	argv    []string // redacted
+	header  trace.Header // redacted
 }
 
 func (e *Export) open(ctx context.Context, t *timeline.Timeline) *source {
 	s := &source{Timeline: t, Options: e.options, ctx: ctx}
-	s.secrets = redact.New(redact.Rules{Fields: s.Settings.Fields, Patterns: s.Settings.Patterns})
-	s.argv = s.secrets.Args(t.Header.Launch.Argv)
+	s.secrets = redact.New(s.Settings.Rules("", nil))
+	s.learnSecrets()
 	for i, row := range t.Rows() {
 		if ctx.Err() == nil && t.Holds(e.filter, timeline.Calls, i) {
 			if s.chosen = append(s.chosen, int32(i)); row.Kind == session.KindCall {
@@ -46,6 +48,24 @@ func (e *Export) open(ctx context.Context, t *timeline.Timeline) *source {
 		}
 	}
 	return s
+}
+
+// learnSecrets reads the whole session, since the record that gives a secret away may not be among those exported, or may come late.
+func (s *source) learnSecrets() {
+	scrubber := convert.ScrubberOf(s.secrets)
+	scrubber.Header(s.Header)
+	for _, line := range s.Lines() {
+		if s.ctx.Err() == nil {
+			scrubber.Record(new(s.Record(line.Place())))
+		}
+	}
+	s.header = scrubber.Header(s.Header)
+	if verdict := s.Header.Replay; verdict != nil {
+		clean := *verdict
+		clean.Failure, clean.Handles = s.secrets.String(verdict.Failure), maps.Clone(verdict.Handles)
+		maps.DeleteFunc(clean.Handles, func(live, recorded string) bool { return s.secrets.String(live+"\n"+recorded) != live+"\n"+recorded })
+		s.header.Replay = &clean
+	}
 }
 
 // A call is a row with its messages, all redacted.
@@ -149,7 +169,7 @@ func (s *source) judge() (lint.Report, error) {
 		defer func() { r.Close(); <-done }()
 		go func() {
 			defer close(done)
-			w.CloseWithError(s.copyTrace(w, s.Header, nil))
+			w.CloseWithError(s.copyTrace(w, s.Header, nil, func(*trace.Record) {}))
 		}()
 		checker, err = lint.Read(r, s.Path, s.Check)
 	}

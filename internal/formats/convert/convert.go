@@ -13,6 +13,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/redact"
 )
 
 const (
@@ -79,10 +80,10 @@ func (f *format) convert(text []byte, path string, modified time.Time) ([][]byte
 	if err != nil {
 		return nil, fmt.Errorf("as a file of %s: %w", f.name, err)
 	}
-	traces, rules := make([][]byte, len(drafts)), openingRules()
+	traces, rules := make([][]byte, len(drafts)), redact.UserRules()
 	for i, d := range drafts {
 		d.Source = f.name
-		traces[i], drafts[i] = d.trace(path, modified, newScrubber(rules)), nil
+		traces[i], drafts[i] = d.trace(path, modified, ScrubberOf(redact.New(rules))), nil
 	}
 	return traces, nil
 }

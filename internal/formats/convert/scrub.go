@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
@@ -13,19 +12,6 @@ import (
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
-
-var userRules atomic.Pointer[func() redact.Rules]
-
-// RedactWith says where this process gets the user's own rules of redaction, which then apply
-// to every file that is converted. The built-in ones apply in any case.
-func RedactWith(rules func() redact.Rules) { userRules.Store(&rules) }
-
-func openingRules() redact.Rules {
-	if rules := userRules.Load(); rules != nil {
-		return (*rules)()
-	}
-	return redact.Rules{}
-}
 
 // A Scrubber does to one session's records what the proxy does before it writes them.
 type Scrubber struct {
@@ -35,13 +21,14 @@ type Scrubber struct {
 	limit    int // 0 for none
 }
 
-func newScrubber(rules redact.Rules) *Scrubber {
-	return &Scrubber{redactor: redact.New(rules), logs: map[trace.Side]*redact.Lines{}}
+// ScrubberOf returns one that uses a redactor, and keeps payloads of any size.
+func ScrubberOf(redactor *redact.Redactor) *Scrubber {
+	return &Scrubber{redactor: redactor, logs: map[trace.Side]*redact.Lines{}}
 }
 
 // NewScrubber returns one that also keeps no more of a payload than the settings allow.
 func NewScrubber(s settings.Settings, userHome string) *Scrubber {
-	scrubber := newScrubber(s.Rules(userHome, nil))
+	scrubber := ScrubberOf(redact.New(s.Rules(userHome, nil)))
 	scrubber.metadata, scrubber.limit = s.Capture == trace.Metadata, int(s.PayloadLimit)
 	return scrubber
 }
@@ -79,7 +66,7 @@ func (s *Scrubber) Record(r *trace.Record) {
 			s.logs[r.From] = new(redact.Lines)
 		}
 		text, kinds := s.logs[r.From].Next(s.redactor, []byte(r.Text))
-		r.Text, r.Redacted = string(text), merged(r.Redacted, kinds)
+		r.Text, r.Redacted, r.Removed = string(text), merged(r.Redacted, kinds), s.redactor.RemovedAfter(r.Removed)
 	default:
 		text, kinds := s.redactor.Text([]byte(r.Text))
 		r.Text, r.Redacted = string(text), merged(r.Redacted, kinds)
@@ -122,6 +109,7 @@ func (s *Scrubber) message(r *trace.Record) {
 		return
 	}
 	r.Message, r.Redacted = strings.ReplaceAll(strings.ReplaceAll(string(out), "\r", " "), "\n", " "), merged(r.Redacted, kinds)
+	r.Removed = s.redactor.RemovedAfter(r.Removed)
 	long := s.limit > 0 && len(r.Message) > s.limit
 	if !deep && !long && !s.metadata {
 		return

@@ -37,7 +37,7 @@ type server struct {
 
 func newServer(rec *Recording, target replay.Target) *server {
 	s := &server{rec: rec, target: target, listing: call{method: mcp.ListTools, source: -1}, tools: map[string]tool{}}
-	s.redactor = redact.New(redact.Rules{Env: os.Environ()})
+	s.redactor = redact.ForDisplay(os.Environ())
 	for _, secret := range rec.Script.Secrets() {
 		s.redactor.Learn(secret)
 	}
