@@ -25,7 +25,7 @@ var phrases = rapid.SampledFrom(append(slices.Sorted(maps.Values(shaped)),
 ))
 
 func sentence(t *rapid.T) string {
-	out := "Note"
+	out := "Note1234" // under a secret's name this is no label, which the reference could not judge
 	for _, phrase := range rapid.SliceOfN(phrases, 0, 6).Draw(t, "phrases") {
 		out += rapid.SampledFrom([]string{" ", "\n", "\t", "\r\n", " é "}).Draw(t, "gap") + phrase
 	}

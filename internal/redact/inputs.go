@@ -50,6 +50,9 @@ func (r *Redactor) forgetInputs(text []byte) {
 // `textbox "Password" [ref=e7]: hunter2`. It returns where the line ends.
 func (m *mention) input() (end int, found bool) {
 	text := m.text
+	if !bytes.Contains(text[max(m.start-sample, 0):m.start], []byte(`textbox "`)) {
+		return 0, false
+	}
 	from := lineStart(text, m.start, sample)
 	if opening := bytes.LastIndexByte(text[from:m.start], '"'); opening < 0 || !hasSuffixFold(text[from:from+opening], "textbox ") {
 		return 0, false

@@ -264,6 +264,10 @@ func (w *walker) hide(start, end int, text []byte, at *place) bool {
 	case harmless(text):
 		return false
 	case at.secrecy == private:
+	case w.sent && at.secrecy == secret && isPasswordName(at.key) && !isFolder(at.key, text) && !isMask(text):
+		// What a call gives as a password is one, however it looks.
+	case at.secrecy == secretish && !w.sent && l < generated && !isASCII(text):
+		return false // a translation
 	case l == blank, at.secrecy == doubtful && l < generated, isFolder(at.key, text):
 		return false
 	case l == wordy && (!w.sent || bytes.IndexByte(text, ' ') >= 0 && at.secrecy < secret) && isLabel(at.key, text):
@@ -274,6 +278,15 @@ func (w *walker) hide(start, end int, text []byte, at *place) bool {
 	s := w.r.addNamed(start, end, at.key)
 	s.escapes, s.unsure = 1, (at.within || at.secrecy == private) && l < generated || at.secrecy == secretish && l == wordy && !w.sent
 	return true
+}
+
+func isPasswordName(name []byte) bool {
+	for piece := range pieces(name) {
+		if wordList(" password passwd pwd passphrase passcode ").has(piece) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFolder recognises "pwd" as the working folder.

@@ -26,7 +26,7 @@ var secretTerms = []string{
 	"accesstokens", "apitokens", "authtokens", "refreshtokens", "mnemonic", "seedphrase", "codeverifier",
 	"authorizationcode", "authcode", "clientassertion", "consumerkey", "decryptionkey", "hmackey", "adminkey", "deploykey",
 	"recoverycodes", "backupcodes", "privatekeys", "secretkeys", "presharedkey",
-	"requirepass", "masterauth", "storepass", "keypass", "sshpass", "dbpass", "rootpw", "bindpw",
+	"requirepass", "masterauth", "storepass", "keypass", "sshpass", "dbpass", "rootpw", "bindpw", "passwort", "motdepasse",
 }
 
 // wordSecrecy knows the words that are too short to look for inside a longer one: "bypass", "oauth".

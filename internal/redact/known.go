@@ -27,8 +27,8 @@ type literal struct {
 
 const (
 	gramSize   = 4 // also the length of the shortest literal
-	widestStep = 5
-	filterBits = 16
+	widestStep = 9
+	filterBits = 17
 )
 
 // known finds any number of literals in one pass. It reads four bytes at every step-th

@@ -76,6 +76,7 @@ func isAddress(value []byte) bool {
 
 // isCodedNumber recognises a constant in a program: 0x1F, \u00e9.
 func isCodedNumber(value []byte) bool {
+	value = bytes.TrimPrefix(value, []byte("-"))
 	return hasPrefix(value, "0x") && len(value) <= len("0x")+16 || len(value) > 2 && value[0] == '\\' && isAny(value[1], "uUx")
 }
 
@@ -108,7 +109,8 @@ func isVersion(value []byte) bool {
 	if len(number) == 0 || !isDigit(number[0]) {
 		return false
 	}
-	core, tag, _ := bytes.Cut(number, []byte("-"))
+	core := upTo(number, `-+\`)
+	tag := number[len(core):]
 	dots := bytes.Count(core, []byte("."))
 	return len(bytes.Trim(core, digits+".xX*^~<>=|, ")) == 0 && (dots > 0 || len(number) < len(value)) && (len(tag) == 0 || dots >= 2)
 }
@@ -122,9 +124,13 @@ func isPath(value []byte) bool {
 	return dot > 0 && wordList(" json yaml yml toml txt pem key crt js mjs cjs ts tsx py go md html env ").has(value[dot+1:])
 }
 
+func isMask(value []byte) bool {
+	return !slices.ContainsFunc(value, func(c byte) bool { return is(c, alnumByte) || c >= 0x80 })
+}
+
 // isExample recognises what stands in for a secret in a manual or a log: your-api-key, sk-..., xxxx, ****.
 func isExample(value []byte) bool {
-	if !slices.ContainsFunc(value, func(c byte) bool { return is(c, alnumByte) || c >= 0x80 }) {
+	if isMask(value) {
 		return true
 	}
 	for _, mask := range []string{"...", "…", "***", "•••", "xxxx", "XXXX"} {
@@ -178,15 +184,18 @@ func isGenerated(value []byte) bool {
 
 // scrambled reports whether too little of a text can be read as words for it to be a name.
 func scrambled(text []byte) bool {
-	readable, unreadable, letters := 0, 0, 0
+	readable, unreadable, letters, count := 0, 0, 0, 0
 	for piece := range pieces(text) {
-		if isWordLike(piece) {
+		if count++; isWordLike(piece) {
 			readable += len(piece)
 		} else if unreadable += len(piece); !isDigit(piece[0]) {
 			letters += len(piece)
 		}
 	}
-	return unreadable >= 8 && letters >= 3 && 3*unreadable >= 2*readable
+	// A long key has some pieces that can be pronounced by chance, but they are short.
+	const many = 12
+	chopped := count >= many && readable+unreadable < 3*count && runOf(text, 0, bearerByte) == len(text)
+	return unreadable >= 8 && letters >= 3 && (3*unreadable >= 2*readable || chopped)
 }
 
 // isWordLike reports whether a piece can be pronounced.
@@ -268,6 +277,9 @@ func echoes(name, value []byte) bool {
 }
 
 func isSentence(value []byte) bool {
+	if at := bytes.Index(value, []byte(" --")); at > 0 && isLower(value[0]) {
+		return true // a command, whose own flags say what is secret in it
+	}
 	count, common, mentions, grammar := 0, 0, false, false
 	for word := range bytes.FieldsSeq(value) {
 		if word = bytes.Trim(word, `.,:;!?()'"`+"`"); len(word) >= shortestSeen && bytes.ContainsAny(word, digits) && isChosen(word) && isASCII(word) {
@@ -279,7 +291,7 @@ func isSentence(value []byte) bool {
 		}
 		mentions, grammar = mentions || secretWords.has(word), grammar || grammarWords.has(word)
 	}
-	if !isASCII(value) || bytes.Contains(value, []byte(" --")) {
+	if !isASCII(value) {
 		return !isLower(value[0]) || count > 3
 	}
 	if !isLower(value[0]) {

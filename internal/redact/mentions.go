@@ -29,8 +29,8 @@ type stemSieve struct{ sieve }
 // The last group is for the user's own fields.
 func stemGroups() [][]string {
 	return [][]string{
-		{"key", "pwd"}, {"jwt", "otp", "psk"}, {"pass", "auth", "cred"}, {"_pat", "salt", "sig=", "ndpw"},
-		{"token", "secre", "cooki", "mnemo", "dphra", "_phra", "codes"}, {"beare", "login", "ntifi", "gnatu", "erifi", "serti"}, {"_pw"}, {},
+		{"key", "_pat", "_pw"}, {"psk", "pass"}, {"pwd", "jwt", "otp"}, {"auth", "cred", "cooki", "mnemo"}, {"salt", "sig=", "ndpw", "login"},
+		{"dphra", "_phra", "ntifi", "erifi", "serti"}, {"token", "secre", "codes", "beare", "gnatu"}, {},
 	}
 }
 
@@ -140,7 +140,7 @@ func (m *mention) inContext() secrecy {
 		}
 	case string(name) == "IDENTIFIED" && hasPrefix(text[m.end:], " BY "):
 		return secret
-	case string(name) == "identified" && hasPrefix(text[m.end:], " by '"), after == '(' && hasSuffixFold(name, "login"):
+	case string(name) == "identified" && hasPrefix(text[m.end:], " by '"), after == '(' && (hasSuffixFold(name, "login") || hasPrefix(name, "jwt.")):
 		return secretish
 	}
 	return public

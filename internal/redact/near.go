@@ -167,7 +167,13 @@ func (g *reading) assign(operator string) bool {
 		if g.i = skipBlanks(g.text, g.i); g.link == computed && isAny(operator[0], "|?") {
 			g.link = apart
 		}
-		return g.i < len(g.text) && g.quoteAhead() >= 0 && g.link == apart && (len(operator) > 2 || g.operator != "" || operator[1] == '=')
+		if g.i == len(g.text) || g.quoteAhead() < 0 || g.link != apart {
+			return false
+		}
+		if isAny(operator[0], "|?") && g.secrecy >= secret {
+			g.link = assigned
+		}
+		return g.link == assigned || g.operator != "" || operator[1] == '='
 	}
 	switch {
 	case g.link == listed:
@@ -240,9 +246,10 @@ func isLookUp(name []byte) bool {
 	return false
 }
 
-// nextLine goes on to the next line if this one ends where a value must follow.
+// nextLine goes on to the next line if this one ends where a value must follow, or is a heading.
 func (g *reading) nextLine() bool {
-	if !g.list && (g.wrapped || g.link != assigned || g.tight) {
+	isHeading := g.link == apart && !g.closed && g.secrecy >= secret && g.i-g.end <= len("**") && g.startsLine()
+	if !g.list && (g.wrapped || g.link != assigned && !isHeading || g.tight) {
 		return false
 	}
 	g.i, g.wrapped = skipSpace(g.text[:min(len(g.text), g.i+sample)], g.i), true
@@ -295,6 +302,19 @@ func (g *reading) word() bool {
 		g.i, g.link = g.i+len(name), apart
 		return true
 	}
+	if g.link == apart && !g.wrapped && g.secrecy >= secret && string(name) == "for" { // the password for the old router is X
+		clause := upTo(text[g.i:lineEnd(text, g.i, longestName)], ",;(")
+		for _, verb := range []string{" is ", ": "} {
+			if at := bytes.Index(clause, []byte(verb)); at >= 0 {
+				g.i += at + len(verb)
+				return true
+			}
+		}
+	}
+	if g.link == apart && string(name) == "As" { // Dim password As String = "X"
+		g.i, g.link = g.i+len("As"), computed
+		return true
+	}
 	if g.link != assigned && wordList(" is was to by or default ").has(name) {
 		if g.i += len(name); g.link == computed && !hasSuffixFold(name, "is") {
 			g.link = apart
@@ -309,10 +329,13 @@ func (g *reading) word() bool {
 		return false
 	}
 	declares := g.link == apart && !g.closed && g.operator == "" && inCode(text, g.i) // var password string = "X"
-	if g.tight && g.link == assigned && !isAny(byteAt(text, g.i+len(name)), "([") || g.wrapped || g.link == apart && !declares || g.link == listed && g.depth == 0 {
+	followsWord := is(byteAt(text, g.i-2), alnumByte) && text[g.i-1] == ' '
+	switch {
+	case g.wrapped, g.link == apart && !declares, g.link == listed && g.depth == 0:
 		return false
-	}
-	if g.link == computed && g.depth == 0 && is(byteAt(text, g.i-2), alnumByte) && text[g.i-1] == ' ' && !wordList(" new await static ").has(lastWord(text, g.i)) {
+	case g.tight && g.link == assigned && !isAny(byteAt(text, g.i+len(name)), "(["):
+		return false
+	case g.link == computed && g.depth == 0 && followsWord && !wordList(" new await static as ").has(lastWord(text, g.i)):
 		return false // two words in a row are prose
 	}
 	g.i, g.link = g.i+max(len(name), 1), computed

@@ -81,6 +81,10 @@ func knownShapes() []shape {
 		{":thin:", kindURL, oraclePassword},
 		{":543", KindField, pgpassPassword},
 		{":6432:", KindField, pgpassPassword},
+		{":6543:", KindField, pgpassPassword},
+		{":15432:", KindField, pgpassPassword},
+		{":25060:", KindField, pgpassPassword},
+		{":26257:", KindField, pgpassPassword},
 		{":*:", KindField, pgpassPassword},
 	}
 }

@@ -27,7 +27,8 @@ func (m *mention) table() (headingEnd, end int) {
 	var columns []column
 	for n, cell := range t.cells {
 		name := bytes.Trim(m.text[cell.start:cell.end], "*")
-		if len(name) > longestName || bytes.ContainsAny(name, "=:;{}[]<>&/") || len(name) == 0 && t.separator != '|' && n > 0 || isChosen(name) && !isVariable(name) {
+		missing := len(name) == 0 && t.separator != '|' && n > 0
+		if missing || len(name) > longestName || bytes.ContainsAny(name, "=:;{}[]<>&/") || isChosen(name) && !isVariable(name) {
 			return 0, 0
 		}
 		if m.r.secrecyOf(name) > doubtful {
@@ -94,14 +95,17 @@ func (m *mention) heading() (t table, start int) {
 		return t, 0
 	}
 	const longestHeading = 512
-	start, end := lineStart(text, m.start, longestHeading), lineEnd(text, m.end, longestHeading)
 	if closing := bytes.IndexByte(text[m.end:min(len(text), m.end+longestHeading)], ')'); closing >= 0 && isAny(c, ",)\r\n") {
-		keyword := skipSpace(text, m.end+closing+1)
+		keyword := skipSpace(text[:min(len(text), m.end+closing+sample)], m.end+closing+1)
 		from := max(m.start-longestHeading, 0)
-		if opening := bytes.LastIndexByte(text[from:m.start], '('); opening >= 0 && hasSuffixFold(text[keyword:min(len(text), keyword+len("values"))], "values") {
-			return table{text: text, separator: ',', tuples: true}, from + opening + 1
+		if hasSuffixFold(text[keyword:min(len(text), keyword+len("values"))], "values") && bytes.IndexByte(text[from:m.start], '(') >= 0 {
+			return table{text: text, separator: ',', tuples: true}, from + bytes.LastIndexByte(text[from:m.start], '(') + 1
 		}
 	}
+	if c == ')' {
+		return t, 0
+	}
+	start, end := lineStart(text, m.start, longestHeading), lineEnd(text, m.end, longestHeading)
 	line := bytes.TrimSpace(text[start:end])
 	if byteAt(text, start-1) != '\n' || !isAny(byteAt(text, end), "\r\n") || bytes.ContainsAny(line, "=({") {
 		return t, 0

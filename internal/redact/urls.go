@@ -39,12 +39,12 @@ func keyLike(part []byte) bool {
 // addressAt returns the host of the URL whose "://" ends at body, and the bounds of its path.
 func addressAt(text []byte, body int) (host []byte, start, end int) {
 	const longest = 1024
-	for end = body; end < len(text) && end-body < longest && text[end] > ' ' && !isAny(text[end], "?#\"'`<>()\\,"); end++ {
-		if text[end] == ':' && hasPrefix(text[end:], "://") {
-			break // the next address
+	for end = body; end < len(text) && end-body < longest && text[end] > ' '; end++ {
+		if !is(text[end], bearerByte) && (isAny(text[end], "?#\"'`<>()\\,") || hasPrefix(text[end:], "://")) {
+			break
 		}
 	}
-	host = upTo(text[body:end], "/")
+	host, _, _ = bytes.Cut(text[body:end], []byte("/"))
 	return host, body + len(host), end
 }
 
@@ -72,7 +72,8 @@ func takesKeyInPath(host, path []byte) bool {
 			return true
 		}
 	}
-	return hasSuffixFold(path, "/mcp") || hasSuffixFold(path, "/sse") || bytes.Contains(path, []byte("/webhook")) || hasPrefix(path, "/hooks/") || hasPrefix(path, "/mcp/")
+	isServer := hasSuffixFold(path, "/mcp") || hasSuffixFold(path, "/sse") || hasPrefix(path, "/mcp/")
+	return isServer || bytes.Contains(path, []byte("/webhook")) || hasPrefix(path, "/hooks/")
 }
 
 // findAddressKeys finds the keys in the path and query of each address in a part of a server's configuration.

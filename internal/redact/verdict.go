@@ -66,6 +66,10 @@ func (c candidate) isSecret() bool {
 		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !(isVariable(c.word) && c.inCode()))
 	case c.look == blank, isFolder(c.name(), c.word):
 		return false
+	case c.wrapped && c.link == apart: // below a heading
+		return c.look >= chosen && isMixed(c.word) && len(c.word) >= 8 && c.endsLine() && (c.value.quoted || !isVariable(c.word)) && !c.inCode()
+	case c.look == generated && c.secrecy == doubtful && !c.value.quoted && runOf(c.word, 0, bearerByte) < len(c.word):
+		return !c.inCode()
 	case c.look == generated:
 		return c.value.quoted || !isVariable(c.word) && (c.secrecy > doubtful || c.link == assigned || c.link == listed)
 	case c.secrecy == doubtful, c.isCount():
@@ -78,7 +82,7 @@ func (c candidate) isSecret() bool {
 		return c.isBareSecret()
 	case c.look == chosen:
 		return true
-	case isLabel(c.name(), c.word), c.list && len(c.word) > 3 && allCommon(c.word):
+	case isLabel(c.name(), c.word), c.list && len(c.word) > 3 && (allCommon(c.word) || bytes.IndexByte(c.word, ' ') > 0):
 		return false
 	}
 	return c.secrecy >= secret || isOddWords(c.word) && !c.inCode()
@@ -96,10 +100,13 @@ func (c candidate) isCount() bool {
 // isLooseSecret judges a value that no operator ties to its name.
 func (c candidate) isLooseSecret() bool {
 	word := c.word
+	scheme, credential, _ := bytes.Cut(word, []byte(" "))
 	switch {
+	case isHeaderName(c.name()) && c.value.quoted && isScheme(scheme):
+		return lookOf(credential) >= chosen
 	case c.isFlag() && c.value.quoted:
 		return c.look == chosen || !isLabel(c.name(), word)
-	case bytes.IndexByte(word, ' ') >= 0, isConstant(word) && !isDigit(word[len(word)-1]), string(c.name()) == "pass":
+	case bytes.IndexByte(word, ' ') >= 0, isConstant(word) && !isDigit(word[len(word)-1]), bytes.EqualFold(c.name(), []byte("pass")):
 		return false
 	case c.look == wordy:
 		return c.isLooseWord()
@@ -131,7 +138,7 @@ func (c candidate) isLooseWord() bool {
 	case c.isFlag():
 		return c.value.start == c.end+1 && (c.endsLine() || c.next() == '-')
 	}
-	return c.link == apart && !c.closed && c.endsLine() && isLower(word[0]) && c.isDirective() && !c.inCode()
+	return c.link == apart && !c.closed && c.value.end == c.value.next && c.endsLine() && isLower(word[0]) && c.isDirective() && !c.inCode()
 }
 
 // isBareSecret judges an unquoted value after an operator.

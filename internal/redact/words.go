@@ -37,7 +37,8 @@ const stockPasswords wordList = " password passwd pass secret admin administrato
 
 // secretWords name a secret, in English and as the labels of other languages have it.
 const secretWords wordList = " password passwords passphrase passwd pass pwd secret secrets token tokens key keys auth credential credentials cookie cookies" +
-	" passwort kennwort passe wachtwoord senha clave chiave parola parool parole salasana heslo geslo lozinka passord adgangskode sandi contrasenya "
+	" passwort kennwort passe wachtwoord senha clave chiave parola parool parole salasana heslo geslo lozinka passord adgangskode sandi contrasenya" +
+	" jeton geheim geheimnis secreto segredo segreto "
 
 // grammarWords join the words of a sentence.
 const grammarWords wordList = " a an the is are was be been must should can cannot not no to of for or and in on with from by as at if this that your its has have "
@@ -56,7 +57,7 @@ const commonWords wordList = " about accept access account action active actual 
 	" input install instance interface internal issue item json just keyword kind label language last later least left length letter level library" +
 	" like limit line link literal load location login logout long look lookup mail main make management match maybe member memory message method" +
 	" minimum mode model module more must name need network never new next node normal note nothing now old once only open operation operator" +
-	" option order original other output over owner package page param parameter parent parse parser part path pattern payload people permission" +
+	" option order original other output over owner package page param parameter parent parse parser part passed path pattern payload people permission" +
 	" place platform please plugin point policy port position prefix previous primary print problem process product production profile program" +
 	" project promise prompt property protect protection protocol provide provider proxy query question random range reader real reason record" +
 	" reference refresh region register release remember remote remove repeat replace report repository request require reset resolve resource" +
@@ -88,9 +89,13 @@ func CommonWord(word string) bool { return isCommon([]byte(word)) }
 
 // allCommon reports whether every word of a name or phrase is common, or is an abbreviation among others.
 func allCommon(value []byte) bool {
+	const mostAbbreviations = 3
+	abbreviations := 0
 	for piece := range pieces(value) {
-		abbreviation := len(piece) <= 3 && len(piece) < len(value)
-		if !abbreviation && !isCommon(piece) {
+		if isCommon(piece) {
+			continue
+		}
+		if abbreviations++; len(piece) > 3 || len(piece) == len(value) || abbreviations > mostAbbreviations {
 			return false
 		}
 	}
