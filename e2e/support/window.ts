@@ -23,10 +23,12 @@ export async function serve(home: Home): Promise<{ url: string; stop(): Promise<
   return { url, stop };
 }
 
+export const chromiumPath = spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
+
 /** Opens an address in Chromium. An error on the page, or a request to anywhere else, fails the test. */
 export async function browse(home: Home, url: string, scale = 1, allowed = new URL(url).origin): Promise<Page> {
   const browser = await chromium.launch({
-    executablePath: spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim(),
+    executablePath: chromiumPath,
     args: ["--disable-gpu", "--disable-quic", `--force-device-scale-factor=${scale}`, "--window-size=1280,800"],
     env: { PATH: "/usr/bin:/bin", HOME: home.path(".browser") },
   });
