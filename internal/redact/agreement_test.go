@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -56,7 +57,7 @@ func document(t *rapid.T, depth int) string {
 		name := rapid.SampledFrom([]string{"Authorization", "Accept"}).Draw(t, "name")
 		parts = rapid.Permutation([]string{spell(t, "name") + ":" + spell(t, name), spell(t, "value") + ":" + text()}).Draw(t, "order")
 	case 6:
-		return "[" + spell(t, rapid.SampledFrom([]string{"--token", "X-Api-Key", "--port"}).Draw(t, "flag")) + "," + text() + "]"
+		return "[" + spell(t, rapid.SampledFrom([]string{"--auth-token", "X-Api-Key", "--port"}).Draw(t, "flag")) + "," + text() + "]"
 	default:
 		keys := rapid.SampledFrom([]string{
 			"password", "clientSecret", "X-API-KEY", "a_rather_long_api_key", "text", "é", "max_tokens", "passwords_seen_id", "a ACME-7", "of " + knownSecret,
@@ -73,11 +74,40 @@ func agreesWithTheReference(t *rapid.T) {
 	for range 3 {
 		src := `{"result":` + document(t, 3) + "}"
 		in, _ := decode(src)
-		out, _ := decode(redactJSON(t, r, src))
+		out, _ := decode(firstSight(t, r, src))
 		if got, want := unfold(out), unfold(reference(in, false)); !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s\n got %q\nwant %q", src, got, want)
 		}
+		// Remembering may remove more, and never less.
+		whole, _ := decode(redactJSON(t, New(referenceRules), src))
+		if !hidesNoLess(unfold(whole), unfold(out)) {
+			t.Fatalf("%s\n got %q\nwhich keeps more than %q", src, whole, out)
+		}
 	}
+}
+
+// firstSight redacts a message and remembers nothing from it, since the reference has no memory.
+func firstSight(t failer, r *Redactor, src string) string {
+	if err := r.walk([]byte(src)); err != nil {
+		t.Fatalf("%s: %v", src, err)
+	}
+	out, _ := r.replace([]byte(src))
+	return string(out)
+}
+
+// hidesNoLess reports whether all that one redacted value has between its markers is in the other too.
+func hidesNoLess(more, less any) bool {
+	switch v := more.(type) {
+	case string:
+		return !slices.ContainsFunc(strings.Split(v, Marker), func(part string) bool { return !strings.Contains(fmt.Sprint(less), part) })
+	case []any:
+		other, _ := less.([]any)
+		return slices.EqualFunc(v, other, hidesNoLess)
+	case map[string]any:
+		other, _ := less.(map[string]any)
+		return maps.EqualFunc(v, other, hidesNoLess)
+	}
+	return more == less
 }
 
 func TestAgreesWithTheReference(t *testing.T) { proptest.Check(t, agreesWithTheReference) }

@@ -22,7 +22,9 @@ func passwordFlags(program []byte) string {
 		return "P"
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd":
 		return "w"
-	case "curl", "smbclient":
+	case "openssl":
+		return "k"
+	case "curl", "smbclient", "lftp":
 		return "uU"
 	}
 	if strings.HasPrefix(name, "mongo") && !strings.ContainsAny(name, ":=") {
@@ -65,7 +67,7 @@ func (r *Redactor) commandSecrets(words [][]byte, exact bool) iter.Seq[wordSecre
 			short := len(s.flag) == 2
 			switch {
 			case letters == "uU" && (short && isAny(letter, letters) || hasSuffixFold(s.flag, "-user")):
-				divider := bytes.IndexAny(argument, ":%")
+				divider := bytes.IndexAny(argument, ":%,")
 				if s.from += divider + 1; divider < 0 || hasPrefix(argument[divider:], "://") {
 					continue
 				}
@@ -143,7 +145,7 @@ func (r *Redactor) Args(argv []string) []string {
 // findCommands reads each line of a text that has a flag as a command.
 func (r *Redactor) findCommands(text []byte, base int) {
 	for i := nextByte(text, 0, '-'); i >= 0 && i+2 < len(text); i = nextByte(text, i+1, '-') {
-		if isAny(byteAt(text, i-1), " \"'") && (isAny(text[i+1], "pPawuUbS") || hasPrefix(text[i:], "--user ") || hasPrefix(text[i:], "--password-stdin")) {
+		if isAny(byteAt(text, i-1), " \"'") && (isAny(text[i+1], "pPawuUbSk") || hasPrefix(text[i:], "--user ") || hasPrefix(text[i:], "--password-stdin")) {
 			i = min(r.findCommandAt(text, i, base), len(text)-1)
 		}
 	}

@@ -68,7 +68,7 @@ func dsnPassword(text []byte, at, _ int) (int, int) {
 	return at, at
 }
 
-// oraclePassword finds the password in jdbc:oracle:thin:user/password@host.
+// oraclePassword finds the password in Oracle's user/password@host.
 func oraclePassword(text []byte, at, body int) (int, int) {
 	pair, _, found := bytes.Cut(upTo(text[body:min(len(text), body+sample)], " \n\"'"), []byte("@"))
 	if _, password, _ := bytes.Cut(pair, []byte("/")); found && !isStandIn(password) {

@@ -79,16 +79,39 @@ func (m *mention) input() (end int, found bool) {
 	return end, true
 }
 
-// typing returns where the argument is if the name is in what finds a field, and the
-// next call types into it: getByLabel('Password').fill('…').
+// typingCalls put text into a field.
+const typingCalls wordList = " fill fill_in type sendkeys send_keys presssequentially press_sequentially setvalue val "
+
+// typing returns where the text is if the name is in what finds a field, and a call types into
+// that: getByLabel('Password').fill('…'), or fill('input[name="password"]', '…').
 func (m *mention) typing() (argument int, found bool) {
 	const furthest = 64
-	line := m.text[m.end:min(len(m.text), m.end+furthest)]
+	text := m.text
+	line := text[m.end:min(len(text), m.end+furthest)]
 	closing := bytes.IndexAny(line, ");(\n")
-	if closing < 0 || !hasPrefix(line[closing:], ").") || bytes.IndexAny(line[:closing], "'\"`") < 0 {
+	if closing < 0 {
+		closing = len(line)
+	}
+	if bytes.IndexAny(line[:closing], "'\"`") < 0 {
 		return 0, false
 	}
-	start := m.end + closing + len(").")
-	end := runOf(m.text, start, tokenByte)
-	return end, byteAt(m.text, end) == '(' && wordList(" fill type sendkeys send_keys presssequentially press_sequentially setvalue val ").has(m.text[start:end])
+	if hasPrefix(line[closing:], ").") {
+		start := m.end + closing + len(").")
+		end := runOf(text, start, tokenByte)
+		return end + 1, byteAt(text, end) == '(' && typingCalls.has(text[start:end])
+	}
+	for i := m.start - 1; i > max(m.start-furthest, 0) && text[i] != '\n'; i-- {
+		if !isQuote(text[i]) || !isAny(text[i-1], "( ") {
+			continue
+		}
+		call := lastWord(text, i-1)
+		if field, ok := quotedAt(text, i); ok && field.end >= m.end && byteAt(text, field.next) == ',' {
+			argument = skipBlanks(text, field.next+1)
+			if hasPrefix(text[argument:], "with: ") {
+				argument += len("with: ")
+			}
+			return argument, typingCalls.has(call[bytes.LastIndexByte(call, '.')+1:])
+		}
+	}
+	return 0, false
 }

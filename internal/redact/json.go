@@ -76,12 +76,12 @@ func (w *walker) value(i, depth int, at place) (int, error) {
 	if !ok {
 		return i, ErrSyntax
 	}
-	const longerThanACount = 10
+	const longerThanASwitch, longerThanACount = 3, 10
 	number := w.src[i:end]
 	switch {
 	case at.keep:
 		return end, nil
-	case at.secrecy == private || at.secrecy == secret && len(number) >= gramSize || at.secrecy == secretish && len(number) >= longerThanACount:
+	case at.secrecy == private || at.secrecy == secret && len(number) >= longerThanASwitch || at.secrecy == secretish && len(number) >= longerThanACount:
 		w.r.addNamed(i, end, at.key).unsure = at.within || at.secrecy == private
 	case len(number) >= gramSize && w.r.known.has[string(number)] || w.r.isCustom(number):
 		w.r.add(i, end, KindField)
@@ -155,8 +155,8 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 			break
 		}
 		switch {
-		case string(at.key) == "inputRequests" && !within:
-			member.secrecy = public // the server's label for a question, which holds no answer
+		case member.secrecy != public && member.secrecy != private && !within && namesItsMembers(at.key):
+			member.secrecy = public
 		case at.secrecy == secretish && !at.inSchema && (string(member.key) == "value" || string(member.key) == "key"):
 			member.secrecy = max(member.secrecy, secretish) // {"token": {"value": "…"}}
 		case hidden && (string(member.key) == "default" || string(member.key) == "const"):
@@ -179,6 +179,12 @@ func (w *walker) object(i, depth int, at place) (int, error) {
 		w.described(&group) // also in an object that is cut short
 	}
 	return i, err
+}
+
+// namesItsMembers recognises an object whose keys are labels for things that are no secrets:
+// a server's questions, and a package's dependencies and scripts.
+func namesItsMembers(key []byte) bool {
+	return hasSuffixFold(key, "dependencies") || wordList(" inputrequests scripts require require-dev requires resolutions ").has(key)
 }
 
 // key reads a member's key and colon, and fills in what the key says of its value.
@@ -264,6 +270,8 @@ func (w *walker) hide(start, end int, text []byte, at *place) bool {
 	case harmless(text):
 		return false
 	case at.secrecy == private:
+	case at.secrecy == secret && nextJSON(text, 0) == 0 && bytes.IndexByte(text, '"') > 0:
+		// Credentials are often JSON in a string, whose brackets make no template of it.
 	case w.sent && at.secrecy == secret && isPasswordName(at.key) && !isFolder(at.key, text) && !isMask(text):
 		// What a call gives as a password is one, however it looks.
 	case at.secrecy == secretish && !w.sent && l < generated && !isASCII(text):

@@ -45,6 +45,12 @@ var aboutSecrets = []string{
 	"id", "ids", "name", "names", "arn", "ref", "type", "version", "address", "sha", "digest", "fingerprint", "file", "path", "dir", "env",
 }
 
+// isAboutSecret reports whether a name is that of a fact about a secret.
+func isAboutSecret(name []byte) bool {
+	parts := words(string(name))
+	return len(parts) > 0 && slices.Contains(aboutSecrets, parts[len(parts)-1])
+}
+
 // trailingWords may follow a secret's name without changing what it is.
 var trailingWords = []string{
 	"value", "val", "string", "str", "text", "plain", "plaintext", "raw", "hex", "b", "base", "pem", "json", "data",

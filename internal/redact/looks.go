@@ -31,7 +31,9 @@ func lookOf(value []byte) look {
 		return blank
 	case !spaced && isGenerated(value):
 		return generated
-	case isTemplate(value), isVersion(value), isPath(value), isExample(value):
+	case isJumbled(value) && !isTemplate(value):
+		return chosen
+	case isTemplate(value), isRule(value), isVersion(value), isPath(value), isExample(value):
 		return blank
 	case !spaced && isChosen(value):
 		return chosen
@@ -71,7 +73,14 @@ func isScheme(word []byte) bool {
 
 func isAddress(value []byte) bool {
 	scheme := runOf(value, 0, bearerByte)
-	return bytes.Contains(value[:min(len(value), scheme+len(":mysql://"))], []byte("://")) || bytes.HasPrefix(value, []byte("arn:"))
+	start := upTo(value[:min(len(value), scheme+len(":mysql://"))], " \t\r\n")
+	return bytes.Contains(start, []byte("://")) || bytes.HasPrefix(value, []byte("arn:"))
+}
+
+// isRule recognises what a form demands of a field: required|min:8.
+func isRule(value []byte) bool {
+	first := upTo(value, "|:")
+	return len(first) < len(value) && wordList(" required nullable sometimes string min max ").has(first)
 }
 
 // isCodedNumber recognises a constant in a program: 0x1F, \u00e9.
@@ -86,23 +95,26 @@ func isTemplate(value []byte) bool {
 		return false
 	}
 	for _, pair := range [][2]string{{"${", "}"}, {"{{", "}}"}, {"#{", "}"}, {"$(", ")"}, {"%(", ")s"}, {"<%", "%>"}, {markerStart, "]"}} {
-		if before, after, found := bytes.Cut(value, []byte(pair[0])); found && bytes.Contains(after, []byte(pair[1])) && !isChosen(before) {
+		if before, after, found := bytes.Cut(value, []byte(pair[0])); found && bytes.Contains(after, []byte(pair[1])) && !isChosen(before) && !isJumbled(before) {
 			return pair[0] != markerStart || !isChosen(after)
 		}
 	}
 	first, rest, last := value[0], value[1:], value[len(value)-1]
 	switch first {
 	case '$':
-		return runOf(rest, 0, nameByte) == len(rest) && (!isChosen(rest) || len(rest) <= 2 || isConstant(rest)) || bytes.HasPrefix(rest, []byte("env:"))
+		return runOf(rest, 0, nameByte) == len(rest) && (!isChosen(rest) && !isJumbled(value) || len(rest) <= 2 || isConstant(rest)) || bytes.HasPrefix(rest, []byte("env:"))
 	case '%':
 		return len(rest) <= 2
 	}
-	return first == '{' && last == '}' || first == '<' && last == '>' || first == '[' && last == ']'
+	return (first == '{' && last == '}' || first == '<' && last == '>' || first == '[' && last == ']') && (!isJumbled(value) || isVariable(rest[:len(rest)-1]))
 }
 
-// isVersion recognises 1.2.3, ^9.0, >=2 <3 and workspace:*.
+// isVersion recognises 7, 1.2.3, ^9.0, >=2 <3 and workspace:*.
 func isVersion(value []byte) bool {
 	if kind, _, found := bytes.Cut(value, []byte(":")); found && wordList(" npm workspace catalog file link github ").has(kind) {
+		return true
+	}
+	if len(value) > 0 && len(value) <= 2 && len(bytes.Trim(value, digits)) == 0 {
 		return true
 	}
 	number := bytes.TrimLeft(value, "^~<>=v ")
@@ -162,6 +174,23 @@ func isChosen(value []byte) bool {
 		return false // an e-mail address
 	}
 	return numerals > 0 || len(value) > 1 && bytes.ContainsAny(bytes.TrimRight(value[1:], "?="), "!@#$%&*+=?^~")
+}
+
+// isJumbled reports whether a word changes between small letters, capitals, digits and signs as often as
+// chance does, and spells nothing. A password manager's passwords are so, though shorter than keys.
+func isJumbled(word []byte) bool {
+	const shortest, longest = 8, 64
+	if len(word) < shortest || len(word) > longest || bytes.ContainsAny(word, " \t\r\n") || !isASCII(word) {
+		return false
+	}
+	count, spelt, size := 0, 0, 0
+	for piece := range pieces(word) {
+		if count, size = count+1, size+len(piece); len(piece) >= 4 && isWordLike(piece) || len(piece) == 3 && isCommon(piece) {
+			spelt += len(piece)
+		}
+	}
+	isPattern := bytes.Contains(word, []byte("a-z")) || bytes.Contains(word, []byte("0-9")) || bytes.Contains(word, []byte("A-Z"))
+	return count >= 4 && size < 3*count && 2*spelt < size && slices.ContainsFunc(word, isUpper) && slices.ContainsFunc(word, isLower) && !isPattern
 }
 
 // isGenerated reports whether a value is as long and as random as a key. A UUID is not: most are ids.
@@ -231,7 +260,7 @@ func plainWord(value []byte) bool {
 // it: the name again, the name of a variable, or a text for people in any language.
 func isLabel(name, value []byte) bool {
 	value = value[:min(len(value), sample)]
-	if bytes.IndexByte(value, ' ') >= 0 {
+	if bytes.ContainsAny(value, " \t\n") {
 		return isSentence(value)
 	}
 	if !isASCII(value) {
@@ -239,7 +268,7 @@ func isLabel(name, value []byte) bool {
 	}
 	word := bytes.TrimRight(value, ":?.")
 	switch {
-	case echoes(name, value), isConstant(value) && bytes.IndexByte(value, '_') > 0:
+	case namesAMessage(name), echoes(name, value), isConstant(value) && bytes.IndexByte(value, '_') > 0:
 		return true
 	case !isUpper(value[0]):
 		return false
@@ -249,6 +278,27 @@ func isLabel(name, value []byte) bool {
 		return secretWords.has(word) // "Summer" is a password, and "Passwort" is not
 	}
 	return allCommon(word) && !isBoast(word)
+}
+
+// namesAMessage recognises the name of a text, a screen or an action that is about a secret: forgotPassword.
+func namesAMessage(name []byte) bool {
+	for piece := range pieces(name[bytes.LastIndexByte(name, '.')+1:]) {
+		return wordList(" forgot forgotten reset change enter confirm repeat retype invalid incorrect missing weak ").has(piece)
+	}
+	return false
+}
+
+// isPassphrase recognises several words that make no sentence.
+func isPassphrase(value []byte) bool {
+	words, common := 0, 0
+	for word := range bytes.FieldsSeq(value) {
+		if words++; runOf(word, 0, alnumByte) < len(word) || grammarWords.has(word) || secretWords.has(word) {
+			return false
+		} else if isCommon(word) {
+			common++
+		}
+	}
+	return words >= 3 && 2*common < words && isLower(value[0])
 }
 
 // isOddWords reports whether a value is one or two words, and not everyday ones. Under a name

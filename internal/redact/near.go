@@ -40,7 +40,7 @@ func (m *mention) findValue() {
 		return
 	}
 	if argument, isTyped := m.typing(); isTyped {
-		if v, ok := quotedAt(m.text, argument+1); ok && lookOf(m.text[v.start:v.end]) != blank {
+		if v, ok := quotedAt(m.text, argument); ok && lookOf(m.text[v.start:v.end]) != blank {
 			m.remove(v)
 		}
 		return
@@ -51,6 +51,7 @@ func (m *mention) findValue() {
 	if end, found := m.sibling(); found {
 		m.readFrom(end)
 	}
+	m.block()
 }
 
 // isOtherName reports whether the word is a host, a file, a closing tag or a test's
@@ -64,6 +65,9 @@ func (m *mention) isOtherName() bool {
 // readFrom reports whether it removed a value.
 func (m *mention) readFrom(i int) bool {
 	g, before := reading{mention: m, i: i}, len(m.r.spans)
+	if byteAt(m.text, i) == ' ' && hasSuffixFold(m.text[:m.start], "ENV ") && isConstant(m.name()) && m.startsLine() {
+		g.link, g.tight = assigned, true // a Dockerfile's older way to write NAME=value
+	}
 	for n := 0; n < mostSteps && g.i < i+furthestStep || g.list && len(m.r.spans) > before; n++ {
 		if g.i = afterColours(m.text, skipBlanks(m.text, afterColours(m.text, g.i))); g.i >= len(m.text) || !g.step() {
 			break
@@ -75,9 +79,16 @@ func (m *mention) readFrom(i int) bool {
 // step reads one token, and reports whether the value may still lie ahead.
 func (g *reading) step() bool {
 	text, c := g.text, g.text[g.i]
-	if hasPrefix(text[g.i:], "&'static ") {
-		g.i, g.link = g.i+len("&'static"), computed // Rust's lifetime, whose quote opens nothing
-		return true
+	// Rust's lifetime, C#'s accessors and a page's field are in the way, and say nothing.
+	for _, filler := range []string{"&'static ", "{ get; set; }", "{ get; }", "{ get; init; }", ").value "} {
+		if c == filler[0] && hasPrefix(text[g.i:], filler) {
+			g.i += len(filler)
+			return true
+		}
+	}
+	if v, found := g.jumble(); found {
+		g.remove(v)
+		return false
 	}
 	if quote := g.quoteAhead(); quote >= 0 {
 		if v, opens := quotedAt(text, quote); opens && (g.i > g.end || g.closed) && !g.endsKey() {
@@ -99,13 +110,8 @@ func (g *reading) step() bool {
 	switch {
 	case c == '\r' || c == '\n':
 		return g.nextLine()
-	case hasPrefix(text[g.i:], "</td>") || hasPrefix(text[g.i:], "</th>"): // the next cell of the row
-		g.i = skipSpace(text[:min(len(text), g.i+sample)], g.i+len("</td>"))
-		if !hasPrefix(text[g.i:], "<td>") {
-			return false
-		}
-		g.i, g.link = g.i+len("<td"), listed
-		return g.element()
+	case c == '<' && g.link != computed && afterTags(text, g.i) > g.i:
+		return g.pageText(afterTags(text, g.i))
 	case c == '>' && g.link == apart:
 		return g.element()
 	case (c == '|' || c == '>') && g.operator == ":" && g.link == assigned:
@@ -116,7 +122,7 @@ func (g *reading) step() bool {
 	case g.link == assigned && g.startsBare():
 		return g.word()
 	}
-	if is(c, alnumByte) || c >= 0x80 {
+	if is(c, alnumByte) || c >= 0x80 || g.link == apart && hasPrefix(text[g.i:], "--") {
 		return g.word()
 	}
 	return g.sign(c)
@@ -131,7 +137,9 @@ func (g *reading) endsKey() bool {
 func (g *reading) quoteAhead() int {
 	i := g.i
 	if isAny(g.text[i], "bfruNEL@") && !is(byteAt(g.text, i-1), alnumByte) {
-		i++
+		if i++; g.text[g.i] == 'r' && byteAt(g.text, i) == '#' {
+			i++
+		}
 	}
 	quote := i
 	for quote-i < 8 && byteAt(g.text, quote) == '\\' {
@@ -220,6 +228,10 @@ func (g *reading) sign(c byte) bool {
 		g.depth--
 		return g.link == computed
 	case ',':
+		if g.link == apart && g.i == g.end+1 && is(byteAt(g.text, g.i), alnumByte) && g.startsLine() { // a row of a name and a value
+			g.link = listed
+			return true
+		}
 		if g.link == apart && g.closed {
 			g.link = listed
 		}
@@ -231,6 +243,10 @@ func (g *reading) sign(c byte) bool {
 		}
 		return g.link == computed
 	case '*', '-':
+		if c == '-' && g.closed && g.link == apart && hasPrefix(g.text[g.i:], "> ") { // "password" -> "X"
+			g.i, g.link = g.i+1, listed
+			return true
+		}
 		return g.link == computed || isAny(byteAt(g.text, g.i), " *:") // Markdown, or a dash
 	default:
 		return g.link == computed && isAny(c, ".&<>?_$")
@@ -241,7 +257,7 @@ func (g *reading) sign(c byte) bool {
 // isLookUp reports whether a function's argument is the name of a secret and not its value: getSecret("db").
 func isLookUp(name []byte) bool {
 	for piece := range pieces(name[bytes.LastIndexByte(name, '.')+1:]) {
-		return wordList(" get read find fetch load delete remove expect eat match parse ").has(piece)
+		return wordList(" get read query find fetch load delete remove expect eat match parse ").has(piece)
 	}
 	return false
 }
@@ -254,26 +270,6 @@ func (g *reading) nextLine() bool {
 	}
 	g.i, g.wrapped = skipSpace(g.text[:min(len(g.text), g.i+sample)], g.i), true
 	return true
-}
-
-// element reads the text of an XML element, whose opening tag ends here.
-func (g *reading) element() bool {
-	start, stop := g.i+1, "<"
-	if hasPrefix(g.text[start:], "<![CDATA[") {
-		start, stop = start+len("<![CDATA["), "]]>"
-	}
-	size := bytes.Index(g.text[start:min(len(g.text), start+longestSeen)], []byte(stop))
-	if size < 0 || stop == "<" && byteAt(g.text, start+size+1) != '/' {
-		return false
-	}
-	content := bytes.TrimSpace(g.text[start : start+size])
-	start = skipSpace(g.text, start)
-	// Only a tag's own name makes its text a value. An attribute's is as often a heading's or a link's.
-	if g.link == apart && is(g.text[g.i-1], alnumByte) {
-		g.link = assigned
-	}
-	g.offer(value{start: start, end: start + len(content), quoted: true})
-	return false
 }
 
 func (g *reading) literal(v value) bool {
@@ -290,7 +286,14 @@ func (g *reading) literal(v value) bool {
 		g.link = listed
 		return true
 	}
+	if open := v.start - len(`("`); g.link == computed && byteAt(g.text, open) == '(' && isLookUp(lastWord(g.text, open)) {
+		return true // the name of what is looked up
+	}
 	taken := g.offer(v)
+	if g.link == computed && g.depth == 0 && hasPrefix(g.text[v.next:], " : ") { // the other branch of a condition
+		g.i += len(" : ")
+		return true
+	}
 	return g.list || !taken && g.link == computed
 }
 
@@ -310,6 +313,10 @@ func (g *reading) word() bool {
 				return true
 			}
 		}
+	}
+	if g.link == apart && isConstant(g.name()) && isValueFlag(name) { // secret set API_KEY --body X
+		g.i += len(name)
+		return true
 	}
 	if g.link == apart && string(name) == "As" { // Dim password As String = "X"
 		g.i, g.link = g.i+len("As"), computed
@@ -346,3 +353,5 @@ func lastWord(text []byte, i int) []byte {
 	start, end := wordBefore(text, i, " ")
 	return text[start:end]
 }
+
+func isValueFlag(word []byte) bool { return wordList(" --value --body --secret-string ").has(word) }

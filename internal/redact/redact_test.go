@@ -123,7 +123,7 @@ func TestValuesInJSON(t *testing.T) {
 		`{"token":"","apiKey":"${API_KEY}","password":null,"Authorization":"Bearer undefined"}`,
 		`{"max_tokens":100,"token":50256,"pwd":"/srv/app"}`,
 	)
-	got := redactJSON(t, New(Rules{}), `{"password":1234,"otp":123456,"token":12345678901}`)
+	got := redactJSON(t, New(Rules{}), `{"password":123,"otp":123456,"token":12345678901}`)
 	if want := `{"password":"[REDACTED]","otp":"[REDACTED]","token":"[REDACTED]"}`; got != want {
 		t.Errorf("numbers: got %s", got)
 	}
@@ -280,6 +280,7 @@ func TestKindsAreNamed(t *testing.T) {
 var hostile = []string{
 	"TOKEN_X=", "TOKEN_X=" + noise, "token=", "token:['", "token: a(", "a://b:c/", `{"a":`, "</password>", "eyJ", "sk-", "curl -u ",
 	`\`, `"`, `token=\"`, `--token '`, "-", "ghp_", "xoxb-", "ghs_.", "Bearer a|", "Basic A", begin, "\x1b[0m", "token: |\n", `{"secret":{`, `{"a":"{\"`, "Cookie: a(=",
+	"secrets:\n", " secrets:\n  - a\n", "<tr><th>password</th>", "password<b>", "name=password (", "fill('password", "login a password ", "│ password ",
 }
 
 func TestRepetitiveTextIsNotReadAgainAndAgain(t *testing.T) {

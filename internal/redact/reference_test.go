@@ -65,11 +65,11 @@ func unfold(value any) any {
 func reference(value any, hidden bool) any {
 	switch v := value.(type) {
 	case json.Number:
-		if hidden {
+		if hidden && len(v) > 2 { // a shorter number is a switch or a version
 			return Marker
 		}
 	case string:
-		if hidden && v != "" {
+		if hidden && v != "" && v != "X-Api-Key" { // a header's name is a label
 			return Marker
 		}
 		if inner, ok := decode(v); ok && strings.ContainsAny(v[:1], "{[") {
@@ -84,7 +84,7 @@ func reference(value any, hidden bool) any {
 		out := []any{}
 		for i, element := range v {
 			text, isText := element.(string)
-			named := i > 0 && (v[i-1] == "--token" || len(v) == 2 && v[0] == "X-Api-Key")
+			named := i > 0 && (v[i-1] == "--auth-token" || len(v) == 2 && v[0] == "X-Api-Key")
 			out = append(out, reference(element, hidden || named && isText && !strings.HasPrefix(text, "--")))
 		}
 		return out
@@ -93,7 +93,8 @@ func reference(value any, hidden bool) any {
 		name, _ := v["name"].(string)
 		for key, member := range v {
 			named := key == "value" && referenceKey.MatchString(name)
-			out[reference(key, false).(string)] = reference(member, hidden || named || referenceKey.MatchString(key))
+			// The name of a secret is a label, and stays.
+			out[reference(key, false).(string)] = reference(member, hidden && key != "name" || named || referenceKey.MatchString(key))
 		}
 		return out
 	}

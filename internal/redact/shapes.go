@@ -79,6 +79,7 @@ func knownShapes() []shape {
 		{"@tcp(", kindURL, dsnPassword},
 		{"@unix(", kindURL, dsnPassword},
 		{":thin:", kindURL, oraclePassword},
+		{"sqlplus ", kindURL, oraclePassword},
 		{":543", KindField, pgpassPassword},
 		{":6432:", KindField, pgpassPassword},
 		{":6543:", KindField, pgpassPassword},
@@ -236,7 +237,7 @@ func bearer(text []byte, at, body int) (int, int) {
 	}
 	value := text[start:end]
 	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
-	if end < len(text) && text[end] == '"' && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
+	if isAny(byteAt(text, end), `"\`) && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
 		len(value) < 6 || lookOf(value) == blank || lookOf(value) == wordy && !plainWord(value) && allCommon(value) || isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
 		return at, at
 	}

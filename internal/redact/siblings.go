@@ -155,24 +155,39 @@ func (m *mention) sibling() (end int, found bool) {
 	const furthest = 240
 	text := m.text
 	start, keyEnd := wordBefore(text, m.start, " =:>\"'\\")
-	if gap := text[keyEnd:m.start]; len(bytes.TrimSpace(gap)) == 0 || m.r.verdictOn(text[start:keyEnd]).role != naming {
+	if byteAt(text, m.start-1) == '/' { // the name ends a path: /prod/db/password
+		start, keyEnd = wordBefore(text, bytes.LastIndexAny(text[max(m.start-longestName, 0):m.start], " \"'=")+max(m.start-longestName, 0)+1, " =:\"'\\")
+	}
+	joined := len(bytes.TrimSpace(text[keyEnd:m.start])) > 0 || hasPrefix(text[start:], "--")
+	if !joined || m.r.verdictOn(text[start:keyEnd]).role != naming {
 		return 0, false
 	}
-	indent := start - lineStart(text, start, furthest)
+	if hasSuffixFold(text[:start], "form-data; ") { // the part's body follows its headers
+		return skipSpace(text[:min(len(text), m.end+furthest)], min(m.end+len(`"`), len(text))), true
+	}
+	indent, depth := indentAt(text, start), 0
 	for i := m.end; i < len(text) && i < m.end+furthest; i++ {
 		switch c := text[i]; {
+		case c == '(':
+			depth++
+		case c == ')' && depth > 0:
+			depth--
 		case c == '}' || c == ')' || c == '/' && byteAt(text, i+1) == '>':
 			return m.earlierSibling(start)
 		case c == '\n':
-			next := skipBlanks(text, i+1)
-			if ends := next-i-1 < indent || isAny(byteAt(text, next), "-\r\n"); ends && byteAt(text, next) != '<' && !m.inTag(start) {
+			next := skipBlanks(text, afterGutter(text, i+1))
+			if ends := indentAt(text, next) < indent || isAny(byteAt(text, next), "-\r\n"); ends && byteAt(text, next) != '<' && !m.inTag(start) {
 				return m.earlierSibling(start)
 			}
+			i = next - 1
 		case c == '>' && !isAny(byteAt(text, skipSpace(text[:min(len(text), i+furthest)], i+1)), "<\n"):
 			return i, true // the element's own text
 		case c == '<' && byteAt(text, i+1) != '/':
 			word := runOf(text, i+1, nameByte)
-			return word, wordList(" value string ").has(text[i+1 : word])
+			if tag := text[i+1 : word]; !hasSuffixFold(tag, "type") && !hasSuffixFold(tag, "description") {
+				return word, m.r.verdictOn(tag).role == holding || string(tag) == "string"
+			}
+			i = min(word+len(upTo(text[word:min(len(text), word+furthest)], "/")), len(text)-1) // past another field of the same entry
 		case is(c, alnumByte):
 			word := runOf(text[:min(len(text), i+longestName)], i, nameByte)
 			if m.isValueKey(i, word) {
@@ -191,6 +206,9 @@ func (m *mention) inTag(i int) bool {
 
 func (m *mention) isValueKey(start, end int) bool {
 	word, next := m.text[start:end], end
+	if start >= len("--") && isValueFlag(m.text[start-len("--"):end]) {
+		return true
+	}
 	if isQuote(byteAt(m.text, next)) {
 		next++
 	}

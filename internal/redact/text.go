@@ -26,7 +26,7 @@ func (r *Redactor) scanUnknown(text []byte, level int) {
 			break
 		}
 		w := walker{r: r, src: text, level: level}
-		end, err := w.value(start, 0, place{})
+		end, err := w.value(start, 0, r.placeBefore(text, start))
 		// What a failed walk found stands, since the JSON may only be cut short.
 		if err == nil {
 			r.scanPlain(text[done:start], done, signs)
@@ -35,6 +35,15 @@ func (r *Redactor) scanUnknown(text []byte, level int) {
 		from = max(end, start+1)
 	}
 	r.scanPlain(text[done:], done, signs)
+}
+
+// placeBefore returns the place of JSON that is assigned to a secret's name in the text around it: API_KEYS = {"prod": "…"}.
+func (r *Redactor) placeBefore(text []byte, i int) place {
+	start, end := wordBefore(text, i, " :=")
+	if name := text[start:end]; bytes.ContainsAny(text[end:i], ":=") && r.secrecyOf(name) >= secret {
+		return place{key: name, secrecy: r.secrecyOf(name)}
+	}
+	return place{}
 }
 
 // nextJSON returns the start of the next thing that opens as JSON does, or -1.

@@ -54,16 +54,39 @@ func urlKey(text []byte, at, body int) (int, int) {
 	const shortest = 20
 	host, start, end := addressAt(text, body)
 	path := text[start:end]
-	if len(path) < shortest || !takesKeyInPath(host, path) {
+	if len(path) < shortest {
+		return at, at
+	}
+	takesKey := takesKeyInPath(host, path) || isNamedWebhook(text, at)
+	if !takesKey && !hasKeyLead(path) {
 		return at, at
 	}
 	first, last := 0, 0
-	for first, last = range pathKeys(path) { // the ids come first, and the key last
+	for from, to := range pathKeys(path) { // the ids come first, and the key last
+		lead := path[bytes.LastIndexByte(path[:max(from-1, 0)], '/')+1 : max(from-1, 0)]
+		if takesKey && !commitLeads.has(lead) || hasKeyLead(lead) && lookOf(path[from:to]) == generated {
+			first, last = from, to
+		}
 	}
 	if last == 0 {
 		return at, at
 	}
 	return start + first, start + last
+}
+
+// commitLeads come before a commit in the address of a repository's folder, which may well end in /mcp.
+const commitLeads wordList = " tree blob raw commit commits blame "
+
+// hasKeyLead reports whether a path names a secret.
+func hasKeyLead(path []byte) bool {
+	return bytes.Contains(path, []byte("key")) || bytes.Contains(path, []byte("token")) || bytes.Contains(path, []byte("password"))
+}
+
+// isNamedWebhook reports whether the address whose "://" is at i is the value of a name such as WEBHOOK_URL.
+func isNamedWebhook(text []byte, i int) bool {
+	scheme, _ := wordBefore(text, i, "")
+	start, end := wordBefore(text, scheme, " =:\"'\\")
+	return bytes.Contains(text[start:end], []byte("HOOK")) || bytes.Contains(text[start:end], []byte("ebhook"))
 }
 
 func takesKeyInPath(host, path []byte) bool {

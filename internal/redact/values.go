@@ -42,7 +42,7 @@ func quotedAt(text []byte, i int) (value, bool) {
 	v.next = max(v.next, v.end)
 	// What follows the end of a string is code: "Password: " + name + "!"
 	if content := text[start:min(v.end, start+sample)]; len(content) > 0 && isAny(content[0], " \t\r,;)]}+.:>|") {
-		return v, closed && lookOf(content) == generated
+		return v, closed && (lookOf(content) == generated || isJumbled(content) && bytes.ContainsAny(content, "@#$%^~"))
 	}
 	return v, closed || v.end == len(text) || v.end-start == longest
 }

@@ -66,6 +66,8 @@ func (c candidate) isSecret() bool {
 		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !(isVariable(c.word) && c.inCode()))
 	case c.look == blank, isFolder(c.name(), c.word):
 		return false
+	case c.link == apart && !c.wrapped && c.inNetrc():
+		return true
 	case c.wrapped && c.link == apart: // below a heading
 		return c.look >= chosen && isMixed(c.word) && len(c.word) >= 8 && c.endsLine() && (c.value.quoted || !isVariable(c.word)) && !c.inCode()
 	case c.look == generated && c.secrecy == doubtful && !c.value.quoted && runOf(c.word, 0, bearerByte) < len(c.word):
@@ -106,6 +108,8 @@ func (c candidate) isLooseSecret() bool {
 		return lookOf(credential) >= chosen
 	case c.isFlag() && c.value.quoted:
 		return c.look == chosen || !isLabel(c.name(), word)
+	case c.value.quoted && c.secrecy >= secret && isPassphrase(word) && c.text[c.value.start-1] != '>':
+		return c.link == apart && !c.closed || c.link == listed && c.next() == ')'
 	case bytes.IndexByte(word, ' ') >= 0, isConstant(word) && !isDigit(word[len(word)-1]), bytes.EqualFold(c.name(), []byte("pass")):
 		return false
 	case c.look == wordy:
@@ -138,7 +142,7 @@ func (c candidate) isLooseWord() bool {
 	case c.isFlag():
 		return c.value.start == c.end+1 && (c.endsLine() || c.next() == '-')
 	}
-	return c.link == apart && !c.closed && c.value.end == c.value.next && c.endsLine() && isLower(word[0]) && c.isDirective() && !c.inCode()
+	return c.link == apart && !c.closed && c.value.end == c.value.next && c.endsLine() && isLower(word[0]) && c.startsLine() && !c.inCode()
 }
 
 // isBareSecret judges an unquoted value after an operator.
@@ -209,17 +213,15 @@ func (g *reading) before(i int) int {
 	return end - 1
 }
 
-// startsLine reports whether only indentation, a bullet or a shell's keyword stands before the name.
-func (g *reading) startsLine() bool {
-	from := lineStart(g.text, g.start, longestName)
-	before := bytes.Trim(g.text[from:g.start], " \t-#*\"'")
-	return byteAt(g.text, from-1) == '\n' && (len(before) == 0 || wordList(" export set env arg ").has(before))
-}
-
 // isSetting recognises NAME=value as a shell and a .env file have it, where whatever follows is a literal.
 func (g *reading) isSetting() bool { return g.tight && isConstant(g.name()) && g.startsLine() }
 
-// isDirective recognises a line of the form "name value", and the end of one in .netrc.
-func (g *reading) isDirective() bool {
-	return g.startsLine() || bytes.Contains(g.text[lineStart(g.text, g.start, sample):g.start], []byte(" login "))
+// inNetrc recognises "machine HOST login USER password", on one line or several.
+func (g *reading) inNetrc() bool {
+	if string(g.name()) != "password" {
+		return false
+	}
+	words := bytes.Fields(g.text[max(g.start-sample, 0):g.start])
+	n := len(words)
+	return n >= 3 && string(words[n-2]) == "login" && (string(words[n-3]) == "default" || n >= 4 && string(words[n-4]) == "machine")
 }
