@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"sightglass/internal/analysis/diff"
@@ -96,11 +95,8 @@ func (c Caller) Compare(ctx context.Context, r CompareRequest, progress func(sha
 			}
 		}
 	}
-	// A session that is compared with all of a snapshot is first given a snapshot's form.
-	for i, h := range headers {
-		if h.Origin == trace.FromSnapshot && headers[1-i].Origin != trace.FromSnapshot && (o.Replay == nil || o.Replay.Rows == nil) {
-			paths[1-i], err = c.asSnapshot(paths[1-i], paths[i], &result.scratch)
-		}
+	if at := slices.IndexFunc(headers[:], func(h trace.Header) bool { return h.Origin == trace.FromSnapshot }); at >= 0 {
+		paths, err = c.alike(paths, paths[at], &result.scratch)
 	}
 	if o.Progress = progress; err == nil {
 		result.Comparison, err = diff.Compare(ctx, paths[0], paths[1], o)
@@ -122,21 +118,16 @@ func lastStderr(path string) []string {
 	return s.Stderr
 }
 
-// asSnapshot saves a session in a new scratch folder, by the rules of the project that another file is in.
-func (c Caller) asSnapshot(path, near string, scratch *string) (string, error) {
-	rules, err := c.SnapshotRules(near)
+// alike gives both files a snapshot's form, in a new scratch folder, by the rules of the project that the snapshot is in.
+func (c Caller) alike(paths [2]string, snapshot string, scratch *string) ([2]string, error) {
+	rules, err := c.SnapshotRules(snapshot)
+	if err == nil {
+		*scratch, err = os.MkdirTemp("", "sightglass-compare-")
+	}
 	if err != nil {
-		return "", err
+		return paths, err
 	}
-	f, err := golden.Take(path, rules)
-	if err != nil {
-		return path, nil //nolint:nilerr // the engine says what it cannot compare
-	}
-	if *scratch, err = os.MkdirTemp("", "sightglass-compare-"); err != nil {
-		return "", err
-	}
-	path = filepath.Join(*scratch, filepath.Base(path)+".yaml")
-	return path, f.Write(path)
+	return golden.Alike(paths, rules, *scratch)
 }
 
 // Command returns the command line that makes the same comparison.

@@ -56,7 +56,7 @@ func (c *Comparison) Call(row int) CallDiff {
 	}
 	d.Before, d.After = describe(c.before, p.a), describe(c.after, p.b)
 	if p.a >= 0 && p.b >= 0 {
-		d.Changes = c.comparePair(p, false, c.before, c.after)
+		d.Changes = c.comparePair(row, nil, c.before, c.after)
 	}
 	d.Changes.Changes, d.Ignored, d.NotCompared = orEmpty(d.Changes.Changes), orEmpty(d.Ignored), orEmpty(d.NotCompared)
 	return d
@@ -69,9 +69,21 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func (c *Comparison) comparePair(p pair, counting bool, before, after source) Changes {
+// comparer returns one for values that the two sessions had at these times.
+func (c *Comparison) comparer(row int, before, after Clock, met *[]idPair) *comparer {
+	w := &comparer{Rules: c.rules, written: c.before.isSnapshot() || c.after.isSnapshot(), around: [2]time.Time{before.Asked, after.Asked}}
+	if !w.written {
+		w.evidence = &evidence{before, after, int32(row), &c.evidence, met}
+	}
+	return w
+}
+
+// comparePair only counts if it is given a list for the ids that it meets.
+func (c *Comparison) comparePair(row int, met *[]idPair, before, after source) Changes {
+	p := c.pairs[row]
 	a, b := &c.before.calls[p.a], &c.after.calls[p.b]
-	w := comparer{Rules: c.rules, counting: counting}
+	w := c.comparer(row, c.before.clock(a), c.after.clock(b), met)
+	w.counting, w.Call = met != nil, a.name
 	whole := a.whole && b.whole
 	if p.moved && w.Mode != Structural {
 		w.mark(path{{name: "order"}}, text("call "+strconv.Itoa(int(p.a)+1)), text("call "+strconv.Itoa(int(p.b)+1)))
@@ -101,12 +113,13 @@ func (c *Comparison) comparePair(p pair, counting bool, before, after source) Ch
 const statusPattern = "call.status"
 
 func (c *comparer) statuses(a, b session.Status, errorA, errorB gjson.Result) {
-	if slices.ContainsFunc(c.Ignore, func(p Pattern) bool { return p.text == statusPattern }) {
-		c.note(listIgnored, root("status"), text(string(a)), text(string(b)), "matches "+statusPattern)
+	own := c.scoped(statusPattern)
+	if at := slices.IndexFunc(c.Ignore, func(p Pattern) bool { return p.text == statusPattern || p.text == own }); at >= 0 {
+		c.note(listIgnored, root("status"), text(string(a)), text(string(b)), "matches "+c.Ignore[at].text)
 		return
 	}
 	if change := c.note(listChanged, root("status"), text(string(a)), text(string(b)), ""); change != nil {
-		change.Pattern = statusPattern
+		change.Pattern = own
 	}
 	// A result and an error have nothing in common, so only the error is shown.
 	if errorA.Exists() || errorB.Exists() {

@@ -49,7 +49,8 @@ func (c *Comparison) compareCatalogues() {
 			}
 			continue
 		}
-		pairing := comparer{Rules: Rules{Mode: Semantic}}
+		pairing := c.comparer(0, c.before.wholeClock(), c.after.wholeClock(), nil)
+		pairing.Rules = Rules{Mode: Semantic}
 		pairing.pairMembers(root(cat.member), a, b, func(was, is member) {
 			if d := c.compareDefinition(cat, was.value, is.value); d.Kind != Unchanged {
 				c.Definitions = append(c.Definitions, d)
@@ -91,7 +92,7 @@ var hintDefaults = map[string]gjson.Type{"readOnlyHint": gjson.False, "idempoten
 func (c *Comparison) compareDefinition(cat catalogue, a, b gjson.Result) Definition {
 	d := Definition{Type: cat.noun, Name: b.Get(cat.key).String(), Kind: Unchanged, Changes: []Change{}, Breaks: []string{}}
 	at := path{{name: cat.member}}
-	w := comparer{Rules: c.rules}
+	w := c.comparer(len(c.pairs), c.before.wholeClock(), c.after.wholeClock(), nil)
 	switch {
 	case w.ignoring(at) != "" || w.ignoring(at.member(a.Get(cat.key).String())) != "" || w.ignoring(at.member(d.Name)) != "":
 		return d
@@ -109,6 +110,7 @@ func (c *Comparison) compareDefinition(cat catalogue, a, b gjson.Result) Definit
 	}
 	w.compare(at.member(d.Name), c.plainDefinition(a), c.plainDefinition(b))
 	c.Summary.Ignored, c.Ignored = c.Summary.Ignored+w.counts[listIgnored], append(c.Ignored, w.Ignored...)
+	c.Summary.NotCompared += w.counts[listNotCompared]
 	for _, field := range w.NotCompared {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s was not compared: it is %s.", field.Path, field.Reason))
 	}

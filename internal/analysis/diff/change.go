@@ -27,7 +27,7 @@ type Change struct {
 	Lines []TextLine `json:"lines,omitempty"`
 	// Reason says why it was ignored, or not compared.
 	Reason string `json:"reason,omitempty"`
-	// Pattern is what would ignore this field.
+	// Pattern is what would ignore this field, in the calls of this tool only.
 	Pattern string `json:"pattern,omitempty"`
 }
 
@@ -67,7 +67,7 @@ func (c *comparer) note(list int, at path, a, b gjson.Result, reason string) *Ch
 		change.Kind = Removed
 	}
 	if list == listChanged {
-		change.Pattern = at.pattern()
+		change.Pattern = c.scoped(at.pattern())
 	}
 	*to = append(*to, change)
 	return &(*to)[len(*to)-1]

@@ -8,10 +8,13 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"sightglass/internal/analysis/lint"
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 )
 
@@ -54,6 +57,7 @@ type Comparison struct {
 	rules         Rules
 	replay        *trace.Replay
 	pairs         []pair
+	evidence      sessionEvidence
 }
 
 // Compare reads two traces. The caller must Close the result.
@@ -102,7 +106,11 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	c.level()
 	c.pairs = align(c.before, c.after)
 	c.swapConcurrent()
-	c.judge(ctx)
+	c.gatherEvidence()
+	// Whether ids pair one to one is known only once all have been met.
+	if c.evidence.cross(c.judge(ctx)) {
+		c.judge(ctx)
+	}
 	c.compareCatalogues()
 	c.compareFacts(o.Runtime)
 	if !c.partial() && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
@@ -125,8 +133,19 @@ func playedBy(r *trace.Replay) func(row int) bool {
 // partial reports whether one session is a replay of only some of the other's calls.
 func (c *Comparison) partial() bool { return c.replay != nil && c.replay.Rows != nil }
 
-// judge gives each pair its kind, on every core.
-func (c *Comparison) judge(ctx context.Context) {
+func (c *Comparison) gatherEvidence() {
+	c.evidence = sessionEvidence{shifts: shifts{}, idsBefore: c.before.ids, idsNow: c.after.ids, crossed: map[[2]uint64]bool{}}
+	c.evidence.shifts.add(0, c.before.Header.Time, c.after.Header.Time)
+	for row, p := range c.pairs {
+		if p.a >= 0 && p.b >= 0 {
+			c.evidence.shifts.add(int32(row), time.Unix(0, c.before.calls[p.a].began), time.Unix(0, c.after.calls[p.b].began))
+		}
+	}
+}
+
+// judge gives each pair its kind, on every core, and returns the ids that it took for noise.
+func (c *Comparison) judge(ctx context.Context) (allMet []idPair) {
+	c.Summary = Summary{}
 	const batch = 1024
 	var next atomic.Int64
 	var mu sync.Mutex
@@ -136,6 +155,7 @@ func (c *Comparison) judge(ctx context.Context) {
 			before, after := c.before.Cursor(), c.after.Cursor()
 			for start := int(next.Add(batch)) - batch; start < len(c.pairs) && ctx.Err() == nil; start = int(next.Add(batch)) - batch {
 				var ignored, notCompared int
+				var met []idPair
 				for i := start; i < min(start+batch, len(c.pairs)); i++ {
 					switch p := &c.pairs[i]; {
 					case p.a < 0:
@@ -143,7 +163,7 @@ func (c *Comparison) judge(ctx context.Context) {
 					case p.b < 0:
 						p.kind = Removed
 					default:
-						counts := c.comparePair(*p, true, before, after).counts
+						counts := c.comparePair(i, &met, before, after).counts
 						ignored, notCompared = ignored+counts[listIgnored], notCompared+counts[listNotCompared]
 						p.ignored, p.notCompared = counts[listIgnored] > 0, counts[listNotCompared] > 0
 						p.kind = []Kind{Unchanged, Changed}[min(counts[listChanged], 1)]
@@ -151,6 +171,7 @@ func (c *Comparison) judge(ctx context.Context) {
 				}
 				mu.Lock()
 				c.Summary.Ignored, c.Summary.NotCompared = c.Summary.Ignored+ignored, c.Summary.NotCompared+notCompared
+				allMet = append(allMet, met...)
 				mu.Unlock()
 			}
 		})
@@ -161,6 +182,7 @@ func (c *Comparison) judge(ctx context.Context) {
 		s.Added, s.Removed = s.Added+btoi(p.kind == Added), s.Removed+btoi(p.kind == Removed)
 		s.Changed, s.Unchanged = s.Changed+btoi(p.kind == Changed), s.Unchanged+btoi(p.kind == Unchanged)
 	}
+	return allMet
 }
 
 // Different reports whether anything differs that counts: latency, the launch,
@@ -174,6 +196,33 @@ func (c *Comparison) Different() bool {
 		different = different || f.Counts
 	}
 	return different
+}
+
+// Verdict says whether the sessions differ, and how many values that leaves out.
+func (c *Comparison) Verdict() string {
+	switch left := c.Summary.LeftOut(); {
+	case c.Different() && left != "":
+		return "The sessions differ (" + left + ")."
+	case c.Different():
+		return "The sessions differ."
+	case left != "":
+		return "No differences in what was compared (" + left + ")."
+	case len(c.Notes) > 0:
+		return "No differences in what was compared."
+	}
+	return "No differences."
+}
+
+// LeftOut counts the values that were ignored or not compared, as a phrase. It is empty if there were none.
+func (s Summary) LeftOut() string {
+	var parts []string
+	if s.Ignored > 0 {
+		parts = append(parts, phrase.Count(s.Ignored, "field")+" ignored")
+	}
+	if s.NotCompared > 0 {
+		parts = append(parts, phrase.Count(s.NotCompared, "field")+" not compared")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Headers returns the first line of each trace.

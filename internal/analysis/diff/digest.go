@@ -2,6 +2,7 @@ package diff
 
 import (
 	"strings"
+	"time"
 
 	"sightglass/internal/protocol/jsonrpc"
 
@@ -12,7 +13,7 @@ import (
 // A digest stands for a value when many must be matched up. It is the same in
 // every run, so that ties always fall the same way.
 type digest struct {
-	hash uint64 // equal for values between which the rules see no change
+	hash uint64 // equal for values that differ only in what is likely to be noise
 	// sketch has a bit for each leaf, so that alike values share many.
 	sketch uint64
 }
@@ -66,10 +67,12 @@ func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
 		return mix(h, c.hash(at, inner, sketch))
 	case isJSON:
 		return mix(xxhash.Sum64String(c.normal(at.key(), prose)), c.hash(at, inner, sketch))
-	case c.Mode == Structural || c.Mode == Semantic && noisyValue(at.key(), v) != "":
+	case c.Mode == Structural:
 		text = ""
 	case v.Type == gjson.Number:
-		text = jsonrpc.CanonicalNumber(v.Raw)
+		if text = c.normal(at.key(), v.Raw); text == v.Raw {
+			text = jsonrpc.CanonicalNumber(v.Raw)
+		}
 	case v.Type == gjson.String:
 		text = c.normal(at.key(), text)
 	}
@@ -91,10 +94,25 @@ func (c *comparer) hash(at path, v gjson.Result, sketch *uint64) uint64 {
 	return h
 }
 
+// normal takes out of a text what is likely to be noise.
 func (c *comparer) normal(key, text string) string {
-	if c.Mode == Strict {
+	if c.Mode == Strict || c.written {
 		return text
 	}
-	scrubbed, _ := scrub(key, text)
-	return scrubbed
+	return scrub(key, text, c.seemsFixed)
+}
+
+// seemsFixed is true of a time far from the calls, of an id that the client chose and of a temporary name that was not generated.
+func (c *comparer) seemsFixed(kind, piece string) bool {
+	switch kind {
+	case KindTime:
+		t, _ := ReadTime(piece)
+		isNear := func(moment time.Time) bool {
+			return min(t.at(moment).Sub(moment).Abs(), t.swapped().at(moment).Sub(moment).Abs()) < oneDay
+		}
+		return !isNear(c.around[0]) && !isNear(c.around[1])
+	case KindTemp:
+		return !strings.Contains(TempShape(piece), "#")
+	}
+	return c.supplied[xxhash.Sum64String(piece)].supplied
 }

@@ -1,43 +1,58 @@
 package diff
 
-import "strings"
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+)
 
-// An elapsed time says how long a run took. A plain "duration" is not one: a song has it too.
+// An elapsed time says how long a call took. Its name makes it a candidate, and it is
+// noise if the call did take that long. A plain "duration" is none: a song has it too.
 
 var (
 	elapsedKey = lazily(`(?i)^(?:(?:time_?)?elapsed(?:_?time)?|took|latency|time_?taken|(?:execution|exec|processing|response|query)_?(?:time|duration))` +
-		`_?(?:ms|us|ns|s|secs?|seconds|millis)?$`)
-	amount        = lazily(`^\d+(?:\.\d+)?(?:[eE]-\d+)? ?(?:ms|s|µs|us|ns)?$`)
-	elapsedAmount = lazily(`^\d+(?:\.\d+)? ?(ms|µs|ns|milliseconds|seconds|secs?|s)\b`)
+		`_?(ms|us|ns|s|secs?|seconds|millis)?$`)
+	amount = lazily(`^(\d+(?:\.\d+)?(?:[eE]-\d+)?)(?: ?(ms|µs|us|ns|milliseconds|seconds|secs?|s)\b)?`)
 )
 
-// isElapsed reports whether a key's value is the time that a run took.
+// IsAmount reports whether a text is a number, with or without a unit of time.
+func IsAmount(text string) bool { return text != "" && amount().FindString(text) == text }
+
+// isElapsed reports whether a key names its value as the time that a call took.
 func isElapsed(key, value string) bool {
-	return value != "" && isDigit(value[0]) && len(key) >= len("took") && strings.IndexByte("etlprq", key[0]|0x20) >= 0 &&
-		elapsedKey().MatchString(key) && amount().MatchString(value)
+	return isDigit(byteAt(value, 0)) && len(key) >= len("took") && strings.IndexByte("etlprq", key[0]|0x20) >= 0 &&
+		elapsedKey().MatchString(key) && IsAmount(value)
 }
 
 // elapsedEnd returns the end of the amount at i in "took 3 s" and in "found in 12 ms", or i if it is none.
-// After "in", whole seconds are planned and not measured.
 func elapsedEnd(text string, i int) int {
-	if byteAt(text, i-1) == '.' {
-		return i
-	}
 	end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
 	unit := skip(text, end, func(b byte) bool { return b == ' ' })
-	if b := byteAt(text, unit); (b == 'm' || b == 's' || b == 'n' || b == "µ"[0]) && measured(text[:i], true) {
-		found := elapsedAmount().FindStringSubmatch(text[i:min(unit+16, len(text))])
-		if found != nil && measured(text[:i], found[1][0] != 's' || strings.Contains(found[0], ".")) {
+	if byteAt(text, i-1) == '.' || strings.IndexByte("msnµ", byteAt(text, unit)) < 0 {
+		return i
+	}
+	if word, _ := lastWord(text[:i]); word == "took" || word == "elapsed" || word == "latency" || word == "in" {
+		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" {
 			return i + len(found[0])
 		}
 	}
 	return i
 }
 
-var promiseWords = wordSet("retry retrying again expires expire resets starts back")
-
-func measured(before string, isFine bool) bool {
-	word, rest := lastWord(before)
-	earlier, _ := lastWord(rest)
-	return word == "took" || word == "elapsed" || word == "latency" || word == "in" && isFine && !promiseWords[earlier]
+// Measures reports whether an amount is no more than the call took. Without a unit of its own or in its key, it is of milliseconds.
+func (c Clock) Measures(key, text string) bool {
+	found := amount().FindStringSubmatch(text)
+	if found == nil || found[0] != text {
+		return false
+	}
+	name := found[2]
+	if inKey := elapsedKey().FindStringSubmatch(key); inKey != nil {
+		name = cmp.Or(name, strings.ToLower(inKey[1]))
+	}
+	unit := map[byte]time.Duration{0: time.Millisecond, 'm': time.Millisecond, 's': time.Second, 'n': time.Nanosecond}[byteAt(name, 0)]
+	number, _ := strconv.ParseFloat(found[1], 64)
+	// It may be rounded up, or include some work that came before the request.
+	const leeway = 50 * time.Millisecond
+	return number*float64(cmp.Or(unit, time.Microsecond)) <= float64(2*c.Answered.Sub(c.Asked)+leeway)
 }

@@ -101,7 +101,8 @@ func (c *Comparison) compareCapabilities(whose, was, is string) {
 	if was == "" || is == "" {
 		return
 	}
-	w := comparer{Rules: Rules{Mode: Semantic, Ignore: c.rules.Ignore}}
+	w := c.comparer(0, c.before.wholeClock(), c.after.wholeClock(), nil)
+	w.Mode = Semantic
 	w.compare(path{{name: "capabilities"}}, gjson.Parse(was), gjson.Parse(is))
 	for _, change := range w.Changes.Changes {
 		c.Facts = append(c.Facts, Fact{whose + " " + change.Path, change.Before, change.After, whose == "server"})

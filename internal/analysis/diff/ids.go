@@ -1,15 +1,36 @@
 package diff
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An id is told from a name by the words before it, and by its looks.
 
-var handleWords = wordSet("id ids uid uuid guid handle handles ref cursor token session job task ticket etag")
+var handleWords = strings.Fields("id ids uid uuid guid handle handles ref cursor token session job task ticket etag")
 
 // NamesHandle reports whether a key, or the clause before a word, announces an id.
 func NamesHandle(key string) bool {
 	word, _ := lastWord(key)
-	return handleWords[word] || strings.HasSuffix(key, "ID") || strings.HasSuffix(key, "IDs")
+	return slices.Contains(handleWords, word) || strings.HasSuffix(key, "ID") || strings.HasSuffix(key, "IDs")
+}
+
+// lastWord returns the last word of a key or a clause, in lower case, and what precedes it.
+// The word is empty at the clause's start.
+func lastWord(text string) (word, rest string) {
+	end := len(text)
+	for ; end > 0 && !isLetter(text[end-1]); end-- {
+		if len(text)-end > 6 || text[end-1] != ' ' && strings.IndexByte("\t_-:=\"'\\(*", text[end-1]) < 0 {
+			return "", ""
+		}
+	}
+	start := end
+	for start > 0 && end-start < 16 && isLetter(text[start-1]) {
+		if start--; text[start] < 'a' && (start == 0 || text[start-1] >= 'a') { // as in camelCase
+			break
+		}
+	}
+	return strings.ToLower(text[start:end]), text[:start]
 }
 
 var creation = lazily(`(?im)^(?:created|added|opened|started|inserted) (?:a |an |new )*[a-z]+ ([\w-]+)(?:$|[.,:;](?: |$)| [("'])`)

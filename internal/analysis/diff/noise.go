@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,9 +9,19 @@ import (
 	"unicode"
 )
 
-// Noise is what differs between two runs of the same behaviour. Every compared
-// text is searched for it, so each finder looks for a byte that its kind must
-// hold, and no expression runs over a whole text.
+// Noise is what differs between two runs of the same behaviour. This file finds the
+// candidates by their shape, and evidence.go judges them. Every compared text is searched, so
+// each finder looks for a byte that its kind must hold, and no expression runs over a whole text.
+
+// The kinds of candidate.
+const (
+	KindTime    = "time"
+	KindElapsed = "elapsed"
+	KindUUID    = "uuid"
+	KindCursor  = "cursor"
+	KindToken   = "token"
+	KindTemp    = "temp"
+)
 
 type noiseSpan struct {
 	start, end int
@@ -21,17 +32,20 @@ func lazily(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// noiseIn appends the noise in a text, in order and without overlaps, to an empty
+// noiseIn appends the candidates in a text, in order and without overlaps, to an empty
 // list. key is the name that the text is under, if it has one.
 func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
-	spans = findTokens(findNumbers(findUUIDs(spans, text), key, text), text)
+	if kind := kindByKey(key, text); kind != "" {
+		return append(spans, noiseSpan{0, len(text), kind})
+	}
+	spans = findTokens(findNumbers(findIDs(spans, text), text), text)
 	if strings.IndexByte(text, '/') >= 0 || strings.IndexByte(text, '\\') >= 0 {
 		spans = findTempPaths(spans, text)
 	}
 	if len(spans) < 2 {
 		return spans
 	}
-	slices.SortStableFunc(spans, func(a, b noiseSpan) int { return a.start - b.start })
+	slices.SortStableFunc(spans, func(a, b noiseSpan) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	kept := spans[:0]
 	for _, span := range spans {
 		if last := len(kept) - 1; last >= 0 && span.start < kept[last].end {
@@ -43,29 +57,53 @@ func noiseIn(spans []noiseSpan, key, text string) []noiseSpan {
 	return kept
 }
 
-// Scrub replaces each piece of noise in a text by the name of its kind, as in <time>.
-func Scrub(text string) string {
-	scrubbed, _ := scrub("", text)
-	return scrubbed
+// kindByKey returns the kind of candidate that a whole value is because of its key, or "".
+func kindByKey(key, value string) string {
+	if key == "" || value == "" {
+		return ""
+	} else if isElapsed(key, value) {
+		return KindElapsed
+	} else if last := key[len(key)-1] | 0x20; last != 'r' && last != 'n' && last != 'e' && last != 'd' {
+		return ""
+	}
+	word, rest := lastWord(key)
+	earlier, _ := lastWord(rest)
+	isTracing := word == "id" && (earlier == "request" || earlier == "trace" || earlier == "span" || earlier == "correlation")
+	kind := ""
+	if word == KindCursor || word == "nextcursor" || earlier == "request" && word == "state" {
+		kind = KindCursor
+	} else if isTracing || strings.HasSuffix(word, KindToken) {
+		kind = KindToken
+	}
+	if kind == "" || !LooksIssued(value) || findIDs(nil, value) != nil {
+		return ""
+	}
+	return kind
 }
 
-// scrub also returns the kind of the first noise.
-func scrub(key, text string) (scrubbed, kind string) {
+// Scrub replaces each candidate for noise in a text by the name of its kind, as in <time>.
+// It is for telling which texts to set against each other, and never for a verdict.
+func Scrub(text string) string { return scrub("", text, nil) }
+
+// scrub leaves the pieces for which keeps, unless it is nil, is true.
+func scrub(key, text string, keeps func(kind, piece string) bool) string {
 	spans := noiseIn(make([]noiseSpan, 0, 4), key, text)
 	if len(spans) == 0 {
-		return text, ""
+		return text
 	}
 	var out strings.Builder
 	out.Grow(len(text))
 	done := 0
 	for _, span := range spans {
-		for _, part := range [...]string{text[done:span.start], "<", span.name, ">"} {
-			out.WriteString(part)
+		if keeps == nil || !keeps(span.name, text[span.start:span.end]) {
+			for _, part := range [...]string{text[done:span.start], "<", span.name, ">"} {
+				out.WriteString(part)
+			}
+			done = span.end
 		}
-		done = span.end
 	}
 	out.WriteString(text[done:])
-	return out.String(), spans[0].name
+	return out.String()
 }
 
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
@@ -109,7 +147,8 @@ func nextIndex(text string, from int, sought string) int {
 	return -1
 }
 
-func findUUIDs(spans []noiseSpan, text string) []noiseSpan {
+// findIDs finds UUIDs and ULIDs, in order.
+func findIDs(spans []noiseSpan, text string) []noiseSpan {
 	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
 	for i := 8; i+len(shape)-8 <= len(text); i++ {
 		dash := strings.IndexByte(text[i:], '-')
@@ -117,14 +156,23 @@ func findUUIDs(spans []noiseSpan, text string) []noiseSpan {
 			break
 		}
 		if i += dash; byteAt(text, i+5) == '-' && shaped(text, i-8, shape) {
-			spans, i = append(spans, noiseSpan{i - 8, i - 8 + len(shape), "uuid"}), i-8+len(shape)-1
+			spans, i = append(spans, noiseSpan{i - 8, i - 8 + len(shape), KindUUID}), i-8+len(shape)-1
 		}
+	}
+	uuids := len(spans)
+	for i := nextIndex(text, 0, "01"); i >= 0; i = nextIndex(text, i+2, "01") {
+		if isULID(text, i) {
+			spans = append(spans, noiseSpan{i, i + ulidLength, KindUUID})
+		}
+	}
+	if len(spans) > uuids {
+		slices.SortFunc(spans, func(a, b noiseSpan) int { return a.start - b.start })
 	}
 	return spans
 }
 
 // findNumbers looks at the start of each run of digits outside the UUIDs, and appends to them.
-func findNumbers(uuids []noiseSpan, key, text string) []noiseSpan {
+func findNumbers(uuids []noiseSpan, text string) []noiseSpan {
 	spans := uuids
 	for i := 0; i < len(text); i++ {
 		if !isDigit(text[i]) {
@@ -138,13 +186,11 @@ func findNumbers(uuids []noiseSpan, key, text string) []noiseSpan {
 			continue
 		}
 		digits := skip(text, i, isDigit)
-		start, end := timeAt(key, text, i, digits)
+		start, end := timeAt(text, i, digits)
 		if end > start {
-			spans = append(spans, noiseSpan{start, end, "time"})
+			spans = append(spans, noiseSpan{start, end, KindTime})
 		} else if unit := elapsedEnd(text, i); unit > i {
-			spans = append(spans, noiseSpan{i, unit, "elapsed"})
-		} else if isULID(text, i) {
-			spans = append(spans, noiseSpan{i, i + ulidLength, "uuid"})
+			spans = append(spans, noiseSpan{i, unit, KindElapsed})
 		}
 		i = max(end, digits) - 1
 	}
@@ -168,7 +214,7 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 			}
 			if gap := len(tokenLead().FindString(text[i:min(i+10, len(text))])); gap > 0 {
 				word := wordAt(i + gap)
-				if opaque(word, 6) || len(word) >= 4 && strings.HasSuffix(word, "=") {
+				if LooksIssued(word) && findIDs(nil, word) == nil {
 					spans = append(spans, noiseSpan{i + gap, i + gap + len(word), lead.kind})
 				}
 				i += gap + max(len(word)-len("cursor"), 0) // the word may be the next lead
@@ -181,20 +227,25 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 	for i := nextIndex(text, 0, "eyJ"); i >= 0; i = nextIndex(text, i, "eyJ") {
 		word := wordAt(i)
 		if strings.Count(word, ".") == 2 && strings.Contains(word, ".eyJ") {
-			spans = append(spans, noiseSpan{i, i + len(word), "token"})
+			spans = append(spans, noiseSpan{i, i + len(word), KindToken})
 		}
 		i += len(word)
 	}
 	return spans
 }
 
+var numberedWord = lazily(`^[A-Za-z]+[-_:=]\d+$|^[a-z]*[g-z][a-z]*\d{1,3}$`)
+
 var ticker = lazily(`^(?:\d{1,7}[A-Z]{2,8}|[A-Z]{2,8}\d{1,2})(?:[-/][A-Z]{2,5})?$|^[A-Za-z]+[-_]?[vV]?\d+\.\d[\d.]*$`)
 
-// opaque reports whether a word looks generated. A ticker, a version and an
-// address on a blockchain are business values.
-func opaque(word string, shortest int) bool {
+// LooksIssued reports whether a word can be a cursor or a token. A ticker, a version, a page's
+// number and an address on a blockchain are business values.
+func LooksIssued(word string) bool {
 	has := func(class func(rune) bool) bool { return strings.ContainsFunc(word, class) }
-	if len(word) < shortest || has(unicode.IsSpace) || strings.HasPrefix(word, "0x") {
+	if len(word) >= 4 && strings.HasSuffix(word, "=") && !has(unicode.IsSpace) {
+		return true
+	}
+	if len(word) < shortestID || has(unicode.IsSpace) || strings.HasPrefix(word, "0x") || numberedWord().MatchString(word) {
 		return false
 	}
 	mixed := has(unicode.IsLetter) && has(unicode.IsDigit) || len(word) >= 12 && has(unicode.IsLower) && strings.ContainsFunc(word[1:], unicode.IsUpper)

@@ -28,8 +28,13 @@ func (c *comparer) members(at path, inA, inB []member) {
 		return
 	}
 	c.pairMembers(at, inA, inB, func(a, b member) {
-		if a.value.Exists() && b.value.Exists() && a.name != b.name && c.Mode == Semantic {
-			_, kind := scrub("", a.name)
+		if a.name != b.name {
+			kind := c.noiseBetween(at.member(""), a.name, b.name)
+			if kind == "" {
+				c.compare(at.member(a.name), a.value, gjson.Result{})
+				c.compare(at.member(b.name), gjson.Result{}, b.value)
+				return
+			}
 			c.note(listIgnored, at.member(a.name), text(a.name), text(b.name), kind)
 		}
 		c.compare(at.member(a.name), a.value, b.value)

@@ -39,7 +39,7 @@ func (s *side) outcomeHash(c *call) uint64 {
 	}
 	_, m := s.read(c.outcome)
 	result, failure := outcomeOf(m)
-	hasher, at := comparer{Rules: s.rules}, root("result")
+	hasher, at := s.hasher(c), root("result")
 	h := mix(xxhash.Sum64String(string(c.status)), hasher.digest(root("error"), failure).hash)
 	for _, m := range hasher.resultMembers(nil, result) {
 		if below := at.member(m.name); hasher.ignoring(below) == "" {

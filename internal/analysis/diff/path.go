@@ -36,7 +36,7 @@ func (p path) key() string {
 func (p path) String() string { return p.write(false) }
 
 // pattern returns what ignores this field in every element of each list on the way,
-// and under every name that is noise.
+// and under every name that is an id.
 func (p path) pattern() string { return p.write(true) }
 
 func (p path) write(anyIndex bool) string {
@@ -47,7 +47,7 @@ func (p path) write(anyIndex bool) string {
 			out.WriteString("[*]")
 		case s.isIndex:
 			out.WriteString("[" + s.name + "]")
-		case anyIndex && Scrub(s.name) != s.name:
+		case anyIndex && findIDs(nil, s.name) != nil:
 			out.WriteString(".*")
 		case s.name == "" || strings.ContainsAny(s.name, ".[]\"*$ ") || strings.ContainsFunc(s.name, func(r rune) bool { return !strconv.IsPrint(r) }):
 			out.WriteString("[" + strconv.Quote(s.name) + "]")
@@ -105,6 +105,17 @@ func ParsePattern(text string) (Pattern, error) {
 		return p, fmt.Errorf("%q is not a path: write one such as result.items[*].etag", text)
 	}
 	return p, nil
+}
+
+// callsRoot starts a pattern that is for one tool, prompt or resource, as in calls.search.result.rank.
+const callsRoot = "calls"
+
+// within returns the rest of a pattern that starts by naming a call.
+func (p Pattern) within(call string) (Pattern, bool) {
+	if call == "" || len(p.steps) < 3 || p.steps[0].name != callsRoot || p.steps[1].name != call && !p.steps[1].one {
+		return p, false
+	}
+	return Pattern{p.text, p.steps[2:]}, true
 }
 
 // matches compares from the end, and remembers only the last **, as a glob does.

@@ -3,6 +3,7 @@ package diff
 import (
 	"encoding/base64"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -19,7 +20,19 @@ type Leaf struct {
 	IsName  bool
 	Decoded bool // it is the text that a blob holds
 	Ignored bool
-	Noise   string // the kind of noise that its key makes it, or ""
+
+	at path
+}
+
+// Path returns where the leaf is. It is good only during the call that was given the leaf.
+func (l Leaf) Path() string { return l.at.String() }
+
+// KindOf returns the kind of candidate for noise that a whole text is under a key, or "".
+func KindOf(key, text string) string {
+	if spans := noiseIn(make([]noiseSpan, 0, 4), key, text); len(spans) == 1 && spans[0].end-spans[0].start == len(text) {
+		return spans[0].name
+	}
+	return ""
 }
 
 // Rewrite returns JSON with each leaf replaced by the JSON that with gives for it,
@@ -34,7 +47,7 @@ func (r Rules) Rewrite(json string, with func(Leaf) string, names ...string) str
 }
 
 func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) string {
-	leaf := Leaf{Result: v, Key: at.key()}
+	leaf := Leaf{Result: v, Key: at.key(), at: at}
 	if leaf.Ignored = c.ignoring(at) != ""; !v.Exists() || len(at) > maxDepth {
 		return v.Raw
 	} else if leaf.Ignored {
@@ -53,7 +66,7 @@ func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) stri
 		for name, member := range v.All() {
 			below := at.element(i)
 			if i++; v.IsObject() {
-				replace(name.Raw, with(Leaf{Result: name, IsName: true}))
+				replace(name.Raw, with(Leaf{Result: name, IsName: true, at: at.member("")}))
 				below = at.member(name.Str)
 			}
 			replace(member.Raw, c.rewrite(below, member, with))
@@ -62,7 +75,7 @@ func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) stri
 	}
 	if data, isText, isBinary := binary(at, v); v.Type == gjson.String && isBinary {
 		if isText {
-			if changed := gjson.Parse(with(Leaf{Result: text(data), Decoded: true})).Str; changed != data {
+			if changed := gjson.Parse(with(Leaf{Result: text(data), Decoded: true, at: at})).Str; changed != data {
 				return text(base64.StdEncoding.EncodeToString([]byte(changed))).Raw
 			}
 		}
@@ -70,13 +83,12 @@ func (c *comparer) rewrite(at path, v gjson.Result, with func(Leaf) string) stri
 	}
 	if inner, _, isJSON := carried(v.Str); isJSON {
 		before, after, _ := strings.Cut(v.Str, inner.Raw)
-		prose := func(s string) string { return gjson.Parse(with(Leaf{Result: text(s)})).String() }
+		prose := func(s string) string { return gjson.Parse(with(Leaf{Result: text(s), at: at})).String() }
 		if whole := prose(before) + c.rewrite(at, inner, with) + prose(after); whole != v.Str {
 			return text(whole).Raw
 		}
 		return v.Raw
 	}
-	leaf.Noise = noisyValue(leaf.Key, v)
 	return with(leaf)
 }
 
@@ -86,7 +98,7 @@ func Carried(text string) (gjson.Result, bool) {
 	return inner, isJSON
 }
 
-// ReplacePieces passes each piece of noise in a text, with its kind, and each word
+// ReplacePieces passes each candidate for noise in a text, with its kind, and each word
 // outside them, with none. It returns the text with what it got back in their places.
 func ReplacePieces(key, text string, with func(piece, kind string) string) string {
 	var out strings.Builder
@@ -128,10 +140,21 @@ func Outcome(response jsonrpc.Message) (result, failure string) {
 	return "{" + strings.Join(members, ",") + "}", ""
 }
 
-// Same reports whether the rules see no change between two JSON values. The name is the root of their paths.
-func (r Rules) Same(name, a, b string) bool {
-	c := comparer{Rules: r, counting: true}
-	if name == "result" && a != "" && b != "" {
+// Same reports whether two JSON values are the same as they are written. The name is the root of their paths.
+func (r Rules) Same(name, a, b string) bool { return (&comparer{Rules: r}).same(name, a, b) }
+
+// SameButNoise is Same for values of two sessions, with the clock of each.
+// A snapshot has no clock, and its samples stand for any value of their kind.
+func (r Rules) SameButNoise(name, a, b string, before, after Clock) bool {
+	c := comparer{Rules: r, byShape: true, around: [2]time.Time{before.Asked, after.Asked}}
+	if !before.Start.IsZero() {
+		c.evidence = &evidence{before: before, after: after, sessionEvidence: &sessionEvidence{}}
+	}
+	return c.same(name, a, b)
+}
+
+func (c *comparer) same(name, a, b string) bool {
+	if c.counting = true; name == "result" && a != "" && b != "" {
 		c.outcomes(jsonrpc.Message{Result: gjson.Parse(a)}, jsonrpc.Message{Result: gjson.Parse(b)})
 	} else {
 		c.compare(root(name), gjson.Parse(a), gjson.Parse(b))

@@ -23,7 +23,9 @@ type side struct {
 	subjects map[subject]*subject
 	listings map[string]*listing // by method
 
-	secrets secrets
+	listedAt time.Time // when the last listing was answered
+	ids      idIndex
+	secrets  secrets
 
 	rules  Rules
 	played func(row int) bool      // nil if every call is compared
@@ -62,10 +64,11 @@ type call struct {
 	rawArguments, rawOutcome uint64
 	plainOutcome             uint64 // outcomeHash, once it is asked for
 	asked, outcome           part   // outcome is zero if there is none
+	began                    int64  // in Unix nanoseconds
 	took                     time.Duration
 	row                      int32
 	status                   session.Status
-	whole                    bool // nothing of it was redacted, cut or left out
+	whole                    bool // nothing of it was redacted, cut, left out or replaced by a placeholder
 	concurrent               bool // it overlapped another
 }
 
@@ -81,6 +84,7 @@ type listing struct {
 
 func readSide(ctx context.Context, path string, size int64, o Options, played func(int) bool, progress func(read int64)) (*side, error) {
 	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, played: played}
+	s.ids = idIndex{}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
 	s.secrets.replayed = o.Replay != nil
@@ -194,6 +198,7 @@ func (s *side) earlierName(c *session.Call) string {
 }
 
 func (s *side) sighted(m *session.Sighting) {
+	s.ids.add(m.Raw, m.Record.From == trace.Client)
 	c := m.Call
 	if c == nil || len(c.Parts) == 0 || c.Parts[len(c.Parts)-1].Place != m.Record.Place {
 		return
@@ -213,20 +218,44 @@ func (s *side) sighted(m *session.Sighting) {
 		of = &subject{c.Method, cmp.Or(c.Name, c.Method), xxhash.Sum64String(c.Method + "\n" + Scrub(s.earlierName(c)))}
 		s.subjects[key] = of
 	}
-	arguments, hasher := m.Arguments, comparer{Rules: s.rules}
+	arguments := m.Arguments
 	if !arguments.IsObject() {
 		arguments = argumentsOf(m.Message)
 	}
-	one := call{subject: of, rawArguments: xxhash.Sum64String(arguments.Raw), asked: s.last.part, row: int32(c.Index)}
+	one := call{subject: of, rawArguments: xxhash.Sum64String(arguments.Raw), asked: s.last.part, row: int32(c.Index), began: c.Start.UnixNano()}
 	if m.Record.Payload == trace.Whole {
 		known := &s.digests[one.rawArguments%uint64(len(s.digests))]
 		if known.raw != one.rawArguments {
-			known.raw, known.digest = one.rawArguments, hasher.digest(root("arguments"), arguments)
+			known.raw, known.digest = one.rawArguments, s.hasher(&one).digest(root("arguments"), arguments)
 		}
 		one.arguments = known.digest
 	}
 	s.open[c] = int32(len(s.calls))
 	s.calls = append(s.calls, one)
+}
+
+// hasher returns what makes the digests of a call.
+func (s *side) hasher(c *call) *comparer {
+	h := &comparer{Rules: s.rules, written: s.isSnapshot(), around: [2]time.Time{time.Unix(0, c.began), s.Header.Time}, supplied: s.ids}
+	h.Call = c.name
+	return h
+}
+
+// clock returns the zero Clock if the session has no true times.
+func (s *side) clock(c *call) Clock {
+	if s.Header.Lacks(trace.NoTimes) {
+		return Clock{}
+	}
+	return Clock{Start: s.Header.Time, Asked: time.Unix(0, c.began), Answered: time.Unix(0, c.began).Add(c.took)}
+}
+
+// wholeClock is the clock of what is no call's, such as a listing.
+func (s *side) wholeClock() Clock {
+	whole := s.clock(&call{began: s.Header.Time.UnixNano()})
+	if !whole.Start.IsZero() && s.listedAt.After(whole.Start) {
+		whole.Asked, whole.Answered = s.listedAt, s.listedAt
+	}
+	return whole
 }
 
 func (s *side) settled(c *session.Call) {
@@ -239,7 +268,7 @@ func (s *side) settled(c *session.Call) {
 	}
 	delete(s.open, c)
 	one := &s.calls[at]
-	one.status, one.took, one.whole = c.Status, c.Took(), !c.Redacted && c.Payload == trace.Whole
+	one.status, one.took, one.whole = c.Status, c.Took(), !c.Redacted && c.Payload == trace.Whole && !s.isSnapshot()
 	// What comes after the client gave up is a matter of timing, and a task's handle is no outcome.
 	if c.Outcome > 0 && c.Status != session.Cancelled && c.Status != session.Pending {
 		one.outcome = partOf(c.Parts[c.Outcome])
@@ -258,7 +287,7 @@ func (s *side) listed(c *session.Call) {
 		l = &listing{headless: !isFirst}
 		s.listings[c.Method] = l
 	}
-	l.pages = append(l.pages, page)
+	l.pages, s.listedAt = append(l.pages, page), c.End
 	l.complete = !l.headless && response.Result.Get("nextCursor").String() == "" && payload != trace.Truncated
 }
 

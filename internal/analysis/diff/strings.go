@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -86,27 +85,58 @@ func (c *comparer) strings(at path, a, b gjson.Result) {
 
 // texts compares the texts that the values a and b stand for.
 func (c *comparer) texts(at path, textA, textB string, a, b gjson.Result) {
-	plainA, plainB, noiseA, noiseB := textA, textB, "", ""
-	if c.Mode == Semantic && textA != textB {
-		plainA, noiseA = scrub(at.key(), textA)
-		plainB, noiseB = scrub(at.key(), textB)
-		if plainA != plainB && len(c.Handles) > 0 {
-			if restored, _ := scrub(at.key(), c.earlier(at.key(), textB)); restored == plainA {
-				plainB, noiseA = restored, "handle"
-			}
+	noise := ""
+	if textA != textB {
+		noise = c.noiseBetween(at, textA, textB)
+	}
+	if noise == "" && textA != textB && c.Mode == Semantic && len(c.Handles) > 0 {
+		if restored := c.earlier(at.key(), textB); restored == textA || restored != textB && c.noiseBetween(at, textA, restored) != "" {
+			noise = "handle"
 		}
 	}
 	switch {
-	case couldHide(plainA, plainB) || couldHide(plainB, plainA):
+	case c.hides(at, textA, textB):
 		c.note(listNotCompared, at, a, b, "partly redacted")
+	case textA == textB && c.hasPlaceholder(textA):
+		c.note(listIgnored, at, a, b, "a placeholder")
 	case textA == textB:
-	case plainA == plainB:
-		c.note(listIgnored, at, a, b, cmp.Or(noiseA, noiseB))
+	case noise != "":
+		c.note(listIgnored, at, a, b, noise)
 	default:
 		if change := c.note(listChanged, at, a, b, ""); change != nil && (isLong(textA) || isLong(textB) || textA != a.Str) {
-			change.Lines = diffText(textA, textB, c.Mode == Semantic)
+			change.Lines = c.diffText(at, textA, textB)
 		}
 	}
+}
+
+// hides reports whether a text has secrets taken out, and but for them and for noise is the same as the other.
+func (c *comparer) hides(at path, a, b string) bool {
+	if !strings.Contains(a, redact.Marker) && !strings.Contains(b, redact.Marker) {
+		return false
+	}
+	if c.Mode == Semantic {
+		b = c.levelled(at, a, c.earlier(at.key(), b))
+	}
+	return couldHide(a, b) || couldHide(b, a)
+}
+
+// levelled returns b with a's noise in place of its own.
+func (c *comparer) levelled(at path, a, b string) string {
+	inA := noiseIn(nil, at.key(), a)
+	var out strings.Builder
+	done := 0
+	for _, y := range noiseIn(nil, at.key(), b) {
+		// A secret may be a token on the side that has it.
+		if len(inA) == 0 || inA[0].name != y.name {
+			continue
+		}
+		if was, is := a[inA[0].start:inA[0].end], b[y.start:y.end]; was != is && c.isNoise(at, y.name, was, is) {
+			out.WriteString(b[done:y.start] + was)
+			done = y.end
+		}
+		inA = inA[1:]
+	}
+	return out.String() + b[done:]
 }
 
 func hashNote(data string) string {
@@ -133,7 +163,7 @@ func couldHide(redacted, other string) bool {
 			secret, rest, ok = strings.Cut(rest, parts[i])
 		}
 		// A secret is one word, and cannot stand for a sentence.
-		ok = ok && !strings.ContainsAny(secret, " \n")
+		ok = ok && !strings.ContainsAny(secret, " \n") && !IsBlank(strings.Trim(secret, `"'`))
 	}
 	return ok && rest == ""
 }

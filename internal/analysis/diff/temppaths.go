@@ -1,21 +1,85 @@
 package diff
 
-import "strings"
+import (
+	"strings"
+)
 
 var (
 	// tempRoot is what may come before "/tmp/", "/T/" or "\Temp\" in the system's temporary folder.
-	tempRoot   = lazily(`(?:(?:/private)?/var/folders/[\w+-]+/[\w+-]+|(?:/private)?/var|/private|[A-Za-z]:(?:\\+[\w.~ -]+){0,4})$`)
-	randomName = lazily(`^\.?tmp\.?\w{6}|\d{5}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|[a-z][A-Z]+[a-z]?[A-Z]\w?[A-Z]`)
+	tempRoot = lazily(`(?:(?:/private)?/var/folders/[\w+-]+/[\w+-]+|(?:/private)?/var|/private|[A-Za-z]:(?:\\+[\w.~ -]+){0,4})$`)
+	// madeName matches the names of Python's tempfile, of mktemp and of pytest, whose generated part can look like anything.
+	madeName   = lazily(`^(?:tmp([a-z0-9_]{8})|\.?tmp\.?([A-Za-z0-9]{10})|\.tmp([A-Za-z0-9]{6})|pytest-of-(.+)|pytest-(\d+))(?:\.\w+)?$`)
+	namePart   = lazily(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z0-9]{6,}`)
+	chosenPart = lazily(`^(?:[A-Z]?[a-z]+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{3,})+|[A-Z]+)?(?:\d{0,6}|20\d\d[01]\d[0-3]\d)$`)
+	wordAndRun = lazily(`^([A-Za-z]+)\d{7,}$`)
 )
 
 func isSlash(b byte) bool { return b == '/' || b == '\\' }
 
 func inFileName(b byte) bool { return isLetter(b) || isDigit(b) || strings.IndexByte("_.+@-", b) >= 0 }
 
-// findTempPaths finds a temporary folder with the first name in it, and the
-// generated names below. It keeps those that a program chose, so that a.txt and
-// b.txt in two temporary folders still differ.
+// generatedPart returns the extent of what was drawn by lot in a temporary file's name, or an empty one.
+func generatedPart(name string) (start, end int) {
+	if m := madeName().FindStringSubmatchIndex(name); m != nil {
+		for i := 2; ; i += 2 {
+			if m[i] >= 0 {
+				return m[i], m[i+1]
+			}
+		}
+	}
+	for _, m := range namePart().FindAllStringIndex(name, -1) {
+		part := name[m[0]:m[1]]
+		word := strings.TrimRight(part, "0123456789")
+		if chosenPart().MatchString(part) && (len(word) < 4 || !unpronounced().MatchString(word)) {
+			continue
+		}
+		if found := wordAndRun().FindStringSubmatch(part); found != nil {
+			m[0] += len(found[1])
+		}
+		if end == 0 {
+			start = m[0]
+		}
+		end = m[1]
+	}
+	return start, end
+}
+
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// TempShape returns what stays of a piece of a temporary path from run to run: a slash
+// for the temporary folder, and the name with a # for each character that was generated.
+func TempShape(piece string) string {
+	name := baseName(piece)
+	start, end := generatedPart(name)
+	return "/"[:btoi(name != piece)] + name[:start] + strings.Repeat("#", end-start) + name[end:]
+}
+
+// FitsTemp reports whether a piece of a temporary path has a shape. What is generated
+// can look like a word by chance, so one of just the right length fits too.
+func FitsTemp(shape, piece string) bool {
+	name := "/"[:btoi(baseName(piece) != piece)] + baseName(piece)
+	first, last := strings.IndexByte(shape, '#'), strings.LastIndexByte(shape, '#')
+	if first < 0 {
+		return name == shape
+	}
+	rest, hasPrefix := strings.CutPrefix(name, shape[:first])
+	part, hasSuffix := strings.CutSuffix(rest, shape[last+1:])
+	start, end := generatedPart(baseName(piece))
+	return hasPrefix && hasSuffix && (end > start && end-start >= len(part) || len(name) == len(shape) && !IsBlank(part) && !isWord(part))
+}
+
+// isWord reports whether a text is all small letters, which one in hundreds of generated ones is.
+func isWord(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" }
+
+// findTempPaths finds a temporary folder with the first name in it, and the generated names below.
+// A name that holds one of the times among the spans is left to that.
 func findTempPaths(spans []noiseSpan, text string) []noiseSpan {
+	timed := map[int]bool{}
+	for _, span := range spans {
+		if span.name == KindTime {
+			timed[span.start] = true
+		}
+	}
 	for _, folder := range [...]string{"/tmp/", "/T/", `\Temp\`} {
 		for i := nextIndex(text, 0, folder); i >= 0; i = nextIndex(text, i, folder) {
 			start := i
@@ -29,12 +93,17 @@ func findTempPaths(spans []noiseSpan, text string) []noiseSpan {
 			for first := true; isSlash(byteAt(text, i)); first = false {
 				i = skip(text, i, isSlash)
 				name := strings.TrimRight(text[i:skip(text, i, inFileName)], ".")
-				isFolder := isSlash(byteAt(text, i+len(name)))
-				switch {
+				hasTime := false
+				for at := i; at < i+len(name); at++ {
+					hasTime = hasTime || timed[at] && !wordAndRun().MatchString(name) && !isEpoch(text[at:skip(text, at, isDigit)])
+				}
+				switch from, to := generatedPart(name); {
+				case first && hasTime:
+					spans = append(spans, noiseSpan{start, i, KindTemp})
 				case first && name != "":
-					spans = append(spans, noiseSpan{start, i + len(name), "temp"})
-				case isFolder && strings.ContainsAny(name, "0123456789") || randomName().MatchString(name):
-					spans = append(spans, noiseSpan{i, i + len(name), "temp"})
+					spans = append(spans, noiseSpan{start, i + len(name), KindTemp})
+				case to > from && !hasTime:
+					spans = append(spans, noiseSpan{i, i + len(name), KindTemp})
 				}
 				i += len(name)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
 )
 
@@ -43,7 +44,8 @@ func tokensOf(texts []string, scrub bool) []uint64 {
 	return tokens
 }
 
-func diffText(before, after string, scrub bool) []TextLine {
+func (c *comparer) diffText(at path, before, after string) []TextLine {
+	scrub := c.Mode == Semantic && !c.written
 	a, b := strings.Split(before, "\n"), strings.Split(after, "\n")
 	var lines []TextLine
 	var same []string
@@ -60,7 +62,10 @@ func diffText(before, after string, scrub bool) []TextLine {
 		}
 		same = nil
 	}
-	gaps(common(tokensOf(a, scrub), tokensOf(b, scrub)), len(a), len(b), func(fromA, toA, fromB, toB int, next link) {
+	links := slices.DeleteFunc(common(tokensOf(a, scrub), tokensOf(b, scrub)), func(l link) bool {
+		return a[l.a] != b[l.b] && c.noiseBetween(at, a[l.a], b[l.b]) == ""
+	})
+	gaps(links, len(a), len(b), func(fromA, toA, fromB, toB int, next link) {
 		if toA > fromA || toB > fromB {
 			context(false)
 		}
@@ -71,7 +76,7 @@ func diffText(before, after string, scrub bool) []TextLine {
 			case fromB+i >= toB:
 				whole(Removed, a[fromA+i])
 			default:
-				was, is := diffWords(a[fromA+i], b[fromB+i], scrub)
+				was, is := c.diffWords(at, a[fromA+i], b[fromB+i], scrub)
 				lines = append(lines, TextLine{Removed, was}, TextLine{Added, is})
 			}
 		}
@@ -85,29 +90,30 @@ func diffText(before, after string, scrub bool) []TextLine {
 	return lines
 }
 
-var wordPattern = lazily(`[\pL\pN_]+(?:[.,]\pN+)*|\s+|.`)
+var wordPattern = lazily(`<<[^<>]+>>|[\pL\pN_]+(?:[.,]\pN+)*|\s+|.`)
 
-// wordsOf keeps each piece of noise in one word, which then reads as unchanged.
-func wordsOf(line string, scrub bool) (words []string, tokens []uint64) {
+// wordsOf keeps each candidate for noise in one word, and gives its kind in place of its text among the shapes.
+func wordsOf(line string, written bool) (words, shapes []string) {
 	var spans []noiseSpan
-	if scrub {
+	if !written {
 		spans = noiseIn(nil, "", line)
 	}
 	done := 0
 	for _, span := range append(spans, noiseSpan{start: len(line), end: len(line)}) {
 		plain := wordPattern().FindAllString(line[done:span.start], -1)
-		words, tokens = append(append(words, plain...), line[span.start:span.end]), append(append(tokens, tokensOf(plain, false)...), xxhash.Sum64String("\x00"+span.name))
+		words, shapes = append(append(words, plain...), line[span.start:span.end]), append(append(shapes, plain...), span.name)
 		done = span.end
 	}
-	return words, tokens
+	return words, shapes
 }
 
-func diffWords(before, after string, scrub bool) (was, is []Word) {
-	a, tokensA := wordsOf(before, scrub)
-	b, tokensB := wordsOf(after, scrub)
+func (c *comparer) diffWords(at path, before, after string, scrub bool) (was, is []Word) {
+	a, shapesA := wordsOf(before, c.written && snapshot.HasPlaceholder(before))
+	b, shapesB := wordsOf(after, c.written && snapshot.HasPlaceholder(after))
 	keptA, keptB := make([]bool, len(a)), make([]bool, len(b))
-	for _, l := range common(tokensA, tokensB) {
-		keptA[l.a], keptB[l.b] = true, true
+	for _, l := range common(tokensOf(shapesA, false), tokensOf(shapesB, false)) {
+		same := a[l.a] == b[l.b] || scrub && c.isNoise(at, shapesA[l.a], a[l.a], b[l.b])
+		keptA[l.a], keptB[l.b] = same, same
 	}
 	return runsOf(a, keptA), runsOf(b, keptB)
 }

@@ -10,8 +10,15 @@ import (
 	"sightglass/internal/base/lazy"
 )
 
-// A placeholder such as <<uuid>> stands for what differs between runs. One with
-// a number, such as <<uuid 1>>, is a handle: a later call sends that value back.
+// A Placeholder, such as <<uuid 1>>, stands for what differs between runs.
+type Placeholder struct {
+	Kind string
+	// Number is the same wherever the value is, and differs between values. It is 0 if any value will do.
+	// A later call that sends the placeholder sends that value back.
+	Number int
+	// Detail narrows what it stands for: a ClockRule, the shape of a temporary name, or Measured.
+	Detail string
+}
 
 // The kinds of placeholder, beside those that the diff engine names.
 const (
@@ -23,37 +30,71 @@ const (
 	Ignored = "ignored"
 )
 
-// Placeholder writes one. Its number is 0 unless it is a handle.
-func Placeholder(kind string, number int) string {
-	if number == 0 {
-		return "<<" + kind + ">>"
+// Measured is the detail of an amount of time that is no more than its call took.
+const Measured = "measured"
+
+func (p Placeholder) String() string {
+	text := "<<" + p.Kind
+	if p.Number > 0 {
+		text += " " + strconv.Itoa(p.Number)
 	}
-	return fmt.Sprintf("<<%s %d>>", kind, number)
+	return strings.TrimSpace(text+" "+p.Detail) + ">>"
 }
 
-// Typed returns a placeholder as it is written for a JSON number, or else within a string.
-func Typed(placeholder string, isNumber bool) string {
+// Typed returns the placeholder as it is written for a JSON number, or else within a string.
+func (p Placeholder) Typed(isNumber bool) Placeholder {
 	if isNumber {
-		return strings.Replace(placeholder, Digits, Number, 1)
+		p.Kind = Number
+	} else if p.Kind == Number {
+		p.Kind = Digits
 	}
-	return strings.Replace(placeholder, Number, Digits, 1)
+	return p
 }
 
-const suffix = `(?: (\d{1,9}))?>>`
+const (
+	kinds  = `time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored`
+	suffix = `(?: (\d{1,9}))?(?: (now[^<>"\n]*|` + Measured + `|[/#\w.+@-]+))?>>`
+)
 
-// placeholders matches one in JSON, with the quotes of a number at any depth of JSON within text.
-var placeholders = lazy.Regexp(`\\*"<<(number)` + suffix + `\\*"|<<(time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored)` + suffix)
+var (
+	inText = lazy.Regexp(`<<(number|` + kinds + `)` + suffix)
+	// inJSON also matches the quotes of a number, at any depth of JSON within text.
+	inJSON = lazy.Regexp(`\\*"<<(number)` + suffix + `\\*"|<<(` + kinds + `)` + suffix)
+)
 
-// Handles returns the placeholders that have a number, by the samples that Trace writes for them.
-func (f *File) Handles() map[string]string {
-	var sent strings.Builder
-	for _, c := range f.Calls {
-		sent.WriteString(c.Params())
+func placeholderOf(m []string) Placeholder {
+	if m[1] == "" {
+		m = m[3:]
 	}
-	all := map[string]string{}
-	for _, m := range placeholders().FindAllStringSubmatch(sent.String(), -1) {
-		if number, _ := strconv.Atoi(m[2] + m[4]); number > 0 {
-			all[sample(m[1]+m[3], number)] = Placeholder(m[1]+m[3], number)
+	number, _ := strconv.Atoi(m[2])
+	return Placeholder{m[1], number, m[3]}
+}
+
+// HasPlaceholder reports whether a text, or JSON, has one.
+func HasPlaceholder(text string) bool {
+	return strings.Contains(text, "<<") && inText().MatchString(text)
+}
+
+// Split returns a text's placeholders, and the text before, between and after them.
+func Split(text string) (literals []string, placeholders []Placeholder) {
+	if !strings.Contains(text, "<<") {
+		return []string{text}, nil
+	}
+	for _, m := range inText().FindAllStringSubmatch(text, -1) {
+		placeholders = append(placeholders, placeholderOf(m))
+	}
+	return inText().Split(text, -1), placeholders
+}
+
+// Handles returns the placeholders that a call sends back, by the samples that Trace writes for them.
+func (f *File) Handles() map[string]Placeholder {
+	all := map[string]Placeholder{}
+	for _, c := range f.Calls {
+		_, sent := Split(c.Params())
+		for _, p := range sent {
+			if p.Number > 0 {
+				all[p.sample()] = p
+			}
 		}
 	}
 	return all
@@ -65,30 +106,33 @@ func withSamples(json string) string {
 	if !strings.Contains(json, "<<") {
 		return json
 	}
-	return placeholders().ReplaceAllStringFunc(json, func(found string) string {
-		m := placeholders().FindStringSubmatch(found)
-		number, _ := strconv.Atoi(m[2] + m[4])
-		return sample(m[1]+m[3], number)
-	})
+	return inJSON().ReplaceAllStringFunc(json, func(found string) string { return placeholderOf(inJSON().FindStringSubmatch(found)).sample() })
 }
 
 // sampleTime is 2001-01-01T01:01:01Z.
 const sampleTime = 978310861
 
-func sample(kind string, number int) string {
-	switch kind {
+// sample depends only on the kind and the number if there is a number, since a call sends it back without its detail.
+func (p Placeholder) sample() string {
+	if rule, isClock := ParseClockRule(p.Detail); isClock && p.Number == 0 {
+		return rule.sample()
+	}
+	switch p.Kind {
 	case "time":
-		return time.Unix(sampleTime+int64(number)*60, 0).UTC().Format(time.RFC3339)
+		return time.Unix(sampleTime+int64(p.Number)*60, 0).UTC().Format(time.RFC3339)
 	case "elapsed":
 		return "1ms"
 	case Epoch, Number, Digits:
-		return strconv.Itoa(1_010_101_000 + number)
+		return strconv.Itoa(1_010_101_000 + p.Number)
 	case "uuid":
-		return fmt.Sprintf("00000000-0000-4000-8000-%012d", number)
+		return fmt.Sprintf("00000000-0000-4000-8000-%012d", p.Number)
 	case "temp":
-		return fmt.Sprintf("/tmp/sample%04d", number)
+		if p.Number > 0 || p.Detail == "" {
+			return fmt.Sprintf("/tmp/sample%04d", p.Number)
+		}
+		return strings.NewReplacer("/", "/tmp/", "##", "x0", "#", "0").Replace(p.Detail)
 	}
-	return fmt.Sprintf("%s0sample0x%04d", kind, number)
+	return fmt.Sprintf("%s0sample0x%04d", p.Kind, p.Number)
 }
 
 // SampleShapes is a regular expression for the samples that stand for a value which a client may send back.
@@ -96,6 +140,6 @@ const SampleShapes = `2001-01-\d\dT\d\d:\d\d:01Z|00000000-0000-4000-8000-\d{12}|
 
 // IsHandle reports whether a match of SampleShapes is the sample of a placeholder with a number.
 func IsHandle(found string) bool {
-	return !slices.ContainsFunc([]string{"time", Number, "uuid", "temp"}, func(kind string) bool { return found == sample(kind, 0) }) &&
-		!strings.HasSuffix(found, sample("", 0))
+	return !slices.ContainsFunc([]string{"time", Number, "uuid", "temp"}, func(kind string) bool { return found == Placeholder{Kind: kind}.sample() }) &&
+		!strings.HasSuffix(found, Placeholder{}.sample())
 }

@@ -31,6 +31,17 @@ var mark = lazy.Regexp(`(?im)^[\s{]*["']?sightglass["']?\s*:\s*["']?snapshot\b`)
 // Is reports whether a UTF-8 text is meant as a snapshot. It looks only at the start.
 func Is(text []byte) bool { return mark().Match(text[:min(len(text), 64<<10)]) }
 
+// IsFile reports whether the file at a path is meant as a snapshot. It reads only the start.
+func IsFile(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(trace.Decoded(f), 64<<10))
+	return Is(head)
+}
+
 // Text returns a file as UTF-8.
 func Text(path string) ([]byte, error) {
 	f, err := os.Open(path)
@@ -73,6 +84,7 @@ func Parse(text []byte) (*File, error) {
 	case gjson.Parse(version[1].Value).Int() > Version:
 		return nil, fmt.Errorf("it is in snapshot format %s, and this Sightglass reads up to format %d: upgrade Sightglass", version[1].Value, Version)
 	}
+	f.Version = int(gjson.Parse(member(root, "version")[1].Value).Int())
 	known := fields{
 		"sightglass": p.text(new(string)), "version": p.text(new(string)), "server": p.text(&f.Server), "protocol": p.text(&f.Protocol),
 		"capabilities": p.object(&f.Capabilities), "clientCapabilities": p.object(&f.ClientCapabilities), "answers": p.answers(&f.Answers),

@@ -20,11 +20,12 @@ import (
 	"sightglass/internal/protocol/mcp"
 )
 
-// Version is the newest format that this build reads, and the one it writes.
-const Version = 1
+// Version is the newest format that this build reads, and the one it writes. Format 2 gives placeholders their details.
+const Version = 2
 
 // A File is one snapshot. Every string that is not a name holds JSON, or nothing.
 type File struct {
+	Version  int    // of the format; 0 for the newest
 	Server   string // as the server names itself
 	Protocol string
 	Bare     bool // the client makes no handshake
@@ -167,7 +168,7 @@ func (c Call) node() *yaml.Node {
 }
 
 func (f *File) node() *yaml.Node {
-	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(Version)).text("server", f.Server).text("protocol", f.Protocol)
+	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(cmp.Or(f.Version, Version))).text("server", f.Server).text("protocol", f.Protocol)
 	if f.Bare {
 		m.json("handshake", "false")
 	}

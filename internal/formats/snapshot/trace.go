@@ -18,9 +18,16 @@ import (
 
 // Trace returns the snapshot as the session that it describes, with samples for
 // its placeholders. Its calls have numbers for ids, and all else has strings.
-func (f *File) Trace(at time.Time) []byte {
+func (f *File) Trace(at time.Time) []byte { return f.trace(at, withSamples) }
+
+// TraceAsWritten is Trace with the placeholders left in, for comparing.
+func (f *File) TraceAsWritten(at time.Time) []byte {
+	return f.trace(at, func(json string) string { return json })
+}
+
+func (f *File) trace(at time.Time, fill func(json string) string) []byte {
 	protocol := cmp.Or(f.Protocol, mcp.LastLegacy)
-	t := &transcript{at: at, modern: mcp.IsModern(protocol)}
+	t := &transcript{fill: fill, at: at, modern: mcp.IsModern(protocol)}
 	t.out = trace.NewMemoryWriter(trace.Header{
 		Time: at, ID: fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, f.Calls, f.Tools))), Name: cmp.Or(f.Server, "snapshot"),
 		Transport: trace.Stdio, Capture: trace.Full, Origin: trace.FromSnapshot,
@@ -69,6 +76,7 @@ func (f *File) impliedCapabilities() string {
 
 type transcript struct {
 	out    *trace.MemoryWriter
+	fill   func(json string) string
 	at     time.Time
 	modern bool
 	meta   string
@@ -76,7 +84,7 @@ type transcript struct {
 }
 
 func (t *transcript) add(from trace.Side, message string) {
-	message = withSamples(message)
+	message = t.fill(message)
 	t.out.Add(&trace.Record{Time: t.at, Type: trace.Message, From: from, Size: int64(len(message)), Message: message})
 }
 

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -25,6 +26,10 @@ func (f *File) Update(path string, was *File) error {
 	text := bom.Decode(before)
 	if !readsAs(text, was.Bytes()) {
 		return safewrite.ErrChanged
+	}
+	// A file stays in its format for as long as that can say what it holds.
+	if _, placeholders := Split(fmt.Sprint(*f)); slices.ContainsFunc(placeholders, func(p Placeholder) bool { return p.Detail != "" }) {
+		f.Version = Version
 	}
 	after := f.Bytes()
 	for _, edit := range []func([]byte, *File, *File) []byte{spliced, retyped} {

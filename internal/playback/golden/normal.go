@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,9 +23,19 @@ type normaliser struct {
 	Rules
 	script   *replay.Script
 	redactor *redact.Redactor
-	handles  map[string]string // the placeholder for each value that is one
-	earlier  map[string]string // for a live id, the one that the snapshot holds as it was
-	written  map[string]bool   // the times among them that a result has had
+	handles  map[string]snapshot.Placeholder // for each value that has a number
+	taken    map[snapshot.Placeholder]bool   // by their identity, those that stand for a value
+	counts   map[string]int                  // the highest number of each kind
+	earlier  map[string]string               // for a live id, the one that the snapshot holds as it was
+	written  map[string]bool                 // the times among the handles that a result has had
+	supplied map[string]bool                 // the candidates for noise that the client chose
+	echoes   map[time.Duration]bool          // how far from the clock the times are that the client has sent
+	expected expectation
+
+	// The rest is about the call whose values are being written.
+	scopes      scopes
+	scope, name string
+	clock       diff.Clock
 }
 
 var homeFolder = lazy.Regexp(`^(?:/home/[^/]+|/Users/[^/]+|[A-Za-z]:\\Users\\[^\\]+)`)
@@ -38,7 +49,9 @@ func (r Rules) normaliser(s *replay.Script, secrets []string) *normaliser {
 	}
 	return &normaliser{
 		Rules: r, script: s, redactor: redact.New(record.WithSecrets(r.redact, secrets)),
-		handles: map[string]string{}, earlier: map[string]string{}, written: map[string]bool{},
+		handles: map[string]snapshot.Placeholder{}, taken: map[snapshot.Placeholder]bool{}, counts: map[string]int{},
+		earlier: map[string]string{}, written: map[string]bool{}, supplied: map[string]bool{}, echoes: map[time.Duration]bool{},
+		scopes: scopes{},
 	}
 }
 
@@ -74,21 +87,8 @@ func (n *normaliser) withVariables(text string, sent bool) string {
 	return text
 }
 
-// kindOf names the noise that a whole leaf is, or returns "".
-func kindOf(leaf diff.Leaf) string {
-	switch {
-	case leaf.Str == redact.Marker || !leaf.Ignored && leaf.Noise == "":
-		return ""
-	case leaf.Type == gjson.Number:
-		return snapshot.Number
-	case leaf.Ignored:
-		return snapshot.Ignored
-	}
-	return pieceKind(leaf.Str, leaf.Noise)
-}
-
 func pieceKind(piece, kind string) string {
-	if kind == "time" && strings.Trim(piece, "0123456789.") == "" {
+	if kind == diff.KindTime && strings.Trim(piece, "0123456789.") == "" {
 		return snapshot.Epoch
 	}
 	return kind
@@ -102,63 +102,127 @@ func (n *normaliser) said(json string, names ...string) string {
 	if json == "" {
 		return ""
 	}
-	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
-		if leaf.Ignored && leaf.Type == gjson.JSON && names[0] != "result" {
+	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore, Call: n.name}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
+		switch {
+		case leaf.Ignored && leaf.Type == gjson.JSON && names[0] != "result":
 			return leaf.Raw // a definition must stay usable, and comparing ignores it anyway
+		case leaf.Ignored && leaf.Str != redact.Marker:
+			return jsonrpc.Quote(cmp.Or(n.handles[idIn(leaf)], snapshot.Placeholder{Kind: snapshot.Ignored}).Typed(leaf.Type == gjson.Number).String())
+		case leaf.Type != gjson.String && leaf.Type != gjson.Number:
+			return leaf.Raw
 		}
-		kind, handle := kindOf(leaf), n.handleIn(leaf)
-		fits := leaf.Type == gjson.String || leaf.Ignored || strings.HasPrefix(handle, "<<"+snapshot.Number)
-		switch was := n.earlier[idIn(leaf)]; {
-		case kind != "" || handle != "" && fits && !strings.HasPrefix(handle, "<<time"):
-			return jsonrpc.Quote(n.placeholder(leaf.String(), handle, kind))
-		case was != "" && leaf.Type == gjson.Number && gjson.Valid(was):
-			return was
-		case was != "":
-			return jsonrpc.Quote(was)
-		case leaf.Type == gjson.String:
-			return requoted(leaf, n.prose(leaf))
+		text := n.plain(leaf)
+		written, fits := n.asExpected(leaf, text)
+		if !fits {
+			written = n.afresh(leaf, text, written)
 		}
-		return leaf.Raw
+		if leaf.Type == gjson.Number && gjson.Valid(written) {
+			return written
+		}
+		return requoted(leaf, written)
 	}, names...)))
 }
 
-// prose normalises the parts of a text that a server said.
-func (n *normaliser) prose(leaf diff.Leaf) string {
+// plain returns a leaf's text with its variables and the project's noise named, and with the snapshot's counted ids.
+func (n *normaliser) plain(leaf diff.Leaf) string {
+	if was := n.earlier[idIn(leaf)]; was != "" {
+		return was
+	} else if leaf.Type == gjson.Number {
+		return leaf.Raw
+	}
 	text := n.withVariables(leaf.Str, false)
 	if leaf.Decoded {
 		text = n.redactor.String(text)
 	}
 	for _, expression := range n.noise {
-		text = expression.ReplaceAllStringFunc(text, func(found string) string { return n.placeholder(found, n.handles[found], snapshot.Noise) })
+		text = expression.ReplaceAllStringFunc(text, func(found string) string {
+			return cmp.Or(n.handles[found], snapshot.Placeholder{Kind: snapshot.Noise}).String()
+		})
+	}
+	if len(n.earlier) == 0 {
+		return text
 	}
 	lead := leaf.Key
-	return diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
-		isID := n.earlier[piece] != "" && kind == "" && (len(piece) >= shortest || diff.Announces(text, lead, piece))
+	return diff.ReplacePieces(leaf.Key, text, func(piece, _ string) string {
+		isID := n.earlier[piece] != "" && (len(piece) >= shortest || diff.Announces(text, lead, piece))
 		if lead = piece; isID {
 			return n.earlier[piece]
-		} else if len(piece) < shortest && kind == "" {
-			return piece
 		}
-		return n.placeholder(piece, snapshot.Typed(n.handles[piece], false), pieceKind(piece, kind))
+		return piece
 	})
 }
 
-// placeholder returns what is written for a value: its handle, else its kind of noise, else the value itself.
-func (n *normaliser) placeholder(value, handle, kind string) string {
-	// Two times can be equal by chance, so only the first is the handle.
-	isTime := kind == "time" || kind == snapshot.Epoch || kind == snapshot.Number && len(value) >= shortest
-	switch {
-	case handle != "" && (!isTime || !n.written[value]):
-		n.written[value] = true
-		return handle
-	case kind != "":
-		return snapshot.Placeholder(kind, 0)
+// afresh writes a text that no snapshot has, or that does not fit the one in its place. What does fit of that is kept.
+func (n *normaliser) afresh(leaf diff.Leaf, text, unfit string) string {
+	if was, is := strings.Split(unfit, "\n"), strings.Split(text, "\n"); len(was) > 1 && len(is) > 1 {
+		for i, line := range is {
+			if near := was[min(i, len(was)-1)]; n.fits(leaf, near, line) {
+				is[i] = near
+			} else {
+				is[i] = n.afresh(leaf, line, near)
+			}
+		}
+		return strings.Join(is, "\n")
 	}
-	return value
+	_, offered := snapshot.Split(unfit)
+	if _, isHandle := n.handles[idIn(leaf)]; leaf.Type == gjson.Number || isHandle && diff.KindOf(leaf.Key, text) == "" && text == leaf.Str {
+		return n.placeholder(leaf, text, diff.KindOf(leaf.Key, text), offered)
+	}
+	return diff.ReplacePieces(leaf.Key, text, func(piece, kind string) string {
+		if len(piece) < shortest && kind == "" {
+			return piece
+		}
+		return n.placeholder(leaf, piece, kind, offered)
+	})
+}
+
+// placeholder returns what is written for a value of some kind of candidate: a placeholder if
+// there is evidence that it is noise, and else the value itself.
+func (n *normaliser) placeholder(leaf diff.Leaf, value, kind string, offered []snapshot.Placeholder) string {
+	p, isHandle := n.handles[value]
+	if isHandle = isHandle && (leaf.Type != gjson.Number || idIn(leaf) != "" && counter(p) == snapshot.Digits); !isHandle {
+		p = snapshot.Placeholder{Kind: pieceKind(value, kind)}
+	}
+	rule, follows := n.clockRule(value, kind)
+	switch {
+	case follows:
+		// Two times can be equal by chance, so only the first is the handle.
+		if p.Detail = rule.String(); n.written[value] {
+			p.Number = 0
+		}
+		n.written[value] = isHandle
+	case kind == diff.KindElapsed && n.clock.Measures(leaf.Key, value):
+		p.Detail = snapshot.Measured
+	case kind == diff.KindTemp:
+		p.Detail = diff.TempShape(value)
+	case kind == diff.KindTime && pieceKind(value, kind) == kind, diff.IsBlank(value) && !diff.IsPlainID(value):
+		return value
+	case isHandle:
+	case kind == "" || kind == diff.KindTime || kind == diff.KindElapsed || n.supplied[value]:
+		return value
+	case !leaf.IsName: // names come in any order
+		p = n.number(value, p.Kind, offered)
+	}
+	return p.Typed(leaf.Type == gjson.Number).String()
+}
+
+// clockRule says how a value follows the clock, if it is a time that seems to.
+func (n *normaliser) clockRule(value, kind string) (snapshot.ClockRule, bool) {
+	if kind != diff.KindTime {
+		return snapshot.ClockRule{}, false
+	}
+	t, isTime := diff.ReadTime(value)
+	offset, likelihood := n.clock.Offset(t)
+	rule := snapshot.ClockRule{Offset: offset, Form: t.Form}
+	// The client's own time is sent again as it was, and so may come back as it was.
+	if likelihood == diff.Perhaps || n.echoes[offset] {
+		rule.Or = value
+	}
+	return rule, isTime && likelihood != diff.Fixed
 }
 
 func requoted(leaf diff.Leaf, text string) string {
-	if text == leaf.Str && !strings.Contains(text, "<<") {
+	if leaf.Type == gjson.String && text == leaf.Str && !strings.Contains(text, "<<") {
 		return leaf.Raw
 	}
 	return jsonrpc.Quote(text)
@@ -170,16 +234,16 @@ func (n *normaliser) sent(step *replay.Step, json string) string {
 		return ""
 	}
 	return diff.Rules{}.Rewrite(n.script.Template(step, n.script.Redact(json, n.redactor)), func(leaf diff.Leaf) string {
-		if handle := n.handleIn(leaf); handle != "" {
-			return jsonrpc.Quote(handle)
+		if handle, is := n.handles[idIn(leaf)]; is {
+			return jsonrpc.Quote(handle.Typed(leaf.Type == gjson.Number).String())
 		} else if leaf.Type != gjson.String {
 			return leaf.Raw
 		}
 		return requoted(leaf, diff.ReplacePieces(leaf.Key, n.withVariables(leaf.Str, true), func(piece, _ string) string {
-			if len(piece) < shortest {
-				return piece
+			if handle, is := n.handles[piece]; is && len(piece) >= shortest {
+				return handle.Typed(false).String()
 			}
-			return cmp.Or(snapshot.Typed(n.handles[piece], false), piece)
+			return piece
 		}))
 	}, "params")
 }

@@ -2,9 +2,13 @@ package golden
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -25,7 +29,10 @@ func Take(path string, r Rules) (*snapshot.File, error) {
 }
 
 // TakeWithNotes is Take, with a sentence for whatever it left out.
-func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
+func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) { return take(path, r, nil) }
+
+// take writes the session's values as another snapshot does wherever they fit that, unless it is nil.
+func take(path string, r Rules, like *snapshot.File) (*snapshot.File, []string, error) {
 	s, err := replay.LoadWhole(path)
 	switch {
 	case err != nil:
@@ -50,7 +57,9 @@ func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
 		notes = append(notes, "Left out, since they were cancelled or never answered: "+phrase.Count(unfinished, "call")+".")
 	}
 	n := r.normaliser(s, nil)
-	n.findHandles(steps)
+	if n.findHandles(steps); like != nil {
+		n.expect(like)
+	}
 	f := n.head()
 	listed := map[string]string{}
 	for _, step := range steps {
@@ -71,6 +80,7 @@ func TakeWithNotes(path string, r Rules) (*snapshot.File, []string, error) {
 // head returns a snapshot with no lists or calls yet.
 func (n *normaliser) head() *snapshot.File {
 	s := n.script
+	n.clock = s.Clock(nil)
 	f := &snapshot.File{Server: s.Facts.Server.Name, Protocol: s.Protocol, Bare: s.Bare, Capabilities: n.said(s.Facts.Server.Capabilities, "capabilities")}
 	if own := s.Facts.Client.Capabilities; jsonrpc.Except(own) != "{}" {
 		f.ClientCapabilities = n.redacted(own)
@@ -95,6 +105,7 @@ func (n *normaliser) answers(recorded []snapshot.Answer) (all []snapshot.Answer)
 }
 
 func (n *normaliser) call(step *replay.Step) snapshot.Call {
+	n.begin(step)
 	c := snapshot.Call{Method: step.Method, Name: step.Name, Task: gjson.Get(step.Params, "task").Exists() && step.IsCall() && !mcp.IsModern(n.script.Protocol)}
 	if arguments := n.sent(step, step.Arguments()); step.Method == mcp.ReadResource {
 		c.Name = gjson.Get(arguments, "uri").Str
@@ -124,4 +135,34 @@ func entriesOf(result string, l *snapshot.Listing) []string {
 		entries = append(entries, entry.Raw)
 	}
 	return entries
+}
+
+// Alike returns two files that can be compared. If either is a snapshot, both become traces
+// with placeholders, written in a folder that the caller removes.
+func Alike(paths [2]string, r Rules, dir string) ([2]string, error) {
+	var files [2]*snapshot.File
+	for i, path := range paths {
+		if snapshot.IsFile(path) {
+			files[i], _ = snapshot.Read(path) // the engine says what it cannot read
+		}
+	}
+	if files[0] == nil && files[1] == nil {
+		return paths, nil
+	}
+	if at := slices.Index(files[:], nil); at >= 0 {
+		if files[at], _, _ = take(paths[at], r, files[1-at]); files[at] == nil {
+			return paths, nil // the engine says what it cannot compare
+		}
+	}
+	return writePair(dir, files[0], files[1])
+}
+
+// writePair writes two snapshots as traces, in a new folder within another.
+func writePair(dir string, before, after *snapshot.File) (paths [2]string, err error) {
+	if dir, err = os.MkdirTemp(dir, "pair"); err != nil {
+		return paths, err
+	}
+	paths = [2]string{filepath.Join(dir, "expected.jsonl"), filepath.Join(dir, "got.jsonl")}
+	now := time.Now()
+	return paths, errors.Join(os.WriteFile(paths[0], before.TraceAsWritten(now), 0o600), os.WriteFile(paths[1], after.TraceAsWritten(now), 0o600))
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -102,10 +101,11 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	if err != nil {
 		return err
 	}
-	r.Before, r.After = filepath.Join(dir, "expected.yaml"), filepath.Join(dir, "got.yaml")
-	if err := cmp.Or(want.Write(r.Before), got.Write(r.After)); err != nil {
+	pair, err := writePair(dir, want, got)
+	if err != nil {
 		return err
 	}
+	r.Before, r.After = pair[0], pair[1]
 	c, err := diff.Compare(ctx, r.Before, r.After, o.Diff())
 	if err != nil {
 		return err
@@ -142,12 +142,13 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 	n := r.normaliser(live, script.Secrets())
 	maps.Copy(n.handles, script.Samples())
 	for value, sample := range outcome.Handles {
-		if placeholder := script.Samples()[sample]; placeholder != "" {
-			n.handles[value] = placeholder
-		} else {
+		if placeholder, is := script.Samples()[sample]; is {
+			n.bind(value, placeholder)
+		} else if diff.IsPlainID(value) && diff.IsPlainID(sample) {
 			n.earlier[value] = sample
 		}
 	}
+	n.expect(want)
 	got := n.head()
 	got.Bare = want.Bare
 	if got.ClientCapabilities, got.Answers = want.ClientCapabilities, want.Answers; want.Capabilities == "" {
@@ -194,6 +195,7 @@ func updated(want, got *snapshot.File, c *diff.Comparison, rules diff.Rules) *sn
 		}
 	}
 	for i, is := range got.Calls {
+		rules.Call = is.Name
 		if was := f.Calls[i]; !rules.Same("result", was.Result, is.Result) || !rules.Same("error", was.Error, is.Error) {
 			f.Calls[i] = is
 		}

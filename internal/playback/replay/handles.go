@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/analysis/diff"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/redact"
 )
@@ -17,7 +18,7 @@ import (
 // recorded result beside the live one. A name that someone chose is never a
 // handle, so that deleting a.txt cannot become deleting b.txt.
 type handles struct {
-	samples map[string]string
+	samples map[string]snapshot.Placeholder
 	sent    map[string]bool // see SentIDs
 
 	mu sync.Mutex
@@ -38,11 +39,12 @@ func newHandles(s *Script) *handles {
 	}
 }
 
-func (h *handles) learn(recorded, live string) {
+// learn takes the clock of each result.
+func (h *handles) learn(recorded, live string, clocks [2]diff.Clock) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if recorded != "" && live != "" {
-		l := lesson{h, sync.OnceValue(func() map[string]bool { return piecesOf(live) })}
+		l := lesson{h, clocks, sync.OnceValue(func() map[string]bool { return piecesOf(live) })}
 		l.values("", gjson.Parse(recorded), gjson.Parse(live), 0)
 	}
 }
@@ -60,7 +62,27 @@ func piecesOf(json string) map[string]bool {
 // A lesson reads one pair of results.
 type lesson struct {
 	*handles
+	clocks [2]diff.Clock
 	inLive func() map[string]bool
+}
+
+// kindOf returns the kind of noise that a candidate may be. A fixed time and a chosen name are none.
+func (l lesson) kindOf(piece, kind string) string {
+	if kind == diff.KindTime {
+		t, _ := diff.ReadTime(piece)
+		follows := func(c diff.Clock) bool {
+			_, likelihood := c.Offset(t)
+			return likelihood != diff.Fixed
+		}
+		// Without the recording's clock, as in a snapshot, any time of day may have followed it.
+		if !follows(l.clocks[0]) && !follows(l.clocks[1]) && (t.IsDate() || !l.clocks[0].Start.IsZero()) {
+			return ""
+		}
+	}
+	if kind == diff.KindTemp && l.samples[piece].Number == 0 && !strings.Contains(diff.TempShape(piece), "#") {
+		return ""
+	}
+	return kind
 }
 
 func (l lesson) values(key string, was, is gjson.Result, depth int) {
@@ -109,7 +131,7 @@ func (l lesson) scalars(key string, was, is gjson.Result, depth int) {
 		pairUp(strings.Split(was.Str, "\n"), strings.Split(is.Str, "\n"), outline, func(a, b string) { l.line(key, a, b) })
 	}
 	// The whole comes last, since it wins over a word of it.
-	if whole := was.String(); !strings.ContainsAny(whole, " \n") && (diff.NamesHandle(key) || l.samples[whole] != "" || l.isSent(whole, is.String())) {
+	if whole := was.String(); !strings.ContainsAny(whole, " \n") && (diff.NamesHandle(key) || l.samples[whole].Number > 0 || l.isSent(whole, is.String())) {
 		l.pair(key, whole, is, true, false)
 	}
 }
@@ -121,10 +143,10 @@ func (l lesson) isSent(was, is string) bool {
 
 type piece struct{ text, kind, lead string }
 
-func piecesIn(key, line string) (all []piece) {
+func (l lesson) piecesIn(key, line string) (all []piece) {
 	lead := key
 	diff.ReplacePieces(key, line, func(text, kind string) string {
-		all, lead = append(all, piece{text, kind, lead}), text
+		all, lead = append(all, piece{text, l.kindOf(text, kind), lead}), text
 		return ""
 	})
 	return all
@@ -132,11 +154,11 @@ func piecesIn(key, line string) (all []piece) {
 
 // line pairs the words of two lines, or if their numbers differ, what is noise in each.
 func (l lesson) line(key, was, is string) {
-	a, b := piecesIn(key, was), piecesIn(key, is)
+	a, b := l.piecesIn(key, was), l.piecesIn(key, is)
 	outline := func(p piece) string {
 		if len(a) == len(b) {
 			return ""
-		} else if p.kind == "" && (l.samples[p.text] != "" || diff.Unreadable(p.text)) {
+		} else if p.kind == "" && (l.samples[p.text].Number > 0 || diff.Unreadable(p.text)) {
 			return "<id>"
 		}
 		return cmp.Or(p.kind, p.text)
@@ -144,7 +166,7 @@ func (l lesson) line(key, was, is string) {
 	pairUp(a, b, outline, func(x, y piece) {
 		alike := hasDigit(x.text) && hasDigit(y.text) || len(x.text) >= shortestDrawn && len(x.text) == len(y.text)
 		named := alike && diff.Announces(was, x.lead, x.text)
-		l.pair(x.lead, x.text, gjson.Parse(jsonrpc.Quote(y.text)), named, x.kind != "" && x.kind == y.kind)
+		l.pair(x.lead, x.text, gjson.Parse(jsonrpc.Quote(y.text)), named, x.kind != "" && x.kind != diff.KindElapsed && x.kind == y.kind)
 	})
 }
 
@@ -157,7 +179,7 @@ func (l lesson) pair(key, was string, is gjson.Result, named, noise bool) {
 	const tooLongForChance = 8
 	switch {
 	case was != is.String() && len(was) >= tooLongForChance && l.inLive()[was]: // it has only moved
-	case noise, l.samples[was] != "", l.isSent(was, is.String()),
+	case noise, l.samples[was].Number > 0, l.isSent(was, is.String()),
 		diff.LooksRandom(was) && (named || diff.LooksRandom(is.String())), named && len(was) >= tooLongForChance:
 		l.sure[was] = is
 	case named:
@@ -171,13 +193,13 @@ func (l lesson) outline(byPlace bool, key, json string) string {
 		return ""
 	}
 	return diff.Rules{}.Rewrite(canonical(json), func(leaf diff.Leaf) string {
-		if leaf.Noise != "" || !leaf.IsName && diff.NamesHandle(leaf.Key) || l.samples[leaf.String()] != "" {
+		if l.kindOf(leaf.String(), diff.KindOf(leaf.Key, leaf.String())) != "" || !leaf.IsName && diff.NamesHandle(leaf.Key) || l.samples[leaf.String()].Number > 0 {
 			return `""`
 		}
 		lead := ""
 		return jsonrpc.Quote(diff.ReplacePieces(leaf.Key, leaf.String(), func(piece, kind string) string {
 			counted := diff.NamesHandle(lead) && hasDigit(piece)
-			if lead = piece; kind != "" || counted || diff.LooksRandom(piece) || len(l.samples) > 0 && diff.Unreadable(piece) {
+			if lead = piece; l.kindOf(piece, kind) != "" || counted || diff.LooksRandom(piece) || len(l.samples) > 0 && diff.Unreadable(piece) {
 				return ""
 			}
 			return piece

@@ -3,6 +3,8 @@ package replay
 import (
 	"strings"
 	"testing"
+
+	"sightglass/internal/analysis/diff"
 )
 
 func TestHandlesAreRemappedAndNamesAreNot(t *testing.T) {
@@ -28,7 +30,7 @@ func TestHandlesAreRemappedAndNamesAreNot(t *testing.T) {
 		{"never a name", `{"files":["a.txt"]}`, `{"files":["b.txt"]}`, `{"path":"a.txt"}`, `{"path":"a.txt"}`},
 	} {
 		h := newHandles(Blank().With(&Step{Params: ids.Replace(c.params)}))
-		h.learn(ids.Replace(c.recorded), ids.Replace(c.live))
+		h.learn(ids.Replace(c.recorded), ids.Replace(c.live), [2]diff.Clock{})
 		if got := h.remap(ids.Replace(c.params)); got != ids.Replace(c.want) {
 			t.Errorf("%s: got %s", c.name, got)
 		}

@@ -137,6 +137,7 @@ func (l *loader) begin(m *session.Sighting) {
 		l.unsent++
 	case l.pages[[2]string{c.Method, m.Params.Get("cursor").Raw}] == nil:
 		l.began = cmp.Or(l.began, m.Record.Time)
+		step.began, l.script.moments = m.Record.Time, append(l.script.moments, m.Record.Time)
 		step.at, l.last, l.script.Steps = m.Record.Time.Sub(l.began), d, append(l.script.Steps, step)
 	}
 }
@@ -145,7 +146,11 @@ func (l *loader) answer(during *draft, a snapshot.Answer) {
 	if a.Params = jsonrpc.Except(a.Params, "_meta"); a.Params == "{}" {
 		a.Params = ""
 	}
-	l.script.asks = append(l.script.asks, a)
+	one := ask{Answer: a}
+	if during != nil {
+		one.during = during.step
+	}
+	l.script.asks = append(l.script.asks, one)
 	// When a server asks for roots is a matter of timing.
 	if during == nil || a.Method == mcp.ListRoots && !mcp.IsModern(during.call.Revision) {
 		l.script.Answers = append(l.script.Answers, a)

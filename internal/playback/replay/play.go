@@ -43,7 +43,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 		params = jsonrpc.Except(params, "task") // from 2026-07-28 the server chooses
 	}
 	params = p.withMeta(params, gjson.Get(step.Params, "_meta"))
-	changes, request := p.relisted.Load(), p.client.Send(step.Method, params)
+	asked, changes, request := time.Now(), p.relisted.Load(), p.client.Send(step.Method, params)
 	return func() (m jsonrpc.Message, err error) {
 		limit := cmp.Or(p.options.Timeout, max(DefaultTimeout, 2*step.took))
 		if p.starting.Swap(false) {
@@ -75,7 +75,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 		}
 		result, _ := diff.Outcome(m)
 		if step.Method != mcp.ListTools {
-			p.handles.learn(step.Result, result)
+			p.handles.learn(step.Result, result, [2]diff.Clock{p.script.Clock(step), {Start: p.began, Asked: asked, Answered: time.Now()}})
 		}
 		return m, nil
 	}, nil

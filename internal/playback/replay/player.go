@@ -51,6 +51,7 @@ type Player struct {
 	options Options
 	client  *mcpclient.Client
 	handles *handles
+	began   time.Time
 	meta    string // what each request carries in the 2026-07-28 revision; empty before it
 
 	relisted  atomic.Int64 // counts the server's list_changed notifications
@@ -85,7 +86,7 @@ func Start(ctx context.Context, s *Script, t Target, o Options) (*Player, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{process: running, script: s, options: o, handles: newHandles(s), answered: make([]bool, len(s.asks))}
+	p := &Player{process: running, script: s, began: time.Now(), options: o, handles: newHandles(s), answered: make([]bool, len(s.asks))}
 	p.client = mcpclient.WithHooks(p.pipes.Stdin, p.pipes.Stdout, mcpclient.Hooks{
 		Stray: func(line string) { p.odd(StrayLine, line) }, Unasked: p.unasked,
 		Question: func(m jsonrpc.Message) (string, string) { return p.answer(m.Method, m.Params.Raw) },

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/analysis/diff"
-	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/protocol/mcpclient"
@@ -54,18 +54,22 @@ func (p *Player) asked(method, params string) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	rules := diff.Rules{Mode: diff.Semantic, Handles: p.handles.used}
-	matches := func(a snapshot.Answer) bool {
-		was := jsonrpc.Except(a.Params, "elicitationId")
-		return a.Method == method && (rules.Same("params", was, params) || rules.Same("params", was, string(homeless)))
+	live := diff.Clock{Start: p.began, Asked: time.Now(), Answered: time.Now()}
+	matches := func(i int) bool {
+		a := p.script.asks[i]
+		same := func(params string) bool {
+			return rules.SameButNoise("params", jsonrpc.Except(a.Params, "elicitationId"), params, p.script.Clock(a.during), live)
+		}
+		return a.Method == method && (same(params) || same(string(homeless)))
 	}
-	for i, a := range p.script.asks {
-		if !p.answered[i] && matches(a) {
+	for i := range p.script.asks {
+		if !p.answered[i] && matches(i) {
 			p.answered[i] = true
 			return i
 		}
 	}
-	for i, a := range slices.Backward(p.script.asks) {
-		if p.answered[i] && matches(a) {
+	for i := range slices.Backward(p.script.asks) {
+		if p.answered[i] && matches(i) {
 			return i
 		}
 	}

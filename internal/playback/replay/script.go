@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/analysis/diff"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
@@ -33,13 +34,20 @@ type Script struct {
 	// Notes say what of the recording cannot be played.
 	Notes []string
 
-	hello   string            // the params of initialize
-	asks    []snapshot.Answer // every answer, in order
-	values  map[string]string // of the variables
-	samples map[string]string // a snapshot's handles: the placeholder for each sample
+	hello   string                          // the params of initialize
+	asks    []ask                           // every answer, in order
+	values  map[string]string               // of the variables
+	samples map[string]snapshot.Placeholder // a snapshot's handles: the placeholder for each sample
+	moments []time.Time                     // when each step was sent
 	secrets *secretNames
 	rows    int  // how many calls the recording has
 	partial bool // it is not all of the recording
+}
+
+// An ask is an answer of the client's, with the step during which it was given, or nil.
+type ask struct {
+	snapshot.Answer
+	during *Step
 }
 
 // A Step is one logical call: all its rounds, pages and polls.
@@ -55,6 +63,7 @@ type Step struct {
 	Result, Error string
 	Asks          []snapshot.Answer
 
+	began    time.Time
 	at, took time.Duration // from the first step; until the outcome
 	// sent and ended are the numbers of the records that began and ended it. Ended is 0 if it never did.
 	sent, ended int64
@@ -136,8 +145,20 @@ func (s *Script) Step(row int) *Step {
 	return nil
 }
 
+// Clock says when a step was recorded, or for nil, when the handshake was. It is zero if there are no true times.
+func (s *Script) Clock(step *Step) diff.Clock {
+	switch {
+	case s.IsSnapshot() || s.Header.Lacks(trace.NoTimes) || len(s.moments) == 0:
+		return diff.Clock{}
+	case step == nil:
+		return diff.Clock{Start: s.Header.Time, Asked: s.Header.Time, Answered: s.moments[0]}
+	}
+	earlier, _ := slices.BinarySearchFunc(s.moments, step.began, time.Time.Compare)
+	return diff.Clock{Start: s.Header.Time, Asked: step.began, Answered: step.began.Add(step.took), Earlier: s.moments[:earlier]}
+}
+
 // IsSnapshot reports whether the script came from one.
 func (s *Script) IsSnapshot() bool { return s.Header.Origin == trace.FromSnapshot }
 
 // Samples returns the placeholder that each of a snapshot's handles is written as, by the sample that stands for it.
-func (s *Script) Samples() map[string]string { return s.samples }
+func (s *Script) Samples() map[string]snapshot.Placeholder { return s.samples }
