@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 
 	"sightglass/internal/analysis/assert"
 	"sightglass/internal/base/bom"
@@ -12,10 +11,7 @@ import (
 	"sightglass/internal/formats/trace"
 )
 
-type assertionsTab struct {
-	*shared
-	rulesFiles sync.Map // the bytes of each, as it was opened or saved
-}
+type assertionsTab struct{ *shared }
 
 func (ui *assertionsTab) routes() []route {
 	return []route{
@@ -55,29 +51,33 @@ func (ui *assertionsTab) openRules(file filePath) (rulesFile, error) {
 	if err != nil {
 		return rulesFile{}, err
 	}
-	ui.rulesFiles.Store(path, text)
 	return rulesFile{path, string(bom.Decode(text))}, nil
 }
 
-// saveRules replaces only a file that is as it was opened or last saved here.
-func (ui *assertionsTab) saveRules(file rulesFile) (rulesFile, error) {
+type rulesSaving struct {
+	rulesFile
+	// Opened is the file that the editor holds, with the text that it had then. It is empty for new rules.
+	Opened rulesFile `json:"opened"`
+}
+
+// saveRules replaces only the file that the rules came from, and only if nothing else has changed it.
+func (ui *assertionsTab) saveRules(file rulesSaving) (rulesFile, error) {
 	path, err := ui.rulesPath(file.Path)
 	if err != nil {
 		return rulesFile{}, err
 	}
-	before, opened := ui.rulesFiles.Load(path)
-	switch _, missing := os.Lstat(path); {
-	case missing != nil:
+	if _, missing := os.Lstat(path); missing != nil {
 		err = os.WriteFile(path, []byte(file.Text), 0o644)
-	case !opened:
+	} else if file.Opened.Path != path {
 		err = errors.New("a file of that name exists: open it, or choose another name")
-	default:
-		err = safewrite.Replace(path, before.([]byte), []byte(file.Text))
+	} else if before, _ := os.ReadFile(path); string(bom.Decode(before)) != file.Opened.Text {
+		err = safewrite.ErrChanged
+	} else {
+		err = safewrite.Replace(path, before, []byte(file.Text))
 	}
 	if err != nil {
 		return rulesFile{}, fmt.Errorf("cannot save %s: %s", path, trace.Cause(err))
 	}
-	ui.rulesFiles.Store(path, []byte(file.Text))
 	return rulesFile{path, file.Text}, nil
 }
 

@@ -15,10 +15,13 @@ func TestThePageReadsAndReplacesOnlyRulesFiles(t *testing.T) {
 	v.expect("openRules", filePath{v.write(filepath.Join(dir, "id_rsa"), []byte("private"))}, "not a rules file")
 
 	path := v.write(filepath.Join(dir, "rules.yaml"), []byte("max_steps: 1\n"))
-	v.expect("saveRules", rulesFile{path, "new"}, "a file of that name exists")
-	v.expect("openRules", filePath{path}, `"text":"max_steps: 1\n"`)
+	v.expect("saveRules", rulesSaving{rulesFile: rulesFile{path, "new"}}, "a file of that name exists")
+	opened := replyOf[rulesFile](v, "openRules", filePath{path})
+	// Having been opened once does not make it the place for other rules.
+	v.expect("saveRules", rulesSaving{rulesFile: rulesFile{path, "new"}}, "a file of that name exists")
+	v.expect("saveRules", rulesSaving{rulesFile{path, opened.Text}, opened}, `"text":"max_steps: 1\n"`)
 	v.write(path, []byte("max_steps: 2\n"))
-	v.expect("saveRules", rulesFile{path, "new"}, "changed after it was read")
+	v.expect("saveRules", rulesSaving{rulesFile{path, "new"}, opened}, "changed after it was read")
 	if text, _ := os.ReadFile(path); string(text) != "max_steps: 2\n" {
 		t.Errorf("the other program's edit became %q", text)
 	}

@@ -74,7 +74,8 @@ type compareSummary struct {
 	Share     int                  `json:"share"`
 	Summary   diff.Summary         `json:"summary"`
 	Different bool                 `json:"different"`
-	Cause     string               `json:"cause"`
+	Verdict   string               `json:"verdict"`
+	Cause     diff.Cause           `json:"cause"`
 	Notes     []string             `json:"notes"`
 	Command   string               `json:"command"`
 	Replay    actions.ReplayReport `json:"replay"`
@@ -106,7 +107,8 @@ func (ui *compareScreen) compare(q compareQuery) (compareSummary, error) {
 	}
 	c := job.state.result
 	return compareSummary{
-		Summary: c.Summary, Different: c.Different(), Cause: c.LikelyCause(), Notes: c.Notes, Command: q.Command(ui.workspace.System), Replay: c.Replay,
+		Summary: c.Summary, Different: c.Different(), Verdict: c.Verdict(), Cause: ui.configs.current().LikelyCause(c.Comparison),
+		Notes: c.Notes, Command: q.Command(ui.workspace.System), Replay: c.Replay,
 	}, nil
 }
 
@@ -121,13 +123,13 @@ func withComparison[Reply any](ui *compareScreen, q compareQuery, use func(*comp
 }
 
 type track struct {
-	Worked bool `json:"worked"` // an earlier session of the same entry went well
+	Worked bool `json:"worked"` // something worked in an earlier session of the same entry
 }
 
 // trackRecord says whether findLastGood has anything to find, and reads no trace to do so.
 func (ui *compareScreen) trackRecord(ref sessionRef) (track, error) {
 	now, err := ui.sessions.find(ref.Session)
-	return track{err == nil && len(diff.GoodBefore(ui.configs.current().SameEntry(ui.sessions.list(), now), now)) > 0}, nil
+	return track{err == nil && len(diff.WorkedBefore(ui.configs.current().SameEntry(ui.sessions.list(), now), now)) > 0}, nil
 }
 
 func (ui *compareScreen) findLastGood(ref sessionRef) (sessionRef, error) {

@@ -27,11 +27,9 @@ func (ui *problemsTab) routes() []route {
 }
 
 type problemList struct {
-	Findings []lint.Finding `json:"findings"`
-	Skipped  []lint.Skip    `json:"skipped"`
-	Ran      []string       `json:"ran"`
-	Reading  bool           `json:"reading"`
-	Live     bool           `json:"live"`
+	lint.Report
+	Reading bool `json:"reading"`
+	Live    bool `json:"live"`
 }
 
 func (ui *problemsTab) listProblems(ref sessionRef) (problemList, error) {
@@ -49,8 +47,7 @@ func (ui *problemsTab) listProblems(ref sessionRef) (problemList, error) {
 		ui.reading, _ = checker.Advance(slice) // keepJudging meets any error again
 		ui.sessions.poke()
 	}
-	report := ui.checker.Report()
-	return problemList{report.Findings, report.Skipped, report.Ran, ui.reading, ui.checker.Live}, nil
+	return problemList{ui.checker.Report(), ui.reading, ui.checker.Live}, nil
 }
 
 type failureList struct {

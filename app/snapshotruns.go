@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -26,8 +28,11 @@ type snapshotResult struct {
 	Summary  diff.Summary         `json:"summary"`
 	Evidence []snapshotEvidence   `json:"evidence"`
 	More     int                  `json:"more"` // changes beyond the evidence
+	// NewErrors names the calls that worked, and now fail.
+	NewErrors []string `json:"newErrors"`
 
-	before, after string
+	plan *actions.VerifyPlan
+	run  golden.Result
 }
 
 type snapshotEvidence struct {
@@ -73,21 +78,44 @@ func (ui *snapshotsTab) runSnapshots(o snapshotOrder) (none, error) {
 	return none{}, nil
 }
 
-// verify leaves the last result in place if it is cancelled, unless it has updated the file.
+// verify leaves the last result in place if it is cancelled.
 func (ui *snapshotsTab) verify(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder) {
 	result := snapshotResult{Status: golden.Error, PlanHash: p.Hash} // as it stays after a panic
 	defer func() {
-		if result.Ended = time.Now().UnixMilli(); ctx.Err() == nil || result.Status == golden.Updated {
+		if result.Ended = time.Now().UnixMilli(); ctx.Err() == nil {
 			ui.runs.update(p.Path, func(last *snapshotResult) { *last = result })
 		}
 	}()
 	r, c := p.Run(ctx, order, filepath.Join(ui.scratch(), "snapshots"))
-	result = snapshotResult{Status: r.Status, PlanHash: p.Hash, Summary: r.Summary, before: r.Before, after: r.After}
+	result = snapshotResult{Status: r.Status, PlanHash: p.Hash, Summary: r.Summary, NewErrors: r.NewErrors, plan: p, run: r}
 	result.Report = actions.ReplayReport{Failure: r.Problem, Stderr: r.Stderr, Notes: r.Notes}
 	if c != nil {
 		defer c.Close()
 		result.gather(newComparison(c))
 	}
+}
+
+type snapshotUpdate struct {
+	// Runs has, by each snapshot's path, when the run ended that the user was shown.
+	Runs         map[string]int64 `json:"runs"`
+	AcceptErrors bool             `json:"acceptErrors"`
+}
+
+// updateSnapshots saves the results that are on screen, and starts no server.
+func (ui *snapshotsTab) updateSnapshots(u snapshotUpdate) (_ none, err error) {
+	for _, path := range slices.Sorted(maps.Keys(u.Runs)) {
+		job, _ := ui.runs.get(path)
+		r := job.state
+		if job.running || r.plan == nil || r.Ended != u.Runs[path] {
+			err = errors.Join(err, fmt.Errorf("%s has been run again, so it was not updated: check its new result", path))
+		} else if failure := r.plan.Update(&r.run, u.AcceptErrors); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			r.Status, r.PlanHash = r.run.Status, r.plan.Hash
+			ui.runs.update(path, func(last *snapshotResult) { *last = r })
+		}
+	}
+	return none{}, err
 }
 
 // gather takes the first changes, as the Compare screen words them.
@@ -136,7 +164,7 @@ type filePair struct {
 func (ui *snapshotsTab) compareSnapshot(file filePath) (filePair, error) {
 	job, _ := ui.runs.get(file.Path)
 	r := job.state
-	if r.after == "" {
+	if r.run.After == "" {
 		return filePair{}, errors.New("that snapshot has no run to compare")
 	}
 	side := func(path, which string) library.Summary {
@@ -144,7 +172,7 @@ func (ui *snapshotsTab) compareSnapshot(file filePath) (filePair, error) {
 	}
 	ui.sessions.mu.Lock()
 	defer ui.sessions.mu.Unlock()
-	ui.sessions.sides = []library.Summary{side(r.before, "expected"), side(r.after, "got")}
+	ui.sessions.sides = []library.Summary{side(r.run.Before, "expected"), side(r.run.After, "got")}
 	ui.changes.bump(&ui.changes.now.Library)
-	return filePair{r.before, r.after}, nil
+	return filePair{r.run.Before, r.run.After}, nil
 }

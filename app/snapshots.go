@@ -24,6 +24,7 @@ func (ui *snapshotsTab) routes() []route {
 		post("snapshotServers", ui.listSnapshotServers),
 		post("chooseSnapshotEntry", ui.chooseEntry),
 		post("runSnapshots", ui.runSnapshots),
+		post("updateSnapshots", ui.updateSnapshots),
 		post("snapshotRuns", ui.listSnapshotRuns),
 		post("stopSnapshots", ui.runs.cancel),
 		post("compareSnapshot", ui.compareSnapshot),
@@ -32,8 +33,9 @@ func (ui *snapshotsTab) routes() []route {
 
 // A snapshotSuite is a file or a folder of snapshots, and what to run them against.
 type snapshotSuite struct {
-	Path    string          `json:"path"`
-	Against actions.Against `json:"against"`
+	Path         string          `json:"path"`
+	Against      actions.Against `json:"against"`
+	BreakingOnly bool            `json:"breakingOnly,omitzero"`
 }
 
 type snapshotList struct {
@@ -72,7 +74,8 @@ func (ui *snapshotsTab) chooseEntry(of snapshotSuite) (none, error) {
 }
 
 func (ui *snapshotsTab) plan(suite snapshotSuite) ([]*actions.VerifyPlan, error) {
-	return ui.configs.read().PlanVerify(actions.VerifyRequest{Paths: []string{ui.typedPath(suite.Path)}, Against: suite.Against})
+	request := actions.VerifyRequest{Paths: []string{ui.typedPath(suite.Path)}, Against: suite.Against, BreakingOnly: suite.BreakingOnly}
+	return ui.configs.read().PlanVerify(request)
 }
 
 func (ui *snapshotsTab) listSnapshots(suite snapshotSuite) (list snapshotList, err error) {

@@ -19,7 +19,7 @@ func TestOnlyTheSnapshotsThatWereShownAreRun(t *testing.T) {
 	v.write(filepath.Join(suite.Path, "other.yaml"), []byte(strings.Replace(notesSnapshot, "notes", "unknown", 1)))
 	v.write(filepath.Join(suite.Path, "torn.yaml"), []byte("sightglass: snapshot\ncalls: [\n"))
 	v.expect("snapshots", suite, "no entry has been chosen for it", "notes in Cursor's config")
-	v.expect("chooseSnapshotEntry", snapshotSuite{path, actions.Against{Entry: "notes"}}, "{}")
+	v.expect("chooseSnapshotEntry", snapshotSuite{Path: path, Against: actions.Against{Entry: "notes"}}, "{}")
 	list := replyOf[snapshotList](v, "snapshots", suite)
 	good, other, torn := list.Snapshots[0], list.Snapshots[1], list.Snapshots[2]
 	if good.Fault != nil || good.Risky != 1 || other.Fault.Doubt == nil || torn.Fault.Doubt != nil || !strings.Contains(list.Command, "good.yaml --config") {

@@ -66,6 +66,18 @@ func (f *Finder) Histories(files []*File) ([]*History, error) {
 // Copy returns where a version's bytes are kept, or "" if it has none.
 func (h *History) Copy(v history.Version) string { return h.finder.store().Path(v) }
 
+// Then returns an entry as a version had it, or nil.
+func (h *History) Then(v history.Version, s *Server) *Server {
+	file, err := h.finder.version(h.File, v)
+	if err != nil {
+		return nil
+	}
+	if at := slices.IndexFunc(file.Servers, func(then *Server) bool { return then.historyKey() == s.historyKey() }); at >= 0 {
+		return file.Servers[at]
+	}
+	return nil
+}
+
 // Lost returns the servers that have vanished. A project that is gone took its file with it on purpose.
 func (h *History) Lost() []history.Loss {
 	if _, err := os.Stat(h.Project); h.Project != "" && err != nil {

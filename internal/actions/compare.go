@@ -42,11 +42,23 @@ type Comparison struct {
 	// Replay is empty unless one session is a replay of the other.
 	Replay ReplayReport
 
-	scratch string
+	scratch   string
+	summaries [2]library.Summary
 }
 
 // Different is also true of a replay that crashed or hung, whatever it had answered until then.
 func (c *Comparison) Different() bool { return c.Replay.Failure != "" || c.Comparison.Different() }
+
+// Verdict also knows how a replay went.
+func (c *Comparison) Verdict() string {
+	switch {
+	case c.Different():
+		return diff.Differ
+	case len(c.Replay.Notes) > 0:
+		return diff.SameAsFarAsKnown
+	}
+	return c.Comparison.Verdict()
+}
 
 // Close closes the sessions.
 func (c *Comparison) Close() {
@@ -82,7 +94,7 @@ func (c Caller) Compare(ctx context.Context, r CompareRequest, progress func(sha
 	o, err := c.DiffOptions(r.Tolerance)
 	paths, headers, result := [2]string{r.Before, r.After}, [2]trace.Header{}, &Comparison{}
 	for i := 0; i < len(paths) && err == nil; i++ {
-		headers[i], _, err = c.describe(paths[i])
+		headers[i], result.summaries[i], err = c.describe(paths[i])
 	}
 	if err != nil {
 		return nil, err
@@ -137,10 +149,4 @@ func (r CompareRequest) Command(system launch.System) string {
 		words = append(words, "--ignore", pattern)
 	}
 	return system.ForShell(words)
-}
-
-// LastGood returns the session to set before one that failed: a real one of the same entry, which went well.
-// The list is counted, and newest first.
-func (c *Configs) LastGood(sessions []library.Summary, now library.Summary) (library.Summary, error) {
-	return diff.LastGood(c.SameEntry(sessions, now), now)
 }

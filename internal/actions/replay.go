@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/mcp"
@@ -60,12 +61,18 @@ func (c *Configs) PlanReplay(r ReplayRequest) (*ReplayPlan, error) {
 	if SameFile(r.Session, r.Out) {
 		return nil, fmt.Errorf("%s is the session itself: record the replay to another file", r.Out)
 	}
+	if trace.HoldsOtherWork(r.Out) {
+		return nil, fmt.Errorf("%s exists, and is not a trace: record the replay to another file", r.Out)
+	}
 	s, err := replay.Load(r.Session)
 	if err == nil {
 		s, err = r.pick(s)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if len(s.Steps) == 0 {
+		return nil, errors.New("the session has no call and no listing to replay")
 	}
 	p := &ReplayPlan{ReplayRequest: r, Script: s, Chosen: s.Steps, configs: c}
 	if r.ReadOnly {

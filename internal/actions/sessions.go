@@ -10,6 +10,7 @@ import (
 	"sightglass/internal/redact"
 	"sightglass/internal/relay/toolrules"
 	"sightglass/internal/sessions/library"
+	"sightglass/internal/sessions/session"
 )
 
 // RedactionRules are the user's own, as far as they can be read.
@@ -64,6 +65,20 @@ func (c Caller) PlanExport(format *export.Format, o export.Options) (*export.Exp
 		o.Check, o.Strict = file.Check.Options, file.Check.Strict
 	}
 	return export.New(o)
+}
+
+// KnownTools returns what the newest sessions show of the tools of a rule's server.
+func (c Caller) KnownTools(r toolrules.Rule) *session.ToolNames {
+	const most = 5
+	known := new(session.ToolNames)
+	sessions := where(c.sessions(), func(s library.Summary) bool { return s.Real() && r.Covers(s.Client, s.Name) })
+	for i := 0; i < min(len(sessions), most) && !known.Listed; i++ {
+		if s, err := session.Open(sessions[i].Path, session.Observer{Record: known.SeeRecord, Message: known.SeeMessage}); err == nil {
+			_ = s.ReadAll() // what could be read will do
+			s.Close()
+		}
+	}
+	return known
 }
 
 // RuleScope returns the rule, less its tool, that would block or hide a tool of a session's server.

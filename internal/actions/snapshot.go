@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -36,6 +37,9 @@ func (c Caller) PlanSnapshot(session, path string) (*SnapshotDraft, error) {
 	if err == nil {
 		d.File, d.Notes, err = golden.TakeWithNotes(session, rules)
 	}
+	if err == nil && golden.IsEmpty(d.File) {
+		err = errors.New("the session has no answered call and no list, so there is nothing to keep")
+	}
 	return d, err
 }
 
@@ -50,7 +54,7 @@ func (d *SnapshotDraft) Save(replace bool) error {
 	if info, err := os.Stat(d.path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		if text, _ := snapshot.Text(d.path); !snapshot.Is(text) {
 			return fmt.Errorf("%s exists, and is not a snapshot: choose another name", d.path)
-		} else if !replace {
+		} else if !replace && !bytes.Equal(text, d.Bytes()) {
 			return ErrSnapshotExists
 		}
 	}

@@ -24,6 +24,8 @@ type VerifyRequest struct {
 	Tolerance
 	Timeout time.Duration
 	Keep    string // a folder for the recording of each run
+	// BreakingOnly passes the differences that cannot break a caller, such as a new tool.
+	BreakingOnly bool
 }
 
 // A VerifyPlan is what running one snapshot would start.
@@ -54,7 +56,8 @@ func (c *Configs) PlanVerify(r VerifyRequest) (plans []*VerifyPlan, err error) {
 			return nil, err
 		}
 		for _, path := range paths {
-			p := &VerifyPlan{Path: path, Target: given, configs: c, options: golden.Options{Timeout: r.Timeout, Keep: r.Keep, System: c.System}}
+			p := &VerifyPlan{Path: path, Target: given, configs: c}
+			p.options = golden.Options{Timeout: r.Timeout, Keep: r.Keep, System: c.System, BreakingOnly: r.BreakingOnly}
 			if err := p.readRules(r.Tolerance); err != nil {
 				return nil, err
 			}
@@ -100,7 +103,7 @@ func (p *VerifyPlan) hash() string {
 		return ""
 	}
 	text, _ := os.ReadFile(p.Path) // one that cannot be read fails when it is run
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(text, "%q%v", p.Path, p.Target.TargetInfo)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(text, "%q%v%t", p.Path, p.Target.TargetInfo, p.options.BreakingOnly)))
 }
 
 // ErrPlanChanged means that what would be run is no longer what the user was shown.
@@ -109,8 +112,7 @@ var ErrPlanChanged = errors.New("a snapshot or its server's entry has just chang
 // A VerifyOrder is the user's word to run a plan.
 type VerifyOrder struct {
 	Trusted bool              `json:"trusted"` // as in Consent
-	Update  bool              `json:"update"`
-	Values  map[string]string `json:"values"` // of the variables that the environment lacks
+	Values  map[string]string `json:"values"`  // of the variables that the environment lacks
 }
 
 // Permits returns an error if the plan needs more than the user has agreed to.
@@ -134,12 +136,9 @@ func (p *VerifyPlan) Run(ctx context.Context, order VerifyOrder, dir string) (go
 	for name, value := range order.Values {
 		o.System = o.System.With(name, value)
 	}
-	o.Update, o.Dir = order.Update, dir
+	o.Dir = dir
 	r := golden.Verify(ctx, p.Path, p.Target.Server, o)
-	if r.Status == golden.Updated {
-		p.Hash = p.hash()
-	}
-	p.rememberEntry(r.Status == golden.Updated)
+	p.rememberEntry(false)
 	if r.After == "" || r.Status == golden.Error {
 		return r, nil
 	}
@@ -149,6 +148,17 @@ func (p *VerifyPlan) Run(ctx context.Context, order VerifyOrder, dir string) (go
 		return r, nil
 	}
 	return r, &Comparison{Comparison: compared}
+}
+
+// Update saves a result of Run in the snapshot, and starts nothing. The error is golden.ErrNewErrors
+// if a call that worked now fails, and the user has not accepted that.
+func (p *VerifyPlan) Update(r *golden.Result, acceptErrors bool) error {
+	if err := r.Update(acceptErrors); err != nil {
+		return fmt.Errorf("%s was not updated: %w", p.Path, err)
+	}
+	p.Hash = p.hash()
+	p.rememberEntry(true)
+	return nil
 }
 
 // rememberEntry keeps the entry that was run, unless the snapshot has another whose answers it still holds.
@@ -176,6 +186,9 @@ func VerifyCommand(root string, plans []*VerifyPlan) string {
 		}
 		if len(paths) == len(plans) {
 			paths = []string{root}
+		}
+		if p.options.BreakingOnly {
+			paths = append(paths, "--breaking-only")
 		}
 		lines = append(lines, p.configs.System.ForShell(slices.Concat([]string{"sightglass", "verify"}, paths, p.Target.flags())))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/base/home"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/toolrules"
 	"sightglass/internal/sessions/library"
 )
@@ -123,11 +124,26 @@ func (c ruleChange) apply(in *invocation, dir home.Dir, client, server string, t
 	}
 	if c.on {
 		in.warnIfUnrecorded(toolrules.Rule{Client: client, Server: server})
+		in.warnIfUnmatched(toolrules.Rule{Client: client, Server: server}, tools)
 	}
 	return nil
 }
 
 func clientOrAll(client string) string { return cmp.Or(client, "every client") }
+
+// warnIfUnmatched says which of the names are no tool of the server. Their rules stay, since a server can gain tools.
+func (in *invocation) warnIfUnmatched(r toolrules.Rule, tools []string) {
+	caller, err := in.caller()
+	if err != nil {
+		return
+	}
+	known := caller.KnownTools(r)
+	for _, tool := range tools {
+		if doubt, _ := known.Doubt(tool); doubt != "" {
+			in.warn("the rule does nothing for now: %s", doubt)
+		}
+	}
+}
 
 // warnIfUnrecorded says when no proxy is known that would apply a rule.
 func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
@@ -146,7 +162,7 @@ func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
 	switch {
 	case slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Live }):
 	case len(entries) > 0:
-		in.warn("nothing is recorded as %s, so the rule does nothing until you run `sightglass wrap %[1]s`", r.Server)
+		in.warn("nothing is recorded as %s, so the rule does nothing until you run `%s`", r.Server, launch.Hint("wrap", r.Server))
 	case len(sessions) == 0:
 		in.warn("no config or session of %s has a server named %q; `sightglass servers` lists them", cmp.Or(r.Client, "any client"), r.Server)
 	}

@@ -32,8 +32,9 @@ func checkCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [SESSION|FOLDER]",
 		Short: "Say what is wrong in a session, whose fault it is, and what to change",
-		Long: "The exit status is 1 if there is an error, or with --strict a warning. A rule that lacks its evidence is skipped.\n" +
-			"Defaults come from the nearest " + project.FileName + ". A FOLDER stands for every trace in it.\n\n" + sessionHelp,
+		Long: "The exit status is 1 if there is an error, or with --strict a warning, and else 2 if a trace has no traffic.\n" +
+			"A rule that lacks its evidence is skipped. " +
+			"Defaults come from the nearest " + project.FileName + ".\nA FOLDER stands for every trace in it.\n\n" + sessionHelp,
 		Example: "  sightglass check notes\n  sightglass check --client cursor notes\n  sightglass check --strict traces/ --junit report.xml\n  sightglass check --explain stdout-pollution",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Flags(), sessionRef(args)) },
@@ -100,8 +101,10 @@ func (c *checkOptions) run(flags *pflag.FlagSet, ref string) error {
 	}
 	if err := errors.Join(append(unread, c.report(all))...); err != nil || c.passed(all) {
 		return err
+	} else if slices.ContainsFunc(all, c.failed) {
+		return exitFailed
 	}
-	return exitFailed
+	return exitCouldNotRun
 }
 
 func (c *checkOptions) vetFlags() error {
@@ -182,7 +185,8 @@ func (c *checkOptions) check(path string, inFolder bool) (all []checked, err err
 		if err := one.ReadAll(); err != nil {
 			return all, err
 		}
-		if all = append(all, checked{one.Header.ID, one.Header.Name, path, one.Live, one.Report()}); len(others) == 0 {
+		report := one.Report()
+		if all = append(all, checked{one.Header.ID, one.Header.Name, path, one.Live, report.Notes, report}); len(others) == 0 {
 			return all, nil
 		}
 		if one, err = lint.Read(bytes.NewReader(others[0]), checker.Path, c.Options); err != nil {

@@ -11,22 +11,26 @@ import (
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/analysis/report"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/sessions/session"
 )
 
 // checked is the verdict on one session.
 type checked struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Path   string `json:"path"` // empty for standard input
-	Live   bool   `json:"live"`
+	ID     string   `json:"id"`
+	Name   string   `json:"name"`
+	Path   string   `json:"path"` // empty for standard input
+	Live   bool     `json:"live"`
+	Notes  []string `json:"notes"`
 	report lint.Report
 }
 
 func (s checked) title() string { return s.Name + " (" + s.ID + ")" }
 
 func (c *checkOptions) passed(all []checked) bool {
-	return !slices.ContainsFunc(all, func(s checked) bool { return slices.ContainsFunc(s.report.Findings, c.fails) })
+	return !slices.ContainsFunc(all, func(s checked) bool { return c.failed(s) || s.report.NoTraffic })
 }
+
+func (c *checkOptions) failed(s checked) bool { return slices.ContainsFunc(s.report.Findings, c.fails) }
 
 func (c *checkOptions) fails(f lint.Finding) bool { return f.Severity.Fails(c.Strict) }
 
@@ -98,6 +102,12 @@ func (c *checkOptions) asJSON(all []checked) any {
 func (c *checkOptions) asSuites(all []checked) (suites []report.Suite) {
 	for _, s := range all {
 		suite := report.Suite{Name: s.title()}
+		if s.report.NoTraffic {
+			suite.Cases = append(suite.Cases, report.Case{Name: "traffic", Status: report.Failed, Type: "error", Message: session.NoTraffic})
+		}
+		if slices.Contains(s.Notes, session.NoEnding) {
+			suite.Cases = append(suite.Cases, report.Case{Name: "ending", Status: report.Skipped, Message: session.NoEnding})
+		}
 		for _, rule := range s.report.Ran {
 			one := report.Case{Name: rule, Status: report.Passed}
 			for _, f := range s.report.Findings {
@@ -131,8 +141,13 @@ func (c *checkOptions) printSession(to *console, s checked) {
 		to.table(nil, rows)
 	}
 	verdict := paint(green, "PASS")
-	if !c.passed([]checked{s}) {
+	if c.failed(s) {
 		verdict = paint(red, "FAIL")
+	} else if s.report.NoTraffic {
+		verdict = paint(yellow, "NOT CHECKED")
+	}
+	for _, note := range s.Notes {
+		to.line(paint(yellow, note))
 	}
 	more := "."
 	if !c.listSkipped && len(s.report.Skipped) > 0 {
@@ -146,9 +161,13 @@ func (c *checkOptions) printSession(to *console, s checked) {
 		phrase.Count(len(s.report.Ran), "rule"), len(s.report.Skipped), more)))
 }
 
+var faultWords = map[lint.Fault]string{
+	lint.ServerFault: "server's fault", lint.ClientFault: "client's fault", lint.SetupFault: "set-up's fault", lint.UnknownFault: "cause unknown",
+}
+
 func printFinding(to *console, f lint.Finding) {
 	const shown = 3 // pieces of evidence
-	about := []string{map[lint.Fault]string{lint.ServerFault: "server", lint.ClientFault: "client", lint.SetupFault: "set-up"}[f.Fault] + "'s fault"}
+	about := []string{faultWords[f.Fault]}
 	if f.Count > 1 {
 		about = append(about, phrase.Count(f.Count, "time"))
 	}

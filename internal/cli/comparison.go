@@ -19,9 +19,12 @@ var kindMarks = map[diff.Kind]span{
 	diff.Added: paint(green, "+ "), diff.Removed: paint(red, "- "), diff.Changed: paint(yellow, "~ "), diff.Unchanged: plain("  "),
 }
 
-func (c *console) comparison(d *actions.Comparison, cause string, all, showIgnored bool) {
-	if cause != "" {
-		c.line(paint(bold, cause))
+func (c *console) comparison(d *actions.Comparison, cause diff.Cause, all, showIgnored bool) {
+	if cause.Text != "" {
+		if c.line(paint(bold, cause.Text)); len(cause.Stderr) > 0 {
+			c.line(paint(dim, "Its last stderr:"))
+			c.indented("  ", dim, strings.Join(cause.Stderr, "\n"))
+		}
 		c.line()
 	}
 	describe := func(h trace.Header) string { return h.Name + "  " + h.ID + "  " + h.Time.Local().Format(time.DateTime) }
@@ -138,12 +141,12 @@ func (c *console) verdict(d *actions.Comparison, showIgnored bool) {
 	for _, note := range notes {
 		c.line(paint(yellow, note))
 	}
-	verdict := paint(green, "No differences. ")
-	switch {
-	case d.Different():
-		verdict = paint(red, "The sessions differ. ")
-	case s.NotCompared > 0 || len(notes) > 0:
-		verdict = paint(yellow, "No differences in what could be compared. ")
+	verdict := paint(green, d.Verdict()+" ")
+	switch d.Verdict() {
+	case diff.Differ:
+		verdict.colour = red
+	case diff.SameAsFarAsKnown:
+		verdict.colour = yellow
 	}
 	text := fmt.Sprintf("Calls: %d added, %d removed, %d changed, %d unchanged.", s.Added, s.Removed, s.Changed, s.Unchanged)
 	if s.NotCompared > 0 {
@@ -160,7 +163,7 @@ func (c *console) verdict(d *actions.Comparison, showIgnored bool) {
 }
 
 // comparisonJSON streams the calls, of which there can be millions.
-func (c *console) comparisonJSON(d *actions.Comparison, cause string) {
+func (c *console) comparisonJSON(d *actions.Comparison, cause diff.Cause) {
 	type session struct {
 		ID   string `json:"id"`
 		Name string `json:"name"`
@@ -168,7 +171,9 @@ func (c *console) comparisonJSON(d *actions.Comparison, cause string) {
 	before, after := d.Headers()
 	head := encodeJSON(struct {
 		Different   bool               `json:"different"`
+		Verdict     string             `json:"verdict"`
 		Cause       string             `json:"cause,omitempty"`
+		Stderr      []string           `json:"stderr,omitempty"`
 		Before      session            `json:"before"`
 		After       session            `json:"after"`
 		Summary     diff.Summary       `json:"summary"`
@@ -178,7 +183,7 @@ func (c *console) comparisonJSON(d *actions.Comparison, cause string) {
 		Notes       []string           `json:"notes"`
 		Ignored     []diff.Change      `json:"ignoredInDefinitions"`
 	}{
-		d.Different(), cause, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
+		d.Different(), d.Verdict(), cause.Text, cause.Stderr, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
 		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...),
 		append([]string{}, slices.Concat(d.Notes, d.Replay.Notes)...),
 		append([]diff.Change{}, d.Ignored...),

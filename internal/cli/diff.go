@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"sightglass/internal/actions"
+	"sightglass/internal/analysis/diff"
 	"sightglass/internal/analysis/project"
 )
 
@@ -61,8 +62,9 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	bar := run.startProgress("Comparing")
 	defer bar.stop()
 	var paths []string
+	var configs *actions.Configs
 	if run.lastGood != "" {
-		paths, err = sinceLastGood(caller, run.lastGood)
+		paths, configs, err = sinceLastGood(caller, run.lastGood)
 	}
 	for _, ref := range refs {
 		path, remove, failure := run.sessionFile(ref)
@@ -82,9 +84,9 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 		return err
 	}
 	defer c.Close()
-	cause := ""
+	var cause diff.Cause
 	if run.lastGood != "" {
-		cause = c.LikelyCause()
+		cause = configs.LikelyCause(c)
 	}
 	if run.json {
 		run.out.comparisonJSON(c, cause)
@@ -97,7 +99,7 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	return nil
 }
 
-func sinceLastGood(caller actions.Caller, ref string) ([]string, error) {
+func sinceLastGood(caller actions.Caller, ref string) ([]string, *actions.Configs, error) {
 	l := caller.Library()
 	defer l.Close()
 	path, err := l.Find(ref)
@@ -105,19 +107,19 @@ func sinceLastGood(caller actions.Caller, ref string) ([]string, error) {
 		err = l.Scan()
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	l.Count(time.Time{})
 	path, _ = filepath.Abs(path)
 	now, known := l.Summary(path)
 	if !known {
-		return nil, fmt.Errorf("%s is not in the folder of sessions, so it has no earlier ones", ref)
+		return nil, nil, fmt.Errorf("%s is not in the folder of sessions, so it has no earlier ones", ref)
 	}
 	caller.Client = "" // it has chosen the session
 	configs, err := caller.ReadConfigs()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	good, err := configs.LastGood(l.List(), now)
-	return []string{good.Path, path}, err
+	return []string{good.Path, path}, configs, err
 }

@@ -43,7 +43,8 @@ func doctorCommand(in *invocation) *cobra.Command {
 		Use:   "doctor [NAME...]",
 		Short: "Say why a server will not start, and repair it",
 		Long: "Start each server as its client would, shake hands, list its tools and end it. No tool is called.\n" +
-			"With --fix, a repair is tried first, and written only if the handshake passes. It exits 1 while anything is broken.",
+			"With --fix, a repair is tried first, and written only if the handshake passes.\n" +
+			"It exits 1 while anything is broken, and 2 if no server could be checked.",
 		Example: "  sightglass doctor\n  sightglass doctor notes --fix\n  sightglass doctor --undo",
 		RunE: func(cmd *cobra.Command, names []string) error {
 			c, err := in.findConfigs()
@@ -111,6 +112,8 @@ func (run *doctorRun) examine(ctx context.Context, c *actions.Configs, names []s
 		return errors.New("the check was cancelled")
 	} else if broken > 0 {
 		return exitFailed
+	} else if !slices.ContainsFunc(reports, func(r doctor.Report) bool { return r.Status != doctor.Unchecked }) {
+		return errors.New("no server could be checked")
 	}
 	return nil
 }

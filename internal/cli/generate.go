@@ -164,7 +164,7 @@ func (g *generateRun) print(plan *generate.Plan, counts map[generate.Status]int)
 		detail := session.PreviewArguments(c.Step.Arguments())
 		if g.dryRun {
 			detail = c.Step.Arguments() + effectOf(c.Step).text
-		} else if c.Status == generate.Refused {
+		} else if c.Status == generate.Refused || c.Status == generate.Planned && c.Problem != "" {
 			detail = jsonrpc.Clip(c.Problem, 120)
 		}
 		g.out.line(paint(cmp.Or(tint, red), padRight(string(c.Status), 10)), plain(c.Step.Name), paint(dim, "  "+detail))
@@ -172,12 +172,12 @@ func (g *generateRun) print(plan *generate.Plan, counts map[generate.Status]int)
 			g.out.serverFailure(c.Problem, c.Stderr)
 		}
 	}
-	tools, saved := phrase.Count(len(plan.Calls), "tool"), counts[generate.Answered]+counts[generate.Refused]
+	saved := counts[generate.Answered] + counts[generate.Refused]
 	if g.dryRun {
-		g.out.line(paint(bold, "Would save "+tools+" in "+g.file+". Nothing was called or written."))
+		g.out.line(paint(bold, "Would save "+phrase.List(plan.Definitions())+" in "+g.file+". Nothing was called or written."))
 		return
 	}
-	g.out.line(paint(bold, "Saved "+phrase.Count(saved, "call")+" and "+tools+" in "+g.file+"."))
+	g.out.line(paint(bold, "Saved "+phrase.List(append([]string{phrase.Count(saved, "call")}, plan.Definitions()...))+" in "+g.file+"."))
 	if left := len(plan.Calls) - saved; left > 0 {
 		g.note("The end of the file has %s without an answer, as comments.", phrase.Count(left, "call"))
 	}

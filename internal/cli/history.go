@@ -85,7 +85,7 @@ func (in *invocation) warnOfLosses(c *actions.Configs) {
 		in.warn("%s: %s", h.Path, strings.TrimSpace(h.LostText()+" "+h.OverwrittenText()))
 	}
 	if len(alarming) > 0 {
-		in.note("`%s` puts that back; with --dismiss it accepts the change.", launch.Join(restore))
+		in.note("`%s` puts that back; with --dismiss it accepts the change.", launch.Here().ForShell(restore))
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/config/wrapped"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/mock"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/record"
 	"sightglass/proxy"
 )
@@ -124,7 +125,7 @@ func (m *mocker) point(ref string) error {
 // standIn is what a mocked entry runs: the mock behind the proxy, so that its traffic is recorded.
 func (m *mocker) standIn(recording string, o wrapped.Options) error {
 	if _, err := os.Stat(recording); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the mock's recording is gone from %s; put the real server back with `sightglass unmock %s`", recording, o.Name)
+		return fmt.Errorf("the mock's recording is gone from %s; put the real server back with `%s`", recording, launch.Hint("unmock", o.Name))
 	}
 	self, err := os.Executable()
 	if err != nil {

@@ -31,7 +31,8 @@ func replayCommand(in *invocation) *cobra.Command {
 		Short: "Make a session's calls again, and show what differs",
 		Long: "Play the client's part against the original server, as its config has it now, or against another.\n" +
 			"The calls are real: it lists them first, and asks before any tool that is not marked read-only.\n" +
-			"The replay is recorded. It exits 0 for no difference, and 1 for a difference, a crash or a hang.",
+			"The replay is recorded. It exits 0 for no difference, and 1 for a difference, a crash or a hang.\n" +
+			"A server's name means its newest session with calls.",
 		Example: "  sightglass replay notes\n  sightglass replay notes --read-only -- node build/server.js\n" +
 			"  sightglass replay notes --tool search --arguments '{\"query\": \"invoice\"}'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -69,7 +70,7 @@ func (r *replayRun) run(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	path, remove, err := r.sourceFile(ref)
+	path, remove, err := r.sourceFile(r.withCalls(ref))
 	defer remove()
 	if err != nil {
 		return err

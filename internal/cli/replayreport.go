@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/actions"
+	"sightglass/internal/analysis/diff"
 	"sightglass/internal/playback/replay"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/session"
@@ -39,9 +40,9 @@ func (r *replayRun) report(plan *actions.ReplayPlan, outcome replay.Outcome, c *
 	switch {
 	case r.json:
 		facts := encodeJSON(map[string]any{"id": outcome.ID, "path": outcome.Path, "failure": outcome.Failure, "stderr": append([]string{}, outcome.Stderr...)}, "  ")
-		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", captured(func(out *console) { out.comparisonJSON(c, "") })[1:])
+		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", captured(func(out *console) { out.comparisonJSON(c, diff.Cause{}) })[1:])
 	case !fresh:
-		r.out.comparison(c, "", false, false)
+		r.out.comparison(c, diff.Cause{}, false, false)
 	case outcome.Failure != "":
 		r.out.serverFailure(c.Replay.Failure, outcome.Stderr)
 	case answer != nil:

@@ -11,6 +11,7 @@ import (
 	"sightglass/internal/actions"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/config/history"
+	"sightglass/internal/process/launch"
 )
 
 type restoreRun struct {
@@ -97,7 +98,7 @@ func (r *restoreRun) planVersion(c *actions.Configs, id string) ([]restoration, 
 	part := restoration{History: h}
 	for _, name := range r.servers {
 		if len(v.Named(name)) == 0 {
-			return nil, fmt.Errorf("version %s has no server named %q: `sightglass history %[2]s` lists those that do", v.ID, name)
+			return nil, fmt.Errorf("version %s has no server named %q: `%s` lists those that do", v.ID, name, launch.Hint("history", name))
 		}
 		part.keys = append(part.keys, v.Named(name)...)
 	}
@@ -142,7 +143,7 @@ func (r *restoreRun) planLosses(c *actions.Configs) ([]restoration, error) {
 		}
 	}
 	if len(unmatched) > 0 {
-		return nil, fmt.Errorf("no server named %q has vanished or been overwritten: `sightglass history %[1]s` lists its versions", unmatched[0])
+		return nil, fmt.Errorf("no server named %q has vanished or been overwritten: `%s` lists its versions", unmatched[0], launch.Hint("history", unmatched[0]))
 	}
 	return parts, errors.Join(failures...)
 }

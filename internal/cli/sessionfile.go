@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"time"
 )
 
 // sessionFile returns a session as a file that can be read twice, which for a pipe is a copy.
@@ -38,6 +39,28 @@ func (in *invocation) sourceFile(ref string) (path string, remove func(), err er
 		return anyClient.sessionFile(ref)
 	}
 	return in.sessionFile(ref)
+}
+
+// withCalls turns a server's name into the path of its newest session with calls, and says which that is.
+// It leaves any other reference as it is.
+func (in *invocation) withCalls(ref string) string {
+	l, err := in.library()
+	if err != nil || ref == "-" {
+		return ref
+	}
+	defer l.Close()
+	if _, err := l.Find(ref); err != nil || ref == "" {
+		l.Client = "" // as in sourceFile
+	}
+	s, idle, found := l.NewestWithCalls(ref)
+	switch {
+	case idle > 0 && !found:
+		in.warn("no session of %s has a call of a tool, a prompt or a resource", s.Name)
+	case found:
+		in.note("Using %s, the newest session of %s with calls, from %s.", s.ID, s.Name, s.Started.Local().Format(time.DateTime))
+		return s.Path
+	}
+	return ref
 }
 
 func (in *invocation) findSession(ref string) (string, error) {

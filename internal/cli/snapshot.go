@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"sightglass/internal/actions"
 	"sightglass/internal/analysis/project"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
@@ -13,25 +15,28 @@ import (
 
 func snapshotCommand(in *invocation) *cobra.Command {
 	var out string
+	var yes bool
 	cmd := &cobra.Command{
 		Use:   "snapshot [SESSION] -o FILE",
 		Short: "Save a session as a regression test",
 		Long: "Write a session's calls and results as YAML, with noise normalised and with secrets and home paths\n" +
-			"taken out. `sightglass verify` runs it. More rules come from the nearest " + project.FileName + ".",
+			"taken out. `sightglass verify` runs it. More rules come from the nearest " + project.FileName + ".\n" +
+			"A server's name means its newest session with calls.",
 		Example: "  sightglass snapshot notes -o snapshots/search.yaml",
 		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return in.saveSnapshot(sessionRef(args), out) },
+		RunE:    func(_ *cobra.Command, args []string) error { return in.saveSnapshot(sessionRef(args), out, yes) },
 	}
 	cmd.Flags().StringVarP(&out, "out", "o", "", "the `file` to write (default: standard output)")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "replace a snapshot of that name without asking")
 	return in.reports(cmd)
 }
 
-func (in *invocation) saveSnapshot(ref, out string) error {
+func (in *invocation) saveSnapshot(ref, out string, yes bool) error {
 	caller, err := in.caller()
 	if err != nil {
 		return err
 	}
-	path, remove, err := in.sessionFile(ref)
+	path, remove, err := in.sessionFile(in.withCalls(ref))
 	defer remove()
 	if err != nil {
 		return err
@@ -49,7 +54,13 @@ func (in *invocation) saveSnapshot(ref, out string) error {
 		_, err := in.out.w.Write(f.Bytes())
 		return err
 	}
-	if err := f.Save(true); err != nil {
+	if err = f.Save(false); errors.Is(err, actions.ErrSnapshotExists) {
+		if !in.confirm(yes, out+" holds another snapshot. Replace it?") {
+			return fmt.Errorf("%s is left as it is: give another file with -o, or update it with `sightglass verify --update`", out)
+		}
+		err = f.Save(true)
+	}
+	if err != nil {
 		return err
 	}
 	return in.reportSnapshot(f.File, out)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/actions"
+	"sightglass/internal/analysis/diff"
 	"sightglass/internal/analysis/project"
 	"sightglass/internal/analysis/report"
 	"sightglass/internal/base/phrase"
@@ -34,7 +35,8 @@ type verified struct {
 	Notes   []string        `json:"notes"`
 	Diff    json.RawMessage `json:"diff"` // null if nothing was compared
 
-	text string // the diff or the crash, for a JUnit report
+	summary diff.Summary
+	text    string // the diff or the crash, for a JUnit report
 }
 
 func verifyCommand(in *invocation) *cobra.Command {
@@ -56,8 +58,9 @@ func verifyCommand(in *invocation) *cobra.Command {
 	v.bind(cmd)
 	v.bindEntry(in, cmd)
 	flags := cmd.Flags()
-	flags.BoolVar(&v.update, "update", false, "rewrite what has changed, and exit 0; a run that crashed is never saved")
-	flags.BoolVarP(&v.yes, "yes", "y", false, "start an entry from a project's config without asking")
+	flags.BoolVar(&v.update, "update", false, "save the changes that it shows, and exit 0; a run that crashed is never saved")
+	flags.BoolVar(&v.request.BreakingOnly, "breaking-only", false, "pass a change that cannot break a caller, such as a new tool or optional parameter")
+	flags.BoolVarP(&v.yes, "yes", "y", false, "agree to starting an entry from a project's config, and to --update saving an error in place of a success")
 	bindTolerance(flags, &v.request.Tolerance)
 	flags.StringVar(&v.request.Keep, "keep", "", "keep the recording of each run in this `folder`")
 	v.bindReport(in, cmd)
@@ -80,7 +83,7 @@ func (v *verifyRun) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	order, named := actions.VerifyOrder{Trusted: true, Update: v.update}, map[string]bool{"": true}
+	order, named := actions.VerifyOrder{Trusted: true}, map[string]bool{"": true}
 	for _, p := range plans {
 		if _, unsure := errors.AsType[*actions.Doubt](p.Fault); unsure {
 			return fmt.Errorf("%s: %w", p.Path, withChoices(p.Fault, "--entry", orGiven))
@@ -110,10 +113,10 @@ func (v *verifyRun) run(ctx context.Context, paths []string) error {
 func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder, dir string) (one verified, err error) {
 	bar := v.startProgress("Verifying " + p.Path)
 	r, c := p.Run(ctx, order, dir)
-	one = verified{Path: p.Path, Status: r.Status, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...)}
+	one = verified{Path: p.Path, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...), summary: r.Summary}
 	if c != nil {
 		defer c.Close()
-		one.Diff = []byte(captured(func(out *console) { out.comparisonJSON(c, "") }))
+		one.Diff = []byte(captured(func(out *console) { out.comparisonJSON(c, diff.Cause{}) }))
 	}
 	if bar.stop(); ctx.Err() != nil {
 		return one, errors.New("interrupted")
@@ -124,19 +127,37 @@ func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order action
 		}
 		if r.Problem != "" {
 			out.serverFailure(r.Problem, r.Stderr)
-		} else if r.Status != golden.Passed {
+		} else if c.Different() {
 			out.differences(c.Comparison, false, false)
 		}
+	}
+	// The question about a new error comes after the changes that it is about.
+	asks := v.update && len(r.NewErrors) > 0 && !v.yes
+	if v.update && r.Differs() && !asks {
+		v.save(p, &r)
 	}
 	if one.text = captured(details); v.format == "text" {
 		v.out.snapshotStatus(r)
 		if details(v.out); one.text != "" {
 			v.out.line()
 		}
-	} else if r.Status == golden.Error {
+	} else if asks {
+		details(v.log)
+	}
+	if asks && v.confirm(false, "Calls that worked now fail: "+phrase.List(r.NewErrors)+". Save their errors as the expected answers in "+p.Path+"?") {
+		v.save(p, &r)
+	}
+	if one.Status, one.Problem = r.Status, r.Problem; r.Status == golden.Error && (asks || v.format != "text") {
 		v.note("%s: %s", p.Path, r.Problem)
 	}
 	return one, v.out.flush()
+}
+
+// save is called once the user has agreed to any new errors.
+func (v *verifyRun) save(p *actions.VerifyPlan, r *golden.Result) {
+	if err := p.Update(r, true); err != nil {
+		r.Status, r.Problem = golden.Error, err.Error()
+	}
 }
 
 // snapshotStatus prints a snapshot's status, and how much was compared.
@@ -145,8 +166,11 @@ func (c *console) snapshotStatus(r golden.Result) {
 	counts := ""
 	if r.After != "" && r.Status != golden.Error {
 		counts = "  " + phrase.Count(r.Summary.Changed+r.Summary.Unchanged+r.Summary.Removed, "call")
-		if r.Summary.NotCompared > 0 {
-			counts += ", " + phrase.Count(r.Summary.NotCompared, "redacted field") + " not compared"
+		if left := r.Summary.LeftOut(); left != "" {
+			counts += ", " + left
+		}
+		if r.Status == golden.Passed && r.Differs() {
+			counts += "; these changes break no caller:"
 		}
 	}
 	c.line(paint(tint, padRight(string(r.Status), 8)), plain(r.Path), paint(dim, counts))
@@ -155,9 +179,11 @@ func (c *console) snapshotStatus(r golden.Result) {
 func (v *verifyRun) report(all []verified) (err error) {
 	counts := map[golden.Status]int{golden.Passed: 0, golden.Failed: 0, golden.Updated: 0, golden.Error: 0}
 	suite := report.Suite{Name: "sightglass verify"}
+	var total diff.Summary
 	for _, one := range all {
 		counts[one.Status]++
-		c := report.Case{Name: one.Path, Status: report.Passed, Detail: one.text}
+		total.Ignored, total.NotCompared = total.Ignored+one.summary.Ignored, total.NotCompared+one.summary.NotCompared
+		c := report.Case{Name: one.Path, Status: report.Passed, Detail: one.text + one.summary.LeftOut()}
 		if one.Status == golden.Failed || one.Status == golden.Error {
 			c.Status, c.Type, c.Message = report.Failed, string(one.Status), cmp.Or(one.Problem, "The server's answers differ from the snapshot.")
 		}
@@ -168,7 +194,7 @@ func (v *verifyRun) report(all []verified) (err error) {
 	}
 	switch v.format {
 	case "json":
-		err = v.out.json(map[string]any{"summary": counts, "snapshots": all})
+		err = v.out.json(map[string]any{"summary": counts, "snapshots": all, "ignored": total.Ignored, "notCompared": total.NotCompared})
 	case "junit":
 		err = report.WriteJUnit(v.out.w, suite)
 	default:
@@ -179,9 +205,13 @@ func (v *verifyRun) report(all []verified) (err error) {
 		if counts[golden.Error] > 0 {
 			line += fmt.Sprintf(", %d could not run", counts[golden.Error])
 		}
-		v.out.line(paint(bold, line+"."))
-		if slices.ContainsFunc(all, func(one verified) bool { return one.Status == golden.Failed && one.Problem == "" }) {
-			v.note("If the changes are meant, run it again with --update. If a value is new in every run, list its key under snapshot: ignore: in %s.", project.FileName)
+		if line += "."; total.LeftOut() != "" {
+			line += " " + total.LeftOut() + "."
+		}
+		v.out.line(paint(bold, line))
+		if !v.update && slices.ContainsFunc(all, func(one verified) bool { return one.Status == golden.Failed && one.Problem == "" }) {
+			v.note("If the changes are meant, run it again with --update. "+
+				"If a value is new in every run, list its key under snapshot: ignore: in %s.", project.FileName)
 		}
 	}
 	switch {

@@ -3,12 +3,14 @@ package doctor
 import (
 	"fmt"
 	"path/filepath"
+
+	"sightglass/internal/process/launch"
 )
 
 // mocked reports on an entry that a recording answers for. Its client does not start
 // the server, so neither does the doctor, and what would cure the server is left for later.
 func (p Subject) mocked() Report {
-	putBack := "Put the real server back with `sightglass unmock " + p.Name() + "`."
+	putBack := "Put the real server back with `" + launch.Hint("unmock", p.Name()) + "`."
 	r := Report{Subject: p, Status: Unchecked, Problems: p.fileProblems()}
 	for i := range r.Problems {
 		r.Problems[i].Repairable = false

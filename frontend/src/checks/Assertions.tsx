@@ -31,7 +31,7 @@ export function Assertions() {
     start(rules);
   };
   const opener = useFileChooser("Open a rules file", (path) => call("openRules", { path }).then(take));
-  const save = (path: string) => call("saveRules", { path, text }).then(take);
+  const save = (path: string) => call("saveRules", { path, text, opened: file }).then(take);
   const saver = useFileChooser("Save the rules", save, { saveAs: "sightglass-rules.yaml" });
   const replacing = (act: () => unknown) => () =>
     unsaved && text.trim()

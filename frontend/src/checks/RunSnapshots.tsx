@@ -7,20 +7,15 @@ import { useKept } from "../shell/context";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 
-/** What the user asked to run. */
-export interface Wish {
+interface Props {
   paths: string[];
-  update: boolean;
-}
-
-interface Props extends Wish {
   suite: SnapshotSuite;
   onStarted(): void;
   onClose(): void;
 }
 
 /** Shows the servers and the calls as they are now, and gets the go-ahead. */
-export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props) {
+export function RunSnapshots({ suite, paths, onStarted, onClose }: Props) {
   const list = useRoute("snapshots", suite);
   const plans = list.data?.snapshots.filter(({ path, fault }) => paths.includes(path) && !fault) ?? [];
   const targets = [...new Map(plans.map(({ target }) => [`${target.source}\n${target.shown}`, target]))];
@@ -35,7 +30,7 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
   const submit = (event: FormEvent) => {
     event.preventDefault();
     run.mutate(
-      { ...suite, hashes: plans.map(({ hash }) => hash), update, trusted: allTrusted, values },
+      { ...suite, hashes: plans.map(({ hash }) => hash), trusted: allTrusted, values },
       { onSuccess: onStarted, onError: () => list.refetch() },
     );
   };
@@ -50,13 +45,13 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
         className="button primary"
         disabled={plans.length === 0 || !allTrusted || !allGiven(variables, values) || run.isPending}
       >
-        {update ? "Run and update" : "Run"}
+        Run
       </button>
     </>
   );
   const what = plans.length === 1 ? plans[0]?.name : count(plans.length, "snapshot");
   return (
-    <Dialog title={`${update ? "Update" : "Run"} ${what}`} actions={actions} onClose={onClose}>
+    <Dialog title={`Run ${what}`} actions={actions} onClose={onClose}>
       <form id="run-snapshots" className="stack" onSubmit={submit}>
         {targets.map(([key, target]) => (
           <Fragment key={key}>
@@ -73,7 +68,6 @@ export function RunSnapshots({ suite, paths, update, onStarted, onClose }: Props
         {risky > 0 && (
           <Notice tone="warn">These are real calls, and {risky.toLocaleString("en")} of them may change things.</Notice>
         )}
-        {update && <Notice tone="info">Only what has changed is rewritten. A run that crashes is never saved.</Notice>}
         {error && (
           <Notice tone="error">
             <p role="alert">{sentence(error.message)}</p>

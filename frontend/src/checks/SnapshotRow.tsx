@@ -24,11 +24,12 @@ export function differs({ status, result }: Row): boolean {
 interface Props {
   row: Row;
   busy: boolean;
-  onRun(update: boolean): void;
+  onRun(): void;
+  onUpdate(): void;
   onChosen(): void;
 }
 
-export function SnapshotRow({ row, busy, onRun, onChosen }: Props) {
+export function SnapshotRow({ row, busy, onRun, onUpdate, onChosen }: Props) {
   const [choosing, setChoosing] = useState(false);
   const { about, compare, report } = useShell();
   const { plan, status, result } = row;
@@ -36,7 +37,8 @@ export function SnapshotRow({ row, busy, onRun, onChosen }: Props) {
   const facts = [
     count(calls, "call"),
     plan.target.source.replaceAll(about.userHome, "~") || plan.target.name,
-    result?.summary.notCompared && `${count(result.summary.notCompared, "redacted field")} not compared`,
+    result?.summary.ignored && `${count(result.summary.ignored, "field")} ignored`,
+    result?.summary.notCompared && `${count(result.summary.notCompared, "field")} not compared`,
     result && `ran at ${clock(result.ended)}`,
   ];
   return (
@@ -57,7 +59,7 @@ export function SnapshotRow({ row, busy, onRun, onChosen }: Props) {
           </button>
         )}
         {differs(row) && (
-          <button type="button" className="button small" disabled={busy} onClick={() => onRun(true)}>
+          <button type="button" className="button small" disabled={busy} onClick={onUpdate}>
             Update…
           </button>
         )}
@@ -67,7 +69,7 @@ export function SnapshotRow({ row, busy, onRun, onChosen }: Props) {
           </button>
         )}
         {!plan.fault && (
-          <button type="button" className="button small" disabled={busy} onClick={() => onRun(false)}>
+          <button type="button" className="button small" disabled={busy} onClick={onRun}>
             Run…
           </button>
         )}

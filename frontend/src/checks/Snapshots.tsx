@@ -5,15 +5,17 @@ import { useRoute } from "../api/hooks";
 import type { SnapshotPlan, SnapshotRuns } from "../api/types.gen";
 import { count, sentence, shortPath } from "../format";
 import { ownEntry } from "../sessions/ChooseEntry";
+import { Tick } from "../sessions/ReplayParts";
 import { failures, useKept, useShell } from "../shell/context";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Page } from "../ui/Page";
 import { AgainstPicker, typedServer } from "./AgainstPicker";
-import { RunSnapshots, type Wish } from "./RunSnapshots";
+import { RunSnapshots } from "./RunSnapshots";
 import { useSuitePath } from "./remembered";
 import { SaveSnapshot } from "./SaveSnapshot";
 import { differs, type Row, SnapshotRow } from "./SnapshotRow";
+import { UpdateSnapshots } from "./UpdateSnapshots";
 import { tally } from "./Verdict";
 
 function rowOf(plan: SnapshotPlan, runs?: SnapshotRuns): Row {
@@ -35,12 +37,14 @@ export function Snapshots() {
   // A command can hold a secret, and so is not remembered on disk.
   const [command, setCommand] = useKept("snapshots command", "");
   const typed = server === typedServer;
-  const suite = { path, against: { ...ownEntry, ...(typed ? { command } : { entry: server }) } };
+  const [breakingOnly, setBreakingOnly] = useKept("snapshots breaking only", false);
+  const suite = { path, breakingOnly, against: { ...ownEntry, ...(typed ? { command } : { entry: server }) } };
   const untyped = typed && !command.trim();
   const list = useRoute("snapshots", path ? suite : null);
   const runs = useRoute("snapshotRuns", {}, ({ queue }) => queue.length > 0);
   const busy = (runs.data?.queue.length ?? 0) > 0;
-  const [wish, setWish] = useState<Wish | null>(null);
+  const [wish, setWish] = useState<string[] | null>(null);
+  const [updating, setUpdating] = useState<Row[] | null>(null);
   const [saving, setSaving] = useState(false);
 
   // The files change with an update, and in the user's editor.
@@ -61,9 +65,9 @@ export function Snapshots() {
   const file = useFileChooser("Open a snapshot", open);
   const rows = (!list.error && list.data?.snapshots.map((plan) => rowOf(plan, runs.data))) || [];
   const runnable = rows.filter(({ plan }) => !plan.fault);
-  const ask = (chosen: Row[], update: boolean) => {
+  const ask = (chosen: Row[]) => {
     refetch();
-    setWish({ paths: chosen.map(({ plan }) => plan.path), update });
+    setWish(chosen.map(({ plan }) => plan.path));
   };
 
   return (
@@ -99,7 +103,7 @@ export function Snapshots() {
             type="button"
             className="button primary push"
             disabled={runnable.length === 0 || untyped}
-            onClick={() => ask(runnable, false)}
+            onClick={() => ask(runnable)}
           >
             <Play /> Run all…
           </button>
@@ -110,12 +114,13 @@ export function Snapshots() {
       {saving && session && <SaveSnapshot session={session} onSaved={setPath} onClose={() => setSaving(false)} />}
       {wish && (
         <RunSnapshots
-          {...wish}
+          paths={wish}
           suite={suite}
           onClose={() => setWish(null)}
           onStarted={() => runs.refetch().then(() => setWish(null))}
         />
       )}
+      {updating && <UpdateSnapshots rows={updating} onSaved={runs.refetch} onClose={() => setUpdating(null)} />}
       {!path && (
         <Empty title="Check that a server still answers the same">
           A snapshot keeps a session's calls and answers in a YAML file. Save one from a session that went well, or open
@@ -136,12 +141,15 @@ export function Snapshots() {
             <p className="mono muted clip grow" title={path}>
               {shortPath(path, about.userHome)}
             </p>
+            <Tick on={breakingOnly} onChange={setBreakingOnly}>
+              Fail only on breaking changes
+            </Tick>
             {rows.filter(differs).length > 1 && (
               <button
                 type="button"
                 className="button small"
                 disabled={busy || untyped}
-                onClick={() => ask(rows.filter(differs), true)}
+                onClick={() => setUpdating(rows.filter(differs))}
               >
                 Update all that differ…
               </button>
@@ -163,7 +171,8 @@ export function Snapshots() {
                 row={row}
                 busy={busy || untyped}
                 onChosen={refetch}
-                onRun={(update) => ask([row], update)}
+                onRun={() => ask([row])}
+                onUpdate={() => setUpdating([row])}
               />
             ))}
           </Page>

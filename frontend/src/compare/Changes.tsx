@@ -96,7 +96,7 @@ export function Change({ change, onIgnore }: { change: DiffChange; onIgnore?(pat
           <button
             type="button"
             className="button quiet small"
-            title={`Ignore ${pattern} in every call`}
+            title={`Ignore ${pattern}`}
             onClick={() => onIgnore(pattern)}
           >
             <EyeOff /> Ignore this field

@@ -15,7 +15,7 @@ import { Clause } from "./Changes";
 
 const modes: [DiffMode, string, string][] = [
   ["structural", "Structural", "Keys, types and shapes, not values"],
-  ["semantic", "Semantic", "Values, without timestamps, UUIDs, cursors, tokens and temporary paths"],
+  ["semantic", "Semantic", "Values, without times that follow the clock and ids that are new in each run"],
   ["strict", "Strict", "Everything but request ids and the order of keys"],
 ];
 
@@ -83,7 +83,7 @@ export function CompareScreen() {
       </div>
       {!query && (
         <Empty title="Choose two sessions">
-          Calls are matched by their name and arguments, and timestamps and ids are ignored, so only real changes show.
+          Calls are matched by their name and arguments, and clock times and fresh ids are ignored, so only real changes show.
           To compare a file, open it first.
         </Empty>
       )}
@@ -92,10 +92,11 @@ export function CompareScreen() {
       {query && ready && (
         <>
           {pair.sinceGood && (
-            <Notice tone={result.cause.startsWith("Since") ? "warn" : "info"} banner>
+            <Notice tone={result.cause.found ? "warn" : "info"} banner>
               <strong>
-                <Clause text={result.cause} />
+                <Clause text={result.cause.text} />
               </strong>
+              {result.cause.stderr.length > 0 && <pre>{result.cause.stderr.join("\n")}</pre>}
             </Notice>
           )}
           <Report report={result.replay} banner />
@@ -137,15 +138,14 @@ export function CompareScreen() {
   );
 }
 
-function Verdict({ result: { different, summary } }: { result: CompareSummary }) {
+function Verdict({ result: { different, verdict, summary } }: { result: CompareSummary }) {
   const { added, removed, changed, unchanged, ignored, notCompared } = summary;
-  const same = notCompared > 0 ? "No differences in what could be compared" : "No differences";
   const counts = Object.entries({ added, removed, changed, unchanged }).map(
     ([word, n]) => `${n.toLocaleString("en")} ${word}`,
   );
   return (
     <p role="status">
-      <strong className={different ? "" : "tone-ok"}>{different ? "The sessions differ" : same}.</strong>{" "}
+      <strong className={different ? "" : "tone-ok"}>{verdict}</strong>{" "}
       <span className="muted">
         Calls: {counts.join(", ")}.{ignored > 0 && ` ${count(ignored, "field")} ignored.`}
         {notCompared > 0 && ` ${count(notCompared, "field")} not compared.`}

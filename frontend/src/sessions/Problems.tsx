@@ -15,6 +15,7 @@ const faults: Record<string, string> = {
   server: "The server's fault",
   client: "The client's fault",
   setup: "The set-up's fault",
+  unknown: "Cause unknown",
 };
 
 export function ProblemsBadge({ list }: { list?: ProblemList }) {
@@ -29,7 +30,13 @@ export function Problems({ list, session, onCall }: { list: ProblemList; session
   return (
     <Page className="findings">
       {list.reading && <Notice tone="busy">Still reading the session. These are the findings so far.</Notice>}
-      {list.findings.length === 0 && !list.reading && (
+      {!list.reading &&
+        list.notes.map((note) => (
+          <Notice key={note} tone="warn">
+            {note}
+          </Notice>
+        ))}
+      {list.findings.length === 0 && !list.reading && !list.noTraffic && (
         <h3 className="verdict tone-ok">
           <CircleCheck /> No problems{list.live && " so far"}
         </h3>

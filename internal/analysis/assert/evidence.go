@@ -34,6 +34,7 @@ type evidence struct {
 	steps  int
 	tools  []*tally // in order of first call
 	byName map[string]*tally
+	known  session.ToolNames
 	// missing says why the trace may lack some calls. It is empty if the trace has them all.
 	missing string
 
@@ -62,6 +63,7 @@ func gather(open Opener, checks []check) (*evidence, error) {
 	var err error
 	e.Stream, err = open(session.Observer{
 		Record: func(r *trace.Record) {
+			e.known.SeeRecord(r)
 			if record = r; r.Type != trace.End {
 				e.records++
 			}
@@ -82,6 +84,7 @@ func gather(open Opener, checks []check) (*evidence, error) {
 				}
 			}
 		},
+		Message: e.known.SeeMessage,
 		Settled: ended,
 	})
 	if err != nil {
@@ -165,6 +168,19 @@ func (e *evidence) unlessNameless(r Result) Result {
 		return skip(noRow, "the names of the tools that were called were not captured")
 	}
 	return e.unlessMissing(r)
+}
+
+// unlessMisnamed is unlessNameless for a result about one tool. A rule that is meant for another name does not pass.
+func (e *evidence) unlessMisnamed(tool string, r Result) Result {
+	r = e.unlessNameless(r)
+	doubt, mistaken := e.known.Doubt(tool)
+	if doubt == "" || e.nameless {
+		return r
+	}
+	if r.Saw += "; " + doubt; mistaken && r.Status == Passed {
+		r.Status = Skipped
+	}
+	return r
 }
 
 // calls returns how often a tool was called, where first, and both in words.

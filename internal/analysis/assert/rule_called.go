@@ -9,7 +9,7 @@ var toolCalled = kind{"tool_called", "search", eachTool(func(e *evidence, tool s
 	if count > 0 {
 		return pass(row, saw)
 	}
-	return e.unlessNameless(fail(noRow, saw+e.instead()))
+	return e.unlessMisnamed(tool, fail(noRow, saw+e.instead()))
 })}
 
 var toolNotCalled = kind{"tool_not_called", "delete_note", eachTool(func(e *evidence, tool string) Result {
@@ -17,7 +17,7 @@ var toolNotCalled = kind{"tool_not_called", "delete_note", eachTool(func(e *evid
 	if count > 0 {
 		return fail(row, saw)
 	}
-	return e.unlessNameless(pass(noRow, saw))
+	return e.unlessMisnamed(tool, pass(noRow, saw))
 })}
 
 // eachTool makes a rule of each tool in a list.
@@ -46,9 +46,9 @@ var toolCalledTimes = kind{"tool_called_times", "{tool: search, times: 2}", func
 		case count > times:
 			return fail(row, saw)
 		case count < times:
-			return e.unlessNameless(fail(row, saw))
+			return e.unlessMisnamed(tool, fail(row, saw))
 		}
-		return e.unlessNameless(pass(row, saw))
+		return e.unlessMisnamed(tool, pass(row, saw))
 	}
 	return one(fmt.Sprintf("{tool: %s, times: %d}", quote(tool), times), func() check { return check{verdict: verdict} }), err
 }}

@@ -24,9 +24,9 @@ var toolOrder = kind{"tool_order", "[search, read_note]", func(value *node) ([]R
 				case len(tools):
 					return pass(row, saw)
 				case 0:
-					return e.unlessNameless(fail(noRow, tools[0]+" was not called"+e.instead()))
+					return e.unlessMisnamed(tools[0], fail(noRow, tools[0]+" was not called"+e.instead()))
 				}
-				return e.unlessNameless(fail(row, saw+", and no "+tools[found]+" after that"))
+				return e.unlessMisnamed(tools[found], fail(row, saw+", and no "+tools[found]+" after that"))
 			},
 		}
 	}), err

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +31,49 @@ func breaks(name string, before, after gjson.Result) []string {
 			b.add("now requires `%s`", argument.Get("name").Str)
 		}
 	}
+	for _, argument := range before.Get("arguments").Array() {
+		if name := argument.Get("name").Str; !slices.Contains(texts(after.Get("arguments.#.name")), name) {
+			b.add("no longer takes `%s`", name)
+		}
+	}
+	if before.Get("annotations.readOnlyHint").Bool() && !after.Get("annotations.readOnlyHint").Bool() {
+		b.add("is no longer marked read-only")
+	}
+	const tasks = "execution.taskSupport"
+	if was, is := cmp.Or(before.Get(tasks).Str, "forbidden"), cmp.Or(after.Get(tasks).Str, "forbidden"); was != is && is != "optional" {
+		b.add("now has a taskSupport of %s", is)
+	}
 	return b.clauses
+}
+
+// constraints are the keywords for which any new value may refuse what the old one took.
+var constraints = strings.Fields(`pattern const format multipleOf uniqueItems $ref $dynamicRef not if then else contains minContains maxContains
+	prefixItems propertyNames patternProperties dependentRequired dependentSchemas dependencies unevaluatedProperties unevaluatedItems`)
+
+var choices = []string{"allOf", "anyOf", "oneOf"}
+
+func sameValue(a, b gjson.Result) bool { return Rules{Mode: Strict}.Same("", a.Raw, b.Raw) }
+
+// lacksBranch reports whether a choice has a branch that another does not.
+func lacksBranch(of, in gjson.Result) bool {
+	has, exact := map[uint64]bool{}, comparer{Rules: Rules{Mode: Strict}}
+	for _, branch := range in.Array() {
+		has[exact.digest(nil, branch).hash] = true
+	}
+	return slices.ContainsFunc(of.Array(), func(branch gjson.Result) bool { return !has[exact.digest(nil, branch).hash] })
+}
+
+// reshaped finds the choices that are new or have another number of branches, and so allow less than before.
+func (b *breakage) reshaped(at string, wider, narrower gjson.Result) {
+	for _, keyword := range choices {
+		old, now := wider.Get(keyword), narrower.Get(keyword)
+		if keyword == "allOf" {
+			old, now = now, old
+		}
+		if narrower.Get(keyword).Exists() && len(old.Array()) != len(now.Array()) && (!old.Exists() || lacksBranch(old, now)) {
+			b.add("has another %s for `%s`", keyword, at)
+		}
+	}
 }
 
 func texts(v gjson.Result) []string {
@@ -79,13 +122,17 @@ func (b *breakage) input(at string, was, is gjson.Result, depth int) {
 	}
 	for keyword, bound := range is.All() {
 		old := was.Get(gjson.Escape(keyword.Str))
-		lower := slices.Contains([]string{"minimum", "exclusiveMinimum", "minLength", "minItems"}, keyword.Str)
-		upper := slices.Contains([]string{"maximum", "exclusiveMaximum", "maxLength", "maxItems"}, keyword.Str)
+		lower := slices.Contains([]string{"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"}, keyword.Str)
+		upper := slices.Contains([]string{"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}, keyword.Str)
 		if (lower || upper) && !old.Exists() || lower && bound.Num > old.Num || upper && bound.Num < old.Num ||
-			(keyword.Str == "pattern" || keyword.Str == "const") && bound.Raw != old.Raw {
-			b.add("now has a %s of %s for `%s`", keyword.Str, bound.Raw, at)
+			slices.Contains(constraints, keyword.Str) && !sameValue(old, bound) {
+			b.add("now has a %s of %s for `%s`", keyword.Str, shown(bound), at)
 		}
 	}
+	if old := was.Get("default"); old.Exists() && !sameValue(old, is.Get("default")) {
+		b.add("no longer takes %s as the default for `%s`", shown(old), at)
+	}
+	b.reshaped(at, was, is)
 	if is.Get("additionalProperties").Type == gjson.False && was.Get("additionalProperties").Type != gjson.False {
 		b.add("now refuses arguments that it does not list")
 	}
@@ -96,7 +143,11 @@ func (b *breakage) input(at string, was, is gjson.Result, depth int) {
 		}
 		b.input(within(at, name.Str), property, now[name.Str], depth+1)
 	}
-	b.input(at+"[]", was.Get("items"), is.Get("items"), depth+1)
+	for _, keyword := range []string{"items", "additionalProperties"} {
+		if is.Get(keyword).IsObject() { // a schema that is left out allows anything
+			b.input(at+"[]", gjson.Parse(cmp.Or(was.Get(keyword).Raw, "{}")), is.Get(keyword), depth+1)
+		}
+	}
 	nested(at, was, is, depth, b.input)
 }
 
@@ -111,9 +162,18 @@ func (b *breakage) output(at string, was, is gjson.Result, depth int) {
 	if !is.IsObject() {
 		return
 	}
-	if was.Get("type").Exists() && len(lacking(typesOf(is), typesOf(was))) > 0 {
-		b.add("now returns `%s` as %s", at, strings.Join(texts(is.Get("type")), " or "))
+	if was.Get("type").Exists() && (!is.Get("type").Exists() || len(lacking(typesOf(is), typesOf(was))) > 0) {
+		b.add("now returns `%s` as %s", at, cmp.Or(strings.Join(texts(is.Get("type")), " or "), "another type"))
 	}
+	if was.Get("enum").Exists() && (!is.Get("enum").Exists() || len(lacking(texts(is.Get("enum")), texts(was.Get("enum")))) > 0) {
+		b.add("may now return other values for `%s`", at)
+	}
+	for _, keyword := range constraints {
+		if old := was.Get(gjson.Escape(keyword)); old.Exists() && !sameValue(old, is.Get(gjson.Escape(keyword))) {
+			b.add("no longer promises a %s of %s for `%s`", keyword, shown(old), at)
+		}
+	}
+	b.reshaped(at, is, was)
 	now, optional := is.Get("properties").Map(), lacking(texts(was.Get("required")), texts(is.Get("required")))
 	for name, property := range was.Get("properties").All() {
 		if !now[name.Str].Exists() {
@@ -136,7 +196,7 @@ func nested(at string, was, is gjson.Result, depth int, check func(at string, wa
 			check(name.Str, schema, now[name.Str], depth+1)
 		}
 	}
-	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+	for _, keyword := range choices {
 		if old, now := was.Get(keyword).Array(), is.Get(keyword).Array(); len(old) == len(now) {
 			for i := range old {
 				// A branch that is still there has only moved.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,6 +96,10 @@ func (c *Comparison) compareDefinition(cat catalogue, a, b gjson.Result) Definit
 	w := c.comparer(len(c.pairs), c.before.wholeClock(), c.after.wholeClock(), nil)
 	switch {
 	case w.ignoring(at) != "" || w.ignoring(at.member(a.Get(cat.key).String())) != "" || w.ignoring(at.member(d.Name)) != "":
+		if a.Raw != b.Raw {
+			w.note(listIgnored, at.member(cmp.Or(d.Name, a.Get(cat.key).String())), a, b, "matches a pattern")
+			c.countLeftOut(w)
+		}
 		return d
 	case !a.Exists():
 		d.Kind = Added
@@ -109,15 +114,20 @@ func (c *Comparison) compareDefinition(cat catalogue, a, b gjson.Result) Definit
 		w.Mode = Semantic
 	}
 	w.compare(at.member(d.Name), c.plainDefinition(a), c.plainDefinition(b))
+	c.countLeftOut(w)
+	if d.Changes = orEmpty(w.Changes.Changes); len(d.Changes) > 0 {
+		d.Kind, d.Breaks = Changed, orEmpty(breaks(d.Name, a, b))
+	}
+	return d
+}
+
+// countLeftOut adds what was ignored or not compared in a value that belongs to no call.
+func (c *Comparison) countLeftOut(w *comparer) {
 	c.Summary.Ignored, c.Ignored = c.Summary.Ignored+w.counts[listIgnored], append(c.Ignored, w.Ignored...)
 	c.Summary.NotCompared += w.counts[listNotCompared]
 	for _, field := range w.NotCompared {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s was not compared: it is %s.", field.Path, field.Reason))
 	}
-	if d.Changes = orEmpty(w.Changes.Changes); len(d.Changes) > 0 {
-		d.Kind, d.Breaks = Changed, orEmpty(breaks(d.Name, a, b))
-	}
-	return d
 }
 
 // plainDefinition takes out what makes no difference in the mode: the order of

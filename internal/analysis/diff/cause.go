@@ -2,95 +2,179 @@ package diff
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/base/phrase"
-	"sightglass/internal/sessions/library"
+	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
 
-// ErrNeverWorked means that a server has no good session to compare with.
-var ErrNeverWorked = errors.New("no earlier session of it went well")
-
-// GoodBefore returns the earlier sessions of the same server that went well. It reads no trace.
-func GoodBefore(sessions []library.Summary, now library.Summary) []library.Summary {
-	return slices.DeleteFunc(slices.Clone(sessions), func(s library.Summary) bool {
-		return s.Name != now.Name || s.Path == now.Path || s.Started.After(now.Started) || !s.Good()
-	})
+// A Cause says what most likely made the later session fail, or that nothing relevant changed.
+type Cause struct {
+	Text  string `json:"text"`
+	Found bool   `json:"found"` // it names a change
+	// Stderr is the end of the server's, if it died.
+	Stderr []string `json:"stderr"`
 }
 
-// LastGood picks, from a counted list that is newest first, the good session to
-// set before the given one. Clients start servers that they never call, so a
-// session in which the failing tool worked is preferred to a newer, idle one.
-func LastGood(sessions []library.Summary, now library.Summary) (library.Summary, error) {
-	const looks = 20
-	good := GoodBefore(sessions, now)
-	if len(good) == 0 {
-		return library.Summary{}, fmt.Errorf("cannot compare %s: %w", now.Name, ErrNeverWorked)
+// LikelyCause takes clauses for the changes that neither session shows, such as one of the config.
+func (c *Comparison) LikelyCause(elsewhere ...string) Cause {
+	const most = 3
+	failing, failure := c.failures()
+	clauses := slices.Concat(c.serverClauses(), c.definitionClauses(failing), elsewhere, c.launchClauses())
+	if failure != nil && !slices.ContainsFunc(c.Definitions, func(d Definition) bool { return failing[d.Name] && len(d.Breaks) > 0 }) {
+		clauses = append(clauses, argumentClauses(*failure)...)
 	}
-	if own := slices.DeleteFunc(slices.Clone(good), func(s library.Summary) bool { return s.Client != now.Client }); len(own) > 0 {
-		good = own
+	clauses = clauses[:min(len(clauses), most)]
+	var cause Cause
+	if c.after.died() {
+		clauses, cause.Stderr = append(clauses, c.after.deathClause()), c.after.Stderr
+	} else if broken := c.connectionClause(); broken != "" {
+		clauses = append(clauses, broken)
 	}
-	failing := namesCalled(now.Path, func(c *session.Call) bool { return c.Status == session.Failed || c.Unanswered })
-	for _, s := range good[:min(len(good), looks*btoi(len(failing) > 0))] {
-		if len(namesCalled(s.Path, func(c *session.Call) bool { return failing[c.Name] })) > 0 {
-			return s, nil
-		}
+	if len(clauses) == 0 {
+		clauses = c.lesserClauses()
+		clauses = clauses[:min(len(clauses), most)]
 	}
-	return good[0], nil
-}
-
-func namesCalled(path string, wanted func(*session.Call) bool) map[string]bool {
-	names := map[string]bool{}
-	s, err := session.Open(path, session.Observer{Settled: func(c *session.Call) {
-		if c.Name != "" && wanted(c) {
-			names[c.Name] = true
-		}
-	}})
-	if err == nil {
-		_ = s.ReadAll() // what could be read will do
-		s.Close()
-	}
-	return names
-}
-
-// LikelyCause says in a sentence what most likely made the later session fail,
-// or that nothing relevant changed.
-func (c *Comparison) LikelyCause() string {
-	failing, firstFailure := map[string]bool{}, -1
-	for row, p := range c.pairs {
-		if p.b >= 0 && (c.after.calls[p.b].status == session.Failed || c.after.calls[p.b].status == session.Pending && !c.after.Live) {
-			if failing[c.after.calls[p.b].name] = true; firstFailure < 0 {
-				firstFailure = row
-			}
-		}
-	}
-	clauses := slices.Concat(c.serverClauses(), c.definitionClauses(failing), c.launchClauses())
-	if firstFailure >= 0 && len(c.definitionClauses(failing)) == 0 {
-		clauses = append(clauses, argumentClauses(c.Call(firstFailure))...)
-	}
-	for _, f := range c.Findings {
-		if len(clauses) == 0 && f.Kind == Added && f.Severity == lint.Error && !lint.Has(f.Rule, lint.AboutEnding) {
-			clauses = append(clauses, "there is a new "+f.Rule+" error")
-		}
-	}
-	switch {
-	case len(clauses) == 0 && len(failing) == 0 && c.after.Failed == 0 && (c.after.Ending == nil || !c.after.Ending.Failed()):
-		return "Nothing relevant changed, and nothing failed in the later session."
-	case len(clauses) == 0:
-		return "Nothing relevant changed: not the server's version, the tools that were used, the launch or the arguments. " +
+	switch last := len(clauses) - 1; {
+	case last > 0:
+		cause.Text, cause.Found = "Since it last worked, "+strings.Join(clauses[:last], ", ")+", and "+clauses[last]+".", true
+	case last == 0:
+		cause.Text, cause.Found = "Since it last worked, "+clauses[0]+".", true
+	case c.after.Failed+c.after.Unanswered == 0:
+		cause.Text = "Nothing relevant changed, and nothing failed in the later session."
+	default:
+		cause.Text = "Nothing relevant changed: not the server's version, its tools, the launch or the arguments. " + c.after.failureSentence(failure) +
 			"Look at what the server depends on, such as its data, its credentials or the network."
 	}
-	clauses = clauses[:min(len(clauses), 3)]
-	sentence := clauses[len(clauses)-1]
-	if len(clauses) > 1 {
-		sentence = strings.Join(clauses[:len(clauses)-1], ", ") + ", and " + sentence
+	return cause
+}
+
+// failures returns the names of the calls that fail in the later session, and the first of
+// those calls. One that failed in the earlier session too is chosen only if there is no other.
+func (c *Comparison) failures() (names map[string]bool, first *CallDiff) {
+	names = map[string]bool{}
+	fresh, old := -1, -1
+	for row, p := range slices.Backward(c.pairs) {
+		if p.b < 0 || !c.after.fails(&c.after.calls[p.b]) {
+			continue
+		}
+		if names[c.after.calls[p.b].name] = true; p.a >= 0 && c.before.fails(&c.before.calls[p.a]) {
+			old = row
+		} else if p.a >= 0 || fresh < 0 || c.pairs[fresh].a < 0 { // a call that worked before says most
+			fresh = row
+		}
 	}
-	return "Since it last worked, " + sentence + "."
+	if fresh < 0 {
+		fresh = old
+	}
+	if fresh >= 0 {
+		first = new(c.Call(fresh))
+	}
+	return names, first
+}
+
+func (s *side) fails(c *call) bool {
+	return c.status == session.Failed || c.status == session.Pending && !s.Live
+}
+
+// quote makes a peer's words fit within a sentence.
+func quote(words string) string {
+	return strings.TrimRight(jsonrpc.Clip(phrase.OneLine(words), 200), ".")
+}
+
+func (s *side) failureSentence(d *CallDiff) string {
+	if d == nil {
+		return ""
+	}
+	at := slices.IndexFunc(s.calls, func(c call) bool { return int(c.row) == d.After.Row })
+	if words := s.errorOf(&s.calls[at]).Str; words != "" {
+		return "`" + d.Name + "` fails with: " + quote(words) + ". "
+	} else if d.After.Status == session.Pending {
+		return "`" + d.Name + "` gets no answer. "
+	}
+	return ""
+}
+
+// died reports whether the server could not start, crashed, or left with a request open.
+func (s *side) died() bool {
+	e := s.Ending
+	return e != nil && !e.Remote && (e.Failed() || e.Unprompted() && (e.Asked != "" || !s.Answered || s.Unanswered > 0))
+}
+
+func (s *side) deathClause() string {
+	clause := "the server " + s.Ending.String()
+	if s.Ending.Error != "" {
+		return clause
+	} else if !s.Answered {
+		clause += " at start"
+	}
+	if len(s.Stderr) > 0 {
+		clause += ": " + quote(lint.LastWords(s.Stderr))
+	}
+	return clause
+}
+
+// connectionClause says why requests do not get through to a server that did not die, or is empty.
+func (c *Comparison) connectionClause() string {
+	switch s := c.after; {
+	case s.obstacle != "" && s.obstacle != c.before.obstacle:
+		return s.obstacle
+	case !s.Answered && s.Unanswered > 0:
+		return "the server does not answer the handshake"
+	}
+	return ""
+}
+
+// noteObstacle keeps the first failure that is of the connection and not of one call.
+func (s *side) noteObstacle(c *session.Call) {
+	switch {
+	case c.Method == mcp.Initialize && c.Status == session.OK: // a sign-in or another version has worked
+		s.obstacle = ""
+	case c.Status != session.Failed || c.From != trace.Client || s.obstacle != "":
+	case c.Failure == session.HTTPError:
+		s.obstacle = "`" + c.Title() + "` fails on the way to the server: " + quote(c.Error)
+	case c.Method == mcp.Initialize:
+		s.obstacle = "the handshake fails: " + quote(c.Error)
+	case c.Name == "" && c.Code != mcp.CodeMethodNotFound:
+		s.obstacle = "`" + c.Method + "` fails: " + quote(c.Error)
+	}
+}
+
+// lesserClauses name the changes that seldom explain a failure, for when there is no other.
+func (c *Comparison) lesserClauses() (clauses []string) {
+	for _, f := range c.Findings {
+		if f.Kind == Added && f.Severity == lint.Error {
+			clauses = append(clauses, strings.ToLower(f.Message[:1])+quote(f.Message[1:]))
+		}
+	}
+	for _, d := range c.Definitions {
+		clauses = append(clauses, d.clauses()...)
+	}
+	for _, f := range c.Facts {
+		if f.Counts {
+			clauses = append(clauses, fmt.Sprintf("the %s went from %s to %s", f.Name, cmp.Or(f.Before, "none"), cmp.Or(f.After, "none")))
+		}
+	}
+	return clauses
+}
+
+func (d Definition) clauses() []string {
+	switch {
+	case len(d.Breaks) > 0:
+		return d.Breaks
+	case d.Kind == Added:
+		return []string{"there is a new " + d.Type + " `" + d.Name + "`"}
+	case !slices.ContainsFunc(d.Changes, func(c Change) bool { return !strings.HasSuffix(c.Path, ".description") }):
+		return []string{"the description of `" + d.Name + "` has changed"}
+	}
+	return []string{"the definition of `" + d.Name + "` has changed"}
 }
 
 func (c *Comparison) fact(name string) (Fact, bool) {
@@ -115,7 +199,9 @@ func (c *Comparison) serverClauses() []string {
 func (c *Comparison) definitionClauses(failing map[string]bool) []string {
 	var clauses []string
 	for _, d := range c.Definitions {
-		if failing[d.Name] || len(failing) == 0 {
+		if failing[d.Name] {
+			clauses = append(clauses, d.clauses()...)
+		} else if len(failing) == 0 {
 			clauses = append(clauses, d.Breaks...)
 		}
 	}
@@ -136,7 +222,7 @@ func (c *Comparison) launchClauses() []string {
 	case newProgram:
 		clauses = append(clauses, fmt.Sprintf("the client now runs %s, not %s", program.After, program.Before))
 	}
-	if newCommand && len(argvA) > 0 && len(argvB) > 0 && Scrub(strings.Join(argvA[1:], " ")) != Scrub(strings.Join(argvB[1:], " ")) {
+	if newCommand && len(argvA) > 0 && len(argvB) > 0 && Scrub(launch.Join(argvA[1:])) != Scrub(launch.Join(argvB[1:])) {
 		clauses = append(clauses, "the command is now `"+command.After+"`")
 	}
 	if f, changed := c.fact(factVariables); changed && f.Before != "" {
@@ -167,7 +253,8 @@ func argumentClauses(d CallDiff) []string {
 	}
 	for _, change := range d.Changes.Changes {
 		if name, isArgument := strings.CutPrefix(change.Path, "arguments."); isArgument {
-			return []string{fmt.Sprintf("the client calls `%s` with %s for `%s`, not %s", d.Name, cmp.Or(change.After, "nothing"), name, cmp.Or(change.Before, "nothing"))}
+			now, then := cmp.Or(change.After, "nothing"), cmp.Or(change.Before, "nothing")
+			return []string{fmt.Sprintf("the client calls `%s` with %s for `%s`, not %s", d.Name, now, name, then)}
 		}
 	}
 	return nil

@@ -111,7 +111,9 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	if c.evidence.cross(c.judge(ctx)) {
 		c.judge(ctx)
 	}
-	c.compareCatalogues()
+	if c.compareCatalogues(); len(c.pairs) == 0 && o.Replay != nil && !c.partial() {
+		c.Notes = append(c.Notes, "The session has no call of a tool, a prompt or a resource.")
+	}
 	c.compareFacts(o.Runtime)
 	if !c.partial() && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
 		c.compareFindings(o.Replay != nil)
@@ -198,20 +200,26 @@ func (c *Comparison) Different() bool {
 	return different
 }
 
-// Verdict says whether the sessions differ, and how many values that leaves out.
+// Verdict says whether the sessions differ. It is a plain "No differences." only if every value was compared.
 func (c *Comparison) Verdict() string {
-	switch left := c.Summary.LeftOut(); {
-	case c.Different() && left != "":
-		return "The sessions differ (" + left + ")."
+	switch {
 	case c.Different():
-		return "The sessions differ."
-	case left != "":
-		return "No differences in what was compared (" + left + ")."
-	case len(c.Notes) > 0:
-		return "No differences in what was compared."
+		return Differ
+	case c.Summary.NotCompared > 0 || len(c.Notes) > 0:
+		return SameAsFarAsKnown
+	case c.rules.Mode == Structural:
+		return "No differences in structure; values were not compared."
+	case c.Summary.Ignored > 0:
+		return "No differences apart from what was ignored."
 	}
 	return "No differences."
 }
+
+// The verdicts that a caller may reach from evidence of its own.
+const (
+	Differ           = "The sessions differ."
+	SameAsFarAsKnown = "No differences in what could be compared."
+)
 
 // LeftOut counts the values that were ignored or not compared, as a phrase. It is empty if there were none.
 func (s Summary) LeftOut() string {

@@ -91,6 +91,8 @@ func (c *comparer) isNoise(at path, kind, a, b string) bool {
 		return c.before.Measures(at.key(), a) && c.after.Measures(at.key(), b)
 	case kind == KindTemp:
 		return FitsTemp(TempShape(a), b) || FitsTemp(TempShape(b), a)
+	case kind == KindUUID && len(a) != len(b): // one is a ULID
+		return false
 	}
 	return c.sameID(a, b, len(at) > 0 && at[0].name == "arguments")
 }

@@ -104,6 +104,9 @@ func (c *Comparison) compareCapabilities(whose, was, is string) {
 	w := c.comparer(0, c.before.wholeClock(), c.after.wholeClock(), nil)
 	w.Mode = Semantic
 	w.compare(path{{name: "capabilities"}}, gjson.Parse(was), gjson.Parse(is))
+	if whose == "server" {
+		c.countLeftOut(w)
+	}
 	for _, change := range w.Changes.Changes {
 		c.Facts = append(c.Facts, Fact{whose + " " + change.Path, change.Before, change.After, whose == "server"})
 	}

@@ -89,7 +89,7 @@ func repeats(result []member) bool {
 		return false
 	}
 	blocks := content.Array()
-	if len(blocks) != 1 || len(membersOf(make([]member, 0, 2), blocks[0])) > 2 {
+	if len(blocks) != 1 || blocks[0].Get("type").Str != "text" || len(membersOf(make([]member, 0, 2), blocks[0])) > 2 {
 		return false
 	}
 	inText, prose, isJSON := carried(blocks[0].Get("text").Str)

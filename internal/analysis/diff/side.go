@@ -26,6 +26,7 @@ type side struct {
 	listedAt time.Time // when the last listing was answered
 	ids      idIndex
 	secrets  secrets
+	obstacle string // see noteObstacle
 
 	rules  Rules
 	played func(row int) bool      // nil if every call is compared
@@ -259,6 +260,7 @@ func (s *side) wholeClock() Clock {
 }
 
 func (s *side) settled(c *session.Call) {
+	s.noteObstacle(c)
 	at, isOpen := s.open[c]
 	if !isOpen {
 		if _, isListing := catalogues[c.Method]; isListing && c.Status == session.OK {

@@ -58,6 +58,8 @@ func (s *source) verdict(r lint.Report) (word, counts string) {
 	word = "Passed"
 	if slices.ContainsFunc(r.Findings, func(f lint.Finding) bool { return f.Severity.Fails(s.Strict) }) {
 		word = "Failed"
+	} else if r.NoTraffic {
+		word = "Inconclusive"
 	}
 	return word, phrase.Count(r.Count(lint.Error), "error") + " and " + phrase.Count(r.Count(lint.Warning), "warning") +
 		", with " + phrase.Count(len(r.Ran), "rule") + " run and " + phrase.Count(len(r.Skipped), "rule") + " skipped"

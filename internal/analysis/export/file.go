@@ -11,6 +11,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"sightglass/internal/base/safewrite"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/timeline"
 )
@@ -68,6 +69,8 @@ func replaceable(path string, existing os.FileInfo, t *timeline.Timeline) error 
 	defer f.Close()
 	if trace.Live(f) {
 		return errors.New("a session is being recorded to it; choose another file")
+	} else if snapshot.IsFile(path) {
+		return errors.New("it is a snapshot; choose another file")
 	} else if existing.Mode().Perm()&0o222 == 0 {
 		return errors.New("it is read-only; choose another file")
 	}

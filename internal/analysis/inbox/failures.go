@@ -45,6 +45,9 @@ func (f *failures) settled(c *session.Call) {
 	}
 	f.asked = f.asked || c.From == trace.Client && c.Method != mcp.Discover
 	g := Group{Kind: Call, Tool: c.Title(), Message: c.Error, Last: c.End, Row: c.Index}
+	if c.Status == session.Failed {
+		g.cause = c.Cause()
+	}
 	switch {
 	case c.Method == mcp.Initialize && c.Status == session.OK:
 		clear(f.handshakes)

@@ -1,14 +1,15 @@
 package inbox
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
 	"time"
-	"unicode"
 
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/sessions/session"
 )
 
 // Kind is what failed.
@@ -38,12 +39,12 @@ type Group struct {
 	Remedy  lint.Remedy `json:"remedy"`
 
 	entry string // so that two entries of one name are kept apart
+	cause string // of a failed call
 }
 
 const (
 	mostCauses = 200 // of failed calls in one session; the rest share one more group
 	maxMessage = 600
-	maxCause   = 300 // how much of an error tells causes apart
 )
 
 // causes holds groups by their keys.
@@ -63,37 +64,11 @@ func (c causes) add(g Group) {
 func withKey(g Group) Group {
 	tool := g.Tool
 	if strings.Contains(tool, "://") { // a resource's URI has its id in it
-		tool = withoutIDs(tool)
+		tool = session.URIShape(tool)
 	}
 	g.Message = strings.Join(strings.Fields(g.Message), " ")
-	cause := jsonrpc.Prefix(withoutIDs(g.Message), maxCause)
+	cause := cmp.Or(g.cause, session.WithoutIDs(g.Message))
 	sum := sha256.Sum256([]byte(strings.Join([]string{string(g.Kind), g.Server, g.entry, tool, g.Rule, cause}, "\x00")))
 	g.Key, g.Message = hex.EncodeToString(sum[:8]), strings.Clone(jsonrpc.Clip(g.Message, maxMessage))
 	return g
-}
-
-// withoutIDs puts # for each word that has a digit in it: numbers, times, hashes and UUIDs.
-func withoutIDs(text string) string {
-	ends := func(c rune) bool {
-		return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' && c != '_'
-	}
-	var out strings.Builder
-	for text != "" {
-		end := strings.IndexFunc(text, ends)
-		if end < 0 {
-			end = len(text)
-		}
-		word := text[:max(end, 1)]
-		if text = text[len(word):]; !strings.ContainsAny(word, "0123456789") {
-			out.WriteString(word)
-			continue
-		}
-		// A separator within a number, as in 1.5 or 1,200, is part of it.
-		if len(text) > 1 && strings.ContainsAny(text[:1], ".,:") && text[1] >= '0' && text[1] <= '9' {
-			text = text[1:]
-		} else {
-			out.WriteByte('#')
-		}
-	}
-	return out.String()
 }

@@ -38,8 +38,9 @@ type Checker struct {
 	passes    []*Pass // one for each rule
 	hooks     hooks
 	trackers  map[reflect.Type]any
-	revisions []string // of the messages so far
-	err       error    // from Pass.Fail
+	blamed    map[int]Fault // by row, the side that the first finding on an open call blames
+	revisions []string      // of the messages so far
+	err       error         // from Pass.Fail
 }
 
 // Open starts on a trace file, which may be live. also hears of the session too.
@@ -61,7 +62,7 @@ func Read(r io.Reader, name string, o Options) (*Checker, error) {
 }
 
 func start(s *session.Stream, o Options, also session.Observer) (*Checker, error) {
-	c := &Checker{Stream: s, options: o, trackers: map[reflect.Type]any{}}
+	c := &Checker{Stream: s, options: o, trackers: map[reflect.Type]any{}, blamed: map[int]Fault{}}
 	for _, id := range slices.Concat(o.Off, o.On) {
 		if _, err := Find(id); err != nil {
 			s.Close()

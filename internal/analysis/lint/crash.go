@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
 )
@@ -28,14 +29,14 @@ var serverCrashed = Rule{
 			switch {
 			case end.Error != "":
 				p.Report(Hit{
-					At: AtRecord(r), Fault: SetupFault, Message: "The server " + end.String(), Evidence: strings.Join(s.Header.Launch.Argv, " "),
+					At: AtRecord(r), Fault: SetupFault, Message: "The server " + end.String(), Evidence: launch.Join(s.Header.Launch.Argv),
 					Fix: "Correct the command, or run `sightglass doctor --fix`, which looks for the program and repairs the entry.",
 				})
-			case !end.Failed() && (s.Answered || s.Lost > 0 || !leftUnprompted(end)):
+			case !end.Failed() && (s.Answered || s.Lost > 0 || !end.Unprompted()):
 			case probed && s.Calls == 1 && diedOfProbe(s, end):
 				p.Skip("The server exited on a probe for a newer protocol. The client starts it again, so check the next session.")
 			default:
-				hit := Hit{At: AtRecord(r), Message: "The server " + end.String() + " before the client told it to stop.", Evidence: lastWords(s.Stderr)}
+				hit := Hit{At: AtRecord(r), Message: "The server " + end.String() + " before the client told it to stop.", Evidence: LastWords(s.Stderr)}
 				if !s.Answered {
 					hit.Message = "The server " + end.String() + " without answering anything."
 				}
@@ -43,12 +44,6 @@ var serverCrashed = Rule{
 			}
 		}, trace.End)
 	},
-}
-
-// leftUnprompted reports whether an ending was the server's own doing. Input from a
-// pipe closes at once, so a failing status counts even after that. From 128 on, it stands for a signal.
-func leftUnprompted(end *trace.Ending) bool {
-	return end.Asked == "" || end.Asked == trace.AskedEOF && end.ExitCode != nil && *end.ExitCode > 0 && *end.ExitCode < 128
 }
 
 // diedOfProbe tells a server that choked on its only request from one that could not
@@ -62,8 +57,8 @@ func diedOfProbe(s *session.Stream, end *trace.Ending) bool {
 		slices.ContainsFunc([]string{mcp.Discover, mcp.Initialize, "initialization", "method"}, func(word string) bool { return strings.Contains(log, word) })
 }
 
-// lastWords picks the last line of stderr that names an error, or else the last of all.
-func lastWords(stderr []string) string {
+// LastWords picks the last line of stderr that names an error, or else the last of all.
+func LastWords(stderr []string) string {
 	last := ""
 	for _, line := range slices.Backward(stderr) {
 		line = strings.TrimSpace(line)

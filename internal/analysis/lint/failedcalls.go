@@ -3,7 +3,6 @@ package lint
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -13,12 +12,13 @@ import (
 )
 
 var callFailed = Rule{
-	ID: "call-failed", Severity: Warning, Fault: ServerFault, Traits: Restating | AboutCall,
+	ID: "call-failed", Severity: Warning, Fault: UnknownFault, Traits: Restating | AboutCall,
 	Summary: "A call ends in a JSON-RPC error, a result with isError, or a failed task.",
 	Why:     "Clients often show a failure only to the model, which may carry on as if the call had worked.",
 	Fix:     "Read the error in the evidence, and the server's stderr at that time.",
 	Except: `These are not failures: a cancelled call, "method not found" for a feature that was never declared, ` +
-		`settling on a protocol version, and a request to open a URL first.`,
+		`settling on a protocol version, and a request to open a URL first. ` +
+		"Only the error's code can say whose fault it is, since a tool may be right to refuse.",
 	Source: toolsSpec,
 	Watch: func(p *Pass) {
 		p.OnSettled(func(c *session.Call) {
@@ -41,20 +41,27 @@ var callFailed = Rule{
 					return
 				}
 			}
-			h := Hit{At: AtCall(c), Tool: calledTool(c), Fault: Fault(c.From.Other()), Evidence: c.Summary()}
-			// The TypeScript SDK reports bad arguments as a tool error that quotes the code.
-			if c.Code == mcp.CodeInvalidParams || strings.HasPrefix(c.Error, fmt.Sprintf("MCP error %d: Input", mcp.CodeInvalidParams)) {
-				h.Fault = Fault(c.From)
-			}
+			h := Hit{At: AtCall(c), Tool: calledTool(c), Fault: faultOf(c), Evidence: c.Summary()}
 			if c.Failure == session.ProtocolError {
 				h.Evidence = fmt.Sprintf("error %d: %s", c.Code, h.Evidence)
 			}
 			h.Message = "The call " + callName(c) + " failed: " + keep(c.Summary(), maxText)
-			// Errors that differ only in a number, such as an id or a time, have one cause.
-			h.Group = callName(c) + strings.Join(strings.FieldsFunc(keep(c.Error, maxText), unicode.IsDigit), "")
+			h.Group = callName(c) + c.Cause()
 			p.Report(h)
 		})
 	},
+}
+
+// faultOf goes by the error's code, in which the side that answered says who went wrong.
+func faultOf(c *session.Call) Fault {
+	switch {
+	// The TypeScript SDK reports bad arguments as a tool error that quotes the code.
+	case c.Code == mcp.CodeInvalidParams, c.Code == mcp.CodeInvalidRequest, strings.HasPrefix(c.Error, fmt.Sprintf("MCP error %d: Input", mcp.CodeInvalidParams)):
+		return Fault(c.From)
+	case c.Code == mcp.CodeInternal, c.Code == mcp.CodeMethodNotFound:
+		return Fault(c.From.Other())
+	}
+	return UnknownFault
 }
 
 // optionalFeature returns the path of the capability that offers a method, or "" if none does.

@@ -148,6 +148,7 @@ func (c *Checker) settled(call *session.Call) {
 			h.run(call)
 		}
 	}
+	delete(c.blamed, call.Index)
 }
 
 func (c *Checker) ended() {

@@ -107,7 +107,7 @@ type Hit struct {
 func (p *Pass) Report(h Hit) {
 	p.checked = true
 	key := groupKey{
-		cmp.Or(h.Severity, p.rule.Severity), cmp.Or(h.Fault, p.rule.Fault),
+		cmp.Or(h.Severity, p.rule.Severity), p.blame(h),
 		jsonrpc.Clip(h.Tool, maxMessage), jsonrpc.Clip(cmp.Or(h.Group, h.Message), maxMessage),
 	}
 	if p.byKey[key] == nil && len(p.groups) >= maxGroups {
@@ -125,6 +125,19 @@ func (p *Pass) Report(h Hit) {
 	if len(g.Evidence) < maxEvidence {
 		g.Evidence = append(g.Evidence, Evidence{h.At.Seq, h.At.Row, keep(h.Evidence, maxText)})
 	}
+}
+
+// blame returns whose fault a hit is. How a call ended is never held against one side once the other is blamed for it.
+func (p *Pass) blame(h Hit) Fault {
+	fault, earlier := cmp.Or(h.Fault, p.rule.Fault), p.checker.blamed[h.At.Row]
+	switch {
+	case h.At.Row < 0 || fault != ServerFault && fault != ClientFault:
+	case earlier == "":
+		p.checker.blamed[h.At.Row] = fault
+	case earlier != fault && p.rule.Traits&AboutCall != 0:
+		return UnknownFault
+	}
+	return fault
 }
 
 func (p *Pass) newGroup(key groupKey, h Hit) *group {

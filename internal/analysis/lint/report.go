@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"sightglass/internal/sessions/session"
 )
 
 // A Report is the verdict so far. Each rule is in either Ran or Skipped. No slice in it is nil.
@@ -11,6 +13,10 @@ type Report struct {
 	Findings []Finding `json:"findings"` // worst first
 	Skipped  []Skip    `json:"skipped"`
 	Ran      []string  `json:"ran"`
+	// NoTraffic is set if no message was recorded. Such a session cannot pass, whatever the rules found.
+	NoTraffic bool `json:"noTraffic"`
+	// Notes say, in sentences, what a reader of the verdict must know of the recording.
+	Notes []string `json:"notes"`
 }
 
 // A Finding is one thing that is wrong, however often it happened.
@@ -44,7 +50,13 @@ type Skip struct {
 
 // Report judges what has been read. The result shares nothing that later reading changes.
 func (c *Checker) Report() Report {
-	r := Report{Findings: []Finding{}, Skipped: []Skip{}, Ran: []string{}}
+	r := Report{Findings: []Finding{}, Skipped: []Skip{}, Ran: []string{}, NoTraffic: c.Messages == 0, Notes: []string{}}
+	if r.NoTraffic {
+		r.Notes = append(r.Notes, session.NoTraffic)
+	}
+	if c.Unended() {
+		r.Notes = append(r.Notes, session.NoEnding)
+	}
 	for _, p := range c.passes {
 		if reason := p.whySkipped(); reason != "" {
 			r.Skipped = append(r.Skipped, Skip{p.rule.ID, reason})

@@ -30,6 +30,8 @@ const (
 	ServerFault Fault = "server"
 	ClientFault Fault = "client"
 	SetupFault  Fault = "setup"
+	// UnknownFault is for what the recording shows no party to be the cause of.
+	UnknownFault Fault = "unknown"
 )
 
 // A Remedy is something that Sightglass itself can do about a finding.

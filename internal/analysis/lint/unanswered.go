@@ -56,7 +56,14 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 		At: AtCall(c), Tool: calledTool(c), Message: "The server never answered " + callName(c) + ".",
 		Evidence: callName(c) + ", open for " + phrase.Duration(waited) + ". " + c.Error,
 	}
-	quit := s.Header.Transport == trace.Stdio && s.Ending != nil && s.Ending.Asked == ""
+	// Without an ending, the last record says nothing of how long the session went on.
+	unended := s.Ending == nil && !s.Header.Lacks(trace.NoEnding)
+	if unended && waited < time.Second {
+		hit.Evidence = callName(c) + ", open for an unknown time. " + c.Error
+	} else if unended {
+		hit.Evidence = callName(c) + ", open for at least " + phrase.Duration(waited) + ". " + c.Error
+	}
+	quit := s.Header.Transport == trace.Stdio && c.Fatal
 	overtaken := waited < shutdownGrace
 	switch {
 	case c.From == trace.Server && !overtaken:
@@ -75,6 +82,10 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	case overtaken:
 		hit.Fault, hit.Message = ClientFault, "The session ended while "+callName(c)+" was in flight."
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
+		if unended {
+			hit.Fault, hit.Message = UnknownFault, "The recording stops while "+callName(c)+" is in flight."
+			hit.Fix = "Replay the call to see whether it hangs. A client kills a server that does not answer, and the proxy with it."
+		}
 		if !mcp.IsWork(c.Method) {
 			hit.Severity = Info
 		}

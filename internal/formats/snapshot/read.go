@@ -38,7 +38,7 @@ func IsFile(path string) bool {
 		return false
 	}
 	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(trace.Decoded(f), 64<<10))
+	head, _ := io.ReadAll(io.LimitReader(bom.Reader(f), 64<<10))
 	return Is(head)
 }
 

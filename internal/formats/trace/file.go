@@ -30,6 +30,19 @@ func Create(path string) (Sink, error) {
 	return file{f}, nil
 }
 
+// HoldsOtherWork reports whether a path has a file with something in it other than a trace that this build can read.
+func HoldsOtherWork(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	f, err := Open(path)
+	if err == nil {
+		defer f.Close()
+		_, err = NewReader(f)
+	}
+	return err != nil && !errors.Is(err, ErrEmpty)
+}
+
 func claim(f *os.File) error {
 	info, err := f.Stat()
 	if err != nil {

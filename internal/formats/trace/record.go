@@ -4,6 +4,7 @@ package trace
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"sightglass/internal/redact"
@@ -234,6 +235,13 @@ func (e *Ending) Failed() bool {
 		return true
 	}
 	return e.Asked == "" && (e.ExitCode == nil || *e.ExitCode != 0)
+}
+
+// Unprompted reports whether the ending was the server's own doing. Input from a pipe closes at once,
+// so a failing status or a fault counts even after that. From 128 on, a status stands for the client's signal.
+func (e *Ending) Unprompted() bool {
+	faulted := slices.Contains([]string{"SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL"}, e.Signal)
+	return e.Asked == "" || e.Asked == AskedEOF && (faulted || e.ExitCode != nil && *e.ExitCode > 0 && *e.ExitCode < 128)
 }
 
 // String describes the ending as a clause about the server.

@@ -99,7 +99,7 @@ func (r *Recording) written(c call) snapshot.Call {
 	w.Arguments = c.arguments
 	for sample, placeholder := range r.Script.Samples() {
 		if !gjson.Valid(sample) { // a number stands for itself
-			w.Arguments = strings.ReplaceAll(w.Arguments, sample, placeholder)
+			w.Arguments = strings.ReplaceAll(w.Arguments, sample, placeholder.String())
 		}
 	}
 	if c.method == mcp.ReadResource {

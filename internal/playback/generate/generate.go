@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
@@ -33,7 +34,7 @@ type Status string
 
 // The statuses.
 const (
-	Planned  Status = "planned" // it was not made
+	Planned  Status = "planned" // it was not made, or needs an answer that only a real client has
 	Answered Status = "answered"
 	Refused  Status = "error" // the answer is an error, which is saved like any other
 	Crashed  Status = "crashed"
@@ -67,15 +68,36 @@ type Plan struct {
 	runs    int
 }
 
-// Discover starts the server, lists its tools and plans a call of each. It calls none.
+// clientCapabilities keep a tool that asks the client something from failing for that reason alone.
+const clientCapabilities = `{"elicitation":{"form":{},"url":{}},"sampling":{}}`
+
+// list asks a fresh start of the server for its definitions. Its resources are data, which the calls may change.
+func (p *Plan) list(ctx context.Context) (replay.Outcome, error) {
+	blank := replay.Blank()
+	blank.Facts.Client.Capabilities = clientCapabilities
+	player, err := replay.Start(ctx, blank, p.target, p.nextRun())
+	if err != nil {
+		return replay.Outcome{}, err
+	}
+	for _, method := range []string{mcp.ListTools, mcp.ListPrompts, mcp.ListTemplates} {
+		if feature, _, _ := strings.Cut(method, "/"); err == nil && (method == mcp.ListTools || player.Capabilities.Get(feature).Exists()) {
+			_, err = player.Play(ctx, blank.NewStep(method, "", "")) // the outcome says why there was no answer
+		}
+	}
+	outcome := player.Close()
+	if ctx.Err() == nil && outcome.Failure != "" {
+		return outcome, &replay.HandshakeError{Outcome: outcome}
+	}
+	return outcome, ctx.Err()
+}
+
+// Discover starts the server, lists its definitions and plans a call of each tool. It calls none.
 // If the server crashes or hangs, the error is a *replay.HandshakeError.
 func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
-	p, blank := &Plan{target: t, options: o}, replay.Blank()
-	outcome, err := replay.Run(ctx, blank.With(blank.NewStep(mcp.ListTools, "", "")), t, p.nextRun())
+	p := &Plan{target: t, options: o}
+	outcome, err := p.list(ctx)
 	if err != nil {
 		return nil, err
-	} else if outcome.Failure != "" {
-		return nil, &replay.HandshakeError{Outcome: outcome}
 	}
 	live, err := replay.LoadWhole(outcome.Path)
 	if err != nil {
@@ -84,8 +106,8 @@ func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
 	file, err := golden.Take(outcome.Path, o.Rules)
 	if err != nil {
 		return nil, err
-	} else if len(file.Tools) == 0 {
-		return nil, fmt.Errorf("%s lists no tools. To keep its prompts or resources, record a session and run `sightglass snapshot`", file.Server)
+	} else if len(file.Tools)+len(file.Prompts)+len(file.Templates) == 0 {
+		return nil, fmt.Errorf("%s lists no tools, prompts or resource templates. To keep its resources, record a session and run `sightglass snapshot`", file.Server)
 	}
 	p.file = *file
 	for _, listing := range live.Steps {
@@ -120,6 +142,18 @@ func (p *Plan) add(live *replay.Script, tool gjson.Result) {
 func (p *Plan) nextRun() replay.Options {
 	p.runs++
 	return replay.Options{Timeout: p.options.Timeout, Out: filepath.Join(p.options.Dir, fmt.Sprintf("run-%d.jsonl", p.runs))}
+}
+
+// Definitions counts what the snapshot lists, in a phrase for each kind.
+func (p *Plan) Definitions() []string {
+	counts := []string{phrase.Count(len(p.Calls), "tool")}
+	if n := len(p.file.Prompts); n > 0 {
+		counts = append(counts, phrase.Count(n, "prompt"))
+	}
+	if n := len(p.file.Templates); n > 0 {
+		counts = append(counts, phrase.Count(n, "resource template"))
+	}
+	return counts
 }
 
 // Server returns the name that the server gives itself.

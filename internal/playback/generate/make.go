@@ -10,8 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
+	"sightglass/internal/protocol/mcp"
 )
 
 // Make makes some of the plan's calls. One that crashes or hangs is left out. The rest then
@@ -41,6 +43,13 @@ func (p *Plan) Make(ctx context.Context, calls []*Call, progress func(*Call)) er
 		}
 	}
 	return nil
+}
+
+// needsAClient reports whether a call's outcome says more of our missing answer than of the server.
+func needsAClient(c snapshot.Call) bool {
+	code := gjson.Get(c.Error, "code").Int()
+	asked := slices.ContainsFunc(c.Asks, func(a snapshot.Answer) bool { return a.Method != mcp.ListRoots && a.Method != mcp.Ping })
+	return asked || code == mcp.CodeCapabilityMissing || code == mcp.CodeURLRequired
 }
 
 // attempt makes calls in one start of the server, and returns the place of the one that ended it, or -1.
@@ -85,7 +94,9 @@ func (p *Plan) attempt(ctx context.Context, calls []*Call, progress func(*Call))
 	}
 	for i, c := range calls {
 		c.saved, c.Status, c.Problem, c.Stderr = got.Calls[i], Answered, "", nil
-		if result := gjson.Parse(c.saved.Result); c.saved.Error != "" || result.Get("isError").Bool() {
+		if result := gjson.Parse(c.saved.Result); needsAClient(c.saved) {
+			c.Status, c.Problem = Planned, "It needs an answer from the client. Record it with a real one, and use `sightglass snapshot`."
+		} else if golden.IsError(c.saved) {
 			c.Status, c.Problem = Refused, cmp.Or(gjson.Get(c.saved.Error, "message").Str, result.Get("content.0.text").Str)
 		} else if !result.Exists() {
 			return 0, errors.New("the answer to " + c.Step.Name + " was not recorded")

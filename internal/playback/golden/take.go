@@ -77,6 +77,11 @@ func take(path string, r Rules, like *snapshot.File) (*snapshot.File, []string, 
 	return f, notes, nil
 }
 
+// IsEmpty reports whether a snapshot has no calls and no lists, so that verifying it would prove nothing.
+func IsEmpty(f *snapshot.File) bool {
+	return len(f.Calls) == 0 && !slices.ContainsFunc(snapshot.Listings, func(l snapshot.Listing) bool { return *l.In(f) != nil })
+}
+
 // head returns a snapshot with no lists or calls yet.
 func (n *normaliser) head() *snapshot.File {
 	s := n.script

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"sightglass/internal/analysis/diff"
@@ -23,10 +21,11 @@ type Options struct {
 	Rules
 	Mode    diff.Mode
 	Timeout time.Duration // for each call; 0 for the default
-	Update  bool
 	System  launch.System // fills the variables
 	Dir     string        // for the files of the run; the caller removes it
 	Keep    string        // a folder for the recording of the run; empty for Dir
+	// BreakingOnly passes the differences that cannot break a caller.
+	BreakingOnly bool
 }
 
 // Status is how a snapshot fared.
@@ -51,6 +50,11 @@ type Result struct {
 	Before, After string
 	Session       string // the recording of the run, if there was one
 	Summary       diff.Summary
+	// NewErrors names the calls that the snapshot has as successes, and that now fail.
+	NewErrors []string
+
+	// want is the snapshot as it was read, and next what Update would make of it. Both are nil if nothing differs.
+	want, next *snapshot.File
 }
 
 // Diff returns the options with which a Result's files are compared.
@@ -75,7 +79,7 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	if want.Fuzz != nil {
 		return errors.New("it is a case that fuzz saved: run it with `sightglass fuzz`")
 	}
-	if len(want.Calls) == 0 && !slices.ContainsFunc(snapshot.Listings, func(l snapshot.Listing) bool { return *l.In(want) != nil }) {
+	if IsEmpty(want) {
 		return errors.New("it has no calls and no lists, so there is nothing to verify")
 	}
 	script, err := replay.Load(r.Path)
@@ -111,15 +115,14 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 		return err
 	}
 	defer c.Close()
-	switch r.Summary = c.Summary; {
-	case !c.Different():
-		r.Status = Passed
-	case o.Update:
-		r.Status = Updated
-		return updated(want, got, c, o.Diff().Rules).Update(r.Path, want)
-	default:
+	if r.Summary, r.Status = c.Summary, Passed; !c.Different() {
+		return nil
+	}
+	if !o.BreakingOnly || c.Breaking() {
 		r.Status = Failed
 	}
+	r.want, r.next = want, updated(want, got, c, o.Diff().Rules)
+	r.NewErrors = newErrors(want, r.next)
 	return nil
 }
 
@@ -180,25 +183,4 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 		got.Calls = append(got.Calls, c)
 	}
 	return got, nil
-}
-
-// updated returns want with whatever the comparison counts as changed taken from got.
-func updated(want, got *snapshot.File, c *diff.Comparison, rules diff.Rules) *snapshot.File {
-	f := *want
-	if f.Calls = slices.Clone(want.Calls); slices.ContainsFunc(c.Facts, func(fact diff.Fact) bool { return fact.Counts }) {
-		f.Capabilities = got.Capabilities
-	}
-	for _, l := range snapshot.Listings {
-		noun := strings.TrimSuffix(l.Section, "s")
-		if slices.ContainsFunc(c.Definitions, func(d diff.Definition) bool { return strings.HasSuffix(d.Type, noun) }) {
-			*l.In(&f) = *l.In(got)
-		}
-	}
-	for i, is := range got.Calls {
-		rules.Call = is.Name
-		if was := f.Calls[i]; !rules.Same("result", was.Result, is.Result) || !rules.Same("error", was.Error, is.Error) {
-			f.Calls[i] = is
-		}
-	}
-	return &f
 }

@@ -47,6 +47,9 @@ type Options struct {
 // A Player is a client of one running server. It is safe for concurrent use.
 type Player struct {
 	*process
+	// Capabilities are those that the server declared in the handshake.
+	Capabilities gjson.Result
+
 	script  *Script
 	options Options
 	client  *mcpclient.Client
@@ -125,6 +128,7 @@ func (p *Player) shakeHands(ctx context.Context) (refusal string, err error) {
 	} else if err != nil {
 		return "", p.lost(err, "the handshake", limit)
 	}
+	p.Capabilities = g.Result.Get("capabilities")
 	if p.meta = g.Meta; recorded != "" && g.Revision != recorded {
 		p.note("The server speaks " + g.Revision + ", and the recording is of " + recorded + ".")
 	}

@@ -34,6 +34,9 @@ func (d dialect) quote(word string) string {
 	return "'" + strings.NewReplacer(d.escapes...).Replace(word) + "'"
 }
 
+// Hint writes one of Sightglass's own commands for the user to paste into this machine's shell.
+func Hint(words ...string) string { return Here().ForShell(append([]string{"sightglass"}, words...)) }
+
 // ForShell writes a command so that, pasted into a terminal, each word arrives as
 // it is. SHELL names the shell; on Windows it is otherwise taken to be PowerShell,
 // which before 7.3 drops the double quotes within a word.

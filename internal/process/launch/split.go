@@ -50,13 +50,23 @@ func (s System) Words(command string) ([]string, error) {
 	return s.Split(command)
 }
 
-// Join writes words as one line for a person to read, quoting those that need it.
+// standIns matches what is left for a client or a person to fill in.
+var standIns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[\w:]+\}|\[REDACTED\]`) })
+
+// Join writes the words of a config or a recording, which may be of another system, as one line that a shell
+// takes apart in the same way. It leaves ~ and variables for the shell to fill in.
 func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = word
-		if word == "" || strings.ContainsAny(word, " \t\n\"'") {
-			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+		special := "\"$`!&|;<>()[]{}*?#"
+		if !windowsPath().MatchString(word) {
+			special += `\`
+		}
+		switch quoted[i] = word; {
+		case strings.ContainsAny(standIns().ReplaceAllString(word, ""), special):
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		case word == "" || strings.ContainsAny(word, " \t\n'"):
+			quoted[i] = `"` + word + `"`
 		}
 	}
 	return strings.Join(quoted, " ")

@@ -133,14 +133,19 @@ func (o Options) note(h *trace.Header, text string) {
 	o.Warn(text)
 }
 
-// createOut steps aside when a client runs two copies of one entry.
+// createOut steps aside when a client runs two copies of one entry, and from a file that is no trace.
 func createOut(path, id string, warn func(string)) (trace.Sink, error) {
-	sink, err := trace.Create(path)
-	if !errors.Is(err, trace.ErrInUse) {
-		return sink, err
+	why := path + " exists and is not a trace"
+	if !trace.HoldsOtherWork(path) {
+		sink, err := trace.Create(path)
+		if !errors.Is(err, trace.ErrInUse) {
+			return sink, err
+		}
+		why = "another proxy is recording to " + path
 	}
-	if sink, err = trace.Create(beside(path, id)); err == nil {
-		warn("another proxy is recording to " + path + ", so this session goes to " + beside(path, id))
+	sink, err := trace.Create(beside(path, id))
+	if err == nil {
+		warn(why + ", so this session goes to " + beside(path, id))
 	}
 	return sink, err
 }
@@ -176,6 +181,13 @@ func newID() string {
 	var id [6]byte
 	_, _ = rand.Read(id[:]) // it never fails
 	return hex.EncodeToString(id[:])
+}
+
+// HasOwnName reports whether a session's file is called what a proxy calls it, or by its id alone, and so was not renamed.
+func HasOwnName(path, name, id string) bool {
+	const stamp = len("20060102-150405") // a replay's file is named a moment before it starts
+	base, own := filepath.Base(path), FileName(trace.Header{Name: name, ID: id})
+	return base == id+".jsonl" || len(base) == len(own) && base[stamp:] == own[stamp:] && strings.Trim(base[:stamp], "0123456789-") == ""
 }
 
 // FileName names a session in the folder of sessions. It sorts by time, and is safe whatever the server is called.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/protocol/mcp"
+	"sightglass/internal/sessions/session"
 )
 
 // A NotFoundError says that no session fits a reference, as yet.
@@ -46,6 +48,39 @@ func (l *Library) Find(ref string) (string, error) {
 		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", where))
 	}
 	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, where))
+}
+
+// NewestWithCalls is Find for a server's name, or none, that passes over the sessions in which the client only
+// connected, as it does after each restart. It counts those. If it finds no other, it returns the newest of all.
+func (l *Library) NewestWithCalls(name string) (s Summary, idle int, found bool) {
+	path, err := l.Find(name)
+	newest, known := l.Summary(path)
+	if err != nil || !known || name != "" && !strings.EqualFold(newest.Name, name) {
+		return s, 0, false
+	}
+	for _, s := range l.Selected() {
+		if s.Name != newest.Name || s.Origin != newest.Origin {
+			continue
+		}
+		if hasCalls(s.Path) {
+			return s, idle, true
+		}
+		idle++
+	}
+	return newest, idle, false
+}
+
+// hasCalls reads a session only as far as its first call of a tool, a prompt or a resource.
+func hasCalls(path string) (has bool) {
+	s, err := session.Open(path, session.Observer{Started: func(c *session.Call) { has = has || c.From == trace.Client && mcp.IsWork(c.Method) }})
+	if err != nil {
+		return false
+	}
+	defer s.Close()
+	for more := true; more && !has; {
+		more, _ = s.Advance(64) // what cannot be read holds no call
+	}
+	return has
 }
 
 // Selected is List, less the sessions of other clients if Client is set.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/relay/record"
 	"sightglass/internal/sessions/library"
 )
 
@@ -118,7 +118,7 @@ func Make(l *library.Library, limits Limits, now time.Time) (Plan, error) {
 			e.Reason = Live
 		case pins.Has(&s):
 			e.Reason = Pinned
-		case s.Origin == trace.FromImport || !ours(s.Path, s.ID) || limits.ownNames && !strings.HasSuffix(filepath.Base(s.Path), s.ID+".jsonl"):
+		case s.Origin == trace.FromImport || !ours(s.Path, s.ID) || limits.ownNames && !record.HasOwnName(s.Path, s.Name, s.ID):
 			e.Reason = Imported
 		case good[s.Path]:
 			e.Reason = LastGood

@@ -58,8 +58,8 @@ func unattended(dir home.Dir, folder string, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	// A folder that the user named may hold traces that they saved there.
-	limits.ownNames = folder != dir.Sessions()
+	// A trace that the user renamed, or saved in the folder, is one that they mean to keep.
+	limits.ownNames = true
 	l := library.New(folder, dir.Cache())
 	defer l.Close()
 	if limits.MaxAge > 0 {

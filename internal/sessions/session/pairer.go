@@ -239,6 +239,8 @@ func (p *Pairer) Finish() {
 			c.Note = "The server ignored this probe for a newer protocol, which is normal."
 		default:
 			c.Unanswered, c.Error = true, p.whyUnanswered(c)
+			owed := c.From == trace.Client && c.Method != mcp.Discover && c.round == nil && p.gapAt <= c.Seq
+			c.Fatal = owed && p.Ending != nil && p.Ending.Unprompted()
 			p.Unanswered++
 		}
 		p.settle(c)

@@ -195,10 +195,21 @@ func (s *Stream) Notices() []string {
 	case !s.finished:
 	case s.reader.Torn():
 		notices = append(notices, "The last line of the trace is cut short; everything before it is shown.")
-	case s.Ending == nil && !s.Header.Lacks(trace.NoEnding):
-		notices = append(notices, "The trace has no ending: the proxy was killed, or the file was cut.")
+	case s.Unended():
+		notices = append(notices, NoEnding)
 	}
 	return notices
+}
+
+// What a verdict says of a recording that lacks its evidence.
+const (
+	NoEnding  = "The trace has no ending: the proxy was killed, or the file was cut."
+	NoTraffic = "The trace holds no message, so there is no traffic to judge."
+)
+
+// Unended reports whether the session is over, and its trace lacks the last line that its recorder writes.
+func (s *Stream) Unended() bool {
+	return s.finished && s.Ending == nil && !s.Header.Lacks(trace.NoEnding)
 }
 
 // NotCaptured says in a sentence what the session's format never recorded, or returns "".

@@ -93,7 +93,7 @@ func (g *Group) add(r *timeline.Row, slow time.Duration) {
 	g.Calls++
 	g.Output += r.Size
 	switch {
-	case r.Status == session.Failed:
+	case r.Status == session.Failed || r.Fatal:
 		g.Failed++
 	case r.Status == session.Blocked:
 		g.Blocked++

@@ -44,6 +44,7 @@ type Shape struct {
 	Payload    trace.Payload
 	Redacted   bool
 	Unanswered bool
+	Fatal      bool
 	Late       bool
 	Retry      bool
 	Revision   string
@@ -88,7 +89,7 @@ func (r *Row) partCount() int {
 }
 
 func (t *Timeline) store(c *session.Call) {
-	shape := Shape{c.Kind, c.From, c.Method, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Late, c.Retry, c.Revision}
+	shape := Shape{c.Kind, c.From, c.Method, c.Status, c.Failure, c.Code, c.Payload, c.Redacted, c.Unanswered, c.Fatal, c.Late, c.Retry, c.Revision}
 	shared := t.shapes[shape]
 	if shared == nil {
 		shared = new(shape)
@@ -149,7 +150,7 @@ func (t *Timeline) outline(index int, c *session.Call) *session.Call {
 	*c = session.Call{
 		Index: index, Kind: r.Kind, Seq: r.Seq, From: r.From, Method: r.Method, Name: r.Name,
 		Status: r.Status, Failure: r.Failure, Code: r.Code, Start: time.UnixMicro(r.Start), Size: r.Size, Rounds: 1,
-		Unanswered: r.Unanswered, Late: r.Late, Retry: r.Retry, Revision: r.Revision, Payload: r.Payload, Redacted: r.Redacted,
+		Unanswered: r.Unanswered, Fatal: r.Fatal, Late: r.Late, Retry: r.Retry, Revision: r.Revision, Payload: r.Payload, Redacted: r.Redacted,
 	}
 	if r.Took >= 0 {
 		c.End = time.UnixMicro(r.End())
