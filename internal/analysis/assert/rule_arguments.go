@@ -46,7 +46,7 @@ var toolCalledWith = kind{"tool_called_with", "{tool: search, args: {query: invo
 				case Failed:
 					return e.unlessNameless(fail(best.Row, saw+"; in the first call "+best.Saw))
 				}
-				return e.unlessNameless(fail(noRow, saw+e.instead()))
+				return e.unlessMisnamed(tool, fail(noRow, saw+e.instead()))
 			},
 		}
 	}), nil

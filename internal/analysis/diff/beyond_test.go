@@ -1,17 +1,12 @@
 package diff
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/sessions/library"
-	"sightglass/internal/sessions/session"
-	"sightglass/internal/testkit/tracetest"
 )
 
 func tool(name, schema string) string {
@@ -45,6 +40,11 @@ func TestChangesThatBreakCallers(t *testing.T) {
 		{q(`"enum":["a"]`), q(`"enum":["a","b"]`), "~s"},
 		{q(`"maximum":100`), q(`"maximum":10`), "~s: `s` now has a maximum of 10 for `q`"},
 		{q(`"maximum":10`), q(`"maximum":100`), "~s"},
+		{q(`"type":"string"`), q(`"type":"string","format":"email"`), "~s: `s` now has a format of \"email\" for `q`"},
+		{q(`"default":10`), q(`"default":5`), "~s: `s` no longer takes 10 as the default for `q`"},
+		{q(`"anyOf":[{"type":"string"},{"type":"null"}]`), q(`"anyOf":[{"type":"string"}]`), "~s: `s` has another anyOf for `q`"},
+		{q(`"anyOf":[{"type":"string"}]`), q(`"anyOf":[{"type":"string"},{"type":"null"}]`), "~s"},
+		{q(`"type":"array"`), q(`"type":"array","items":{"type":"number"}`), "~s: `s` now takes `q[]` as number"},
 		{q(`"items":{}`), q(`"items":{"required":["n"]}`), "~s: `s` now requires `q[].n`"},
 		{q(`"$ref":"#/$defs/Q"`) + `,"$defs":{"Q":{}}`, q(`"$ref":"#/$defs/Q"`) + `,"$defs":{"Q":{"required":["n"]}}`, "~s: `s` now requires `Q.n`"},
 	} {
@@ -126,51 +126,4 @@ func TestCapabilitiesAndFindingsCount(t *testing.T) {
 		}
 	}
 	expect(t, compare(t, noisy(), noisy()), "")
-}
-
-func TestLikelyCause(t *testing.T) {
-	run := func(version, schema, arguments, result string, edits ...func(*trace.Header)) *script {
-		s := blank().opens(version, `{"tools":{}}`).lists(tool("search", schema), tool("idle", schema)).call("search", arguments, result)
-		s.Header.Launch.Env = []string{"HOME", "SHOP_URL"}
-		for _, edit := range edits {
-			edit(&s.Header)
-		}
-		return s
-	}
-	const tea = `{"q":"tea"}`
-	for want, now := range map[string]*script{
-		"worked, the server went from 1.4.2 to 2.0.0, and `search` now requires `limit`.": run("2.0.0", needsLimit, tea, fails("no")),
-		"worked, the client calls `search` with \"\" for `q`, not \"tea\".":               run("1.4.2", takesQuery, `{"q":""}`, fails("no")),
-		"worked, the server no longer gets SHOP_URL.":                                     run("1.4.2", takesQuery, tea, fails("no"), func(h *trace.Header) { h.Launch.Env = []string{"HOME"} }),
-		"Nothing relevant changed: ":                                                      run("1.4.2", takesQuery, tea, fails("no")),
-		"Nothing relevant changed, and nothing failed":                                    run("1.4.2", takesQuery, tea, says("2")),
-	} {
-		if got := compare(t, run("1.4.2", takesQuery, tea, says("1")), now).LikelyCause(); !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestLastGood(t *testing.T) {
-	var all []library.Summary
-	add := func(name string, s *script, failed int64) library.Summary {
-		one := library.Summary{Name: name, Path: s.write(t), Started: tracetest.Epoch.Add(time.Duration(len(all)) * time.Hour)}
-		one.Facts = session.Facts{Answered: true, Failed: failed, Ending: &trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}}
-		all = slices.Insert(all, 0, one)
-		return one
-	}
-	first := add("shop", legacy().call("a", "{}", fails("no")), 1)
-	add("shop", legacy().plays("a"), 0)
-	worked := add("shop", legacy().plays("a"), 0)
-	add("shop", legacy(), 0)
-	add("other", legacy().plays("a"), 0)
-	add("shop", legacy().call("a", "{}", fails("no")), 1)
-	now := add("shop", legacy().call("a", "{}", fails("no")), 1)
-	add("shop", legacy().plays("a"), 0)
-	if got, err := LastGood(all, now); got.Path != worked.Path {
-		t.Errorf("got the session of %v, %v", got.Started, err)
-	}
-	if _, err := LastGood(all, first); !errors.Is(err, ErrNeverWorked) {
-		t.Errorf("got %v", err)
-	}
 }

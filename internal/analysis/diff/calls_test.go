@@ -20,7 +20,7 @@ type script struct {
 var firstID int
 
 func blank() *script {
-	firstID += 1000
+	firstID += 100_000
 	return &script{Builder: tracetest.New("shop"), id: firstID}
 }
 

@@ -26,6 +26,7 @@ func isElapsed(key, value string) bool {
 }
 
 // elapsedEnd returns the end of the amount at i in "took 3 s" and in "found in 12 ms", or i if it is none.
+// After "in", whole seconds are more often a time to wait.
 func elapsedEnd(text string, i int) int {
 	end := skip(text, i, func(b byte) bool { return isDigit(b) || b == '.' })
 	unit := skip(text, end, func(b byte) bool { return b == ' ' })
@@ -33,7 +34,7 @@ func elapsedEnd(text string, i int) int {
 		return i
 	}
 	if word, _ := lastWord(text[:i]); word == "took" || word == "elapsed" || word == "latency" || word == "in" {
-		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" {
+		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" && (word != "in" || found[2][0] != 's') {
 			return i + len(found[0])
 		}
 	}

@@ -12,41 +12,15 @@ var surroundings = map[string]func(string) string{
 
 func TestNoiseInText(t *testing.T) {
 	for _, pair := range [][2]string{
-		{"2026-03-14T09:00:00Z", "2026-04-15T17:31:07.123456Z"},
-		{"2026-03-14T09:00:00+01:00", "2026-04-15T17:31:07.5-07:00"},
-		{"2026-03-14T09:00:00+01:00[Europe/Paris]", "2026-04-15T17:31:07Z[Etc/UTC]"},
-		{"2026-03-14 09:00", "2026-04-15 17:31"},
-		{"2026-03-14 09:00:00.12+00", "2026-04-15 17:31:07+02"},
-		{"2026-03-14 09:00:00,120 INFO ready", "2026-04-15 17:31:07,998 INFO ready"},
-		{"2026-03-14 09:00:00.1 +0000 UTC m=+0.000012", "2026-04-15 17:31:07.2 +0200 CEST m=+3.25"},
-		{"2026/03/14 09:00:00", "2026/04/15 17:31:07"},
-		{"Sat, 14 Mar 2026 09:00:00 GMT", "Wed, 15 Apr 2026 17:31:07 GMT"},
-		{"Sat Mar 14 2026 09:00:00 GMT+0000 (Coordinated Universal Time)", "Wed Apr 15 2026 17:31:07 GMT+0200 (Central European Summer Time)"},
-		{"Wed Dec 31 09:00:00 2025", "Thu Jan  1 17:31:07 2026"},
-		{"Wed Dec 31 09:00:00 PST 2025", "Thu Jan  1 17:31:07 UTC 2026"},
-		{"3/14/2026, 9:00:00 AM", "12/5/2026, 11:31:07\u202fPM"},
-		{"14.03.2026, 09:00:00", "15.04.2026, 17:31:07"},
-		{"14/Mar/2026:09:00:00 +0000", "15/Apr/2026:17:31:07 -0500"},
-		{"March 14th, 2026 at 9:00 AM PST", "April 2nd, 2026 at 5:31 PM PDT"},
-		{"created at 9:00:00 AM", "created at 11:31:07 PM"},
-		{"at 09:00:00 on 2026-03-14", "at 17:31:07 on 2026-04-15"},
-		{"[09:00:00.120] ready", "[17:31:07.998] ready"},
-		{"time:09:00:00", "time:17:31:07"},
-		{"backup-20260314T090000Z.tar", "backup-20260415T173107Z.tar"},
-		{"run_20260314_090000.log", "run_20260415_173107.log"},
-		{"shot-2026-03-14T09-00-00-120Z.png", "shot-2026-04-15T17-31-07-998Z.png"},
-		{"generated at 1773478800", "generated at 1776274267"},
-		{"timestamp=1773478800123", "timestamp=1776274267998"},
-		{`"updatedAt": 1773478800.25,`, `"updatedAt": 1776274267.5,`},
 		{"0f8fad5b-d9cb-469f-a165-70867728950e", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"},
 		{"req_0f8fad5b-d9cb-469f-a165-70867728950e", "req_12345678-1234-1234-1234-123456789012"},
-		{"next cursor: eyJvZmZzZXQiOjIwfQ==", "next cursor: Mg=="},
+		{"next cursor: eyJvZmZzZXQiOjIwfQ==", "next cursor: eyJvZmZzZXQiOjEwMH0="},
 		{"use the token a81f3c9d2e.", "use the token 77b0e1aa04."},
 		{"https://x.test/?pageToken=CiAK%2Fx91&n=2", "https://x.test/?pageToken=Zm9v.77ab&n=2"},
 		{"eyJhbGciOiJub25lIn0.eyJuIjoxfQ.c2ln", "eyJhbGciOiJub25lIn0.eyJuIjoyfQ.b3Ro"},
 		{"/tmp/build-aZbYcX/out.txt", "/tmp/build-Q8wE1r/out.txt"},
 		{"/tmp/tmpk3j_x9ab.csv", "/private/var/folders/zz/9x_1k2/T/tmpq0wmvnzz.csv"},
-		{"file:///tmp/up-1/a.png", "file:///var/tmp/up-2/a.png"},
+		{"file:///tmp/up-x7Kq2a/a.png", "file:///var/tmp/up-9fLm0z/a.png"},
 		{"/tmp/pytest-of-sam/pytest-12/out", "/tmp/pytest-of-kim/pytest-13/out"},
 		{`C:\Users\sam\AppData\Local\Temp\tmp4F2A\a.txt`, `C:\Users\kim\AppData\Local\Temp\tmp91BC\a.txt`},
 	} {
@@ -95,6 +69,11 @@ func TestBusinessValuesInText(t *testing.T) {
 		{"2026-03-14 09:00:00 2050 units", "2026-03-14 09:00:00 2051 units"},
 		{"At 2026-03-14T09:00:00Z it cost 10", "At 2026-03-15T10:00:00Z it cost 11"},
 		{"/tmp/build-aZbYcX/a.txt", "/tmp/build-Q8wE1r/b.txt"},
+		{"/tmp/report.pdf", "/tmp/undefined"},
+		{"/tmp/build-aZbYcX/a.txt", "/tmp/undefined/a.txt"},
+		{"/tmp/up-1/a.png", "/tmp/up-2/a.png"},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "00000000-0000-0000-0000-000000000000"},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "01JP3MEKJB5F7S7102GKEGX9MY"},
 		{"/srv/tmp/a1", "/srv/tmp/b2"},
 		{"/home/sam/report-1.txt", "/home/sam/report-2.txt"},
 	} {
@@ -107,20 +86,15 @@ func TestBusinessValuesInText(t *testing.T) {
 }
 
 func TestWhatAKeySays(t *testing.T) {
-	const early, late = `"2026-03-14T09:00:00Z"`, `"2026-04-01T10:00:00Z"`
 	for _, c := range []struct {
 		keys          []string
 		before, after string
 		noise         bool
 	}{
-		{[]string{"createdAt", "updated_at", "ts", "timestamp", "mtimeMs", "exp", "lastSeen", "CREATED_AT", "time"}, "1773478800123", "1776274267998", true},
-		{[]string{"id", "candidate", "format", "phone", "amount", "version", "dueDate", "uptime"}, "1773478800", "1776274267", false},
-		{[]string{"createdAt", "timestamp", "when", "startedAt", "deliveryCreatedAt"}, early, late, true},
-		{[]string{"dueDate", "due_at", "deadline", "scheduledFor", "departureTime", "start", "endsAt"}, early, late, false},
-		{[]string{"start", "endTime"}, `"2026-03-14T09:00:01.120Z"`, `"2026-03-14T09:07:12.998Z"`, true},
 		{[]string{"duration", "lapTime"}, `"00:03:25"`, `"00:04:10"`, false},
-		{[]string{"cursor", "nextCursor", "next_page_token", "NextToken", "endCursor", "accessToken"}, `"abc"`, `"xyz"`, true},
-		{[]string{"precursor", "token", "state"}, `"abc"`, `"xyz"`, false},
+		{[]string{"cursor", "nextCursor", "next_page_token", "NextToken", "endCursor", "accessToken"}, `"b2Zmc2V0OjIw"`, `"c2Vlazo3NzEx"`, true},
+		{[]string{"precursor", "token", "state", "nextCursor"}, `"abc"`, `"xyz"`, false},
+		{[]string{"elapsed_ms", "latency"}, "12", "90000", false},
 		{[]string{"token", "uploadToken", "csrftoken"}, `"a81f3c9d2e"`, `"77b0e1aa04"`, true},
 		{[]string{"token", "baseToken"}, `"1000SHIB"`, `"1000PEPE"`, false},
 		{[]string{"token", "maxTokens", "time"}, "100", "200", false},

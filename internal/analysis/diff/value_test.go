@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -24,8 +25,20 @@ func rulesOf(mode Mode, ignore ...string) Rules {
 	return rules
 }
 
+// The two calls whose results the tests compare are made at these moments, a month apart, and take three seconds.
+var earlyCall, lateCall = time.Date(2026, 3, 14, 9, 12, 41, 120e6, time.UTC), time.Date(2026, 4, 15, 17, 31, 7, 998e6, time.UTC)
+
+func clockOf(asked time.Time) Clock {
+	return Clock{Start: asked, Asked: asked, Answered: asked.Add(3 * time.Second)}
+}
+
 func values(mode Mode, a, b string, ignore ...string) Changes {
-	w := comparer{Rules: rulesOf(mode, ignore...)}
+	return valuesAt(earlyCall, lateCall, mode, a, b, ignore...)
+}
+
+func valuesAt(before, after time.Time, mode Mode, a, b string, ignore ...string) Changes {
+	w := comparer{Rules: rulesOf(mode, ignore...), around: [2]time.Time{before, after}}
+	w.evidence = &evidence{before: clockOf(before), after: clockOf(after), sessionEvidence: &sessionEvidence{}}
 	w.compare(root("result"), gjson.Parse(a), gjson.Parse(b))
 	return w.Changes
 }
@@ -50,6 +63,13 @@ func TestValues(t *testing.T) {
 	byID := func(first, a, b int) string {
 		return fmt.Sprintf(`{%q:{"n":%d},%q:{"n":%d}}`, uuid(first), a, uuid(first+1), b)
 	}
+	stamped := func(at time.Time, numbers ...int) string {
+		var all []string
+		for _, n := range numbers {
+			all = append(all, fmt.Sprintf(`{"n":%d,"at":%d}`, n, at.Unix()))
+		}
+		return "[" + strings.Join(all, ",") + "]"
+	}
 	for name, c := range map[string]struct {
 		mode       Mode
 		a, b, want string
@@ -63,16 +83,16 @@ func TestValues(t *testing.T) {
 		"moved":                       {Semantic, `[1,2,3,4]`, `[2,3,4,1]`, "~result[3]"},
 		"shifted":                     {Semantic, `[1,2,3,4]`, `[2,3,4,5]`, "-result[0] +result[3]"},
 		"changed among repeats":       {Semantic, `[1,0,0,0,1]`, `[0,0,0,0,0]`, "~result[0] ~result[4]"},
-		"inserted amid noise":         {Semantic, `[{"n":1,"at":1773478800},{"n":2,"at":1773478800}]`, `[{"n":0,"at":1773478801},{"n":1,"at":1773478801},{"n":2,"at":1773478801}]`, "+result[0]"},
+		"inserted amid noise":         {Semantic, stamped(earlyCall, 1, 2), stamped(lateCall, 0, 1, 2), "+result[0]"},
 		"inserted beside a change":    {Semantic, `[{"id":"a","n":1}]`, `[{"id":"z","n":7},{"id":"a","n":2}]`, "+result[0] ~result[1].n"},
 		"noisy keys in another order": {Semantic, byID(1, 1, 2), byID(5, 2, 1), ""},
 		"a change under a noisy key":  {Semantic, byID(1, 1, 2), byID(5, 3, 1), "~result." + uuid(2) + ".n"},
 		"noisy keys, strictly":        {Strict, `{"` + uuid(1) + `":1}`, `{"` + uuid(2) + `":1}`, "-result." + uuid(1) + " +result." + uuid(2)},
 		"carried":                     {Semantic, quoted(`{"a":1,"price":10}`), quoted("{\n \"price\": 9999, \"a\": 1}"), "~result.price"},
 		"carried twice":               {Semantic, quoted(`{"b":` + quoted(`[1]`) + `}`), quoted(`{"b":` + quoted(`[2]`) + `}`), "~result.b[0]"},
-		"carried in a fence":          {Semantic, quoted("Found:\n```json\n[{\"a\":1,\"cursor\":\"x\"}]\n```"), quoted("Found:\n```json\n[{\"cursor\":\"y\",\"a\":2}]\n```"), "~result[0].a"},
+		"carried in a fence":          {Semantic, quoted("Found:\n```json\n[{\"a\":1,\"cursor\":\"Mg==\"}]\n```"), quoted("Found:\n```json\n[{\"cursor\":\"Mw==\",\"a\":2}]\n```"), "~result[0].a"},
 		"prose beside JSON":           {Semantic, quoted(`Found 1: {"a":1}`), quoted(`Found 2: {"a":1}`), "~result"},
-		"a placeholder is no panic":   {Semantic, `"<uuid>"`, quoted(uuid(1)), ""},
+		"a kind's name is no id":      {Semantic, `"<uuid>"`, quoted(uuid(1)), "~result"},
 		"structure: values":           {Structural, `{"a":1,"b":["x"],"c":true}`, `{"a":2,"b":["y","z"],"c":false}`, ""},
 		"structure: types and keys":   {Structural, `{"a":1,"b":1}`, `{"a":"1","c":1}`, "~result.a -result.b +result.c"},
 		"structure: carried":          {Structural, quoted(`{"a":1,"b":1}`), quoted(`{"a":2,"b":"1"}`), "~result.b"},
@@ -108,7 +128,7 @@ func TestLongTextGetsALineAndWordDiff(t *testing.T) {
 		return quoted("Made " + at + "\n" + strings.Repeat("same\n", 20) + "At " + at + " it costs " + price + " euros")
 	}
 	var changed []string
-	lines := values(Semantic, page("09:00:00", "10.50"), page("17:31:07", "9999")).Changes[0].Lines
+	lines := values(Semantic, page("09:12:41", "10.50"), page("17:31:07", "9999")).Changes[0].Lines
 	for _, line := range lines {
 		for _, word := range line.Words {
 			if word.Changed {

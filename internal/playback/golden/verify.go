@@ -101,11 +101,16 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 		r.Status, r.Problem, r.Stderr = Failed, outcome.Failure, outcome.Stderr
 		return nil
 	}
+	return r.judge(ctx, want, script, outcome, o)
+}
+
+// judge compares a snapshot with the recording of its replay.
+func (r *Result) judge(ctx context.Context, want *snapshot.File, script *replay.Script, outcome replay.Outcome, o Options) error {
 	got, err := Replayed(want, script, outcome, o.Rules)
 	if err != nil {
 		return err
 	}
-	pair, err := writePair(dir, want, got)
+	pair, err := writePair(o.Dir, want, got)
 	if err != nil {
 		return err
 	}
