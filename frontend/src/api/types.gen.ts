@@ -79,7 +79,7 @@ export interface Routes {
   trackRecord: { request: SessionRef; reply: Track };
   lastGood: { request: SessionRef; reply: SessionRef };
   openRules: { request: FilePath; reply: RulesFile };
-  saveRules: { request: RulesFile; reply: RulesFile };
+  saveRules: { request: RulesSaving; reply: RulesFile };
   draftRules: { request: SessionRef; reply: RulesFile };
   runRules: { request: Assertion; reply: ResultList };
   draftSnapshot: { request: SnapshotSaving; reply: SnapshotDraft };
@@ -89,6 +89,7 @@ export interface Routes {
   snapshotServers: { request: Record<string, never>; reply: EntryList };
   chooseSnapshotEntry: { request: SnapshotSuite; reply: Record<string, never> };
   runSnapshots: { request: SnapshotOrder; reply: Record<string, never> };
+  updateSnapshots: { request: SnapshotUpdate; reply: Record<string, never> };
   snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
   stopSnapshots: { request: Keyed; reply: Record<string, never> };
   compareSnapshot: { request: FilePath; reply: FilePair };
@@ -295,7 +296,8 @@ export interface CompareSummary {
   share: number;
   summary: DiffSummary;
   different: boolean;
-  cause: string;
+  verdict: string;
+  cause: DiffCause;
   notes: string[];
   command: string;
   replay: ReplayReport;
@@ -400,6 +402,12 @@ export interface DiffCallSide {
   status: string;
   arguments: string;
   durationMs: number;
+}
+
+export interface DiffCause {
+  text: string;
+  found: boolean;
+  stderr: string[];
 }
 
 export interface DiffChange {
@@ -717,6 +725,8 @@ export interface ProblemList {
   findings: Finding[];
   skipped: Skip[];
   ran: string[];
+  noTraffic: boolean;
+  notes: string[];
   reading: boolean;
   live: boolean;
 }
@@ -887,6 +897,12 @@ export interface RulesFile {
   text: string;
 }
 
+export interface RulesSaving {
+  path: string;
+  text: string;
+  opened: RulesFile;
+}
+
 export interface RunningClient {
   id: string;
   running: boolean;
@@ -1052,8 +1068,8 @@ export interface SnapshotList {
 export interface SnapshotOrder {
   path: string;
   against: Against;
+  breakingOnly?: boolean;
   trusted: boolean;
-  update: boolean;
   values: Record<string, string>;
   hashes: string[];
 }
@@ -1077,6 +1093,7 @@ export interface SnapshotResult {
   summary: DiffSummary;
   evidence: SnapshotEvidence[];
   more: number;
+  newErrors: string[];
 }
 
 export interface SnapshotRuns {
@@ -1093,6 +1110,12 @@ export interface SnapshotSaving {
 export interface SnapshotSuite {
   path: string;
   against: Against;
+  breakingOnly?: boolean;
+}
+
+export interface SnapshotUpdate {
+  runs: Record<string, number>;
+  acceptErrors: boolean;
 }
 
 export type State = "none" | "signed-in" | "expired" | "borrowed";

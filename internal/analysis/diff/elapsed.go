@@ -34,11 +34,15 @@ func elapsedEnd(text string, i int) int {
 		return i
 	}
 	if word, _ := lastWord(text[:i]); word == "took" || word == "elapsed" || word == "latency" || word == "in" {
-		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" && (word != "in" || found[2][0] != 's') {
+		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" && (word != "in" || !isWholeSeconds(found)) {
 			return i + len(found[0])
 		}
 	}
 	return i
+}
+
+func isWholeSeconds(amount []string) bool {
+	return amount[2][0] == 's' && !strings.Contains(amount[1], ".")
 }
 
 // Measures reports whether an amount is no more than the call took. Without a unit of its own or in its key, it is of milliseconds.

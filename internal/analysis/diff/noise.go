@@ -77,6 +77,8 @@ func kindByKey(key, value string) string {
 	}
 	if kind == "" || !LooksIssued(value) || findIDs(nil, value) != nil {
 		return ""
+	} else if _, isTime := ReadTime(value); isTime { // it has evidence of its own
+		return ""
 	}
 	return kind
 }

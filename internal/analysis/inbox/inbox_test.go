@@ -197,3 +197,17 @@ func TestReplaysAndMocksGiveWayToRealSessions(t *testing.T) {
 	f.write(closed(failing(greeted("notes", 3), 1, "read", "Forbidden")))
 	f.expect(true, "1 call notes read")
 }
+
+func TestErrorsWithOtherCodesAreKeptApart(t *testing.T) {
+	f, b := newFixture(t), greeted("api", 0)
+	long := strings.Repeat("at handler ", 40)
+	for i, text := range []string{
+		"status code 401 after 12 ms", "status code 401 after 500 ms", "status code 401 after 7 ms", "status code 404 after 9 ms",
+		"Request failed (429)", "Request failed (503)", long + "KeyError", long + "OSError",
+	} {
+		failing(b, i+1, "get", text)
+	}
+	f.write(closed(b))
+	f.expect(true, "1 call api get: at handler", "1 call api get: at handler", "1 call api get: Request failed (503)",
+		"1 call api get: Request failed (429)", "1 call api get: status code 404", "3 call api get: status code 401")
+}

@@ -41,6 +41,8 @@ func handshake(revision, ofClient, ofServer string) *tracetest.Builder {
 // legacySession is a healthy opening of 2025-11-25, with a server that has tools.
 func legacySession() *tracetest.Builder { return handshake(mcp.LastLegacy, `{}`, `{"tools":{}}`) }
 
+func withRoots() *tracetest.Builder { return handshake(mcp.LastLegacy, `{"roots":{}}`, `{"tools":{}}`) }
+
 // modernSession is the same for 2026-07-28. Its requests need modernMeta among their params.
 func modernSession() *tracetest.Builder {
 	return tracetest.New("notes").

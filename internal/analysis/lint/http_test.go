@@ -131,7 +131,7 @@ func httpFixtures() []fixture {
 		fixturesOf("unanswered-request",
 			fixture{name: "HTTP error", trace: overHTTP(open, failed(500))},
 			fixture{name: "modern client closes the stream", trace: overHTTP(listing, left(modernCall()))},
-			fixture{name: "legacy client closes the stream", trace: overHTTP(open, left(good)), finds: "in flight", fault: ClientFault},
+			fixture{name: "legacy client closes the stream", trace: overHTTP(open, left(good)).EndWith(stdinClosed()), finds: "in flight", fault: ClientFault},
 		),
 	)
 }

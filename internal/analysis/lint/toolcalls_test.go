@@ -29,12 +29,13 @@ func callFixtures() []fixture {
 	fromHome := request(2, "tools/call", `{"name":"find","arguments":{"n":1,"path":"~/notes"}}`)
 	return slices.Concat(
 		ofRule("call-failed", []fixture{
-			{name: "error", trace: refused(legacySession(), "tools/list", -32603), finds: "error -32603: not here"},
+			{name: "error", trace: refused(legacySession(), "tools/list", -32603), finds: "error -32603: not here", fault: ServerFault},
 			{name: "bad parameters", trace: refused(legacySession(), "tools/list", -32602), finds: "not here", fault: ClientFault},
 			{name: "isError, twice", trace: returning(returning(legacySession(), `{"isError":true,"content":[{"text":"no row 7"}]}`), `{"isError":true,"content":[{"text":"no row 12"}]}`), finds: "no row 7"},
 			{name: "task", trace: returning(legacySession(), started).Server(notification("notifications/tasks/status", `{"taskId":"t","status":"failed","statusMessage":"disk full"}`)), finds: "disk full"},
-			{name: "the client's", trace: legacySession().Server(request(1, "roots/list", `{}`)).Client(failure(1, -32603, "broken")), finds: "roots/list", fault: ClientFault},
-			{name: "declared and not found", trace: refused(legacySession(), "tools/list", -32601), finds: "-32601"},
+			{name: "the client's", trace: withRoots().Server(request(1, "roots/list", `{}`)).Client(failure(1, -32603, "broken")), finds: "roots/list", fault: ClientFault},
+			{name: "declared and not found", trace: refused(legacySession(), "tools/list", -32601), finds: "-32601", fault: ServerFault},
+			{name: "a crash on bad arguments", trace: calling(offering(input), `{"n":"1"}`).Server(failure(2, -32603, "NaN")), finds: "NaN"},
 			{name: "undeclared", trace: refused(legacySession(), "prompts/list", -32601)},
 			{name: "probe", trace: refused(legacySession(), mcp.Discover, -32601)},
 			{name: "a URL first", trace: calling(legacySession(), `{}`).Server(failure(2, -32042, "sign in"))},

@@ -36,12 +36,26 @@ func TestVersion1IsReadWholeAndWrittenTheSame(t *testing.T) {
 	}
 }
 
+func TestVersion2IsReadWholeAndWrittenTheSame(t *testing.T) {
+	text, _ := os.ReadFile("testdata/v2.yaml")
+	f, err := Parse(text)
+	if err != nil || string(f.Bytes()) != string(text) {
+		t.Fatalf("got %+v, %v", f, err)
+	}
+	trace := string(f.Trace(time.Time{}))
+	for _, want := range []string{`"checkIn":"2027-06-01T14:00:00Z"`, `"expires":"2001-01-01T02:01:01Z"`, `"savedAt":1010101000000`, `"/tmp/job-x0x0x0"`} {
+		if !strings.Contains(trace, want) {
+			t.Errorf("no %s in\n%s", want, trace)
+		}
+	}
+}
+
 func TestAFaultIsNamed(t *testing.T) {
 	const head = "sightglass: snapshot\nversion: 1\n"
 	for text, want := range map[string]string{
 		"":                                    "not a snapshot",
 		"rules: []":                           "not a snapshot",
-		"sightglass: snapshot\nversion: 2":    "upgrade Sightglass",
+		"sightglass: snapshot\nversion: 3":    "upgrade Sightglass",
 		"sightglass: snapshot":                "lacks its format's version",
 		head + "cals: []":                     `line 3: there is no key "cals". Did you mean`,
 		head + "calls:\n  - arguments: {}":    "line 4: a call needs exactly one",

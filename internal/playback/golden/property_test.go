@@ -55,7 +55,7 @@ var (
 	anyMove = rapid.SampledFrom([]time.Duration{time.Second, time.Minute, time.Hour, 7 * 24 * time.Hour, -24 * time.Hour})
 	anyPair = rapid.SampledFrom([][2]any{
 		{12, 13}, {0.5, "0.5"}, {true, false}, {nil, ""}, {"in stock", "sold out"}, {"2026-09-01", "2026-09-08"}, {"v1.4.2", "v1.4.3"},
-		{"/tmp/report.pdf", "/tmp/undefined"}, {"cus_9f8a7b6c5d", "cus_1a2b3c4d5e"}, {"page-2", "page-3"}, {"retry in 30 s", "retry in 60 s"},
+		{"/tmp/report.pdf", "/tmp/undefined"}, {"ORD-1001", "ORD-1002"}, {"page-2", "page-3"}, {"retry in 30 s", "retry in 60 s"},
 		{"1970-01-01T00:00:00Z", "2026-09-01T00:00:00Z"},
 	})
 )
