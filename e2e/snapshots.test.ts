@@ -62,10 +62,33 @@ test("Checks saves a snapshot, runs it, shows a failure in Compare, and updates 
 
   await button("Checks").click();
   await button("Update…").click();
-  await agree("Run and update");
+  // What was shown is saved, whatever the server would say by now.
+  home.configure(cursorConfig, { store: shop({ SHOP_PRICE: "13" }) });
+  await look(page, "snapshots-update");
+  await agree("Update");
   await text(status).toBe("1 updated");
   const updated = home.read("snapshots/shop.yaml");
   expect(updated).toContain("12 euros");
+
+  home.configure(cursorConfig, { store: shop({ SHOP_PRICE: "12", SHOP_NOTICE: " Not on Sundays." }) });
+  await page.getByLabel("Fail only on breaking changes").check();
+  await button("Run…").click();
+  await agree();
+  await text(status).toBe("1 passed");
+  await text(row).toContain("Not on Sundays");
+  await page.getByLabel("Fail only on breaking changes").uncheck();
+
+  home.configure(cursorConfig, { store: shop({ SHOP_VERSION: "2.0.0" }) });
+  await button("Run…").click();
+  await agree();
+  await button("Update…").click();
+  await text(dialog).toContain("Calls that worked now fail: search");
+  expect(await dialog.getByRole("button", { name: "Update", exact: true }).isDisabled()).toBe(true);
+  await look(page, "snapshots-update-error");
+  await dialog.getByRole("checkbox").check();
+  await agree("Update");
+  await text(status).toBe("1 updated");
+  expect(home.read("snapshots/shop.yaml")).toContain("isError: true");
 
   home.write("broken.sh", "echo 'Error: the till is locked' >&2\nexit 3\n");
   await page.getByLabel("Against").selectOption("A command or a URL…");

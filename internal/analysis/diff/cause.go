@@ -34,7 +34,11 @@ func (c *Comparison) LikelyCause(elsewhere ...string) Cause {
 	clauses = clauses[:min(len(clauses), most)]
 	var cause Cause
 	if c.after.died() {
-		clauses, cause.Stderr = append(clauses, c.after.deathClause()), c.after.Stderr
+		// What a server says on the wrong runtime, such as a syntax error, would only mislead.
+		if _, newRuntime := c.fact(factRuntime); !newRuntime {
+			clauses = append(clauses, c.after.deathClause())
+		}
+		cause.Stderr = c.after.Stderr
 	} else if broken := c.connectionClause(); broken != "" {
 		clauses = append(clauses, broken)
 	}
