@@ -157,10 +157,7 @@ func (m *machine) expect(r report, status string, causes ...string) {
 			m.t.Errorf("%s lacks a message or a fix:\n%s", p.Cause, r.text)
 		}
 	}
-	exit := 0
-	if status == "broken" {
-		exit = 1
-	}
+	exit := map[string]int{"broken": 1, "unchecked": 2}[status]
 	slices.Sort(got)
 	if r.results[0].Status != status || r.status != exit || !slices.Equal(slices.Compact(got), slices.Sorted(slices.Values(causes))) {
 		m.t.Fatalf("want %s, exit %d and %v; got exit %d and:\n%s", status, exit, causes, r.status, r.text)
