@@ -13,6 +13,9 @@ import (
 
 func TestAutomaticPruningLeavesATraceThatWasRenamed(t *testing.T) {
 	dir := home.Dir(t.TempDir())
+	if err := os.WriteFile(dir.Settings(), []byte("retention:\n  max_age: 30d\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	stays := map[string]bool{}
 	for id, rename := range map[string]func(own string) string{
 		"aaaa": func(own string) string { return own },
