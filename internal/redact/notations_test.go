@@ -37,6 +37,7 @@ var notations = []string{
 	`{"dependencies":{"cookie":"1","js-tokens":"next"},"scripts":{"test:auth":"vitest auth2"}}`,
 	`'password' => 'required|min:8',`,
 	`password = getSecret("database2")`,
+	"Authorization: granted", `{"authorization":"revoked"}`,
 	`Challenge with Bearer realm=\"api\".`,
 	"secrets:\n  - db_password2\n  - tls_key",
 	"https://example.invalid/tools/tree/3f786850e387550fdab836ed7e6dc881de23001b/mcp",

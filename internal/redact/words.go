@@ -28,7 +28,8 @@ func (l wordList) has(word []byte) bool {
 const nonValues wordList = " true false yes no on off null nil none undefined void never unknown any auto default inherit include omit same-origin" +
 	" string str text bool boolean number int integer float bytes object array list dict latest read write" +
 	" required optional missing invalid expired unset set empty incorrect changed updated denied failed present provided configured loaded" +
-	" enabled disabled basic bearer oauth oauth2 token jwt redacted hidden masked hashed encrypted "
+	" enabled disabled basic bearer oauth oauth2 token jwt redacted hidden masked hashed encrypted" +
+	" granted allowed approved accepted rejected refused revoked pending valid verified "
 
 // stockPasswords are the words that software comes with as its password.
 const stockPasswords wordList = " password passwd pass secret admin administrator root guest user test testing demo example sample changeme changeit" +
