@@ -69,7 +69,9 @@ test("a password typed through Playwright's server is in no file, and its mock c
 
   const page = await openWindow(home);
   await page.getByRole("button", { name: "Sessions", exact: true }).click();
-  await viewer(page).row(/browser_fill_form/).click();
+  await viewer(page)
+    .row(/browser_fill_form/)
+    .click();
   await text(viewer(page).detail).toContain("redacted before this was stored: the value of “Password”");
   await look(page, "why-redacted");
 });

@@ -68,7 +68,10 @@ test.for(Object.keys(servers))("%s passes diff and verify, also if it was record
     return ["--", "env", "-C", home.dir, `PATH=${offline.options.env.PATH}`, offline.program, ...offline.args];
   };
 
-  for (const [file, earlier] of [["old", month], ["new", 0]] as const) {
+  for (const [file, earlier] of [
+    ["old", month],
+    ["new", 0],
+  ] as const) {
     const run = ["run", "--name", name, "--out", home.path(`${file}.jsonl`), ...fresh(earlier)];
     const client = await home.connect({ command: sightglass, args: run });
     await client.listTools();
@@ -86,6 +89,8 @@ test.for(Object.keys(servers))("%s passes diff and verify, also if it was record
     expect(verified.stdout + verified.stderr).toContain("1 passed, 0 failed");
   }
   expect(home.run("diff", "old.jsonl", "new.jsonl").stdout).toMatch(/^No differences/m);
-  const blamed = home.json("check", "new.jsonl").findings.filter(({ rule }: { rule: string }) => rule === "call-failed");
+  const blamed = home
+    .json("check", "new.jsonl")
+    .findings.filter(({ rule }: { rule: string }) => rule === "call-failed");
   expect(blamed.map(({ fault }: { fault: string }) => fault)).toEqual(name === "filesystem" ? ["unknown"] : []);
 });

@@ -76,23 +76,26 @@ func TestProcessesFareAsTheyDoUnwrapped(t *testing.T) {
 	)
 	type processCase struct{ script, steps, want string }
 	cases := map[string]processCase{
-		"a launcher exits":               {`exec 3<&0; cat <&3 &`, `start(); ask(); time.sleep(1); ask(); p.stdin.close(); exited()`, `{"id":1}, {"id":1}, 0`},
-		"a launcher detaches the server": {`python3 -c 'import subprocess as s; s.Popen("cat", start_new_session=True)'`, `start(); ask(); time.sleep(1); ask(); p.stdin.close(); exited()`, `{"id":1}, {"id":1}, 0`},
-		"a launcher exits after EOF":     {`exec 3<&0; sleep 0.5; (sleep 1; cat) <&3 &`, `start(); seen.append(p.communicate('{"id":1}')[0])`, `{"id":1}`},
-		"a crash leaves a child":         {`head -n 1; ` + detaching(``) + `exit 3`, `start(); ask(); exited(); helper()`, `{"id":1}, 3, lives`},
-		"EOF leaves a child":             {detaching(``) + `cat`, `start(); ask(); p.stdin.close(); exited(); helper()`, `{"id":1}, 0, lives`},
-		"a slow shutdown":                {saving, `start(); ask(); p.terminate(); exited(); seen.append(read('saved'))`, `{"id":1}, 3, yes`},
-		"a slow shutdown after EOF":      {`cat; sleep 6; exit 3`, `start(); ask(); p.stdin.close(); exited()`, `{"id":1}, 3`},
+		"a launcher exits": {`exec 3<&0; cat <&3 &`, `start(); ask(); time.sleep(1); ask(); p.stdin.close(); exited()`, `{"id":1}, {"id":1}, 0`},
+		"a launcher detaches the server": {`python3 -c 'import subprocess as s; s.Popen("cat", start_new_session=True)'`,
+			`start(); ask(); time.sleep(1); ask(); p.stdin.close(); exited()`, `{"id":1}, {"id":1}, 0`},
+		"a launcher exits after EOF": {`exec 3<&0; sleep 0.5; (sleep 1; cat) <&3 &`, `start(); seen.append(p.communicate('{"id":1}')[0])`, `{"id":1}`},
+		"a crash leaves a child":     {`head -n 1; ` + detaching(``) + `exit 3`, `start(); ask(); exited(); helper()`, `{"id":1}, 3, lives`},
+		"EOF leaves a child":         {detaching(``) + `cat`, `start(); ask(); p.stdin.close(); exited(); helper()`, `{"id":1}, 0, lives`},
+		"a slow shutdown":            {saving, `start(); ask(); p.terminate(); exited(); seen.append(read('saved'))`, `{"id":1}, 3, yes`},
+		"a slow shutdown after EOF":  {`cat; sleep 6; exit 3`, `start(); ask(); p.stdin.close(); exited()`, `{"id":1}, 3`},
 		"a slow shutdown below a shell": {
 			`exec 3<&0; python3 -c 'import signal, sys, time
 signal.signal(15, lambda *_: None); print(input(), flush=True); sys.stdin.read(); time.sleep(6); print("yes", file=open("saved", "w"))' <&3; :`,
 			`start(); ask(); p.stdin.close(); p.terminate(); exited(); seen.append(read('saved'))`, `{"id":1}, -15, yes`,
 		},
-		"SIGTERM is ignored":       {`trap '' TERM; cat`, `start(); ask(); p.terminate(); time.sleep(6); ask(); p.kill(); exited()`, `{"id":1}, {"id":1}, -9`},
-		"a signal comes once":      {counting + `echo`, `start(); ask(); p.terminate(); seen.append(p.stdout.read().strip())`, `{"id":1}, 1`},
-		"so does one to the group": {counting + `echo`, `start(start_new_session=True); ask(); time.sleep(.5); os.killpg(p.pid, 15); seen.append(p.stdout.read().strip())`, `{"id":1}, 1`},
-		"so does Ctrl-C":           {counting + `prompt`, `terminal(b'\x03')`, `1`},
-		"the group's children end": {detaching(quiet) + `cat`, `start(start_new_session=True); ask(); os.killpg(p.pid, 15); exited(); helper()`, `{"id":1}, -15, ended`},
+		"SIGTERM is ignored":  {`trap '' TERM; cat`, `start(); ask(); p.terminate(); time.sleep(6); ask(); p.kill(); exited()`, `{"id":1}, {"id":1}, -9`},
+		"a signal comes once": {counting + `echo`, `start(); ask(); p.terminate(); seen.append(p.stdout.read().strip())`, `{"id":1}, 1`},
+		"so does one to the group": {counting + `echo`,
+			`start(start_new_session=True); ask(); time.sleep(.5); os.killpg(p.pid, 15); seen.append(p.stdout.read().strip())`, `{"id":1}, 1`},
+		"so does Ctrl-C": {counting + `prompt`, `terminal(b'\x03')`, `1`},
+		"the group's children end": {detaching(quiet) + `cat`,
+			`start(start_new_session=True); ask(); os.killpg(p.pid, 15); exited(); helper()`, `{"id":1}, -15, ended`},
 		"a prompt on the terminal": {`python3 -c 'import getpass; print(getpass.getpass("pw:"))'; :`, `terminal(b'abc\n')`, `abc`},
 	}
 	for helper, script := range map[string]string{
@@ -103,7 +106,8 @@ signal.signal(15, lambda *_: None); print(input(), flush=True); sys.stdin.read()
 		"a browser that inherits the rest": `head -n 1; sleep 0.5; ` + detaching(`start_new_session=True`) + `exec cat`,
 	} {
 		for ending, how := range map[string][2]string{"EOF": {`p.stdin.close()`, "0"}, "SIGTERM": {`p.terminate()`, "-15"}, "SIGKILL": {`p.kill()`, "-9"}} {
-			cases[helper+" outlives "+ending] = processCase{script, `start(); ask(); ask(); ` + how[0] + `; exited(); helper()`, `{"id":1}, {"id":1}, ` + how[1] + `, lives`}
+			cases[helper+" outlives "+ending] = processCase{script, `start(); ask(); ask(); ` + how[0] + `; exited(); helper()`,
+				`{"id":1}, {"id":1}, ` + how[1] + `, lives`}
 		}
 	}
 	// The cases mostly sleep, so they all run at once, whatever -parallel says.

@@ -108,11 +108,12 @@ func (run *doctorRun) examine(ctx context.Context, c *actions.Configs, names []s
 	if err := errors.Join(failures...); err != nil {
 		run.log.lines("sightglass: " + err.Error())
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return errors.New("the check was cancelled")
-	} else if broken > 0 {
+	case broken > 0:
 		return exitFailed
-	} else if !slices.ContainsFunc(reports, func(r doctor.Report) bool { return r.Status != doctor.Unchecked }) {
+	case !slices.ContainsFunc(reports, func(r doctor.Report) bool { return r.Status != doctor.Unchecked }):
 		return errors.New("no server could be checked")
 	}
 	return nil

@@ -92,7 +92,7 @@ func (m *mention) typing() (argument int, found bool) {
 	if closing < 0 {
 		closing = len(line)
 	}
-	if bytes.IndexAny(line[:closing], "'\"`") < 0 {
+	if !bytes.ContainsAny(line[:closing], "'\"`") {
 		return 0, false
 	}
 	if hasPrefix(line[closing:], ").") {

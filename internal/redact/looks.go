@@ -102,7 +102,8 @@ func isTemplate(value []byte) bool {
 	first, rest, last := value[0], value[1:], value[len(value)-1]
 	switch first {
 	case '$':
-		return runOf(rest, 0, nameByte) == len(rest) && (!isChosen(rest) && !isJumbled(value) || len(rest) <= 2 || isConstant(rest)) || bytes.HasPrefix(rest, []byte("env:"))
+		return runOf(rest, 0, nameByte) == len(rest) && (!isChosen(rest) && !isJumbled(value) || len(rest) <= 2 || isConstant(rest)) ||
+			bytes.HasPrefix(rest, []byte("env:"))
 	case '%':
 		return len(rest) <= 2
 	}

@@ -238,7 +238,8 @@ func bearer(text []byte, at, body int) (int, int) {
 	value := text[start:end]
 	// "Bearer token", "Bearer authentication" and `Bearer realm="x"` are about tokens.
 	if isAny(byteAt(text, end), `"\`) && bytes.HasSuffix(value, []byte("=")) && !random(value[:len(value)-1]) ||
-		len(value) < 6 || lookOf(value) == blank || lookOf(value) == wordy && !plainWord(value) && allCommon(value) || isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
+		len(value) < 6 || lookOf(value) == blank || lookOf(value) == wordy && !plainWord(value) && allCommon(value) ||
+		isEnglish(bytes.TrimSuffix(value, []byte("-based"))) {
 		return at, at
 	}
 	return start, end

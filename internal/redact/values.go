@@ -139,7 +139,8 @@ func isExpression(word []byte) bool {
 		return isAny(word[0], "{[(<") && lookOf(word) < generated
 	}
 	// Summer(2024) is a password, and argv[2] is not.
-	return isAny(word[name], "([{<") && !scrambled(word[:name]) && (word[len(word)-1] != ')' || len(word)-name < 5 || len(bytes.Trim(word[name:], "()"+digits)) > 0)
+	return isAny(word[name], "([{<") && !scrambled(word[:name]) &&
+		(word[len(word)-1] != ')' || len(word)-name < 5 || len(bytes.Trim(word[name:], "()"+digits)) > 0)
 }
 
 // isVariable reports whether an unquoted word reads as a name in code: key, $key, this.#key, &keys, key2.

@@ -63,7 +63,7 @@ type candidate struct {
 func (c candidate) isSecret() bool {
 	switch {
 	case c.secrecy == private && c.link == assigned && !c.wrapped:
-		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !(isVariable(c.word) && c.inCode()))
+		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !c.isVariableInCode())
 	case c.look == blank, isFolder(c.name(), c.word):
 		return false
 	case c.link == apart && !c.wrapped && c.inNetrc():
@@ -89,6 +89,8 @@ func (c candidate) isSecret() bool {
 	}
 	return c.secrecy >= secret || isOddWords(c.word) && !c.inCode()
 }
+
+func (c candidate) isVariableInCode() bool { return isVariable(c.word) && c.inCode() }
 
 // isCount recognises a number, or a sign, that is too short to be taken for a secret under this name.
 func (c candidate) isCount() bool {
@@ -122,7 +124,7 @@ func (c candidate) isLooseSecret() bool {
 		return c.link != listed || !isVariable(word) || c.next() == ')' // not the next in a list of names
 	}
 	// In prose, a reference is written much as a password is: RFC2617, a/b=1.
-	return slices.ContainsFunc(word, isLower) && bytes.ContainsAny(word, digits) && !bytes.ContainsAny(word, "/=:,;()[]") && !(isVariable(word) && c.inCode())
+	return slices.ContainsFunc(word, isLower) && bytes.ContainsAny(word, digits) && !bytes.ContainsAny(word, "/=:,;()[]") && !c.isVariableInCode()
 }
 
 // isLooseWord accepts only a word that is no everyday one, in a place that takes nothing else.

@@ -42,7 +42,8 @@ const secretWords wordList = " password passwords passphrase passwd pass pwd sec
 	" jeton geheim geheimnis secreto segredo segreto "
 
 // grammarWords join the words of a sentence.
-const grammarWords wordList = " a an the is are was be been must should can cannot not no to of for or and in on with from by as at if this that your its has have "
+const grammarWords wordList = " a an the is are was be been must should can cannot not no to of for or and in on with" +
+	" from by as at if this that your its has have "
 
 // commonWords are frequent in prose and in the names of code. Their regular endings are left out.
 const commonWords wordList = " about accept access account action active actual add address after again agent algorithm alias all allow already also always" +
@@ -70,7 +71,8 @@ const commonWords wordList = " about accept access account action active actual 
 	" will window winter without word work worker world would wrapper writer wrong spring autumn morning money music water house little great "
 
 // technicalStems are words that take a number and are still words: utf8, sha256, oauth2.
-const technicalStems wordList = " utf ucs base sha md crc aes des rsa rc hs rs es ps ed x p secp int uint float ipv http tls tlsv ssl oauth pkcs pbkdf argon rfc iso latin erc win v h s i u f ec "
+const technicalStems wordList = " utf ucs base sha md crc aes des rsa rc hs rs es ps ed x p secp int uint float" +
+	" ipv http tls tlsv ssl oauth pkcs pbkdf argon rfc iso latin erc win v h s i u f ec "
 
 // isCommon reports whether a word is one that ordinary text and code are full of.
 func isCommon(word []byte) bool {
@@ -78,7 +80,8 @@ func isCommon(word []byte) bool {
 		return true
 	}
 	for _, ending := range []string{"s", "es", "d", "ed", "ing", "ly"} {
-		if stem, found := bytes.CutSuffix(word, []byte(ending)); found && (commonWords.has(stem) || len(ending) == len("ing") && commonWords.has(append(bytes.Clone(stem), 'e'))) {
+		if stem, found := bytes.CutSuffix(word, []byte(ending)); found && (commonWords.has(stem) ||
+			len(ending) == len("ing") && commonWords.has(append(bytes.Clone(stem), 'e'))) {
 			return true
 		}
 	}

@@ -83,8 +83,8 @@ export function CompareScreen() {
       </div>
       {!query && (
         <Empty title="Choose two sessions">
-          Calls are matched by their name and arguments, and clock times and fresh ids are ignored, so only real changes show.
-          To compare a file, open it first.
+          Calls are matched by their name and arguments, and clock times and fresh ids are ignored, so only real changes
+          show. To compare a file, open it first.
         </Empty>
       )}
       {error && <Empty title="These cannot be compared">{sentence(error.message)}</Empty>}

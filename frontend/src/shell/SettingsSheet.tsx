@@ -139,7 +139,10 @@ function Field({ setting: { name, label, hint, kind }, values, onSave }: FieldPr
   const [typed, setTyped] = useState<{ over: string; text: string } | null>(null);
   const save = (text: string) => {
     const attempt = change.mutateAsync({ key: name, values: text.split("\n").filter((line) => line.trim()) });
-    onSave(label, attempt.then(() => true).catch(() => false));
+    onSave(
+      label,
+      attempt.then(() => true).catch(() => false),
+    );
   };
   const revert = () => {
     change.reset();
@@ -151,8 +154,7 @@ function Field({ setting: { name, label, hint, kind }, values, onSave }: FieldPr
     spellCheck: false,
     "aria-invalid": change.isError,
     onChange: ({ target }: { target: { value: string } }) => setTyped({ over: saved, text: target.value }),
-    onBlur: ({ target }: FocusEvent<{ value: string }>) =>
-      target.value === saved ? revert() : save(target.value),
+    onBlur: ({ target }: FocusEvent<{ value: string }>) => (target.value === saved ? revert() : save(target.value)),
   };
   return (
     <div className={`setting ${kind === "lines" ? "stacked" : ""}`}>

@@ -165,7 +165,8 @@ func ReadTime(text string) (Time, bool) {
 func timeOf(at time.Time, form string) Time {
 	at = at.UTC()
 	year, month, day := at.Date()
-	return Time{Form: form, year: year, month: int(month), day: day, sinceMidnight: time.Duration(at.Unix()-at.Truncate(oneDay).Unix()) * time.Second, unit: time.Second, zoned: true}
+	sinceMidnight := time.Duration(at.Unix()-at.Truncate(oneDay).Unix()) * time.Second
+	return Time{Form: form, year: year, month: int(month), day: day, sinceMidnight: sinceMidnight, unit: time.Second, zoned: true}
 }
 
 func atoi(digits string) int {
@@ -210,17 +211,20 @@ func (t *Time) readDate(text string) {
 	for _, m := range dateToken().FindAllStringSubmatch(text, -1) {
 		token := cmp.Or(m[1], m[0])
 		name := token[:min(len(token), 3)]
-		if inYear, err := time.Parse("Jan", name); err == nil {
+		inYear, notMonth := time.Parse("Jan", name)
+		_, notDay := time.Parse("Mon", name)
+		switch {
+		case notMonth == nil:
 			token, t.month = "MMM", int(inYear.Month())
-		} else if _, err := time.Parse("Mon", name); err == nil && len(numbers) == 0 {
+		case notDay == nil && len(numbers) == 0:
 			token = "ddd"
-		} else if m[1] != "" {
+		case m[1] != "":
 			numbers = append(numbers, len(form))
-		} else if token == clockMark {
+		case token == clockMark:
 			token = t.Form
-		} else if strings.TrimSpace(token) == "" {
+		case strings.TrimSpace(token) == "":
 			token = " "
-		} else if len(numbers) == 1 && (longest == 0 || len(token) > len(form[longest])) {
+		case len(numbers) == 1 && (longest == 0 || len(token) > len(form[longest])):
 			longest = len(form)
 		}
 		form = append(form, token)

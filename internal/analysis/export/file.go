@@ -67,11 +67,12 @@ func replaceable(path string, existing os.FileInfo, t *timeline.Timeline) error 
 		return err
 	}
 	defer f.Close()
-	if trace.Live(f) {
+	switch {
+	case trace.Live(f):
 		return errors.New("a session is being recorded to it; choose another file")
-	} else if snapshot.IsFile(path) {
+	case snapshot.IsFile(path):
 		return errors.New("it is a snapshot; choose another file")
-	} else if existing.Mode().Perm()&0o222 == 0 {
+	case existing.Mode().Perm()&0o222 == 0:
 		return errors.New("it is read-only; choose another file")
 	}
 	return nil

@@ -168,7 +168,8 @@ func (c Call) node() *yaml.Node {
 }
 
 func (f *File) node() *yaml.Node {
-	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(cmp.Or(f.Version, Version))).text("server", f.Server).text("protocol", f.Protocol)
+	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(cmp.Or(f.Version, Version))).
+		text("server", f.Server).text("protocol", f.Protocol)
 	if f.Bare {
 		m.json("handshake", "false")
 	}

@@ -28,7 +28,8 @@ func TestEachDistinctSecretHasItsOwnVariable(t *testing.T) {
 	}
 	key := strings.TrimSpace(r.read(".sightglass/hash-key"))
 	trace, _ := os.ReadFile(r.Traces()[0])
-	if saved := r.read("s.yaml"); key == "" || strings.Contains(string(trace)+saved, key) || strings.Contains(saved, "horse") || strings.Contains(saved, "REDACTED#") {
+	if saved := r.read("s.yaml"); key == "" || strings.Contains(string(trace)+saved, key) ||
+		strings.Contains(saved, "horse") || strings.Contains(saved, "REDACTED#") {
 		t.Errorf("with the key %q, the snapshot is\n%s", key, saved)
 	}
 }

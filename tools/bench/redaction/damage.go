@@ -53,7 +53,8 @@ func reportDamage(folder string) bool {
 		}
 		return nil
 	}))
-	fmt.Printf("%s: %d files, %d altered (%.2f%%), %d of them with no credential-like literal (%.2f%%)", folder, files, altered, percent(altered, files), damaged, percent(damaged, files))
+	fmt.Printf("%s: %d files, %d altered (%.2f%%), %d of them with no credential-like literal (%.2f%%)",
+		folder, files, altered, percent(altered, files), damaged, percent(damaged, files))
 	if *gitleaks != "" {
 		fmt.Printf("; gitleaks flags %d (%.2f%%)", byGitleaks, percent(byGitleaks, files))
 	}

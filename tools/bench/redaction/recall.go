@@ -34,7 +34,10 @@ type tally struct {
 
 func reportRecall() bool {
 	tuned, heldOut := measure(tunedSet, *verbose), measure(heldOutSet, false)
-	both := tally{tuned.planted + heldOut.planted, tuned.removed + heldOut.removed, tuned.byGitleaks + heldOut.byGitleaks, tuned.lines + heldOut.lines, tuned.exact + heldOut.exact}
+	both := tally{
+		tuned.planted + heldOut.planted, tuned.removed + heldOut.removed, tuned.byGitleaks + heldOut.byGitleaks,
+		tuned.lines + heldOut.lines, tuned.exact + heldOut.exact,
+	}
 	tuned.print("tuned on")
 	heldOut.print("held out")
 	both.print("both")
@@ -42,7 +45,8 @@ func reportRecall() bool {
 }
 
 func (t tally) print(name string) {
-	fmt.Printf("%-9s %3d planted secrets, %.1f%% removed; %.1f%% of lines lose nothing else", name, t.planted/rounds, percent(t.removed, t.planted), percent(t.exact, t.lines))
+	fmt.Printf("%-9s %3d planted secrets, %.1f%% removed; %.1f%% of lines lose nothing else",
+		name, t.planted/rounds, percent(t.removed, t.planted), percent(t.exact, t.lines))
 	if *gitleaks != "" {
 		fmt.Printf("; gitleaks finds %.1f%%", percent(t.byGitleaks, t.planted))
 	}
