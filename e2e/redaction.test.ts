@@ -60,7 +60,7 @@ test("a password typed through Playwright's server is in no file, and its mock c
   expect(home.read(".sightglass/login.yaml")).toMatch(/\$\{SECRET_VALUE\}[\s\S]*\$\{SECRET_TEXT\}/);
 
   for (const source of ["browser", home.path(".sightglass/login.yaml")]) {
-    const mock = await home.connect({ command: sightglass, args: ["mock", source, "--out", home.path("mock.jsonl")] });
+    const mock = await home.connect({ command: sightglass, args: ["mock", source] });
     const seen = await signIn(mock, url, "any words", "any-other-words");
     expect(seen).toContain("getByRole('textbox', { name: 'Password:' }).fill('[REDACTED]');");
     expect(seen).toMatch(/textbox "Password:" .*\[ref=\w+\]: \[REDACTED\]\n[\s\S]*Welcome, ottoline/);

@@ -82,3 +82,11 @@ func TestASecretSeenOnceGoesWhereverItTurnsUp(t *testing.T) {
 		t.Errorf("only equal secrets have equal hashes: %q", hashes)
 	}
 }
+
+func TestTheReasonIsTheNameThatGaveAValueAway(t *testing.T) {
+	r := New(Rules{})
+	redactJSON(t, r, `{"name":"password","value":"zebra123"}`)
+	if got := r.Removed(); len(got) != 1 || got[0].Kind != KindField || got[0].Name != "password" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -165,6 +165,9 @@ func (r *Redactor) merge(first int) []span {
 			kept = append(kept, s)
 			continue
 		}
+		if last.kind == KindSeen && s.name != "" && s.start == last.start && s.end == last.end {
+			*last = s // a name is the better reason, and is how the value came to be remembered
+		}
 		if last.kind == KindHome && s.kind != KindHome {
 			last.kind, last.with = s.kind, s.with
 		}
