@@ -59,14 +59,16 @@ test("one click on a failing session says what the upgrade changed", async () =>
   await visit(home, { SHOP_VERSION: "2.0.0" }, ["search", "hours"]);
   const page = await openWindow(home);
   await viewer(page).button("What changed?").click();
-  await text(page.getByRole("main")).toContain("the server went from 1.4.2 to 2.0.0, and search now requires limit");
+  await text(page.getByRole("main")).toContain(
+    "the server went from 1.4.2 to 2.0.0, search now requires limit, and its entry's env has changed in SHOP_VERSION.",
+  );
   await text(page.getByRole("region", { name: "Changes" })).toContain("Breaks callers");
   await text(page.getByRole("main").getByRole("status")).toContain("0 added, 0 removed, 1 changed, 1 unchanged");
   await look(page, "compare-last-good");
 
   const { stdout, status } = home.run("diff", "--last-good", "shop");
   expect(stdout).toMatch(
-    /^Since it last worked, the server went from 1.4.2 to 2.0.0, and `search` now requires `limit`/,
+    /^Since it last worked, the server went from 1.4.2 to 2.0.0, `search` now requires `limit`, and its entry's `env`/,
   );
   expect(status).toBe(1);
 });
@@ -90,7 +92,11 @@ test("What changed? is offered only when the server has worked before", async ()
 
 test("noise in a tool's definition is no difference, and is shown on request", async () => {
   const home = new Home();
-  for (const day of ["01", "02"]) await visit(home, { SHOP_NOTICE: ` As of 2026-03-${day}T09:00:00Z.` }, ["hours"]);
+  let now = "";
+  for (let visits = 0; visits < 2; visits++) {
+    now = new Date().toISOString();
+    await visit(home, { SHOP_NOTICE: ` As of ${now}.` }, ["hours"]);
+  }
   const page = await openWindow(home);
   await viewer(page).button("Compare").click();
   await text(page.getByRole("main").getByRole("status")).toMatch(/No differences.*1 field ignored/s);
@@ -99,6 +105,6 @@ test("noise in a tool's definition is no difference, and is shown on request", a
     .click();
   const changes = page.getByRole("region", { name: "Changes" });
   await changes.getByText("1 field ignored").click();
-  await text(changes).toContain("2026-03-02");
+  await text(changes).toContain(now);
   await look(page, "compare-definitions");
 });
