@@ -104,9 +104,10 @@ test("a replay asks for redacted values, remaps handles, can be cancelled, and s
   await agent.close();
   const page = await openWindow(home);
   const { answer, button, dialog, editor, go, menu, tick, verdict } = parts(page);
-  const prepare = async () => {
+  const prepare = async (choice?: RegExp) => {
     await button("Sessions").click();
     await menu("Replay…");
+    if (choice) await button(choice).click();
     await tick(/Send 1 call/);
     expect(await go.isDisabled()).toBe(true);
     await dialog.getByLabel(/password/i).fill("correct horse battery");
@@ -136,10 +137,10 @@ test("a replay asks for redacted values, remaps handles, can be cancelled, and s
   await text(answer).toContain("No such drawer");
   await button("Done").click();
 
-  // With its entry gone, the command comes from the trace.
+  // With its entry gone, the user can choose the command in the trace.
   home.configure(cursorConfig, {});
   home.write("stall", "");
-  await prepare();
+  await prepare(/^What was recorded/);
   expect(await go.isDisabled()).toBe(true);
   await tick(/trust/);
   await go.click();
