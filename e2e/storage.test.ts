@@ -58,6 +58,8 @@ test("a pinned session outlasts pruning, which is previewed, and Delete all", as
   await text(page.getByRole("dialog")).toContain("live or pinned");
   await button("Delete all").click();
   await expect.poll(names).toEqual(["omega", "alpha"]);
+  // A dialog that closes takes the focus back, which would shut the menu.
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await button("More for this session").click();
   await page.getByRole("menuitem", { name: "Unpin" }).click();
   await item("omega").getByLabel("Pinned").waitFor({ state: "detached" });
