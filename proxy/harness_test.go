@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -135,4 +136,20 @@ func onlyTrace(t *testing.T, h *product.Home) recording {
 		t.Fatalf("the sessions are %q, want one", paths)
 	}
 	return readTrace(t, paths[0])
+}
+
+func (l live) exchange(t *testing.T, line string) string {
+	t.Helper()
+	_, err := io.WriteString(l.stdin, line)
+	must(t, err)
+	reply, err := l.stdout.ReadString('\n')
+	must(t, err)
+	return reply
+}
+
+func same[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s:\n got %.600v\nwant %.600v", what, fmt.Sprint(got), fmt.Sprint(want))
+	}
 }

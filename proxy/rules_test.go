@@ -5,7 +5,6 @@ package proxy_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -22,15 +21,6 @@ func sightglass(t *testing.T, h *product.Home, args ...string) string {
 	out, err := h.Command(args...).Output()
 	must(t, err)
 	return string(out)
-}
-
-func (l live) exchange(t *testing.T, line string) string {
-	t.Helper()
-	_, err := io.WriteString(l.stdin, line)
-	must(t, err)
-	reply, err := l.stdout.ReadString('\n')
-	must(t, err)
-	return reply
 }
 
 func refused(reply string) bool {
