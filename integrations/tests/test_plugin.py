@@ -1,5 +1,6 @@
 """Each test runs pytest on the example project, with the plugin installed."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -47,6 +48,13 @@ def test_update_leaves_a_snapshot_that_matches(project: Project) -> None:
     project.snapshot.write_text(before)
     assert project.pytest("--sightglass-update").returncode == 0
     assert project.snapshot.read_text() == before
+
+
+def test_a_snapshot_of_the_first_version_keeps_its_meaning(project: Project) -> None:
+    older = re.sub(r"<<(uuid|time) [^>]+>>", r"<<\1>>", project.snapshot.read_text())
+    project.snapshot.write_text(older.replace("version: 2", "version: 1"))
+    done = project.pytest()
+    assert done.returncode == 0, done.stdout
 
 
 def test_update_never_saves_a_crash(project: Project) -> None:

@@ -54,7 +54,8 @@ class Recording:
         with tempfile.TemporaryDirectory() as folder:
             fresh = Path(folder, saved.name)
             binary.run("snapshot", self._recorded(), f"--out={fresh}")
-            compare = [str(saved), str(fresh), *comparison(mode, ignore)]
+            # Only the recording has the values that can be fitted to the saved placeholders.
+            compare = [str(saved), self._recorded(), *comparison(mode, ignore)]
             if not self._update:
                 binary.run("diff", *compare, advice="If the changes are meant, run it again with --sightglass-update.")
             elif not saved.exists() or binary.attempt("diff", *compare).returncode != 0:
