@@ -44,8 +44,16 @@ def test_a_mock_over_http_is_recorded(sightglass_mock: Mocker, sightglass_record
     assert recording.calls()[-1].name == "add_note"
 
 
-def test_verify_takes_a_url(sightglass_mock: Mocker, sightglass_verify: Verifier) -> None:
-    sightglass_verify(SNAPSHOT, url=sightglass_mock(SNAPSHOT).url)
+def test_verify_takes_a_url(sightglass_record: Recorder, sightglass_mock: Mocker, sightglass_verify: Verifier) -> None:
+    recording = sightglass_record(SERVER)
+    with connect(recording.command) as client:
+        client.call("add_note", text="Pay the invoice")
+        client.call("add_note", text="Water the plants")
+        client.call("search_notes", query="invoice")
+    sightglass_verify(SNAPSHOT, url=sightglass_mock(recording.trace).url)
+    # The samples that a snapshot's mock gives do not follow the clock.
+    with pytest.raises(Failed, match="2001-01-01"):
+        sightglass_verify(SNAPSHOT, url=sightglass_mock(SNAPSHOT).url)
 
 
 def test_verify_takes_a_mode_and_patterns(sightglass_verify: Verifier) -> None:
