@@ -76,9 +76,10 @@ test("Checks saves a snapshot, runs it, shows a failure in Compare, and updates 
   await agree();
   await text(status).toBe("1 passed");
   await text(row).toContain("Not on Sundays");
-  await page.getByLabel("Fail only on breaking changes").uncheck();
 
+  // The tick makes the window read the config again, so the config is whole before that.
   home.configure(cursorConfig, { store: shop({ SHOP_VERSION: "2.0.0" }) });
+  await page.getByLabel("Fail only on breaking changes").uncheck();
   await button("Run…").click();
   await agree();
   await button("Update…").click();
