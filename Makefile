@@ -104,7 +104,7 @@ test-integrations: $(BIN)/sightglass
 
 test-clients: $(BIN)/sightglass e2e/node_modules/.stamp build/tools/clients/.stamp
 	build/setup.sh tests
-	cd e2e && TASK=clients npx vitest run
+	cd e2e && TASK=clients tasks/clients/isolated.sh npx vitest run
 
 build/tools/clients/.stamp: e2e/tasks/clients/package.json
 	build/setup.sh node
@@ -140,7 +140,7 @@ lint-integrations: $(ACTIONLINT)
 
 lint-scripts: $(ACTIONLINT)
 	build/setup.sh linters
-	shellcheck .ci/run build/*.sh build/icon/*.sh build/linux/*.sh build/macos/*.sh build/windows/*.sh tools/*.sh tools/*/*.sh
+	shellcheck .ci/run e2e/tasks/clients/*.sh build/*.sh build/icon/*.sh build/linux/*.sh build/macos/*.sh build/windows/*.sh tools/*.sh tools/*/*.sh
 	$(ACTIONLINT) .github/workflows/*.yml
 
 format: frontend/node_modules/.stamp

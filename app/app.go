@@ -69,7 +69,7 @@ func assemble(s *shared) *App {
 	} {
 		a.routes = append(a.routes, screen.routes()...)
 	}
-	a.routes = append(a.routes, post("planLeaving", a.planLeaving), post(leaveRoute, a.leave))
+	a.routes = append(a.routes, post("planLeaving", a.planLeaving), post("makeAllLasting", a.makeAllLasting), post(leaveRoute, a.leave))
 	return a
 }
 

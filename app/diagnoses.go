@@ -75,7 +75,7 @@ func (ui *doctorPanel) listDiagnoses(none) (diagnosisList, error) {
 		case job.running:
 			one.Doing, one.Question, r = c.doing, c.question, doctor.Report{}
 			list.Running++
-		case current && (c.report.Status != doctor.Unchecked || p.Server != nil && p.Server.Transport != configfinder.Stdio):
+		case current && (c.report.Status != doctor.Unchecked || c.report.OnlyAssumed() || p.Server != nil && p.Server.Transport != configfinder.Stdio):
 			r, one.Status = c.report, c.report.Status
 		case told[p.File] && p.Live == nil:
 			// A fault of the whole file is said once, under its first server.

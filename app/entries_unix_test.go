@@ -124,7 +124,7 @@ func TestACopiedEntryIsInDoubtUntilItIsWrappedAgain(t *testing.T) {
 	config := r.config(cursor, "notes", entry, "notes-prod", strings.Replace(entry, "notes.log", "prod.log", 1))
 	session := r.use(r.server(config, "notes-prod", ""))
 	r.expect("planReplay", actions.ReplayRequest{Session: session}, "was copied", "notes in Cursor's", "notes-prod in Cursor's")
-	r.expect("servers", none{}, `"needsId":true`)
+	r.expect("servers", none{}, `"mendable":true`)
 	if said := r.run(2, "replay", session, "--yes"); !strings.Contains(said, "--entry") || len(r.logged("notes.log")) > 0 {
 		t.Errorf("got %s", said)
 	}

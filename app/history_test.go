@@ -84,7 +84,7 @@ func TestAnOverwrittenEditIsAppliedAgain(t *testing.T) {
 	v := newViewer(t)
 	path := v.saveConfig(".cursor/mcp.json", twoServers)
 	v.expect("servers", none{}, "notes")
-	if reply := v.ask("record", recording{v.app.configs.current().Servers[0].Key(), true}); !strings.Contains(contentsOf(path), `"run"`) {
+	if reply := v.ask("record", recording{Key: v.app.configs.current().Servers[0].Key(), On: true}); !strings.Contains(contentsOf(path), `"run"`) {
 		t.Fatalf("notes is not wrapped: %s", reply)
 	}
 	v.expect("alerts", none{}, `"configs":[]`)

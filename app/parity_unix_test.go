@@ -94,8 +94,8 @@ func TestTheCommandAndTheWindowAgree(t *testing.T) {
 	impolite := replays("true", nil, actions.ReplayRequest{})
 	impolite.impolite = true
 	for name, u := range map[string]useCase{
-		"wrap":   edits([]string{"wrap", "plain"}, "record", func(s scene) any { return recording{s.key("plain"), true} }),
-		"unwrap": edits([]string{"unwrap", "notes"}, "record", func(s scene) any { return recording{s.key("notes"), false} }),
+		"wrap":   edits([]string{"wrap", "plain"}, "record", func(s scene) any { return recording{Key: s.key("plain"), On: true} }),
+		"unwrap": edits([]string{"unwrap", "notes"}, "record", func(s scene) any { return recording{Key: s.key("notes"), On: false} }),
 		"mock":   edits([]string{"mock", "--for", "notes"}, "mock", func(s scene) any { return mockOrder{Key: s.key("notes")} }),
 		"unmock": edits([]string{"unmock", "notes"}, "unmock", func(s scene) any { return keyed{s.key("notes")} }).after(mocked),
 		"repair": {

@@ -83,12 +83,14 @@ type serverRow struct {
 	Target   string      `json:"target"`
 	Remote   bool        `json:"remote"`
 	Wrapped  bool        `json:"wrapped"`
-	NeedsID  bool        `json:"needsId"`  // wrapping it again would tell its sessions from another entry's
+	Mendable bool        `json:"mendable"` // wrapping it again would give it its proxy, or tell its sessions from another entry's
 	Mocked   bool        `json:"mocked"`   // a recording answers in its place
 	Standing string      `json:"standing"` // why its client may not start it
 	ReadOnly bool        `json:"readOnly"`
 	Careful  bool        `json:"careful"` // the switch's change is shown before it is made
 	Refusal  string      `json:"refusal"` // why it cannot be wrapped
+	Caution  string      `json:"caution"` // what wrapping would change, or has
+	Consent  string      `json:"consent"` // the question to ask before it is contacted
 	State    serverState `json:"state"`
 	Next     string      `json:"next"`    // what the user should do now
 	Reload   string      `json:"reload"`  // how to make its client read a change
@@ -100,6 +102,7 @@ type change struct {
 	Diff    string `json:"diff"`
 	Backup  string `json:"backup"`
 	Warning string `json:"warning"`
+	Lasting string `json:"lasting"` // the offer of a fix to make before the proxy is taken out
 }
 
 type serverQuery struct {
@@ -146,13 +149,17 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 	s := p.Server
 	row := serverRow{
 		Key: s.Key(), Name: s.Name, Scope: string(s.Scope), Project: s.Project, Target: s.Target(), Remote: s.Transport != configfinder.Stdio,
-		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Careful: s.Wrapped && len(s.Entry().Options.Repairs()) > 0 || !s.Wrapped && p.Shared(),
+		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Caution: found.Caution(s), Consent: actions.MayStart(found.Finder, s),
 		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
-	row.Mocked, row.NeedsID = s.MockedBy() != "", found.NeedsID(s)
-	row.Careful = row.Careful || row.Mocked
+	row.Mocked, row.Mendable = s.MockedBy() != "", found.NeedsID(s) || found.ProxyIsMissing(s)
+	if row.Careful = p.Shared() || row.Caution != ""; s.Wrapped {
+		row.Careful = row.Mocked || len(s.Entry().Options.Repairs()) > 0 || last.Rescued
+	}
 	if err := s.Wrappable(); err != nil {
 		row.Refusal = err.Error()
+	} else if row.Caution != "" && !row.Mendable && found.Clash(s).Forbids {
+		row.Refusal = found.Clash(s).Text
 	} else if p.Live != nil || p.File.Err != nil && s.File != p.File {
 		row.Refusal = p.Client().Name + " does not read this entry"
 	}
@@ -171,6 +178,8 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 	case !s.Wrapped && last.Live && edit.Edit != nil:
 		row.Next = reload + " to stop recording"
 	case !s.Wrapped:
+	case found.ProxyIsMissing(s):
+		row.State, row.Next, row.Caution = stateFailed, row.Caution, ""
 	case found.Index().Untraceable(s):
 		row.State, row.Next = stateUnknown, "Its sessions cannot be told from those of another entry"
 	case last.Live:
@@ -190,7 +199,12 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 type recording struct {
 	Key string `json:"key"`
 	On  bool   `json:"on"`
+	// Agreed answers the questions that the plan has shown, and Lasting takes up its offer.
+	Agreed  bool `json:"agreed"`
+	Lasting bool `json:"lasting"`
 }
+
+var errUnasked = errors.New("this entry now needs your consent, so nothing was contacted or changed. Try again")
 
 func (ui *serversScreen) plan(r recording) (*actions.Change, error) {
 	plan := (*actions.Configs).PlanUnwrap
@@ -211,11 +225,38 @@ func (ui *serversScreen) planRecording(r recording) (change, error) {
 	if err != nil || len(plan.Edits) == 0 {
 		return change{}, err
 	}
-	return change{Diff: plan.Edits[0].Diff(), Warning: strings.Join(plan.Warnings, " ")}, nil
+	shown := change{Diff: plan.Edits[0].Diff(), Warning: strings.Join(slices.Concat(plan.Warnings, plan.Questions), " ")}
+	if !r.On {
+		ui.configs.current().PlanLasting(plan.Edits[0].Servers, func(offer string) bool { shown.Lasting = offer; return false })
+	}
+	return shown, nil
+}
+
+// makeLasting fixes for good each launch of the servers that the proxy has rescued.
+func (c *configs) makeLasting(which func(*configfinder.Server) bool) error {
+	found := c.read()
+	servers := slices.DeleteFunc(slices.Clone(found.Index().Servers), func(s *configfinder.Server) bool { return !which(s) })
+	for _, edit := range found.PlanLasting(servers, func(string) bool { return true }) {
+		if err := found.Apply(edit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (ui *serversScreen) setRecording(r recording) (reply advice, err error) {
+	if r.Lasting {
+		if err := ui.configs.makeLasting(func(s *configfinder.Server) bool { return s.Key() == r.Key }); err != nil {
+			return reply, err
+		}
+	}
 	plan, err := ui.plan(r)
+	if err == nil && len(plan.Questions) > 0 && !r.Agreed {
+		return reply, errUnasked
+	}
+	if r.On {
+		defer ui.configs.refreshProxy()
+	}
 	if err == nil && len(plan.Remotes()) > 0 {
 		reply, err = ui.signingIn(r.Key, func(ctx context.Context, open func(string)) (string, error) {
 			return ui.configs.current().Connect(ctx, plan.Remotes()[0], open)

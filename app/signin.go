@@ -7,6 +7,7 @@ import (
 	"github.com/pkg/browser"
 
 	"sightglass/configfinder"
+	"sightglass/internal/actions"
 	"sightglass/internal/relay/auth"
 )
 
@@ -62,6 +63,9 @@ func (ui *serversScreen) setSignIn(r recording) (advice, error) {
 	s, err := found.server(r.Key)
 	if err != nil {
 		return advice{}, err
+	}
+	if r.On && !r.Agreed && actions.MayStart(found.Finder, s) != "" {
+		return advice{}, errUnasked
 	}
 	o, system := found.Doctor(nil).Connection(s)
 	defer ui.doctor.checks.forget(r.Key)

@@ -31,6 +31,13 @@ type Client struct {
 
 	// Habits is how the client starts a server, and which placeholders it replaces.
 	Habits launch.Habits
+	Limits
+	// inJSON adjusts the habits for a JSON file, in a client that reads those in another way than its own.
+	inJSON func(*launch.Habits)
+	// policy returns the lists that allow and deny an entry, once for each place in which they differ. It may be nil.
+	policy func(f *Finder, s *Server) []policy
+	// loses says what else the client does only for the entry's own command or URL, or returns "". It may be nil.
+	loses func(f *Finder, s *Server) string
 
 	files []location
 	// decoys are files in which people put servers, and which the client does not read.
@@ -103,6 +110,9 @@ func ClientByID(id string) *Client {
 	}
 	return nil
 }
+
+// Clients returns the known clients.
+func Clients() []*Client { return slices.Clone(clients) }
 
 // ClientIDs lists the known clients.
 func ClientIDs() []string {

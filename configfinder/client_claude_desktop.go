@@ -1,6 +1,9 @@
 package configfinder
 
-import "sightglass/internal/process/launch"
+import (
+	"sightglass/internal/base/lazy"
+	"sightglass/internal/process/launch"
+)
 
 const claudeDesktopFile = "claude_desktop_config.json"
 
@@ -15,7 +18,12 @@ var claudeDesktop = Client{
 		{base: inAppData, path: "Claude/" + claudeDesktopFile},
 	},
 	decoys: []location{{base: inAppData, path: "claude/" + claudeDesktopFile}},
-	Habits: launch.Habits{AddsNVM: true, StartsAtRoot: true, Scripts: launch.BareCmd, LocalOnly: true},
+	Habits: launch.Habits{
+		AddsNVM: true, StartsAtRoot: true, Scripts: launch.BareCmd, LocalOnly: true,
+		MacFolders: lazy.Regexp(`/(homebrew|usr/local|\.local|\.volta|\.pyenv|\.bun|\.cargo|\.asdf|mise)/(bin|shims)$`),
+		Read:       launch.FactEnvironment | launch.FactFolder | launch.FactStartLimit,
+	},
+	Limits: Limits{Calls: []string{"claudeai", "claudedesktop"}, Vendor: Anthropic},
 	extensions: []location{
 		{base: inMSIX, variable: "Claude", path: "Claude/Claude Extensions/*/" + manifestFile},
 		{base: inAppData, path: "Claude/Claude Extensions/*/" + manifestFile},

@@ -22,12 +22,15 @@ var continueDev = Client{
 	blank:  "name: Local Config\nversion: 1.0.0\nschema: v1\n",
 	shape: shape{
 		listed: true, headers: []string{"requestOptions", "headers"}, http: "streamable-http", sse: "sse",
-		limit: "connectionTimeout", limitUnit: time.Millisecond,
+		limit: "connectionTimeout", limitUnit: time.Millisecond, keeps: "serverName faviconUrl",
 		// Such an entry is a block that is kept elsewhere.
 		ignores: func(entry document.Value) bool { return entry.Get("uses").Exists() },
 	},
 	Habits: launch.Habits{
 		FromTerminal: true, Passes: []string{}, HonoursCwd: true, OwnPath: launch.PathIgnored, Expands: launch.Secrets, Limit: 20 * time.Second,
+		Read: launch.LaunchFacts | launch.FactStartLimit,
 	},
+	Limits:    Limits{Calls: []string{"continue"}},
+	inJSON:    func(h *launch.Habits) { h.ExpandsValues, h.HonoursCwd = launch.Plain, false },
 	keepsBoth: true,
 }

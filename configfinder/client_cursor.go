@@ -10,7 +10,8 @@ var cursor = Client{
 		{base: inHome, path: ".cursor/mcp.json"},
 		{base: inProject, path: ".cursor/mcp.json"},
 	},
-	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.Editor, EnvFile: true},
+	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.Editor, EnvFile: true, Read: launch.FactPlaceholders},
+	Limits: Limits{Calls: []string{"cursor"}, JoinedName: 59, Tools: 80},
 	shape:  shape{detects: true},
 	splits: true,
 }

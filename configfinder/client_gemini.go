@@ -3,6 +3,7 @@ package configfinder
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"sightglass/internal/config/document"
 	"sightglass/internal/process/launch"
@@ -21,11 +22,30 @@ var gemini = Client{
 		{location{base: inHome, variable: "GEMINI_CLI_HOME", path: ".gemini/trustedFolders.json"}, geminiTrust},
 		{location{base: inHome, variable: "GEMINI_CLI_HOME", path: ".gemini/mcp-server-enablement.json"}, geminiSwitches},
 	},
-	shape:  shape{http: "http", sse: "sse"},
-	notes:  geminiExclusions,
-	Habits: launch.Habits{FromTerminal: true, DropsSecrets: true, HonoursCwd: true, Expands: launch.Plain | launch.Dollar},
+	shape: shape{http: "http", sse: "sse", limit: "timeout", limitUnit: time.Millisecond},
+	notes: geminiExclusions,
+	Habits: launch.Habits{
+		FromTerminal: true, HonoursCwd: true, Expands: launch.Plain | launch.Dollar, EmptiesValues: true, Limit: 10 * time.Minute,
+		Drops: geminiDrops,
+		Ignores: launch.Named(`(_FORCE_)?NODE_OPTIONS NODE_(CLI_FLAGS|PATH) ELECTRON_RUN_AS_NODE PYTHON(PATH|STARTUP) RUBY(OPT|LIB) PERL5(OPT|LIB|DB)
+			LD_(PRELOAD|AUDIT|DEBUG|PROFILE|LIBRARY_PATH) DYLD_(INSERT_LIBRARIES|FORCE_FLAT_NAMESPACE|(FALLBACK_)?(LIBRARY|FRAMEWORK)_PATH)
+			(BASH_)?ENV JAVA_TOOL_OPTIONS _JAVA_OPTIONS CLASSPATH DOTNET_STARTUP_HOOKS CORECLR_(PROFILER_PATH|ENABLE_PROFILING)`),
+		Tried: launch.LaunchFacts, Read: launch.FactStartLimit | launch.FactCallLimit,
+	},
+	Limits: Limits{Calls: []string{"geminicli"}, Vendor: Google, Idle: 10 * time.Minute, IdleKey: "timeout"},
 
 	noTrailingComma: true, noBOM: true, onlyStrings: true, tried: true,
+}
+
+var geminiSecrets = launch.Named(`.*(TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT).*
+	(AZURE_)?CLIENT_ID AZURE_TENANT_ID AWS_DEFAULT_REGION GOOGLE_CLOUD_(PROJECT|ACCOUNT) FIREBASE_PROJECT_ID
+	DB_URI DATABASE_URL CONNECTION_STRING SLACK_WEBHOOK_URL TWILIO_ACCOUNT_SID`)
+
+func geminiDrops(name, value string) bool {
+	if strings.HasPrefix(name, "GEMINI_CLI_") || name == "PATH" {
+		return false
+	}
+	return holdsCredential(value) || geminiSecrets(name, value) && !strings.HasPrefix(name, "GIT_CONFIG_")
 }
 
 func geminiProjects(root document.Value) ([]string, func(*Server) bool) {

@@ -32,7 +32,9 @@ var opencode = Client{
 	Habits: launch.Habits{
 		FromTerminal: true, HonoursCwd: true, Expands: launch.Braced, Limit: 30 * time.Second,
 		Types: []string{"local", "remote"}, NeedsType: true, NeedsLocalType: true,
+		Tried: launch.LaunchFacts, Read: launch.FactStartLimit,
 	},
+	Limits:  Limits{Calls: []string{"opencode"}, IdleKey: "timeout"},
 	layered: true, onlyStrings: true, tried: true,
 }
 

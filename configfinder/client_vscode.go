@@ -25,13 +25,25 @@ var vscode = Client{
 	registers: []register{{location{base: inAppData, path: "Code/User/globalStorage/storage.json"}, vscodeProjects}},
 	shape: shape{
 		under: "servers", underIn: map[string]document.Path{"settings.json": {"mcp", "servers"}},
-		stdio: "stdio", http: "http", sse: "sse",
+		stdio: "stdio", http: "http", sse: "sse", keeps: "gallery", keepsLocal: "dev sandboxEnabled",
 	},
 	Habits: launch.Habits{
 		FromTerminal: true, HonoursCwd: true, EnvFile: true, OwnPath: launch.PathAppended,
-		Expands: launch.EnvPrefix | launch.Editor | launch.Input | launch.Tilde,
+		Expands: launch.EnvPrefix | launch.Editor | launch.Input | launch.Tilde, Read: launch.LaunchFacts,
 	},
+	Limits:    Limits{Calls: []string{"visualstudiocode", "vscode"}, Tools: 128, NeedsItems: true},
+	loses:     vscodeOwnLaunch,
 	fallsBack: true,
+}
+
+func vscodeOwnLaunch(_ *Finder, s *Server) string {
+	switch {
+	case s.value.Get("dev", "debug").Kind == document.Map:
+		return `VS Code can debug it ("dev.debug") only while its command is node or python`
+	case s.value.Get("sandboxEnabled").Is(true):
+		return `VS Code's sandbox ("sandboxEnabled") may keep the proxy from starting or recording`
+	}
+	return ""
 }
 
 func vscodeProjects(root document.Value) (projects []string, _ func(*Server) bool) {

@@ -14,6 +14,7 @@ var windsurf = Client{
 		{base: inProject, path: ".devin/mcp_config.json"},
 		{base: inProject, path: ".devin/config.json"},
 	},
-	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.FilePrefix},
+	Habits: launch.Habits{Expands: launch.EnvPrefix | launch.FilePrefix, Read: launch.FactPlaceholders},
+	Limits: Limits{Calls: []string{"windsurf"}},
 	shape:  shape{disabled: "disabled", typeKey: "transport", sse: "sse"},
 }

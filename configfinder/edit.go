@@ -105,6 +105,9 @@ func Propose(file, revised *File) *Edit {
 	return e
 }
 
+// Results returns each of Servers as it will be.
+func (e *Edit) Results() []*Server { return e.entries }
+
 // result returns the file as it will be.
 func (e *Edit) result() *File { return e.File.holding(e.after) }
 

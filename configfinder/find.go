@@ -25,6 +25,8 @@ type Finder struct {
 	Terminal func() launch.Terminal
 	// Projects are folders to look in, beside those that the clients list.
 	Projects []string
+
+	settings sync.Map // see readSettings
 }
 
 // New returns a Finder for the running user. The proxy is the path of a sightglass
@@ -49,6 +51,7 @@ func (f *Finder) terminal() launch.Terminal {
 // Find reads every known client's configs, and also returns the paths that it
 // tried. It starts no program.
 func (f *Finder) Find() (files []*File, searched []string) {
+	f.settings.Clear()
 	seen := map[string]bool{}
 	read := func(c *Client, l location, project string) {
 		for _, path := range l.paths(f.System, f.UserHome, project) {
@@ -93,14 +96,19 @@ func (f *Finder) Find() (files []*File, searched []string) {
 // InProject reads the configs that clients look for in one folder.
 func (f *Finder) InProject(folder string) (files []*File) {
 	for _, c := range clients {
-		for _, l := range c.files {
-			if l.base != inProject {
-				continue
-			}
-			for _, path := range l.paths(f.System, f.UserHome, folder) {
-				if _, err := os.Stat(path); err == nil {
-					files = append(files, readFile(c, path, folder))
-				}
+		files = append(files, f.inProject(c, folder)...)
+	}
+	return files
+}
+
+func (f *Finder) inProject(c *Client, folder string) (files []*File) {
+	for _, l := range c.files {
+		if l.base != inProject {
+			continue
+		}
+		for _, path := range l.paths(f.System, f.UserHome, folder) {
+			if _, err := os.Stat(path); err == nil {
+				files = append(files, readFile(c, path, folder))
 			}
 		}
 	}

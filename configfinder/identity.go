@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sightglass/internal/config/wrapped"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/toolrules"
 )
@@ -30,13 +29,6 @@ func (s *Server) CopyOf() string {
 		return id
 	}
 	return ""
-}
-
-// identify makes a wrapped entry's flags say which entry it is.
-func (e *editor) identify(proxy string) {
-	s, o := e.server, e.server.options
-	o.Name, o.Client, o.Entry = s.Name, s.File.Client.ID, s.ID()
-	e.setWords(slices.Concat([]string{proxy}, s.mockWords, wrapped.Update(s.flags, o), s.argv))
 }
 
 // carryRules keeps the tools of an entry blocked and hidden when an edit changes the name that it is recorded under.

@@ -113,3 +113,17 @@ func (l location) baseOf(file string) (string, bool) {
 	matches, _ := path.Match(l.path, filepath.ToSlash(tail))
 	return dir, matches
 }
+
+// systemRoot stands before the folders in which an administrator keeps clients' rules. Only tests set it.
+var systemRoot string
+
+// systemFolder returns such a folder. On Windows it lies within the one that a variable names.
+func (f *Finder) systemFolder(linux, mac, variable, within string) string {
+	switch {
+	case f.System.Windows():
+		return filepath.Join(f.System.Get(variable), within)
+	case f.System.OS == "darwin":
+		return systemRoot + mac
+	}
+	return systemRoot + linux
+}

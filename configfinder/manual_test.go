@@ -47,10 +47,11 @@ func TestGeneratedClientTable(t *testing.T) {
 	page.WriteString(`
 ## Launch
 
-This is how [the doctor](doctor.md) starts a server. Where a client's way is not documented, it is assumed.
+This is how [the doctor](doctor.md) starts a server. Lint takes its limit on calls from here too.
+A fact is *tried* in the real client, *read* in its source, documents or users' reports, or *assumed*. A verdict that rests on an assumption says "may".
 
-| Client | Environment | An entry's PATH | Folder | Replaces | Limit |
-|---|---|---|---|---|---|
+| Client | Environment | PATH | Folder | Replaces | Limit on the start | Limit on a call |
+|---|---|---|---|---|---|---|
 `)
 	for _, c := range clients {
 		h := c.Habits
@@ -58,8 +59,15 @@ This is how [the doctor](doctor.md) starts a server. Where a client's way is not
 		if key := cmp.Or(h.LimitVariable, c.shape.limit); key != "" {
 			limit += ", or `" + key + "`"
 		}
-		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s | %s |\n", c.Name, c.describeEnvironment(), []string{"Is used", "Goes last", "Is ignored"}[h.OwnPath],
-			either(h.StartsAtRoot, "`/`", either(h.HonoursCwd, "`cwd`, else the project or home", "The project, else home")), describeForms(h.Expands), limit)
+		call := fmt.Sprintf("%.0f s", c.Patience(false, false).Seconds()) + either(c.IdleKey != "", ", or `"+c.IdleKey+"`", "")
+		path := either(h.FromTerminal, "Your shell's", "A desktop's") + "; an entry's " + []string{"is used", "goes last", "is ignored"}[h.OwnPath]
+		folder := either(h.StartsAtRoot, "`/`", either(h.HonoursCwd, "`cwd`, else the project or home", "The project, else home"))
+		page.WriteString("| " + c.Name + " |")
+		for i, cell := range []string{c.describeEnvironment(), path, folder, describeForms(h.Expands), limit, call} {
+			fact := launch.Facts(1 << i)
+			fmt.Fprintf(&page, " %s (*%s*) |", cell, either(h.Tried&fact != 0, "tried", either(h.Assumes(fact), "assumed", "read")))
+		}
+		page.WriteString("\n")
 	}
 	generated.Check(t, "../docs/client-table.md", page.String())
 }
@@ -82,12 +90,12 @@ func (l location) describe() string {
 
 func (c *Client) describeEnvironment() string {
 	h := c.Habits
-	text := either(h.FromTerminal, "Your shell's", "A desktop's few variables and short PATH")
+	text := either(h.FromTerminal, "Your shell's", "A desktop's few variables")
 	switch {
 	case h.Passes != nil:
-		text += " PATH and a few variables"
-	case h.DropsSecrets:
-		text += ", less names that look secret"
+		text = "A few of your shell's variables"
+	case h.Drops != nil:
+		text += ", less some credentials"
 	}
 	for _, key := range []string{c.shape.passEnv, either(h.EnvFile, "envFile", "")} {
 		text += either(key != "", "; `"+key+"`", "")

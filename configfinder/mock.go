@@ -53,7 +53,7 @@ func (f *Finder) Mock(recording string, timing bool, servers ...*Server) ([]*Edi
 			edit.copies[copyFor(s)] = recording
 		}
 	}
-	return edits, err
+	return edits, cmp.Or(err, f.permitted(edits))
 }
 
 // Unmock plans the edits that make entries what they were before Mock. It needs nothing but

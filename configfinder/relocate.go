@@ -28,7 +28,7 @@ func (f *Finder) Relocate(s *Server, address, transport string) *Server {
 	}
 	want := with(plain.value, at, own)
 	if s.Wrapped {
-		want = s.bridged(want, s.proxy, f.options(plain), plain.isPrivateURL(address))
+		want = s.bridged(want, s.proxy, f.options(plain), plain.isPrivateURL(address), s.carried())
 	}
 	text, err := s.File.edit([]*Server{s}, func(e *editor) { e.match(nil, want) })
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -22,17 +21,16 @@ const (
 	headerVariable = "SIGHTGLASS_HEADER_"
 	// passedHeaders is Codex's map from a header to the variable that holds it.
 	passedHeaders = "env_http_headers"
+	// noSignIn notes that an entry told its client not to sign in.
+	noSignIn = "oauth=false"
 )
 
-// ownSignIn lists the keys by which a client is told how to sign in, which the proxy could not honour.
-var ownSignIn = []string{"oauth", "auth", "headersHelper", "authProviderType", "targetAudience", "bearer_token", "oauth_resource", "scopes", "apiKey"}
+// typeKeys are those in which clients take a remote entry's transport.
+var typeKeys = []string{"type", "transport", "transportType"}
 
 func (s *Server) bridgeable() error {
-	own := s.value.Get(s.File.Client.shape.keys(s.value).at...)
-	for _, key := range ownSignIn {
-		if own.Get(key).Exists() {
-			return fmt.Errorf("its %q setting is %s's own, and would be lost", key, s.File.Client.Name)
-		}
+	if err := s.keyFault(); err != nil {
+		return err
 	}
 	if u, err := url.Parse(s.url); !s.hasPlaceholder(s.url) && (err != nil || u.Scheme != "http" && u.Scheme != "https") {
 		return errors.New("its URL must start with http:// or https://")
@@ -89,20 +87,23 @@ func (s *Server) isPrivateURL(address string) bool {
 }
 
 // bridged returns the remote entry plain as it is once wrapped. With hideURL its URL is in a variable, and off the command line.
-func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options, hideURL bool) document.Value {
-	sh, habits := s.File.Client.shape, s.File.Client.Habits
+func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options, hideURL bool, carried [][2]string) document.Value {
+	sh, habits := s.File.Client.shape, s.Habits()
 	k := sh.keys(plain)
 	own, envKey := plain.Get(k.at...), cmp.Or(sh.env, "env")
 	key := sh.urlKey(own)
 	r := wrapped.Remote{URL: own.Get(key).Text, Notes: wrapped.Notes{Was: []string{key}}}
 	own = lacking(own, key)
-	for _, key := range []string{"type", "transport"} {
+	for _, key := range typeKeys {
 		if kind := own.Get(key); kind.Kind == document.String {
 			r.Was = append(r.Was, key+"="+kind.Text)
-			if own = own.With(key, document.Text(cmp.Or(sh.stdio, Stdio))); key == "transport" {
+			if own = own.With(key, document.Text(cmp.Or(sh.stdio, Stdio))); key != "type" {
 				own = lacking(own, key)
 			}
 		}
+	}
+	if own.Get("oauth").Is(false) {
+		own, r.Was, r.NoAutoAuth = lacking(own, "oauth"), append(r.Was, noSignIn), true
 	}
 	hold := func(variable, value string) {
 		own = with(own, document.Path{envKey, variable}, document.Text(value))
@@ -131,8 +132,15 @@ func (s *Server) bridged(plain document.Value, proxy string, o wrapped.Options, 
 		if r.BearerEnv = own.Get(sh.bearer).Text; r.BearerEnv != "" {
 			passed = append(passed, r.BearerEnv)
 		}
+		for _, variable := range carried {
+			passed = append(passed, variable[0])
+		}
 		if own = lacking(lacking(own, passedHeaders), sh.bearer); len(passed) > 0 {
 			own = own.With(sh.passEnv, document.Texts(passed...))
+		}
+	} else {
+		for _, variable := range carried {
+			own = with(own, document.Path{envKey, carrier + variable[0]}, document.Text(variable[1]))
 		}
 	}
 	command := k.command[len(k.command)-1].(string)
@@ -159,9 +167,14 @@ func (s *Server) unbridged(r wrapped.Remote) document.Value {
 	if r.URLEnv != "" {
 		address = take(r.URLEnv)
 	}
+	for _, variable := range NetworkVariables {
+		take(carrier + variable)
+	}
 	for _, was := range r.Was {
 		if key, value, has := strings.Cut(was, "="); value == "{}" {
 			own = own.With(key, document.Object())
+		} else if was == noSignIn {
+			own = own.With(key, document.Flag(false))
 		} else if has {
 			own = own.With(key, document.Text(value))
 		} else {
@@ -197,6 +210,29 @@ func (s *Server) readBridged() {
 	}
 }
 
+// rebridge writes a bridged entry as it would be written now, and keeps any flag that the user has added.
+func (f *Finder) rebridge(e *editor, proxy string, o wrapped.Options) {
+	s := e.server
+	r, _ := wrapped.ParseRemote(s.proxy, s.flags)
+	added := slices.Clone(s.flags)
+	for _, word := range r.Args(s.options) {
+		if at := slices.Index(added, word); at >= 0 {
+			added = slices.Delete(added, at, at+1)
+		}
+	}
+	carried := f.toCarry(s)
+	for _, had := range s.carried() {
+		if !slices.ContainsFunc(carried, func(now [2]string) bool { return now[0] == had[0] }) {
+			carried = append(carried, had)
+		}
+	}
+	anew := s.with(func(e *editor) { e.match(nil, s.bridged(s.plain.value, proxy, o, s.isPrivateURL(s.url), carried)) })
+	if anew != nil {
+		e.match(nil, anew.value)
+		e.setWords(slices.Concat([]string{proxy}, s.mockWords, anew.flags, added))
+	}
+}
+
 // unbridge gives the entry its own bytes back if the history has them, and else its own value.
 func (f *Finder) unbridge(e *editor) {
 	s := e.server
@@ -211,7 +247,7 @@ func (f *Finder) unbridge(e *editor) {
 			continue
 		}
 		was := file.server(s)
-		bridged := was.bridged(was.value, s.proxy, s.options, !slices.Contains(s.flags, was.url))
+		bridged := was.bridged(was.value, s.proxy, s.options, !slices.Contains(s.flags, was.url), s.carried())
 		if !bridged.Equal(s.value) {
 			break
 		}
@@ -249,3 +285,6 @@ func (s *Server) PassedHeaders() []string {
 	}
 	return headers
 }
+
+// DeclinesSignIn reports whether a remote entry tells its client never to sign in.
+func (s *Server) DeclinesSignIn() bool { return cmp.Or(s.plain, s).value.Get("oauth").Is(false) }

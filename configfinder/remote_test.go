@@ -74,7 +74,7 @@ func TestRemoteEntriesInEveryClient(t *testing.T) {
 		".config/opencode/opencode.json":               {`{"mcp": {"docs": {"type": "remote", "url": "` + address + `", "headers": ` + header + `}}}`, `"environment"`},
 		".gemini/settings.json":                        {`{"mcpServers": {"docs": {"httpUrl": "` + address + `", "timeout": 5000}}}`, `"timeout": 5000`},
 		".config/zed/settings.json":                    {`{"context_servers": {"docs": {"url": "https://docs.example/s/FAKE0123456789abcdefghij/mcp"}}}`, "--url-env"},
-		".codex/config.toml":                           {"[mcp_servers.docs]\nurl = \"" + address + "\" # ours\nbearer_token_env_var = \"DOCS\"\n\n[mcp_servers.docs.http_headers]\nX-Key = \"FAKE\"\n", `env_vars = ["DOCS"]`},
+		".codex/config.toml":                           {"[mcp_servers.docs]\nurl = \"" + address + "\" # ours\nbearer_token_env_var = \"DOCS\"\n\n[mcp_servers.docs.http_headers]\nX-Key = \"FAKE\"\n", `env_vars = ["DOCS", "HTTP_PROXY", "HTTPS_PROXY",`},
 		".continue/config.yaml":                        {"mcpServers:\n  - name: docs\n    type: streamable-http\n    url: " + address + " # ours\n    requestOptions:\n      headers:\n        X-Key: FAKE\n", "--header-env"},
 		".config/goose/config.yaml":                    {"extensions:\n  docs:\n    name: docs\n    enabled: true\n    type: streamable_http\n    uri: " + address + "\n    headers:\n      X-Key: FAKE\n", "type: stdio"},
 		".cline/data/settings/cline_mcp_settings.json": {`{"mcpServers": {"docs": {"type": "streamableHttp", "url": "` + address + `", "headers": {}}}}`, "--url"},

@@ -79,7 +79,7 @@ func (s *Server) read() {
 	if sh.oneList && len(command.Items) > 0 {
 		command, words = command.Items[0], words[1:]
 	}
-	kind := strings.ToLower(cmp.Or(s.kind, own.Get("transport").Text))
+	kind := strings.ToLower(cmp.Or(s.kind, own.Get("transport").Text, own.Get("transportType").Text))
 	url := cmp.Or(own.Get("httpUrl").Text, own.Get(cmp.Or(sh.url, "url")).Text, own.Get("serverUrl").Text)
 	switch {
 	case url != "" && (!command.Exists() || kind != "" && kind != cmp.Or(sh.stdio, Stdio)):
@@ -185,10 +185,20 @@ func (s *Server) variable(name string) (string, bool) {
 	return launch.System{Env: s.env}.Lookup(name)
 }
 
+// Habits returns how the client starts this entry.
+func (s *Server) Habits() launch.Habits {
+	c := s.File.Client
+	habits := c.Habits
+	if c.inJSON != nil && s.File.syntax() == asJSON {
+		c.inJSON(&habits)
+	}
+	return habits
+}
+
 // hasPlaceholder reports whether the client will put something else in part of word.
 func (s *Server) hasPlaceholder(word string) bool {
 	return strings.Contains(word, "${") || s.File.Client.Habits.Expands.In(word)
 }
 
 // hasFolder reports whether the client starts the server in a folder that the entry names.
-func (s *Server) hasFolder() bool { return s.cwd != "" && s.File.Client.Habits.HonoursCwd }
+func (s *Server) hasFolder() bool { return s.cwd != "" && s.Habits().HonoursCwd }

@@ -39,6 +39,12 @@ type shape struct {
 	// untyped is the transport of a URL that has no type.
 	untyped string
 
+	// keeps lists the client's own keys that mean the same once an entry is wrapped or bridged, and
+	// keepsLocal those that do so only in an entry that was local before. Spaces separate them.
+	keeps, keepsLocal string
+	// remoteOnly lists keys for which the client refuses its file if they stand beside a command.
+	remoteOnly string
+
 	// disabled switches an entry off when it is true, and enabled when it is false.
 	disabled, enabled string
 	// ignores reports an entry that has nothing of its own to start or contact.

@@ -40,8 +40,8 @@ func (f *Finder) Warnings(s *Server) []string {
 		return nil
 	}
 	var warnings []string
-	if _, err := f.System.Find(s.proxy); s.Wrapped && err != nil && f.System.IsPath(s.proxy) && !s.hasPlaceholder(s.proxy) {
-		warnings = append(warnings, fmt.Sprintf("The entry points at %s, which is gone. Unwrap it and wrap it again.", s.proxy))
+	if f.ProxyIsMissing(s) {
+		warnings = append(warnings, fmt.Sprintf("The entry pointed at %s, which is gone.", s.proxy))
 	}
 	words := s.words(f.System)
 	if _, err := f.rescue(s); err != nil {

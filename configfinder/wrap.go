@@ -23,7 +23,7 @@ func (s *Server) Wrappable() error {
 	case s.Transport != Stdio && s.Wrapped:
 	case s.Transport != Stdio:
 		_, err := s.editIn(s.File.text, func(e *editor) {
-			e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{}, s.isPrivateURL(s.url)))
+			e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{}, s.isPrivateURL(s.url), nil))
 		})
 		return cmp.Or(s.bridgeable(), err)
 	case !s.Wrapped && wrapped.IsProxy(s.argv[0]) && len(s.argv) > 1 && s.argv[1] == "run":
@@ -41,8 +41,8 @@ func (f *Finder) Wrap(servers ...*Server) ([]*Edit, error) {
 	return f.Rewrap(slices.DeleteFunc(slices.Clone(servers), func(s *Server) bool { return s.Wrapped })...)
 }
 
-// Rewrap is Wrap, except that an entry which is wrapped already gets its own name and id.
-// It lacks them if it was copied from another, moved, or wrapped before entries had ids.
+// Rewrap is Wrap, except that an entry which is wrapped already is brought up to date: it gets its own name and id,
+// which it lacks if it was copied or moved, and this machine's proxy if its own is missing.
 func (f *Finder) Rewrap(servers ...*Server) ([]*Edit, error) {
 	for _, s := range servers {
 		if err := s.Wrappable(); err != nil {
@@ -51,23 +51,67 @@ func (f *Finder) Rewrap(servers ...*Server) ([]*Edit, error) {
 	}
 	edits, err := plan(servers, func(e *editor) {
 		if e.server.Wrapped {
-			e.identify(f.Home.Proxy())
+			f.renew(e)
 		}
 		f.wrapEntry(e)
 	})
 	for _, edit := range edits {
 		edit.needsProxy = true
 	}
-	return edits, err
+	if err = cmp.Or(err, f.permitted(edits)); err != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+// renew keeps all else that a wrapped entry has.
+func (f *Finder) renew(e *editor) {
+	s := e.server
+	o, proxy := s.options, s.proxy
+	o.Name, o.Client, o.Entry, o.Escaped = s.Name, s.File.Client.ID, s.ID(), s.Habits().JoinsWords
+	if f.ProxyIsMissing(s) {
+		here := f.options(s)
+		o.Home, o.Exec, o.Path = here.Home, here.Exec, here.Path
+	}
+	if f.ProxyIsMissing(s) || s.options.Entry != o.Entry || o.Escaped {
+		proxy = f.proxyFor(s)
+	}
+	if s.plain != nil {
+		f.rebridge(e, proxy, o)
+	} else {
+		e.setWords(slices.Concat([]string{proxy}, s.mockWords, wrapped.Update(s.flags, o), s.argv))
+	}
+}
+
+// ProxyIsMissing reports whether a wrapped entry names a copy of the proxy that is not on this machine.
+func (f *Finder) ProxyIsMissing(s *Server) bool {
+	if !s.Wrapped || !strings.ContainsAny(s.proxy, `/\`) || s.hasPlaceholder(s.proxy) {
+		return false
+	}
+	_, err := f.System.Find(s.proxy)
+	return err != nil
+}
+
+// proxyFor returns the command to write into an entry. For a client that would cut it at a space, that
+// is the stable copy's short name, or failing that the installed program.
+func (f *Finder) proxyFor(s *Server) string {
+	if s.Habits().JoinsWords {
+		for _, path := range []string{f.Home.Proxy(), f.Proxy} {
+			if short := launch.Spaceless(path); wrapped.IsProxy(short) && !strings.Contains(short, " ") {
+				return short
+			}
+		}
+	}
+	return f.Home.Proxy()
 }
 
 func (f *Finder) wrapEntry(e *editor) {
 	switch s := e.server; {
 	case s.Wrapped:
 	case s.Transport != Stdio:
-		e.match(nil, s.bridged(s.value, f.Home.Proxy(), f.options(s), s.isPrivateURL(s.url)))
+		e.match(nil, s.bridged(s.value, f.proxyFor(s), f.options(s), s.isPrivateURL(s.url), f.toCarry(s)))
 	default:
-		e.wrap(f.Home.Proxy(), f.options(s))
+		e.wrap(f.proxyFor(s), f.options(s))
 	}
 }
 
@@ -88,7 +132,7 @@ func (f *Finder) unwrapEntry(e *editor) {
 func (f *Finder) options(s *Server) wrapped.Options {
 	rescue, _ := f.rescue(s) // a command that is nowhere gets a warning, and is still wrapped
 	o := wrapped.Options{
-		Name: s.Name, Client: s.File.Client.ID, Entry: s.ID(), Split: s.split(),
+		Name: s.Name, Client: s.File.Client.ID, Entry: s.ID(), Split: s.split(), Escaped: s.Habits().JoinsWords,
 		Exec: rescue.Exec, Path: f.System.JoinPath(rescue.Path),
 	}
 	moved := f.Home != home.Default(f.UserHome)

@@ -1,7 +1,9 @@
 // `make test-clients`: the real clients, offline, in scratch homes.
 import { describe, expect, test } from "vitest";
-import { cursorConfig, Home, modules } from "../support/home";
+import { cursorConfig, Home, modules, sightglass } from "../support/home";
 import { claudeCode, codex, gemini, opencode, run } from "./clients/drivers";
+import { kinds, writeFiles } from "./clients/kinds";
+import { Remote } from "./clients/remote";
 
 const servers = `${modules}/.bin`;
 const everything = `${servers}/mcp-server-everything`;
@@ -96,3 +98,38 @@ test("Inspector calls a tool through the proxy", async () => {
   expect(await run(home, [".bin/mcp-inspector", "--cli", ...server, ...call])).toContain('"text": "Echo: hi"');
   expect(home.json("calls", "notes")).toContainEqual(expect.objectContaining({ name: "echo", status: "ok" }));
 });
+
+describe.each(kinds.map(([client, its]) => ({ id: client.id, client, its })))(
+  "$id sees no change in an entry that is",
+  ({ client, its }) => {
+    test.each(Object.entries(its))("%s", async (_, make) => {
+      const home = new Home();
+      const remote = await new Remote().start(home);
+      const kind = make(remote, home);
+      client.write(home, kind.entry);
+      writeFiles(home, kind);
+      const view = async () => {
+        remote.headers();
+        const status = await client.status(home, kind.env);
+        const seen = {
+          connected: client.connected.test(status),
+          plugins: status.includes("plugin:"),
+          headers: remote.headers(),
+        };
+        expect(seen, status).toEqual({ connected: !kind.refused, plugins: false, headers: kind.headers ?? [] });
+
+        const report = await run(home, [sightglass, "doctor", "--json"], kind.env);
+        expect(JSON.parse(report)[0].status, report).toBe(kind.refused ? "broken" : "ok");
+        // The doctor sends no header that the client would not.
+        expect(seen.headers).toEqual(expect.arrayContaining(remote.headers()));
+      };
+      await view();
+
+      const said = await run(home, [sightglass, "wrap", "notes"], kind.env);
+      expect(kind.headers ?? []).toEqual(expect.arrayContaining(remote.headers()));
+      expect(said).toContain(kind.left ?? "Wrapped notes");
+      expect(home.json("servers")[0].wrapped).toBe(!kind.left);
+      if (!kind.left) await view();
+    });
+  },
+);

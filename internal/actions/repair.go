@@ -3,7 +3,6 @@ package actions
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ func (r *Repair) Admit(p doctor.Subject, named bool) *doctor.Report {
 	switch {
 	case p.Server != nil && p.Server.Disabled && !named:
 		return &doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "It is disabled. Name it to check it anyway."}
-	case p.Shared() && !r.Agree(p, fmt.Sprintf("Others may have written the entry %s. %s?", Label(p.Server), p.Trial())):
+	case p.Shared() && !r.Agree(p, MayStart(r.Finder, p.Server)):
 		report := r.Inspect(p)
 		report.Note = "It is in a project's shared file, and was not started."
 		return &report

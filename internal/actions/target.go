@@ -123,6 +123,9 @@ func (c *Configs) entryTarget(s *configfinder.Server) (Target, error) {
 		t.Flags = words[2 : own-1] // between "run" and "--"
 	}
 	t.Name, t.Client, t.Entry, t.Shown = s.Name, s.File.Client.ID, s.ID(), s.Target()
+	if s.Transport != configfinder.Stdio && s.File.Project != "" {
+		t.Shown = address(c.Finder, s)
+	}
 	target := newTarget(t, Label(s), s.File.Project != "")
 	target.entry = s
 	return target, nil

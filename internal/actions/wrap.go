@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ type Change struct {
 	Edits []*configfinder.Edit
 	// Skipped says why entries are left as they are, and Warnings what to know before agreeing.
 	Skipped, Warnings []string
+	// Questions must each be answered yes before a server is contacted or an edit is written.
+	Questions []string
 }
 
 func (ch *Change) skip(format string, args ...any) {
@@ -50,6 +53,29 @@ func (c *Configs) NeedsID(s *configfinder.Server) bool {
 	return s.Wrapped && s.Entry().Options.Entry != s.ID() && c.Index().Untraceable(s)
 }
 
+// Caution says, as a sentence, what is wrong with a wrapped entry, or why another is left alone. It is usually empty.
+func (c *Configs) Caution(s *configfinder.Server) string {
+	if c.ProxyIsMissing(s) {
+		return "It cannot start, since its proxy is missing from " + s.Entry().Proxy + ". Wrap it again."
+	}
+	if s.Fault != "" || s.ReadOnly {
+		return ""
+	}
+	if err := s.Wrappable(); err != nil {
+		return "It cannot be recorded: " + err.Error() + "."
+	}
+	switch clash := c.Clash(s); {
+	case clash == nil:
+		return ""
+	case s.Wrapped:
+		return "Wrapping has changed it: " + clash.Text + ". Unwrap it to end that."
+	case clash.Forbids:
+		return "It cannot be recorded: " + clash.Text + "."
+	default:
+		return "Recording may change it: " + clash.Text + "."
+	}
+}
+
 // PlanWrap puts the proxy in front of servers. With all, the user named none of them, so it leaves
 // out those that need a decision. It contacts no server: Connect does, and must come before the edits.
 func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change, err error) {
@@ -60,11 +86,13 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 	ch := &Change{}
 	var chosen []*configfinder.Server
 	for _, s := range servers {
-		switch err := s.Wrappable(); {
-		case c.NeedsID(s), !all && s.Wrapped && s.Entry().Options.Entry == "":
+		switch err, clash := s.Wrappable(), c.Clash(s); {
+		case c.NeedsID(s), c.ProxyIsMissing(s), !all && s.Wrapped && (s.Entry().Options.Entry == "" || s.Transport != configfinder.Stdio || s.Habits().JoinsWords):
 			chosen = append(chosen, s)
 		case s.MockedBy() != "":
 			ch.skip("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)
+		case s.Wrapped && clash != nil:
+			ch.warn(s.Name, c.Caution(s))
 		case s.Wrapped:
 			ch.skip("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
 		case all && s.Transport != configfinder.Stdio:
@@ -73,11 +101,28 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 			ch.skip("Skipped %s in %s: %v.", s.Name, s.File.Client.Name, err)
 		case all && s.Scope == configfinder.ScopeProject && c.caller.Config == "":
 			ch.skip("Skipped %s in %s: teammates may share that file. Wrap it by name if they do not.", s.Name, s.File.Path)
+		case err == nil && clash != nil && all:
+			ch.skip("Skipped %s in %s: %s.", s.Name, s.File.Client.Name, clash.Text)
+		case err == nil && clash != nil:
+			ch.Questions = append(ch.Questions, fmt.Sprintf("Something may be lost for %s: %s. Wrap it anyway?", s.Name, clash.Text))
+			fallthrough
 		default:
 			chosen = append(chosen, s)
 		}
 	}
-	ch.Edits, err = c.Rewrap(chosen...)
+	if ch.Edits, err = c.Rewrap(chosen...); err != nil {
+		return nil, err
+	}
+	for _, s := range chosen {
+		if !slices.ContainsFunc(ch.Edits, func(e *configfinder.Edit) bool { return slices.Contains(e.Servers, s) }) && !c.ProxyIsMissing(s) {
+			ch.skip("%s in %s is already wrapped.", s.Name, s.File.Client.Name)
+		}
+	}
+	for _, s := range ch.Remotes() {
+		if question := MayStart(c.Finder, s); question != "" {
+			ch.Questions = append(ch.Questions, question)
+		}
+	}
 	ch.warnOfSharedFiles()
 	for _, edit := range ch.Edits {
 		ch.warn(edit.File.Path, edit.File.Warnings()...)
@@ -88,15 +133,19 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 	return ch, err
 }
 
-// Remotes returns the remote servers that a change would bridge.
+// Remotes returns the remote servers that a change would bridge, as they will then be.
 func (ch *Change) Remotes() (remotes []*configfinder.Server) {
 	for _, edit := range ch.Edits {
-		remotes = append(remotes, where(edit.Servers, func(s *configfinder.Server) bool { return s.Transport != configfinder.Stdio && !s.Wrapped })...)
+		for i, s := range edit.Servers {
+			if s.Transport != configfinder.Stdio && !s.Wrapped {
+				remotes = append(remotes, edit.Results()[i])
+			}
+		}
 	}
 	return remotes
 }
 
-// Connect tests a remote server that is about to be wrapped. If it wants a sign-in, open gets the
+// Connect tests a bridge in the environment that its client will give it. If the server wants a sign-in, open gets the
 // address for the user's browser, and the receipt says where the tokens went.
 func (c *Configs) Connect(ctx context.Context, s *configfinder.Server, open func(address string)) (receipt string, err error) {
 	return c.Doctor(nil).Reach(ctx, s, open)
@@ -113,6 +162,31 @@ func (c *Configs) PlanUnwrap(servers []*configfinder.Server, all bool) (_ *Chang
 	}
 	ch.Edits, err = c.Unwrap(servers...)
 	return ch, err
+}
+
+// PlanLasting returns the edits after which the servers that only the proxy could start work without it.
+// It offers each change to agree, as a question.
+func (c *Configs) PlanLasting(servers []*configfinder.Server, agree func(question string) bool) (edits []*configfinder.Edit) {
+	d := c.Doctor(c.caller.sessions())
+	var files []*configfinder.File
+	revised := map[*configfinder.File]*configfinder.File{}
+	for _, s := range where(servers, func(s *configfinder.Server) bool { return s.Wrapped }) {
+		// An entry's change is made on top of those of its neighbours.
+		now := where(cmp.Or(revised[s.File], s.File).Servers, func(other *configfinder.Server) bool { return other.Key() == s.Key() })
+		lasting, step := d.Lasting(now[0])
+		const question = "%s in %s starts only because the proxy finds its program. The lasting fix: %s Make it first?"
+		if lasting == nil || !agree(fmt.Sprintf(question, s.Name, s.File.Client.Name, step)) {
+			continue
+		}
+		if revised[s.File] == nil {
+			files = append(files, s.File)
+		}
+		revised[s.File] = lasting.File
+	}
+	for _, file := range files {
+		edits = append(edits, configfinder.Propose(file, revised[file]))
+	}
+	return edits
 }
 
 // PlanDivert has the proxy send a server's stray output to stderr.

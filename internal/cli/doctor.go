@@ -167,7 +167,11 @@ func (run *doctorRun) printReport(r doctor.Report) {
 	}
 	out := run.text()
 	mark := map[doctor.Status]span{doctor.OK: paint(green, "✓ "), doctor.Broken: paint(red, "✗ "), doctor.Unchecked: paint(dim, "- ")}[r.Status]
-	out.line(mark, paint(bold, cmp.Or(r.Name(), r.File.Path)), plain(" in "+r.Client().Name+": "+string(r.Status)), paint(dim, "  "+r.Note))
+	verdict := string(r.Status)
+	if r.Status == doctor.Broken && r.OnlyAssumed() {
+		verdict = "may be broken"
+	}
+	out.line(mark, paint(bold, cmp.Or(r.Name(), r.File.Path)), plain(" in "+r.Client().Name+": "+verdict), paint(dim, "  "+r.Note))
 	for _, p := range r.Problems {
 		out.indented("    ", "", p.Message)
 		out.line(paint(cyan, "    Fix: "), plain(p.Fix))

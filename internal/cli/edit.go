@@ -14,7 +14,7 @@ import (
 // An editCommand is what the commands that edit entries share.
 type editCommand struct {
 	*invocation
-	all, dryRun bool
+	all, dryRun, yes bool
 }
 
 type editJSON struct {

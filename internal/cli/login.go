@@ -17,8 +17,9 @@ import (
 
 // An account is the argument and flags that say which server to sign in to, or out of.
 type account struct {
-	options auth.Options
-	system  launch.System
+	question string // to ask before the server is contacted, if a project's file names it
+	options  auth.Options
+	system   launch.System
 }
 
 // A signIn is the JSON of login and logout.
@@ -80,6 +81,7 @@ func (a *account) lookUp(in *invocation) error {
 		case o.URL != "":
 			return fmt.Errorf("servers named %q have different URLs: choose one with --client, --config or --url", o.Name)
 		default:
+			a.question = actions.MayStart(c.Finder, s)
 			o.URL, a.system = entry.URL, system
 			o.Headers, o.HeaderEnv = append(o.Headers, entry.Headers...), append(o.HeaderEnv, entry.HeaderEnv...)
 		}
@@ -95,7 +97,7 @@ func (a *account) lookUp(in *invocation) error {
 
 func loginCommand(in *invocation) *cobra.Command {
 	var a account
-	var noOpen bool
+	var noOpen, yes bool
 	var limit time.Duration
 	cmd := &cobra.Command{
 		Use:   "login NAME|URL",
@@ -107,6 +109,9 @@ func loginCommand(in *invocation) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.resolve(in, args); err != nil {
 				return err
+			}
+			if a.question != "" && !in.confirm(yes, a.question) {
+				return errors.New("nothing was contacted or changed")
 			}
 			ctx, stop := interruptible(cmd.Context())
 			defer stop()
@@ -136,6 +141,7 @@ func loginCommand(in *invocation) *cobra.Command {
 	}
 	a.bind(in, cmd)
 	flags := cmd.Flags()
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "contact a server from a project's config without asking")
 	flags.BoolVar(&noOpen, "no-open", false, "only print the address")
 	flags.DurationVar(&limit, "timeout", auth.LoginLimit, "how long to wait for the browser")
 	flags.StringVar(&a.options.ClientID, "client-id", "", "the `id` of an OAuth client that you have registered")

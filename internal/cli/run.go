@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sightglass/configfinder"
 	"sightglass/internal/base/home"
 	"sightglass/internal/config/wrapped"
 	"sightglass/internal/formats/settings"
@@ -30,6 +31,7 @@ type runner struct {
 	listen              proxy.Listen
 	hosted              proxy.Hosted
 	out, capture, limit string
+	system              launch.System // for a remote server
 }
 
 func runCommand(in *invocation) *cobra.Command {
@@ -59,20 +61,38 @@ func runCommand(in *invocation) *cobra.Command {
 	return cmd
 }
 
-// environment is the proxy's own, with the placeholders replaced that its client left to it.
+// environment is the proxy's own, as its client's HTTP would have used it: with the placeholders
+// replaced that the client left to it, and without the credentials that the client withholds.
 func (r *runner) environment() launch.System {
 	here := launch.Here()
+	var held []string
 	for _, header := range append([]string{"=" + r.notes.URLEnv}, r.remote.HeaderEnv...) {
-		if _, variable, _ := strings.Cut(header, "="); r.notes.Expand && variable != "" {
+		_, variable, _ := strings.Cut(header, "=")
+		if _, set := here.Lookup(variable); !set {
+			continue
+		}
+		if held = append(held, variable); r.notes.Expand {
 			here = here.With(variable, launch.Habits{Expands: launch.Plain | launch.Dollar}.Expand(here.Get(variable), here, "", ""))
 		}
 	}
-	return here
+	client := configfinder.ClientByID(r.entry.Client)
+	if client == nil || len(r.notes.Was) == 0 { // no entry was bridged
+		return here
+	}
+	r.remote.HeaderEnv = client.Habits.SentHeaders(r.remote.HeaderEnv, here)
+	finder := configfinder.Finder{System: client.Network(here), UserHome: home.User()}
+	return finder.Withhold(client, os.Args[1:], held)
 }
 
 func (r *runner) run(argv []string) error {
+	r.entry.Home = r.in.home
+	r.entry.Unescape()
+	r.in.home = r.entry.Home
+	if r.notes.URLEnv+r.remote.URL != "" {
+		r.system = r.environment()
+	}
 	if r.notes.URLEnv != "" {
-		if r.remote.URL = r.environment().Get(r.notes.URLEnv); r.remote.URL == "" {
+		if r.remote.URL = r.system.Get(r.notes.URLEnv); r.remote.URL == "" {
 			return errors.New("the variable " + r.notes.URLEnv + ", which should hold the URL, is not set")
 		}
 	}
@@ -124,7 +144,7 @@ func (r *runner) credentials(o record.Options) (*auth.Credentials, error) {
 	options := r.remote
 	options.Name = o.Header.Name
 	options.Home, _ = home.Find(o.Home) // without one there is no stored sign-in
-	return auth.Client(options, r.environment())
+	return auth.Client(options, r.system)
 }
 
 // server describes the stdio server that argv starts.

@@ -20,6 +20,8 @@ type serverJSON struct {
 	Target    string             `json:"target"`
 	Fault     string             `json:"fault,omitempty"`
 	ReadOnly  bool               `json:"readOnly"`
+	// Caution says what is wrong with a wrapped entry, or why another is left alone.
+	Caution string `json:"caution,omitempty"`
 	// Mock is the recording that answers in the server's place.
 	Mock string `json:"mock,omitempty"`
 	// ShadowedBy is the entry of the same name that the client uses instead.
@@ -32,10 +34,10 @@ type winnerJSON struct {
 	Project string             `json:"project,omitempty"` // it wins only in there
 }
 
-func describeServer(s *configfinder.Server) serverJSON {
+func describeServer(c *actions.Configs, s *configfinder.Server) serverJSON {
 	j := serverJSON{
 		s.ID(), s.File.Client.ID, s.Name, s.Transport, s.File.Path, s.Wrapped, s.Scope, s.Project,
-		s.Disabled, s.Target(), s.Fault, s.ReadOnly, s.MockedBy(), nil,
+		s.Disabled, s.Target(), s.Fault, s.ReadOnly, c.Caution(s), s.MockedBy(), nil,
 	}
 	if by := s.ShadowedBy; by != nil {
 		j.ShadowedBy = &winnerJSON{by.File.Path, by.Scope, by.Project}
@@ -66,7 +68,7 @@ func serversCommand(in *invocation) *cobra.Command {
 			}
 			list := []serverJSON{}
 			for _, s := range c.Servers {
-				list = append(list, describeServer(s))
+				list = append(list, describeServer(c, s))
 			}
 			return in.out.json(list)
 		},
@@ -92,6 +94,8 @@ func (in *invocation) printServers(c *actions.Configs) {
 				state, about = paint(red, "invalid"), s.Fault
 			case s.ReadOnly:
 				state.text = "extension, read-only"
+			case c.ProxyIsMissing(s):
+				state = paint(red, "broken")
 			case s.MockedBy() != "":
 				state = paint(yellow, "mocked")
 			case c.NeedsID(s):
@@ -109,6 +113,9 @@ func (in *invocation) printServers(c *actions.Configs) {
 				scope += " " + s.Project
 			}
 			rows = append(rows, []span{plain("  " + s.Name), paint(dim, scope), state, plain(about)})
+			if caution := c.Caution(s); caution != "" {
+				rows = append(rows, []span{plain(""), plain(""), plain(""), paint(yellow, caution)})
+			}
 		}
 		if len(rows) == 0 {
 			continue

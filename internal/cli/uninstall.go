@@ -26,14 +26,21 @@ func uninstallCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			here := w.System.Abs(".")
-			if dryRun {
-				return in.reportLeaving(leave.Plan(w, here), false)
-			}
-			if !yes {
+			if !yes && !dryRun {
 				// With --json, stdout is for the outcome alone.
 				if printLeaving(in.log, leave.Plan(w, here), false); !in.confirm(false, "Go ahead? This cannot be undone.") {
 					return errors.New("nothing was changed")
 				}
+			}
+			c, err := in.findConfigs()
+			if err == nil {
+				_, err = in.offerLasting(c, c.Index().Servers, yes, dryRun)
+			}
+			switch {
+			case err != nil:
+				return err
+			case dryRun:
+				return in.reportLeaving(leave.Plan(w, here), false)
 			}
 			return in.reportLeaving(leave.Run(w, here), true)
 		},

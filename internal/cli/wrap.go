@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,30 +13,79 @@ import (
 
 func wrapCommand(in *invocation) *cobra.Command {
 	e := &editCommand{invocation: in}
-	return e.command(e.planWrap, "Wrapped", "to start recording", &cobra.Command{
+	return e.asking(e.command(e.planWrap, "Wrapped", "to start recording", &cobra.Command{
 		Use:   "wrap NAME... | --all",
 		Short: "Put the recording proxy in front of servers",
 		Long: "Edit each server's entry so that its client starts it through the proxy. The file is backed up first.\n" +
 			"A remote server is tested first, and signed in to if it asks; if that fails, nothing is changed.\n" +
-			"--all leaves out remote servers, and project files, which teammates may share.",
+			"It asks before it contacts a server from a project's file, and where the client would treat the entry differently.\n" +
+			"--all leaves out those, remote servers, and project files, which teammates may share.",
 		Example: "  sightglass wrap notes --client cursor\n  sightglass wrap --all --dry-run",
-	})
+	}))
 }
 
 func unwrapCommand(in *invocation) *cobra.Command {
 	e := &editCommand{invocation: in}
-	return e.command((*actions.Configs).PlanUnwrap, "Unwrapped", "to stop recording", &cobra.Command{
+	return e.asking(e.command(e.planUnwrap, "Unwrapped", "to stop recording", &cobra.Command{
 		Use:     "unwrap NAME... | --all",
 		Short:   "Take the proxy out again",
 		Example: "  sightglass unwrap --all",
-	})
+	}))
+}
+
+func (e *editCommand) asking(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "agree to every question")
+	return cmd
+}
+
+// agrees is confirm, except that a dry run only shows the question.
+func (in *invocation) agrees(question string, yes, dryRun bool) bool {
+	if dryRun {
+		in.note("It would ask: %s", question)
+	}
+	return dryRun || in.confirm(yes, question)
+}
+
+// offerLasting asks whether to fix for good each launch that the proxy has rescued, and reports whether a config has changed.
+func (in *invocation) offerLasting(c *actions.Configs, servers []*configfinder.Server, yes, dryRun bool) (changed bool, err error) {
+	edits := c.PlanLasting(servers, func(question string) bool { return in.agrees(question, yes, dryRun) && !dryRun })
+	for _, edit := range edits {
+		if err := c.Apply(edit); err != nil {
+			return true, err
+		}
+		for _, s := range edit.Servers {
+			in.note("%s in %s now has its program's full path.", s.Name, s.File.Client.Name)
+		}
+	}
+	return len(edits) > 0, nil
+}
+
+func (e *editCommand) planUnwrap(c *actions.Configs, servers []*configfinder.Server, all bool) (*actions.Change, error) {
+	changed, err := e.offerLasting(c, servers, e.yes, e.dryRun)
+	if changed && err == nil {
+		c, err = e.findConfigs()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.PlanUnwrap(c.Where(func(now *configfinder.Server) bool {
+		return slices.ContainsFunc(servers, func(s *configfinder.Server) bool { return s.Key() == now.Key() })
+	}), all)
 }
 
 // planWrap also tests each remote server, and signs in to it if it asks.
 func (e *editCommand) planWrap(c *actions.Configs, servers []*configfinder.Server, all bool) (*actions.Change, error) {
 	change, err := c.PlanWrap(servers, all)
-	if err != nil || e.dryRun {
-		return change, err
+	if err != nil {
+		return nil, err
+	}
+	for _, question := range change.Questions {
+		if !e.agrees(question, e.yes, e.dryRun) {
+			return nil, errors.New("nothing was contacted or changed")
+		}
+	}
+	if e.dryRun {
+		return change, nil
 	}
 	for _, s := range change.Remotes() {
 		receipt, err := c.Connect(context.Background(), s, func(address string) {
@@ -48,8 +99,11 @@ func (e *editCommand) planWrap(c *actions.Configs, servers []*configfinder.Serve
 			return nil, err
 		}
 	}
+	missing := slices.ContainsFunc(servers, c.ProxyIsMissing)
 	if err := c.RefreshProxy(servers); err != nil {
 		e.warn("cannot update %s: %v", c.Home.Proxy(), err)
+	} else if missing && !slices.ContainsFunc(servers, c.ProxyIsMissing) {
+		e.note("The proxy was missing, and is back at %s.", c.Home.Proxy())
 	}
 	return change, nil
 }

@@ -29,7 +29,7 @@ type setting struct {
 // settings returns the one setting that a real launch showed. With none, it
 // returns each that the client is known to use, and a server must start in all.
 func (d *Doctor) settings(s *configfinder.Server) []setting {
-	habits, system := s.File.Client.Habits, d.Finder.System.Desktop()
+	habits, system := s.Habits(), d.Finder.System.Desktop()
 	if habits.FromTerminal {
 		system = habits.Inherited(d.Finder.Terminal().System)
 	}
@@ -102,10 +102,13 @@ type attempt struct {
 
 func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting) *attempt {
 	client := s.File.Client
-	x := &attempt{Doctor: d, subject: p, server: s, entry: s.Entry(), client: client.Name, habits: client.Habits, setting: in, given: in.System}
+	x := &attempt{Doctor: d, subject: p, server: s, entry: s.Entry(), client: client.Name, habits: s.Habits(), setting: in, given: in.System}
 	x.limit = cmp.Or(d.Limit, x.entry.Limit, x.habits.StartLimit(x.terminal().System))
+	if name := x.habits.ProjectVariable; name != "" {
+		x.given = x.given.With(name, in.Dir)
+	}
 	for _, name := range x.entry.PassEnv {
-		if value, set := x.terminal().Lookup(name); set {
+		if value, set := x.terminal().Lookup(name); set && !x.habits.Drops.Has(name, value) {
 			x.given = x.given.With(name, value)
 		}
 	}
@@ -117,7 +120,7 @@ func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting) *atte
 	}
 	for _, variable := range x.entry.Env {
 		name, value, _ := strings.Cut(variable, "=")
-		x.given = x.habits.WithVariable(x.given, name, x.expand(value))
+		x.given = x.habits.WithVariable(x.given, name, x.habits.ExpandValue(value, x.terminal().System, d.Finder.UserHome, s.Project))
 	}
 	if x.habits.HonoursCwd && x.entry.Cwd != "" {
 		habits := x.habits

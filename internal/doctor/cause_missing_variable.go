@@ -9,6 +9,7 @@ import (
 	"sightglass/configfinder"
 	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/process/launch"
 )
 
 var missingVariable = cause{
@@ -17,6 +18,12 @@ var missingVariable = cause{
 	Cure: "If your shell's profile sets it, a path is written into the entry, and any other value is taken from there at each launch, " +
 		"by the client if it can and else by the proxy. Otherwise the variable is named.",
 	find: func(x *attempt) *Problem {
+		for _, variable := range x.entry.Env {
+			if name, value, _ := strings.Cut(variable, "="); x.failed() && x.habits.Ignores.Has(name, value) && x.system.Get(name) == "" {
+				return problem("The entry sets %s, and %s leaves that variable out.", name, x.client).
+					advise("Install the server so that it needs no %s, or set the variable in a script that starts it.", name)
+			}
+		}
 		for line := range strings.Lines(x.stderr()) {
 			if !wantsVariable().MatchString(line) || onlyWarns().MatchString(line) {
 				continue
@@ -28,7 +35,7 @@ var missingVariable = cause{
 				}
 				p := problem("The server needs %s, and %s does not pass it. It said: %s", name, x.client, strings.TrimSpace(line))
 				if known {
-					p = problem("The server needs %s. Your terminal has it, but %s does not pass it on.", name, x.client)
+					p = problem("The server needs %s. Your terminal has it, but %s does not pass it on.", name, x.client).given(launch.FactEnvironment)
 				}
 				return x.supply(p, name)
 			}
@@ -72,7 +79,7 @@ func unnamedVariables(x *attempt) *Problem {
 		return nil
 	}
 	names = names[:min(len(names), maxCandidates)]
-	p := problem("Your terminal has %s, which %s does not pass on.", phrase.List(names), x.client).unless(false)
+	p := problem("Your terminal has %s, which %s does not pass on.", phrase.List(names), x.client).given(launch.FactEnvironment).unless(false)
 	for _, name := range names {
 		x.supply(p, name)
 	}

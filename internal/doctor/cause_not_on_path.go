@@ -27,11 +27,11 @@ var notOnPath = cause{
 			if len(programs) == 0 {
 				return nil
 			}
-			return problem("%s. %s", x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useProgram(programs)...)
+			return x.offPath(programs[0], "").try(x.useProgram(programs)...)
 		}
 		if name := x.innerCommand(); name != "" && name != launch.Interpreter(x.program) {
 			if programs := x.terminal().Locate(name); len(programs) > 0 {
-				return problem("The server runs %s. %s. %s", name, x.whereabouts(programs[0]), x.looksElsewhere()).try(x.useFolder(programs)...)
+				return x.offPath(programs[0], "The server runs "+name+". ").try(x.useFolder(programs)...)
 			}
 		}
 		theirs, err := x.terminal().Find(x.argv[0])
@@ -67,14 +67,6 @@ func (x *attempt) projectPrograms(name string) []string {
 func (x *attempt) pointsAt(folder string) bool {
 	return folder == x.server.Project || folder == x.declaredFolder() ||
 		slices.ContainsFunc(x.argv, func(word string) bool { return strings.HasPrefix(word, folder) })
-}
-
-func (x *attempt) looksElsewhere() string {
-	written := x.subject.Server.Entry()
-	if _, set := x.variables(&written).Lookup("PATH"); set {
-		return "The entry's own PATH leaves that folder out."
-	}
-	return x.client + " does not look there."
 }
 
 var innerMissing = lazy.Regexp(`(?m)([\w.+-]+): (?:command )?not found|command not found: ([\w.+-]+)|` +

@@ -10,6 +10,7 @@ import (
 
 	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/process/launch"
 )
 
 var packageCache = cause{
@@ -116,7 +117,7 @@ var slowStart = cause{
 			if installing {
 				p = problem("It was still installing when %s would have given up, at %s. It answered after %s.", x.client, limit, phrase.Duration(o.took))
 			}
-			p.Fix = "A first start is often the slow one, so check again. " + raise
+			p.given(launch.FactStartLimit).Fix = "A first start is often the slow one, so check again. " + raise
 			p.shownBy("", problem("It takes about %s to answer each time, and %s gives up at %s.", phrase.Duration(o.took), x.client, limit).advise("%s", raise))
 			return p.try(repair{step: "Start it again, now that the first run is over.", act: func(context.Context) (func(bool), error) { return func(bool) {}, nil }})
 		}

@@ -27,7 +27,8 @@ var relativePath = cause{
 			if path == "" || !sure && !named && i > 0 || exists(x.system.Abs(path)) || x.outcome != nil && x.outcome.answered {
 				continue
 			}
-			p := problem("%s, %s, is a relative path, and %s starts the server in %s, where there is no such file.", argument(i), path, x.client, x.system.Dir)
+			p := problem("%s, %s, is a relative path, and %s starts the server in %s, where there is no such file.", argument(i), path, x.client, x.system.Dir).
+				given(launch.FactFolder)
 			write := func(full string) repair {
 				return x.setWord("Write the full path, "+full+".", i, strings.TrimSuffix(word, path)+full)
 			}

@@ -118,6 +118,9 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 		p := problem("The server speaks %s, and this entry has %s use %s.", names[v.transport], client, names[v.server.Transport]).
 			advise("Record it through Sightglass, which speaks both.")
 		return v.relocated(ctx, remoteTransport, p, "Set the entry's type to that of "+names[v.transport]+".", v.server.Definition().URL)
+	case len(v.withheld) > 0 && f != nil && (f.Cause == bridge.Unauthorized || f.Cause == bridge.Forbidden):
+		p := problem("A header is taken from %s, which %s never sends to a remote server.", v.withheld[0], client)
+		return v.found(missingVariable, p.advise("If this server should have the value, put it in a variable of another name.")), nil
 	case v.unset != "" && (v.credentials == nil || f != nil && (f.Cause == bridge.Unauthorized || f.Cause == bridge.Forbidden)):
 		return v.found(missingVariable, problem("A header is taken from %s, which has no value.", v.unset).advise("Set %s where %s starts.", v.unset, client)), nil
 	case f == nil && errors.Is(v.err, context.DeadlineExceeded):

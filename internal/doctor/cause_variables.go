@@ -67,7 +67,7 @@ var folderVariables = []string{
 
 func (x *attempt) unexpanded(place, text string) *Problem {
 	name := variableIn(text)
-	p := problem("%s reaches the server as the text %s: %s does not replace it.", place, text, x.client)
+	p := problem("%s reaches the server as the text %s: %s does not replace it.", place, text, x.client).given(launch.FactPlaceholders)
 	if x.habits.Expands&launch.Plain != 0 && text == "${"+name+"}" {
 		p = problem("%s reaches the server as the text %s, because %s is not set where %s starts.", place, text, name, x.client)
 	}

@@ -11,9 +11,9 @@ import (
 )
 
 var windowsScript = cause{
-	ID: "windows-script", Title: "Windows: the command is a .cmd script",
-	Symptoms: []string{"spawn npx ENOENT", "spawn EINVAL", "Windows requires 'cmd /c' wrapper to execute npx"},
-	Cure:     "Starts it with cmd /c. Also mends a /c that was saved as C:/.",
+	ID: "windows-script", Title: "Windows: cmd's /c was saved as a path",
+	Symptoms: []string{"the server starts a shell, and never answers"},
+	Cure:     "Mends a /c that was saved as C:/.",
 	blocks:   true,
 	find: func(x *attempt) *Problem {
 		if !x.system.Windows() {
@@ -22,12 +22,7 @@ var windowsScript = cause{
 		if x.name() == "cmd" && len(x.argv) > 2 && strings.EqualFold(strings.TrimRight(x.argv[1], `/\`), "C:") {
 			return problem("cmd's /c was saved as %s, as Git Bash does to it.", x.argv[1]).try(x.setWord("Write /c.", 1, "/c"))
 		}
-		if !launch.IsBatch(x.program) || x.habits.Scripts != launch.NoScripts || x.entry.Proxy != "" {
-			return nil
-		}
-		return problem("On Windows %s is a script, and %s cannot start scripts directly.", x.name(), x.client).
-			try(x.rewrite("Start it with cmd /c.", func(argv []string) []string { return slices.Insert(argv, 0, "cmd", "/c") })).
-			try(x.withoutCmd(0, x.program)...)
+		return nil
 	},
 }
 

@@ -28,7 +28,7 @@ var workingFolder = cause{
 		}
 		if folder := x.declaredFolder(); isDir(folder) && folder != x.system.Dir && !x.habits.HonoursCwd {
 			return problem("The entry asks for the folder %s, but %s ignores \"cwd\" and starts the server in %s.", folder, x.client, x.system.Dir).
-				unless(notFound().MatchString(x.stderr()) || missingModule().MatchString(x.stderr())).try(x.inFolder(folder))
+				given(launch.FactFolder).unless(notFound().MatchString(x.stderr()) || missingModule().MatchString(x.stderr())).try(x.inFolder(folder))
 		}
 		folders := x.ownFolders()
 		for _, folder := range slices.Concat(folders, x.Finder.Projects) {
@@ -37,14 +37,14 @@ var workingFolder = cause{
 				file = strings.TrimLeft(strings.TrimPrefix(file, x.system.Dir), `/\`)
 				if !exists(x.system.Abs(file)) && exists(filepath.Join(folder, file)) && !isDir(filepath.Join(folder, file)) && !x.isScript(filepath.Join(folder, file)) {
 					return problem("The server looks for %s in its working folder. That file is in %s, but %s starts the server in %s.", file, folder, x.client, x.system.Dir).
-						try(x.inFolder(folder))
+						given(launch.FactFolder).try(x.inFolder(folder))
 				}
 			}
 		}
 		if len(folders) == 0 {
 			return nil
 		}
-		p := problem("The server works only in its own folder, and %s starts it in %s.", x.client, x.system.Dir).unless(false)
+		p := problem("The server works only in its own folder, and %s starts it in %s.", x.client, x.system.Dir).given(launch.FactFolder).unless(false)
 		for _, folder := range folders {
 			p.try(x.inFolder(folder))
 		}

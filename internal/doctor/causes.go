@@ -20,7 +20,7 @@ type cause struct {
 }
 
 // fileCauses are about a config as a whole, or a file that it names.
-var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &misplacedEntry, &repeatedKey, &wrongFile, &mockMissing}
+var fileCauses = []*cause{&configSyntax, &configBOM, &configComments, &misplacedEntry, &repeatedKey, &wrongFile, &mockMissing, &clientRule}
 
 // causes are in the order that a launch meets them, and their repairs are tried in it.
 var causes = []*cause{
@@ -50,6 +50,7 @@ func (x *attempt) diagnose() []Problem {
 			continue
 		}
 		p.Cause, p.Repairable = c.ID, len(p.repairs) > 0
+		x.hedge(p)
 		if p.Fix == "" {
 			p.Fix = p.repairs[0].step
 		}

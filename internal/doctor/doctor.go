@@ -64,6 +64,10 @@ func (d *Doctor) Inspect(p Subject) Report {
 	if p.Server == nil || p.Server.Disabled {
 		return r
 	}
+	if found := d.ruleProblem(p.Server); found != nil {
+		r.Problems = append(r.Problems, *found)
+		return r
+	}
 	if p.Server.MockedBy() != "" {
 		return p.mocked()
 	}
@@ -93,6 +97,10 @@ func (d *Doctor) Inspect(p Subject) Report {
 func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
 	r := Report{Subject: p, Status: Broken, Problems: p.fileProblems()}
 	if p.Server == nil {
+		return r
+	}
+	if found := d.ruleProblem(p.Server); found != nil {
+		r.Problems = append(r.Problems, *found)
 		return r
 	}
 	if p.Server.MockedBy() != "" {
@@ -129,6 +137,9 @@ func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
 		r.Status, r.Note = OK, last.proof()
 	case repair && p.curable():
 		r.Cure = &Cure{Steps: last.steps, Proof: last.proof(), from: p.Server, to: last.server}
+	}
+	if r.onlyUnlikely() {
+		r.Status, r.Note = Unchecked, "It may well start: recent builds of "+p.Client().Name+" search more folders. A full path holds in every build."
 	}
 	return r
 }

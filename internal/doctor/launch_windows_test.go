@@ -18,11 +18,11 @@ func (m *machine) shim(name string, first ...string) string {
 	return path
 }
 
-func TestWindowsScriptThatTheClientCannotStart(t *testing.T) {
+func TestWindowsScriptNeedsNoCmdInClaudeCode(t *testing.T) {
 	m := newMachine(t, "claude-code")
 	m.shim("nodejs/npx.cmd")
 	m.configure(command("npx", "-y", "notes-server"))
-	m.says(m.cures("windows-script"), "npx is a script")
+	m.expect(m.doctor(), "ok")
 }
 
 func TestWindowsScriptThatTheClientCanStart(t *testing.T) {

@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"fmt"
+
+	"sightglass/internal/process/launch"
 )
 
 // A Problem is one cause of failure. Its texts hold no secret.
@@ -11,6 +13,13 @@ type Problem struct {
 	Fix     string `json:"fix"`
 	// Repairable is set if the doctor has something to try.
 	Repairable bool `json:"repairable"`
+	// Assumed is set if the problem rests on a habit of the client's for which there is no evidence.
+	Assumed bool `json:"assumed"`
+
+	// restsOn is the habit without which there would be no problem.
+	restsOn launch.Facts
+	// unlikely is set if most builds of the client are known not to have the problem.
+	unlikely bool
 
 	// hunch is set if the only evidence is that the launch failed. Such a problem
 	// is reported only once its repair has helped.
@@ -47,6 +56,11 @@ func (p *Problem) try(repairs ...repair) *Problem {
 // unless makes the problem a hunch if there is no evidence for it.
 func (p *Problem) unless(evidence bool) *Problem {
 	p.hunch = !evidence
+	return p
+}
+
+func (p *Problem) given(fact launch.Facts) *Problem {
+	p.restsOn = fact
 	return p
 }
 

@@ -34,6 +34,8 @@ type visit struct {
 	unexpanded, placeholder string
 	// unset is a variable that a header is taken from, and that has no value.
 	unset string
+	// withheld are the variables that a header names, and that the client keeps out of it.
+	withheld []string
 
 	credentials *auth.Credentials
 	outcome     outcome
@@ -45,18 +47,31 @@ type visit struct {
 // Connection returns how to reach a remote server, with its placeholders replaced
 // as its client would, and the environment to do it in.
 func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System) {
-	def, habits, system := s.Definition(), s.File.Client.Habits, d.Finder.Terminal().System
-	habits.Expands |= habits.ExpandsRemote
-	known := system
+	def, habits, known := s.Definition(), s.Habits().Remote(), d.Finder.Terminal().System
+	system := known
+	if s.Wrapped { // the bridge has only what the client gives to a server
+		_, given := d.Launch(s)
+		names := slices.Concat(configfinder.NetworkVariables, s.Entry().PassEnv)
+		system = system.Without(names...)
+		given = s.File.Client.Network(given)
+		for _, name := range names {
+			if value, set := given.Lookup(name); set {
+				system = system.With(name, value)
+			}
+		}
+	}
+	system = s.File.Client.Network(system)
 	for _, variable := range s.Entry().Env { // Goose takes placeholders from the entry's own variables
 		if name, value, _ := strings.Cut(variable, "="); habits.ExpandsRemote != 0 {
 			known = known.With(name, value)
 		}
 	}
-	expand := func(text string) string { return habits.Expand(text, known, d.Finder.UserHome, s.Project) }
-	o := auth.Options{URL: expand(def.URL), Name: s.Name, Home: d.Finder.Home, BearerEnv: def.BearerVariable, HeaderEnv: s.PassedHeaders(), Warn: func(string) {}}
+	o := auth.Options{
+		URL: habits.Expand(def.URL, known, d.Finder.UserHome, s.Project), Name: s.Name, Home: d.Finder.Home,
+		BearerEnv: def.BearerVariable, HeaderEnv: habits.SentHeaders(s.PassedHeaders(), system), NoAutoAuth: s.DeclinesSignIn(), Warn: func(string) {},
+	}
 	for _, header := range def.Headers {
-		o.Headers = append(o.Headers, header[0]+": "+expand(header[1]))
+		o.Headers = append(o.Headers, header[0]+": "+habits.ExpandValue(header[1], known, d.Finder.UserHome, s.Project))
 	}
 	return o, system
 }
@@ -76,10 +91,11 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 		}
 	}
 	variables := []string{v.options.BearerEnv}
-	for _, header := range v.options.HeaderEnv {
+	for _, header := range s.PassedHeaders() {
 		variables = append(variables, header[strings.IndexByte(header, '=')+1:])
 	}
 	for i, header := range s.Definition().Headers {
+		v.withheld = append(v.withheld, s.Habits().Remote().Withheld(header[1], system)...)
 		found := remotePlaceholderIn(header[1])
 		if v.options.Headers[i] == header[0]+": "+strings.Replace(header[1], found, "", 1) {
 			variables = append(variables, variableIn(found))
@@ -173,7 +189,7 @@ func (d *Doctor) checkRemote(ctx context.Context, p Subject, repair bool) Report
 // address for the user's browser, and the receipt says where the tokens went.
 func (d *Doctor) Reach(ctx context.Context, s *configfinder.Server, open func(address string)) (receipt string, err error) {
 	v := d.visit(ctx, s)
-	if v.wantsSignIn() && v.credentials.Discover(ctx) == nil {
+	if v.wantsSignIn() && !s.DeclinesSignIn() && v.credentials.Discover(ctx) == nil {
 		_, system := d.Connection(s)
 		signedIn, err := auth.Login(ctx, v.options, system, open)
 		if err != nil {

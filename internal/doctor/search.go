@@ -118,7 +118,7 @@ func (s *search) tryRepair(from state, problem Problem, r repair) (*state, func(
 	if r.edit != nil {
 		entry := server.Entry()
 		r.edit(&entry)
-		if server = s.Finder.Revise(server, entry); server == nil {
+		if server = s.Finder.Revise(server, entry); server == nil || s.breaksRule(from.server, server) {
 			return nil, nil
 		}
 	}

@@ -78,14 +78,6 @@ func (p Subject) Key() string {
 	return p.Server.Key()
 }
 
-// Trial says what checking the subject does, for a question: "Run `npx notes`".
-func (p Subject) Trial() string {
-	if p.Server.Transport != configfinder.Stdio {
-		return "Connect to " + p.Server.Target()
-	}
-	return "Run `" + p.Server.Target() + "`"
-}
-
 // Shared reports whether someone else may have written the entry, so that it
 // must not be started unasked.
 func (p Subject) Shared() bool {

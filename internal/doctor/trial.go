@@ -114,14 +114,9 @@ func (x *attempt) start() (*proctree.Tree, proctree.Pipes, error) {
 	if err != nil {
 		return nil, proctree.Pipes{}, err
 	}
-	if x.given.Windows() && launch.IsBatch(program) {
-		switch x.habits.Scripts {
-		case launch.NoScripts:
-			return nil, proctree.Pipes{}, fmt.Errorf("%s is a script", program)
-		case launch.BareCmd:
-			words = slices.Concat([]string{"cmd.exe", "/c", program}, words[1:])
-			program = x.given.Get("SYSTEMROOT") + `\System32\cmd.exe`
-		}
+	if x.given.Windows() && launch.IsBatch(program) && x.habits.Scripts == launch.BareCmd {
+		words = slices.Concat([]string{"cmd.exe", "/c", program}, words[1:])
+		program = x.given.Get("SYSTEMROOT") + `\System32\cmd.exe`
 	}
 	return proctree.StartPiped(proctree.Command{Program: program, Argv: words, Env: x.given.Env, Dir: x.given.Dir, NoTerminal: true})
 }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type Home, root } from "../../support/home";
 
@@ -14,11 +14,17 @@ interface Conversation {
   until: RegExp;
 }
 
-/** Runs an installed client offline, as from a terminal that has node, and returns all that it prints. */
-export async function run(home: Home, [client, ...words]: string[], env: Variables = {}, talk?: Conversation) {
+// Clients and the tests' servers share one network, so the whole run must be cut off.
+if (!process.env.ISOLATED) throw new Error("run this through tasks/clients/isolated.sh");
+
+/** Runs a program as from a terminal that has node, and returns all that it prints. A client's path starts in node_modules. */
+export async function run(home: Home, [program, ...words]: string[], env: Variables = {}, talk?: Conversation) {
   const PATH = `${dirname(process.execPath)}:${home.env.PATH}`;
-  const { program, args, options } = home.offline([join(installed, client), ...words], { PATH, ...env });
-  const child = spawn(program, args, options);
+  const child = spawn(resolve(installed, program), words, {
+    env: { ...home.env, PATH, ...env },
+    cwd: home.dir,
+    timeout: 90_000,
+  });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
@@ -40,6 +46,8 @@ export interface Driver {
   add(home: Home, command: string[]): Promise<unknown>;
   /** Has the client start its servers, and returns its report. They all exit 0 whatever happens. */
   status(home: Home, env?: Variables): Promise<string>;
+  /** Writes a config that has just this entry. */
+  write(home: Home, entry: object): void;
   connected: RegExp;
   failed: RegExp;
   placeholder?(variable: string): string;
@@ -55,7 +63,11 @@ export const claudeCode: Driver = {
     return run(home, [claudeProgram, "mcp", "add", "-s", "user", "notes", "--", ...command]);
   },
   status: (home, env) => run(home, [claudeProgram, "mcp", "list"], env),
-  connected: /✔ Connected/,
+  write(home, notes) {
+    const projects = { [home.dir]: { hasTrustDialogAccepted: true } };
+    home.write(this.config, JSON.stringify({ projects, mcpServers: { notes } }));
+  },
+  connected: /^notes: .*✔ Connected/m,
   failed: /Failed to connect/,
   placeholder: (variable) => `\${${variable}}`,
 };
@@ -70,6 +82,9 @@ export const opencode: Driver = {
     await run(home, [opencodeProgram, "debug", "config"]); // it adds $schema when it first loads a file
   },
   status: (home, env) => run(home, [opencodeProgram, "mcp", "list"], env),
+  write(home, notes) {
+    home.write(this.config, JSON.stringify({ $schema: "https://opencode.ai/config.json", mcp: { notes } }));
+  },
   connected: /✓ notes connected/,
   failed: /✗ notes failed/,
   placeholder: (variable) => `{env:${variable}}`,
@@ -80,10 +95,19 @@ export const gemini: Driver = {
   config: ".gemini/settings.json",
   add: (home, command) => run(home, [".bin/gemini", "mcp", "add", "-s", "user", "notes", ...command]),
   status: (home, env) => run(home, [".bin/gemini", "mcp", "list"], { GEMINI_CLI_TRUST_WORKSPACE: "true", ...env }),
-  connected: /\(stdio\) - Connected/,
-  failed: /\(stdio\) - Disconnected/,
+  write(home, notes) {
+    home.write(this.config, JSON.stringify({ mcpServers: { notes } }));
+  },
+  connected: /\) - Connected/,
+  failed: /\) - Disconnected/,
   placeholder: (variable) => `$${variable}`,
 };
+
+function toml(value: unknown): string {
+  if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(value ?? {}).map(([key, inner]) => `"${key}" = ${toml(inner)}`);
+  return `{ ${pairs.join(", ")} }`;
+}
 
 export const codex: Driver = {
   id: "codex",
@@ -99,6 +123,10 @@ export const codex: Driver = {
       ],
       until: /"id":2[,}].*\n/,
     }),
+  write(home, notes) {
+    const lines = Object.entries(notes).map(([key, value]) => `${key} = ${toml(value)}\n`);
+    home.write(this.config, `[mcp_servers.notes]\n${lines.join("")}`);
+  },
   connected: /"serverInfo":\{.*"toolsError":null/,
   failed: /MCP startup failed/,
 };

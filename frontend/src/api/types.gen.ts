@@ -93,7 +93,8 @@ export interface Routes {
   snapshotRuns: { request: Record<string, never>; reply: SnapshotRuns };
   stopSnapshots: { request: Keyed; reply: Record<string, never> };
   compareSnapshot: { request: FilePath; reply: FilePair };
-  planLeaving: { request: Record<string, never>; reply: Report };
+  planLeaving: { request: Record<string, never>; reply: LeavingPlan };
+  makeAllLasting: { request: Record<string, never>; reply: Record<string, never> };
   leave: { request: Record<string, never>; reply: Report };
 }
 
@@ -185,6 +186,7 @@ export interface Change {
   diff: string;
   backup: string;
   warning: string;
+  lasting: string;
 }
 
 export interface CheckRequest {
@@ -633,6 +635,18 @@ export interface LaunchFailure {
   stderr: string[];
 }
 
+export interface LeavingPlan {
+  folder: string;
+  entries: Entry[];
+  sessions: number;
+  bytes: number;
+  kept: string[];
+  reasons: string[];
+  again?: string;
+  notes: string[];
+  lasting: string[];
+}
+
 export interface LeftoverList {
   leftovers: LeftoverRow[];
 }
@@ -719,6 +733,7 @@ export interface Problem {
   message: string;
   fix: string;
   repairable: boolean;
+  assumed: boolean;
 }
 
 export interface ProblemList {
@@ -751,6 +766,8 @@ export interface Question {
 export interface Recording {
   key: string;
   on: boolean;
+  agreed: boolean;
+  lasting: boolean;
 }
 
 export interface ReplayOrder {
@@ -941,12 +958,14 @@ export interface ServerRow {
   target: string;
   remote: boolean;
   wrapped: boolean;
-  needsId: boolean;
+  mendable: boolean;
   mocked: boolean;
   standing: string;
   readOnly: boolean;
   careful: boolean;
   refusal: string;
+  caution: string;
+  consent: string;
   state: ServerState;
   next: string;
   reload: string;

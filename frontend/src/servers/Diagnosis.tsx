@@ -81,7 +81,7 @@ export function Diagnosis({ server, diagnosis, changeActions }: Props) {
     return server.remote && diagnosis.proof ? <Notice tone="info">{diagnosis.proof}</Notice> : null;
 
   // Until a launch has failed, a problem is only a forecast.
-  const seen = status === "broken" || diagnosis.ending !== "";
+  const seen = (status === "broken" || diagnosis.ending !== "") && !problems.every((problem) => problem.assumed);
   const fix =
     problems.every((problem) => problem.repairable) &&
     button("Apply fix", () => call("check", { key, fix: true }), "primary");

@@ -13,6 +13,7 @@ import { Switch } from "../ui/Switch";
 import { CopyDialog } from "./CopyDialog";
 import { Diagnosis } from "./Diagnosis";
 import { SignIn } from "./SignIn";
+import { SwitchDialog } from "./SwitchDialog";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
   const { about, openSession, soughtServer } = useShell();
@@ -37,21 +38,25 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const signedIn = login?.state === "signed-in";
   const [viewing, setViewing] = useState(false);
   const [copying, setCopying] = useState(false);
+  const [asking, setAsking] = useState(false);
   const [mocking, setMocking] = useState("");
   const failed = [record, plan, undo, check, signIn, mock, unmock].find((action) => action.error);
   const receipt = [record, signIn].find((action) => action.data?.text);
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
 
+  const order = (on: boolean) => ({ key, on, agreed: false, lasting: false });
   const toggle = (on: boolean) => {
     failed?.reset();
     receipt?.reset();
-    (server.careful ? plan : record).mutate({ key, on });
+    (server.careful ? plan : record).mutate(order(on));
   };
-  const setSignIn = (on: boolean) => {
+  const setSignIn = (on: boolean, agreed = false) => {
     failed?.reset();
     receipt?.reset();
-    signIn.mutate({ key, on });
+    const mustAsk = on && !agreed && server.consent !== "";
+    setAsking(mustAsk);
+    if (!mustAsk) signIn.mutate({ ...order(on), agreed });
   };
   // A shared file's change is warned of first.
   const startMock = () => {
@@ -74,7 +79,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
     </>
   );
   const wrapAgain = (
-    <button type="button" className="button small" onClick={() => record.mutate({ key, on: true })}>
+    <button type="button" className="button small" onClick={() => record.mutate(order(true))}>
       Wrap it again
     </button>
   );
@@ -171,6 +176,9 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           </Notice>
         )}
         {server.standing.startsWith("shadowed") && <p className="muted">{sentence(server.standing)}</p>}
+        {server.caution && !(server.wrapped && diagnosis?.problems.length) && (
+          <p className={server.wrapped ? "tone-warn" : "muted"}>{server.caution}</p>
+        )}
         {diagnosis && !(expired && diagnosis.status === "ok") && (
           <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />
         )}
@@ -203,7 +211,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         {!explained && !server.mocked && (server.next || server.change) && (
           <Notice
             tone={server.state === "failed" ? "error" : "info"}
-            actions={server.needsId ? wrapAgain : changeActions}
+            actions={server.mendable ? wrapAgain : changeActions}
           >
             {sentence(
               server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
@@ -222,31 +230,32 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           </p>
         </Dialog>
       )}
-      {plan.data?.diff && (
+      {asking && (
         <Dialog
-          title={`${server.wrapped ? "Stop recording" : "Record"} ${name} in ${client.name}?`}
-          onClose={plan.reset}
+          title={`Sign in to ${name}?`}
+          shape="narrow"
+          onClose={() => setAsking(false)}
           actions={
             <>
-              <button type="button" className="button" onClick={plan.reset}>
+              <button type="button" className="button" onClick={() => setAsking(false)}>
                 Cancel
               </button>
-              <button
-                type="button"
-                className="button primary"
-                onClick={() => {
-                  plan.reset();
-                  record.mutate({ key, on: !server.wrapped });
-                }}
-              >
-                Change the file
+              <button type="button" className="button primary" onClick={() => setSignIn(true, true)}>
+                Connect
               </button>
             </>
           }
         >
-          <Notice tone="warn">{plan.data.warning}</Notice>
-          <Diff text={plan.data.diff} />
+          <Notice tone="warn">{server.consent}</Notice>
         </Dialog>
+      )}
+      {plan.data?.diff && (
+        <SwitchDialog
+          title={`${server.wrapped ? "Stop recording" : "Record"} ${name} in ${client.name}?`}
+          change={plan.data}
+          onClose={plan.reset}
+          onAgree={(lasting) => record.mutate({ key, on: !server.wrapped, agreed: true, lasting })}
+        />
       )}
     </li>
   );

@@ -27,6 +27,12 @@ export function Leave() {
 function Ask({ onClose }: { onClose(): void }) {
   const { about, leave } = useShell();
   const { data: plan, error } = useRoute("planLeaving", {});
+  const fix = useAction("makeAllLasting");
+  const fixButton = (
+    <button type="button" className="button small primary" disabled={fix.isPending} onClick={() => fix.mutate({})}>
+      Fix first
+    </button>
+  );
   const actions = (
     <>
       <button type="button" className="button" onClick={onClose}>
@@ -48,6 +54,15 @@ function Ask({ onClose }: { onClose(): void }) {
             remove it.
             {plan.entries.length === 0 && " No server is wrapped."}
           </p>
+          {plan.lasting.length > 0 && !fix.isSuccess && (
+            <Notice tone="warn" actions={fixButton}>
+              {plan.lasting.map((offer) => (
+                <p key={offer}>{offer}</p>
+              ))}
+            </Notice>
+          )}
+          {fix.error && <Notice tone="error">{sentence(fix.error.message)}</Notice>}
+          {fix.isSuccess && <Notice tone="ok">Those servers now start without the proxy.</Notice>}
           <Kept report={plan} done={false} />
           <Changes report={plan} userHome={about.userHome} done={false} />
         </>

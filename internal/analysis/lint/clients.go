@@ -3,63 +3,13 @@ package lint
 import (
 	"slices"
 	"strings"
-	"time"
 
+	"sightglass/configfinder"
 	"sightglass/internal/base/phrase"
 )
 
-// LimitsDate is when the limits in this file were entered. Each rule names its sources.
+// LimitsDate is when the limits of clients and models were entered. Each rule names its sources.
 const LimitsDate = "2026-12"
-
-// A vendor is the maker of a model, whose API has its own demands on a tool.
-type vendor uint8
-
-const (
-	anyVendor vendor = iota // the user picks the model, and a trace does not say which
-	anthropic
-	openAI
-	google
-)
-
-// A clientLimits is what one client puts up with. A zero limit is none that is known.
-type clientLimits struct {
-	id, name string
-	calls    []string // how its clientInfo.name starts, in lower-case letters alone
-	vendor   vendor
-
-	qualifiedName  int  // characters of mcp__server__tool
-	joinedName     int  // characters of the server's name and the tool's together
-	tools          int  // over all servers
-	needsItems     bool // it refuses an array without items, whatever the model
-	mendsRoots     bool // it flattens or skips a tool with a combinator at the root
-	description    int  // characters
-	oldDescription int  // the same, before version descriptionUp
-	descriptionUp  []int
-	result         int // characters of text
-	resultTokens   int
-	httpMessage    int64         // bytes
-	stdioIdle      time.Duration // in place of sdkTimeout
-	httpIdle       time.Duration // likewise, once the reply has begun
-}
-
-var clientTable = []*clientLimits{
-	{
-		id: "claude-code", name: "Claude Code", calls: []string{"claudecode"}, vendor: anthropic,
-		qualifiedName: 128, mendsRoots: true, description: 4096, oldDescription: 2048, descriptionUp: []int{2, 1, 296},
-		result: 50_000, resultTokens: 25_000, httpMessage: 16 << 20, stdioIdle: 30 * time.Minute, httpIdle: 5 * time.Minute,
-	},
-	{id: "claude-desktop", name: "Claude Desktop", calls: []string{"claudeai", "claudedesktop"}, vendor: anthropic},
-	{id: "codex", name: "Codex", calls: []string{"codex"}, vendor: openAI},
-	{id: "gemini", name: "Gemini CLI", calls: []string{"geminicli"}, vendor: google},
-	{id: "cursor", name: "Cursor", calls: []string{"cursor"}, joinedName: 59, tools: 80},
-	{id: "vscode", name: "VS Code", calls: []string{"visualstudiocode", "vscode"}, tools: 128, needsItems: true},
-	{id: "windsurf", name: "Windsurf", calls: []string{"windsurf"}},
-	{id: "opencode", name: "opencode", calls: []string{"opencode"}},
-	{id: "zed", name: "Zed", calls: []string{"zed"}},
-	{id: "cline", name: "Cline", calls: []string{"cline"}},
-	{id: "continue", name: "Continue", calls: []string{"continue"}},
-	{id: "goose", name: "Goose", calls: []string{"goose"}},
-}
 
 // Limits of the models' APIs, and of the SDK that most clients are built on.
 const (
@@ -70,15 +20,13 @@ const (
 	strictLevels      = 10
 	strictEnumValues  = 1000
 	sdkStdioMessage   = 10 << 20
-	sdkTimeout        = 60 * time.Second
 )
 
 // knownClient returns the client that the session is judged for, or nil. The id
 // in the options or the trace comes first, and then what the client calls itself.
-func knownClient(p *Pass) *clientLimits {
-	id := p.Client()
-	if i := slices.IndexFunc(clientTable, func(c *clientLimits) bool { return c.id == id }); i >= 0 {
-		return clientTable[i]
+func knownClient(p *Pass) *configfinder.Client {
+	if id := p.Client(); slices.Contains(configfinder.ClientIDs(), id) {
+		return configfinder.ClientByID(id)
 	}
 	if p.Options.Client != "" {
 		return nil
@@ -86,15 +34,15 @@ func knownClient(p *Pass) *clientLimits {
 	return clientCalled(p.Session.Client.Name)
 }
 
-func clientCalled(name string) *clientLimits {
+func clientCalled(name string) *configfinder.Client {
 	letters := strings.Map(func(r rune) rune {
 		if r < 'a' || r > 'z' {
 			return -1
 		}
 		return r
 	}, strings.ToLower(name))
-	for _, c := range clientTable {
-		if slices.ContainsFunc(c.calls, func(start string) bool { return strings.HasPrefix(letters, start) }) {
+	for _, c := range configfinder.Clients() {
+		if slices.ContainsFunc(c.Calls, func(start string) bool { return strings.HasPrefix(letters, start) }) {
 			return c
 		}
 	}
@@ -102,13 +50,13 @@ func clientCalled(name string) *clientLimits {
 }
 
 // An audience is the clients that a finding is about.
-type audience []*clientLimits
+type audience []*configfinder.Client
 
 // clientsWhere returns the session's client if it passes the test, or every one that does if that is unknown.
-func clientsWhere(p *Pass, test func(*clientLimits) bool) (a audience) {
-	candidates := clientTable
+func clientsWhere(p *Pass, test func(*configfinder.Client) bool) (a audience) {
+	candidates := configfinder.Clients()
 	if c := knownClient(p); c != nil {
-		candidates = []*clientLimits{c}
+		candidates = []*configfinder.Client{c}
 	}
 	for _, c := range candidates {
 		if test(c) {
@@ -119,19 +67,20 @@ func clientsWhere(p *Pass, test func(*clientLimits) bool) (a audience) {
 }
 
 // limitedClients is clientsWhere for the clients that a rule is for. With none, the rule is skipped.
-func limitedClients(p *Pass, test func(*clientLimits) bool) audience {
+func limitedClients(p *Pass, test func(*configfinder.Client) bool) audience {
 	a := clientsWhere(p, test)
 	if a == nil {
-		p.Skip("It does not apply to " + knownClient(p).name + ".")
+		p.Skip("It does not apply to " + knownClient(p).Name + ".")
 	}
 	return a
 }
 
 // report reports a hit as affecting the audience, unless that is empty.
 func (a audience) report(p *Pass, h Hit) {
+	slices.SortFunc(a, func(one, other *configfinder.Client) int { return strings.Compare(one.Name, other.Name) })
 	var names []string
 	for _, c := range a {
-		h.Clients, names = append(h.Clients, c.id), append(names, c.name)
+		h.Clients, names = append(h.Clients, c.ID), append(names, c.Name)
 	}
 	if names != nil {
 		h.Message += " This affects " + phrase.List(names) + "."
@@ -141,20 +90,20 @@ func (a audience) report(p *Pass, h Hit) {
 
 // reportForModels reports what the vendors' APIs refuse. In a client that offers
 // any model it is one step milder, since the user's may be another.
-func reportForModels(p *Pass, h Hit, vendors ...vendor) {
+func reportForModels(p *Pass, h Hit, vendors ...configfinder.Vendor) {
 	c := knownClient(p)
-	if c == nil || c.vendor != anyVendor {
-		clientsWhere(p, func(c *clientLimits) bool { return slices.Contains(vendors, c.vendor) }).report(p, h)
+	if c == nil || c.Vendor != configfinder.AnyVendor {
+		clientsWhere(p, func(c *configfinder.Client) bool { return slices.Contains(vendors, c.Vendor) }).report(p, h)
 		return
 	}
 	var models []string
 	for _, v := range vendors {
-		models = append(models, [...]string{anthropic: "Claude", openAI: "OpenAI", google: "Gemini"}[v])
+		models = append(models, [...]string{configfinder.Anthropic: "Claude", configfinder.OpenAI: "OpenAI", configfinder.Google: "Gemini"}[v])
 	}
 	if h.Severity = Info; p.rule.Severity == Error {
 		h.Severity = Warning
 	}
-	h.Message += " This affects " + c.name + " with " + phrase.List(models) + " models."
-	h.Clients = []string{c.id}
+	h.Message += " This affects " + c.Name + " with " + phrase.List(models) + " models."
+	h.Clients = []string{c.ID}
 	p.Report(h)
 }

@@ -1,19 +1,8 @@
 package lint
 
 import (
-	"slices"
 	"testing"
-
-	"sightglass/configfinder"
 )
-
-func TestEveryClientHasARowOfLimits(t *testing.T) {
-	for _, id := range configfinder.ClientIDs() {
-		if !slices.ContainsFunc(clientTable, func(c *clientLimits) bool { return c.id == id }) {
-			t.Errorf("%s is not in clientTable", id)
-		}
-	}
-}
 
 func TestClientsAreKnownByWhatTheyCallThemselves(t *testing.T) {
 	for name, want := range map[string]string{
@@ -22,7 +11,7 @@ func TestClientsAreKnownByWhatTheyCallThemselves(t *testing.T) {
 	} {
 		got := ""
 		if c := clientCalled(name); c != nil {
-			got = c.id
+			got = c.ID
 		}
 		if got != want {
 			t.Errorf("%q is taken for %q, want %q", name, got, want)

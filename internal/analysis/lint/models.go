@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sightglass/configfinder"
 	"sightglass/internal/protocol/schema"
 )
 
@@ -26,13 +27,13 @@ var toolSchemaCombinator = Rule{
 					continue
 				}
 				h := t.hit(m, "has "+keyword+" at the root of its inputSchema", keyword+" is "+root.Get(keyword).Raw)
-				if c := knownClient(p); c != nil && c.mendsRoots {
+				if c := knownClient(p); c != nil && c.MendsRoots {
 					h.Severity = Warning
 				}
 				if strings.HasSuffix(keyword, "Of") {
-					reportForModels(p, h, anthropic, openAI)
+					reportForModels(p, h, configfinder.Anthropic, configfinder.OpenAI)
 				} else {
-					reportForModels(p, h, openAI)
+					reportForModels(p, h, configfinder.OpenAI)
 				}
 			}
 		})
@@ -64,7 +65,7 @@ var toolPropertyName = Rule{
 				if name := key.Str; hasMarker(name) {
 					p.Skip(nameRedacted)
 				} else if name == "" || len(name) > anthropicProperty || !consistsOf(name, "_.-") {
-					reportForModels(p, t.hit(m, "has an argument whose name Claude does not accept", quoteName(name)), anthropic)
+					reportForModels(p, t.hit(m, "has an argument whose name Claude does not accept", quoteName(name)), configfinder.Anthropic)
 				}
 			}
 		})
@@ -86,10 +87,10 @@ var toolArrayNoItems = Rule{
 					continue
 				}
 				h := t.hit(m, "takes an array without saying what is in it", "#"+n.Pointer+" has no items")
-				if a := clientsWhere(p, func(c *clientLimits) bool { return c.needsItems || c.vendor == openAI }); a != nil {
+				if a := clientsWhere(p, func(c *configfinder.Client) bool { return c.NeedsItems || c.Vendor == configfinder.OpenAI }); a != nil {
 					a.report(p, h)
 				} else {
-					reportForModels(p, h, openAI)
+					reportForModels(p, h, configfinder.OpenAI)
 				}
 			}
 		})
@@ -106,7 +107,7 @@ var toolObjectNoProperties = Rule{
 	Watch: func(p *Pass) {
 		onTool(p, func(m *Message, t *tool) {
 			if root := t.Get(inputSchema); root.Get("type").Str == "object" && !root.Get("properties").Exists() {
-				reportForModels(p, t.hit(m, "has no properties in its inputSchema", root.Raw), openAI)
+				reportForModels(p, t.hit(m, "has no properties in its inputSchema", root.Raw), configfinder.OpenAI)
 			}
 		})
 	},

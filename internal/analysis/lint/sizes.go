@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/configfinder"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/mcp"
@@ -18,7 +19,7 @@ import (
 
 // reportOver reports a hit if an amount is over the user's threshold or, with
 // none, over the limit of a client that is judged for. A limit of 0 is none.
-func reportOver(p *Pass, amount, threshold int, limit func(*clientLimits) int, hit func() Hit) {
+func reportOver(p *Pass, amount, threshold int, limit func(*configfinder.Client) int, hit func() Hit) {
 	if p.Checked(); threshold > 0 {
 		if amount > threshold {
 			h := hit()
@@ -27,11 +28,11 @@ func reportOver(p *Pass, amount, threshold int, limit func(*clientLimits) int, h
 		}
 		return
 	}
-	over := slices.DeleteFunc(limitedClients(p, func(c *clientLimits) bool { return limit(c) > 0 }), func(c *clientLimits) bool { return amount <= limit(c) })
+	over := slices.DeleteFunc(limitedClients(p, func(c *configfinder.Client) bool { return limit(c) > 0 }), func(c *configfinder.Client) bool { return amount <= limit(c) })
 	if len(over) > 0 {
 		h := hit()
 		for _, c := range over {
-			h.Evidence += fmt.Sprintf("; %s takes %d", c.name, limit(c))
+			h.Evidence += fmt.Sprintf("; %s takes %d", c.Name, limit(c))
 		}
 		over.report(p, h)
 	}
@@ -52,7 +53,7 @@ var toolCount = Rule{
 				return
 			}
 			own, others := len(page.complete.tools), p.Options.OtherTools
-			reportOver(p, own+others, p.Options.MaxTools, func(c *clientLimits) int { return c.tools }, func() Hit {
+			reportOver(p, own+others, p.Options.MaxTools, func(c *configfinder.Client) int { return c.Tools }, func() Hit {
 				message := "The server lists " + phrase.Count(own, "tool")
 				if others > 0 {
 					message += fmt.Sprintf(", beside %d from other servers", others)
@@ -77,11 +78,11 @@ var descriptionTooLong = Rule{
 	Source:  claudeCodeDocs,
 	Needs:   Needs{Evidence: "Neither a tool listing nor instructions were recorded."},
 	Watch: func(p *Pass) {
-		limit := func(c *clientLimits) int {
-			if self := p.Session.Client; p.Options.Client == "" && clientCalled(self.Name) == c && versionBefore(self.Version, c.descriptionUp) {
-				return c.oldDescription
+		limit := func(c *configfinder.Client) int {
+			if self := p.Session.Client; p.Options.Client == "" && clientCalled(self.Name) == c && versionBefore(self.Version, c.DescriptionUp) {
+				return c.OldDescription
 			}
-			return c.description
+			return c.Description
 		}
 		onTool(p, func(m *Message, t *tool) {
 			n := leastLength(t.Get("description").Str)
@@ -136,9 +137,9 @@ var resultTooLarge = Rule{
 			}
 			characters, tokens := measureText(m.Result.Get("content"))
 			amount, unit := characters, "character"
-			limit := func(c *clientLimits) int { return min(c.result, 1) * max(c.result, raised) }
-			if p.Options.MaxResult == 0 && raised == 0 && clientsWhere(p, func(c *clientLimits) bool { return c.result > 0 && characters > c.result }) == nil {
-				amount, unit, limit = tokens, "estimated token", func(c *clientLimits) int { return c.resultTokens }
+			limit := func(c *configfinder.Client) int { return min(c.Result, 1) * max(c.Result, raised) }
+			if p.Options.MaxResult == 0 && raised == 0 && clientsWhere(p, func(c *configfinder.Client) bool { return c.Result > 0 && characters > c.Result }) == nil {
+				amount, unit, limit = tokens, "estimated token", func(c *configfinder.Client) int { return c.ResultTokens }
 			}
 			reportOver(p, amount, p.Options.MaxResult, limit, func() Hit { return toolCallHit(m, "returned too much text", phrase.Count(amount, unit)) })
 		})
@@ -181,7 +182,7 @@ var messageTooLarge = Rule{
 			if p.Options.MaxMessage > 0 || p.Session.Header.Transport == trace.Stdio {
 				p.Report(h)
 			} else if r.From == trace.Server {
-				clientsWhere(p, func(c *clientLimits) bool { return c.httpMessage > 0 && r.Size > c.httpMessage }).report(p, h)
+				clientsWhere(p, func(c *configfinder.Client) bool { return c.HTTPMessage > 0 && r.Size > c.HTTPMessage }).report(p, h)
 			}
 		})
 	},

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"time"
 
+	"sightglass/configfinder"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/session"
@@ -46,7 +48,7 @@ var slowCall = Rule{
 	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
 	Fix:     "Make it faster, report progress, or run the work as a task.",
 	Except: "It is an error once the server is silent for as long as the client waits: " +
-		"60 seconds, or in Claude Code 30 minutes on stdio and 5 minutes within an HTTP reply. " +
+		"60 seconds, or what the table of clients gives. A call that was answered stays a warning if that limit is assumed, or an entry can raise it. " +
 		"Starting up, subscriptions, tasks and time spent waiting for the user or the model do not count.",
 	Source: claudeCodeDocs,
 	Needs:  Needs{Evidence: "No call was recorded after the server started."},
@@ -136,20 +138,32 @@ func (w *stopwatch) hear(l *lap) {
 		return
 	}
 	silence := w.clock - l.last
-	if silence >= sdkTimeout && silence >= w.patience(l) {
+	if silence >= configfinder.SDKIdle && silence >= w.patience(l) {
 		l.overdue = max(l.overdue, silence)
 	}
 	l.last, l.busy, l.heard = w.clock, l.busy+silence, true
 }
 
 func (w *stopwatch) patience(l *lap) time.Duration {
-	switch c := knownClient(w.Pass); {
-	case c != nil && w.Session.Header.Transport == trace.Stdio:
-		return c.stdioIdle
-	case c != nil && l.heard:
-		return c.httpIdle
+	if c := knownClient(w.Pass); c != nil {
+		return c.Patience(w.Session.Header.Transport != trace.Stdio, l.heard)
 	}
-	return sdkTimeout
+	return configfinder.SDKIdle
+}
+
+// givingUp says who does not sit out an overdue silence. That is in doubt if the call
+// was answered all the same, for a client whose limit is assumed or can be raised by the entry.
+func (w *stopwatch) givingUp(call *session.Call) (clause string, certain bool) {
+	switch c := knownClient(w.Pass); {
+	case c == nil:
+		return "clients give up by then", true
+	case !call.Unanswered && call.Status != session.Cancelled && (c.IdleKey != "" || c.Habits.Assumes(launch.FactCallLimit)):
+		return c.Name + " may give up by then", false
+	case c.Habits.Assumes(launch.FactCallLimit):
+		return c.Name + " may give up by then", true
+	default:
+		return c.Name + " gives up by then", true
+	}
 }
 
 func (w *stopwatch) judge(c *session.Call, l *lap) {
@@ -166,8 +180,11 @@ func (w *stopwatch) judge(c *session.Call, l *lap) {
 	h := Hit{At: AtCall(c), Tool: calledTool(c), Group: callName(c), Evidence: phrase.Duration(l.busy) + ", " + c.Verdict()}
 	h.Message = "The server spent " + phrase.Duration(l.busy) + " on " + callName(c) + "."
 	if l.overdue > 0 {
-		h.Severity = Error
-		h.Message = "The server was silent for " + phrase.Duration(l.overdue) + " during " + callName(c) + ", and clients give up by then."
+		clause, certain := w.givingUp(c)
+		if certain {
+			h.Severity = Error
+		}
+		h.Message = "The server was silent for " + phrase.Duration(l.overdue) + " during " + callName(c) + ", and " + clause + "."
 	}
 	w.Report(h)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"sightglass/configfinder"
 )
 
 var toolNamePortability = Rule{
@@ -27,9 +29,9 @@ var toolNamePortability = Rule{
 			case len(t.name) > anthropicName:
 				p.Report(t.hit(m, length, fmt.Sprint("no model's API takes more than ", anthropicName)))
 			case len(t.name) > portableName:
-				reportForModels(p, t.hit(m, length, fmt.Sprint("the limit is ", portableName)), openAI, google)
+				reportForModels(p, t.hit(m, length, fmt.Sprint("the limit is ", portableName)), configfinder.OpenAI, configfinder.Google)
 			case strings.ContainsAny(t.name[:1], "-0123456789"):
-				reportForModels(p, t.hit(m, "has a name that starts with a digit or a dash", quoteName(t.name)), google)
+				reportForModels(p, t.hit(m, "has a name that starts with a digit or a dash", quoteName(t.name)), configfinder.Google)
 			}
 		})
 	},
@@ -52,13 +54,13 @@ var toolNameTooLong = Rule{
 			}
 			var affected audience
 			var evidence []string
-			for _, c := range limitedClients(p, func(c *clientLimits) bool { return c.qualifiedName+c.joinedName > 0 }) {
-				joined, limit := server+t.name, c.joinedName
-				if c.qualifiedName > 0 {
-					joined, limit = "mcp__"+server+"__"+t.name, c.qualifiedName
+			for _, c := range limitedClients(p, func(c *configfinder.Client) bool { return c.QualifiedName+c.JoinedName > 0 }) {
+				joined, limit := server+t.name, c.JoinedName
+				if c.QualifiedName > 0 {
+					joined, limit = "mcp__"+server+"__"+t.name, c.QualifiedName
 				}
 				if n := utf8.RuneCountInString(joined); n > limit {
-					affected, evidence = append(affected, c), append(evidence, fmt.Sprintf("%d characters in %s, which takes %d", n, c.name, limit))
+					affected, evidence = append(affected, c), append(evidence, fmt.Sprintf("%d characters in %s, which takes %d", n, c.Name, limit))
 				}
 			}
 			affected.report(p, t.hit(m, "has too long a name once it is joined to the server's, "+quoteName(server), strings.Join(evidence, "; ")))

@@ -9,9 +9,10 @@ import (
 // Remote holds the flags of a wrapped entry whose server is a URL. No secret is
 // among them: header values, and a URL that may hold one, are in variables.
 type Remote struct {
-	URL       string
-	HeaderEnv []string // NAME=VARIABLE
-	BearerEnv string
+	URL        string
+	HeaderEnv  []string // NAME=VARIABLE
+	BearerEnv  string
+	NoAutoAuth bool
 	Notes
 }
 
@@ -52,6 +53,9 @@ func (r Remote) Args(o Options) []string {
 	if r.Expand {
 		args = append(args, "--expand")
 	}
+	if r.NoAutoAuth {
+		args = append(args, "--no-auto-auth")
+	}
 	add("--was", r.Was...)
 	return args
 }
@@ -69,6 +73,7 @@ func ParseRemote(command string, args []string) (r Remote, ok bool) {
 	flags.StringVar(&r.URL, "url", "", "")
 	flags.StringArrayVar(&r.HeaderEnv, "header-env", nil, "")
 	flags.StringVar(&r.BearerEnv, "bearer-env", "", "")
+	flags.BoolVar(&r.NoAutoAuth, "no-auto-auth", false, "")
 	_ = flags.Parse(args[1:])
 	return r, len(r.Was) > 0 && r.URL+r.URLEnv != ""
 }

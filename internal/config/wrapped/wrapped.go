@@ -24,6 +24,8 @@ type Options struct {
 	// EmptyArgs remembers that the entry had "args": [], where others have no
 	// args at all, so that unwrapping gives back the same bytes.
 	EmptyArgs bool
+	// Escaped is set for a client that joins its words with no quotes. Values are then written with no character that a shell would act on.
+	Escaped bool
 }
 
 // Bind declares the flags, all but --home, which every command has.
@@ -38,7 +40,8 @@ func (o *Options) Bind(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.FromShell, "from-shell", nil, "take the variable with this `name` from your login shell; repeatable")
 	flags.BoolVar(&o.Split, "split", false, "split the command at spaces, as the client would have")
 	flags.BoolVar(&o.EmptyArgs, "empty-args", false, "no effect; tells unwrap to leave an empty args list")
-	flags.Lookup("empty-args").Hidden = true
+	flags.BoolVar(&o.Escaped, "escaped", false, "read +20 as a space, and so on, in the name and the paths")
+	flags.Lookup("empty-args").Hidden, flags.Lookup("escaped").Hidden = true, true
 }
 
 // A flag is one option as words, of which there are none if it is not set.
@@ -69,11 +72,12 @@ func toggle(name string, on bool) flag {
 
 // flags lists every option, in the order in which they are written.
 func (o Options) flags() []flag {
+	o.escape()
 	return []flag{
 		valued("--name", o.Name), valued("--client", o.Client), valued("--entry", o.Entry), valued("--home", o.Home),
 		valued("--exec", o.Exec), valued("--path", o.Path),
 		valued("--cwd", o.Cwd), toggle("--divert-stdout", o.Divert), valued("--from-shell", o.FromShell...),
-		toggle("--split", o.Split), toggle("--empty-args", o.EmptyArgs),
+		toggle("--split", o.Split), toggle("--empty-args", o.EmptyArgs), toggle("--escaped", o.Escaped),
 	}
 }
 
@@ -161,6 +165,7 @@ func ParseFlags(words []string) (o Options) {
 	o.Bind(flags)
 	flags.StringVar(&o.Home, "home", "", "")
 	_ = flags.Parse(words)
+	o.Unescape()
 	return o
 }
 

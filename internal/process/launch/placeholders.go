@@ -109,10 +109,48 @@ func (h Habits) Expand(text string, terminal System, userHome, project string) s
 			return []string{userHome, folder, filepath.Base(folder), separator, separator}[slices.Index(editorNames, name)]
 		case Plain, Dollar:
 			name, fallback, hasFallback := strings.Cut(name, ":-")
-			if value, set := terminal.Lookup(name); set || hasFallback {
+			if value, set := terminal.Lookup(name); h.Withholds.Has(name, value) {
+				return ""
+			} else if set || hasFallback {
 				return cmp.Or(value, fallback)
 			}
 		}
 		return placeholder
 	})
+}
+
+// ExpandValue is Expand for the value of a variable or a header.
+func (h Habits) ExpandValue(text string, terminal System, userHome, project string) string {
+	h.Expands |= h.ExpandsValues
+	return Rewrite(text, func(placeholder string, kind Syntax, _ string) string {
+		value := h.Expand(placeholder, terminal, userHome, project)
+		if value == placeholder && h.EmptiesValues && kind&h.Expands != 0 {
+			return ""
+		}
+		return value
+	})
+}
+
+// Sources names each variable and file from which the client would take part of text.
+func (h Habits) Sources(text string, terminal System) []string {
+	return slices.DeleteFunc(h.named(text), func(name string) bool { return h.Withholds.Has(name, terminal.Get(name)) })
+}
+
+// Withheld names each variable in text for which the client would put nothing.
+func (h Habits) Withheld(text string, terminal System) []string {
+	return slices.DeleteFunc(h.named(text), func(name string) bool { return !h.Withholds.Has(name, terminal.Get(name)) })
+}
+
+func (h Habits) named(text string) (names []string) {
+	for _, placeholder := range placeholders().FindAllString(text, -1) {
+		kind, name := form(placeholder)
+		name, _, _ = strings.Cut(strings.TrimPrefix(name, "env:"), ":-")
+		if path, isFile := strings.CutPrefix(name, "file:"); isFile {
+			name = "the file " + path
+		}
+		if kind&h.Expands&^(Tilde|Editor) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }

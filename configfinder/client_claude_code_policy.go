@@ -1,0 +1,152 @@
+package configfinder
+
+import (
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sightglass/internal/config/document"
+)
+
+func (f *Finder) claudeCodeFolder() string {
+	return location{base: inHome, variable: "CLAUDE_CONFIG_DIR", replaces: ".claude/", path: ".claude/"}.paths(f.System, f.UserHome, "")[0]
+}
+
+// claudeCodeSettings returns those that apply in a project, which may be empty. Later ones win.
+func (f *Finder) claudeCodeSettings(project string) []settingsFile {
+	system := f.systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "PROGRAMFILES", "ClaudeCode")
+	parts, _ := filepath.Glob(filepath.Join(system, "managed-settings.d", "*.json")) // the pattern is sound
+	own := []string{filepath.Join(f.claudeCodeFolder(), "settings.json")}
+	if project != "" {
+		own = append(own, filepath.Join(project, ".claude", "settings.json"), filepath.Join(project, ".claude", "settings.local.json"))
+	}
+	managed := append(parts, filepath.Join(system, "managed-settings.json"), filepath.Join(f.claudeCodeFolder(), "remote-settings.json"))
+	return slices.Concat(f.readSettings(false, own...), f.readSettings(true, managed...))
+}
+
+// placesOf lists the projects in which an entry is used. The empty one stands for any other folder.
+func (f *Finder) placesOf(s *Server) []string {
+	if s.Project != "" {
+		return []string{s.Project}
+	}
+	return slices.Concat([]string{""}, f.Projects, s.File.projects)
+}
+
+type claudeCodeRule struct {
+	path string
+	outline
+}
+
+func claudeCodePolicies(f *Finder, s *Server) (policies []policy) {
+	listed := false
+	for _, project := range f.placesOf(s) {
+		var allowed, denied []claudeCodeRule
+		allowList, files := "", f.claudeCodeSettings(project)
+		onlyManaged := slices.ContainsFunc(files, func(file settingsFile) bool { return file.managed && file.Get("allowManagedMcpServersOnly").Is(true) })
+		for _, file := range files {
+			rules := func(key string) (rules []claudeCodeRule) {
+				for _, item := range file.Get(key).Items {
+					o := f.outline(s, item.Get("serverCommand").Strings(), item.Get("serverUrl").Text)
+					o.name = item.Get("serverName").Text
+					rules = append(rules, claudeCodeRule{file.path, o})
+				}
+				return rules
+			}
+			denied = append(denied, rules("deniedMcpServers")...)
+			if file.Get("allowedMcpServers").Kind == document.List && (file.managed || !onlyManaged) {
+				allowList, allowed = file.path, append(allowed, rules("allowedMcpServers")...)
+			}
+		}
+		listed = listed || allowList != "" || len(denied) > 0
+		policies = append(policies, func(o outline) string { return claudeCodeVerdict(o, denied, allowed, allowList) })
+	}
+	if !listed {
+		return nil
+	}
+	return policies
+}
+
+// claudeCodeVerdict lets a name allow a server only while the list has no command, or for a remote server no URL.
+func claudeCodeVerdict(o outline, denied, allowed []claudeCodeRule, allowList string) (deniedBy string) {
+	matches := func(r claudeCodeRule) bool {
+		return r.name != "" && r.name == o.name || r.argv != nil && slices.Equal(r.argv, o.argv) || r.url != "" && o.url != "" && matchesURL(r.url, o.url)
+	}
+	if at := slices.IndexFunc(denied, matches); at >= 0 {
+		return denied[at].path
+	}
+	exact := slices.DeleteFunc(slices.Clone(allowed), func(r claudeCodeRule) bool { return o.url == "" && r.argv == nil || o.url != "" && r.url == "" })
+	if len(exact) > 0 {
+		allowed = exact
+	}
+	if slices.ContainsFunc(allowed, matches) {
+		return ""
+	}
+	return allowList
+}
+
+// matchesURL takes * for any text. A pattern with no path covers them all, and a host has no letter case.
+func matchesURL(pattern, address string) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	fits := func(pattern, text string) bool {
+		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + "$").MatchString(text)
+	}
+	scheme, rest, _ := strings.Cut(pattern, "://")
+	host, path, hasPath := strings.Cut(rest, "/")
+	origin := strings.ToLower(u.Scheme + "://" + strings.Replace(u.Host, u.Hostname(), strings.TrimSuffix(u.Hostname(), "."), 1))
+	return fits(pattern, address) || fits(strings.ToLower(scheme+"://"+host), origin) && (!hasPath || fits("/"+path, u.RequestURI()))
+}
+
+// claudeCodeTwin looks for a plugin's server that Claude Code leaves out only because the entry is the same.
+func claudeCodeTwin(f *Finder, s *Server) string {
+	own := f.outline(s, s.argv, s.url)
+	for _, installed := range f.readSettings(false, filepath.Join(f.claudeCodeFolder(), "plugins", "installed_plugins.json")) {
+		for _, plugin := range installed.Get("plugins").Members {
+			for _, version := range append(plugin.Value.Items, plugin.Value) {
+				if root := version.Get("installPath").Text; root != "" && f.pluginHas(s, root, own) && f.pluginIsOn(s, plugin.Name) {
+					return "the plugin " + plugin.Name + " has the same server, and behind the proxy Claude Code starts both"
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func (f *Finder) pluginIsOn(s *Server, plugin string) bool {
+	return slices.ContainsFunc(f.placesOf(s), func(project string) (on bool) {
+		for _, file := range f.claudeCodeSettings(project) {
+			if setting := file.Get("enabledPlugins", plugin); setting.Exists() {
+				on = !setting.Is(false)
+			}
+		}
+		return on
+	})
+}
+
+func (f *Finder) pluginHas(s *Server, root string, own outline) bool {
+	files := f.readSettings(false, filepath.Join(root, ".mcp.json"))
+	for _, manifest := range f.readSettings(false, filepath.Join(root, ".claude-plugin", "plugin.json")) {
+		files = append(files, manifest)
+		for _, named := range append(manifest.Get(serversKey).Strings(), manifest.Get(serversKey).Text) {
+			files = append(files, f.readSettings(false, filepath.Join(root, named))...)
+		}
+	}
+	for _, file := range files {
+		for _, m := range slices.Concat(file.Members, file.Get(serversKey).Members) {
+			var argv []string
+			if command := m.Value.Get("command"); command.Exists() {
+				for _, word := range append([]string{command.Text}, m.Value.Get("args").Strings()...) {
+					argv = append(argv, strings.ReplaceAll(word, "${CLAUDE_PLUGIN_ROOT}", root))
+				}
+			}
+			if theirs := f.outline(s, argv, m.Value.Get("url").Text); theirs.url == own.url && slices.Equal(theirs.argv, own.argv) {
+				return true
+			}
+		}
+	}
+	return false
+}
