@@ -76,7 +76,7 @@ func (f *Finder) Clash(s *Server) *Clash {
 			if direct != "" && proxied == "" {
 				return &Clash{fmt.Sprintf("%s denies this server, and the proxy gets round that rule", direct), true}
 			} else if direct == "" && proxied != "" {
-				return &Clash{fmt.Sprintf("%s allows this server only by its own command or URL, so %s does not start it behind the proxy", proxied, client.Name), true}
+				return &Clash{fmt.Sprintf("%s allows this server only as it is written, so %s does not start it behind the proxy", proxied, client.Name), true}
 			}
 		}
 	}

@@ -2,7 +2,9 @@ package doctor
 
 import (
 	"errors"
+	"path/filepath"
 	"reflect"
+	"slices"
 
 	"sightglass/configfinder"
 	"sightglass/internal/process/launch"
@@ -22,6 +24,11 @@ func (d *Doctor) Lasting(s *configfinder.Server) (_ *configfinder.Server, step s
 	if _, err := x.given.Find(x.argv[0]); errors.Is(err, launch.ErrNotOnPath) && x.missing == nil && x.setting.recorded {
 		for _, r := range x.useProgram([]string{program}) {
 			entry := s.Entry()
+			// The proxy has also added the folders of the program's interpreter and helpers.
+			others := slices.DeleteFunc(x.system.SplitPath(entry.Options.Path), func(folder string) bool { return folder == filepath.Dir(program) })
+			if len(others) > 0 {
+				x.leadPath(others...)(&entry)
+			}
 			r.edit(&entry)
 			if entry.Options.Split = s.Entry().Options.Split; reflect.DeepEqual(entry.Options, s.Entry().Options) { // it leans on no flag
 				return d.Finder.Revise(s, entry), r.step

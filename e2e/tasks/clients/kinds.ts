@@ -62,7 +62,7 @@ const ofClaudeCode: Kinds = {
   "allowed by its command": () => ({
     entry: local,
     files: { [settings]: { allowedMcpServers: [{ serverCommand: [server] }] } },
-    left: "allows this server only by",
+    left: "allows this server only",
   }),
   "allowed by its name": () => ({
     entry: local,
@@ -71,7 +71,7 @@ const ofClaudeCode: Kinds = {
   "allowed by its name, beside another's command": ({ url }) => ({
     entry: { type: "http", url },
     files: { [managed]: { allowedMcpServers: [{ serverName: "notes" }, { serverCommand: ["other"] }] } },
-    left: "allows this server only by",
+    left: "allows this server only",
   }),
   "denied by its command": () => ({
     entry: local,
@@ -151,14 +151,14 @@ const ofCodex: Kinds = {
   "required to have its command": () => ({
     entry: local,
     files: { [requirements]: `[mcp_servers.notes.identity]\ncommand = "${server}"\n` },
-    left: "allows this server only by",
+    left: "allows this server only",
   }),
   "required to have its URL": ({ url }) => ({
     entry: { url },
     files: {
       [requirements]: '[mcp_servers.notes.identity]\nurl = { match = "prefix", value = "http://127.0.0.1:" }\n',
     },
-    left: "allows this server only by",
+    left: "allows this server only",
   }),
   "not among those that are required": () => ({
     entry: local,

@@ -45,6 +45,9 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
 
+  // The row says so itself, and mends it.
+  const lacksProxy = server.mendable && server.state === "failed";
+
   const order = (on: boolean) => ({ key, on, agreed: false, lasting: false });
   const toggle = (on: boolean) => {
     failed?.reset();
@@ -179,7 +182,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         {server.caution && !(server.wrapped && diagnosis?.problems.length) && (
           <p className={server.wrapped ? "tone-warn" : "muted"}>{server.caution}</p>
         )}
-        {diagnosis && !(expired && diagnosis.status === "ok") && (
+        {diagnosis && !(expired && diagnosis.status === "ok") && !(lacksProxy && diagnosis.status === "unchecked") && (
           <Diagnosis server={server} diagnosis={diagnosis} changeActions={changeActions} />
         )}
         {server.mocked && (

@@ -34,8 +34,8 @@ export function SwitchDialog({ title, change, onClose, onAgree }: Props) {
   );
   return (
     <Dialog title={title} onClose={onClose} actions={actions}>
-      {change.lasting && <Notice tone="info">{change.lasting}</Notice>}
       {change.warning && <Notice tone="warn">{change.warning}</Notice>}
+      {change.lasting && <Notice tone="info">{change.lasting}</Notice>}
       <Diff text={change.diff} />
     </Dialog>
   );
