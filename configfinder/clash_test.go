@@ -37,7 +37,7 @@ func TestAPolicyDecidesTheSameBehindTheProxyOrWrappingIsRefused(t *testing.T) {
 				f.write(codeFile, c.config)
 			}
 			_, err := f.Wrap(f.named("notes"))
-			if (err == nil) != (c.want == "") || err != nil && !(strings.Contains(err.Error(), c.want) && strings.Contains(err.Error(), f.path(c.path))) {
+			if (err == nil) != (c.want == "") || err != nil && (!strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), f.path(c.path))) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})

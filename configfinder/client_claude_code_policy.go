@@ -22,7 +22,7 @@ func (f *Finder) claudeCodeSettings(project string) []settingsFile {
 	if project != "" {
 		own = append(own, filepath.Join(project, ".claude", "settings.json"), filepath.Join(project, ".claude", "settings.local.json"))
 	}
-	managed := append(parts, filepath.Join(system, "managed-settings.json"), filepath.Join(f.claudeCodeFolder(), "remote-settings.json"))
+	managed := slices.Concat(parts, []string{filepath.Join(system, "managed-settings.json"), filepath.Join(f.claudeCodeFolder(), "remote-settings.json")})
 	return slices.Concat(f.readSettings(false, own...), f.readSettings(true, managed...))
 }
 

@@ -33,7 +33,8 @@ func (s *Server) strangeKey() string {
 	}
 	for _, m := range members {
 		isRemark := strings.HasPrefix(m.Name, "x-") || strings.IndexAny(m.Name, "_/#$") == 0
-		if !slices.Contains(known, m.Name) && !isRemark && !saysNothing(m.Value) && !(m.Name == "oauth" && m.Value.Is(false)) {
+		declinesSignIn := m.Name == "oauth" && m.Value.Is(false)
+		if !slices.Contains(known, m.Name) && !isRemark && !saysNothing(m.Value) && !declinesSignIn {
 			return m.Name
 		}
 	}

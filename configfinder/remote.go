@@ -171,13 +171,14 @@ func (s *Server) unbridged(r wrapped.Remote) document.Value {
 		take(carrier + variable)
 	}
 	for _, was := range r.Was {
-		if key, value, has := strings.Cut(was, "="); value == "{}" {
+		switch key, value, has := strings.Cut(was, "="); {
+		case value == "{}":
 			own = own.With(key, document.Object())
-		} else if was == noSignIn {
+		case was == noSignIn:
 			own = own.With(key, document.Flag(false))
-		} else if has {
+		case has:
 			own = own.With(key, document.Text(value))
-		} else {
+		default:
 			own = own.With(key, address)
 		}
 	}
