@@ -152,9 +152,9 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 		Wrapped: s.Wrapped, Standing: s.Standing(), ReadOnly: s.ReadOnly, Caution: found.Caution(s), Consent: actions.MayStart(found.Finder, s),
 		State: stateOff, Session: last.Path, Reload: s.File.Client.Reload,
 	}
-	row.Mocked, row.Mendable = s.MockedBy() != "", found.NeedsID(s) || found.ProxyIsMissing(s)
+	row.Mocked, row.Mendable = s.MockedBy() != "", found.NeedsID(s) || found.Outdated(s) != ""
 	if row.Careful = p.Shared() || row.Caution != ""; s.Wrapped {
-		row.Careful = row.Mocked || len(s.Entry().Options.Repairs()) > 0 || last.Rescued
+		row.Careful = row.Mocked || len(s.Entry().Options.Repairs()) > 0
 	}
 	if err := s.Wrappable(); err != nil {
 		row.Refusal = err.Error()
@@ -180,6 +180,8 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 	case !s.Wrapped:
 	case found.ProxyIsMissing(s):
 		row.State, row.Next, row.Caution = stateFailed, row.Caution, ""
+	case found.Outdated(s) != "":
+		row.State, row.Next, row.Caution = stateUnknown, row.Caution, ""
 	case found.Index().Untraceable(s):
 		row.State, row.Next = stateUnknown, "Its sessions cannot be told from those of another entry"
 	case last.Live:

@@ -30,7 +30,7 @@ func (f *Finder) toCarry(s *Server) (carried [][2]string) {
 		}
 		return carried
 	}
-	terminal := f.terminal().System
+	terminal := f.ClientVariables(s, f.terminal().System)
 	given := terminal.Desktop()
 	if habits.FromTerminal {
 		given = habits.Inherited(terminal)
@@ -67,13 +67,24 @@ func (c *Client) Network(given launch.System) launch.System {
 			given = given.With(name, value)
 		}
 	}
-	get := func(name string) string { return cmp.Or(given.Get(name), given.Get(strings.ToLower(name))) }
-	for name, fallback := range c.Habits.Fallbacks {
-		if get(name) == "" && get(fallback) != "" {
-			given = given.With(name, get(fallback))
+	read := given
+	for name, sources := range c.Habits.Reads {
+		for _, source := range slices.Backward(strings.Fields(sources)) {
+			if value := given.Get(source); value != "" {
+				read = read.With(name, value)
+			}
 		}
 	}
-	return given
+	return read
+}
+
+// ClientVariables returns the environment of an entry's client, once that has added what it loads from files.
+// A project's files count only for an entry that is itself from there, and so is never started unasked.
+func (f *Finder) ClientVariables(s *Server, startedWith launch.System) launch.System {
+	if load := s.File.Client.variables; load != nil {
+		return load(f, s.File.Project, startedWith)
+	}
+	return startedWith
 }
 
 // Withhold returns the environment of a bridge that was started with args, less the credentials that
@@ -104,7 +115,8 @@ func (f *Finder) Withhold(c *Client, args, variables []string) launch.System {
 // shortestCredential keeps a withheld setting, such as a plan's name, from being cut out of other text.
 const shortestCredential = 8
 
-// bridgeStartedWith returns the entry that wins in this folder among those with the arguments, or else an empty one.
+// bridgeStartedWith returns the entry with the arguments, or else an empty one. Of several it takes the
+// one that wins in this folder. A client may also start another folder's, as in a worktree of its project.
 func (f *Finder) bridgeStartedWith(c *Client, args []string) *Server {
 	files, _ := f.UserFiles(c)
 	folders := []string{""}
@@ -112,12 +124,15 @@ func (f *Finder) bridgeStartedWith(c *Client, args []string) *Server {
 		folders = append(folders, folder)
 		files = append(files, f.inProject(c, folder)...)
 	}
-	found := &Server{}
+	found, best := &Server{}, -1
 	for _, file := range files {
 		for _, s := range file.Servers {
-			applies := slices.ContainsFunc(folders, func(folder string) bool { return sameFolder(folder, s.Project) })
-			if applies && slices.Equal(s.flags, args) && s.Scope.rank() > found.Scope.rank() {
-				found = s
+			rank := 0
+			if slices.ContainsFunc(folders, func(folder string) bool { return sameFolder(folder, s.Project) }) {
+				rank = 1 + s.Scope.rank()
+			}
+			if slices.Equal(s.flags, args) && rank > best {
+				found, best = s, rank
 			}
 		}
 	}

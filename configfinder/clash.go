@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 // A Clash is a way in which a client treats an entry differently behind the proxy.
@@ -27,7 +28,12 @@ type outline struct {
 type policy func(outline) (deniedBy string)
 
 func (f *Finder) outline(s *Server, argv []string, url string) outline {
-	expand := func(text string) string { return s.Habits().Expand(text, f.System, f.UserHome, s.Project) }
+	expand := func(text string) string {
+		if !s.hasPlaceholder(text) {
+			return text
+		}
+		return s.Habits().Expand(text, f.ClientVariables(s, f.System), f.UserHome, s.Project)
+	}
 	o := outline{name: s.Name, url: expand(url)}
 	for _, word := range argv {
 		o.argv = append(o.argv, expand(word))
@@ -64,6 +70,9 @@ func (f *Finder) Clash(s *Server) *Clash {
 	}
 	if key := s.refusedKey(); key != "" && s.plain != nil {
 		return &Clash{fmt.Sprintf("%s refuses its whole config while %q stands beside a command", client.Name, key), true}
+	}
+	if url := f.outline(s, nil, s.url).url; s.Habits().EmptiesValues && s.isPrivateURL(s.url) && launch.Dollar.In(url) && url != s.url {
+		return &Clash{client.Name + " would take the $ in its URL for a variable, and leave part of it out", true}
 	}
 	if policies := f.policies(s); len(policies) > 0 {
 		behind := s

@@ -12,20 +12,22 @@ func TestAPolicyDecidesTheSameBehindTheProxyOrWrappingIsRefused(t *testing.T) {
 		bypassed, broken            = "gets round", "allows this server only"
 	)
 	for name, c := range map[string]struct{ config, path, rules, want string }{
-		"a denied command":         {notesConfig, user, `{"deniedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, bypassed},
-		"part of a command":        {notesConfig, user, `{"deniedMcpServers": [{"serverCommand": ["npx"]}]}`, ""},
-		"a denied name":            {notesConfig, user, `{"deniedMcpServers": [{"serverName": "notes"}]}`, ""},
-		"an allowed command":       {notesConfig, managed, "\ufeff" + `{"allowedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, broken},
-		"an allowed name":          {notesConfig, managed, `{"allowedMcpServers": [{"serverName": "notes"}]}`, ""},
-		"an empty list":            {notesConfig, managed, `{"allowedMcpServers": []}`, ""},
-		"a project's list":         {notesConfig, "p/.claude/settings.local.json", `{"deniedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, bypassed},
-		"a denied host":            {remote, user, `{"deniedMcpServers": [{"serverUrl": "https://*.example.com"}]}`, bypassed},
-		"another path":             {remote, user, `{"deniedMcpServers": [{"serverUrl": "https://*.example.com/v2/*"}]}`, ""},
-		"an allowed URL":           {remote, user, `{"allowedMcpServers": [{"serverUrl": "https://mcp.example.com/*"}]}`, broken},
-		"a name, beside other URL": {remote, user, `{"allowedMcpServers": [{"serverUrl": "https://other.example/*"}, {"serverName": "notes"}]}`, bypassed},
-		"Codex's command":          {"", requirements, "[mcp_servers.notes.identity]\ncommand = 'npx'", broken},
-		"Codex's arguments":        {"", requirements, "[mcp_servers.notes.identity.command]\nexecutable = 'npx'\nargs = [{match = 'regex', expression = 'no.*'}]", broken},
-		"Codex's other server":     {"", requirements, "[mcp_servers.other.identity]\ncommand = 'npx'", ""},
+		"a denied command":           {notesConfig, user, `{"deniedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, bypassed},
+		"part of a command":          {notesConfig, user, `{"deniedMcpServers": [{"serverCommand": ["npx"]}]}`, ""},
+		"a denied name":              {notesConfig, user, `{"deniedMcpServers": [{"serverName": "notes"}]}`, ""},
+		"an allowed command":         {notesConfig, managed, "\ufeff" + `{"allowedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, broken},
+		"an allowed name":            {notesConfig, managed, `{"allowedMcpServers": [{"serverName": "notes"}]}`, ""},
+		"an empty list":              {notesConfig, managed, `{"allowedMcpServers": []}`, ""},
+		"a project's list":           {notesConfig, "p/.claude/settings.local.json", `{"deniedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, bypassed},
+		"a denied host":              {remote, user, `{"deniedMcpServers": [{"serverUrl": "https://*.example.com"}]}`, bypassed},
+		"a query and a last slash":   {strings.Replace(remote, "v1/mcp", "v1/mcp?key=a", 1), user, `{"deniedMcpServers": [{"serverUrl": "https://mcp.example.com/v1/mcp/"}]}`, bypassed},
+		"a variable of the settings": {`{"mcpServers": {"notes": {"command": "${RUN}"}}}`, user, `{"env": {"RUN": "x"}, "deniedMcpServers": [{"serverCommand": ["x"]}]}`, bypassed},
+		"another path":               {remote, user, `{"deniedMcpServers": [{"serverUrl": "https://*.example.com/v2/*"}]}`, ""},
+		"an allowed URL":             {remote, user, `{"allowedMcpServers": [{"serverUrl": "https://mcp.example.com/*"}]}`, broken},
+		"a name, beside other URL":   {remote, user, `{"allowedMcpServers": [{"serverUrl": "https://other.example/*"}, {"serverName": "notes"}]}`, bypassed},
+		"Codex's command":            {"", requirements, "[mcp_servers.notes.identity]\ncommand = 'npx'", broken},
+		"Codex's arguments":          {"", requirements, "[mcp_servers.notes.identity.command]\nexecutable = 'npx'\nargs = [{match = 'regex', expression = 'no.*'}]", broken},
+		"Codex's other server":       {"", requirements, "[mcp_servers.other.identity]\ncommand = 'npx'", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

@@ -34,6 +34,8 @@ type Client struct {
 	Limits
 	// inJSON adjusts the habits for a JSON file, in a client that reads those in another way than its own.
 	inJSON func(*launch.Habits)
+	// variables adds those that the client loads from files of its own, in a project that may be empty. It may be nil.
+	variables func(f *Finder, project string, own launch.System) launch.System
 	// policy returns the lists that allow and deny an entry, once for each place in which they differ. It may be nil.
 	policy func(f *Finder, s *Server) []policy
 	// loses says what else the client does only for the entry's own command or URL, or returns "". It may be nil.

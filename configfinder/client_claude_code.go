@@ -9,6 +9,8 @@ import (
 	"sightglass/internal/process/launch"
 )
 
+const claudeCodeProxies = "https_proxy HTTPS_PROXY http_proxy HTTP_PROXY"
+
 var claudeCode = Client{
 	ID:     "claude-code",
 	Name:   "Claude Code",
@@ -26,6 +28,7 @@ var claudeCode = Client{
 		FromTerminal: true, Expands: launch.Plain, Limit: 30 * time.Second, LimitVariable: "MCP_TIMEOUT",
 		Types: []string{"stdio", "http", "streamable-http", "sse", "ws"}, NeedsType: true, ProjectVariable: "CLAUDE_PROJECT_DIR",
 		Drops: claudeCodeDrops, Withholds: claudeCodeWithholds, WithholdsRemote: claudeCodeWithholdsRemote,
+		Reads: map[string]string{"HTTP_PROXY": claudeCodeProxies, "HTTPS_PROXY": claudeCodeProxies},
 		Tried: launch.LaunchFacts, Read: launch.FactStartLimit | launch.FactCallLimit,
 	},
 	Limits: Limits{
@@ -33,6 +36,7 @@ var claudeCode = Client{
 		QualifiedName: 128, MendsRoots: true, Description: 4096, OldDescription: 2048, DescriptionUp: []int{2, 1, 296},
 		Result: 50_000, ResultTokens: 25_000, HTTPMessage: 16 << 20, Idle: 30 * time.Minute, HTTPIdle: 5 * time.Minute,
 	},
+	variables:  claudeCodeVariables,
 	policy:     claudeCodePolicies,
 	loses:      claudeCodeTwin,
 	shape:      shape{stdio: "stdio", http: "http", sse: "sse", keeps: "alwaysLoad"},

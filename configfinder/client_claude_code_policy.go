@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sightglass/internal/config/document"
+	"sightglass/internal/process/launch"
 )
 
 func (f *Finder) claudeCodeFolder() string {
@@ -26,12 +27,25 @@ func (f *Finder) claudeCodeSettings(project string) []settingsFile {
 	return slices.Concat(f.readSettings(false, own...), f.readSettings(true, managed...))
 }
 
-// placesOf lists the projects in which an entry is used. The empty one stands for any other folder.
+// placesOf lists the known folders in which an entry is used. The empty one stands for any other.
 func (f *Finder) placesOf(s *Server) []string {
-	if s.Project != "" {
-		return []string{s.Project}
+	folders := slices.Concat([]string{s.Project}, f.Projects)
+	own := location{base: inHome, variable: "CLAUDE_CONFIG_DIR", path: ".claude.json"}
+	for _, file := range f.readSettings(false, own.paths(f.System, f.UserHome, "")...) {
+		folders = append(folders, names(file.Get("projects"))...)
 	}
-	return slices.Concat([]string{""}, f.Projects, s.File.projects)
+	return slices.DeleteFunc(folders, func(folder string) bool {
+		return s.Project != "" && !strings.HasPrefix(filepath.ToSlash(folder)+"/", filepath.ToSlash(s.Project)+"/")
+	})
+}
+
+func claudeCodeVariables(f *Finder, project string, own launch.System) launch.System {
+	for _, file := range f.claudeCodeSettings(project) {
+		for _, variable := range pairs(file.Get("env")) {
+			own = own.With(variable[0], variable[1])
+		}
+	}
+	return own
 }
 
 type claudeCodeRule struct {
@@ -86,7 +100,8 @@ func claudeCodeVerdict(o outline, denied, allowed []claudeCodeRule, allowList st
 	return allowList
 }
 
-// matchesURL takes * for any text. A pattern with no path covers them all, and a host has no letter case.
+// matchesURL takes * for any text. A pattern with no path covers them all, a host has no letter case,
+// and neither a query nor a last slash tells two addresses apart.
 func matchesURL(pattern, address string) bool {
 	u, err := url.Parse(address)
 	if err != nil {
@@ -98,7 +113,8 @@ func matchesURL(pattern, address string) bool {
 	scheme, rest, _ := strings.Cut(pattern, "://")
 	host, path, hasPath := strings.Cut(rest, "/")
 	origin := strings.ToLower(u.Scheme + "://" + strings.Replace(u.Host, u.Hostname(), strings.TrimSuffix(u.Hostname(), "."), 1))
-	return fits(pattern, address) || fits(strings.ToLower(scheme+"://"+host), origin) && (!hasPath || fits("/"+path, u.RequestURI()))
+	samePath := !hasPath || fits("/"+path, u.RequestURI()) || fits(strings.TrimRight("/"+path, "/"), strings.TrimRight(u.Path, "/"))
+	return fits(pattern, address) || samePath && fits(strings.ToLower(scheme+"://"+host), origin)
 }
 
 // claudeCodeTwin looks for a plugin's server that Claude Code leaves out only because the entry is the same.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/joho/godotenv"
+
 	"sightglass/internal/config/document"
 	"sightglass/internal/process/launch"
 )
@@ -37,10 +39,14 @@ var codex = Client{
 		},
 		Drops: launch.Named(`CODEX_EXEC_SERVER_NOISE_AUTH_TOKEN CODEX_GUARDIAN_DECISIONS_API_KEY NODE_REPL_AUTH_TOKEN
 			OPENAI_(FEDERATION_RULE_ID|IDENTITY_TOKEN_FILE|WORKLOAD_IDENTITY_CONTEXT)`),
-		Fallbacks: map[string]string{"HTTP_PROXY": "ALL_PROXY", "HTTPS_PROXY": "ALL_PROXY", "SSL_CERT_FILE": "CODEX_CA_CERTIFICATE"},
-		Tried:     launch.LaunchFacts, Read: launch.FactStartLimit | launch.FactCallLimit,
+		Reads: map[string]string{
+			"HTTP_PROXY": "HTTP_PROXY http_proxy ALL_PROXY all_proxy", "HTTPS_PROXY": "HTTPS_PROXY https_proxy ALL_PROXY all_proxy",
+			"SSL_CERT_FILE": "CODEX_CA_CERTIFICATE SSL_CERT_FILE",
+		},
+		Tried: launch.LaunchFacts, Read: launch.FactStartLimit | launch.FactCallLimit,
 	},
 	Limits:      Limits{Calls: []string{"codex"}, Vendor: OpenAI, Idle: 5 * time.Minute, IdleKey: "tool_timeout_sec"},
+	variables:   codexVariables,
 	policy:      codexPolicies,
 	onlyStrings: true, tried: true,
 }
@@ -49,6 +55,17 @@ var codex = Client{
 func codexProjects(root document.Value) (projects []string, off func(*Server) bool) {
 	listed := root.Get("projects")
 	return names(listed), func(s *Server) bool { return listed.Get(s.Project, "trust_level").Text == "untrusted" }
+}
+
+func codexVariables(f *Finder, _ string, own launch.System) launch.System {
+	file := location{base: inHome, variable: "CODEX_HOME", replaces: ".codex/", path: ".codex/.env"}
+	variables, _ := godotenv.Read(file.paths(f.System, f.UserHome, "")...)
+	for name, value := range variables {
+		if !strings.HasPrefix(strings.ToUpper(name), "CODEX_") {
+			own = own.With(name, value)
+		}
+	}
+	return own
 }
 
 // codexPolicies reads the administrator's list, on which a server needs both its name and its command or URL.

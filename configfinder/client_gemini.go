@@ -1,9 +1,13 @@
 package configfinder
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/joho/godotenv"
 
 	"sightglass/internal/config/document"
 	"sightglass/internal/process/launch"
@@ -34,6 +38,7 @@ var gemini = Client{
 	},
 	Limits: Limits{Calls: []string{"geminicli"}, Vendor: Google, Idle: 10 * time.Minute, IdleKey: "timeout"},
 
+	variables:       geminiVariables,
 	noTrailingComma: true, noBOM: true, onlyStrings: true, tried: true,
 }
 
@@ -46,6 +51,25 @@ func geminiDrops(name, value string) bool {
 		return false
 	}
 	return holdsCredential(value) || geminiSecrets(name, value) && !strings.HasPrefix(name, "GIT_CONFIG_")
+}
+
+// geminiVariables reads the first .env file that there is. A variable that is already set stays.
+func geminiVariables(f *Finder, project string, own launch.System) launch.System {
+	for _, folder := range []string{project, cmp.Or(f.System.Get("GEMINI_CLI_HOME"), f.UserHome)} {
+		for _, name := range []string{".gemini/.env", ".env"} {
+			variables, err := godotenv.Read(filepath.Join(folder, name))
+			if folder == "" || err != nil {
+				continue
+			}
+			for name, value := range variables {
+				if _, set := own.Lookup(name); !set {
+					own = own.With(name, value)
+				}
+			}
+			return own
+		}
+	}
+	return own
 }
 
 func geminiProjects(root document.Value) ([]string, func(*Server) bool) {

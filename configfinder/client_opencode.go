@@ -32,6 +32,7 @@ var opencode = Client{
 	Habits: launch.Habits{
 		FromTerminal: true, HonoursCwd: true, Expands: launch.Braced, Limit: 30 * time.Second,
 		Types: []string{"local", "remote"}, NeedsType: true, NeedsLocalType: true,
+		Reads: map[string]string{"HTTP_PROXY": "http_proxy HTTP_PROXY all_proxy ALL_PROXY", "HTTPS_PROXY": "https_proxy HTTPS_PROXY all_proxy ALL_PROXY"},
 		Tried: launch.LaunchFacts, Read: launch.FactStartLimit,
 	},
 	Limits:  Limits{Calls: []string{"opencode"}, IdleKey: "timeout"},

@@ -83,6 +83,22 @@ func (f *Finder) renew(e *editor) {
 	}
 }
 
+// Outdated says, as a clause, why a wrapped entry may fail until it is wrapped again, or returns "".
+func (f *Finder) Outdated(s *Server) string {
+	habits, escaped := s.Habits(), s.options
+	escaped.Escaped = true
+	isSet := func(name string) bool { return f.ClientVariables(s, f.System).Get(name) != "" }
+	switch {
+	case f.ProxyIsMissing(s):
+		return "its proxy is missing from " + s.proxy
+	case s.Wrapped && habits.JoinsWords && !slices.Equal(escaped.Args(), s.options.Args()):
+		return s.File.Client.Name + "'s command line may cut its arguments at a space"
+	case s.plain != nil && habits.Passes != nil && len(s.carried()) == 0 && slices.ContainsFunc(proxyVariables, isSet):
+		return s.File.Client.Name + " does not pass it the variables of your HTTP proxy"
+	}
+	return ""
+}
+
 // ProxyIsMissing reports whether a wrapped entry names a copy of the proxy that is not on this machine.
 func (f *Finder) ProxyIsMissing(s *Server) bool {
 	if !s.Wrapped || !strings.ContainsAny(s.proxy, `/\`) || s.hasPlaceholder(s.proxy) {

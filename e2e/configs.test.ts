@@ -23,6 +23,10 @@ test("every client's servers are listed, and a TOML and a YAML entry switch on a
     const before = home.read(config);
     const toggle = page.getByRole("region", { name: client }).getByRole("switch", { name: `Record ${name}` });
     await toggle.click();
+    if (client === "Goose") {
+      await text(page.getByRole("dialog")).toContain("checks a package for malware");
+      await page.getByRole("button", { name: "Change the file" }).click();
+    }
     await expect.poll(() => toggle.getAttribute("aria-checked")).toBe("true");
     expect(home.read(config)).toContain(".sightglass/bin/sightglass");
     await toggle.click();

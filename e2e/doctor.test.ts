@@ -13,7 +13,7 @@ test("a problem shows unasked, Apply fix proves its repair, and Undo takes it ba
   });
   const page = await openWindow(home);
   const row = (name: string) => page.getByRole("listitem", { name });
-  await text(row("everything")).toContain("Claude Desktop does not look there");
+  await text(row("everything")).toContain("Claude Desktop may not look there");
   expect(await row("crashes").innerText()).not.toContain("Fix:");
 
   await page.getByRole("button", { name: "Check all" }).click();

@@ -89,6 +89,11 @@ func TestProcessesFareAsTheyDoUnwrapped(t *testing.T) {
 signal.signal(15, lambda *_: None); print(input(), flush=True); sys.stdin.read(); time.sleep(6); print("yes", file=open("saved", "w"))' <&3; :`,
 			`start(); ask(); p.stdin.close(); p.terminate(); exited(); seen.append(read('saved'))`, `{"id":1}, -15, yes`,
 		},
+		"a slow shutdown that ignores a second signal": {
+			`exec 3<&0; python3 -c 'import signal, sys, time
+signal.signal(15, lambda *_: signal.signal(15, signal.SIG_IGN)); print(input(), flush=True); time.sleep(6); print("yes", file=open("saved", "w"))' <&3; :`,
+			`start(); ask(); p.terminate(); exited(); seen.append(read('saved'))`, `{"id":1}, -15, yes`,
+		},
 		"SIGTERM is ignored":  {`trap '' TERM; cat`, `start(); ask(); p.terminate(); time.sleep(6); ask(); p.kill(); exited()`, `{"id":1}, {"id":1}, -9`},
 		"a signal comes once": {counting + `echo`, `start(); ask(); p.terminate(); seen.append(p.stdout.read().strip())`, `{"id":1}, 1`},
 		"so does one to the group": {counting + `echo`,
@@ -99,11 +104,12 @@ signal.signal(15, lambda *_: None); print(input(), flush=True); sys.stdin.read()
 		"a prompt on the terminal": {`python3 -c 'import getpass; print(getpass.getpass("pw:"))'; :`, `terminal(b'abc\n')`, `abc`},
 	}
 	for helper, script := range map[string]string{
-		"a daemon":                         detaching(quiet+`, start_new_session=True`) + `exec cat`,
-		"a child with only stderr":         detaching(quiet) + `exec cat`,
-		"a job under nohup":                `nohup sleep 60 2>/dev/null & echo $! >helper; exec cat`,
-		"an editor that inherits stdin":    detaching(`stdout=s.DEVNULL, start_new_session=True`) + `exec cat`,
-		"a browser that inherits the rest": `head -n 1; sleep 0.5; ` + detaching(`start_new_session=True`) + `exec cat`,
+		"a daemon":                          detaching(quiet+`, start_new_session=True`) + `exec cat`,
+		"a daemon that inherits both pipes": detaching(`start_new_session=True`) + `exec cat`,
+		"a child with only stderr":          detaching(quiet) + `exec cat`,
+		"a job under nohup":                 `nohup sleep 60 2>/dev/null & echo $! >helper; exec cat`,
+		"an editor that inherits stdin":     detaching(`stdout=s.DEVNULL, start_new_session=True`) + `exec cat`,
+		"a browser that inherits the rest":  `head -n 1; sleep 0.5; ` + detaching(`start_new_session=True`) + `exec cat`,
 	} {
 		for ending, how := range map[string][2]string{"EOF": {`p.stdin.close()`, "0"}, "SIGTERM": {`p.terminate()`, "-15"}, "SIGKILL": {`p.kill()`, "-9"}} {
 			cases[helper+" outlives "+ending] = processCase{script, `start(); ask(); ask(); ` + how[0] + `; exited(); helper()`,

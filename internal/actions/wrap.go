@@ -55,8 +55,8 @@ func (c *Configs) NeedsID(s *configfinder.Server) bool {
 
 // Caution says, as a sentence, what is wrong with a wrapped entry, or why another is left alone. It is usually empty.
 func (c *Configs) Caution(s *configfinder.Server) string {
-	if c.ProxyIsMissing(s) {
-		return "It cannot start, since its proxy is missing from " + s.Entry().Proxy + ". Wrap it again."
+	if why := c.Outdated(s); why != "" {
+		return "It needs to be wrapped again: " + why + "."
 	}
 	if s.Fault != "" || s.ReadOnly {
 		return ""
@@ -87,7 +87,7 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 	var chosen []*configfinder.Server
 	for _, s := range servers {
 		switch err, clash := s.Wrappable(), c.Clash(s); {
-		case c.NeedsID(s), c.ProxyIsMissing(s), !all && s.Wrapped && (s.Entry().Options.Entry == "" || s.Transport != configfinder.Stdio || s.Habits().JoinsWords):
+		case c.NeedsID(s), c.Outdated(s) != "", !all && s.Wrapped && (s.Entry().Options.Entry == "" || s.Transport != configfinder.Stdio):
 			chosen = append(chosen, s)
 		case s.MockedBy() != "":
 			ch.skip("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)

@@ -31,7 +31,7 @@ type setting struct {
 func (d *Doctor) settings(s *configfinder.Server) []setting {
 	habits, system := s.Habits(), d.Finder.System.Desktop()
 	if habits.FromTerminal {
-		system = habits.Inherited(d.Finder.Terminal().System)
+		system = habits.Inherited(d.terminalOf(s).System)
 	}
 	system.Dir = d.Finder.UserHome
 	if habits.StartsAtRoot {
@@ -76,13 +76,14 @@ func (d *Doctor) lostItsPath(s *configfinder.Server, launched time.Time) bool {
 // An attempt is one entry as its client would start it in one setting, with the outcome if it was started.
 type attempt struct {
 	*Doctor
-	subject Subject
-	server  *configfinder.Server
-	entry   configfinder.Entry
-	client  string // its name
-	habits  launch.Habits
-	setting setting
-	limit   time.Duration
+	subject  Subject
+	server   *configfinder.Server
+	entry    configfinder.Entry
+	client   string // its name
+	habits   launch.Habits
+	setting  setting
+	terminal func() launch.Terminal
+	limit    time.Duration
 
 	// given and words are what the client starts, which may be the proxy.
 	given launch.System
@@ -103,6 +104,7 @@ type attempt struct {
 func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting) *attempt {
 	client := s.File.Client
 	x := &attempt{Doctor: d, subject: p, server: s, entry: s.Entry(), client: client.Name, habits: s.Habits(), setting: in, given: in.System}
+	x.terminal = sync.OnceValue(func() launch.Terminal { return d.terminalOf(s) })
 	x.limit = cmp.Or(d.Limit, x.entry.Limit, x.habits.StartLimit(x.terminal().System))
 	if name := x.habits.ProjectVariable; name != "" {
 		x.given = x.given.With(name, in.Dir)
@@ -167,7 +169,12 @@ func (x *attempt) resolve() {
 	}
 }
 
-func (x *attempt) terminal() launch.Terminal { return x.Finder.Terminal() }
+// terminalOf is the user's terminal, with the variables that a server's client loads by itself.
+func (d *Doctor) terminalOf(s *configfinder.Server) launch.Terminal {
+	terminal := d.Finder.Terminal()
+	terminal.System = d.Finder.ClientVariables(s, terminal.System)
+	return terminal
+}
 
 func (x *attempt) expand(text string) string {
 	return x.habits.Expand(text, x.terminal().System, x.Finder.UserHome, x.server.Project)

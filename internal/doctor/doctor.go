@@ -76,6 +76,10 @@ func (d *Doctor) Inspect(p Subject) Report {
 		if found := v.placeholderProblem(); found != nil && !found.hunch {
 			r.Problems = append(r.Problems, *found)
 		}
+		if d.Finder.ProxyIsMissing(p.Server) {
+			message := "The entry runs through Sightglass at " + p.Server.Entry().Proxy + ", which is not there."
+			r.Problems = append(r.Problems, Problem{Cause: proxyMissing.ID, Message: message, Fix: "Wrap it again."})
+		}
 		if p.Server.Wrapped { // to its client it is a local entry, and the proxy wrote it
 			return r
 		}

@@ -47,7 +47,7 @@ type visit struct {
 // Connection returns how to reach a remote server, with its placeholders replaced
 // as its client would, and the environment to do it in.
 func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System) {
-	def, habits, known := s.Definition(), s.Habits().Remote(), d.Finder.Terminal().System
+	def, habits, known := s.Definition(), s.Habits().Remote(), d.terminalOf(s).System
 	system := known
 	if s.Wrapped { // the bridge has only what the client gives to a server
 		_, given := d.Launch(s)
@@ -76,6 +76,14 @@ func (d *Doctor) Connection(s *configfinder.Server) (auth.Options, launch.System
 	return o, system
 }
 
+// needsValue reports whether a placeholder that stays as text is a fault. A server may well ignore a header
+// whose variable is not set, unless that is a credential.
+func needsValue(place, placeholder string) bool {
+	words := strings.ToLower(place + placeholder)
+	return place == "URL" || !launch.Plain.In(placeholder) || strings.Contains(words, "auth") || strings.Contains(words, "key") ||
+		redact.SecretName(place) || redact.SecretName(variableIn(placeholder))
+}
+
 // prepare makes no connection.
 func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 	v := &visit{Doctor: d, server: s}
@@ -84,7 +92,7 @@ func (d *Doctor) prepare(s *configfinder.Server) (*visit, launch.System) {
 	secrets := slices.Clone(system.Env)
 	for _, line := range append([]string{"URL: " + v.options.URL}, v.options.Headers...) {
 		name, value, _ := strings.Cut(line, ": ")
-		if found := remotePlaceholderIn(value); found != "" && v.placeholder == "" {
+		if found := remotePlaceholderIn(value); found != "" && v.placeholder == "" && needsValue(name, found) {
 			v.unexpanded, v.placeholder = name, found
 		} else if name != "URL" {
 			secrets = append(secrets, "SECRET="+strings.TrimPrefix(value, "Bearer "))

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 
+	"sightglass/internal/testkit/product"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -222,4 +224,35 @@ func TestWhatAClientDoesOnlyForItsOwnCommandTakesConsent(t *testing.T) {
 			m.holds(m.succeed("wrap", "notes", "--yes"), "Wrapped notes")
 		})
 	}
+}
+
+func TestTheLastingFixAlsoCoversAnInterpreter(t *testing.T) {
+	m := newMachine(t, "cursor")
+	m.server("tools/runtime")
+	m.onTerminalPath("tools")
+	m.configure(command(m.Write("notes/server", "#!/usr/bin/env runtime\n", 0o755)))
+	m.cannotConnect()
+	m.succeed("wrap", "notes")
+	m.connects()
+	m.succeed("unwrap", "notes", "--yes")
+	m.connects()
+}
+
+func TestABridgeThatCannotWorkAsItStandsIsFlaggedAndMended(t *testing.T) {
+	m, remote := newMachine(t, "cursor"), watched(t)
+	const text = "[mcp_servers.notes]\ncommand = %q\nargs = ['run', '--client', 'codex', '--url', 'http://notes..invalid/mcp', '--was', 'url']\n"
+	m.Write(".codex/config.toml", fmt.Sprintf(text, "/Users/sam/.sightglass/bin/sightglass"), 0o600)
+	m.expect(m.doctor(), "broken", "proxy-missing")
+
+	m.Write(".codex/config.toml", fmt.Sprintf(text, product.Binary(t)), 0o600)
+	m.Env = append(m.Env, "HTTP_PROXY="+remote.URL)
+	m.holds(m.succeed("servers"), "does not pass it the variables of your HTTP proxy")
+	m.succeed("wrap", "--all")
+	m.expect(m.doctor(), "ok")
+}
+
+func TestACopyOfAnEntrySaysWhatItsNewClientWillNotWithhold(t *testing.T) {
+	m := newMachine(t, "claude-code")
+	m.remote("http", "https://docs.example/mcp", `, "headers": {"X-Trace": "${NPM_TOKEN}"}`)
+	m.holds(m.succeed("copy", "notes", "--to", "gemini", "--dry-run"), "never sends the value of NPM_TOKEN")
 }

@@ -59,6 +59,17 @@ const ofClaudeCode: Kinds = {
     entry: { type: "http", url: secureUrl },
     env: { NODE_EXTRA_CA_CERTS: certificate },
   }),
+  "remote, with a header and a proxy from its settings": (remote) => ({
+    entry: { type: "http", url: proxied, headers: { "X-Key": "${KEY}", "X-Team": "${UNSET}" } },
+    files: { [settings]: { env: { KEY, HTTPS_PROXY: proxy(remote).HTTP_PROXY } } },
+    headers: [`x-key: ${KEY}`],
+  }),
+  "denied by its URL, less the query": ({ url }) => ({
+    entry: { type: "http", url: `${url}?a=1` },
+    files: { [settings]: { deniedMcpServers: [{ serverUrl: `${url}/` }] } },
+    refused: true,
+    left: "gets round",
+  }),
   "allowed by its command": () => ({
     entry: local,
     files: { [settings]: { allowedMcpServers: [{ serverCommand: [server] }] } },
@@ -148,6 +159,10 @@ const ofCodex: Kinds = {
     entry: { url: secureUrl },
     env: { CODEX_CA_CERTIFICATE: certificate },
   }),
+  "remote, behind a proxy from its .env": (remote) => ({
+    entry: { url: proxied },
+    files: { ".codex/.env": `HTTP_PROXY=${proxy(remote).HTTP_PROXY}\n` },
+  }),
   "required to have its command": () => ({
     entry: local,
     files: { [requirements]: `[mcp_servers.notes.identity]\ncommand = "${server}"\n` },
@@ -184,6 +199,15 @@ const ofGemini: Kinds = {
     env: { API_KEY: KEY },
     headers: [`x-key: ${KEY}`],
   }),
+  "local, in need of a variable from its .env": () => ({
+    entry: onlyIf('-n "$VAULT"'),
+    files: { ".gemini/.env": "VAULT=a\n" },
+  }),
+  "remote, with a $ in its URL": ({ url }) => ({
+    entry: { httpUrl: `${url}?k=\${KEY}` },
+    env: { KEY: "ab$cd" },
+    left: "the $ in its URL",
+  }),
   "remote, with a type": ({ url }) => ({ entry: { type: "http", url, description: "The docs" } }),
   "remote, with a private certificate": ({ secureUrl, certificate }) => ({
     entry: { httpUrl: secureUrl },
@@ -196,6 +220,10 @@ const ofGemini: Kinds = {
 };
 
 const ofOpenCode: Kinds = {
+  "remote, behind a proxy for all": (remote) => ({
+    entry: { type: "remote", url: proxied },
+    env: { ALL_PROXY: proxy(remote).HTTP_PROXY },
+  }),
   "local, with variables": () => {
     const { command, args } = onlyIf('"$SET" = a');
     return { entry: { type: "local", command: [command, ...args], environment: { SET: "a" }, timeout: 40_000 } };

@@ -52,7 +52,15 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const toggle = (on: boolean) => {
     failed?.reset();
     receipt?.reset();
-    (server.careful ? plan : record).mutate(order(on));
+    if (on && !server.careful) return record.mutate(order(on));
+    // Only the plan knows whether the proxy had rescued the server's launch.
+    plan.mutate(order(on), {
+      onSuccess({ lasting }) {
+        if (server.careful || lasting) return;
+        plan.reset();
+        record.mutate(order(on));
+      },
+    });
   };
   const setSignIn = (on: boolean, agreed = false) => {
     failed?.reset();
@@ -252,7 +260,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           <Notice tone="warn">{server.consent}</Notice>
         </Dialog>
       )}
-      {plan.data?.diff && (
+      {plan.data?.diff && (server.careful || plan.data.lasting) && (
         <SwitchDialog
           title={`${server.wrapped ? "Stop recording" : "Record"} ${name} in ${client.name}?`}
           change={plan.data}

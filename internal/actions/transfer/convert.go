@@ -99,6 +99,13 @@ func (c *conversion) wide(name string) field {
 }
 
 func (c *conversion) remote(d configfinder.Definition, out *configfinder.Definition) {
+	for _, pair := range append([][2]string{{"", d.URL}}, d.Headers...) {
+		for _, name := range c.from.Habits.Remote().Withheld(pair[1], launch.System{}) {
+			if !c.to.Habits.WithholdsRemote.Has(name, "") {
+				c.note("%s never sends the value of %s to this server, and %s will.", c.from.Name, name, c.to.Name)
+			}
+		}
+	}
 	out.URL = c.wide("the URL").convert(d.URL)
 	for _, pair := range d.Headers {
 		f := c.wide("the header " + pair[0])

@@ -27,9 +27,9 @@ type Habits struct {
 	Ignores Variables
 	// ProjectVariable is one in which it tells the server the folder that it was started in.
 	ProjectVariable string
-	// Fallbacks has, for a variable that says how to reach the network, another that the client's own HTTP reads in its absence.
-	Fallbacks map[string]string
-	OwnPath   OwnPath
+	// Reads has, for a variable that says how to reach the network, those that the client's own HTTP takes it from, first to last.
+	Reads   map[string]string
+	OwnPath OwnPath
 	// MacFolders matches the folders that only some of its builds for macOS search for a program.
 	MacFolders func() *regexp.Regexp
 	// AddsNVM is set if it puts every version of nvm's on PATH, oldest first.

@@ -39,5 +39,5 @@ func (m Mark) heldBy(p Process) []string {
 func (m Mark) detached(p Process) bool { return p.Group != m.First.Group || underNohup(p) }
 
 func (m Mark) couldServe(p Process, held []string) bool {
-	return len(held) == len(m.Pipes) && (m.Answered == 0 || p.Started <= m.Answered)
+	return len(held) == len(m.Pipes) && (m.Answered == 0 || p.Started <= m.Answered && !neverWrote(p.PID))
 }

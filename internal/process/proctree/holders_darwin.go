@@ -52,3 +52,6 @@ func procInfo(call, pid, flavour, argument, size int) []byte {
 	}
 	return buf[:n]
 }
+
+// neverWrote is false, since the system does not say.
+func neverWrote(int) bool { return false }

@@ -38,3 +38,9 @@ func pipeName(pid, fd int) string {
 	}
 	return "r" + inode
 }
+
+// neverWrote reports whether a process is known to have written nothing, anywhere.
+func neverWrote(pid int) bool {
+	counts, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/io")
+	return strings.Contains(string(counts), "\nwchar: 0\n")
+}

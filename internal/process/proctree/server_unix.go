@@ -24,6 +24,8 @@ type serverPlatform struct {
 	// member if toldAll is set, and else those in this process's group.
 	told    os.Signal
 	toldAll bool
+	// unwilling are those that discarded SIGTERM before Terminate sent it.
+	unwilling []Process
 }
 
 func (s *Server) start(c Command) (err error) {
@@ -145,17 +147,20 @@ func (s *Server) survey() []Process {
 func (s *Server) Terminate() {
 	for _, p := range s.survey() {
 		reached := s.told != nil && (s.toldAll || p.Group == syscall.Getpgrp())
+		if p.ignores(syscall.SIGTERM) {
+			s.unwilling = append(s.unwilling, p)
+		}
 		if !reached || p.ignores(s.told) {
 			p.signal(syscall.SIGTERM)
 		}
 	}
 }
 
-// KillUnwilling kills those of the server's processes that have told the system to discard
-// SIGTERM. One that handles it may be saving its work, and is left to finish.
+// KillUnwilling kills those of the server's processes that had told the system to discard SIGTERM. One
+// that handled it may be saving its work, and is left to finish, even if it discards a second.
 func (s *Server) KillUnwilling() {
 	for _, p := range s.survey() {
-		if p.ignores(syscall.SIGTERM) {
+		if slices.ContainsFunc(s.unwilling, p.Is) {
 			p.signal(os.Kill)
 		}
 	}

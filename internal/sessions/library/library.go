@@ -28,8 +28,6 @@ type Summary struct {
 	Started time.Time    `json:"started"`
 	Live    bool         `json:"live"`
 	Origin  trace.Origin `json:"origin,omitempty"`
-	// Rescued is set if only the proxy found the server's program.
-	Rescued bool `json:"rescued,omitempty"`
 	// Outside is set for a file that is not in the folder of sessions.
 	Outside bool `json:"-"`
 	// Facts cover the whole file only once Counted is set.
@@ -44,8 +42,6 @@ type Summary struct {
 func (s *Summary) Describe(h trace.Header) {
 	s.ID, s.Name, s.Client, s.Entry, s.Started, s.Origin = h.ID, h.Name, h.Client, h.Entry, h.Time, h.Origin
 	s.Folder = cmp.Or(h.Launch.ClientDir, h.Launch.Dir)
-	// A rescue alone puts folders before the client's own.
-	s.Rescued = h.Launch.ClientPath != "" && !strings.HasPrefix(h.Launch.Path, h.Launch.ClientPath)
 }
 
 // Real reports whether a real client and a real server made the session, on this machine.
