@@ -31,6 +31,8 @@ test("one click in the native window records a real server, and its calls appear
 
   await step("press=Servers");
   await step("press=Record everything");
+  await step("wait=Only stop recording");
+  await step("press=Only stop recording");
   await step("wait=Restart Cursor to stop recording");
   expect(home.read(cursorConfig)).toBe(before);
 });

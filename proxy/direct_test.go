@@ -107,7 +107,7 @@ signal.signal(15, lambda *_: signal.signal(15, signal.SIG_IGN)); print(input(), 
 		"a daemon":                          detaching(quiet+`, start_new_session=True`) + `exec cat`,
 		"a daemon that inherits both pipes": detaching(`start_new_session=True`) + `exec cat`,
 		"a child with only stderr":          detaching(quiet) + `exec cat`,
-		"a job under nohup":                 `nohup sleep 60 2>/dev/null & echo $! >helper; exec cat`,
+		"a job under nohup":                 `nohup sh -c 'echo $$ >helper; exec sleep 60' 2>/dev/null & until [ -s helper ]; do sleep 0.1; done; exec cat`,
 		"an editor that inherits stdin":     detaching(`stdout=s.DEVNULL, start_new_session=True`) + `exec cat`,
 		"a browser that inherits the rest":  `head -n 1; sleep 0.5; ` + detaching(`start_new_session=True`) + `exec cat`,
 	} {
