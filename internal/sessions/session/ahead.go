@@ -20,8 +20,8 @@ type prepared struct {
 	parsed  bool // it holds one message, and that is message
 }
 
-func (p *prepared) read(from *trace.Reader) (err error) {
-	p.Record, err = from.Next()
+func (p *prepared) read(from *Stream) (err error) {
+	p.Record, err = from.older.scrubbed(from.reader.Next())
 	if p.parsed = err == nil && p.Type == trace.Message && p.Message[0] == '{'; p.parsed {
 		p.message = jsonrpc.One(p.Message)
 	}
@@ -36,7 +36,7 @@ func (s *Stream) pair(limit int) error {
 	}
 	var p prepared
 	for range limit {
-		if err := p.read(s.reader); err != nil {
+		if err := p.read(s); err != nil {
 			return err
 		}
 		s.add(&p)
@@ -67,7 +67,7 @@ func (s *Stream) pairAhead(limit int) (err error) {
 		for batch := range free {
 			start := s.reader.Offset()
 			for batch = batch[:0]; limit > 0 && len(batch) < batchRecords && s.reader.Offset()-start < batchBytes; limit-- {
-				if err = batch[:len(batch)+1][len(batch)].read(s.reader); err != nil {
+				if err = batch[:len(batch)+1][len(batch)].read(s); err != nil {
 					break
 				}
 				batch = batch[:len(batch)+1]

@@ -17,7 +17,7 @@ func (s *Stream) Cursor() *Cursor { return &Cursor{stream: s, window: make([]byt
 
 // RecordAt is Stream.RecordAt.
 func (c *Cursor) RecordAt(place trace.Place) (trace.Record, error) {
-	if c.stream.transcoded || place.Length > windowSize/4 {
+	if !c.stream.Verbatim() || place.Length > windowSize/4 {
 		return c.stream.RecordAt(place)
 	}
 	if place.Offset < c.start || place.Offset+int64(place.Length) > c.start+int64(len(c.window)) {

@@ -34,6 +34,7 @@ type Stream struct {
 	file                 *os.File // nil when reading a pipe
 	opening              []byte   // the file's first bytes, which hold its time and id
 	decoded              *bytes.Reader
+	older                *rescrubber
 	finished, transcoded bool
 }
 
@@ -68,6 +69,7 @@ func Read(r io.Reader, name string, o Observer) (*Stream, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	s.Header, s.Last, s.transcoded = s.reader.Header, s.reader.Header.Time, s.decoded != nil || s.reader.Transcoded()
+	s.older = rescrubberFor(&s.Header)
 	return s, nil
 }
 
@@ -94,10 +96,6 @@ func modified(r io.Reader) time.Time {
 	}
 	return time.Now()
 }
-
-// Transcoded reports whether the file is in another format or encoding, so that
-// places are not offsets in it, and only RecordAt can read them.
-func (s *Stream) Transcoded() bool { return s.transcoded }
 
 // Advance reads up to limit records, and reports whether more are waiting.
 // When a session is over and read to its end, its open calls are settled.
@@ -161,7 +159,7 @@ func (s *Stream) Offset() int64 { return s.reader.Offset() }
 // RecordAt reads a record again, for its payload.
 func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 	if !s.transcoded {
-		return trace.ReadAt(s.file, place)
+		return s.older.scrubbed(trace.ReadAt(s.file, place))
 	}
 	if s.decoded == nil {
 		text, err := io.ReadAll(bom.Reader(io.NewSectionReader(s.file, 0, 1<<62)))
@@ -170,7 +168,7 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 		}
 		s.decoded = bytes.NewReader(text)
 	}
-	return trace.ReadAt(s.decoded, place)
+	return s.older.scrubbed(trace.ReadAt(s.decoded, place))
 }
 
 // Notices lists, in sentences, whatever makes the recording less than whole.

@@ -58,7 +58,7 @@ func (p *probe) Any(in filter.Scope, has func(string) bool) bool {
 
 // mayHave looks at a record as it lies in the file, which rules most out without decoding them.
 func (t *Timeline) mayHave(place trace.Place, has func(string) bool) bool {
-	return t.Transcoded() || filter.InJSON(string(t.file.bytes(place)), has)
+	return !t.Verbatim() || filter.InJSON(string(t.file.bytes(place)), has)
 }
 
 func scopeOf(c *session.Call, part session.Part) filter.Scope {

@@ -156,7 +156,7 @@ func (t *Timeline) Record(place trace.Place) trace.Record {
 }
 
 func (t *Timeline) recordAt(place trace.Place) (trace.Record, error) {
-	if t.Transcoded() {
+	if !t.Verbatim() {
 		return t.RecordAt(place)
 	}
 	return trace.ReadAt(t.file, place)
