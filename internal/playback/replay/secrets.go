@@ -91,11 +91,13 @@ func eachIssued(result string, each func(name, label string)) {
 	}, "result")
 }
 
-// name turns the hashes on the markers of some JSON into variables.
-func (n *secretNames) name(json string) string {
+// name turns the hashes on the markers of some JSON into variables. Without a hash, a marker shares its key's
+// variable if it is all of the value or the key is a secret's. Any other has its own, within the scope given.
+func (n *secretNames) name(json, scope string) string {
 	if !redact.MayHaveMarker(json) {
 		return json
 	}
+	unhashed := 0
 	return mapStrings("", gjson.Parse(json), func(key, text string) string {
 		count := 0
 		return redact.ReplaceMarkers(text, func(label string) string {
@@ -103,6 +105,9 @@ func (n *secretNames) name(json string) string {
 			implied := secretName(key, count)
 			if redact.IsHash(label) {
 				label = n.variable(label, secretName(key, 1))
+			} else if label == "" && text != redact.Marker && !redact.SecretName(key) {
+				unhashed++
+				label = n.variable(strconv.Itoa(unhashed)+" in "+scope, secretName(key, 1))
 			}
 			if n.taken[cmp.Or(label, implied)] = true; label == implied {
 				return redact.Marker
@@ -131,7 +136,7 @@ func (s *Script) Redact(json string, r *redact.Redactor) string {
 	if err != nil || len(kinds) == 0 {
 		return json
 	}
-	return s.secrets.name(redact.Label(string(out), r.Removed()))
+	return s.secrets.name(redact.Label(string(out), r.Removed()), json)
 }
 
 // withVariables labels every marker in the text under a key with its variable.
@@ -145,13 +150,16 @@ func withVariables(key, text string) string {
 
 // nameSecrets gives a variable to each secret in all that the script sends.
 func (s *Script) nameSecrets() {
-	answer := func(a *snapshot.Answer) { a.Result, a.Error = s.secrets.name(a.Result), redact.Unlabel(a.Error) }
-	for _, step := range s.Steps {
+	answer := func(a *snapshot.Answer) {
+		a.Result, a.Error = s.secrets.name(a.Result, a.Result), redact.Unlabel(a.Error)
+	}
+	for number, step := range s.Steps {
+		scope := strconv.Itoa(number)
 		// A secret in _meta is left out of the replay, so it needs no variable.
 		if meta := gjson.Get(step.Params, "_meta").Raw; meta != redact.Unlabel(meta) {
-			step.Params = jsonrpc.With(s.secrets.name(jsonrpc.Except(step.Params, "_meta")), "_meta", redact.Unlabel(meta))
+			step.Params = jsonrpc.With(s.secrets.name(jsonrpc.Except(step.Params, "_meta"), scope), "_meta", redact.Unlabel(meta))
 		} else {
-			step.Params = s.secrets.name(step.Params)
+			step.Params = s.secrets.name(step.Params, scope)
 		}
 		for i := range step.Asks {
 			answer(&step.Asks[i])
@@ -161,6 +169,6 @@ func (s *Script) nameSecrets() {
 		answer(&s.Answers[i])
 	}
 	for i := range s.asks {
-		s.asks[i].Result, s.asks[i].Error = s.secrets.name(s.asks[i].Result), redact.Unlabel(s.asks[i].Error)
+		answer(&s.asks[i].Answer)
 	}
 }

@@ -17,6 +17,7 @@ func TestEachDistinctSecretHasItsOwnVariable(t *testing.T) {
 	})
 	r.run(2, "replay ledger --yes SERVER", "SECRET_CONTENT (DB_PASSWORD in the content of echo)", "SECRET_CONTENT_2 (MAIL_PASSWORD", "SECRET_CONTENT_3 (API_KEY")
 	r.run(0, "snapshot ledger -o s.yaml")
+	r.run(2, "verify s.yaml SERVER", "SECRET_CONTENT (the DB_PASSWORD in the content of echo)", "SECRET_CONTENT_2 (the MAIL_PASSWORD in")
 	const values = "SECRET_CONTENT=Wrong-horse-1 SECRET_CONTENT_2=Third-horse-3 SECRET_CONTENT_3=Right-horse-2 "
 	const sent = `echo {"content": "DB_PASSWORD=Wrong-horse-1\nMAIL_PASSWORD=Third-horse-3"}` + "\n" +
 		`echo {"content": "API_KEY=Right-horse-2"}` + "\n" + `echo {"password": "Wrong-horse-1"}` + "\n"
@@ -50,4 +51,15 @@ func TestEachTokenFromASignInIsFollowed(t *testing.T) {
 	}
 	r.run(0, "replay ledger --yes --set ACCESS_TOKEN_2=Given-horse-4 SERVER", "0 changed")
 	r.run(0, "ACCESS_TOKEN_2=Given-horse-4 verify s.yaml SERVER")
+}
+
+func TestMarkersWithoutHashesShareAVariableOnlyByTheirKey(t *testing.T) {
+	r := newRig(t, "legacy")
+	r.record(func(c client) {
+		c.tool("echo", `{"content":"DB_PASSWORD=[REDACTED]","password":"[REDACTED]"}`)
+		c.tool("echo", `{"content":"API_TOKEN=[REDACTED]","password":"[REDACTED]"}`)
+		c.tool("echo", `{"content":"DB_PASSWORD=[REDACTED]"}`)
+	})
+	r.run(2, "replay ledger --yes SERVER", "SECRET_CONTENT (DB_PASSWORD in the content of echo in call 1), PASSWORD (password of echo), "+
+		"SECRET_CONTENT_2 (API_TOKEN in the content of echo) and SECRET_CONTENT_3 (DB_PASSWORD in the content of echo in call 3)")
 }

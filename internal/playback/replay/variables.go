@@ -30,6 +30,7 @@ const Home = "HOME"
 var (
 	written   = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)\}`)
 	tilde     = lazy.Regexp(`(^|[\s"'=:(]|://)~($|[/\\])`)
+	fieldName = lazy.Regexp(`[A-Za-z][\w-]*`)
 	wordBreak = lazy.Regexp(`([a-z\d])([A-Z])|[^A-Za-z\d]+`)
 )
 
@@ -88,7 +89,7 @@ func (s *Script) template(step *Step, key, text string) string {
 
 // expand fills the variables in JSON that a step sends.
 func (s *Script) expand(step *Step, json string, value func(name, key string) string) string {
-	if !strings.ContainsAny(json, "$~") && !redact.MayHaveMarker(json) {
+	if !mayHaveVariable(json) {
 		return json
 	}
 	return mapStrings("", gjson.Parse(json), func(key, text string) string {
@@ -106,22 +107,27 @@ func (s *Script) expand(step *Step, json string, value func(name, key string) st
 func (s *Script) Variables() []Variable {
 	var all []Variable
 	known, issues := map[string]bool{Home: true}, map[string]int{}
+	var calls []int // the number of the call in which each is first used, or 0
+	call := 0
 	look := func(step *Step, json, title string) {
-		s.expand(step, json, func(name, key string) string {
+		s.eachVariable(step, json, func(name, key, before string) {
+			if known[name] {
+				return
+			}
 			where := cmp.Or(key, "a name") + " of " + title
-			if field := s.secrets.fields[name]; field != "" && field != key {
+			if field := cmp.Or(s.secrets.fields[name], fieldAtEnd(before)); field != "" && field != key {
 				where = field + " in the " + where
 			}
-			if !known[name] {
-				all, known[name] = append(all, Variable{name, where}), true
-			}
-			return ""
+			all, calls, known[name] = append(all, Variable{name, where}), append(calls, call), true
 		})
 	}
 	for _, a := range s.Answers {
 		look(nil, a.Result, "the answer to "+a.Method)
 	}
 	for _, step := range s.Steps {
+		if step.IsCall() {
+			call++
+		}
 		look(step, jsonrpc.Except(step.Params, "_meta"), step.Title())
 		for _, a := range step.Asks {
 			look(nil, a.Result, "the answer to "+a.Method)
@@ -133,7 +139,55 @@ func (s *Script) Variables() []Variable {
 			})
 		}
 	}
+	tellApart(all, func(i, _ int) string { return " in call " + strconv.Itoa(max(calls[i], 1)) })
+	tellApart(all, func(_, nth int) string { return ", value " + strconv.Itoa(nth) })
 	return all
+}
+
+// eachVariable gives each use of a variable in JSON that a step sends, with its key and the text since the last use.
+func (s *Script) eachVariable(step *Step, json string, each func(name, key, before string)) {
+	if !mayHaveVariable(json) {
+		return
+	}
+	mapStrings("", gjson.Parse(json), func(key, text string) string {
+		template, done := s.template(step, key, text), 0
+		for _, at := range written().FindAllStringSubmatchIndex(template, -1) {
+			if at[2] >= 0 {
+				each(template[at[2]:at[3]], key, template[done:at[0]])
+				done = at[1]
+			}
+		}
+		return text
+	})
+}
+
+func mayHaveVariable(json string) bool {
+	return strings.ContainsAny(json, "$~") || redact.MayHaveMarker(json)
+}
+
+// fieldAtEnd returns the last secret's name on the last line of a text, or "".
+func fieldAtEnd(text string) string {
+	const reach = 160
+	line := text[max(strings.LastIndexByte(text, '\n')+1, len(text)-reach):]
+	for _, word := range slices.Backward(fieldName().FindAllString(line, -1)) {
+		if redact.SecretName(word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// tellApart adds to each description that several variables share. The addition is given a variable's index, and which of them it is.
+func tellApart(all []Variable, addition func(i, nth int) string) {
+	total, seen := map[string]int{}, map[string]int{}
+	for _, v := range all {
+		total[v.Where]++
+	}
+	for i, v := range all {
+		if seen[v.Where]++; total[v.Where] > 1 {
+			all[i].Where += addition(i, seen[v.Where])
+		}
+	}
 }
 
 // issued reports whether a secret under a key of a result is of the kind that a server hands out for later calls.
