@@ -31,7 +31,7 @@ const (
 		`(?:(` + word + `(?:` + space + word + `){1,2})(` + slash + `)|(` + word + capitals + `))`
 )
 
-type personPatterns struct{ home, mount, file, root, email, named *regexp.Regexp }
+type personPatterns struct{ home, mount, file, root, route, email, named *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() personPatterns {
 	return personPatterns{
@@ -40,6 +40,8 @@ var patterns = sync.OnceValue(func() personPatterns {
 		mount: regexp.MustCompile(`(?i)(?:^|[\s"'=:(])(?:\\{2,}[\w$.-]+|/+(?:srv|mnt|media|net|nfs|data|host|volumes|system))(?:[/\\]+[\w$.-]+){0,2}$`),
 		file:  regexp.MustCompile(`(?i)\.(?:[cm]?[jt]sx?|json|html?|s?css|vue|svelte|astro|mdx?|txt|php|py|rb|go|rs|java|kt|cs|dart|ya?ml|xml|png|jpe?g|svg)$`),
 		root:  regexp.MustCompile(`(^|[\s"'=:(]|file://)(?:/var)?/root\b`),
+		// What introduces an address on a web site, at the end of a text.
+		route: regexp.MustCompile(`(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?i:\b(?:route|href|url|page|endpoint|(?:navigat|redirect)\w*(?: to)?)))[\s"'=:(\\]+$`),
 		email: regexp.MustCompile(`(\\[nrt]|://[^\s@]*)?[\pL\pN._+-]+@\pL[\pL\pN.-]*\.\pL{2,}`),
 		// A name after a key or a flag, before a URL's host, or after a tilde.
 		named: regexp.MustCompile(`(?i)(?:(?:\b|_|pg)(?:user[-_]?name|user|login|logname)(?:=\\*["']?|\\*["']?\s*:?\s*\\*["'])|--user(?:name)?[ =]|\buid=\d+\()(` + word + `)` +
@@ -50,6 +52,9 @@ var patterns = sync.OnceValue(func() personPatterns {
 // roles are accounts that name nobody, and words that a report cannot do without.
 const roles = " root admin administrator user users default public shared guest all app node python deno bun linuxbrew runner ubuntu debian " +
 	"docker vscode git postgres redis mysql test dev server client mcp home me www data work tmp true false null none "
+
+// pages are what web sites have under /home, beside everyday words.
+const pages = " dashboard feed overview inbox notifications timeline news explore activity "
 
 // people takes user names and home folders out of texts. A name that it meets in
 // one text is taken out of all later ones, wherever it is a word.
@@ -99,7 +104,9 @@ func (p *people) learn(name string) {
 func (p *people) withoutHomes(text string) string {
 	is, lower := patterns(), strings.ToLower(text)
 	if strings.Contains(lower, "home") || strings.Contains(lower, "users") || strings.Contains(lower, "settings") {
-		text = replace(is.home, text, p.withoutHome)
+		text = replace(is.home, text, func(before string, group []string) string {
+			return p.withoutHome(before, group, text[len(before)+len(group[0]):])
+		})
 	}
 	if len(p.home) > len("C:") && strings.Contains(text, p.home) {
 		text = replace(regexp.MustCompile(regexp.QuoteMeta(p.home)+`\b`), text, func(before string, group []string) string {
@@ -117,7 +124,7 @@ func (p *people) withoutHomes(text string) string {
 
 // withoutHome judges a match of homeFolder. Projects and web sites have a "home" too, so it
 // must start a full path or lie on a mounted disk, and what follows must not be a file.
-func (p *people) withoutHome(before string, group []string) string {
+func (p *people) withoutHome(before string, group []string, following string) string {
 	drive, folder, name, after := group[1], group[2], group[3]+group[5], group[4]
 	// Only Windows has spaces in a name. Elsewhere, and after a name in lower case that ends its path, they start a sentence.
 	windows := drive != "" || strings.Contains(group[0], `\`)
@@ -129,6 +136,8 @@ func (p *people) withoutHome(before string, group []string) string {
 	switch is := patterns(); {
 	case is.file.MatchString(first):
 		return group[0]
+	case !windows && folder == "home" && !p.names[name] && isRoute(before[max(len(before)-longestMount, 0):], name, following):
+		return group[0]
 	case startsPath(before):
 		if (folder != "users" || drive != "") && !redact.CommonWord(name) { // in lower case it is mostly a web service's
 			p.learn(name)
@@ -138,6 +147,14 @@ func (p *people) withoutHome(before string, group []string) string {
 		return strings.TrimSuffix(group[0], name+after) + someone + after
 	}
 	return group[0]
+}
+
+// isRoute reports whether /home/name, where the name is no known user's, lacks the evidence for a home folder:
+// it is introduced as an address, or is an everyday word with nothing below it.
+func isRoute(before, name, following string) bool {
+	spaced := " " + name + " "
+	isWord := (redact.CommonWord(name) || strings.Contains(pages, spaced)) && !strings.Contains(roles, spaced)
+	return patterns().route.MatchString(before) || isWord && !strings.HasPrefix(strings.TrimPrefix(following, `\`), "/")
 }
 
 // startsPath reports whether a slash after a text is the start of a full path, as that in ./home and ${dir}/home is not.

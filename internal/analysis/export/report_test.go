@@ -39,7 +39,10 @@ func TestHomesAndNamesAreScrubbed(t *testing.T) {
 		"src/pages/home/index.tsx: bad index.tsx":        "src/pages/home/index.tsx: bad index.tsx",
 		"/app/src/home/widgets/a ./home/b @/home/c":      "/app/src/home/widgets/a ./home/b @/home/c",
 		"https://a.example/home/feed /home/index.html":   "https://a.example/home/feed /home/index.html",
-		"GET /home/settings: no settings":                "GET ~: no settings",
+		"GET /home/settings: no settings":                "GET /home/settings: no settings",
+		"GET /home/billing 404; the billing route":       "GET /home/billing 404; the billing route",
+		"no /home/dashboard, so no dashboard":            "no /home/dashboard, so no dashboard",
+		"GET /home/recorder and /home/summer/a":          "GET ~ and ~/a",
 		`{"role": "user", "content": "hi"}`:              `{"role": "user", "content": "hi"}`,
 	} {
 		p := newPeople("/data/u7", []string{`CORP\recorder`})
