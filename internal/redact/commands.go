@@ -39,11 +39,19 @@ type wordSecret struct {
 	flag       []byte
 }
 
-// commandSecrets yields the secrets that a command's flags give away. If the words are exactly
-// those of a command, and not cut out of a text, a secret's name as a flag settles it too.
-func (r *Redactor) commandSecrets(words [][]byte, exact bool) iter.Seq[wordSecret] {
+// A source says where the words of a command come from. The surer it is, the less a secret must look like one.
+type source uint8
+
+const (
+	fromText   source = iota // cut out of a line
+	fromList                 // exactly those of a command, so a secret's name as a flag settles it
+	fromServer               // the server's own command
+)
+
+// commandSecrets yields the secrets that a command's flags give away.
+func (r *Redactor) commandSecrets(words [][]byte, from source) iter.Seq[wordSecret] {
 	return func(yield func(wordSecret) bool) {
-		letters, mysql := "", false
+		letters, mysql, exact, passedOn := "", false, from != fromText, launcherEnd(words)
 		hasUser := slices.ContainsFunc(words, func(w []byte) bool { return wordList(" -u --user --username ").has(w) })
 		for i, word := range words {
 			if len(word) < 2 || word[0] != '-' {
@@ -57,14 +65,17 @@ func (r *Redactor) commandSecrets(words [][]byte, exact bool) iter.Seq[wordSecre
 				continue
 			}
 			s := wordSecret{word: i + 1, flag: word}
-			if word[1] != '-' && len(word) > 2 && (mysql && word[1] == 'p' || isAny(word[1], letters) && !plainWord(word[1:])) {
+			mayTakePassword := !mysql && letters == "" && i >= passedOn // nothing is known of the program that reads this flag
+			attached := mysql && word[1] == 'p' || isAny(word[1], letters) && !plainWord(word[1:]) ||
+				mayTakePassword && from == fromServer && hasAttachedPassword(word)
+			if word[1] != '-' && len(word) > 2 && attached {
 				s = wordSecret{word: i, from: 2, flag: word[:2]} // -pSECRET
 			}
 			if s.word == len(words) || s.from == 0 && hasPrefix(words[s.word], "--") {
 				continue
 			}
 			argument, letter := words[s.word][s.from:], s.flag[len(s.flag)-1]
-			short := len(s.flag) == 2
+			short := len(s.flag) == 2 || isAny(letter, "uPw") && isAny(letter, letters) && isCluster(s.flag)
 			switch {
 			case letters == "uU" && (short && isAny(letter, letters) || hasSuffixFold(s.flag, "-user")):
 				divider := bytes.IndexAny(argument, ":%,")
@@ -72,7 +83,7 @@ func (r *Redactor) commandSecrets(words [][]byte, exact bool) iter.Seq[wordSecre
 					continue
 				}
 			case s.from > 0, short && isAny(letter, letters) && !hasPrefix(argument, "-") && !isPorts(argument):
-			case short && letter|0x20 == 'p' && !mysql && letters == "" && (exact || hasUser) && couldBePassword(argument, hasUser && exact):
+			case short && letter|0x20 == 'p' && mayTakePassword && (exact || hasUser) && couldBePassword(argument, hasUser && exact, from):
 			case exact && !short && bytes.IndexByte(word, '=') < 0 && r.hidesArgument(word, argument):
 			default:
 				continue
@@ -84,12 +95,29 @@ func (r *Redactor) commandSecrets(words [][]byte, exact bool) iter.Seq[wordSecre
 	}
 }
 
+// isCluster recognises a few short flags in one word, of which the last may take a value: -sSu.
+func isCluster(word []byte) bool {
+	const longest = 6
+	return len(word) <= longest && !slices.ContainsFunc(word[1:], func(c byte) bool { return !isLower(c) && !isUpper(c) })
+}
+
+// hasAttachedPassword tells -pSECRET from a long flag with one hyphen, such as -port8080 or -profile=a1.
+func hasAttachedPassword(word []byte) bool {
+	if word[1] != 'p' || lookOf(word[2:]) < chosen || !couldBePassword(word[2:], false, fromList) {
+		return false
+	}
+	for first := range pieces(word) {
+		return len(first) == 1 || !isCommon(first)
+	}
+	return false
+}
+
 func isPorts(word []byte) bool {
 	return len(bytes.Trim(word, digits+".:/tcpud")) == 0 && (len(word) <= len("65535") || bytes.IndexByte(word, ':') > 0)
 }
 
 // couldBePassword judges what follows -p in an unknown program, where it is as often a port, a path, a package or a profile.
-func couldBePassword(word []byte, withUser bool) bool {
+func couldBePassword(word []byte, withUser bool, from source) bool {
 	l := lookOf(word)
 	if l == generated {
 		return true
@@ -100,7 +128,7 @@ func couldBePassword(word []byte, withUser bool) bool {
 	if _, version, _ := bytes.Cut(word, []byte("@")); isVersion(version) || isNonValue(version) || hasPrefix(word, "python") {
 		return false
 	}
-	return l == chosen && len(word) >= shortestSeen || withUser
+	return withUser || len(word) >= shortestSeen && (l == chosen || from == fromServer && !allCommon(word) && bytes.IndexByte(word, '.') < 0)
 }
 
 // hidesArgument reports whether a flag or variable of a command is a secret's, and has a value.
@@ -119,7 +147,7 @@ func (r *Redactor) Args(argv []string) []string {
 			from[i] = name + 1
 		}
 	}
-	for s := range r.commandSecrets(words, true) {
+	for s := range r.commandSecrets(words, fromServer) {
 		from[s.word] = s.from
 	}
 	for i, arg := range argv {
@@ -145,10 +173,18 @@ func (r *Redactor) Args(argv []string) []string {
 // findCommands reads each line of a text that has a flag as a command.
 func (r *Redactor) findCommands(text []byte, base int) {
 	for i := nextByte(text, 0, '-'); i >= 0 && i+2 < len(text); i = nextByte(text, i+1, '-') {
-		if isAny(byteAt(text, i-1), " \"'") && (isAny(text[i+1], "pPawuUbSk") || hasPrefix(text[i:], "--user ") || hasPrefix(text[i:], "--password-stdin")) {
+		if isAny(byteAt(text, i-1), " \"'") && mayBePasswordFlag(text[i:]) {
 			i = min(r.findCommandAt(text, i, base), len(text)-1)
 		}
 	}
+}
+
+func mayBePasswordFlag(text []byte) bool {
+	if isAny(text[1], "pPawuUbSk") || hasPrefix(text, "--user ") || hasPrefix(text, "--password-stdin") {
+		return true
+	}
+	end := runOf(text[:min(len(text), longestName)], 1, alnumByte)
+	return isAny(text[end-1], "uPw") && isCluster(text[:end])
 }
 
 // findCommandAt reads the line around i, with those that it continues, and returns where it ends.
@@ -176,7 +212,7 @@ func (r *Redactor) findCommandAt(text []byte, i, base int) int {
 		}
 		r.addNamed(base+v.start, base+v.end, s.flag).unsure = lookOf(text[v.start:v.end]) == wordy
 	}
-	for s := range r.commandSecrets(words, false) {
+	for s := range r.commandSecrets(words, fromText) {
 		remove(s)
 	}
 	if s, found := unflaggedSecret(words); found && lookOf(words[s.word][s.from:]) != blank {
@@ -204,7 +240,9 @@ func shellWord(text []byte, i int) value {
 	if isArgument || text[i] == '-' {
 		return value{start: i, end: i + len(word), next: end}
 	}
-	return value{start: i + bytes.LastIndexAny(word, "\"'`(") + 1, end: i + len(word), next: end}
+	// A program's name may follow a bracket, a quote or another command without a space.
+	lead := max(bytes.LastIndexAny(word, "\"'`("), bytes.LastIndexByte(word[:len(word)-1], ';'))
+	return value{start: i + lead + 1, end: i + len(word), next: end}
 }
 
 // unflaggedSecret finds a password that is piped into a program, or is htpasswd's last argument.

@@ -77,6 +77,24 @@ func oraclePassword(text []byte, at, body int) (int, int) {
 	return at, at
 }
 
+// easyConnectPassword finds the password in a setting that is Oracle's user/password@host:port/service.
+// The port, or two slashes before the host, tell it from a package's owner/name@version.
+func easyConnectPassword(text []byte) (start, end int) {
+	user := 0
+	if name := runOf(text, 0, nameByte); byteAt(text, name) == '=' {
+		user = name + 1
+	}
+	start, end = runOf(text, user, tokenByte)+1, bytes.LastIndexByte(text, '@')
+	if start == user+1 || byteAt(text, start-1) != '/' || end <= start || bytes.ContainsAny(text[start:end], " /") || isStandIn(text[start:end]) {
+		return 0, 0
+	}
+	_, rest, _ := bytes.Cut(text[end:], []byte(":"))
+	if port := upTo(rest, "/:"); hasPrefix(text[end:], "@//") || len(port) > 0 && len(port) <= len("65535") && len(bytes.Trim(port, digits)) == 0 {
+		return start, end
+	}
+	return 0, 0
+}
+
 // pgpassPassword finds the password in a line of the form host:port:database:user:password.
 func pgpassPassword(text []byte, at, _ int) (int, int) {
 	from, end := lineStart(text, at, sample), lineEnd(text, at, sample)

@@ -27,6 +27,7 @@ var secretTerms = []string{
 	"authorizationcode", "authcode", "clientassertion", "consumerkey", "decryptionkey", "hmackey", "adminkey", "deploykey",
 	"recoverycodes", "backupcodes", "privatekeys", "secretkeys", "presharedkey",
 	"requirepass", "masterauth", "storepass", "keypass", "sshpass", "dbpass", "rootpw", "bindpw", "passwort", "motdepasse",
+	"securestring",
 }
 
 // wordSecrecy knows the words that are too short to look for inside a longer one: "bypass", "oauth".
@@ -37,8 +38,14 @@ func wordSecrecy(word string) secrecy {
 	case "pass", "auth", "jwt", "bearer", "pat", "pw":
 		return secretish
 	}
+	if before, found := strings.CutSuffix(word, "pass"); found && isCommon([]byte(before)) && !otherPasses.has([]byte(before)) {
+		return secretish // controlpass
+	}
 	return public
 }
+
+// otherPasses are the everyday words that make something other than a password with "pass".
+const otherPasses wordList = " by over under get first second last next single final no not must should will all "
 
 // aboutSecrets end the names of facts about a secret: secretName, token_id.
 var aboutSecrets = []string{

@@ -60,15 +60,24 @@ func (r *Redactor) remember(src []byte) (fresh bool) {
 		case KindEnv, KindSeen, KindCustom, KindHome, KindState, kindPrivate:
 			continue
 		}
-		if size := s.end - s.start; s.unsure || size < shortestSeen {
+		if size := s.end - s.start; s.unsure || size < gramSize {
 			continue
 		}
-		if value := s.value(src); len(value) >= shortestSeen && len(value) <= longestSeen && !r.known.has[string(value)] {
+		value := s.value(src)
+		// A short password is told from other short words only by its mix of letters and digits.
+		distinct := len(value) >= shortestSeen || isMixed(value) && isPasswordName([]byte(s.name))
+		if distinct && len(value) <= longestSeen && !r.known.has[string(value)] {
 			fresh = r.learn(string(value), KindSeen) || fresh
 		}
 	}
 	return fresh
 }
+
+// A browser escapes other signs than Go does, in a form and in encodeURIComponent.
+var (
+	asForm      = strings.NewReplacer("%2A", "*", "~", "%7E")
+	asComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+)
 
 // learn adds a secret in the spellings that URLs, JSON and quoted code give it, and reports whether any is new.
 func (r *Redactor) learn(value, kind string) (fresh bool) {
@@ -82,6 +91,9 @@ func (r *Redactor) learn(value, kind string) (fresh bool) {
 	}
 	quoted := gjson.AppendJSONString(nil, value)
 	forms := []string{value, url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(value, "'", `\'`)}
+	if strings.ContainsAny(value, " !'()*~") {
+		forms = append(forms, asForm.Replace(forms[1]), asComponent.Replace(forms[1]))
+	}
 	if plain, err := url.PathUnescape(value); err == nil {
 		forms = append(forms, plain)
 	}

@@ -125,7 +125,17 @@ func isVersion(value []byte) bool {
 	core := upTo(number, `-+\`)
 	tag := number[len(core):]
 	dots := bytes.Count(core, []byte("."))
-	return len(bytes.Trim(core, digits+".xX*^~<>=|, ")) == 0 && (dots > 0 || len(number) < len(value)) && (len(tag) == 0 || dots >= 2)
+	return len(bytes.Trim(core, digits+".xX*^~<>=|, ")) == 0 && (dots > 0 || len(number) < len(value)) && (len(tag) == 0 || dots >= 2 || dots > 0 && isRangeEnd(tag))
+}
+
+// isRangeEnd recognises what follows the first version in 2.7- and 2.7-3.11.
+func isRangeEnd(tag []byte) bool {
+	return string(tag) == "-" || bytes.IndexByte(tag, '.') > 0 && len(bytes.Trim(tag, digits+".-")) == 0
+}
+
+// isColour recognises #d8dee9.
+func isColour(value []byte) bool {
+	return hasPrefix(value, "#") && len(value) <= len("#rrggbbaa") && len(bytes.Trim(value[1:], digits+"abcdefABCDEF")) == 0
 }
 
 func isPath(value []byte) bool {
@@ -262,7 +272,7 @@ func plainWord(value []byte) bool {
 func isLabel(name, value []byte) bool {
 	value = value[:min(len(value), sample)]
 	if bytes.ContainsAny(value, " \t\n") {
-		return isSentence(value)
+		return isSentence(value) || isASCII(value) && echoes(name, value)
 	}
 	if !isASCII(value) {
 		return !isLower(value[0])
@@ -300,6 +310,38 @@ func isPassphrase(value []byte) bool {
 		}
 	}
 	return words >= 3 && 2*common < words && isLower(value[0])
+}
+
+// isCoined recognises a passphrase without spaces: words, joined or run together, that are
+// neither everyday ones nor about secrets, as in maple-otter-velvet and mapleottervelvet.
+func isCoined(value []byte) bool {
+	const shortest = 11
+	if len(value) < shortest || len(value) > longestName || !is(value[0], alnumByte) {
+		return false
+	}
+	words, common := 0, 0
+	for word := range bytes.FieldsFuncSeq(value, func(c rune) bool { return c == '-' || c == '_' }) {
+		if words++; len(word) < 3 || !plainWord(word) || speaksOfSecrets(word) {
+			return false
+		} else if isCommon(word) {
+			common++
+		}
+	}
+	if words == 1 { // a long word of the language has one of a few endings
+		return common == 0 && !slices.ContainsFunc(longWordEndings, func(ending string) bool { return hasSuffixFold(value, ending) })
+	}
+	return 2*common < words && (words > 2 || bytes.IndexByte(value, '_') < 0)
+}
+
+var longWordEndings = []string{
+	"ion", "ions", "ing", "ed", "ly", "ment", "ments", "able", "ible", "ity", "ities", "ive", "ous", "ness", "ance", "ence", "ical", "ic", "ent", "ate",
+}
+
+// speaksOfSecrets reports whether a word is a secret's name, or has one run into it.
+func speaksOfSecrets(word []byte) bool {
+	return secretWords.has(word) || slices.ContainsFunc([]string{"passw", "secret", "token", "auth", "crypt"}, func(stem string) bool {
+		return bytes.Contains(word, []byte(stem))
+	})
 }
 
 // isOddWords reports whether a value is one or two words, and not everyday ones. Under a name

@@ -29,8 +29,8 @@ type stemSieve struct{ sieve }
 // The last group is for the user's own fields.
 func stemGroups() [][]string {
 	return [][]string{
-		{"key", "_pat", "_pw"}, {"psk", "pass"}, {"pwd", "jwt", "otp"}, {"auth", "cred", "cooki", "mnemo"}, {"salt", "sig=", "ndpw", "login"},
-		{"dphra", "_phra", "ntifi", "erifi", "serti"}, {"token", "secre", "codes", "beare", "gnatu"}, {},
+		{"key", "_pat", "_pw"}, {"psk", "pass", "pdo("}, {"pwd", "jwt", "otp"}, {"auth", "cred", "cooki", "mnemo"}, {"salt", "sig=", "ndpw", "login"},
+		{"dphra", "_phra", "ntifi", "erifi", "serti", "onnec"}, {"token", "secre", "codes", "beare", "gnatu", "cures"}, {},
 	}
 }
 
@@ -142,6 +142,8 @@ func (m *mention) inContext() secrecy {
 		return secret
 	case string(name) == "identified" && hasPrefix(text[m.end:], " by '"), after == '(' && (hasSuffixFold(name, "login") || hasPrefix(name, "jwt.")):
 		return secretish
+	case after == '(' && secretArgument(name) > 0:
+		return doubtful
 	}
 	return public
 }
@@ -164,7 +166,9 @@ func (r *Redactor) findNames(text []byte, base int) {
 		if string(m.name()) == "chpasswd" {
 			r.findCommandAt(text, m.start, base)
 		}
-		m.findValue()
+		if m.positional(); m.secrecy > doubtful || secretArgument(m.name()) == 0 {
+			m.findValue()
+		}
 	}
 }
 

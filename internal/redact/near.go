@@ -33,6 +33,8 @@ type reading struct {
 	tight    bool
 	closed   bool // a quote has ended the string that the name is in
 	wrapped  bool // the reading has left the name's line
+	indexed  bool // the name has an index, as only a program's has
+	paired   bool // another string has come before, as a user does before a password
 }
 
 func (m *mention) findValue() {
@@ -86,6 +88,14 @@ func (g *reading) step() bool {
 			return true
 		}
 	}
+	if end := g.afterQualifier(); end > g.i {
+		g.i = end
+		return true
+	}
+	if v, found := g.braced(); found {
+		g.remove(v)
+		return false
+	}
 	if v, found := g.jumble(); found {
 		g.remove(v)
 		return false
@@ -126,6 +136,58 @@ func (g *reading) step() bool {
 		return g.word()
 	}
 	return g.sign(c)
+}
+
+// afterQualifier steps over a word that says how the value after it is stored: a YAML
+// anchor or tag, as in "password: &main X", or a cipher's number, as in "secret 0 X".
+func (g *reading) afterQualifier() int {
+	text, c := g.text, g.text[g.i]
+	end := g.i + 1
+	switch {
+	case isDigit(c) && g.link == apart && !g.closed && g.secrecy >= secret:
+	case isAny(c, "&!") && g.link == assigned && g.operator == ":" && g.startsLine():
+		if hasPrefix(text[g.i:], "!!") {
+			end++
+		} else if c == '!' {
+			return g.i // a program's own tag, such as !Ref, is followed by a name
+		}
+		if end = runOf(text[:min(len(text), end+longestName)], end, tokenByte); wordList(" &mut &dyn &impl ").has(text[g.i:end]) {
+			return g.i
+		}
+	default:
+		return g.i
+	}
+	if next := byteAt(text, end+1); byteAt(text, end) == ' ' && (is(next, alnumByte) || isQuote(next)) {
+		return end
+	}
+	return g.i
+}
+
+// braced returns a value that a connection string quotes with braces: Uid=sa;Pwd={X};
+func (g *reading) braced() (value, bool) {
+	if g.text[g.i] != '{' || !g.tight || g.link != assigned || g.secrecy < secret || byteAt(g.text, g.before(g.start)) != ';' {
+		return value{}, false
+	}
+	line := g.text[g.i:lineEnd(g.text, g.i, sample)]
+	for end := 1; end < len(line); end++ {
+		if hasPrefix(line[end:], "}}") {
+			end++
+		} else if word := line[1:end]; line[end] == '}' {
+			isLiteral := lookOf(word) != blank && !isVariable(word) && !isExpression(word) // not a format's {password}
+			return value{start: g.i + 1, end: g.i + end, next: g.i + end + 1}, isLiteral
+		}
+	}
+	return value{}, false
+}
+
+// yieldsLiteral reports whether a block that holds nothing but a string starts at i, past any blanks: { "X" }.
+func yieldsLiteral(text []byte, i int) bool {
+	text = text[:min(len(text), i+sample)]
+	if i = skipBlanks(text, i); byteAt(text, i) != '{' {
+		return false
+	}
+	v, quoted := quotedAt(text, skipBlanks(text, i+1))
+	return quoted && byteAt(text, skipBlanks(text, v.next)) == '}'
 }
 
 // endsKey reports whether the quote at hand closes a key that stands for the name, as in "value": "…".
@@ -208,7 +270,10 @@ func (g *reading) sign(c byte) bool {
 	switch c {
 	case '(', '[', '{':
 		g.depth++
+		g.indexed = g.indexed || c == '[' && g.i == g.end+1
 		switch {
+		case c == '{' && yieldsLiteral(g.text, g.i-1):
+			g.link = computed
 		case c == '[' && g.link == assigned && isQuote(byteAt(g.text, skipSpace(g.text[:min(len(g.text), g.i+sample)], g.i))):
 			g.list = true
 		case c == '(' && g.link == assigned: // the value may be alone in parentheses
@@ -223,7 +288,7 @@ func (g *reading) sign(c byte) bool {
 		}
 	case ')', ']', '}':
 		if g.depth == 0 {
-			return g.link == apart && c != ')' // the end of env["KEY"]
+			return g.link == apart && (c != ')' || g.closed && yieldsLiteral(g.text, g.i)) // the end of env["KEY"], or a look-up with a default
 		}
 		g.depth--
 		return g.link == computed
@@ -283,7 +348,7 @@ func (g *reading) literal(v value) bool {
 	}
 	// Of the strings in a call, the secret is the last: login("sam", "X").
 	if g.depth > 0 && !g.list && byteAt(g.text, next) == ',' && isQuote(byteAt(g.text, skipBlanks(g.text, next+1))) {
-		g.link = listed
+		g.link, g.paired = listed, true
 		return true
 	}
 	if open := v.start - len(`("`); g.link == computed && byteAt(g.text, open) == '(' && isLookUp(lastWord(g.text, open)) {
@@ -305,7 +370,8 @@ func (g *reading) word() bool {
 		g.i, g.link = g.i+len(name), apart
 		return true
 	}
-	if g.link == apart && !g.wrapped && g.secrecy >= secret && string(name) == "for" { // the password for the old router is X
+	isFor := string(name) == "for" || hasSuffixFold(name, "ed") && hasPrefix(text[g.i+len(name):], " for ")
+	if g.link == apart && !g.wrapped && g.secrecy >= secret && isFor { // the password generated for the old router is X
 		clause := upTo(text[g.i:lineEnd(text, g.i, longestName)], ",;(")
 		for _, verb := range []string{" is ", ": "} {
 			if at := bytes.Index(clause, []byte(verb)); at >= 0 {
@@ -322,7 +388,7 @@ func (g *reading) word() bool {
 		g.i, g.link = g.i+len("As"), computed
 		return true
 	}
-	if g.link != assigned && wordList(" is was to by or default ").has(name) {
+	if g.link != assigned && wordList(" is was to by or default lazy ").has(name) {
 		if g.i += len(name); g.link == computed && !hasSuffixFold(name, "is") {
 			g.link = apart
 		}

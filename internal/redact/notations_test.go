@@ -1,6 +1,10 @@
 package redact
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 // notations are texts in which «…» marks what must go, and all else must stay.
 var notations = []string{
@@ -33,6 +37,20 @@ var notations = []string{
 	"ALERT_WEBHOOK_URL=https://chat.example.invalid/in/«" + noise + "»",
 	"https://api.example.invalid/apikey/«" + noise + "»/items",
 	`{"args":["-u","root","-p","«Fludunepel_45z»"]}`,
+	": 1700000000:0;mysql -uroot -p«hunter22»",
+	"curl -fsSu sam:«hunter22» https://example.invalid",
+	"db:\n  password: &main «hunter22»\n  secret: !!str «zebra123»",
+	"A temporary password is generated for root@localhost: «hunter22»",
+	`$p = ConvertTo-SecureString "«hunter22»" -AsPlainText`,
+	`val dbPassword: String by lazy { "«hunter22»" }`,
+	`ENV.fetch("REDIS_PASSWORD") { "«hunter22»" }`,
+	`$cfg['controlpass'] = '«hunter22»';`,
+	"username sam secret 0 «hunter22»",
+	"stats auth admin:«hunter22»",
+	`DriverManager.getConnection(url(1, 2), user, "«hunter22»");`,
+	`new PDO('mysql:host=db', 'shop', '«hunter22»');`,
+	`jwt.sign({ id: 1, name: "a,b" }, '«hunter22»')`,
+	"Driver={x};Uid=sa;Pwd={«Elk;4}}pond»};",
 
 	`{"dependencies":{"cookie":"1","js-tokens":"next"},"scripts":{"test:auth":"vitest auth2"}}`,
 	`'password' => 'required|min:8',`,
@@ -41,6 +59,19 @@ var notations = []string{
 	`Challenge with Bearer realm=\"api\".`,
 	"secrets:\n  - db_password2\n  - tls_key",
 	"https://example.invalid/tools/tree/3f786850e387550fdab836ed7e6dc881de23001b/mcp",
+	`<a accesskey="n" href="x">`,
+	"SECStatus PK11_CheckSSOPassword(PK11SlotInfo *slot, char *ssopw);",
+	"int xmlSecAppAdoptKey(xmlSecKeysMngrPtr mngr,",
+	`def sign(private_key: "_DSAPrivateKey", data):`,
+	`id_token["nonce"] = nonce`,
+	`x in ('authorization_code', 'openid')`,
+	`Token: "#d8dee9",`,
+	"pwd: 2.7-",
+	`ROLE_PASSWORD_TEXT:'password text',`,
+	`f"Uid={user};Pwd={password};"`,
+	`socket.connect(host, port, "utf8")`,
+	`password = form["login-field-two"]`,
+	"the password is case-sensitive", "a password is cryptographically", `bypass = "cache2024"`,
 }
 
 func TestNotations(t *testing.T) { checkText(t, New(Rules{}), notations...) }
@@ -88,5 +119,54 @@ func TestTheReasonIsTheNameThatGaveAValueAway(t *testing.T) {
 	redactJSON(t, r, `{"name":"password","value":"zebra123"}`)
 	if got := r.Removed(); len(got) != 1 || got[0].Kind != KindField || got[0].Name != "password" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAPassphraseBesideAnExplicitName(t *testing.T) {
+	for _, notation := range []string{
+		`define( 'DB_PASSWORD', '@@' );`, `ALTER ROLE app WITH LOGIN ENCRYPTED PASSWORD '@@';`, "- name: DB_PASSWORD\n  value: @@\n",
+		`os.getenv("DB_PASSWORD", "@@")`, `#define WIFI_PASS "@@"`, `storePassword '@@'`, "requirepass @@", "keytool -storepass @@",
+		`<property name="hibernate.connection.password">@@</property>`, `let password = String::from("@@");`,
+		`smtp.login("bot@example.invalid", "@@")`, `get(url, auth=("admin", "@@"))`, `command: ["redis-server", "--requirepass", "@@"]`,
+		"CREATE USER sam IDENTIFIED BY @@;", "Config{User:app Password:@@ Host:db}",
+	} {
+		for _, phrase := range []string{"«cedar-heron-plum»", "«cedarheronplum»", "«correct-horse-battery-staple»"} {
+			checkText(t, New(Rules{}), strings.Replace(notation, "@@", phrase, 1))
+		}
+	}
+}
+
+func TestAServersOwnArguments(t *testing.T) {
+	for _, marked := range []string{
+		"notes -p «sunflower»", "notes -p «correct-horse-battery»", "notes -p«Orchid3lake»", "npx -y notes -p «sunflower»",
+		"cargo run --bin a -p mcp_server2 -- -p «sunflower»", "docker compose -f a.yml -p myapp2 run notes", "npx -p notes2024 notes",
+		"docker run -i --rm notes -p «sunflower»", "notes -p production -port8080 -profile=a1b2c3 -p stdio",
+		"notes sam/«Lynx6ridge»@db:1521/orcl", "notes owner/name@1.2.3 owner/image@sha256:0123456789",
+	} {
+		in, want := split(marked)
+		if got := New(Rules{}).Args(strings.Fields(in)); !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestASecretInAVariableGoesWhenItIsEchoed(t *testing.T) {
+	for _, marked := range []string{"sam/«Lynx6ridge»@db:1521/orcl", "https://example.invalid/hooks/catch/123456/«c4wn8rt»/", "Uid=sa;Pwd={«Elk;4pond»};"} {
+		value, _ := split(marked)
+		checkText(t, New(Rules{Env: []string{"TARGET=" + value}}), "cannot reach "+marked)
+	}
+}
+
+func TestOnlyACertainSecretIsRemembered(t *testing.T) {
+	for _, c := range [][2]string{
+		{`await page.getByLabel('Password').fill('Ab1!x');`, "/in?p=«Ab1%21x»&q=«Ab1!x»"},
+		{`password = "it's 4 *me*~"`, "«it%27s+4+*me*%7E» «it's%204%20*me*~»"},
+		{`def f(secret: "VaultLeaseHandle"):`, "class VaultLeaseHandle:"},
+	} {
+		r := New(Rules{})
+		r.String(c[0])
+		if in, want := split(c[1]); r.String(in) != want {
+			t.Errorf("after %s\n got %s\nwant %s", c[0], r.String(in), want)
+		}
 	}
 }

@@ -126,7 +126,7 @@ func (w *walker) list(i int, flagged bool, at place) {
 	}
 	switch {
 	case flagged:
-		for s := range w.r.commandSecrets(texts, true) {
+		for s := range w.r.commandSecrets(texts, fromList) {
 			start, end := bounds[s.word][0], bounds[s.word][1]
 			offsets := offsetMap{raw: w.src[start:end]}
 			w.r.addNamed(start+offsets.rawAt(s.from), end, s.flag).escapes = 1

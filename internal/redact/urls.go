@@ -17,16 +17,23 @@ const pathWords wordList = " mcp sse api http stream streamable messages message
 // pathKeys yields the bounds of the parts of a URL's path that look like keys.
 func pathKeys(path []byte) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		start, previous := 0, []byte(nil)
+		start, previous, inHook := 0, []byte(nil), false
 		for part := range bytes.SplitSeq(path, []byte("/")) {
 			key := part[bytes.IndexByte(part, ':')+1:] // bot123:KEY
 			led := keyLeads.has(previous) && len(key) >= gramSize && !pathWords.has(key) && lookOf(key) != blank && (isChosen(key) || !allCommon(key))
+			led = led || inHook && len(key) >= shortestSeen && isMixed(key) && scatteredDigits(key)
+			inHook = inHook || wordList(" hook hooks webhook webhooks ").has(part)
 			if end := start + len(part); (led || keyLike(key)) && !yield(end-len(key), end) {
 				return
 			}
 			start, previous = start+len(part)+1, part
 		}
 	}
+}
+
+// scatteredDigits reports whether a short part of a path has a digit between letters, as a name with a number has not.
+func scatteredDigits(part []byte) bool {
+	return runOf(part, 0, alnumByte) == len(part) && bytes.ContainsAny(bytes.Trim(part, digits), digits)
 }
 
 // keyLike reports whether a part of a URL is long, and is no word, date or name of a file.
@@ -101,6 +108,9 @@ func takesKeyInPath(host, path []byte) bool {
 
 // findAddressKeys finds the keys in the path and query of each address in a part of a server's configuration.
 func (r *Redactor) findAddressKeys(text []byte) {
+	if start, end := easyConnectPassword(text); start < end {
+		r.add(start, end, kindURL)
+	}
 	for at := range occurrences(text, []byte("://")) {
 		start, end := wordBefore(text, at, "")
 		if scheme := text[start:end]; !wordList(" http https ws wss ").has(scheme) || byteAt(text, start-1) == '+' {

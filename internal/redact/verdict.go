@@ -14,15 +14,31 @@ func (g *reading) offer(v value) bool {
 	if at := bytes.Index(text[v.start:min(v.end, v.start+sample)], []byte(":-")); at > 0 && hasPrefix(text[v.start:], "${") && text[v.end-1] == '}' {
 		v.start, v.end = v.start+at+len(":-"), v.end-1 // the default in ${NAME:-default}
 	}
-	c := candidate{reading: g, value: v, word: text[v.start:min(v.end, v.start+sample)]}
+	paired := g.paired
+	if user := g.userBefore(v); user > 0 {
+		v.start, paired = v.start+user, true
+	}
+	c := candidate{reading: g, value: v, afterUser: paired, word: text[v.start:min(v.end, v.start+sample)]}
 	if c.look = lookOf(c.word); !c.isSecret() {
 		return false
 	}
 	if !v.quoted && v.end-v.start >= sample {
 		v.end = max(v.end, bareAt(text, v.start, len(text)).end)
 	}
-	g.remove(v).unsure = c.look == wordy && (g.secrecy != secret || g.link != assigned) || g.secrecy == private && c.look < generated
+	g.remove(v).unsure = !c.isCertain()
 	return true
+}
+
+// userBefore returns the length of the user and the colon in a value such as that of "auth admin:X", or 0.
+func (g *reading) userBefore(v value) int {
+	if g.link != apart || g.closed || g.wrapped || !wordList(" auth --auth creds credentials ").has(g.name()) {
+		return 0
+	}
+	word := g.text[v.start:min(v.end, v.start+sample)]
+	if user := runOf(word, 0, nameByte); user > 0 && byteAt(word, user) == ':' && !isAny(byteAt(word, user+1), ":/\n") {
+		return user + 1
+	}
+	return 0
 }
 
 // extent returns all of the unquoted value whose first word is v.
@@ -58,13 +74,51 @@ type candidate struct {
 	value value
 	word  []byte // its start, which is all that is judged
 	look  look
+	// afterUser says that it is the second of a pair, whose first is a user.
+	afterUser bool
+}
+
+// isCertain reports whether the evidence for a secret is strong enough to remove it wherever else it turns up.
+// A mistake about a name in code would take that name out of the whole session.
+func (c candidate) isCertain() bool {
+	switch {
+	case c.secrecy == private:
+		return c.look == generated
+	case c.look == wordy:
+		return c.secrecy == secret && c.link == assigned && (!isTypeName(c.word) || !c.inCode())
+	case c.value.quoted && c.link == assigned, isJumbled(c.word) && bytes.ContainsAny(c.word, digits):
+		return true
+	}
+	return !isTypeName(c.word) || !c.inCode()
+}
+
+// isTypeName recognises three or more words that capitals divide, with no number at the end: PK11SlotInfo, _DSAPrivateKey.
+func isTypeName(word []byte) bool {
+	count := 0
+	for piece := range pieces(word) {
+		if len(piece) >= 3 && isUpper(piece[0]) && !isDigit(piece[1]) || count == 0 {
+			count++
+		}
+	}
+	return count >= 3 && runOf(word, 0, tokenByte) == len(word) && isLower(word[len(word)-1]) && bytes.IndexByte(word, '-') < 0
+}
+
+// isCode recognises a value that its place shows to be a part of a program: an unquoted
+// argument or parameter, a key's type in an annotation, or a key on a keyboard.
+func (c candidate) isCode() bool {
+	if !c.value.quoted {
+		return c.link == listed && c.depth > 0 && !isDigit(c.word[0]) && runOf(c.word, 0, nameByte) == len(c.word) && !isJumbled(c.word) ||
+			c.link == listed && c.depth > 0 && c.next() != ')' && isTypeName(c.word)
+	}
+	isAnnotation := c.operator == ":" && !c.closed && bytes.HasSuffix(c.word, []byte("Key")) && isTypeName(c.word) && isAny(c.next(), ",)=")
+	return hasSuffixFold(c.name(), "key") && (len(c.word) == 1 || isAnnotation)
 }
 
 func (c candidate) isSecret() bool {
 	switch {
 	case c.secrecy == private && c.link == assigned && !c.wrapped:
 		return !harmless(c.word) && (c.value.quoted || !isNonValue(c.word) && !c.isVariableInCode())
-	case c.look == blank, isFolder(c.name(), c.word):
+	case c.look == blank, isFolder(c.name(), c.word), c.isCode():
 		return false
 	case c.link == apart && !c.wrapped && c.inNetrc():
 		return true
@@ -78,6 +132,8 @@ func (c candidate) isSecret() bool {
 		return false
 	case c.secrecy == secretish && hasSuffixFold(c.name(), "key") && c.name()[0] != '-' && !c.isSetting() && c.inCode():
 		return false // STORAGE_KEY = "cart-v2"
+	case c.look == wordy && isCoined(c.word) && c.takesPassphrase():
+		return true
 	case c.link != assigned:
 		return c.isLooseSecret()
 	case !c.value.quoted:
@@ -90,13 +146,36 @@ func (c candidate) isSecret() bool {
 	return c.secrecy >= secret || isOddWords(c.word) && !c.inCode()
 }
 
+// takesPassphrase reports whether the name is explicit, and the value stands where nothing but its value would.
+func (c candidate) takesPassphrase() bool {
+	explicit := c.secrecy >= secret || c.afterUser || c.isFlag() || isConstant(c.name()) && len(c.name()) > len("TOKEN")
+	switch {
+	case !explicit, c.wrapped, isLabel(c.name(), c.word):
+		return false
+	case !c.value.quoted:
+		ends := c.link == assigned || c.link == apart && !c.closed && (c.endsLine() || isAny(c.next(), ";-"))
+		return ends && (!c.isVariableInCode() || string(lastWord(c.text, c.value.start)) == "BY")
+	case c.link == listed: // not the next in a list of names
+		return c.next() == ')' && (!c.closed || c.opensCall()) || hasPrefix(c.name(), "--")
+	case c.link == computed: // not an index
+		return isAny(c.next(), "),}")
+	}
+	return c.text[c.value.start-1] != '`'
+}
+
+// opensCall reports whether the string that holds the name is the first argument of a call, and not of a tuple.
+func (c candidate) opensCall() bool {
+	open := c.before(c.start - 1)
+	return byteAt(c.text, open) == '(' && is(byteAt(c.text, open-1), alnumByte)
+}
+
 func (c candidate) isVariableInCode() bool { return isVariable(c.word) && c.inCode() }
 
 // isCount recognises a number, or a sign, that is too short to be taken for a secret under this name.
 func (c candidate) isCount() bool {
 	number := len(bytes.Trim(c.word, digits+".")) == 0
 	if c.secrecy == secretish {
-		return len(c.word) < 3 || number && len(c.word) < 8
+		return len(c.word) < 3 || number && len(c.word) < 8 || isColour(c.word)
 	}
 	return number && !c.value.quoted && !c.isSetting() && (len(c.word) < 4 || len(c.word) < 6 && isConstant(c.name()))
 }
@@ -138,7 +217,7 @@ func (c candidate) isLooseWord() bool {
 	}
 	switch {
 	case c.value.quoted && c.link == listed: // setPassword("X"), define('PASSWORD', 'X')
-		return c.next() == ')' && (!c.closed || byteAt(c.text, c.before(c.start-1)) == '(')
+		return c.next() == ')' && (!c.closed || c.opensCall())
 	case c.value.quoted:
 		return c.text[c.value.start-1] != '`'
 	case c.isFlag():
@@ -203,7 +282,7 @@ func (c candidate) next() byte {
 
 func (c candidate) endsLine() bool   { return isAny(c.next(), "\r\n#") }
 func (c candidate) isArgument() bool { return isAny(c.next(), ",)") }
-func (c candidate) inCode() bool     { return inCode(c.text, c.value.start) }
+func (c candidate) inCode() bool     { return c.indexed || inCode(c.text, c.value.start) }
 
 func (g *reading) isFlag() bool {
 	return hasPrefix(g.name(), "-") && len(g.name()) > 2 && g.link == apart && !g.closed
