@@ -109,6 +109,10 @@ func (m *mention) member(at, end int, item bool) {
 		v = bareAt(text, at, longestSeen)
 	}
 	word, verdict := text[v.start:v.end], m.r.verdictOn(key)
+	if item && hasSuffixFold(m.name(), "passwords") && isCoined(word) {
+		m.r.addNamed(m.base+v.start, m.base+v.end, m.name()).unsure = true
+		return
+	}
 	if verdict.kept || verdict.role != noRole && verdict.role != holding && string(key) != "key" || isAboutSecret(key) || !quoted && isVariable(word) {
 		return
 	}

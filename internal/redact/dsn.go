@@ -95,6 +95,16 @@ func easyConnectPassword(text []byte) (start, end int) {
 	return 0, 0
 }
 
+// oraclePortPassword is easyConnectPassword for the traffic, where only Oracle's own port gives the word away.
+func oraclePortPassword(text []byte, at, body int) (int, int) {
+	from := lineStart(text, at, sample)
+	from += bytes.LastIndexAny(text[from:at], " \t\"'`(") + 1
+	if start, end := easyConnectPassword(text[from:body]); start < end {
+		return from + start, from + end
+	}
+	return at, at
+}
+
 // pgpassPassword finds the password in a line of the form host:port:database:user:password.
 func pgpassPassword(text []byte, at, _ int) (int, int) {
 	from, end := lineStart(text, at, sample), lineEnd(text, at, sample)

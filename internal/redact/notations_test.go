@@ -46,6 +46,7 @@ var notations = []string{
 	`ENV.fetch("REDIS_PASSWORD") { "«hunter22»" }`,
 	`$cfg['controlpass'] = '«hunter22»';`,
 	"username sam secret 0 «hunter22»",
+	"cannot reach sam/«hunter22»@db:1521/orcl",
 	"stats auth admin:«hunter22»",
 	`DriverManager.getConnection(url(1, 2), user, "«hunter22»");`,
 	`new PDO('mysql:host=db', 'shop', '«hunter22»');`,
@@ -128,7 +129,7 @@ func TestAPassphraseBesideAnExplicitName(t *testing.T) {
 		`os.getenv("DB_PASSWORD", "@@")`, `#define WIFI_PASS "@@"`, `storePassword '@@'`, "requirepass @@", "keytool -storepass @@",
 		`<property name="hibernate.connection.password">@@</property>`, `let password = String::from("@@");`,
 		`smtp.login("bot@example.invalid", "@@")`, `get(url, auth=("admin", "@@"))`, `command: ["redis-server", "--requirepass", "@@"]`,
-		"CREATE USER sam IDENTIFIED BY @@;", "Config{User:app Password:@@ Host:db}",
+		"CREATE USER sam IDENTIFIED BY @@;", "Config{User:app Password:@@ Host:db}", `$cfg['controlpass'] = '@@';`, "passwords:\n  - @@",
 	} {
 		for _, phrase := range []string{"«cedar-heron-plum»", "«cedarheronplum»", "«correct-horse-battery-staple»"} {
 			checkText(t, New(Rules{}), strings.Replace(notation, "@@", phrase, 1))

@@ -80,6 +80,7 @@ func knownShapes() []shape {
 		{"@unix(", kindURL, dsnPassword},
 		{":thin:", kindURL, oraclePassword},
 		{"sqlplus ", kindURL, oraclePassword},
+		{":1521", kindURL, oraclePortPassword},
 		{":543", KindField, pgpassPassword},
 		{":6432:", KindField, pgpassPassword},
 		{":6543:", KindField, pgpassPassword},

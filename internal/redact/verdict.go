@@ -148,7 +148,8 @@ func (c candidate) isSecret() bool {
 
 // takesPassphrase reports whether the name is explicit, and the value stands where nothing but its value would.
 func (c candidate) takesPassphrase() bool {
-	explicit := c.secrecy >= secret || c.afterUser || c.isFlag() || isConstant(c.name()) && len(c.name()) > len("TOKEN")
+	explicit := c.secrecy >= secret || c.afterUser || c.isFlag() || isConstant(c.name()) && len(c.name()) > len("TOKEN") ||
+		c.link == assigned && hasSuffixFold(c.name(), "pass")
 	switch {
 	case !explicit, c.wrapped, isLabel(c.name(), c.word):
 		return false
