@@ -161,6 +161,7 @@ func TestASecretInAVariableGoesWhenItIsEchoed(t *testing.T) {
 func TestOnlyACertainSecretIsRemembered(t *testing.T) {
 	for _, c := range [][2]string{
 		{`await page.getByLabel('Password').fill('Ab1!x');`, "/in?p=«Ab1%21x»&q=«Ab1!x»"},
+		{`{"element":"Password field","ref":"e7","text":"Ab1!x"}`, "/in?p=«Ab1%21x»"},
 		{`password = "it's 4 *me*~"`, "«it%27s+4+*me*%7E» «it's%204%20*me*~»"},
 		{`def f(secret: "VaultLeaseHandle"):`, "class VaultLeaseHandle:"},
 	} {
