@@ -15,12 +15,12 @@ const (
 // launcherEnd returns the index of the first word that a launcher passes on and does not read itself, or 0 if there is no launcher.
 // In doubt it ends the launcher's words early, since what follows is judged more strictly.
 func launcherEnd(words [][]byte) int {
+	if len(words) == 0 {
+		return 0
+	}
 	first := 0
 	if len(words) > 2 && wordList(" cmd cmd.exe ").has(words[0]) {
 		first = 2 // cmd /c npx
-	}
-	if len(words) == 0 {
-		return 0
 	}
 	program := upTo(words[first][bytes.LastIndexAny(words[first], `/\`)+1:], ".")
 	if !launchers.has(program) {

@@ -125,7 +125,8 @@ func isVersion(value []byte) bool {
 	core := upTo(number, `-+\`)
 	tag := number[len(core):]
 	dots := bytes.Count(core, []byte("."))
-	return len(bytes.Trim(core, digits+".xX*^~<>=|, ")) == 0 && (dots > 0 || len(number) < len(value)) && (len(tag) == 0 || dots >= 2 || dots > 0 && isRangeEnd(tag))
+	tagFits := len(tag) == 0 || dots >= 2 || dots > 0 && isRangeEnd(tag)
+	return len(bytes.Trim(core, digits+".xX*^~<>=|, ")) == 0 && (dots > 0 || len(number) < len(value)) && tagFits
 }
 
 // isRangeEnd recognises what follows the first version in 2.7- and 2.7-3.11.

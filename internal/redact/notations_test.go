@@ -152,7 +152,9 @@ func TestAServersOwnArguments(t *testing.T) {
 }
 
 func TestASecretInAVariableGoesWhenItIsEchoed(t *testing.T) {
-	for _, marked := range []string{"sam/«Lynx6ridge»@db:1521/orcl", "https://example.invalid/hooks/catch/123456/«c4wn8rt»/", "Uid=sa;Pwd={«Elk;4pond»};"} {
+	for _, marked := range []string{
+		"sam/«Lynx6ridge»@db:9/orcl", "https://example.invalid/hooks/catch/123456/«c4wn8rt»/", "Uid=sa;Pwd={«Elk;4pond»};",
+	} {
 		value, _ := split(marked)
 		checkText(t, New(Rules{Env: []string{"TARGET=" + value}}), "cannot reach "+marked)
 	}

@@ -107,8 +107,8 @@ func isTypeName(word []byte) bool {
 // argument or parameter, a key's type in an annotation, or a key on a keyboard.
 func (c candidate) isCode() bool {
 	if !c.value.quoted {
-		return c.link == listed && c.depth > 0 && !isDigit(c.word[0]) && runOf(c.word, 0, nameByte) == len(c.word) && !isJumbled(c.word) ||
-			c.link == listed && c.depth > 0 && c.next() != ')' && isTypeName(c.word)
+		isName := !isDigit(c.word[0]) && runOf(c.word, 0, nameByte) == len(c.word) && !isJumbled(c.word)
+		return c.link == listed && c.depth > 0 && (isName || c.next() != ')' && isTypeName(c.word))
 	}
 	isAnnotation := c.operator == ":" && !c.closed && bytes.HasSuffix(c.word, []byte("Key")) && isTypeName(c.word) && isAny(c.next(), ",)=")
 	return hasSuffixFold(c.name(), "key") && (len(c.word) == 1 || isAnnotation)

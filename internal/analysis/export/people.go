@@ -41,7 +41,8 @@ var patterns = sync.OnceValue(func() personPatterns {
 		file:  regexp.MustCompile(`(?i)\.(?:[cm]?[jt]sx?|json|html?|s?css|vue|svelte|astro|mdx?|txt|php|py|rb|go|rs|java|kt|cs|dart|ya?ml|xml|png|jpe?g|svg)$`),
 		root:  regexp.MustCompile(`(^|[\s"'=:(]|file://)(?:/var)?/root\b`),
 		// What introduces an address on a web site, at the end of a text.
-		route: regexp.MustCompile(`(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)|(?i:\b(?:route|href|url|page|endpoint|(?:navigat|redirect)\w*(?: to)?)))[\s"'=:(\\]+$`),
+		route: regexp.MustCompile(`(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)` +
+			`|(?i:\b(?:route|href|url|page|endpoint|(?:navigat|redirect)\w*(?: to)?)))[\s"'=:(\\]+$`),
 		email: regexp.MustCompile(`(\\[nrt]|://[^\s@]*)?[\pL\pN._+-]+@\pL[\pL\pN.-]*\.\pL{2,}`),
 		// A name after a key or a flag, before a URL's host, or after a tilde.
 		named: regexp.MustCompile(`(?i)(?:(?:\b|_|pg)(?:user[-_]?name|user|login|logname)(?:=\\*["']?|\\*["']?\s*:?\s*\\*["'])|--user(?:name)?[ =]|\buid=\d+\()(` + word + `)` +
