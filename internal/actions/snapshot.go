@@ -46,17 +46,25 @@ func (c Caller) PlanSnapshot(session, path string) (*SnapshotDraft, error) {
 // ErrSnapshotExists means that saving would replace a snapshot, which takes the user's word.
 var ErrSnapshotExists = errors.New("a snapshot of that name exists")
 
+// SnapshotToReplace returns the snapshot that saving at a path would replace, if there is one. It refuses a file with anything else in it.
+func SnapshotToReplace(path string) (text []byte, err error) {
+	if info, failure := os.Stat(path); failure == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		if text, _ = snapshot.Text(path); !snapshot.Is(text) {
+			return nil, fmt.Errorf("%s exists, and is not a snapshot: choose another name", path)
+		}
+	}
+	return text, nil
+}
+
 // Save replaces no file but a snapshot. On this machine it will run against the session's entry, if that is certain.
 func (d *SnapshotDraft) Save(replace bool) error {
 	if SameFile(d.session, d.path) {
 		return fmt.Errorf("%s is the session itself: give another file", d.path)
 	}
-	if info, err := os.Stat(d.path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if text, _ := snapshot.Text(d.path); !snapshot.Is(text) {
-			return fmt.Errorf("%s exists, and is not a snapshot: choose another name", d.path)
-		} else if !replace && !bytes.Equal(text, d.Bytes()) {
-			return ErrSnapshotExists
-		}
+	if text, err := SnapshotToReplace(d.path); err != nil {
+		return err
+	} else if text != nil && !replace && !bytes.Equal(text, d.Bytes()) {
+		return ErrSnapshotExists
 	}
 	// The selection was for finding the session, and must not settle a doubt about its entry.
 	d.caller.Selection = Selection{}

@@ -66,8 +66,29 @@ func (c *checkOptions) print(to *console, format string, all []checked) error {
 		for _, s := range all {
 			c.printSession(to, s)
 		}
+		c.printTotal(to, all)
 	}
 	return nil
+}
+
+// printTotal ends the report of several sessions that did not all pass, so that its last line agrees with the exit status.
+func (c *checkOptions) printTotal(to *console, all []checked) {
+	if len(all) < 2 || c.passed(all) {
+		return
+	}
+	failed, empty := 0, 0
+	for _, s := range all {
+		if c.failed(s) {
+			failed++
+		} else if s.report.NoTraffic {
+			empty++
+		}
+	}
+	tint := red
+	if failed == 0 {
+		tint = yellow
+	}
+	to.line(paint(tint, fmt.Sprintf("Of %d sessions, %d failed and %d could not be checked.", len(all), failed, empty)))
 }
 
 func (c *checkOptions) asJSON(all []checked) any {

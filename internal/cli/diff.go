@@ -64,7 +64,7 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	var paths []string
 	var configs *actions.Configs
 	if run.lastGood != "" {
-		paths, configs, err = sinceLastGood(caller, run.lastGood)
+		paths, configs, err = run.sinceLastGood(caller, run.lastGood)
 	}
 	for _, ref := range refs {
 		path, remove, failure := run.sessionFile(ref)
@@ -95,11 +95,13 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	}
 	if c.Different() {
 		return exitFailed
+	} else if c.NoTraffic() {
+		return exitCouldNotRun
 	}
 	return nil
 }
 
-func sinceLastGood(caller actions.Caller, ref string) ([]string, *actions.Configs, error) {
+func (run *diffRun) sinceLastGood(caller actions.Caller, ref string) ([]string, *actions.Configs, error) {
 	l := caller.Library()
 	defer l.Close()
 	path, err := l.Find(ref)
@@ -115,10 +117,18 @@ func sinceLastGood(caller actions.Caller, ref string) ([]string, *actions.Config
 	if !known {
 		return nil, nil, fmt.Errorf("%s is not in the folder of sessions, so it has no earlier ones", ref)
 	}
+	active, isActive := l.NewestActive(ref)
 	caller.Client = "" // it has chosen the session
 	configs, err := caller.ReadConfigs()
 	if err != nil {
 		return nil, nil, err
+	}
+	// An idle session is still worth comparing if the one before it has nothing to be set against.
+	if isActive && active.Path != now.Path {
+		if good, err := configs.LastGood(l.List(), active); err == nil {
+			run.note("Using %s, since the later sessions of %s have no calls.", active.ID, active.Name)
+			return []string{good.Path, active.Path}, configs, nil
+		}
 	}
 	good, err := configs.LastGood(l.List(), now)
 	return []string{good.Path, path}, configs, err

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,6 +46,9 @@ func failuresCommand(in *invocation) *cobra.Command {
 			}
 			for _, g := range groups {
 				s, _ := l.Summary(g.Session)
+				if slices.ContainsFunc(groups, func(other inbox.Group) bool { return other.Server == g.Server && other.Client != g.Client }) {
+					g.Server += " (" + cmp.Or(g.Client, "no client") + ")"
+				}
 				in.printFailure(g, s.ID)
 			}
 			if len(groups) == 0 {

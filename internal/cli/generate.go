@@ -54,7 +54,7 @@ func generateCommand(in *invocation) *cobra.Command {
 	g.bind(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&g.file, "out", "o", "", "the `file` to write (default: snapshots/NAME.yaml, after the server)")
-	flags.BoolVarP(&g.yes, "yes", "y", false, "make the calls, and replace the file if it exists, without asking")
+	flags.BoolVarP(&g.yes, "yes", "y", false, "make the calls, and replace a snapshot of that name, without asking")
 	flags.BoolVar(&g.noCall, "no-call", false, "call nothing: save the definitions, and the calls as comments")
 	flags.BoolVar(&g.dryRun, "dry-run", false, "list the calls; make none, and write nothing")
 	flags.BoolVar(&g.readOnly, "read-only", false, "call only the tools that are marked read-only")
@@ -84,6 +84,9 @@ func (g *generateRun) run(ctx context.Context) error {
 	g.file = cmp.Or(g.file, filepath.Join("snapshots", generate.FileName(plan.Server())))
 	if g.dryRun {
 		return g.report(plan)
+	}
+	if _, err := actions.SnapshotToReplace(g.file); err != nil {
+		return err
 	}
 	if info, err := os.Stat(g.file); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a file: give -o a name such as %s", g.file, filepath.Join("snapshots", generate.FileName(plan.Server())))

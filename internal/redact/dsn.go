@@ -51,7 +51,8 @@ func isPort(rest []byte) bool {
 
 // isStandIn reports whether what stands in a password's place is none.
 func isStandIn(password []byte) bool {
-	return harmless(password) || !scrambled(password) && (isTemplate(password) || isExample(password))
+	isUnset := wordList(" undefined null nil none ").has(password) // as programs print a missing variable
+	return isUnset || harmless(password) || !scrambled(password) && (isTemplate(password) || isExample(password))
 }
 
 // dsnPassword finds the password in user:password@tcp(host).

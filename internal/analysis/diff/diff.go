@@ -114,6 +114,9 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	if c.compareCatalogues(); len(c.pairs) == 0 && o.Replay != nil && !c.partial() {
 		c.Notes = append(c.Notes, "The session has no call of a tool, a prompt or a resource.")
 	}
+	if c.NoTraffic() {
+		c.Notes = append(c.Notes, "A trace holds no message, so there is no traffic to compare.")
+	}
 	c.compareFacts(o.Runtime)
 	if !c.partial() && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out
 		c.compareFindings(o.Replay != nil)
@@ -199,6 +202,9 @@ func (c *Comparison) Different() bool {
 	}
 	return different
 }
+
+// NoTraffic reports whether a session has no message at all. Finding no difference then proves nothing.
+func (c *Comparison) NoTraffic() bool { return c.before.Messages == 0 || c.after.Messages == 0 }
 
 // Verdict says whether the sessions differ. It is a plain "No differences." only if every value was compared.
 func (c *Comparison) Verdict() string {

@@ -63,7 +63,7 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 	} else if unended {
 		hit.Evidence = callName(c) + ", open for at least " + phrase.Duration(waited) + ". " + c.Error
 	}
-	quit := s.Header.Transport == trace.Stdio && c.Fatal
+	quit := s.Header.Transport == trace.Stdio && c.Fatal && s.Ending != nil
 	overtaken := waited < shutdownGrace
 	switch {
 	case c.From == trace.Server && !overtaken:

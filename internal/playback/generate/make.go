@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/base/lazy"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
@@ -49,8 +50,13 @@ func (p *Plan) Make(ctx context.Context, calls []*Call, progress func(*Call)) er
 func needsAClient(c snapshot.Call) bool {
 	code := gjson.Get(c.Error, "code").Int()
 	asked := slices.ContainsFunc(c.Asks, func(a snapshot.Answer) bool { return a.Method != mcp.ListRoots && a.Method != mcp.Ping })
-	return asked || code == mcp.CodeCapabilityMissing || code == mcp.CodeURLRequired
+	said := gjson.Get(c.Error, "message").Str + gjson.Get(c.Result, "content.#.text").Raw
+	return asked || code == mcp.CodeCapabilityMissing || code == mcp.CodeURLRequired || golden.IsError(c) && clientFeature().MatchString(said)
 }
+
+// clientFeature matches an error that names one of the protocol's client capabilities.
+// Sampling and roots are everyday words too, so they count only beside the client or a capability.
+var clientFeature = lazy.Regexp(`(?is)elicit|(?:client|capabilit).{0,60}\b(?:sampling|roots)\b|\b(?:sampling|roots)\b.{0,60}(?:client|capabilit)`)
 
 // attempt makes calls in one start of the server, and returns the place of the one that ended it, or -1.
 // It plays them from a snapshot, so that an argument named like a secret is saved as it was made up.

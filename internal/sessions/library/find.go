@@ -71,6 +71,24 @@ func (l *Library) NewestWithCalls(name string) (s Summary, idle int, found bool)
 }
 
 // hasCalls reads a session only as far as its first call of a tool, a prompt or a resource.
+// NewestActive is NewestWithCalls for finding what went wrong, so it also stops at a session that failed before any call.
+// The library must have been counted.
+func (l *Library) NewestActive(name string) (Summary, bool) {
+	withCalls, idle, _ := l.NewestWithCalls(name)
+	if idle == 0 {
+		return Summary{}, false
+	}
+	for _, s := range l.Selected() {
+		if s.Name != withCalls.Name || s.Origin != withCalls.Origin {
+			continue
+		}
+		if s.Trouble() != "" || s.Facts.Unanswered > 0 || !s.Facts.Answered && s.Facts.Calls > 0 || hasCalls(s.Path) {
+			return s, true
+		}
+	}
+	return Summary{}, false
+}
+
 func hasCalls(path string) (has bool) {
 	s, err := session.Open(path, session.Observer{Started: func(c *session.Call) { has = has || c.From == trace.Client && mcp.IsWork(c.Method) }})
 	if err != nil {

@@ -98,7 +98,7 @@ type Call struct {
 	Progress   int // notifications of progress
 	Task       string
 	Unanswered bool          // the session ended first
-	Fatal      bool          // it is Unanswered because the server ended by itself
+	Fatal      bool          // it is Unanswered because the server ended by itself, or the recording was cut off
 	Late       bool          // an answer came after the call was cancelled
 	Payload    trace.Payload // the least complete of its parts
 	Redacted   bool

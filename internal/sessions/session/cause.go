@@ -19,7 +19,11 @@ var (
 	// numbered matches a word with a digit in it. A separator within a number, as in 1.5 or 1,200, is part of it.
 	numbered = lazy.Regexp(`[\w-]*\d[\w-]*(?:[.,:]\d[\w-]*)*`)
 	codeLead = lazy.Regexp(`(?i)(?:code|status|errno|error|sqlstate|signal)[\\"':=(\[ ]{1,6}$`)
-	unit     = lazy.Regexp(`(?i)^ ?(?:ms|s|seconds|milliseconds|bytes|[kmg]i?b)\b`)
+	// vendorCode matches a product's own code, such as ORA-00942 or E11000. The id of an order can look the same.
+	vendorCode = lazy.Regexp(`^[A-Z]{1,5}-?(\d{3,5})$`)
+	// namedThing matches the end of a text whose last word says what the next one is, as in "order ORD-1001".
+	namedThing = lazy.Regexp(`\pL ["'#]?$`)
+	unit       = lazy.Regexp(`(?i)^ ?(?:ms|s|seconds|milliseconds|bytes|[kmg]i?b)\b`)
 )
 
 // WithoutIDs puts # for each word of an error that has a digit in it: numbers, times, hashes and UUIDs.
@@ -39,6 +43,12 @@ func WithoutIDs(text string) string {
 // isCode reports whether a word is announced as a code, or is an error's status in HTTP or its code in JSON-RPC.
 func isCode(before, word, after string) bool {
 	const longest = len("0x80070005")
+	if m := vendorCode().FindStringSubmatch(word); m != nil {
+		standsAlone := !namedThing().MatchString(before) || strings.HasSuffix(before, " with ")
+		if standsAlone || m[1][0] == '0' || strings.HasPrefix(after, ":") {
+			return true
+		}
+	}
 	number, _ := strconv.Atoi(word)
 	isKnown := number >= 400 && http.StatusText(number) != "" || number <= -32000 && number >= -32768
 	return (isKnown || len(word) <= longest && !strings.ContainsAny(word, ":") && codeLead().MatchString(before)) && !unit().MatchString(after)

@@ -240,7 +240,10 @@ func (p *Pairer) Finish() {
 		default:
 			c.Unanswered, c.Error = true, p.whyUnanswered(c)
 			owed := c.From == trace.Client && c.Method != mcp.Discover && c.round == nil && p.gapAt <= c.Seq
-			c.Fatal = owed && p.Ending != nil && p.Ending.Unprompted()
+			c.Fatal = owed && (p.Ending == nil || p.Ending.Unprompted())
+			if owed && p.Ending != nil && c.End.IsZero() { // without an ending, nothing says how long it waited
+				c.End = p.Last
+			}
 			p.Unanswered++
 		}
 		p.settle(c)

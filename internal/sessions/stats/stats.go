@@ -24,7 +24,7 @@ const (
 	longestThought = 5 * time.Minute
 )
 
-// A Group is some calls, counted together. Its durations are of those that ended.
+// A Group is some calls, counted together. Its durations are of those that ended, if only with their session.
 type Group struct {
 	Name                                     string
 	Calls, Failed, Unanswered, Slow, Blocked int
@@ -101,7 +101,7 @@ func (g *Group) add(r *timeline.Row, slow time.Duration) {
 	case r.Unanswered:
 		g.Unanswered++
 	}
-	if r.Took >= 0 && r.BusyUntil(0) == r.End() {
+	if r.Took >= 0 && (r.Unanswered || r.BusyUntil(0) == r.End()) {
 		g.durations = append(g.durations, r.Took)
 	}
 	if filter.Slow(r.Method, time.Duration(r.Took)*time.Microsecond, slow) {
