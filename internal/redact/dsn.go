@@ -51,7 +51,7 @@ func isPort(rest []byte) bool {
 
 // isStandIn reports whether what stands in a password's place is none.
 func isStandIn(password []byte) bool {
-	isUnset := wordList(" undefined null nil none ").has(password) // as programs print a missing variable
+	isUnset := wordList(" undefined null nil none redacted hidden masked ").has(password) // as programs print a missing or masked one
 	return isUnset || harmless(password) || !scrambled(password) && (isTemplate(password) || isExample(password))
 }
 

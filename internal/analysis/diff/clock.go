@@ -14,6 +14,22 @@ type Clock struct {
 	Asked, Answered time.Time
 	// Earlier holds when the calls before it were made, in order. It may be nil.
 	Earlier []time.Time
+	// Zone is the recorder's offset from UTC, in which a time without a zone is read.
+	// A server in another zone keeps its times at another distance from the clock.
+	Zone time.Duration
+}
+
+// LiveClock returns the clock of a call that this machine has just had answered.
+func LiveClock(start, asked time.Time) Clock {
+	now := time.Now()
+	_, seconds := now.Zone()
+	return Clock{Start: start, Asked: asked, Answered: now, Zone: time.Duration(seconds) * time.Second}
+}
+
+// In returns the clock with another zone.
+func (c Clock) In(zone time.Duration) Clock {
+	c.Zone = zone
+	return c
 }
 
 const (
@@ -21,37 +37,26 @@ const (
 	slack = 2 * time.Second
 	// recent is how long before a session its fixtures may have been made.
 	recent = 2 * time.Minute
-	// Every zone is a multiple of zoneStep from UTC, between these two.
-	zoneStep, westmost, eastmost = 15 * time.Minute, -12 * time.Hour, 14 * time.Hour
+	// Every zone is a multiple of zoneStep from UTC.
+	zoneStep = 15 * time.Minute
 )
 
 // within reports whether a time, less an offset, can mean a moment between two others.
+// A bare date may be that of UTC or of its zone.
 func (t Time) within(offset time.Duration, from, to time.Time) bool {
-	return slices.ContainsFunc([]Time{t, t.swapped()}, func(t Time) bool {
+	return slices.ContainsFunc(t.Readings(), func(t Time) bool {
 		at := t.at(to.Add(offset)).Add(-offset)
-		// The zone in which it would mean such a moment lies between these two.
-		least, most := at.Sub(to.Add(slack)), at.Add(t.unit).Sub(from.Add(-slack))
-		switch {
-		case t.IsDate():
-			_, local := to.Local().Zone()
-			return least <= 0 && most > 0 || least <= time.Duration(local)*time.Second && most > time.Duration(local)*time.Second
-		case t.zoned:
-			return least <= 0 && most > 0
+		overlaps := func(start time.Time) bool {
+			return !start.After(to.Add(slack)) && start.Add(t.unit).After(from.Add(-slack))
 		}
-		least, most = max(least, westmost), min(most, eastmost)
-		return least <= most && floor(most, zoneStep) >= least
+		return overlaps(at) || t.IsDate() && overlaps(at.Add(-t.zone))
 	})
 }
 
-func floor(d, unit time.Duration) time.Duration { return d - (d%unit+unit)%unit }
-
 // Explains reports whether a time lies at an offset from some moment of the session so far.
 func (c Clock) Explains(t Time, offset time.Duration) bool {
-	if offset == 0 && t.zoned {
+	if t.zone = c.Zone; offset == 0 && t.zoned {
 		return t.within(0, c.Start.Add(-recent), c.Answered)
-	}
-	if !t.zoned && !t.IsDate() && c.Answered.Sub(c.Start) > time.Minute { // a long session holds every time in some zone
-		return c.atACall(t, offset)
 	}
 	return t.within(offset, c.Start, c.Answered)
 }
@@ -85,6 +90,7 @@ const (
 // Offset returns how far from the clock a time seems to be kept. With one session to go by, the
 // evidence is a distance that is nothing or a round amount, which a fixed time has only by chance.
 func (c Clock) Offset(t Time) (time.Duration, Likelihood) {
+	t.zone = c.Zone
 	beforeStart := t.zoned && !t.at(c.Start).Add(t.unit).After(c.Start)
 	switch {
 	case c.Answered.IsZero():
@@ -93,7 +99,12 @@ func (c Clock) Offset(t Time) (time.Duration, Likelihood) {
 		return 0, Follows
 	case t.IsDate() && c.Explains(t, 0), !t.IsDate() && c.atACall(t, 0):
 		return 0, Perhaps
-	case t.IsDate() || !t.isWhole():
+	case t.IsDate():
+		return 0, Fixed
+	case !t.isWhole(): // it may be now in another zone
+		if offset, isRound := t.roundOffset(c.Asked, c.Answered); isRound && offset.Abs() < oneDay {
+			return offset, Perhaps
+		}
 		return 0, Fixed
 	}
 	if offset, isRound := t.roundOffset(c.Asked, c.Answered); isRound && t.zoned && t.unit == time.Second && !t.isRound() && offset > 0 {
@@ -119,17 +130,35 @@ func (c Clock) Offset(t Time) (time.Duration, Likelihood) {
 	return 0, Fixed
 }
 
+// usualDays are the distances at which a date is kept from today. With more, most fixed dates would suit one.
+var usualDays = []int{0, 1, -1, 7, -7, 14, -14, 30, -30, 2, -2, 3, -3, 60, 90, -90, 365}
+
+// DaysAhead returns how far a date lies from today, if that is a usual distance. One session cannot tell whether it stays so.
+func (c Clock) DaysAhead(t Time) (time.Duration, bool) {
+	if !t.IsDate() || !t.isWhole() || c.Answered.IsZero() {
+		return 0, false
+	}
+	for _, days := range usualDays {
+		if offset := time.Duration(days) * oneDay; c.Explains(t, offset) {
+			return offset, true
+		}
+	}
+	return 0, false
+}
+
 // roundOffset returns a time's distance from a call, if it is a round one. The further it is, the rounder it must be.
 func (t Time) roundOffset(asked, answered time.Time) (time.Duration, bool) {
-	for _, t := range []Time{t, t.swapped()} {
+	for _, t := range t.Readings() {
 		distance, step := t.at(answered).Sub(answered), time.Hour
 		switch {
 		case distance.Abs() > 2*366*oneDay:
 			continue
-		case distance.Abs() > 4*oneDay || !t.zoned:
-			step = oneDay
 		case distance.Abs() < 2*time.Hour:
 			step = 5 * time.Minute
+		case !t.zoned:
+			step = zoneStep
+		case distance.Abs() > 4*oneDay:
+			step = oneDay
 		}
 		if offset := distance.Round(step); offset != 0 && t.within(offset, asked, answered) {
 			return offset, true
@@ -162,14 +191,26 @@ func (s shifts) has(row int32, distance, give time.Duration) bool {
 func (e *evidence) sameTime(textA, textB string) bool {
 	a, okA := ReadTime(textA)
 	b, okB := ReadTime(textB)
-	if !okA || !okB || a.Form != b.Form || e.before.Answered.IsZero() || e.after.Answered.IsZero() {
+	if !okA || !okB || e.before.Answered.IsZero() || e.after.Answered.IsZero() {
 		return false
 	}
-	chosen := a.isRound() && b.isRound()
-	if !chosen && e.before.Explains(a, 0) && e.after.Explains(b, 0) {
-		return true
+	follows := func(before, after Clock) bool {
+		a.zone, b.zone = before.Zone, after.Zone
+		chosen := a.isRound() && b.isRound()
+		for _, a := range a.Readings() {
+			for _, b := range b.Readings() {
+				if a.Form == b.Form && (!chosen && before.Explains(a, 0) && after.Explains(b, 0) || e.movedWithClock(a, b, chosen)) {
+					return true
+				}
+			}
+		}
+		return false
 	}
-	return e.movedWithClock(a, b, chosen) || a.swaps && e.movedWithClock(a.swapped(), b.swapped(), chosen)
+	inRecorders := follows(e.before, e.after)
+	if !a.IsLocal() {
+		return inRecorders
+	}
+	return e.zoning.Accepts(follows(e.before.In(0), e.after.In(0)), inRecorders, e.before.Zone != e.after.Zone)
 }
 
 // movedWithClock reports whether two times lie as far apart as their calls do, or as two earlier calls.
@@ -185,15 +226,12 @@ func (e *evidence) movedWithClock(a, b Time, chosen bool) bool {
 	}
 	zones, give := []time.Duration{0}, slack/2
 	if a.IsDate() {
-		_, local := e.after.Answered.Local().Zone()
-		zones = append(zones, time.Duration(local)*time.Second)
+		zones = append(zones, e.after.Zone)
 	}
 	for _, zone := range zones {
 		cut := func(t time.Time, by time.Duration) time.Time { return t.Add(zone + by).Truncate(a.unit) }
 		least, most := cut(e.after.Asked, -give).Sub(cut(e.before.Answered, give)), cut(e.after.Answered, give).Sub(cut(e.before.Asked, -give))
-		between := func(d time.Duration) bool { return d != 0 && least <= d && d <= most }
-		// Summer time may have begun or ended between two local times.
-		if between(moved) || !a.zoned && !chosen && least.Abs() > oneDay && (between(moved-time.Hour) || between(moved+time.Hour)) {
+		if moved != 0 && least <= moved && moved <= most {
 			return true
 		}
 	}

@@ -107,8 +107,9 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 	c.pairs = align(c.before, c.after)
 	c.swapConcurrent()
 	c.gatherEvidence()
-	// Whether ids pair one to one is known only once all have been met.
-	if c.evidence.cross(c.judge(ctx)) {
+	// Whether ids pair one to one, and times keep to one zone, is known only once all have been met.
+	crossed := c.evidence.cross(c.judge(ctx))
+	if mixed := c.evidence.zoning.Settle(); crossed || mixed {
 		c.judge(ctx)
 	}
 	if c.compareCatalogues(); len(c.pairs) == 0 && o.Replay != nil && !c.partial() {

@@ -20,6 +20,7 @@ type evidence struct {
 type sessionEvidence struct {
 	shifts            shifts
 	idsBefore, idsNow idIndex
+	zoning            Zoning
 	// crossed holds the pairs of ids of which one had another partner first.
 	crossed map[[2]uint64]bool
 }
@@ -90,8 +91,8 @@ func (c *comparer) isNoise(at path, kind, a, b string) bool {
 	case kind == KindElapsed:
 		return c.before.Measures(at.key(), a) && c.after.Measures(at.key(), b)
 	case kind == KindTemp:
-		return FitsTemp(TempShape(a), b) || FitsTemp(TempShape(b), a)
-	case kind == KindUUID && len(a) != len(b): // one is a ULID
+		return (FitsTemp(TempShape(a), b) || FitsTemp(TempShape(b), a)) && DrawnApart(a, b)
+	case kind == KindUUID && (!FitsID(IDForm(a), b) || !FitsID(IDForm(b), a)):
 		return false
 	}
 	return c.sameID(a, b, len(at) > 0 && at[0].name == "arguments")

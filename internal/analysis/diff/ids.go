@@ -84,6 +84,48 @@ func isULID(text string, i int) bool {
 		strings.Trim(text[i:i+ulidLength], "0123456789ABCDEFGHJKMNPQRSTVWXYZ") == ""
 }
 
+// anyVersion is the form of a UUID that is random throughout, and so has no version.
+const anyVersion = "random"
+
+// IDForm returns how a UUID or a ULID was made and is written, such as v4, v7-upper or ulid.
+// It is empty for one that cannot be fresh: one made from a name, or by a person.
+func IDForm(id string) string {
+	if len(id) == ulidLength {
+		return "ulid"
+	}
+	lower, distinct := strings.ToLower(id), 0
+	for _, digit := range "0123456789abcdef" {
+		distinct += btoi(strings.ContainsRune(lower, digit))
+	}
+	// Of 32 random digits, fewer than 10 are distinct about once in 100,000 draws.
+	const fewestRandom, fewestVersioned = 10, 6
+	version, form := byteAt(lower, 14), ""
+	switch isStandard := strings.IndexByte("89ab", byteAt(lower, 19)) >= 0 && version >= '1' && version <= '8'; {
+	case isStandard && version != '3' && version != '5' && distinct >= fewestVersioned:
+		form = "v" + string(version)
+	case !isStandard && distinct >= fewestRandom && !strings.Contains(lower, "12345678"):
+		form = anyVersion
+	default:
+		return ""
+	}
+	if lower != id {
+		form += "-upper"
+	}
+	return form
+}
+
+// FitsID reports whether an id can be a fresh one from the source of another, which has the given form.
+func FitsID(form, id string) bool {
+	own := IDForm(id)
+	if form == "" || own == "" || form == "ulid" || own == "ulid" {
+		return own != "" && own == form
+	}
+	version, letters, _ := strings.Cut(form, "-")
+	ownVersion, ownLetters, _ := strings.Cut(own, "-")
+	// One that is random throughout seems to have a version by chance.
+	return letters == ownLetters && (version == ownVersion || version == anyVersion || ownVersion == anyVersion)
+}
+
 // base64End returns the end of the padded base64 that starts at i, or 0 if there is none.
 func base64End(text string, i int) int {
 	const shortest, longest = 12, 512

@@ -12,8 +12,8 @@ var surroundings = map[string]func(string) string{
 
 func TestNoiseInText(t *testing.T) {
 	for _, pair := range [][2]string{
-		{"0f8fad5b-d9cb-469f-a165-70867728950e", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"},
-		{"req_0f8fad5b-d9cb-469f-a165-70867728950e", "req_12345678-1234-1234-1234-123456789012"},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "7c9e6679-7425-40de-944b-e07fc1f90ae7"},
+		{"req_0f8fad5b-d9cb-469f-a165-70867728950e", "req_7c9e6679-7425-40de-944b-e07fc1f90ae7"},
 		{"next cursor: eyJvZmZzZXQiOjIwfQ==", "next cursor: eyJvZmZzZXQiOjEwMH0="},
 		{"use the token a81f3c9d2e.", "use the token 77b0e1aa04."},
 		{"https://x.test/?pageToken=CiAK%2Fx91&n=2", "https://x.test/?pageToken=Zm9v.77ab&n=2"},
@@ -21,6 +21,7 @@ func TestNoiseInText(t *testing.T) {
 		{"/tmp/build-aZbYcX/out.txt", "/tmp/build-Q8wE1r/out.txt"},
 		{"/tmp/tmpk3j_x9ab.csv", "/private/var/folders/zz/9x_1k2/T/tmpq0wmvnzz.csv"},
 		{"file:///tmp/up-x7Kq2a/a.png", "file:///var/tmp/up-9fLm0z/a.png"},
+		{"/tmp/uploadXk29Lq", "/tmp/upload7bRw0z"},
 		{"/tmp/pytest-of-sam/pytest-12/out", "/tmp/pytest-of-kim/pytest-13/out"},
 		{`C:\Users\sam\AppData\Local\Temp\tmp4F2A\a.txt`, `C:\Users\kim\AppData\Local\Temp\tmp91BC\a.txt`},
 	} {
@@ -75,6 +76,8 @@ func TestBusinessValuesInText(t *testing.T) {
 		{"/tmp/up-1/a.png", "/tmp/up-2/a.png"},
 		{"0f8fad5b-d9cb-469f-a165-70867728950e", "00000000-0000-0000-0000-000000000000"},
 		{"0f8fad5b-d9cb-469f-a165-70867728950e", "01JP3MEKJB5F7S7102GKEGX9MY"},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "7C9E6679-7425-40DE-944B-E07FC1F90AE7"},
+		{"0f8fad5b-d9cb-469f-a165-70867728950e", "12345678-1234-1234-1234-123456789012"},
 		{"/srv/tmp/a1", "/srv/tmp/b2"},
 		{"/home/sam/report-1.txt", "/home/sam/report-2.txt"},
 	} {

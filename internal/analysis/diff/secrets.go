@@ -78,6 +78,7 @@ type keptMessage struct {
 // readBoth reads a message from each side, with numbers for the secrets that can be compared.
 func (c *Comparison) readBoth(a, b part, before, after source) (keptMessage, keptMessage) {
 	recordA, recordB := a.record(before), b.record(after)
+	recordA, recordB = WithServerMasks(&c.before.Header, recordA), WithServerMasks(&c.after.Header, recordB)
 	if len(recordA.Removed) > 0 && len(recordB.Removed) > 0 && redact.Comparable(c.before.secrets.sample, c.after.secrets.sample) {
 		inA, inB := c.before.secrets.fixedIn(recordA), c.after.secrets.fixedIn(recordB)
 		numbers := map[string]string{}

@@ -24,6 +24,7 @@ type side struct {
 	listings map[string]*listing // by method
 
 	listedAt time.Time // when the last listing was answered
+	zone     time.Duration
 	ids      idIndex
 	secrets  secrets
 	obstacle string // see noteObstacle
@@ -94,6 +95,7 @@ func readSide(ctx context.Context, path string, size int64, o Options, played fu
 	if err != nil {
 		return nil, err
 	}
+	s.zone = s.Header.Zone()
 	for more, done := true, int64(0); more && err == nil; done = s.Offset() {
 		if more, err = s.Advance(1 << 11); err == nil { // too few to be read ahead: the other side has the other core
 			progress(s.Offset() - done)
@@ -247,7 +249,7 @@ func (s *side) clock(c *call) Clock {
 	if s.Header.Lacks(trace.NoTimes) {
 		return Clock{}
 	}
-	return Clock{Start: s.Header.Time, Asked: time.Unix(0, c.began), Answered: time.Unix(0, c.began).Add(c.took)}
+	return Clock{Start: s.Header.Time, Asked: time.Unix(0, c.began), Answered: time.Unix(0, c.began).Add(c.took), Zone: s.zone}
 }
 
 // wholeClock is the clock of what is no call's, such as a listing.

@@ -163,7 +163,8 @@ func couldHide(redacted, other string) bool {
 			secret, rest, ok = strings.Cut(rest, parts[i])
 		}
 		// A secret is one word, and cannot stand for a sentence.
-		ok = ok && !strings.ContainsAny(secret, " \n") && !IsBlank(strings.Trim(secret, `"'`))
+		word := strings.Trim(secret, `"'`)
+		ok = ok && !strings.ContainsAny(secret, " \n") && !IsBlank(word) && passesForSecret(word)
 	}
 	return ok && rest == ""
 }

@@ -11,6 +11,8 @@ var (
 	madeName   = lazily(`^(?:tmp([a-z0-9_]{8})|\.?tmp\.?([A-Za-z0-9]{10})|\.tmp([A-Za-z0-9]{6})|pytest-of-(.+)|pytest-(\d+))(?:\.\w+)?$`)
 	namePart   = lazily(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z0-9]{6,}`)
 	chosenPart = lazily(`^(?:[A-Z]?[a-z]+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{3,})+|[A-Z]+)?(?:\d{0,6}|20\d\d[01]\d[0-3]\d)$`)
+	dimensions = lazily(`^\d{2,5}x\d{2,5}$`)
+	namePiece  = lazily(`[A-Z]?[a-z]+|[A-Z]|\d+`)
 	wordAndRun = lazily(`^([A-Za-z]+)\d{7,}$`)
 )
 
@@ -30,7 +32,7 @@ func generatedPart(name string) (start, end int) {
 	for _, m := range namePart().FindAllStringIndex(name, -1) {
 		part := name[m[0]:m[1]]
 		word := strings.TrimRight(part, "0123456789")
-		if chosenPart().MatchString(part) && (len(word) < 4 || !unpronounced().MatchString(word)) {
+		if dimensions().MatchString(part) || chosenPart().MatchString(part) && (len(word) < 4 || !unpronounced().MatchString(word)) {
 			continue
 		}
 		if found := wordAndRun().FindStringSubmatch(part); found != nil {
@@ -66,6 +68,62 @@ func FitsTemp(shape, piece string) bool {
 	part, hasSuffix := strings.CutSuffix(rest, shape[last+1:])
 	start, end := generatedPart(baseName(piece))
 	return hasPrefix && hasSuffix && (end > start && end-start >= len(part) || len(name) == len(shape) && !IsBlank(part) && !isWord(part))
+}
+
+// drawnPart returns the generated part of a name, unless a counter, a clock or a known library made it. Those need not differ much.
+func drawnPart(piece string) string {
+	name := baseName(piece)
+	start, end := generatedPart(name)
+	if part := name[start:end]; !madeName().MatchString(name) && skip(part, 0, isDigit) < len(part) && findIDs(nil, part) == nil {
+		return part
+	}
+	return ""
+}
+
+// spelling counts the letters of a name that are in words, and its pieces that are neither words nor numbers.
+func spelling(part string) (inWords, others int) {
+	for _, piece := range namePiece().FindAllString(part, -1) {
+		if len(piece) >= 3 && strings.ContainsAny(strings.ToLower(piece), "aeiouy") && skip(piece, 0, isHex) < len(piece) {
+			inWords += len(piece)
+		} else if !isDigit(piece[0]) {
+			others++
+		}
+	}
+	return inWords, others
+}
+
+// DoubtfulName returns a temporary name if what seems generated in it may as well have been chosen, as in Q3Report.pdf.
+func DoubtfulName(piece string) string {
+	part := drawnPart(piece)
+	if inWords, _ := spelling(part); part == "" || 2*inWords < len(part) {
+		return ""
+	}
+	return baseName(piece)
+}
+
+// DrawnApart reports whether two temporary names differ as two random draws do: in most of their characters, and not by spelling other words.
+func DrawnApart(a, b string) bool {
+	partA, partB := drawnPart(a), drawnPart(b)
+	if a, b = baseName(a), baseName(b); a == b || partA == "" && partB == "" {
+		return true
+	}
+	reads := func(part string) bool {
+		inWords, others := spelling(part)
+		return 3*inWords >= 2*len(part) && others <= 1 && !unpronounced().MatchString(part)
+	}
+	if reads(partA) && reads(partB) {
+		return false
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	// A prefix may run into the six characters that mkdtemp draws, of which one can be equal by chance.
+	const shortestDraw = 5
+	differing := min(len(a), len(b))
+	return differing >= shortestDraw || 2*differing > max(len(partA), len(partB))
 }
 
 // isWord reports whether a text is all small letters, which one in hundreds of generated ones is.

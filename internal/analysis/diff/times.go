@@ -35,6 +35,14 @@ var (
 
 // timeAt returns the extent of the time around the digits text[i:digits], or an empty one.
 func timeAt(text string, i, digits int) (start, end int) {
+	if _, end := readRuns(text, i); end > i {
+		return i, end
+	}
+	return usualTimeAt(text, i, digits)
+}
+
+// usualTimeAt is timeAt for the forms that are known by their punctuation.
+func usualTimeAt(text string, i, digits int) (start, end int) {
 	switch n := digits - i; {
 	case n <= 2 && shaped(text, digits, ":99"):
 		return clockAt(text, i, digits)
@@ -52,7 +60,7 @@ func timeAt(text string, i, digits int) (start, end int) {
 	if shaped(text, i, "9999-99-99") && !isDigit(byteAt(text, i+len(time.DateOnly))) {
 		return i, i + len(time.DateOnly)
 	}
-	if before := byteAt(text, i-1); digits-i == 4 && (before == ' ' || before == '/' || before == '.') {
+	if before := byteAt(text, i-1); digits-i == 4 && (before == ' ' || before == '/' || before == '.' || before == '-' && isLetter(byteAt(text, i-2))) {
 		return digits - len(dateAlone().FindString(text[max(i-32, 0):digits])), digits
 	}
 	return i, i
@@ -117,7 +125,8 @@ type Time struct {
 	sinceMidnight    time.Duration // in UTC if the zone is known, and so perhaps negative
 	unit             time.Duration // a second, a minute or a day
 	zoned            bool
-	swaps            bool // the day may be the month, as in 3/4/2026
+	zone             time.Duration // in which it is read, if it has none
+	swaps            bool          // the day may be the month, as in 3/4/2026
 }
 
 const (
@@ -144,12 +153,15 @@ func ReadTime(text string) (Time, bool) {
 		t.zoned = m[10]+m[11] != ""
 		return t, true
 	}
+	if t, end := readRuns(text, 0); end > 0 {
+		return t, end == len(text)
+	}
 	for i := 0; i < len(text); i++ {
 		digits := skip(text, i, isDigit)
 		if digits == i {
 			continue
 		}
-		if start, end := timeAt(text, i, digits); start == 0 && end == len(text) {
+		if start, end := usualTimeAt(text, i, digits); start == 0 && end == len(text) {
 			t := Time{unit: oneDay}
 			if digits-i <= 2 {
 				text = t.readClock(text, i, digits)
@@ -246,6 +258,39 @@ func (t *Time) readDate(text string) {
 		t.year += 2000
 	}
 	t.Form = strings.Join(form, "")
+	t.settleOrder()
+}
+
+// settleOrder decides which number is the day, if only one of the two can be a month.
+func (t *Time) settleOrder() {
+	if t.swaps && t.month > 12 {
+		*t = t.swapped()
+	}
+	t.swaps = t.swaps && t.day <= 12
+}
+
+// Readings returns what a time can mean: two dates for 3/4/2026, each with its own form, and else itself.
+func (t Time) Readings() []Time {
+	if !t.swaps {
+		return []Time{t}
+	}
+	other := t.swapped()
+	t.swaps, other.swaps = false, false
+	return []Time{t, other}
+}
+
+// EitherOrder returns the form with NN for both the day and the month.
+func (t Time) EitherOrder() string {
+	return strings.Replace(strings.Replace(t.Form, "DD", "NN", 1), "MM", "NN", 1)
+}
+
+// IsLocal reports whether the text has a time of day, and does not say in which zone.
+func (t Time) IsLocal() bool { return !t.zoned && !t.IsDate() }
+
+// AsDate returns the day that a time begins, and reports whether it is at midnight.
+func (t Time) AsDate() (Time, bool) {
+	t.unit = oneDay
+	return t, t.sinceMidnight == 0
 }
 
 // isWhole reports whether the text gives the year, the month and the day.
@@ -261,15 +306,20 @@ func (t Time) isRound() bool { return t.sinceMidnight%(5*time.Minute) == 0 }
 func (t Time) swapped() Time {
 	if t.swaps {
 		t.month, t.day = t.day, t.month
+		before, after, _ := strings.Cut(t.Form, "DD")
+		t.Form = strings.Replace(before, "MM", "DD", 1) + "MM" + strings.Replace(after, "MM", "DD", 1)
 	}
 	return t
 }
 
 // at returns the moment, with what the text leaves out filled in so that it is nearest to another.
-// A time without a zone is read as UTC.
 func (t Time) at(near time.Time) (best time.Time) {
 	if t.isWhole() {
-		return time.Date(t.year, time.Month(t.month), t.day, 0, 0, 0, 0, time.UTC).Add(t.sinceMidnight)
+		at := time.Date(t.year, time.Month(t.month), t.day, 0, 0, 0, 0, time.UTC).Add(t.sinceMidnight)
+		if t.IsLocal() {
+			return at.Add(-t.zone)
+		}
+		return at
 	}
 	for _, days := range [...]int{-1, 0, 1} {
 		year, month, day := near.UTC().AddDate(0, 0, days).Date()

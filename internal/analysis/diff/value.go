@@ -77,7 +77,9 @@ func (c *comparer) hasPlaceholder(text string) bool {
 }
 
 // couldBeSecret reports whether a value can be what the other side has redacted.
-func couldBeSecret(v gjson.Result) bool { return v.Exists() && !IsBlank(v.String()) }
+func couldBeSecret(v gjson.Result) bool {
+	return v.Exists() && !IsBlank(v.String()) && (v.Type != gjson.String || passesForSecret(v.Str))
+}
 
 // noiseOf returns the kind of noise by which two numbers differ, or two handles.
 func (c *comparer) noiseOf(at path, a, b gjson.Result) string {

@@ -16,7 +16,7 @@ type Placeholder struct {
 	// Number is the same wherever the value is, and differs between values. It is 0 if any value will do.
 	// A later call that sends the placeholder sends that value back.
 	Number int
-	// Detail narrows what it stands for: a ClockRule, the shape of a temporary name, or Measured.
+	// Detail narrows what it stands for: a ClockRule, the form of an id, the shape of a temporary name, or Measured.
 	Detail string
 }
 
@@ -41,6 +41,15 @@ func (p Placeholder) String() string {
 	return strings.TrimSpace(text+" "+p.Detail) + ">>"
 }
 
+// TempName returns the shape of a temporary name, and the name as it was recorded if that may have been a chosen one.
+func (p Placeholder) TempName() (shape, recorded string) {
+	shape, recorded, _ = strings.Cut(p.Detail, " or ")
+	return shape, recorded
+}
+
+// ServerMask stands for a [REDACTED] that the server itself sent, and that therefore hides no secret.
+const ServerMask = "[REDACTED-BY-SERVER]"
+
 // Typed returns the placeholder as it is written for a JSON number, or else within a string.
 func (p Placeholder) Typed(isNumber bool) Placeholder {
 	if isNumber {
@@ -53,7 +62,7 @@ func (p Placeholder) Typed(isNumber bool) Placeholder {
 
 const (
 	kinds  = `time|elapsed|epoch|digits|uuid|cursor|token|temp|handle|noise|ignored`
-	suffix = `(?: (\d{1,9}))?(?: (now[^<>"\n]*|` + Measured + `|[/#\w.+@-]+))?>>`
+	suffix = `(?: (\d{1,9}))?(?: ((?:now|today)[^<>"\n]*|` + Measured + `|[/#\w.+@-]+(?: or [\w.+@-]+)?))?>>`
 )
 
 var (
@@ -102,11 +111,13 @@ func (f *File) Handles() map[string]Placeholder {
 
 // withSamples replaces each placeholder in JSON by a fixed value of its kind, so
 // that a mock's answers have the types and formats that a client expects.
-func withSamples(json string) string {
+func withSamples(json string) string { return filled(json, Placeholder.sample) }
+
+func filled(json string, value func(Placeholder) string) string {
 	if !strings.Contains(json, "<<") {
 		return json
 	}
-	return inJSON().ReplaceAllStringFunc(json, func(found string) string { return placeholderOf(inJSON().FindStringSubmatch(found)).sample() })
+	return inJSON().ReplaceAllStringFunc(json, func(found string) string { return value(placeholderOf(inJSON().FindStringSubmatch(found))) })
 }
 
 // sampleTime is 2001-01-01T01:01:01Z.
@@ -130,7 +141,8 @@ func (p Placeholder) sample() string {
 		if p.Number > 0 || p.Detail == "" {
 			return fmt.Sprintf("/tmp/sample%04d", p.Number)
 		}
-		return strings.NewReplacer("/", "/tmp/", "##", "x0", "#", "0").Replace(p.Detail)
+		shape, _ := p.TempName()
+		return strings.NewReplacer("/", "/tmp/", "##", "x0", "#", "0").Replace(shape)
 	}
 	return fmt.Sprintf("%s0sample0x%04d", p.Kind, p.Number)
 }

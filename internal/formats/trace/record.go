@@ -186,6 +186,21 @@ type Recorder struct {
 	Started       int64  `json:"started,omitempty"`
 	ParentStarted int64  `json:"parentStarted,omitempty"`
 	Boot          string `json:"boot,omitempty"` // as proctree.Boot gives it
+	// Zone is the machine's offset from UTC at the start, such as +09:00. It is empty if that is unknown.
+	Zone string `json:"zone,omitempty"`
+}
+
+// ZoneLayout is how Recorder.Zone is written.
+const ZoneLayout = "-07:00"
+
+// Zone returns the recorder's offset from UTC. A trace that does not say is taken to be from this machine.
+func (h Header) Zone() time.Duration {
+	at, err := time.Parse(ZoneLayout, h.Recorder.Zone)
+	if err != nil {
+		at = h.Time.Local()
+	}
+	_, seconds := at.Zone()
+	return time.Duration(seconds) * time.Second
 }
 
 // Launch is how the server was really started.

@@ -96,7 +96,7 @@ func (n *normaliser) expect(want *snapshot.File) {
 			entries(snapshot.ListingOf(c.Method), entriesOf(c.Result, snapshot.ListingOf(c.Method)))
 		}
 	}
-	n.expected = e
+	n.expected, n.masksAreSecrets = e, want.Version == 1
 }
 
 // asExpected returns a leaf's text as the snapshot writes it, if it fits. If not, it returns what the snapshot has in its place.
@@ -179,8 +179,7 @@ func (n *normaliser) standsFor(leaf diff.Leaf, p snapshot.Placeholder, piece str
 	case p.Number > 0 && !isBound && (n.taken[identity(p)] || n.supplied[piece] || leaf.IsName):
 		return false
 	case isClock:
-		t, isTime := diff.ReadTime(piece)
-		return piece == rule.Or || isTime && (rule.Form == "" || rule.Form == t.Form) && n.clock.Explains(t, rule.Offset)
+		return n.keepsTo(rule, piece)
 	case p.Detail == snapshot.Measured:
 		return n.clock.Measures(leaf.Key, piece)
 	}
@@ -191,10 +190,11 @@ func (n *normaliser) standsFor(leaf diff.Leaf, p snapshot.Placeholder, piece str
 	case diff.KindElapsed:
 		return diff.IsAmount(piece)
 	case diff.KindUUID:
-		return kind == diff.KindUUID && (p.Number == 0 && !isBound || p.Number > 0 && !diff.IsBlank(piece))
+		return kind == diff.KindUUID && (p.Detail == "" || diff.FitsID(p.Detail, piece)) && (p.Number == 0 && !isBound || p.Number > 0 && !diff.IsBlank(piece))
 	case diff.KindTemp:
 		isPiece := kind == diff.KindTemp || !strings.ContainsAny(piece, "/\\ \n")
-		return isPiece && (p.Detail == "" || diff.FitsTemp(p.Detail, piece))
+		shape, recorded := p.TempName()
+		return isPiece && (shape == "" || diff.FitsTemp(shape, piece)) && (recorded == "" || diff.DrawnApart(recorded, piece))
 	case diff.KindCursor, diff.KindToken:
 		isWhole := piece == leaf.Str && p.Number == 0
 		return (isWhole || isBound || diff.LooksIssued(piece) && isOneWord(piece)) && diff.IsPlainID(piece) || isWhole && kind != ""

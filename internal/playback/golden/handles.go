@@ -113,7 +113,7 @@ func (s handleSearch) send(value string, named bool) {
 func (s handleSearch) kindOf(piece, kind string) string {
 	if kind == diff.KindTime {
 		t, _ := diff.ReadTime(piece)
-		if _, follows := s.clockRule(piece, kind); !follows || t.IsDate() {
+		if rule, follows := s.clockRule(piece, kind); !follows || t.IsDate() || rule.Today {
 			return ""
 		}
 	} else if kind == diff.KindElapsed || kind == diff.KindTemp && !strings.Contains(diff.TempShape(piece), "#") {
@@ -148,6 +148,9 @@ func (s handleSearch) inResult(leaf diff.Leaf) string {
 }
 
 func (s handleSearch) offer(value, kind string, named bool) {
+	if diff.KindOf("", value) == diff.KindUUID && diff.IDForm(value) == "" {
+		return
+	}
 	if kind == "" && (s.ids[value] || named && diff.LooksRandom(value)) {
 		kind = snapshot.Handle
 	}

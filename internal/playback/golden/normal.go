@@ -31,6 +31,9 @@ type normaliser struct {
 	supplied map[string]bool                 // the candidates for noise that the client chose
 	echoes   map[time.Duration]bool          // how far from the clock the times are that the client has sent
 	expected expectation
+	zoning   diff.Zoning
+	// masksAreSecrets is set for a snapshot of format 1, which writes a server's own mask as it does a secret.
+	masksAreSecrets bool
 
 	// The rest is about the call whose values are being written.
 	scopes      scopes
@@ -101,6 +104,8 @@ const shortest = 6
 func (n *normaliser) said(json string, names ...string) string {
 	if json == "" {
 		return ""
+	} else if n.masksAreSecrets {
+		json = strings.ReplaceAll(json, snapshot.ServerMask, redact.Marker)
 	}
 	return uniqueNames(gjson.Parse(diff.Rules{Ignore: n.Ignore, Call: n.name}.Rewrite(n.redacted(json), func(leaf diff.Leaf) string {
 		switch {
@@ -194,7 +199,11 @@ func (n *normaliser) placeholder(leaf diff.Leaf, value, kind string, offered []s
 	case kind == diff.KindElapsed && n.clock.Measures(leaf.Key, value):
 		p.Detail = snapshot.Measured
 	case kind == diff.KindTemp:
-		p.Detail = diff.TempShape(value)
+		if p.Detail = diff.TempShape(value); diff.DoubtfulName(value) != "" {
+			p.Detail += " or " + diff.DoubtfulName(value)
+		}
+	case kind == diff.KindUUID && diff.IDForm(value) == "":
+		return value
 	case kind == diff.KindTime && pieceKind(value, kind) == kind, diff.IsBlank(value) && !diff.IsPlainID(value):
 		return value
 	case isHandle:
@@ -203,22 +212,10 @@ func (n *normaliser) placeholder(leaf diff.Leaf, value, kind string, offered []s
 	case !leaf.IsName: // names come in any order
 		p = n.number(value, p.Kind, offered)
 	}
+	if kind == diff.KindUUID {
+		p.Detail = diff.IDForm(value)
+	}
 	return p.Typed(leaf.Type == gjson.Number).String()
-}
-
-// clockRule says how a value follows the clock, if it is a time that seems to.
-func (n *normaliser) clockRule(value, kind string) (snapshot.ClockRule, bool) {
-	if kind != diff.KindTime {
-		return snapshot.ClockRule{}, false
-	}
-	t, isTime := diff.ReadTime(value)
-	offset, likelihood := n.clock.Offset(t)
-	rule := snapshot.ClockRule{Offset: offset, Form: t.Form}
-	// The client's own time is sent again as it was, and so may come back as it was.
-	if likelihood == diff.Perhaps || n.echoes[offset] {
-		rule.Or = value
-	}
-	return rule, isTime && likelihood != diff.Fixed
 }
 
 func requoted(leaf diff.Leaf, text string) string {

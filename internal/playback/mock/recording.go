@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/session"
@@ -28,6 +29,9 @@ type Recording struct {
 	handshakes []*exchange
 	index      index
 	tasks      map[string]*task
+	// written holds a snapshot's messages with their placeholders, in the order of its records.
+	written []string
+	filler  snapshot.Filler
 }
 
 // A ref is where one message lies.
@@ -69,7 +73,13 @@ func Load(path string) (*Recording, error) {
 		return nil, err
 	}
 	r.stream, r.Name = stream, stream.Header.Name
-	if err := l.read(); err != nil {
+	if err = l.read(); err == nil && r.isSnapshot() && snapshot.IsFile(path) {
+		var f *snapshot.File
+		if f, err = snapshot.Read(path); err == nil {
+			r.written = f.Messages()
+		}
+	}
+	if err != nil {
 		stream.Close()
 		return nil, fmt.Errorf("cannot mock %s: %w", r.Name, err)
 	}
@@ -91,12 +101,20 @@ func (r *Recording) Notices() []string {
 func (r *Recording) Legacy() bool { return len(r.modern) == 0 }
 
 // read returns a message that is invalid if the file no longer has it.
-func (r *Recording) read(at ref) jsonrpc.Message {
+func (r *Recording) read(at ref) jsonrpc.Message { return r.readFilled(at, nil) }
+
+// read gives the client values that fit a snapshot's placeholders.
+func (c *conn) read(at ref) jsonrpc.Message { return c.readFilled(at, &c.filler) }
+
+func (r *Recording) readFilled(at ref, filler *snapshot.Filler) jsonrpc.Message {
 	r.mu.Lock()
 	record, err := r.stream.RecordAt(at.place)
 	r.mu.Unlock()
 	if err != nil || record.Type != trace.Message {
 		return jsonrpc.Message{}
+	}
+	if filler != nil && record.Seq >= 1 && record.Seq <= int64(len(r.written)) {
+		record.Message = filler.Fill(r.written[record.Seq-1], time.Now())
 	}
 	if messages := slices.Collect(jsonrpc.Each(record.Message)); int(at.index) < len(messages) {
 		return messages[at.index]

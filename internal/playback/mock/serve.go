@@ -165,6 +165,9 @@ func (c *conn) handle(m jsonrpc.Message, respond func(string)) {
 
 func (c *conn) request(m jsonrpc.Message, modern bool, respond func(string)) {
 	q := newQuestion(m, modern)
+	if c.written != nil {
+		q = newQuestion(jsonrpc.One(c.filler.WithSamples(m.Raw)), modern)
+	}
 	e, again := c.position.next(c.index.find(q))
 	if m.Method == mcp.Initialize && len(c.handshakes) > 0 {
 		e, again = c.handshakeFor(m), false

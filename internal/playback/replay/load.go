@@ -58,6 +58,7 @@ func load(path string, whole bool) (*Script, error) {
 		return nil, err
 	}
 	defer stream.Close()
+	l.script.Header = stream.Header
 	if err := stream.ReadAll(); err != nil {
 		return nil, err
 	}
@@ -96,6 +97,9 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 		return
 	}
 	l.script.rows = max(l.script.rows, c.Index+1)
+	if whole && m.Kind == jsonrpc.Response {
+		m = l.withServerMasks(m)
+	}
 	m = l.script.secrets.sighted(m)
 	d := l.open[c]
 	isRequest := m.Kind == jsonrpc.Request
@@ -122,6 +126,17 @@ func (l *loader) sighted(m *session.Sighting, whole bool) {
 	if d.step.ended = 0; c.Status != session.Pending {
 		d.step.ended = m.Record.Seq
 	}
+}
+
+// withServerMasks tells the markers that the server sent from those of removed secrets. It leaves a batch as it is.
+func (l *loader) withServerMasks(m *session.Sighting) *session.Sighting {
+	record := diff.WithServerMasks(&l.script.Header, *m.Record)
+	if record.Message == m.Record.Message || record.Message[0] != '{' {
+		return m
+	}
+	masked := *m
+	masked.Record, masked.Message = &record, jsonrpc.One(record.Message)
+	return &masked
 }
 
 func (l *loader) begin(m *session.Sighting) {

@@ -75,7 +75,7 @@ func (p *Player) begin(ctx context.Context, step *Step) (finish func() (jsonrpc.
 		}
 		result, _ := diff.Outcome(m)
 		if step.Method != mcp.ListTools {
-			p.handles.learn(step.Result, result, [2]diff.Clock{p.script.Clock(step), {Start: p.began, Asked: asked, Answered: time.Now()}})
+			p.handles.learn(step.Result, result, [2]diff.Clock{p.script.Clock(step), diff.LiveClock(p.began, asked)})
 		}
 		return m, nil
 	}, nil

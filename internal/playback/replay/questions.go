@@ -54,7 +54,7 @@ func (p *Player) asked(method, params string) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	rules := diff.Rules{Mode: diff.Semantic, Handles: p.handles.used}
-	live := diff.Clock{Start: p.began, Asked: time.Now(), Answered: time.Now()}
+	live := diff.LiveClock(p.began, time.Now())
 	matches := func(i int) bool {
 		a := p.script.asks[i]
 		same := func(params string) bool {

@@ -151,10 +151,10 @@ func (s *Script) Clock(step *Step) diff.Clock {
 	case s.IsSnapshot() || s.Header.Lacks(trace.NoTimes) || len(s.moments) == 0:
 		return diff.Clock{}
 	case step == nil:
-		return diff.Clock{Start: s.Header.Time, Asked: s.Header.Time, Answered: s.moments[0]}
+		return diff.Clock{Start: s.Header.Time, Asked: s.Header.Time, Answered: s.moments[0], Zone: s.Header.Zone()}
 	}
 	earlier, _ := slices.BinarySearchFunc(s.moments, step.began, time.Time.Compare)
-	return diff.Clock{Start: s.Header.Time, Asked: step.began, Answered: step.began.Add(step.took), Earlier: s.moments[:earlier]}
+	return diff.Clock{Start: s.Header.Time, Asked: step.began, Answered: step.began.Add(step.took), Earlier: s.moments[:earlier], Zone: s.Header.Zone()}
 }
 
 // IsSnapshot reports whether the script came from one.

@@ -125,7 +125,7 @@ func (l *Library) importTrace(source *io.SectionReader, byID map[string]Imported
 	scrubber := convert.NewScrubber(s, home.User())
 	h = scrubber.Header(h)
 	// Process ids from elsewhere must never be taken for processes here.
-	h.Origin, h.Recorder, h.Launch.PID, h.Launch.Started = trace.FromImport, trace.Recorder{Version: h.Recorder.Version}, 0, 0
+	h.Origin, h.Recorder, h.Launch.PID, h.Launch.Started = trace.FromImport, trace.Recorder{Version: h.Recorder.Version, Zone: h.Recorder.Zone}, 0, 0
 	h.Launch.Group, h.Launch.Pipes = 0, nil
 	h.Client, h.Entry, h.ImportedClient = "", "", cmp.Or(h.Client, h.ImportedClient)
 	result.ID, result.Name, result.Path, result.Added = h.ID, h.Name, filepath.Join(l.Dir, record.FileName(h)), true
