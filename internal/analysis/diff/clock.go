@@ -194,6 +194,13 @@ func (e *evidence) sameTime(textA, textB string) bool {
 	if !okA || !okB || e.before.Answered.IsZero() || e.after.Answered.IsZero() {
 		return false
 	}
+	// A time at midnight may be the start of today, or of a day at a usual distance.
+	dateA, midnightA := a.AsDate()
+	if dateB, midnightB := b.AsDate(); midnightA && midnightB && a.Form == b.Form && !a.IsDate() {
+		if ahead, isUsual := e.before.DaysAhead(dateA); isUsual && e.after.Explains(dateB, ahead) {
+			return true
+		}
+	}
 	follows := func(before, after Clock) bool {
 		a.zone, b.zone = before.Zone, after.Zone
 		chosen := a.isRound() && b.isRound()

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -53,6 +54,9 @@ func readRuns(text string, i int) (t Time, end int) {
 	}
 	if end <= i {
 		return Time{}, i
+	}
+	if slices.ContainsFunc(snapshot.HalfDays, func(half [2]string) bool { return strings.Contains(t.Form, half[0]) }) {
+		return t, end
 	}
 	// The usual forms know more, such as a weekday, or a date that follows its time.
 	for at := i; at < end; at++ {
