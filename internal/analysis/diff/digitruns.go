@@ -49,7 +49,7 @@ func readRuns(text string, i int) (t Time, end int) {
 	case t.readDateRuns(runs):
 		end = max(runs[2].end, t.readClockRuns(text, runs[3:]))
 		t.settleOrder()
-	case isApart(runs[1].gap) && isApart(runs[2].gap):
+	case isApart(runs[1].gap) && isApart(runs[2].gap) && isOneLetter(runs[1].gap):
 		end = t.readClockRuns(text, runs[:3])
 	}
 	if end <= i {
@@ -127,7 +127,7 @@ func (t *Time) readClockRuns(text string, runs []digitRun) (end int) {
 	case hasSeconds:
 		clock.Form, clock.unit, end = "hh"+minute.gap+"mm"+runs[2].gap+"ss", time.Second, runs[2].end
 		clock.sinceMidnight = sinceMidnight + time.Duration(atoi(runs[2].digits))*time.Second
-	case isUnit(minute.gap) && utf8.RuneCountInString(strings.TrimSpace(minute.gap)) == 1: // 12.50 is more often a price
+	case isUnit(minute.gap) && isOneLetter(minute.gap): // 12.50 is more often a price
 		clock.Form, clock.unit, clock.sinceMidnight, end = "hh"+minute.gap+"mm", time.Minute, sinceMidnight, minute.end
 	default:
 		return 0
@@ -155,9 +155,10 @@ func isApart(gap string) bool { return isSign(gap) || isUnit(gap) && gap[0] == '
 
 // isSign reports whether a gap is a single letter outside ASCII, such as 年.
 func isSign(gap string) bool {
-	word := strings.TrimSpace(gap)
-	return len(word) > 1 && utf8.RuneCountInString(word) == 1 && isUnit(gap)
+	return len(strings.TrimSpace(gap)) > 1 && isOneLetter(gap) && isUnit(gap)
 }
+
+func isOneLetter(gap string) bool { return utf8.RuneCountInString(strings.TrimSpace(gap)) == 1 }
 
 // isLead reports whether a gap can stand between a date and its time. A placeholder could not hold the word "or".
 func isLead(gap string) bool {

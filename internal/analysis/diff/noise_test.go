@@ -1,6 +1,9 @@
 package diff
 
-import "testing"
+import (
+	"math/rand/v2"
+	"testing"
+)
 
 // surroundings are where a value turns up: alone, in a sentence, on a line of its own, and in carried JSON.
 var surroundings = map[string]func(string) string{
@@ -115,6 +118,27 @@ func TestWhatAKeySays(t *testing.T) {
 			if len(got.Ignored) != btoi(c.noise) || len(got.Changes) != btoi(!c.noise) {
 				t.Errorf("%s from %s to %s: %+v", key, c.before, c.after, got)
 			}
+		}
+	}
+}
+
+func TestRandomDrawsAreSeldomTakenForChosenNames(t *testing.T) {
+	const draws, lower = 5000, "abcdefghijklmnopqrstuvwxyz0123456789"
+	lots := rand.New(rand.NewPCG(1, 2))
+	for alphabet, size := range map[string]int{lower + "ABCDEFGHIJKLMNOPQRSTUVWXYZ": 6, lower + "_": 8, "0123456789abcdef": 8} {
+		draw := func() string {
+			name := []byte("/tmp/job-")
+			for range size {
+				name = append(name, alphabet[lots.IntN(len(alphabet))])
+			}
+			return string(name)
+		}
+		alike := 0
+		for range draws {
+			alike += btoi(!DrawnApart(draw(), draw()))
+		}
+		if t.Log(alike); alike > draws/500 {
+			t.Errorf("%d of %d pairs of %d characters from %s seem chosen", alike, draws, size, alphabet)
 		}
 	}
 }

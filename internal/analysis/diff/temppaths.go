@@ -12,6 +12,8 @@ var (
 	namePart   = lazily(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z0-9]{6,}`)
 	chosenPart = lazily(`^(?:[A-Z]?[a-z]+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{3,})+|[A-Z]+)?(?:\d{0,6}|20\d\d[01]\d[0-3]\d)$`)
 	dimensions = lazily(`^\d{2,5}x\d{2,5}$`)
+	// awkward matches what words seldom have, and most random letters do.
+	awkward    = lazily(`[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2}|[jqxzJQXZ]`)
 	namePiece  = lazily(`[A-Z]?[a-z]+|[A-Z]|\d+`)
 	wordAndRun = lazily(`^([A-Za-z]+)\d{7,}$`)
 )
@@ -109,7 +111,7 @@ func DrawnApart(a, b string) bool {
 	}
 	reads := func(part string) bool {
 		inWords, others := spelling(part)
-		return 3*inWords >= 2*len(part) && others <= 1 && !unpronounced().MatchString(part)
+		return part != "" && 3*inWords >= 2*len(part) && others <= 1 && !awkward().MatchString(part)
 	}
 	if reads(partA) && reads(partB) {
 		return false
