@@ -95,7 +95,7 @@ func (t *Time) readDateRuns(runs []digitRun) bool {
 		year, day, names = day, year, [3]string{"DD", "MM", "YYYY"}
 	}
 	first, second := runs[1].gap, runs[2].gap
-	isMarked := first == second && len(strings.TrimSuffix(first, " ")) == 1 && strings.Contains("-/._", first[:1])
+	isMarked := first == second && len(strings.TrimSuffix(first, " ")) == 1 && strings.IndexByte("-/._", first[0]) >= 0
 	if !isYear(year) || len(month.digits) > 2 || len(day.digits) > 2 || !isMarked && (!isSign(first) || !isSign(second)) {
 		return false
 	}

@@ -34,8 +34,8 @@ type answer func(moment) string
 func always(text string) answer { return func(moment) string { return text } }
 
 // local writes a time in the machine's zone, and utc in UTC.
-func local(layout string, ahead time.Duration) answer {
-	return func(now moment) string { return now.Add(ahead).Format(layout) }
+func local(ahead time.Duration) answer {
+	return func(now moment) string { return now.Add(ahead).Format(time.DateTime) }
 }
 
 func utc(layout string, ahead time.Duration) answer {
@@ -55,7 +55,9 @@ func recorded(t *testing.T, now moment, text string) string {
 	r := redact.New(redact.Rules{})
 	add := func(from trace.Side, message string) {
 		out, kinds, _ := r.JSON([]byte(message))
-		w.Add(&trace.Record{Time: now, Type: trace.Message, From: from, Message: string(out), Redacted: slices.Clone(kinds), Removed: slices.Clone(r.Removed())})
+		w.Add(&trace.Record{
+			Time: now, Type: trace.Message, From: from, Message: string(out), Redacted: slices.Clone(kinds), Removed: slices.Clone(r.Removed()),
+		})
 	}
 	add(trace.Client, jsonrpc.NewRequest("0", "initialize", `{"protocolVersion":"2025-11-25","capabilities":{}}`))
 	add(trace.Server, jsonrpc.NewResult("0", `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"shop"}}`))
@@ -133,18 +135,19 @@ func TestATimeWithoutAZoneKeepsToOne(t *testing.T) {
 	for _, zone := range []*time.Location{time.UTC, tokyo} {
 		for _, second := range []moment{firstMoment.Add(3 * time.Second), secondMoment} {
 			for _, c := range [][2]time.Duration{
-				{time.Hour, -30 * time.Minute}, {time.Hour, 8 * time.Hour}, {15 * time.Minute, -8 * time.Hour}, {24 * time.Hour, 25 * time.Hour}, {0, 9 * time.Hour},
+				{time.Hour, -30 * time.Minute}, {time.Hour, 8 * time.Hour}, {15 * time.Minute, -8 * time.Hour},
+				{24 * time.Hour, 25 * time.Hour}, {0, 9 * time.Hour},
 			} {
-				expectVerdict(t, false, firstMoment.In(zone), second.In(zone), local(layout, c[0]), local(layout, c[1]))
+				expectVerdict(t, false, firstMoment.In(zone), second.In(zone), local(c[0]), local(c[1]))
 				expectVerdict(t, false, firstMoment.In(zone), second.In(zone), utc(layout, c[0]), utc(layout, c[1]))
 			}
 		}
 		// On another machine, a server may keep its own zone or take the machine's, but not both.
-		for _, a := range []answer{local(layout, time.Hour), utc(layout, 0), utc(layout, 330*time.Minute), utc(time.TimeOnly, -8*time.Hour)} {
+		for _, a := range []answer{local(time.Hour), utc(layout, 0), utc(layout, 330*time.Minute), utc(time.TimeOnly, -8*time.Hour)} {
 			expectVerdict(t, true, firstMoment.In(tokyo), secondMoment.In(zone), a, a)
 		}
 	}
-	expectVerdict(t, false, firstMoment, secondMoment.In(tokyo), both(utc(layout, 0), utc(layout, time.Hour)), both(utc(layout, 0), local(layout, time.Hour)))
+	expectVerdict(t, false, firstMoment, secondMoment.In(tokyo), both(utc(layout, 0), utc(layout, time.Hour)), both(utc(layout, 0), local(time.Hour)))
 }
 
 func TestWhatFollowsTheClockPassesWeeksLater(t *testing.T) {

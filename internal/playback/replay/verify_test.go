@@ -16,7 +16,7 @@ func TestASnapshotIsStableAndCatchesOneChangedValue(t *testing.T) {
 				r.record(everything)
 				r.run(0, "snapshot ledger -o "+name)
 			}
-			if a := r.read("a.yaml"); a != r.read("b.yaml") || !strings.Contains(a, "id: <<uuid 1 v4>>") || !strings.Contains(a, "id: <<handle 1>>") {
+			if a := r.read("a.yaml"); a != r.read("b.yaml") || !strings.Contains(a, "id: <<uuid 1>>") || !strings.Contains(a, "id: <<handle 1>>") {
 				t.Fatalf("%s\n%s", a, r.read("b.yaml"))
 			}
 			r.run(0, "diff a.yaml ledger", "0 changed, 9 unchanged")
