@@ -32,6 +32,10 @@ func (n *normaliser) clockRule(value, kind string) (snapshot.ClockRule, bool) {
 
 func (n *normaliser) ruleFor(t diff.Time) (snapshot.ClockRule, diff.Likelihood) {
 	offset, likelihood := n.clock.Offset(t)
+	if likelihood == diff.Fixed && t.IsLocal() { // the distance may be round only in UTC
+		offset, likelihood = n.clock.In(0).Offset(t)
+		offset -= n.clock.Zone
+	}
 	if date, isMidnight := t.AsDate(); isMidnight && likelihood == diff.Fixed {
 		if ahead, isUsual := n.clock.DaysAhead(date); isUsual {
 			return snapshot.ClockRule{Offset: ahead, Today: !t.IsDate(), Form: t.Form}, diff.Perhaps

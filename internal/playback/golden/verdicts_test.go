@@ -170,6 +170,7 @@ func TestWhatFollowsTheClockPassesWeeksLater(t *testing.T) {
 	}
 	for _, a := range answers {
 		expectVerdict(t, true, firstMoment, secondMoment, a, a)
+		expectVerdict(t, true, firstMoment.In(tokyo), secondMoment.In(tokyo), a, a)
 		expectVerdict(t, true, secondMoment, secondMoment.Add(15*day+13*time.Hour), a, a)
 	}
 }
