@@ -60,7 +60,8 @@ type App struct {
 
 // assemble makes the screens, and starts nothing.
 func assemble(s *shared) *App {
-	a := &App{shell: &shell{shared: s}, problems: &problemsTab{shared: s, inbox: inbox.New()}, compare: &compareScreen{shared: s}, release: func() {}}
+	a := &App{shell: &shell{shared: s}, problems: &problemsTab{shared: s, inbox: inbox.New()}, release: func() {}}
+	a.compare = &compareScreen{shared: s, jobs: jobs[comparing]{quiet: true}}
 	doctor := &doctorPanel{shared: s}
 	for _, screen := range []interface{ routes() []route }{
 		a.shell, &settingsSheet{s}, &serversScreen{shared: s, doctor: doctor}, doctor, &historyPanel{s},
@@ -69,14 +70,14 @@ func assemble(s *shared) *App {
 	} {
 		a.routes = append(a.routes, screen.routes()...)
 	}
-	a.routes = append(a.routes, post("planLeaving", a.planLeaving), post("makeAllLasting", a.makeAllLasting), post(leaveRoute, a.leave))
+	a.routes = append(a.routes, getSteady("planLeaving", a.planLeaving), post("makeAllLasting", a.makeAllLasting), post(leaveRoute, a.leave))
 	return a
 }
 
 // New starts watching the workspace. The caller must Close the result.
 func New(w *workspace.Workspace, desktop Desktop) *App {
 	s, watcher := &shared{workspace: w, desktop: desktop, changes: &changes{}, prefs: loadPrefs(w.Home)}, newWatcher(w.System)
-	s.configs = &configs{caller: s.caller, watcher: watcher, changes: s.changes, edits: map[string]appliedEdit{}}
+	s.configs = &configs{caller: s.caller, watcher: watcher, edits: map[string]appliedEdit{}}
 	s.sessions = &sessions{library: w.Library(), watcher: watcher, changes: s.changes, moved: make(chan struct{}, 1)}
 	s.sessions.library.Elsewhere = s.sessions.stream
 	redact.SetUserRules(func() redact.Rules { return s.caller().RedactionRules() })
@@ -84,6 +85,7 @@ func New(w *workspace.Workspace, desktop Desktop) *App {
 	s.ctx, a.cancel = context.WithCancel(context.Background())
 	a.Handler = a.handler()
 	s.configs.read()
+	s.configs.recallFixes()
 	s.sessions.scan()
 	s.working.Go(func() { keepUp(s, watcher) })
 	s.working.Go(a.problems.keepJudging)

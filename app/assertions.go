@@ -1,9 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"sightglass/internal/analysis/assert"
 	"sightglass/internal/base/bom"
@@ -15,10 +17,10 @@ type assertionsTab struct{ *shared }
 
 func (ui *assertionsTab) routes() []route {
 	return []route{
-		post("openRules", ui.openRules),
+		get("openRules", ui.openRules),
 		post("saveRules", ui.saveRules),
-		post("draftRules", ui.draftRules),
-		post("runRules", ui.runRules),
+		getSteady("draftRules", ui.draftRules),
+		getSteady("runRules", ui.runRules),
 	}
 }
 
@@ -67,7 +69,7 @@ func (ui *assertionsTab) saveRules(file rulesSaving) (rulesFile, error) {
 		return rulesFile{}, err
 	}
 	if _, missing := os.Lstat(path); missing != nil {
-		err = os.WriteFile(path, []byte(file.Text), 0o644)
+		err = cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(file.Text), 0o644))
 	} else if file.Opened.Path != path {
 		err = errors.New("a file of that name exists: open it, or choose another name")
 	} else if before, _ := os.ReadFile(path); string(bom.Decode(before)) != file.Opened.Text {
@@ -96,11 +98,13 @@ type assertion struct {
 
 type resultList struct {
 	Results []assert.Result `json:"results"`
+	Of      sessionItem     `json:"of"`
 	Command string          `json:"command"` // that does the same with the saved file
 }
 
 func (ui *assertionsTab) runRules(run assertion) (resultList, error) {
-	if err := ui.sessions.permit(run.Session); err != nil {
+	summary, err := ui.sessions.find(run.Session)
+	if err != nil {
 		return resultList{}, err
 	}
 	rules, err := assert.Parse([]byte(run.Text))
@@ -108,5 +112,5 @@ func (ui *assertionsTab) runRules(run assertion) (resultList, error) {
 		return resultList{}, err
 	}
 	results, err := assert.Run(run.Session, rules)
-	return resultList{results, ui.workspace.System.ForShell([]string{"sightglass", "assert", "--rules", run.Path, run.Session})}, err
+	return resultList{results, newSessionItem(&summary), ui.workspace.System.ForShell([]string{"sightglass", "assert", "--rules", run.Path, run.Session})}, err
 }

@@ -12,17 +12,14 @@ const (
 	pollLimit = 25 * time.Second
 )
 
-// versions count the changes to each thing that the page shows.
+// versions count changes. The page reads all that it shows again when they move, so
+// nothing has to know which reply a change concerns.
 type versions struct {
-	Configs  int `json:"configs"`
-	Library  int `json:"library"` // the list of sessions
-	Open     int `json:"open"`    // the sessions that are open
-	Launches int `json:"launches"`
+	// All counts what can change any reply: an action, a config, or a session or a job that begins or ends.
+	All int `json:"all"`
+	// Progress counts what comes many times a second: the records of a session, and the steps of a job.
+	Progress int `json:"progress"`
 	Orders   int `json:"orders"`
-	Verdicts int `json:"verdicts"`
-	SignIns  int `json:"signIns"`
-	Checks   int `json:"checks"`
-	Replays  int `json:"replays"`
 }
 
 type changes struct {
@@ -30,6 +27,9 @@ type changes struct {
 	now     versions
 	changed chan struct{} // non-nil while a poll waits
 }
+
+func (c *changes) announce()         { c.bump(&c.now.All) }
+func (c *changes) announceProgress() { c.bump(&c.now.Progress) }
 
 // bump adds one to counter, which is a field of c.now.
 func (c *changes) bump(counter *int) {
@@ -73,6 +73,7 @@ func keepUp(s *shared, w *watcher) {
 		began := time.Now()
 		if news.configs {
 			s.configs.read()
+			s.changes.announce()
 		}
 		if news.folder {
 			s.sessions.scan()

@@ -22,12 +22,12 @@ type compareScreen struct {
 
 func (ui *compareScreen) routes() []route {
 	return []route{
-		post("compare", ui.compare),
-		post("compareRows", ui.listCompareRows),
-		post("compareStep", ui.stepComparison),
-		post("compared", ui.describeCompared),
-		post("trackRecord", ui.trackRecord),
-		post("lastGood", ui.findLastGood),
+		getSteady("compare", ui.compare),
+		get("compareRows", ui.listCompareRows),
+		get("compareStep", ui.stepComparison),
+		get("compared", ui.describeCompared),
+		get("trackRecord", ui.trackRecord),
+		get("lastGood", ui.findLastGood),
 	}
 }
 
@@ -90,7 +90,7 @@ func (ui *compareScreen) compare(q compareQuery) (compareSummary, error) {
 		}
 		ui.discard()
 		ui.key = key
-		ui.jobs.start(ui.shared, nil, key, comparing{}, func(ctx context.Context) error {
+		ui.jobs.start(ui.shared, key, comparing{}, func(ctx context.Context) error {
 			c, err := ui.caller().Compare(ctx, q.CompareRequest, func(share float64) {
 				ui.jobs.update(key, func(c *comparing) { c.percent = int(100 * share) })
 			})

@@ -23,6 +23,7 @@ type compareRow struct {
 	Before string    `json:"before"`
 	After  string    `json:"after"`
 	Tag    string    `json:"tag"`
+	Worse  bool      `json:"worse"` // an error is new
 	// Folded is how many unchanged calls the row stands for, or 0.
 	Folded int `json:"folded"`
 }
@@ -56,7 +57,7 @@ func listBeyondCalls(c *actions.Comparison) []compareDetail {
 		add(row, true, compareDetail{Breaks: d.Breaks, Changes: diff.Changes{Changes: d.Changes}})
 	}
 	for _, f := range c.Findings {
-		row := compareRow{Kind: f.Kind, Title: string(f.Severity) + " " + f.Rule, After: f.Message}
+		row := compareRow{Kind: f.Kind, Title: string(f.Severity) + " " + f.Rule, After: f.Message, Worse: f.Kind == diff.Added}
 		if f.Kind == diff.Removed {
 			row.Before, row.After = f.Message, ""
 		}
@@ -87,6 +88,7 @@ func (c *comparison) detail(index int) compareDetail {
 		return s.Arguments
 	}
 	row := compareRow{Index: index, Kind: d.Kind, Title: cmp.Or(d.Name, d.Method), Before: describe(d.Before), After: describe(d.After)}
+	row.Worse = d.Kind != diff.Unchanged && d.After != nil && d.After.Status != session.OK
 	switch {
 	case len(d.Changes.Changes) > 0:
 		row.Tag = phrase.Count(len(d.Changes.Changes)+d.More, "change")

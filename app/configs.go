@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"log"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +21,6 @@ import (
 type configs struct {
 	caller  func() actions.Caller
 	watcher *watcher
-	changes *changes
 
 	mu           sync.Mutex
 	found        found
@@ -70,7 +70,6 @@ func (c *configs) read() found {
 		}
 		again = c.watcher.watchConfigs(append(watched, caller.Home.Settings(), caller.Home.ToolRules()))
 	}
-	c.changes.bump(&c.changes.now.Configs)
 	return c.found
 }
 
@@ -126,19 +125,34 @@ func (c *configs) write(edit *configfinder.Edit, unplanned error) (advice, error
 	return advice{edit.File.Client.Reload + " for this to take effect."}, c.current().Apply(edit)
 }
 
-// change makes the change to one entry, and if it can be undone keeps it for that.
-func (c *configs) change(key string, undoable bool, plan *actions.Change) error {
+// change writes a plan, and if it can be undone keeps each edit for that.
+func (c *configs) change(undoable bool, plan *actions.Change) error {
 	defer c.read()
 	for _, edit := range plan.Edits {
 		if err := c.current().Apply(edit); err != nil {
 			return err
 		}
-		if !undoable {
-			edit = nil
+		for _, s := range edit.Servers {
+			if applied := (appliedEdit{edit, time.Now()}); undoable {
+				c.remember(s.Key(), applied)
+			} else {
+				c.remember(s.Key(), appliedEdit{at: applied.at})
+			}
 		}
-		c.remember(key, appliedEdit{edit, time.Now()})
 	}
 	return nil
+}
+
+// recallFixes finds the fixes of earlier runs that still stand as they were made, so that they can be viewed and undone.
+func (c *configs) recallFixes() {
+	found := c.current()
+	for _, kept := range found.Kept() {
+		for _, result := range kept.Results() {
+			if now, err := found.server(result.Key()); err == nil && c.lastEdit(now.Key()).Edit == nil && reflect.DeepEqual(now.Entry(), result.Entry()) {
+				c.remember(now.Key(), appliedEdit{Edit: kept.Edit})
+			}
+		}
+	}
 }
 
 // refreshProxy brings the copy that wrapped entries run up to this version.

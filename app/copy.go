@@ -45,7 +45,6 @@ func (ui *serversScreen) listCopyTargets(server keyed) (copyTargetList, error) {
 	return list, nil
 }
 
-// planCopy announces no change, so that a page which previews again at each change comes to rest.
 func (ui *serversScreen) planCopy(order copyOrder) (copyPlan, error) {
 	s, err := ui.configs.current().server(order.Key)
 	if err != nil {

@@ -43,6 +43,7 @@ type detail struct {
 	Sections []section `json:"sections"`
 	Tool     string    `json:"tool"`   // that a rule could block
 	Resend   bool      `json:"resend"` // it can be sent again
+	Unread   bool      `json:"unread"` // the reading has not got that far, and nothing else is set
 	Final    bool      `json:"final"`  // no later record can change it
 }
 
@@ -57,6 +58,9 @@ func (ui *sessionScreen) describeItem(q detailQuery) (detail, error) {
 	slow := ui.configs.current().settings.Slow
 	return withTimeline(ui.sessions, q.Item.Session, func(t *timeline.Timeline) (detail, error) {
 		if q.Item.Index < 0 || q.Item.Line && q.Item.Index >= len(t.Lines()) || !q.Item.Line && q.Item.Index >= len(t.Rows()) {
+			if t.More {
+				return detail{Unread: true}, nil
+			}
 			return detail{}, errors.New("that row is not in this session")
 		}
 		d := detail{Row: newRow(t, q.Item, slow), Final: true}
@@ -118,7 +122,7 @@ func (d *detail) describeCall(t *timeline.Timeline, c *session.Call, f form) {
 	if lines := t.StderrDuring(c.Index); len(lines) > 0 {
 		var texts []string
 		for _, line := range lines[max(len(lines)-maxShown, 0):] {
-			texts = append(texts, t.Text(int(line)))
+			texts = append(texts, phrase.WithoutColours(t.Text(int(line))))
 		}
 		aside := phrase.Count(len(lines), "line")
 		if len(lines) > maxShown {
@@ -145,7 +149,9 @@ func (d *detail) addReadable(c *session.Call, i int, record trace.Record, m json
 
 func messageBlocks(record trace.Record, raw string, f form) []readable.Block {
 	block := readable.Block{Kind: readable.Text, Text: raw}
-	if f != formRaw && record.Message != "" {
+	if f != formRaw && record.Message == "" {
+		block.Text = phrase.WithoutColours(raw)
+	} else if f != formRaw {
 		block = readable.Block{Kind: readable.JSON, Text: readable.Indent(raw)}
 	}
 	if record.Payload == trace.Whole || record.Message == "" && raw == "" {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -34,7 +33,7 @@ type diagnosis struct {
 // inspections caches what can be known without starting anything.
 type inspections struct {
 	mu      sync.Mutex
-	of      string // the configs and launches that they were made from
+	version int // of all that they were made from
 	reports map[string]doctor.Report
 }
 
@@ -45,8 +44,8 @@ func (ui *doctorPanel) inspect() (found, *doctor.Doctor, map[string]doctor.Repor
 	now, _ := ui.changes.current()
 	found := ui.configs.current()
 	d := found.Doctor(ui.sessions.list())
-	if of := fmt.Sprint(now.Configs, now.Launches); of != i.of {
-		i.of, i.reports = of, map[string]doctor.Report{}
+	if i.reports == nil || i.version != now.All {
+		i.version, i.reports = now.All, map[string]doctor.Report{}
 		for _, p := range found.subjects {
 			i.reports[p.Key()] = d.Inspect(p)
 		}
@@ -126,7 +125,6 @@ func (ui *doctorPanel) listLeftovers(none) (leftoverList, error) {
 }
 
 func (ui *doctorPanel) endLeftover(s keyed) (none, error) {
-	defer ui.changes.bump(&ui.changes.now.Launches)
 	for _, l := range ui.configs.current().Leftovers(ui.sessions.list()) {
 		if l.Key == s.Key {
 			return none{}, leftover.End(l)

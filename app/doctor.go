@@ -22,14 +22,14 @@ type doctorPanel struct {
 
 func (ui *doctorPanel) routes() []route {
 	return []route{
-		post("diagnoses", ui.listDiagnoses),
+		get("diagnoses", ui.listDiagnoses),
 		post("check", ui.startChecks),
 		post("examine", ui.checkEntry),
 		post("answer", ui.answerCheck),
 		post("cancelChecks", ui.checks.cancel),
-		post("leftovers", ui.listLeftovers),
+		getSteady("leftovers", ui.listLeftovers),
 		post("endLeftover", ui.endLeftover),
-		post("launch", ui.compareLaunch),
+		getSteady("launch", ui.compareLaunch),
 	}
 }
 
@@ -74,7 +74,7 @@ func (ui *doctorPanel) startChecks(r checkRequest) (none, error) {
 	for _, p := range found.subjects {
 		if p.Server != nil && (p.Key() == r.Key || r.Key == "" && !p.Shared() && !p.Server.Disabled) {
 			waiting := check{doing: "Waiting for its turn", answer: make(chan bool, 1), key: p.Key(), fingerprint: fingerprint(p)}
-			ui.checks.start(ui.shared, &ui.changes.now.Checks, p.Key(), waiting, func(ctx context.Context) error { return ui.check(ctx, repair(), p, r.Fix) })
+			ui.checks.start(ui.shared, p.Key(), waiting, func(ctx context.Context) error { return ui.check(ctx, repair(), p, r.Fix) })
 		}
 	}
 	return none{}, nil

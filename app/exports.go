@@ -7,6 +7,7 @@ import (
 
 	"sightglass/internal/analysis/export"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/base/safewrite"
 	"sightglass/internal/sessions/timeline"
 )
 
@@ -14,8 +15,8 @@ type exportDialog struct{ *shell }
 
 func (ui *exportDialog) routes() []route {
 	return []route{
-		post("exportFormats", ui.listExportFormats),
-		post("exportText", ui.exportText),
+		getSteady("exportFormats", ui.listExportFormats),
+		getSteady("exportText", ui.exportText),
 		post("exportFile", ui.exportFile),
 		post("exportSpans", ui.exportSpans),
 	}
@@ -41,6 +42,8 @@ type exportChoice struct {
 	Format   string `json:"format"`
 	Filter   string `json:"filter"`
 	Payloads bool   `json:"payloads"`
+	// Together, if it is not empty, replaces Session with sessions whose exports follow one another, as reports can.
+	Together []string `json:"together,omitzero"`
 }
 
 type exportToFile struct {
@@ -68,8 +71,23 @@ func (ui *exportDialog) listExportFormats(ref sessionRef) (list exportFormatList
 	return list, nil
 }
 
-// exporting reads the session on its own, so that live rows never wait for an export.
-func (ui *exportDialog) exporting(c exportChoice, deliver func(*export.Export, *timeline.Timeline, *export.Format) (int, error)) (calls int, err error) {
+type delivery func(*export.Export, *timeline.Timeline, *export.Format) (calls int, _ error)
+
+func (ui *exportDialog) exporting(c exportChoice, deliver delivery) (calls int, _ error) {
+	if len(c.Together) == 0 {
+		return ui.exportingOne(c, deliver)
+	}
+	for _, c.Session = range c.Together {
+		some, err := ui.exportingOne(c, deliver)
+		if calls += some; err != nil {
+			return calls, err
+		}
+	}
+	return calls, nil
+}
+
+// exportingOne reads the session on its own, so that live rows never wait for an export.
+func (ui *exportDialog) exportingOne(c exportChoice, deliver delivery) (calls int, err error) {
 	if err := ui.sessions.permit(c.Session); err != nil {
 		return 0, err
 	}
@@ -118,6 +136,13 @@ func (ui *exportDialog) exportFile(c exportToFile) (exported, error) {
 	}
 	if _, chosen := ui.saveTargets.Load(c.Path); !chosen {
 		return exported{}, errNotChosen
+	}
+	if len(c.Together) > 1 {
+		all, err := ui.exportText(c.exportChoice)
+		if err == nil {
+			err = safewrite.Create(c.Path, []byte(all.Text), 0o600)
+		}
+		return exported{Calls: all.Calls, Where: c.Path}, err
 	}
 	calls, err := ui.exporting(c.exportChoice, func(e *export.Export, t *timeline.Timeline, f *export.Format) (int, error) {
 		return e.Save(ui.ctx, c.Path, t, f)

@@ -13,10 +13,10 @@ type historyPanel struct{ *shared }
 
 func (ui *historyPanel) routes() []route {
 	return []route{
-		post("alerts", ui.listAlerts),
+		getSteady("alerts", ui.listAlerts),
 		post("resolveAlert", ui.resolveAlert),
-		post("history", ui.listVersions),
-		post("version", ui.describeVersion),
+		getSteady("history", ui.listVersions),
+		getSteady("version", ui.describeVersion),
 		post("restore", ui.restoreVersion),
 	}
 }
@@ -64,6 +64,13 @@ type runningClient struct {
 type alertAnswer struct {
 	ID     string      `json:"id"`
 	Action alertAction `json:"action"`
+	Agreed bool        `json:"agreed"` // to lose the lines that an earlier reply has shown
+}
+
+type resolution struct {
+	advice
+	// Dropped has the lines that would be lost. If there are any, nothing was written.
+	Dropped []string `json:"dropped"`
 }
 
 type versionList struct {
@@ -76,7 +83,7 @@ type versionRow struct {
 	Reason  string   `json:"reason"`
 	Servers []string `json:"servers"`
 	Summary string   `json:"summary"`
-	// Restorable is false for a version that only notes that the file was deleted or unreadable.
+	// Restorable is false for a version in which the file was deleted, empty or damaged.
 	Restorable bool `json:"restorable"`
 }
 
@@ -152,7 +159,7 @@ func (ui *historyPanel) listAlerts(none) (alertList, error) {
 	return list, nil
 }
 
-func (ui *historyPanel) resolveAlert(answer alertAnswer) (advice, error) {
+func (ui *historyPanel) resolveAlert(answer alertAnswer) (reply resolution, _ error) {
 	defer ui.configs.read()
 	for _, h := range ui.configs.read().Alarming() {
 		alerts := alertsOf(h)
@@ -169,14 +176,19 @@ func (ui *historyPanel) resolveAlert(answer alertAnswer) (advice, error) {
 		switch {
 		case len(keys) == 0:
 		case answer.Action == actionDismiss:
-			return advice{}, h.Dismiss(keys...)
+			return reply, h.Dismiss(keys...)
 		case answer.Action == actionRestore || answer.Action == actionReapply:
-			return ui.configs.write(h.PutBack(keys...))
+			edit, err := h.PutBack(keys...)
+			if dropped := h.Dropped(edit); len(dropped) > 0 && !answer.Agreed {
+				return resolution{Dropped: dropped}, nil
+			}
+			reply.advice, err = ui.configs.write(edit, err)
+			return reply, err
 		default:
-			return advice{}, fmt.Errorf("%q is not an answer to an alert", answer.Action)
+			return reply, fmt.Errorf("%q is not an answer to an alert", answer.Action)
 		}
 	}
-	return advice{}, errNoAlert
+	return reply, errNoAlert
 }
 
 func (ui *historyPanel) listVersions(file filePath) (versionList, error) {
@@ -186,7 +198,7 @@ func (ui *historyPanel) listVersions(file filePath) (versionList, error) {
 		return list, err
 	}
 	for _, v := range h.Saved {
-		list.Versions = append(list.Versions, versionRow{v.ID, v.Time.UnixMilli(), v.Why(), v.Names(), v.Summary, v.File != ""})
+		list.Versions = append(list.Versions, versionRow{v.ID, v.Time.UnixMilli(), v.Why(), v.Names(), v.Summary, v.File != "" && v.Fault == ""})
 	}
 	return list, nil
 }

@@ -49,11 +49,11 @@ func TestAWipeOfAConfigThatWasOnlySeenIsUndone(t *testing.T) {
 	if alerts.Path != path || len(alerts.Vanished) != 2 {
 		t.Fatalf("got %+v", alerts)
 	}
-	replyOf[advice](v, "resolveAlert", alertAnswer{alerts.VanishedID, actionRestore})
+	replyOf[resolution](v, "resolveAlert", alertAnswer{ID: alerts.VanishedID, Action: actionRestore})
 	if left := replyOf[alertList](v, "alerts", none{}).Configs; contentsOf(path) != twoServers || len(left) > 0 {
 		t.Errorf("the file is %s, and the alerts %+v", contentsOf(path), left)
 	}
-	v.expect("resolveAlert", alertAnswer{alerts.VanishedID, actionRestore}, errNoAlert.Error())
+	v.expect("resolveAlert", alertAnswer{ID: alerts.VanishedID, Action: actionRestore}, errNoAlert.Error())
 }
 
 func TestOneEntryIsDismissedAndLaterRestored(t *testing.T) {
@@ -63,7 +63,7 @@ func TestOneEntryIsDismissedAndLaterRestored(t *testing.T) {
 	v.saveConfig(".cursor/mcp.json", `{"mcpServers": {"files": {"command": "/bin/sh"}}, "theme": "dark"}`)
 	v.expect("history", filePath{path}, "removed notes")
 	lost := replyOf[alertList](v, "alerts", none{}).Configs[0].Vanished[0]
-	replyOf[advice](v, "resolveAlert", alertAnswer{lost.ID, actionDismiss})
+	replyOf[resolution](v, "resolveAlert", alertAnswer{ID: lost.ID, Action: actionDismiss})
 	v.expect("alerts", none{}, `"configs":[]`)
 
 	key := versionKey{path, lost.Version}
@@ -91,7 +91,7 @@ func TestAnOverwrittenEditIsAppliedAgain(t *testing.T) {
 	// The client's own copy has its own layout, and a setting that must stay.
 	v.saveConfig(".cursor/mcp.json", `{"theme":"dark","mcpServers":{"files":{"command":"/bin/sh"},"notes":{"env":{"NOTES":"hunter2"},"command":"/bin/cat"}}}`)
 	v.expect("alerts", none{}, "Sightglass wrapped notes")
-	replyOf[advice](v, "resolveAlert", alertAnswer{replyOf[alertList](v, "alerts", none{}).Configs[0].Overwritten[0].ID, actionReapply})
+	replyOf[resolution](v, "resolveAlert", alertAnswer{ID: replyOf[alertList](v, "alerts", none{}).Configs[0].Overwritten[0].ID, Action: actionReapply})
 	v.expect("alerts", none{}, `"configs":[]`, `{"id":"claude-desktop","running":false`)
 	if text := contentsOf(path); !strings.Contains(text, `"run"`) || !strings.Contains(text, "dark") {
 		t.Errorf("got %s", text)

@@ -13,6 +13,9 @@ import (
 // jobs runs one screen's work in the background, a job for each key. A job keeps its
 // progress in a State, can be cancelled, and cannot end the window by a panic.
 type jobs[State any] struct {
+	// quiet jobs announce nothing. It is for those that a read starts, which two pages would otherwise start in turn for ever.
+	quiet bool
+
 	mu      sync.Mutex
 	all     map[string]*job[State]
 	started int
@@ -24,20 +27,19 @@ type job[State any] struct {
 	running, cancelled bool
 	err                error // what the work returned
 
-	ctx      context.Context
-	cancel   context.CancelFunc
-	done     chan struct{}
-	announce func() // tells the page of a change
+	ctx     context.Context
+	cancel  context.CancelFunc
+	done    chan struct{}
+	changes *changes
 }
 
 // start does nothing, and returns false, while the key's last job is still running.
-// The counter is a field of s.changes.now, or nil if the page does not wait for changes.
-func (j *jobs[State]) start(s *shared, counter *int, key string, initial State, work func(context.Context) error) bool {
-	one := &job[State]{state: initial, running: true, done: make(chan struct{}), announce: func() {}}
-	if counter != nil {
-		one.announce = func() { s.changes.bump(counter) }
+func (j *jobs[State]) start(s *shared, key string, initial State, work func(context.Context) error) bool {
+	one := &job[State]{state: initial, running: true, done: make(chan struct{}), changes: s.changes}
+	if j.quiet {
+		one.changes = new(changes)
 	}
-	defer one.announce()
+	defer one.changes.announce()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if last := j.all[key]; last != nil && last.running {
@@ -54,7 +56,7 @@ func (j *jobs[State]) start(s *shared, counter *int, key string, initial State, 
 		j.mu.Unlock()
 		one.cancel()
 		close(one.done)
-		one.announce()
+		one.changes.announce()
 	})
 	return true
 }
@@ -76,7 +78,7 @@ func (j *jobs[State]) update(key string, change func(*State)) {
 	defer j.mu.Unlock()
 	if one := j.all[key]; one != nil {
 		change(&one.state)
-		one.announce()
+		one.changes.announceProgress()
 	}
 }
 
@@ -126,6 +128,5 @@ func (j *jobs[State]) forget(key string) {
 	defer j.mu.Unlock()
 	if one := j.all[key]; one != nil && !one.running {
 		delete(j.all, key)
-		one.announce()
 	}
 }

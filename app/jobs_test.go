@@ -12,7 +12,7 @@ import (
 func TestAJobReportsProgressAndCanBeCancelled(t *testing.T) {
 	s, begun := &shared{ctx: t.Context(), changes: &changes{}}, make(chan struct{})
 	var j jobs[int]
-	j.start(s, &s.changes.now.Checks, "slow", 0, func(ctx context.Context) error {
+	j.start(s, "slow", 0, func(ctx context.Context) error {
 		j.update("slow", func(percent *int) { *percent = 40 })
 		close(begun)
 		<-ctx.Done()
@@ -22,7 +22,7 @@ func TestAJobReportsProgressAndCanBeCancelled(t *testing.T) {
 	if one, _ := j.get("slow"); !one.running || one.state != 40 {
 		t.Errorf("got %+v", one)
 	}
-	if j.start(s, nil, "slow", 0, nil) {
+	if j.start(s, "slow", 0, nil) {
 		t.Error("a key has two jobs at once")
 	}
 	_, _ = j.cancel(keyed{"another"})
@@ -38,13 +38,13 @@ func TestAJobReportsProgressAndCanBeCancelled(t *testing.T) {
 func TestAJobThatPanicsFailsAndCanBeStartedAgain(t *testing.T) {
 	log.SetOutput(io.Discard)
 	defer log.SetOutput(os.Stderr)
-	s := &shared{ctx: t.Context()}
+	s := &shared{ctx: t.Context(), changes: &changes{}}
 	var j jobs[int]
-	j.start(s, nil, "key", 0, func(context.Context) error { panic("out of range") })
+	j.start(s, "key", 0, func(context.Context) error { panic("out of range") })
 	if one := j.wait("key", nil); one.cancelled || one.err == nil || !strings.Contains(one.err.Error(), "out of range") {
 		t.Errorf("got %+v", one)
 	}
-	if !j.start(s, nil, "key", 0, func(context.Context) error { return nil }) || j.wait("key", nil).err != nil {
+	if !j.start(s, "key", 0, func(context.Context) error { return nil }) || j.wait("key", nil).err != nil {
 		t.Error("it cannot be run again")
 	}
 }

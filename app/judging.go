@@ -24,7 +24,7 @@ func (ui *problemsTab) keepJudging() {
 			ui.mu.Unlock()
 		}
 		if changed {
-			ui.changes.bump(&ui.changes.now.Verdicts)
+			ui.changes.announceProgress()
 		}
 		if more {
 			ui.sessions.poke()

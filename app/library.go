@@ -20,7 +20,7 @@ type sidebar struct{ *shared }
 
 func (ui *sidebar) routes() []route {
 	return []route{
-		post("sessions", ui.listSessions),
+		get("sessions", ui.listSessions),
 		post("deleteSessions", ui.deleteSessions),
 		post("pin", ui.pinSession),
 		post("openTrace", ui.openTrace),
@@ -157,8 +157,6 @@ func (ui *sidebar) openTrace(file filePath) (filePath, error) {
 	}
 	// It may have been written again since it was last open.
 	s.drop(func(r *reading) bool { return r.Path == path && !r.Live })
-	ui.changes.bump(&ui.changes.now.Open)
-	ui.changes.bump(&ui.changes.now.Library)
 	return filePath{path}, nil
 }
 
@@ -213,7 +211,5 @@ func (ui *sidebar) pinSession(p pinning) (none, error) {
 	if !known {
 		return none{}, errors.New("this file is not in the folder of sessions, so it is never pruned")
 	}
-	defer ui.changes.bump(&ui.changes.now.Library)
-	defer ui.changes.bump(&ui.changes.now.Open)
 	return none{}, s.library.Pin(p.Pinned, summary)
 }

@@ -47,7 +47,7 @@ func (ui *serversScreen) startMock(order mockOrder) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, ui.configs.change(order.Key, true, plan)
+	return none{}, ui.configs.change(true, plan)
 }
 
 func (ui *serversScreen) stopMock(entry keyed) (none, error) {
@@ -60,5 +60,5 @@ func (ui *serversScreen) stopMock(entry keyed) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, ui.configs.change(entry.Key, false, plan)
+	return none{}, ui.configs.change(false, plan)
 }

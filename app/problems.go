@@ -21,8 +21,8 @@ type problemsTab struct {
 
 func (ui *problemsTab) routes() []route {
 	return []route{
-		post("problems", ui.listProblems),
-		post("failures", ui.listFailures),
+		get("problems", ui.listProblems),
+		get("failures", ui.listFailures),
 	}
 }
 

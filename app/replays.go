@@ -16,11 +16,11 @@ type replayDialog struct {
 
 func (ui *replayDialog) routes() []route {
 	return []route{
-		post("planReplay", ui.planReplay),
-		post("checkArguments", checkArguments),
-		post("replayCommand", ui.replayCommand),
+		getSteady("planReplay", ui.planReplay),
+		getSteady("checkArguments", checkArguments),
+		getSteady("replayCommand", ui.replayCommand),
 		post("startReplay", ui.startReplay),
-		post("replay", ui.describeReplay),
+		get("replay", ui.describeReplay),
 		post("cancelReplay", ui.jobs.cancel),
 	}
 }
@@ -62,7 +62,7 @@ func (ui *replayDialog) startReplay(o replayOrder) (keyed, error) {
 		return keyed{}, err
 	}
 	key := rand.Text()
-	ui.jobs.start(ui.shared, &ui.changes.now.Replays, key, replayState{Total: len(steps)}, func(ctx context.Context) error {
+	ui.jobs.start(ui.shared, key, replayState{Total: len(steps)}, func(ctx context.Context) error {
 		return ui.play(ctx, key, plan, o.Consent)
 	})
 	return keyed{key}, nil

@@ -35,15 +35,40 @@ func failureOf(err error) failure {
 	return failure{err.Error(), doubt}
 }
 
+// A routeKind says how a route keeps the page up to date.
+type routeKind string
+
+const (
+	kindAction routeKind = "action"
+	kindRead   routeKind = "read"
+	kindSteady routeKind = "steady"
+)
+
 // A route is one thing that the page can ask. The front end's types are generated from the routes.
 type route struct {
 	name           string
+	kind           routeKind
 	request, reply reflect.Type
 	serve          func(*http.Request) (any, error)
 }
 
+// post makes a route that may change something. Once it has answered, every page reads all that it shows again.
 func post[Request, Reply any](name string, serve func(Request) (Reply, error)) route {
-	return route{name, reflect.TypeFor[Request](), reflect.TypeFor[Reply](), func(r *http.Request) (any, error) {
+	return newRoute(name, kindAction, serve)
+}
+
+// get makes a route that only reads. While its reply is on screen, it is asked again after every change.
+func get[Request, Reply any](name string, serve func(Request) (Reply, error)) route {
+	return newRoute(name, kindRead, serve)
+}
+
+// getSteady is get for a reply that costs too much to make again for mere progress.
+func getSteady[Request, Reply any](name string, serve func(Request) (Reply, error)) route {
+	return newRoute(name, kindSteady, serve)
+}
+
+func newRoute[Request, Reply any](name string, kind routeKind, serve func(Request) (Reply, error)) route {
+	return route{name, kind, reflect.TypeFor[Request](), reflect.TypeFor[Reply](), func(r *http.Request) (any, error) {
 		var request Request
 		if err := json.UnmarshalRead(http.MaxBytesReader(nil, r.Body, maxRequest), &request, jsontext.AllowInvalidUTF8(true)); err != nil {
 			return nil, fmt.Errorf("the request cannot be read: %w", err)
@@ -65,6 +90,9 @@ func (a *App) handler() http.Handler {
 				reply, err = route.serve(r)
 				return err
 			})
+			if route.kind == kindAction { // one that failed may have done part of its work
+				a.changes.announce()
+			}
 			if err != nil {
 				w.WriteHeader(http.StatusUnprocessableEntity)
 				reply = failureOf(err)

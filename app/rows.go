@@ -2,9 +2,11 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/filter"
@@ -36,13 +38,15 @@ type rowQuery struct {
 }
 
 type rowPage struct {
-	Total  int     `json:"total"`
-	Of     int     `json:"of"`   // with no filter
-	Seen   int     `json:"seen"` // of those; fewer while a search goes on
-	Fault  string  `json:"fault"`
-	From   int     `json:"from"`
-	Rows   []row   `json:"rows"`
-	Length float64 `json:"length"` // of the waterfall, in its own milliseconds
+	Total   int     `json:"total"`
+	Of      int     `json:"of"`      // with no filter
+	Seen    int     `json:"seen"`    // of those; fewer while a search goes on
+	Whole   bool    `json:"whole"`   // nothing that has been recorded is still to be read or searched
+	Waiting bool    `json:"waiting"` // a call is open, so the rows change with the clock
+	Fault   string  `json:"fault"`
+	From    int     `json:"from"`
+	Rows    []row   `json:"rows"`
+	Length  float64 `json:"length"` // of the waterfall, in its own milliseconds
 }
 
 type row struct {
@@ -67,7 +71,8 @@ type row struct {
 func (ui *sessionScreen) listRows(q rowQuery) (rowPage, error) {
 	return withView(ui, q.viewQuery, func(v *view) rowPage {
 		matches, axis := v.Matches(), ui.sessions.overview(v.Sources, v.slow).axis
-		page := rowPage{Total: len(matches), Fault: v.fault, From: q.From, Length: float64(axis.Length()) / 1000}
+		page := rowPage{Total: len(matches), Whole: v.whole(), Fault: v.fault, From: q.From, Length: float64(axis.Length()) / 1000}
+		page.Waiting = slices.ContainsFunc(v.Sources, (*timeline.Timeline).Waiting)
 		page.Seen, page.Of = v.Progress()
 		now := timeline.Now(v.Sources)
 		count := min(max(q.Count, 0), maxPage)
@@ -94,7 +99,7 @@ func newRow(t *timeline.Timeline, it item, slow time.Duration) row {
 	c := t.Call(it.Index)
 	r := row{
 		Item: it, Server: t.Header.Name, Title: c.Title(), FromServer: c.From == trace.Server && c.Kind == session.KindCall, Tone: toneOf(c),
-		Verdict: c.Verdict(), Summary: jsonrpc.Clip(c.Summary(), maxSummary), Marks: c.Marks(), Slow: filter.Slow(c.Method, c.Took(), slow),
+		Verdict: c.Verdict(), Summary: jsonrpc.Clip(c.Summary(), maxSummary), Marks: c.Marks(), Slow: filter.Slow(c.Method, t.Lasted(c), slow),
 		Start: float64(c.Start.UnixMicro()) / 1000, Took: -1, Warnings: c.Warnings(),
 	}
 	if !c.End.IsZero() {
@@ -123,7 +128,7 @@ func lineRow(t *timeline.Timeline, it item) row {
 	record := t.Record(line.Place())
 	r := row{
 		Item: it, Server: t.Header.Name, Title: string(record.Type), Verdict: "Line of the trace", FromServer: record.From == trace.Server, Tone: toneNone,
-		Summary: jsonrpc.Clip(cmp.Or(record.Message, record.Text), maxSummary), Start: float64(line.Time) / 1000, Took: -1,
+		Summary: jsonrpc.Clip(cmp.Or(record.Message, phrase.WithoutColours(record.Text)), maxSummary), Start: float64(line.Time) / 1000, Took: -1,
 	}
 	switch {
 	case record.Diverted:

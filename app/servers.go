@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"reflect"
 	"slices"
@@ -23,21 +24,22 @@ type serversScreen struct {
 
 func (ui *serversScreen) routes() []route {
 	return []route{
-		post("servers", ui.listServers),
-		post("plan", ui.planRecording),
+		get("servers", ui.listServers),
+		getSteady("plan", ui.planRecording),
 		post("record", ui.setRecording),
+		post("recordAll", ui.recordAll),
 		post("undo", ui.undoEdit),
 		post("divert", ui.divertStdout),
 		post("addConfig", ui.addConfig),
 		post("addProject", ui.addProject),
 		post("showConfig", ui.showConfig),
-		post("copyTargets", ui.listCopyTargets),
-		post("planCopy", ui.planCopy),
+		getSteady("copyTargets", ui.listCopyTargets),
+		getSteady("planCopy", ui.planCopy),
 		post("copyServer", ui.copyServer),
-		post("mockable", ui.describeMockable),
+		getSteady("mockable", ui.describeMockable),
 		post("mock", ui.startMock),
 		post("unmock", ui.stopMock),
-		post("signIns", ui.listSignIns),
+		get("signIns", ui.listSignIns),
 		post("signIn", ui.setSignIn),
 		post("cancelSignIn", ui.signIns.cancel),
 	}
@@ -72,6 +74,7 @@ type configFile struct {
 	Path    string      `json:"path"`
 	Chosen  bool        `json:"chosen"` // added by the user
 	Error   string      `json:"error"`
+	Notes   []string    `json:"notes"` // on what the client passes over without a word
 	Servers []serverRow `json:"servers"`
 }
 
@@ -93,6 +96,7 @@ type serverRow struct {
 	Consent  string      `json:"consent"` // the question to ask before it is contacted
 	State    serverState `json:"state"`
 	Next     string      `json:"next"`    // what the user should do now
+	Restart  bool        `json:"restart"` // Next is only to make the client read its config again
 	Reload   string      `json:"reload"`  // how to make its client read a change
 	Session  string      `json:"session"` // the path of its newest
 	Change   *change     `json:"change"`  // the last that was made here
@@ -124,6 +128,9 @@ func (ui *serversScreen) listServers(q serverQuery) (serverList, error) {
 	launches, mocks := found.Index().Latest(sessions, ""), found.Index().Latest(sessions, trace.FromMock)
 	for _, f := range found.listed {
 		file := configFile{Path: f.Path, Chosen: slices.Contains(added.Configs, f.Path)}
+		for _, slip := range f.Slips() {
+			file.Notes = append(file.Notes, slip.Message+" "+slip.Fix)
+		}
 		for _, p := range found.subjects {
 			switch {
 			case p.File != f:
@@ -184,17 +191,20 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 		row.State, row.Next, row.Caution = stateUnknown, row.Caution, ""
 	case found.Index().Untraceable(s):
 		row.State, row.Next = stateUnknown, "Its sessions cannot be told from those of another entry"
-	case last.Live:
+	case last.Live && last.Trouble() == "":
 		row.State = stateRecording
 	case s.Disabled:
 		row.State, row.Next = stateWaiting, "Switch it on in "+s.File.Client.Name+" to start recording"
 	case last.Path == "" || last.Started.Before(edit.at):
+		row.State, row.Next = stateWaiting, reload+" to start recording"
+	case last.Trouble() != "" && found.Index().ChangedSince(s, last.Started):
 		row.State, row.Next = stateWaiting, reload+" to start recording"
 	case last.Trouble() != "":
 		row.State, row.Next = stateFailed, last.Trouble()
 	default:
 		row.State = stateIdle
 	}
+	row.Restart = !row.Mocked && (row.State == stateOff && row.Next != "" || row.State == stateWaiting && !s.Disabled)
 	return row
 }
 
@@ -270,7 +280,26 @@ func (ui *serversScreen) setRecording(r recording) (reply advice, err error) {
 	if err != nil {
 		return reply, err
 	}
-	return reply, ui.configs.change(r.Key, true, plan)
+	return reply, ui.configs.change(true, plan)
+}
+
+type clientRef struct {
+	Client string `json:"client"`
+}
+
+type skipped struct {
+	Reasons []string `json:"reasons"`
+}
+
+// recordAll is wrap --all for one client.
+func (ui *serversScreen) recordAll(of clientRef) (skipped, error) {
+	ui.workspace.Terminal() // so that no wait for the shell comes between reading and writing
+	found := ui.configs.read()
+	plan, err := found.PlanWrap(found.Where(func(s *configfinder.Server) bool { return s.File.Client.ID == of.Client && !s.Wrapped && !s.ReadOnly }), true)
+	if err != nil {
+		return skipped{}, err
+	}
+	return skipped{plan.Skipped}, ui.configs.change(false, plan)
 }
 
 func (ui *serversScreen) undoEdit(s keyed) (none, error) {
@@ -295,5 +324,8 @@ func (ui *serversScreen) divertStdout(of entryQuery) (keyed, error) {
 	if err != nil {
 		return keyed{}, err
 	}
-	return keyed{s.Key()}, ui.configs.change(s.Key(), true, plan)
+	if err = ui.configs.change(true, plan); err == nil {
+		_ = found.Keep(configfinder.Kept{Edit: plan.Edits[0], Server: s.Name, Batch: rand.Text()}) // else it can be undone only in this run
+	}
+	return keyed{s.Key()}, err
 }

@@ -4,11 +4,13 @@ import (
 	"os"
 	"slices"
 
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/filter"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 // sessionScreen shows one session, or one client's.
@@ -16,15 +18,16 @@ type sessionScreen struct{ *shared }
 
 func (ui *sessionScreen) routes() []route {
 	return []route{
-		post("session", ui.describeSession),
-		post("entry", ui.describeEntry),
+		get("session", ui.describeSession),
+		getSteady("entry", ui.describeEntry),
 		post("pause", ui.pauseLoading),
-		post("rows", ui.listRows),
-		post("move", ui.moveSelection),
-		post("suggest", ui.suggestTerms),
-		post("detail", ui.describeItem),
-		post("tools", ui.listTools),
-		post("rules", ui.listRules),
+		get("rows", ui.listRows),
+		get("move", ui.moveSelection),
+		get("locate", ui.locateItem),
+		get("suggest", ui.suggestTerms),
+		get("detail", ui.describeItem),
+		get("tools", ui.listTools),
+		get("rules", ui.listRules),
 		post("setRule", ui.setRule),
 	}
 }
@@ -34,22 +37,24 @@ type sessionRef struct {
 }
 
 type sessionInfo struct {
-	ID       string         `json:"id"`
-	Name     string         `json:"name"`
-	Client   string         `json:"client"`
-	Servers  []string       `json:"servers"` // all that are shown
-	Live     bool           `json:"live"`
-	Opened   bool           `json:"opened"` // a file from outside the folder
-	Pinned   bool           `json:"pinned"`
-	Metadata bool           `json:"metadata"` // payloads were not captured
-	Origin   string         `json:"origin"`   // such as replay; empty for a client's own session
-	Loading  *loading       `json:"loading"`
-	Telling  *item          `json:"telling"` // what to show until a row is chosen
-	Stderr   int            `json:"stderr"`
-	NoStderr bool           `json:"noStderr"` // another tool did not capture it
-	Notices  []string       `json:"notices"`
-	Failure  *launchFailure `json:"failure"`
-	Stats    statsBar       `json:"stats"`
+	ID       string          `json:"id"`
+	Name     string          `json:"name"`
+	Client   string          `json:"client"`
+	Servers  []string        `json:"servers"` // all that are shown
+	Paths    []string        `json:"paths"`   // of their sessions
+	Live     bool            `json:"live"`
+	Opened   bool            `json:"opened"` // a file from outside the folder
+	Pinned   bool            `json:"pinned"`
+	Metadata bool            `json:"metadata"` // payloads were not captured
+	Origin   string          `json:"origin"`   // such as replay; empty for a client's own session
+	Loading  *loading        `json:"loading"`
+	Telling  *item           `json:"telling"` // what to show until a row is chosen
+	Stderr   int             `json:"stderr"`
+	NoStderr bool            `json:"noStderr"` // another tool did not capture it
+	Notices  []string        `json:"notices"`
+	Failures []launchFailure `json:"failures"`
+	Waiting  bool            `json:"waiting"` // a call is open, so the figures change with the clock
+	Stats    statsBar        `json:"stats"`
 }
 
 type loading struct {
@@ -58,6 +63,7 @@ type loading struct {
 }
 
 type launchFailure struct {
+	Session string   `json:"session"`
 	Message string   `json:"message"`
 	Command string   `json:"command"`
 	Folder  string   `json:"folder"`
@@ -117,11 +123,14 @@ func (ui *sessionScreen) describeSession(of subject) (sessionInfo, error) {
 	}
 	info.Stats.Untimed, info.Stats.Unsized = h.Lacks(trace.NoTimes), h.Lacks(trace.NoPayloads)
 	_, info.Opened = ui.sessions.outside(own.Path)
-	if summary, known := ui.sessions.library.Summary(own.Path); known {
-		info.Pinned = pins.Has(&summary)
-	}
+	info.Pinned = !info.Opened
 	for _, t := range sources {
-		info.Live, info.Stderr = info.Live || t.Live, info.Stderr+t.StderrCount()
+		summary, known := ui.sessions.library.Summary(t.Path)
+		info.Pinned, info.Paths = info.Pinned && known && pins.Has(&summary), append(info.Paths, t.Path)
+		info.Live, info.Stderr, info.Waiting = info.Live || t.Live, info.Stderr+t.StderrCount(), info.Waiting || t.Waiting()
+		if t.Trouble() != "" {
+			info.Failures = append(info.Failures, newLaunchFailure(t, len(sources) > 1))
+		}
 		if !slices.Contains(info.Servers, t.Header.Name) {
 			info.Servers = append(info.Servers, t.Header.Name)
 		}
@@ -135,10 +144,19 @@ func (ui *sessionScreen) describeSession(of subject) (sessionInfo, error) {
 	if own.err != nil {
 		info.Notices = append(info.Notices, own.err.Error())
 	}
-	if own.Ending != nil && own.Ending.Failed() {
-		info.Failure = &launchFailure{"The server " + own.Ending.String(), launch.Join(h.Launch.Argv), h.Launch.Dir, h.Launch.Path, slices.Clone(own.Stderr)}
-	}
 	return info, nil
+}
+
+func newLaunchFailure(t *timeline.Timeline, named bool) launchFailure {
+	l := t.Header.Launch
+	failure := launchFailure{Session: t.Path, Message: t.Trouble(), Command: launch.Join(l.Argv), Folder: l.Dir, Path: l.Path}
+	if named {
+		failure.Message = "In " + t.Header.Name + ": " + failure.Message
+	}
+	for _, line := range t.Stderr {
+		failure.Stderr = append(failure.Stderr, phrase.WithoutColours(line))
+	}
+	return failure
 }
 
 func newStatsBar(o *overview, price float64) statsBar {
@@ -165,7 +183,6 @@ func (ui *sessionScreen) pauseLoading(p pausing) (none, error) {
 	if err == nil {
 		r.paused = p.Paused
 		ui.sessions.watcher.poke()
-		ui.changes.bump(&ui.changes.now.Open)
 	}
 	return none{}, err
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -92,8 +93,7 @@ func (s *sessions) scan() {
 	defer s.mu.Unlock()
 	defer s.poke()
 	_ = s.library.Scan() // an unreadable folder lists as empty
-	s.changes.bump(&s.changes.now.Library)
-	s.changes.bump(&s.changes.now.Open)
+	s.changes.announce()
 }
 
 // read reads until the deadline, what is being looked at first. It
@@ -125,12 +125,9 @@ func (s *sessions) read(touched []string, deadline time.Time) (more, live bool) 
 	}
 	if openChanged || listChanged {
 		s.poke()
-	}
-	if openChanged {
-		s.changes.bump(&s.changes.now.Open)
+		s.changes.announceProgress()
 	}
 	if listChanged {
-		s.changes.bump(&s.changes.now.Library)
 		s.noteLaunches()
 	}
 	return more, live
@@ -143,16 +140,16 @@ func (s *sessions) poke() {
 	}
 }
 
-// noteLaunches tells the page when a real launch begins or fails, and not at each of its calls.
+// noteLaunches tells the page when a session begins, fails or ends, which is more than progress.
 func (s *sessions) noteLaunches() {
 	var state string
 	const recent = 50
 	for _, one := range s.newest(recent) {
-		state += one.ID + one.Trouble()
+		state += fmt.Sprint(one.ID, one.Live, one.Trouble())
 	}
 	if state != s.launches {
 		s.launches = state
-		s.changes.bump(&s.changes.now.Launches)
+		s.changes.announce()
 	}
 }
 

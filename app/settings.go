@@ -11,11 +11,11 @@ type settingsSheet struct{ *shared }
 
 func (ui *settingsSheet) routes() []route {
 	return []route{
-		post("settings", ui.listSettings),
+		get("settings", ui.listSettings),
 		post("changeSetting", ui.changeSetting),
-		post("access", ui.listAccess),
+		getSteady("access", ui.listAccess),
 		post("setAccess", ui.setAccess),
-		post("storage", ui.describeStorage),
+		getSteady("storage", ui.describeStorage),
 		post("prune", ui.pruneSessions),
 	}
 }

@@ -20,7 +20,7 @@ type signIn struct {
 
 // signingIn waits for work that may send the user to a browser, and that they can cancel meanwhile.
 func (ui *serversScreen) signingIn(key string, work func(ctx context.Context, open func(address string)) (string, error)) (advice, error) {
-	if !ui.signIns.start(ui.shared, &ui.changes.now.SignIns, key, signIn{}, func(ctx context.Context) error {
+	if !ui.signIns.start(ui.shared, key, signIn{}, func(ctx context.Context) error {
 		receipt, err := work(ctx, func(address string) {
 			ui.signIns.update(key, func(s *signIn) { s.address = address })
 			if ui.desktop != nil { // a page in a browser offers a link instead

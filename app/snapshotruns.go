@@ -67,7 +67,7 @@ func (ui *snapshotsTab) runSnapshots(o snapshotOrder) (none, error) {
 	}
 	for i, p := range plans {
 		last, _ := ui.runs.get(p.Path)
-		ui.runs.start(ui.shared, nil, p.Path, last.state, func(ctx context.Context) error {
+		ui.runs.start(ui.shared, p.Path, last.state, func(ctx context.Context) error {
 			if i > 0 {
 				ui.runs.wait(plans[i-1].Path, nil)
 			}
@@ -173,6 +173,5 @@ func (ui *snapshotsTab) compareSnapshot(file filePath) (filePair, error) {
 	ui.sessions.mu.Lock()
 	defer ui.sessions.mu.Unlock()
 	ui.sessions.sides = []library.Summary{side(r.run.Before, "expected"), side(r.run.After, "got")}
-	ui.changes.bump(&ui.changes.now.Library)
 	return filePair{r.run.Before, r.run.After}, nil
 }

@@ -17,15 +17,15 @@ type snapshotsTab struct {
 
 func (ui *snapshotsTab) routes() []route {
 	return []route{
-		post("draftSnapshot", ui.draftSnapshot),
+		getSteady("draftSnapshot", ui.draftSnapshot),
 		post("saveSnapshot", ui.saveSnapshot),
-		post("findSnapshots", ui.findSnapshots),
-		post("snapshots", ui.listSnapshots),
-		post("snapshotServers", ui.listSnapshotServers),
+		getSteady("findSnapshots", ui.findSnapshots),
+		getSteady("snapshots", ui.listSnapshots),
+		getSteady("snapshotServers", ui.listSnapshotServers),
 		post("chooseSnapshotEntry", ui.chooseEntry),
 		post("runSnapshots", ui.runSnapshots),
 		post("updateSnapshots", ui.updateSnapshots),
-		post("snapshotRuns", ui.listSnapshotRuns),
+		get("snapshotRuns", ui.listSnapshotRuns),
 		post("stopSnapshots", ui.runs.cancel),
 		post("compareSnapshot", ui.compareSnapshot),
 	}

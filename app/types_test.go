@@ -56,10 +56,15 @@ func typeScript(t *testing.T) string {
 	g := generator{t, map[string]reflect.Type{}, map[string]string{}}
 	var out strings.Builder
 	out.WriteString("// Generated from the Go types in app/ by `make generate`. Do not edit.\n\nexport interface Routes {\n")
+	kinds := map[routeKind][]string{}
 	for _, r := range assemble(&shared{}).routes {
+		kinds[r.kind] = append(kinds[r.kind], r.name)
 		fmt.Fprintf(&out, "  %s: { request: %s; reply: %s };\n", r.name, g.of(r.request), g.of(r.reply))
 	}
 	out.WriteString("}\n")
+	for _, kind := range []routeKind{kindAction, kindSteady} {
+		fmt.Fprintf(&out, "\nexport const %sRoutes = [\n  \"%s\",\n] as const;\n", kind, strings.Join(kinds[kind], "\",\n  \""))
+	}
 	for _, name := range slices.Sorted(maps.Keys(g.texts)) {
 		out.WriteString("\n" + g.texts[name])
 	}

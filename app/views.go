@@ -53,7 +53,7 @@ func withView[Reply any](ui *sessionScreen, q viewQuery, use func(*view) Reply) 
 	s.views = append(s.views[max(len(s.views)+1-maxViews, 0):], v)
 	v.Update(time.Now().Add(viewBudget))
 	if seen, all := v.Progress(); seen < all {
-		ui.changes.bump(&ui.changes.now.Open) // so that the page asks again
+		ui.changes.announceProgress() // so that the page asks again
 	}
 	return use(v), nil
 }
@@ -70,6 +70,36 @@ func (v *view) item(ref timeline.Ref) item {
 		return item{v.Sources[ref.Source].Path, int(ref.Index), false}
 	}
 	return item{v.Sources[ref.Source].Path, v.Line(ref), true}
+}
+
+// whole reports whether the view has looked at every record that there is now.
+func (v *view) whole() bool {
+	seen, all := v.Progress()
+	return seen == all && !slices.ContainsFunc(v.Sources, func(t *timeline.Timeline) bool { return t.More })
+}
+
+type itemQuery struct {
+	viewQuery
+	Item item `json:"item"`
+}
+
+// A location is where a list has an item. Until it is Final, more has to be read before that is certain.
+type location struct {
+	// Item is the row or the line that stands for it in this list, or null if the list lacks it.
+	Item  *item `json:"item"`
+	Place int   `json:"place"`
+	Final bool  `json:"final"`
+}
+
+func (ui *sessionScreen) locateItem(q itemQuery) (location, error) {
+	return withView(ui, q.viewQuery, func(v *view) location {
+		if ref, known := v.Find(q.Item.Session, q.Item.Index, q.Item.Line); known {
+			if place, listed := v.Locate(ref); listed {
+				return location{new(v.item(ref)), place, v.whole() || len(v.Sources) == 1}
+			}
+		}
+		return location{Final: v.whole()}
+	})
 }
 
 type move struct {

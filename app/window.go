@@ -19,12 +19,13 @@ type shell struct {
 
 func (ui *shell) routes() []route {
 	return []route{
-		post("changes", ui.awaitChanges),
-		post("about", ui.about),
-		post("remember", ui.remember),
-		post("chooseFile", ui.chooseFile),
-		post("copy", ui.copyText),
-		post("orders", ui.takeOrders),
+		get("changes", ui.awaitChanges),
+		get("about", ui.about),
+		// These three change nothing that a page shows.
+		get("remember", ui.remember),
+		get("chooseFile", ui.chooseFile),
+		get("copy", ui.copyText),
+		get("orders", ui.takeOrders),
 		post("demo", ui.startDemo),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/jsonedit"
@@ -68,6 +69,9 @@ func (f *Finder) Add(file *File, name string, d Definition) (*Edit, error) {
 	file = file.orNew()
 	if file.server(&Server{Name: name, Project: file.Project}) != nil {
 		return nil, fmt.Errorf("%s already has an entry named %s, so nothing was written; rename or remove that one first", file.Path, name)
+	}
+	if c := file.Client; c.nameCharacters != "" && strings.Trim(name, lettersAndDigits+c.nameCharacters) != "" {
+		return nil, fmt.Errorf("%s refuses the name %q: use only letters, digits and %s", c.Name, name, c.nameCharacters)
 	}
 	entry, err := file.entry(name, d)
 	if err != nil {
@@ -130,6 +134,8 @@ func (file *File) withEntry(under document.Path, name string, entry document.Val
 		e.set(under, document.Value{Kind: document.List, Items: []document.Value{entry}})
 	case servers.Kind == document.List:
 		e.set(under, document.Object().With(name, entry))
+	case file.syntax() == asJSON && len(servers.Members) == 0 && strings.Trim(servers.Literal, "{} \t\r\n") == "":
+		e.setFirst(under, name, entry)
 	default:
 		e.set(under.To(name), entry)
 	}
@@ -171,3 +177,5 @@ func (f *Finder) beforeAdding(s *Server) ([]byte, bool) {
 	}
 	return nil, false
 }
+
+const lettersAndDigits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"

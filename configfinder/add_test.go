@@ -90,3 +90,19 @@ func TestAnAddedEntryKeepsTheStableCopyFresh(t *testing.T) {
 		t.Errorf("the stable copy is %q", got)
 	}
 }
+
+func TestAFirstEntryIsLaidOutAsItsFileIs(t *testing.T) {
+	const spread = "\"mcpServers\": {\n\t\t\"a\": {\n\t\t\t\"command\": \"cat\"\n\t\t}\n\t}"
+	for before, after := range map[string]string{
+		"{\n\t\"mcpServers\": {}\n}\n":   "{\n\t" + spread + "\n}\n",
+		"{\r\n\t\"theme\": 1\r\n}":       strings.ReplaceAll("{\n\t\"theme\": 1,\n\t"+spread+"\n}", "\n", "\r\n"),
+		"{}\n":                           strings.ReplaceAll("{\n\t"+spread+"\n}\n", "\t", "  "),
+		`{"theme": 1, "mcpServers": {}}`: `{"theme": 1, "mcpServers": {"a": {"command": "cat"}}}`,
+	} {
+		f := newFixture(t)
+		edit, err := f.Add(f.Open(f.write(desktopFile, before), nil), "a", Definition{Command: "cat"})
+		if f.must(err); string(edit.after) != after {
+			t.Errorf("%q became %q", before, edit.after)
+		}
+	}
+}

@@ -48,6 +48,8 @@ type Client struct {
 	extensions []location
 	syntax     syntax // of a file whose name does not tell
 	shape      shape
+	// nameCharacters, unless it is empty, has all that a server's name may hold beside ASCII letters and digits.
+	nameCharacters string
 	// blank is what a new config holds before its first server, if the client needs more than the list.
 	blank string
 

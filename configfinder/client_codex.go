@@ -21,7 +21,8 @@ var codex = Client{
 		{base: inHome, variable: "CODEX_HOME", replaces: ".codex/", path: ".codex/config.toml"},
 		{base: inProject, path: ".codex/config.toml"},
 	},
-	syntax: asTOML,
+	syntax:         asTOML,
+	nameCharacters: "-_:@/.",
 	shape: shape{
 		under: "mcp_servers", headers: []string{"http_headers"}, passEnv: "env_vars", bearer: "bearer_token_env_var",
 		limit: "startup_timeout_sec", limitUnit: time.Second, enabled: "enabled", ignores: isOverride,

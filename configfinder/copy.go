@@ -20,7 +20,7 @@ func (s *Server) Extras() []string {
 	if s.Transport == Stdio {
 		known = append(known, k.command[len(k.command)-1].(string), "args", cmp.Or(sh.env, "env"))
 	} else {
-		known = append(known, "url", "httpUrl", "serverUrl", "transport", "headers", sh.url, sh.bearer)
+		known = append(known, "url", "httpUrl", "serverUrl", "transport", "headers", sh.url, sh.bearer, passedHeaders)
 	}
 	if s.hasFolder() && d.Cwd != "" {
 		known = append(known, "cwd")

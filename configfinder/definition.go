@@ -26,6 +26,8 @@ type Definition struct {
 	Headers [][2]string
 	// BearerVariable names the variable that holds a token: Codex's bearer_token_env_var.
 	BearerVariable string
+	// HeaderVariables has each header whose value is in a variable, with that one's name: Codex's env_http_headers.
+	HeaderVariables [][2]string
 }
 
 // Definition returns the server without the proxy, and without what its client ignores.
@@ -44,6 +46,7 @@ func (s *Server) Definition() Definition {
 		}
 		if c.shape.bearer != "" {
 			d.BearerVariable = own.Get(c.shape.bearer).Text
+			d.HeaderVariables = pairs(own.Get(passedHeaders))
 		}
 		return d
 	}
@@ -112,7 +115,9 @@ func (file *File) entry(name string, d Definition) (document.Value, error) {
 		}
 		text(cmp.Or(sh.url, "url"), d.URL)
 		text(sh.bearer, d.BearerVariable)
-		table(sh.headersPath(), d.Headers)
+		if table(sh.headersPath(), d.Headers); sh.bearer != "" {
+			table(document.Path{passedHeaders}, d.HeaderVariables)
+		}
 	}
 	if sh.passEnv != "" && len(d.PassEnv) > 0 {
 		entry = entry.With(sh.passEnv, document.Texts(d.PassEnv...))

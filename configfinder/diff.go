@@ -20,10 +20,10 @@ func (e *Edit) Diff() string {
 		fmt.Fprintf(&out, "@@ %s @@\n", repair)
 	}
 	for _, s := range e.added {
-		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, strings.ReplaceAll(newMask(s).show(s), "\n", "\n+"))
+		fmt.Fprintf(&out, "@@ %s, added @@\n+%s\n", s.Name, marked(s, "+"))
 	}
 	for _, s := range e.removed {
-		fmt.Fprintf(&out, "@@ %s, removed @@\n-%s\n", s.Name, strings.ReplaceAll(newMask(s).show(s), "\n", "\n-"))
+		fmt.Fprintf(&out, "@@ %s, removed @@\n-%s\n", s.Name, marked(s, "-"))
 	}
 	for i, s := range e.Servers {
 		m := newMask(s, e.entries[i])
@@ -89,4 +89,9 @@ func (s *Server) indent() string {
 	}
 	line := s.File.text[s.lineStart:s.start]
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+}
+
+// marked shows an entry at the left margin, with a sign before each line but the first.
+func marked(s *Server, sign string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(newMask(s).show(s), "\n"+s.indent(), "\n"), "\n", "\n"+sign)
 }

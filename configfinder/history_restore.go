@@ -2,6 +2,7 @@ package configfinder
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -71,8 +72,8 @@ func (h *History) RestoreEntries(v history.Version, keys ...history.Key) (*Edit,
 }
 
 // PutBack plans the return of servers that have vanished, and of edits that were overwritten.
-// A file that is damaged, or that lost everything and is to get everything, first goes back
-// to its last sound version, which has its other settings too.
+// A damaged file is mended if it can be. Otherwise its list of servers goes back to the last sound one, and the whole file
+// only if the damage lies elsewhere, or it lost everything and is to get everything. Dropped says what that costs.
 func (h *History) PutBack(keys ...history.Key) (*Edit, error) {
 	from, all := map[history.Key]history.Version{}, true
 	for _, c := range h.Overwritten() {
@@ -86,6 +87,10 @@ func (h *History) PutBack(keys ...history.Key) (*Edit, error) {
 		}
 	}
 	base, wiped := h.File, string(bytes.Join(bytes.Fields(h.File.text), nil)) == "{}"
+	if mended := h.mended(); mended != nil {
+		// What the user has changed in an entry since is theirs.
+		return h.restoreOnto(mended, slices.DeleteFunc(slices.Clone(keys), mended.state().Holds), from)
+	}
 	if fault := h.Latest().Fault; fault == history.Damaged || (fault != "" || wiped) && all {
 		for _, v := range h.Saved {
 			if v.Fault == "" && (!wiped || slices.ContainsFunc(keys, v.Holds)) {
@@ -93,6 +98,7 @@ func (h *History) PutBack(keys ...history.Key) (*Edit, error) {
 				if base, err = h.finder.version(h.File, v); err != nil {
 					return nil, err
 				}
+				base = cmp.Or(h.File.withServersOf(base), base)
 				break
 			}
 		}

@@ -64,3 +64,19 @@ test("Claude Code takes an entry with a number in it once the doctor has quoted 
   expect(home.json("doctor", "--fix", "--yes")).toMatchObject([{ problems: [{ cause: "invalid-entry" }] }]);
   expect(home.claude("mcp", "list")).toContain("✔ Connected");
 });
+
+test("Claude Code connects to the mock of a server that is gone", () => {
+  const home = new Home();
+  home.write(".claude.json", JSON.stringify({ projects: { [home.dir]: { hasTrustDialogAccepted: true } } }));
+  const server = home.write("server", `#!/bin/sh\nexec '${sightglass}' demo-server\n`, 0o755);
+  home.claude("mcp", "add", "-s", "user", "notes", "--", server);
+  home.run("wrap", "notes");
+  expect(home.claude("mcp", "list")).toContain("✔ Connected");
+  home.write("server", "#!/bin/sh\nexit 1\n", 0o755);
+
+  expect(home.run("mock", "--for", "notes").status).toBe(0);
+  expect(home.claude("mcp", "list")).toContain("✔ Connected");
+  expect(home.json("sessions")[0]).toMatchObject({ origin: "mock", failed: 0 });
+  home.run("unmock", "notes");
+  expect(home.claude("mcp", "list")).toContain("Failed to connect");
+});

@@ -71,3 +71,27 @@ test("the native window has its menu and keys, runs once, and opens for a server
   await step("wait=Echo: opened for me");
   await step("press=Quit");
 });
+
+test("the system's Open and Save dialogs open a trace and save its export", async () => {
+  const home = new Home();
+  const step = openNative(home);
+  await step("wait=No AI client's config was found");
+  await step("key=ctrl+o");
+  await step("wait=Recent");
+  await step(`type=${root}/internal/formats/trace/testdata/v1.jsonl`);
+  await step("key=Return");
+  await step("wait=could not be written");
+
+  await step("key=ctrl+k");
+  await step("wait=Switch between light and dark");
+  await step("type=export");
+  await step("key=Return");
+  await step("wait=Copy report");
+  await step("press=Save…");
+  await step("wait=Name:");
+  await step("key=ctrl+a");
+  await step(`type=${home.path("report.md")}`);
+  await step("key=Return");
+  await step("wait=Saved ");
+  expect(home.read("report.md")).toContain("notes");
+});

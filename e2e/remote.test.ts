@@ -105,3 +105,26 @@ test("Claude Code connects through a wrapped remote entry that needs a sign-in",
   expect(printed).toMatch(/after: .*✔ Connected/);
   expect(home.json("calls", "notes")).toContainEqual(expect.objectContaining({ method: "tools/list", status: "ok" }));
 });
+
+test("a remote server's session is replayed with the stored sign-in, and not without it", async () => {
+  const home = new Home();
+  const { url, tell } = await startOAuthServer();
+  home.configure(cursorConfig, { notes: { url } });
+  const page = await openWindow(home);
+  await page.getByRole("switch", { name: "Record notes" }).click();
+  await fetch(String(await page.getByRole("link", { name: "Open the sign-in page" }).getAttribute("href")));
+  await expect.poll(() => home.read(cursorConfig)).toContain(".sightglass");
+  const agent = await home.connect(home.entry(cursorConfig, "notes"));
+  const [{ name }] = (await agent.listTools()).tools;
+  await agent.callTool({ name, arguments: {} });
+  await agent.close();
+
+  await tell("expire");
+  expect(home.run("replay", "notes", "--yes")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("No differences"),
+  });
+  home.run("logout", "notes");
+  const refused = home.run("replay", "notes", "--yes");
+  expect([refused.status === 0, /401|sign/i.test(refused.stdout + refused.stderr)]).toEqual([false, true]);
+});

@@ -65,8 +65,9 @@ func (l *Listener) guard(h http.Handler) http.Handler {
 		if r.URL.Path == "/" {
 			token = r.URL.Query().Get("token")
 		}
-		// The page's own scripts and styles are the same for everyone, and a tag cannot send a header.
-		public := r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/assets/") && !strings.Contains(r.URL.Path, "..")
+		// The page's own scripts, styles and icon are the same for everyone, and a tag cannot send a header.
+		asset := strings.HasPrefix(r.URL.Path, "/assets/") && !strings.Contains(r.URL.Path, "..")
+		public := r.Method == http.MethodGet && (asset || r.URL.Path == "/icon.svg")
 		switch origin := r.Header.Get("Origin"); {
 		case r.Host != "127.0.0.1:"+port && r.Host != "localhost:"+port:
 			http.Error(w, "Sightglass answers only to 127.0.0.1 and localhost.", http.StatusForbidden)

@@ -23,6 +23,13 @@ func (c *Configs) Doctor(sessions []library.Summary) *doctor.Doctor {
 	d := &doctor.Doctor{Finder: c.Finder}
 	if len(sessions) > 0 {
 		d.Launches = c.Index().Latest(sessions, "")
+		for _, s := range c.Index().Servers {
+			// Such a launch still shows the client's PATH and folder.
+			if last := d.Launches[s.Key()]; last.Trouble() != "" && c.Index().ChangedSince(s, last.Started) {
+				last.Facts.Ending, last.Facts.Refusal = nil, ""
+				d.Launches[s.Key()] = last
+			}
+		}
 	}
 	return d
 }

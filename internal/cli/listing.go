@@ -105,7 +105,7 @@ func (l *listing) lead(t *timeline.Timeline, at time.Time, rest ...span) []span 
 const under = "               "
 
 func (l *listing) printCall(t *timeline.Timeline, c *session.Call) {
-	glyph, tint, marks, slow := "✓", green, c.Marks(), filter.Slow(c.Method, c.Took(), l.slow)
+	glyph, tint, marks, slow := "✓", green, c.Marks(), filter.Slow(c.Method, t.Lasted(c), l.slow)
 	failed := c.Status == session.Failed || c.Unanswered
 	switch {
 	case failed:

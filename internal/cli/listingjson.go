@@ -51,7 +51,7 @@ func (l *listing) newCallJSON(t *timeline.Timeline, c *session.Call) callJSON {
 	j := callJSON{
 		Method: c.Method, Name: c.Name, Status: c.Status, Error: c.Error, Seq: c.Seq, ID: embedded(request.ID.Raw), From: c.From, Started: c.Start.UTC(),
 		Duration: session.Milliseconds(c.Took()), Size: c.Size, Note: c.Note, Payload: c.Payload, Redacted: c.Redacted,
-		Server: t.Header.Name, Retry: c.Retry, Slow: filter.Slow(c.Method, c.Took(), l.slow), Unanswered: c.Unanswered, Marks: c.Marks(),
+		Server: t.Header.Name, Retry: c.Retry, Slow: filter.Slow(c.Method, t.Lasted(c), l.slow), Unanswered: c.Unanswered, Marks: c.Marks(),
 	}
 	if !l.payloads {
 		return j

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -156,6 +157,9 @@ func (r *restoreRun) carryOut(c *actions.Configs, part restoration) (restoreJSON
 	}
 	if part.what == "" {
 		part.what = phrase.List(item.Servers)
+	}
+	if dropped := part.Dropped(part.edit); len(dropped) > 0 {
+		r.warn("%s cannot be mended, so these lines go. The file as it is now is kept in its history.\n  %s", part.Path, strings.Join(dropped, "\n  "))
 	}
 	done := func(verb string) {
 		if !r.json {

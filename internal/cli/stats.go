@@ -13,7 +13,6 @@ import (
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/stats"
-	"sightglass/internal/sessions/timeline"
 )
 
 type groupJSON struct {
@@ -70,7 +69,7 @@ func statsCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			defer all.close()
-			s := stats.Of(timeline.InOrder(all), cmp.Or(time.Duration(slow), settings.Slow))
+			s := stats.Of(all, cmp.Or(time.Duration(slow), settings.Slow))
 			if j := newStatsJSON(all, s, settings.Price); in.json {
 				err = in.out.json(j)
 			} else {

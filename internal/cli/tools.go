@@ -66,7 +66,7 @@ func toolsCommand(in *invocation) *cobra.Command {
 					in.warn("%v", err)
 				}
 			}
-			tools := stats.Tools(all[0], stats.Of(timeline.InOrder(all), slow).ByTool, rules)
+			tools := stats.Tools(all[0], stats.Of(all, slow).ByTool, rules)
 			j := newToolsJSON(all[0], tools, rules)
 			if in.json {
 				return in.out.json(j)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/stats"
+	"sightglass/internal/sessions/timeline"
 )
 
 var getSessionStats = tool[statsInput]{
@@ -63,7 +63,7 @@ func (s *server) getSessionStats(ctx context.Context, in statsInput) (any, error
 		return nil, err
 	}
 	defer t.Close()
-	all := stats.Of(slices.Values(t.Rows()), s.Slow)
+	all := stats.Of([]*timeline.Timeline{t}, s.Slow)
 	for i := p.from.Index; i < len(all.ByTool); i++ {
 		if !p.add(groupOf(all.ByTool[i]), cursor{Index: i}) {
 			break

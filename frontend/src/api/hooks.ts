@@ -1,7 +1,10 @@
-import { keepPreviousData, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, type Query, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { call, type Reply, type Request, type RouteName } from "./client";
-import type { Detail, Order, Versions } from "./types.gen";
+import { type actionRoutes, type Order, steadyRoutes, type Versions } from "./types.gen";
+
+/** The routes that change nothing, and so can be asked again at any time. */
+export type ReadRoute = Exclude<RouteName, (typeof actionRoutes)[number]>;
 
 // The back end says when something changes, so nothing goes stale by itself.
 export const queries = new QueryClient({
@@ -11,85 +14,64 @@ export const queries = new QueryClient({
   },
 });
 
-/** Processes and sign-ins come and go with no watched file changing, so these are read again on a return to the window. */
-const ofProcesses: RouteName[] = ["diagnoses", "leftovers", "alerts", "signIns"];
+interface Reading<Name extends RouteName> {
+  /** While this holds, the reply changes with the clock. */
+  ticking?(reply: Reply<Name>): boolean;
+  /** Set if the component has nothing to show without a reply. A failure then goes to the nearest Guard. */
+  needed?: boolean;
+}
 
-/** Routes that can be slow, which live rows must not wait for. */
-const slow: RouteName[] = [...ofProcesses, "problems", "failures"];
-
-/**
- * Reads a route, and keeps the last reply on screen while the next loads. A null
- * request reads nothing. While `ticking` holds, the reply changes with the clock.
- */
-export function useRoute<Name extends RouteName>(
+/** Reads a route, and keeps the last reply on screen while the next loads. A null request reads nothing. */
+export function useRoute<Name extends ReadRoute>(
   name: Name,
   request: Request<Name> | null,
-  ticking?: (reply: Reply<Name>) => boolean,
+  { ticking, needed }: Reading<Name> = {},
 ) {
   return useQuery<Reply<Name>>({
     queryKey: [name, request],
     queryFn: () => call(name, request as Request<Name>),
     enabled: request !== null,
-    refetchOnWindowFocus: ofProcesses.includes(name) && "always",
     refetchInterval: ({ state }) => (state.data && ticking?.(state.data) ? 500 : false),
     placeholderData: request === null ? undefined : keepPreviousData,
+    throwOnError: (_, { state }) => needed === true && state.data === undefined,
   });
 }
 
-/** Prepares a route that changes something. */
+/** Prepares a route that is asked when the user says so. */
 export function useAction<Name extends RouteName>(name: Name) {
   return useMutation<Reply<Name>, Error, Request<Name>>({ mutationFn: (request) => call(name, request) });
 }
 
-/** The routes that each kind of change outdates. */
-const outdates: Record<keyof Versions, RouteName[]> = {
-  configs: [
-    "servers",
-    "diagnoses",
-    "settings",
-    "rules",
-    "tools",
-    "session",
-    "rows",
-    "access",
-    "alerts",
-    "history",
-    "version",
-    "signIns",
-    "entry",
-    "sessions",
-    "trackRecord",
-    "snapshotServers",
-  ],
-  library: ["sessions", "servers", "trackRecord"],
-  launches: ["diagnoses", "leftovers"],
-  signIns: ["signIns", "diagnoses"],
-  checks: ["diagnoses"],
-  open: ["session", "rows", "detail", "tools"],
-  verdicts: ["problems", "failures", "signIns"],
-  replays: ["replay"],
-  orders: [],
-};
-const kinds = Object.keys(outdates) as (keyof Versions)[];
+// A read that is under way may have missed a change, so one more follows it. Under a flood they never queue.
+const outdated = new WeakSet<Query>();
+queries.getQueryCache().subscribe(({ query }) => {
+  if (query.state.fetchStatus === "idle" && outdated.delete(query)) queueMicrotask(() => reread(query));
+});
 
-async function refresh(seen: Versions, now: Versions): Promise<void> {
-  const names = new Set(kinds.flatMap((kind) => (seen[kind] === now[kind] ? [] : outdates[kind])));
-  const reads = [...names].map((name) => {
-    // A payload can be megabytes, and is not sent again once its call is over.
-    const predicate = ({ state }: { state: { data: unknown } }) => name !== "detail" || !(state.data as Detail)?.final;
-    const read = queries.invalidateQueries({ queryKey: [name], predicate });
-    return slow.includes(name) ? undefined : read;
-  });
-  // Waiting here is the back-pressure: under a flood the page skips updates, and never queues them.
-  await Promise.all(reads);
+function reread(query: Query): void {
+  if (query.state.fetchStatus !== "idle") outdated.add(query);
+  else if (query.isActive()) query.fetch().catch(() => {}); // its reader shows the failure
 }
+
+/** Reads again all that is on screen, so that no action has to say what it has outdated. */
+export function refresh(onlyProgress = false): void {
+  for (const query of queries.getQueryCache().getAll()) {
+    const [name] = query.queryKey;
+    // A payload can be megabytes, and is not sent again once its call is over.
+    const over = name === "detail" && (query.state.data as Reply<"detail"> | undefined)?.final;
+    if (!over && !(onlyProgress && steadyRoutes.some((steady) => steady === name))) reread(query);
+  }
+}
+
+// Processes, sign-ins and snapshots change with no watched file changing.
+addEventListener("focus", () => refresh());
 
 /** Runs the page's one long poll, and reports whether the back end answers. `obey` must not change. */
 export function useChanges(obey: (order: Order) => void): boolean {
   const [connected, setConnected] = useState(true);
   useEffect(() => {
     let running = true;
-    const unseen = Object.fromEntries(kinds.map((kind) => [kind, -1])) as unknown as Versions;
+    const unseen: Versions = { all: -1, progress: -1, orders: -1 };
     (async () => {
       let seen = unseen;
       while (running) {
@@ -97,7 +79,7 @@ export function useChanges(obey: (order: Order) => void): boolean {
           const now = await call("changes", seen);
           setConnected(true);
           if (now.orders !== seen.orders) (await call("orders", {})).orders.forEach(obey);
-          await refresh(seen, now);
+          if (now.all !== seen.all || now.progress !== seen.progress) refresh(now.all === seen.all);
           seen = now;
         } catch {
           seen = unseen;

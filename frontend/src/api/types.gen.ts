@@ -17,6 +17,7 @@ export interface Routes {
   servers: { request: ServerQuery; reply: ServerList };
   plan: { request: Recording; reply: Change };
   record: { request: Recording; reply: Advice };
+  recordAll: { request: ClientRef; reply: Skipped };
   undo: { request: Keyed; reply: Record<string, never> };
   divert: { request: EntryQuery; reply: Keyed };
   addConfig: { request: ConfigChoice; reply: Record<string, never> };
@@ -40,7 +41,7 @@ export interface Routes {
   endLeftover: { request: Keyed; reply: Record<string, never> };
   launch: { request: SessionRef; reply: LaunchComparison };
   alerts: { request: Record<string, never>; reply: AlertList };
-  resolveAlert: { request: AlertAnswer; reply: Advice };
+  resolveAlert: { request: AlertAnswer; reply: Resolution };
   history: { request: FilePath; reply: VersionList };
   version: { request: VersionKey; reply: VersionDetail };
   restore: { request: RestoreOrder; reply: Advice };
@@ -55,6 +56,7 @@ export interface Routes {
   pause: { request: Pausing; reply: Record<string, never> };
   rows: { request: RowQuery; reply: RowPage };
   move: { request: Move; reply: Destination };
+  locate: { request: ItemQuery; reply: Location };
   suggest: { request: ViewQuery; reply: SuggestionList };
   detail: { request: DetailQuery; reply: Detail };
   tools: { request: SessionRef; reply: ToolList };
@@ -98,6 +100,80 @@ export interface Routes {
   leave: { request: Record<string, never>; reply: Report };
 }
 
+export const actionRoutes = [
+  "demo",
+  "changeSetting",
+  "setAccess",
+  "prune",
+  "record",
+  "recordAll",
+  "undo",
+  "divert",
+  "addConfig",
+  "addProject",
+  "showConfig",
+  "copyServer",
+  "mock",
+  "unmock",
+  "signIn",
+  "cancelSignIn",
+  "check",
+  "examine",
+  "answer",
+  "cancelChecks",
+  "endLeftover",
+  "resolveAlert",
+  "restore",
+  "deleteSessions",
+  "pin",
+  "openTrace",
+  "openUpload",
+  "importSession",
+  "pause",
+  "setRule",
+  "startReplay",
+  "cancelReplay",
+  "exportFile",
+  "exportSpans",
+  "saveRules",
+  "saveSnapshot",
+  "chooseSnapshotEntry",
+  "runSnapshots",
+  "updateSnapshots",
+  "stopSnapshots",
+  "compareSnapshot",
+  "makeAllLasting",
+  "leave",
+] as const;
+
+export const steadyRoutes = [
+  "access",
+  "storage",
+  "plan",
+  "copyTargets",
+  "planCopy",
+  "mockable",
+  "leftovers",
+  "launch",
+  "alerts",
+  "history",
+  "version",
+  "entry",
+  "planReplay",
+  "checkArguments",
+  "replayCommand",
+  "exportFormats",
+  "exportText",
+  "compare",
+  "draftRules",
+  "runRules",
+  "draftSnapshot",
+  "findSnapshots",
+  "snapshots",
+  "snapshotServers",
+  "planLeaving",
+] as const;
+
 export interface About {
   version: string;
   native: boolean;
@@ -140,6 +216,7 @@ export type AlertAction = "restore" | "reapply" | "dismiss";
 export interface AlertAnswer {
   id: string;
   action: AlertAction;
+  agreed: boolean;
 }
 
 export interface AlertList {
@@ -206,6 +283,10 @@ export interface ClientGroup {
   files: ConfigFile[];
 }
 
+export interface ClientRef {
+  client: string;
+}
+
 export interface Clipping {
   text: string;
 }
@@ -217,7 +298,7 @@ export interface Command {
   keys: string[];
 }
 
-export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "replay" | "copyReplay" | "copyResend" | "mock" | "snapshot" | "export" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
+export type CommandID = "open" | "demo" | "checkAll" | "clear" | "settings" | "servers" | "sessions" | "compare" | "checks" | "failures" | "newest" | "goBack" | "goForward" | "sidebar" | "rules" | "theme" | "palette" | "keys" | "down" | "up" | "pageDown" | "pageUp" | "first" | "last" | "nextProblem" | "previousProblem" | "enter" | "back" | "filter" | "find" | "copy" | "resend" | "editResend" | "replay" | "copyReplay" | "copyResend" | "mock" | "snapshot" | "export" | "follow" | "raw" | "merge" | "zoomIn" | "zoomOut";
 
 export interface CommandLine {
   command: string;
@@ -262,6 +343,7 @@ export interface CompareRow {
   before: string;
   after: string;
   tag: string;
+  worse: boolean;
   folded: number;
 }
 
@@ -326,6 +408,7 @@ export interface ConfigFile {
   path: string;
   chosen: boolean;
   error: string;
+  notes: string[];
   servers: ServerRow[];
 }
 
@@ -373,6 +456,7 @@ export interface Detail {
   sections: Section[];
   tool: string;
   resend: boolean;
+  unread: boolean;
   final: boolean;
 }
 
@@ -511,6 +595,7 @@ export interface ExportChoice {
   format: string;
   filter: string;
   payloads: boolean;
+  together?: string[];
 }
 
 export interface ExportFormat {
@@ -528,6 +613,7 @@ export interface ExportToCollector {
   format: string;
   filter: string;
   payloads: boolean;
+  together?: string[];
   endpoint: string;
   header: string;
 }
@@ -537,6 +623,7 @@ export interface ExportToFile {
   format: string;
   filter: string;
   payloads: boolean;
+  together?: string[];
   path: string;
 }
 
@@ -617,6 +704,14 @@ export interface Item {
   line: boolean;
 }
 
+export interface ItemQuery {
+  session: string;
+  merged: boolean;
+  mode: Mode;
+  filter: string;
+  item: Item;
+}
+
 export interface Keyed {
   key: string;
 }
@@ -628,6 +723,7 @@ export interface LaunchComparison {
 }
 
 export interface LaunchFailure {
+  session: string;
   message: string;
   command: string;
   folder: string;
@@ -663,6 +759,12 @@ export interface LeftoverRow {
 export interface Loading {
   share: number;
   paused: boolean;
+}
+
+export interface Location {
+  item: Item | null;
+  place: number;
+  final: boolean;
 }
 
 export interface MockOrder {
@@ -838,6 +940,11 @@ export interface Resent {
   changes: DiffChanges | null;
 }
 
+export interface Resolution {
+  text: string;
+  dropped: string[];
+}
+
 export interface RestoreOrder {
   path: string;
   id: string;
@@ -855,6 +962,7 @@ export interface Result {
 
 export interface ResultList {
   results: Result[];
+  of: SessionItem;
   command: string;
 }
 
@@ -880,6 +988,8 @@ export interface RowPage {
   total: number;
   of: number;
   seen: number;
+  whole: boolean;
+  waiting: boolean;
   fault: string;
   from: number;
   rows: Row[];
@@ -968,6 +1078,7 @@ export interface ServerRow {
   consent: string;
   state: ServerState;
   next: string;
+  restart: boolean;
   reload: string;
   session: string;
   change: Change | null;
@@ -987,6 +1098,7 @@ export interface SessionInfo {
   name: string;
   client: string;
   servers: string[];
+  paths: string[];
   live: boolean;
   opened: boolean;
   pinned: boolean;
@@ -997,7 +1109,8 @@ export interface SessionInfo {
   stderr: number;
   noStderr: boolean;
   notices: string[];
-  failure: LaunchFailure | null;
+  failures: LaunchFailure[];
+  waiting: boolean;
   stats: StatsBar;
 }
 
@@ -1064,6 +1177,10 @@ export interface SignInState {
 export interface Skip {
   rule: string;
   reason: string;
+}
+
+export interface Skipped {
+  reasons: string[];
 }
 
 export interface SnapshotDraft {
@@ -1293,15 +1410,9 @@ export interface VersionRow {
 }
 
 export interface Versions {
-  configs: number;
-  library: number;
-  open: number;
-  launches: number;
+  all: number;
+  progress: number;
   orders: number;
-  verdicts: number;
-  signIns: number;
-  checks: number;
-  replays: number;
 }
 
 export interface ViewQuery {

@@ -1,9 +1,11 @@
 import { Play } from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
 import { call } from "../api/client";
 import { useAction, useRoute } from "../api/hooks";
-import type { Result, RulesFile } from "../api/types.gen";
-import { sentence, shortPath } from "../format";
-import { useKept, useShell } from "../shell/context";
+import type { Result, ResultList, RulesFile } from "../api/types.gen";
+import { clock, day, sentence, shortPath } from "../format";
+import { useKept, useRemembered, useShell } from "../shell/context";
+import { failures, openSession, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Notice } from "../ui/Notice";
@@ -14,22 +16,34 @@ import { tally, Verdict } from "./Verdict";
 const example = "rules:\n  - tool_called: search_notes\n  - no_errors: true\n  - max_latency: 2000";
 
 export function Assertions() {
-  const { about, pinned, confirm, copy, report } = useShell();
+  const { about, confirm, copy, report } = useShell();
+  const shown = usePlace("session");
   const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
   const [picked, pick] = useKept<{ over: string; path: string } | null>("checked session", null);
-  const open = pinned ?? newest ?? "";
-  const session = picked?.over === open ? picked.path : open;
+  const open = (shown !== failures && shown) || "";
+  const session = picked?.over === open ? picked.path : open || newest || "";
   const [file, setFile] = useKept<RulesFile>("rules file", { path: "", text: "" });
   const [text, setText] = useKept("rules text", "");
+  const [lastPath, setLastPath] = useRemembered("rules file", "");
+  const [last, setLast] = useKept<ResultList | null>("rules results", null);
   const run = useAction("runRules");
   const unsaved = text !== file.text;
 
-  const start = (rules: RulesFile, on = session) => on && rules.text.trim() && run.mutate({ ...rules, session: on });
+  const start = (rules: RulesFile, on = session) => {
+    if (!on || !rules.text.trim()) return;
+    pick({ over: open, path: on }); // a newer session must not take the place of the one that the results are for
+    run.mutate({ ...rules, session: on }, { onSuccess: setLast, onError: () => setLast(null) });
+  };
   const take = (rules: RulesFile) => {
     setFile(rules.path ? rules : { path: "", text: "" });
     setText(rules.text);
+    setLastPath(rules.path);
     start(rules);
   };
+  const reopen = useEffectEvent(() => {
+    if (lastPath && !file.path && !text) call("openRules", { path: lastPath }).then(take, () => setLastPath(""));
+  });
+  useEffect(() => reopen(), []);
   const opener = useFileChooser("Open a rules file", (path) => call("openRules", { path }).then(take));
   const save = (path: string) => call("saveRules", { path, text, opened: file }).then(take);
   const saver = useFileChooser("Save the rules", save, { saveAs: "sightglass-rules.yaml" });
@@ -87,6 +101,11 @@ export function Assertions() {
             >
               {file.path ? "Save" : "Save…"}
             </button>
+            {file.path && (
+              <button type="button" className="button small" onClick={saver.choose}>
+                Save as…
+              </button>
+            )}
           </div>
           <textarea
             className="mono"
@@ -102,25 +121,28 @@ export function Assertions() {
             <Notice tone="error" banner>
               <p role="alert">{sentence(run.error.message)}</p>
             </Notice>
-          ) : run.data ? (
+          ) : last ? (
             <>
               <div className="actions results-head">
                 <div role="status">
-                  <h2>{tally(run.data.results.map(({ status }) => status))}</h2>
+                  <h2>{tally(last.results.map(({ status }) => status))}</h2>
                 </div>
+                <p className="muted clip">
+                  in {last.of.name}, {day(last.of.started)} {clock(last.of.started)}
+                </p>
                 <button
                   type="button"
                   className="button small push"
                   disabled={!file.path || unsaved}
-                  title={!file.path || unsaved ? "Save the rules first" : run.data.command}
-                  onClick={() => copy(run.data.command)}
+                  title={!file.path || unsaved ? "Save the rules first" : last.command}
+                  onClick={() => copy(last.command)}
                 >
                   Copy CLI command
                 </button>
               </div>
               <Page>
-                {run.data.results.map((result) => (
-                  <Outcome key={`${result.line} ${result.rule}`} result={result} session={run.variables.session} />
+                {last.results.map((result) => (
+                  <Outcome key={`${result.line} ${result.rule}`} result={result} session={last.of.path} />
                 ))}
               </Page>
             </>
@@ -137,7 +159,6 @@ export function Assertions() {
 }
 
 function Outcome({ result, session }: { result: Result; session: string }) {
-  const { openSession } = useShell();
   return (
     <article className="outcome" aria-label={result.rule}>
       <Verdict status={result.status} />

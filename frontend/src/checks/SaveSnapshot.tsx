@@ -1,9 +1,10 @@
 import "./checks.css";
 import { type FormEvent, useState } from "react";
 import { call } from "../api/client";
-import { queries, useAction, useRoute } from "../api/hooks";
+import { useAction, useRoute } from "../api/hooks";
 import { count, sentence, shortPath } from "../format";
 import { useShell } from "../shell/context";
+import { show } from "../shell/place";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { SessionPicker } from "../ui/SessionPicker";
@@ -17,7 +18,7 @@ interface Props {
 }
 
 export function SaveSnapshot({ session: first, onClose, onSaved }: Props) {
-  const { about, show, report } = useShell();
+  const { about, report } = useShell();
   const [session, setSession] = useState(first);
   const [suite, setSuite] = useSuitePath();
   const [, setTab] = useChecksTab();
@@ -51,7 +52,6 @@ export function SaveSnapshot({ session: first, onClose, onSaved }: Props) {
           (onSaved ?? setSuite)(next);
           setTab("Snapshots");
           show("Checks");
-          queries.invalidateQueries({ queryKey: ["snapshots"] });
         },
       },
     );

@@ -6,6 +6,7 @@ import { clock, count, sentence } from "../format";
 import { ChooseEntry } from "../sessions/ChooseEntry";
 import { Report } from "../sessions/ReplayParts";
 import { useShell } from "../shell/context";
+import { compare } from "../shell/place";
 import { Dialog } from "../ui/Dialog";
 import { Verdict } from "./Verdict";
 
@@ -31,7 +32,7 @@ interface Props {
 
 export function SnapshotRow({ row, busy, onRun, onUpdate, onChosen }: Props) {
   const [choosing, setChoosing] = useState(false);
-  const { about, compare, report } = useShell();
+  const { about, report } = useShell();
   const { plan, status, result } = row;
   const calls = plan.calls.reduce((sum, one) => sum + one.count, 0);
   const facts = [

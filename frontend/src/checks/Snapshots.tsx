@@ -1,12 +1,13 @@
 import { Play, Square } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { SnapshotPlan, SnapshotRuns } from "../api/types.gen";
 import { count, sentence, shortPath } from "../format";
 import { ownEntry } from "../sessions/ChooseEntry";
 import { Tick } from "../sessions/ReplayParts";
-import { failures, useKept, useShell } from "../shell/context";
+import { useKept, useShell } from "../shell/context";
+import { failures, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Page } from "../ui/Page";
@@ -27,7 +28,8 @@ function rowOf(plan: SnapshotPlan, runs?: SnapshotRuns): Row {
 }
 
 export function Snapshots() {
-  const { about, pinned, copy, report } = useShell();
+  const { about, copy, report } = useShell();
+  const pinned = usePlace("session");
   const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
   const session = pinned && pinned !== failures ? pinned : newest;
   const [path, setPath] = useSuitePath();
@@ -41,24 +43,11 @@ export function Snapshots() {
   const suite = { path, breakingOnly, against: { ...ownEntry, ...(typed ? { command } : { entry: server }) } };
   const untyped = typed && !command.trim();
   const list = useRoute("snapshots", path ? suite : null);
-  const runs = useRoute("snapshotRuns", {}, ({ queue }) => queue.length > 0);
+  const runs = useRoute("snapshotRuns", {});
   const busy = (runs.data?.queue.length ?? 0) > 0;
   const [wish, setWish] = useState<string[] | null>(null);
   const [updating, setUpdating] = useState<Row[] | null>(null);
   const [saving, setSaving] = useState(false);
-
-  // The files change with an update, and in the user's editor.
-  const { refetch } = list;
-  const updates = Object.values(runs.data?.results ?? {}).map(
-    ({ status, planHash }) => status === "updated" && planHash,
-  );
-  const updated = updates.filter(Boolean).join();
-  useEffect(() => {
-    const reread = () => path && refetch();
-    if (updated) reread();
-    addEventListener("focus", reread);
-    return () => removeEventListener("focus", reread);
-  }, [path, updated, refetch]);
 
   const open = (text: string) => call("findSnapshots", { path: text }).then((found) => setPath(found.path));
   const folder = useFileChooser("Open a folder of snapshots", open, { folder: true });
@@ -66,7 +55,7 @@ export function Snapshots() {
   const rows = (!list.error && list.data?.snapshots.map((plan) => rowOf(plan, runs.data))) || [];
   const runnable = rows.filter(({ plan }) => !plan.fault);
   const ask = (chosen: Row[]) => {
-    refetch();
+    list.refetch(); // the files may have changed in an editor
     setWish(chosen.map(({ plan }) => plan.path));
   };
 
@@ -170,7 +159,7 @@ export function Snapshots() {
                 key={row.plan.path}
                 row={row}
                 busy={busy || untyped}
-                onChosen={refetch}
+                onChosen={list.refetch}
                 onRun={() => ask([row])}
                 onUpdate={() => setUpdating([row])}
               />

@@ -80,7 +80,7 @@ export function Aligned({ query, onIgnore }: { query: CompareQuery; onIgnore(pat
               <div
                 key={place}
                 id={`row-${place}`}
-                className={`call aligned ${row.kind}`}
+                className={`call aligned ${row.kind} ${row.worse ? "worse" : ""}`}
                 role="row"
                 aria-rowindex={place + 2}
                 aria-selected={row.index === selected?.index}

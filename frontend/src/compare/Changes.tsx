@@ -3,7 +3,7 @@ import { EyeOff } from "lucide-react";
 import { useRoute } from "../api/hooks";
 import type { CompareQuery, DiffCallSide, DiffChange, DiffKind } from "../api/types.gen";
 import { count, duration } from "../format";
-import { useShell } from "../shell/context";
+import { openSession } from "../shell/place";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 
@@ -31,7 +31,6 @@ export function Changes({
   index: number;
   onIgnore(pattern: string): void;
 }) {
-  const { openSession } = useShell();
   const { data: detail } = useRoute("compared", { ...query, index });
   if (!detail) return null;
   const { row } = detail;
@@ -43,7 +42,7 @@ export function Changes({
       </button>
     );
   return (
-    <section className="call-detail" aria-label="Changes">
+    <section className={`call-detail ${row.worse ? "worse" : ""}`} aria-label="Changes">
       <div className="detail-head">
         <div className="actions">
           <p className={`verdict kind-${row.kind}`}>{marks[row.kind].word}</p>

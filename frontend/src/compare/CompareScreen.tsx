@@ -2,11 +2,12 @@ import "./compare.css";
 import { ArrowLeftRight, ChevronDown, ChevronUp, RefreshCw, X } from "lucide-react";
 import { useState } from "react";
 import { useRoute } from "../api/hooks";
-import type { CompareQuery, CompareSummary, DiffMode } from "../api/types.gen";
+import type { CompareQuery, CompareSummary, DiffMode, SessionItem } from "../api/types.gen";
 import { count, sentence } from "../format";
 import { Report } from "../sessions/ReplayParts";
 import { CommandButton } from "../shell/CommandButton";
-import { failures, type Pair, useKept, useRemembered, useShell } from "../shell/context";
+import { useKept, useRemembered, useShell } from "../shell/context";
+import { compare, type Pair, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
 import { SessionPicker } from "../ui/SessionPicker";
@@ -19,11 +20,9 @@ const modes: [DiffMode, string, string][] = [
   ["strict", "Strict", "Everything but request ids and the order of keys"],
 ];
 
-/** The open session, after the real one before it of the same entry. */
-function useLikelyPair(): Pair {
-  const { pinned } = useShell();
-  const sessions = useRoute("sessions", { search: "", limit: 300 }).data?.sessions ?? [];
-  const after = sessions.find(({ path }) => path === pinned && pinned !== failures) ?? sessions[0];
+/** The open session or else the newest that is over, after the real one before it of the same entry. */
+function likelyPair(sessions: SessionItem[], open: string | null): Pair {
+  const after = sessions.find(({ path }) => path === open) ?? sessions.find(({ live }) => !live) ?? sessions[0];
   const before = sessions.find(
     ({ group, origin, started }) => group === after?.group && !origin && started < after.started,
   );
@@ -31,16 +30,22 @@ function useLikelyPair(): Pair {
 }
 
 export function CompareScreen() {
-  const { pair: chosen, compare, copy } = useShell();
-  const likely = useLikelyPair();
-  const pair = chosen ?? likely;
+  const { copy } = useShell();
+  const sessions = useRoute("sessions", { search: "", limit: 300 }).data?.sessions ?? [];
+  const likely = likelyPair(sessions, usePlace("session"));
+  // Once there is a pair it stays put, whatever starts.
+  const [first, setFirst] = useState<Pair | null>(null);
+  if (!first && likely.before) setFirst(likely);
+  const pair = usePlace("pair") ?? first ?? likely;
   const { before, after } = pair;
   const [mode, setMode] = useKept<DiffMode>("compare mode", "semantic");
   const [ignoredText, setIgnored] = useRemembered("ignored paths", "");
   const ignore = ignoredText.split("\n").filter(Boolean);
   const [run, setRun] = useState(Date.now);
-  const query: CompareQuery | null = before && after ? { before, after, mode, ignore, run } : null;
-  const { data: result, error, isPlaceholderData } = useRoute("compare", query, ({ running }) => running);
+  // A side that is still being recorded is compared again when it ends.
+  const live = sessions.filter(({ path, live }) => live && (path === before || path === after)).length;
+  const query: CompareQuery | null = before && after ? { before, after, mode, ignore, run: run - live } : null;
+  const { data: result, error, isPlaceholderData } = useRoute("compare", query, { ticking: ({ running }) => running });
   const ready = result && !result.running && !isPlaceholderData;
 
   return (
@@ -97,6 +102,11 @@ export function CompareScreen() {
                 <Clause text={result.cause.text} />
               </strong>
               {result.cause.stderr.length > 0 && <pre>{result.cause.stderr.join("\n")}</pre>}
+            </Notice>
+          )}
+          {live > 0 && (
+            <Notice tone="info" banner>
+              A session is still being recorded. This is the comparison so far, and it is made again at the end.
             </Notice>
           )}
           <Report report={result.replay} banner />

@@ -1,6 +1,7 @@
 import { useAction, useRoute } from "../api/hooks";
 import type { AlertAction } from "../api/types.gen";
 import { sentence } from "../format";
+import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { HistoryButton } from "./History";
 
@@ -24,7 +25,7 @@ export function Alerts() {
           key={id}
           tone="warn"
           banner
-          onDismiss={() => resolve.mutate({ id, action: "dismiss" })}
+          onDismiss={() => resolve.mutate({ id, action: "dismiss", agreed: false })}
           actions={
             <>
               <HistoryButton path={config.path} className="button small" />
@@ -32,7 +33,7 @@ export function Alerts() {
                 type="button"
                 className="button small primary"
                 disabled={resolve.isPending}
-                onClick={() => resolve.mutate({ id, action })}
+                onClick={() => resolve.mutate({ id, action, agreed: false })}
               >
                 {verb}
               </button>
@@ -42,6 +43,32 @@ export function Alerts() {
           {text} {clients.find((client) => client.id === config.client)?.warning}
         </Notice>
       ))}
+      {resolve.data && resolve.data.dropped.length > 0 && (
+        <Dialog
+          title="Put the servers back?"
+          onClose={resolve.reset}
+          actions={
+            <>
+              <button type="button" className="button" onClick={resolve.reset}>
+                Cancel
+              </button>
+              <button
+                type="button"
+                className="button danger"
+                onClick={() => resolve.mutate({ ...resolve.variables, agreed: true })}
+              >
+                Drop them and put back
+              </button>
+            </>
+          }
+        >
+          <Notice tone="warn">
+            The file cannot be mended, so these lines would go. To keep them, cancel and correct the file. A copy of it
+            as it is now stays in Sightglass's backups.
+          </Notice>
+          <pre>{resolve.data.dropped.join("\n")}</pre>
+        </Dialog>
+      )}
       {(resolve.error || resolve.data?.text) && (
         <Notice tone={resolve.error ? "error" : "ok"} banner onDismiss={resolve.reset}>
           {resolve.error ? sentence(resolve.error.message) : `Done. ${resolve.data?.text}`}

@@ -76,7 +76,7 @@ function Version({ path, version, onRestore }: { path: string; version: VersionR
       {failure && <Notice tone="error">{sentence(failure.message)}</Notice>}
       {restoring.isSuccess && <Notice tone="ok">Restored. {restoring.data.text}</Notice>}
       {!version.restorable && (
-        <p className="muted">The file was missing or could not be read, so there is nothing to restore.</p>
+        <p className="muted">The file was missing, empty or damaged, so there is nothing to restore.</p>
       )}
       {detail?.diff === "" && <p className="muted">The file is the same as this version.</p>}
       {detail?.diff && (

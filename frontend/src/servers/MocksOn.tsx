@@ -1,11 +1,10 @@
 import { Drama } from "lucide-react";
 import { useRoute } from "../api/hooks";
 import { count } from "../format";
-import { useShell } from "../shell/context";
+import { show } from "../shell/place";
 
 /** Says in the footer that a mock is on, and leads to where it is put back. */
 export function MocksOn() {
-  const { show } = useShell();
   const mocked = useRoute("servers", { mocked: true }).data?.mocked ?? [];
   if (mocked.length === 0) return null;
   return (

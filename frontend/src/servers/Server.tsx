@@ -1,10 +1,12 @@
 import { CircleX, Drama } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { call } from "../api/client";
 import { useAction, useRoute } from "../api/hooks";
 import type { ClientGroup, ServerRow } from "../api/types.gen";
 import { sentence, shortPath } from "../format";
 import { MockDialog } from "../sessions/MockDialog";
 import { useShell } from "../shell/context";
+import { openSession, usePlace } from "../shell/place";
 import { Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
 import { Menu } from "../ui/Menu";
@@ -16,7 +18,8 @@ import { SignIn } from "./SignIn";
 import { SwitchDialog } from "./SwitchDialog";
 
 export function Server({ server, client }: { server: ServerRow; client: ClientGroup }) {
-  const { about, openSession, soughtServer } = useShell();
+  const { about, report } = useShell();
+  const soughtServer = usePlace("server");
   const { key, name } = server;
   const diagnoses = useRoute("diagnoses", {});
   const diagnosis = diagnoses.data?.byServer[key];
@@ -42,6 +45,11 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
   const [mocking, setMocking] = useState("");
   const failed = [record, plan, undo, check, signIn, mock, unmock].find((action) => action.error);
   const receipt = [record, signIn].find((action) => action.data?.text);
+
+  // An error is about an attempt that a later check has overtaken.
+  const checking = Boolean(diagnosis?.doing);
+  const forget = useEffectEvent(() => failed?.reset());
+  useEffect(() => void (checking && forget()), [checking]);
 
   const explained = diagnosis?.status === "fixed" || (server.state === "failed" && diagnosis?.ending);
 
@@ -125,9 +133,12 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             </span>
           )}
         </div>
-        <span className="mono muted clip" title={server.target}>
-          {server.target}
-        </span>
+        <div className="actions server-target">
+          <span className="mono muted clip from-end" title={server.target}>
+            <bdi>{server.target}</bdi>
+          </span>
+          {!server.mocked && diagnosis?.status !== "fixed" && changeActions}
+        </div>
         <State server={server} />
         <div className="actions server-actions">
           <button
@@ -180,6 +191,22 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             {sentence(failed.error.message)}
           </Notice>
         )}
+        {server.remote && (record.isPending || signIn.isPending) && !login?.address && (
+          <Notice
+            tone="busy"
+            actions={
+              <button
+                type="button"
+                className="button small"
+                onClick={() => call("cancelSignIn", { key }).catch(report)}
+              >
+                Cancel
+              </button>
+            }
+          >
+            <p role="status">Connecting to {server.target}…</p>
+          </Notice>
+        )}
         {login && <SignIn server={server} login={login} onSignIn={() => setSignIn(true)} />}
         {receipt?.data && !expired && (
           <Notice tone="ok" onDismiss={receipt.reset}>
@@ -219,14 +246,9 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
             {server.reload} to use the real server.
           </Notice>
         )}
-        {!explained && !server.mocked && (server.next || server.change) && (
-          <Notice
-            tone={server.state === "failed" ? "error" : "info"}
-            actions={server.mendable ? wrapAgain : changeActions}
-          >
-            {sentence(
-              server.next || (server.wrapped ? "The entry now runs through Sightglass" : "The entry was changed"),
-            )}
+        {!explained && !server.mocked && server.next && !server.restart && (
+          <Notice tone={server.state === "failed" ? "error" : "info"} actions={server.mendable && wrapAgain}>
+            {sentence(server.next)}
           </Notice>
         )}
       </div>

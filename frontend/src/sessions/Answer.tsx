@@ -5,6 +5,7 @@ import { Change } from "../compare/Changes";
 import { count, duration, sentence, size } from "../format";
 import { keyLabel } from "../shell/commands";
 import { useShell } from "../shell/context";
+import { openSession } from "../shell/place";
 import { Notice } from "../ui/Notice";
 import { Glyph } from "./Glyph";
 import { Piece } from "./Piece";
@@ -15,7 +16,7 @@ const noMatches: [] = [];
 
 /** What came of sending one call. */
 export function Answer({ replay: { state, running, error } }: { replay: ReturnType<typeof useReplay> }) {
-  const { about, openSession } = useShell();
+  const { about } = useShell();
   const over = running ? undefined : state;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard

@@ -1,14 +1,16 @@
+import { useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { LaunchFailure, SessionInfo } from "../api/types.gen";
 import { sentence } from "../format";
 import { useShell } from "../shell/context";
+import { showServer } from "../shell/place";
 import { Notice } from "../ui/Notice";
 
 /** What the calls alone do not say: that the server died, that the trace is not whole, that it is still being read. */
 export function Banners({ info, session, withFailure }: { info: SessionInfo; session: string; withFailure: boolean }) {
   const { report } = useShell();
-  const { loading, failure } = info;
+  const { loading, failures } = info;
   const pause = loading && (
     <button
       type="button"
@@ -25,7 +27,8 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
           {loading.paused ? "Stopped at" : "Reading:"} {Math.floor(loading.share * 100)}%. The rows so far are below.
         </Notice>
       )}
-      {failure && withFailure && <Failure failure={failure} session={session} />}
+      {withFailure &&
+        failures.map((failure) => <Failure key={failure.session} failure={failure} alone={failures.length === 1} />)}
       {info.notices.map((notice) => (
         <Notice key={notice} tone="warn" banner>
           {sentence(notice)}
@@ -35,13 +38,21 @@ export function Banners({ info, session, withFailure }: { info: SessionInfo; ses
   );
 }
 
-function Failure({ failure, session }: { failure: LaunchFailure; session: string }) {
-  const { showServer } = useShell();
-  const key = useRoute("entry", { session }).data?.key ?? "";
-  const toFix = (
-    <button type="button" className="button small" onClick={() => showServer(key)}>
-      Find a fix
-    </button>
+function Failure({ failure, alone }: { failure: LaunchFailure; alone: boolean }) {
+  const key = useRoute("entry", { session: failure.session }).data?.key;
+  // In a small window the details would leave no room for the calls.
+  const [open, setOpen] = useState(alone && innerHeight >= 700);
+  const actions = (
+    <>
+      <button type="button" className="button small" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {open ? "Hide details" : "Show details"}
+      </button>
+      {key && (
+        <button type="button" className="button small" onClick={() => showServer(key)}>
+          Find a fix
+        </button>
+      )}
+    </>
   );
   const facts = {
     Command: failure.command,
@@ -50,12 +61,13 @@ function Failure({ failure, session }: { failure: LaunchFailure; session: string
     "Last stderr": failure.stderr.slice(-8).join("\n"),
   };
   return (
-    <Notice tone="error" banner actions={toFix}>
+    <Notice tone="error" banner actions={actions}>
       <p>
         <strong>{sentence(failure.message)}</strong>
       </p>
+      {!open && failure.stderr.length > 0 && <p className="mono clip">{failure.stderr.at(-1)}</p>}
       <dl className="facts">
-        {Object.entries(facts).map(
+        {Object.entries(open ? facts : {}).map(
           ([name, text]) =>
             text && (
               <div key={name}>

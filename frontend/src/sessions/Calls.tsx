@@ -1,22 +1,23 @@
 import "./calls.css";
 import { ArrowDownToLine, Braces } from "lucide-react";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useRef } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
-import type { Item, Mode, SessionInfo, Subject, ViewQuery } from "../api/types.gen";
+import type { Mode, SessionInfo, Subject, ViewQuery } from "../api/types.gen";
 import { count } from "../format";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
 import { FooterItem } from "../shell/Footer";
+import { adjust, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { Pane } from "../ui/Pane";
-import { useRows } from "../ui/useRows";
 import type { Sending } from "./CallDialog";
 import { CallList } from "./CallList";
 import { Detail } from "./Detail";
 import { FilterBox } from "./FilterBox";
 import { hasTerm, toggleTerm } from "./terms";
+import { useSelection } from "./useSelection";
 
 const chips = { Errors: "is:error", Slow: "is:slow", Blocked: "is:blocked" };
 const isChip = (word: string) => Object.values(chips).includes(word);
@@ -35,57 +36,34 @@ interface Props {
 
 /** The filter, the list and the detail of what is selected in it. */
 export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSend }: Props) {
-  const { openSession, report, sought } = useShell();
-  const [raw, setRaw] = useState(false);
-  const [chosen, setChosen] = useState<Item | null>(null);
+  const { report } = useShell();
+  const raw = usePlace("raw");
   const query: ViewQuery = { ...subject, filter, mode: stderr ? "stderr" : raw ? "messages" : "calls" };
-
   const { mode } = query;
-
-  // While the list does not follow, this is how long it was when it stopped.
-  const [leftAt, setLeftAt] = useState<{ mode: Mode; total: number } | null>(null);
-  const following = leftAt === null;
-  const list = useRows("rows", query, following, (on) => follow(on));
-  const follow = (on: boolean): void => setLeftAt(on ? null : (leftAt ?? { mode, total: list.total }));
-  if (leftAt && leftAt.mode !== mode && list.current) setLeftAt({ mode: mode, total: list.total });
-  const [filtered, setFiltered] = useState(filter);
-  if (filtered !== filter) {
-    setFiltered(filter);
-    setLeftAt(null);
-    setChosen(null);
-  }
+  const { list, following, follow, fresh, chosen, choose } = useSelection(query, info.live);
 
   const { page } = list;
   const narrowed = page !== undefined && page.total < page.of;
   const fallback = narrowed || mode !== "calls" ? page?.rows.at(-1)?.item : info.telling;
   const selected = chosen ?? (stderr ? null : fallback) ?? null;
-  const choose = (item: Item) => {
-    latest.current = item;
-    setChosen(item);
-    openSession(subject.session); // a newer session must not take this one away from its reader
-  };
 
   // Moves wait for each other, so that a held key loses none.
   const latest = useRef(selected);
   latest.current = selected;
   const moving = useRef(Promise.resolve());
   const move =
-    (by: number, problems = false, to = query, start?: Item) =>
+    (by: number, problems = false) =>
     () => {
       moving.current = moving.current
         .then(async () => {
-          const { item, place } = await call("move", { ...to, from: start ?? latest.current, by, problems });
+          const { item, place } = await call("move", { ...query, from: latest.current, by, problems });
           if (!item) return;
+          latest.current = item;
           choose(item);
-          follow(false);
           list.reveal(place);
         })
         .catch(report);
     };
-  const seek = useEffectEvent((item: Item) => move(0, false, query, item)());
-  useEffect(() => {
-    if (sought?.session === subject.session && !stderr) seek(sought);
-  }, [sought, subject.session, stderr]);
 
   const focusList = () => list.scroller.current?.focus();
   const far = 2 ** 30;
@@ -100,20 +78,13 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSen
     previousProblem: move(-1, true),
     back: focusList,
     follow() {
+      if (!following) choose(null);
       follow(!following);
-      if (!following) setChosen(null);
     },
-    raw: stderr
-      ? undefined
-      : () => {
-          setRaw(!raw);
-          if (chosen) move(0, false, { ...query, mode: raw ? "calls" : "messages" })();
-          else follow(true);
-        },
+    raw: stderr ? undefined : () => adjust({ session: subject.session, raw: !raw }),
   });
 
   const noun = nouns[mode];
-  const fresh = leftAt?.mode === mode ? list.total - leftAt.total : 0;
   const tallies = { Errors: info.stats.errors, Slow: info.stats.slow, Blocked: info.stats.blocked };
   const searching = page !== undefined && page.seen < page.of && filter.trim() !== "";
   return (

@@ -44,7 +44,7 @@ export function Detail({ item, onSend }: { item: Item; onSend(sending: Sending):
     },
   });
   if (error) return <Notice tone="error">{sentence(error.message)}</Notice>;
-  if (!detail) return null;
+  if (!detail || detail.unread) return null;
   const { row } = detail;
   const stopFinding = () => {
     setSought(null);

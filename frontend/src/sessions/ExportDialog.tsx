@@ -12,8 +12,16 @@ import { Tick } from "./ReplayParts";
 
 const titles: Record<string, string> = { report: "Bug report" };
 
-/** Saves a session, or the calls that match the filter, in a format of the user's choice. */
-export function ExportDialog({ session, filter, onClose }: { session: string; filter: string; onClose(): void }) {
+interface Props {
+  session: string;
+  /** All that are on screen, of which `session` is one. */
+  sessions: string[];
+  filter: string;
+  onClose(): void;
+}
+
+/** Saves sessions, or the calls that match the filter, in a format of the user's choice. */
+export function ExportDialog({ session, sessions, filter, onClose }: Props) {
   const { about, copy } = useShell();
   const formats = useRoute("exportFormats", { session }).data?.formats ?? [];
   const [format, setFormat] = useKept("export format", "report");
@@ -21,22 +29,31 @@ export function ExportDialog({ session, filter, onClose }: { session: string; fi
   const [payloads, setPayloads] = useState(false);
   const choice = { session, format, filter: filtered ? filter : "", payloads };
   const isReport = format === "report";
-  const preview = useRoute("exportText", isReport ? choice : null);
-  const report = isReport && !preview.isFetching ? preview.data : undefined;
+  const preview = useRoute("exportText", isReport ? { ...choice, together: sessions } : null);
+  const report = isReport && !preview.isPlaceholderData ? preview.data : undefined;
   // Each piece of work ends in a sentence that says what it did.
   const work = useMutation({ mutationFn: (act: () => Promise<string>) => act() });
   const file = formats.find(({ name }) => name === format)?.file ?? "";
 
-  const save = async () => {
+  const saveOne = async (one: string) => {
+    const { formats } = await call("exportFormats", { session: one });
+    const name = formats.find(({ name }) => name === format)?.file ?? file;
+    const order = { ...choice, session: one, together: isReport ? sessions : [] };
     if (!about.native) {
-      const { text, calls } = report ?? (await call("exportText", choice));
-      download(file, text);
-      return `Downloaded ${count(calls, "call")} as ${file}.`;
+      const { text, calls } = report ?? (await call("exportText", order));
+      download(name, text);
+      return `Downloaded ${count(calls, "call")} as ${name}.`;
     }
-    const { path } = await call("chooseFile", { title: "Export", saveAs: file });
+    const { path } = await call("chooseFile", { title: "Export", saveAs: name });
     if (!path) return "";
-    const { calls } = await call("exportFile", { ...choice, path });
+    const { calls } = await call("exportFile", { ...order, path });
     return `Saved ${count(calls, "call")} to ${shortPath(path, about.userHome)}.`;
+  };
+  // One report tells of them all. In any other format a file holds one session.
+  const save = async () => {
+    const said = [];
+    for (const one of isReport ? [session] : sessions) said.push(await saveOne(one));
+    return said.join(" ").trim();
   };
   const copyReport = async () => {
     copy(report?.text ?? "");
@@ -66,7 +83,12 @@ export function ExportDialog({ session, filter, onClose }: { session: string; fi
     </>
   );
   return (
-    <Dialog title="Export this session" shape="widest" actions={actions} onClose={onClose}>
+    <Dialog
+      title={sessions.length > 1 ? `Export these ${sessions.length} sessions` : "Export this session"}
+      shape="widest"
+      actions={actions}
+      onClose={onClose}
+    >
       <div className="export">
         <fieldset className="export-formats" aria-label="Format" disabled={work.isPending} onChange={work.reset}>
           {formats.map(({ name, about }) => (
@@ -101,7 +123,9 @@ export function ExportDialog({ session, filter, onClose }: { session: string; fi
               Put arguments and results in the spans
             </Tick>
           )}
-          {format === "otlp" && <Collector choice={choice} busy={work.isPending} onSend={work.mutate} />}
+          {format === "otlp" && (
+            <Collector choice={{ ...choice, together: sessions }} busy={work.isPending} onSend={work.mutate} />
+          )}
           <p className="muted">
             {isReport
               ? "Read it before you share it: a secret with no known shape can get through."
@@ -110,7 +134,11 @@ export function ExportDialog({ session, filter, onClose }: { session: string; fi
           {isReport && (
             // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard
             <section className="export-preview" aria-label="Preview of the report" tabIndex={0}>
-              {preview.isFetching ? <Notice tone="busy">Checking the session…</Notice> : <pre>{report?.text}</pre>}
+              {!report && !preview.error ? (
+                <Notice tone="busy">Checking the session…</Notice>
+              ) : (
+                <pre>{report?.text}</pre>
+              )}
             </section>
           )}
         </div>

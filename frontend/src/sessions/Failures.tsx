@@ -2,7 +2,7 @@ import { CircleX, PanelLeft } from "lucide-react";
 import { useRoute } from "../api/hooks";
 import { clock, count, day, sentence } from "../format";
 import { CommandButton } from "../shell/CommandButton";
-import { useShell } from "../shell/context";
+import { openSession } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { Page } from "../ui/Page";
 import { Remedy } from "./Remedy";
@@ -11,8 +11,7 @@ const kinds: Record<string, string> = { start: "Failed to start", call: "Failed 
 
 /** What has gone wrong lately, across all servers. */
 export function Failures() {
-  const { openSession } = useShell();
-  const groups = useRoute("failures", {}).data?.groups;
+  const groups = useRoute("failures", {}, { needed: true }).data?.groups;
   return (
     <section className="session" aria-label="Failures">
       <div className="session-head">

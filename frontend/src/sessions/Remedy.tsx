@@ -2,13 +2,14 @@ import { useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import { useShell } from "../shell/context";
+import { showServer } from "../shell/place";
 import { Dialog } from "../ui/Dialog";
 import { ChooseEntry } from "./ChooseEntry";
 import { RuleButtons } from "./RuleButtons";
 
 /** The button for what Sightglass itself can do about a finding, if it can do anything. It names the entry that it acts on. */
 export function Remedy({ remedy, session, tool }: { remedy: string; session: string; tool: string }) {
-  const { about, showServer, report } = useShell();
+  const { about, report } = useShell();
   const ofEntry = remedy === "doctor" || remedy === "divert-stdout";
   const { data, isPlaceholderData } = useRoute("entry", ofEntry ? { session } : null);
   const [choosing, setChoosing] = useState(false);

@@ -3,7 +3,7 @@ import { doubtOf } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { PlannedCall } from "../api/types.gen";
 import { count, sentence } from "../format";
-import { useShell } from "../shell/context";
+import { compare, openSession } from "../shell/place";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { ChooseEntry, ownEntry } from "./ChooseEntry";
@@ -12,7 +12,6 @@ import { subjectOf, useCopyReplayCommand, useReplay } from "./useReplay";
 
 /** Lists what a replay of the session would send and where, runs it, and moves to Compare. */
 export function ReplayDialog({ session, onClose }: { session: string; onClose(): void }) {
-  const { compare, openSession } = useShell();
   const copyCommand = useCopyReplayCommand();
   const [readOnly, setReadOnly] = useState(false);
   const [timing, setTiming] = useState(false);

@@ -8,6 +8,7 @@ import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
 import { FooterItem } from "../shell/Footer";
+import { adjust, compare, go, openSession, type Place, sessionTabs, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
@@ -23,35 +24,22 @@ import { StatsBar } from "./StatsBar";
 import { Tools } from "./Tools";
 import { subjectOf, useCopyReplayCommand } from "./useReplay";
 
-const tabs = ["Calls", "Problems", "Tools", "Stderr", "Launch"] as const;
-
 const dialogs = { replay: ReplayDialog, mock: MockDialog, snapshot: SaveSnapshot, export: ExportDialog };
 
-interface Props {
-  path: string;
-  merged: boolean;
-  onMerge(merged: boolean): void;
-}
-
-export function Session({ path, merged, onMerge }: Props) {
-  const { compare, confirm, copy, deleteSessions, openSession, report, sought } = useShell();
+export function Session({ path }: { path: string }) {
+  const { confirm, copy, deleteSessions, report } = useShell();
+  const [merged, tab, filter] = [usePlace("merged"), usePlace("tab"), usePlace("filter")];
   const subject = { session: path, merged };
-  const { data: info, error } = useRoute("session", subject);
-  const [tab, setTab] = useState<(typeof tabs)[number]>("Calls");
-  const [filter, setFilter] = useState("");
+  const { data: info, error } = useRoute("session", subject, { ticking: ({ waiting }) => waiting });
+  // Each of these also stays with this session, so that a newer one cannot take it from its reader.
+  const stay = () => adjust({ session: path });
+  const setTab = (tab: Place["tab"]) => go({ session: path, tab });
+  const setFilter = (filter: string) => adjust({ session: path, filter });
   const { data: problems } = useRoute("problems", { session: path });
   const worked = useRoute("trackRecord", { session: path }).data?.worked;
-  const [answered, setAnswered] = useState(sought);
-  if (sought !== answered) {
-    setAnswered(sought);
-    if (sought) {
-      setTab("Calls");
-      setFilter("");
-    }
-  }
   const [dialog, setDialog] = useState<keyof typeof dialogs | Sending | null>(null);
   const open = (which: typeof dialog) => {
-    openSession(path); // the session that a replay records must not take this one, and its dialog, away
+    stay();
     setDialog(which);
   };
   const copyCommand = useCopyReplayCommand();
@@ -62,24 +50,29 @@ export function Session({ path, merged, onMerge }: Props) {
     snapshot: () => open("snapshot"),
     export: () => open("export"),
   };
-  useCommands({ ...uses, merge: info?.client && !info.opened ? () => onMerge(!merged) : undefined });
+  useCommands({
+    ...uses,
+    merge: info?.client && !info.opened ? () => go({ session: path, merged: !merged }) : undefined,
+  });
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
   const add = () => call("importSession", { path }).then((added) => openSession(added.path), report);
+  // Among several servers, what is for one session alone says which.
+  const ofOne = (title: string) => (merged ? `${info.name}: ${title}` : title);
   const pin = {
-    title: info.pinned ? "Unpin" : "Pin, to keep it",
-    act: () => call("pin", { session: path, pinned: !info.pinned }).catch(report),
+    title: info.pinned ? "Unpin" : merged ? `Pin all ${info.paths.length}, to keep them` : "Pin, to keep it",
+    act: () => Promise.all(info.paths.map((session) => call("pin", { session, pinned: !info.pinned }))).catch(report),
   };
   const remove = info.opened
     ? { title: "Close this file", act: () => deleteSessions(path).catch(report) }
     : {
-        title: "Delete this session…",
+        title: ofOne("Delete this session…"),
         disabled: info.live,
         act: () =>
           confirm({
             title: `Delete this session of ${info.name}?`,
-            text: "Its recording is deleted for good.",
+            text: `${info.pinned ? "You have pinned it. " : ""}Its recording is deleted for good.`,
             verb: "Delete",
             act: () => deleteSessions(path),
           }),
@@ -89,13 +82,16 @@ export function Session({ path, merged, onMerge }: Props) {
       ({ session }) => compare({ before: session, after: path, sinceGood: true }),
       report,
     );
-  const showCalls = (term: string) => {
-    setFilter(term);
-    setTab("Calls");
-  };
+  const showCalls = (term: string) => go({ session: path, tab: "Calls", filter: term });
   const Open = typeof dialog === "string" && dialogs[dialog];
   return (
-    <section className="session" aria-label="Session">
+    <section
+      className="session"
+      aria-label="Session"
+      onPointerDownCapture={stay}
+      onFocusCapture={stay}
+      onWheelCapture={stay}
+    >
       <div className="session-head">
         <CommandButton id="sidebar" className="button quiet" icon={<PanelLeft />} />
         <h2 className="clip">{merged ? `All of ${info.client}` : info.name}</h2>
@@ -108,7 +104,7 @@ export function Session({ path, merged, onMerge }: Props) {
         )}
         <Tabs
           label="Views of the session"
-          names={tabs}
+          names={sessionTabs}
           current={tab}
           badges={{
             Problems: <ProblemsBadge list={problems} />,
@@ -117,7 +113,7 @@ export function Session({ path, merged, onMerge }: Props) {
           onChange={setTab}
         />
         <div className="actions push">
-          {(info.failure || info.stats.errors > 0) && worked && !merged && (
+          {(info.failures.length > 0 || info.stats.errors > 0) && worked && !merged && (
             <button
               type="button"
               className="button small"
@@ -141,19 +137,19 @@ export function Session({ path, merged, onMerge }: Props) {
             label="More for this session"
             groups={[
               [
-                { title: "Replay…", act: uses.replay },
-                { title: "Mock…", act: uses.mock },
-                { title: "Save snapshot…", act: uses.snapshot },
+                { title: ofOne("Replay…"), act: uses.replay },
+                { title: ofOne("Mock…"), act: uses.mock },
+                { title: ofOne("Save snapshot…"), act: uses.snapshot },
                 { title: "Export…", act: uses.export },
               ],
               [
-                { title: "Compare with…", act: () => compare({ before: "", after: path }) },
-                { title: "Compare with its last good session", disabled: !worked, act: sinceGood },
+                { title: ofOne("Compare with…"), act: () => compare({ before: "", after: path }) },
+                { title: ofOne("Compare with its last good session"), disabled: !worked, act: sinceGood },
               ],
               [
-                { title: "Copy replay command", act: uses.copyReplay },
-                { title: "Copy its id", act: () => copy(info.id) },
-                { title: "Copy the file's path", act: () => copy(path) },
+                { title: ofOne("Copy replay command"), act: uses.copyReplay },
+                { title: ofOne("Copy its id"), act: () => copy(info.id) },
+                { title: ofOne("Copy the file's path"), act: () => copy(path) },
               ],
               [info.opened ? { title: "Add to library", act: add } : pin, remove],
             ]}
@@ -190,7 +186,7 @@ export function Session({ path, merged, onMerge }: Props) {
         />
       )}
       {tab === "Launch" && <Launch session={path} />}
-      {Open && <Open session={path} filter={filter} onClose={() => setDialog(null)} />}
+      {Open && <Open session={path} sessions={info.paths} filter={filter} onClose={() => setDialog(null)} />}
       {dialog && typeof dialog !== "string" && <CallDialog sending={dialog} onClose={() => setDialog(null)} />}
       <FooterItem>{info.metadata ? "Payloads off" : "Payloads on, redacted"}</FooterItem>
     </section>

@@ -4,8 +4,10 @@ import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
-import { failures, useRemembered, useShell } from "../shell/context";
+import { useRemembered } from "../shell/context";
+import { failures, go, show, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
+import { Guard } from "../ui/Guard";
 import { Pane } from "../ui/Pane";
 import { Failures } from "./Failures";
 import { Session } from "./Session";
@@ -19,9 +21,9 @@ function watchWidth(changed: () => void): () => void {
 }
 
 export function SessionsScreen() {
-  const { pinned, openSession, show } = useShell();
-  const { data: list } = useRoute("sessions", { search: "", limit: 0 });
-  const [merged, setMerged] = useState(false);
+  const chosen = usePlace("session");
+  const merged = usePlace("merged");
+  const { data: list } = useRoute("sessions", { search: "", limit: 0 }, { needed: true });
 
   // In a narrow window the sidebar comes only when it is called, and lies over the session.
   const narrow = useSyncExternalStore(watchWidth, () => narrowWindow.matches);
@@ -36,7 +38,7 @@ export function SessionsScreen() {
   if (newest && newest.path !== followed?.path && newest.started >= (followed?.started ?? 0)) setFollowed(newest);
 
   if (!list) return null;
-  const path = pinned ?? followed?.path;
+  const path = chosen ?? followed?.path;
   if (!path) {
     const actions = (
       <>
@@ -56,9 +58,8 @@ export function SessionsScreen() {
       </Empty>
     );
   }
-  const open = (chosen: string, all: boolean) => {
-    openSession(chosen === newest?.path && chosen === followed?.path ? null : chosen);
-    setMerged(all);
+  const open = (session: string, all: boolean) => {
+    go({ session, merged: all });
     setCalled(false);
   };
   return (
@@ -68,7 +69,9 @@ export function SessionsScreen() {
           <Sidebar current={path} merged={merged} onOpen={open} />
         </Pane>
       )}
-      {path === failures ? <Failures /> : <Session key={path} path={path} merged={merged} onMerge={setMerged} />}
+      <Guard key={path} name="This session">
+        {path === failures ? <Failures /> : <Session path={path} />}
+      </Guard>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { useRoute } from "../api/hooks";
 import type { SessionItem } from "../api/types.gen";
 import { clock, count, day, duration } from "../format";
 import { handlerOf } from "../shell/commands";
-import { failures } from "../shell/context";
+import { failures } from "../shell/place";
 import { Menu } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
 
@@ -129,7 +129,7 @@ function Item({ item, current, onOpen }: ItemProps) {
       type="button"
       className="session-item"
       aria-current={current}
-      title={item.trouble || undefined}
+      title={item.trouble || (item.opened ? item.path : undefined)}
       onClick={onOpen}
     >
       <span className="session-name">
@@ -142,7 +142,9 @@ function Item({ item, current, onOpen }: ItemProps) {
         {item.trouble ? "failed" : item.failed > 0 && `${item.failed.toLocaleString("en")} failed`}
       </span>
       <span className="session-about muted">
-        <span className="clip">{[item.origin, item.client].filter(Boolean).join(" · ")}</span>
+        <span className="clip">
+          {item.opened ? item.path.split(/[\\/]/).pop() : [item.origin, item.client].filter(Boolean).join(" · ")}
+        </span>
         <span className="number">
           {item.opened && `${day(item.started)} `}
           {clock(item.started).slice(0, 5)}

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
-import { queries, useAction, useRoute } from "../api/hooks";
+import { useAction, useRoute } from "../api/hooks";
 import type { ReplayOrder, ReplayRequest } from "../api/types.gen";
 import { useShell } from "../shell/context";
 import { ownEntry } from "./ChooseEntry";
@@ -47,10 +47,7 @@ export function useReplay() {
           setKey(key);
           return key;
         },
-        () => {
-          queries.invalidateQueries({ queryKey: ["planReplay"] }); // the refusal may be that the entry has changed
-          return "";
-        },
+        () => "",
       );
     },
   };

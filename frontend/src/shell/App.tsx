@@ -3,7 +3,7 @@ import { Settings } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call } from "../api/client";
 import { queries, useChanges, useRoute } from "../api/hooks";
-import type { About, Item } from "../api/types.gen";
+import type { About } from "../api/types.gen";
 import { ChecksScreen } from "../checks/ChecksScreen";
 import { CompareScreen } from "../compare/CompareScreen";
 import { sentence } from "../format";
@@ -12,13 +12,15 @@ import { History } from "../servers/History";
 import { ServersScreen } from "../servers/ServersScreen";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { Confirm, type Question } from "../ui/Confirm";
+import { Guard } from "../ui/Guard";
 import { Notice } from "../ui/Notice";
 import { CommandButton } from "./CommandButton";
 import { keyLabel, obey, useKeys } from "./commands";
-import { type Pair, type Screen, type Shell, ShellContext } from "./context";
+import { type Shell, ShellContext } from "./context";
 import { Footer, FooterItem } from "./Footer";
 import icon from "./icon.svg";
 import { Left } from "./Leave";
+import { adjust, type Screen, show, usePlace } from "./place";
 import { useTheme } from "./theme";
 import { WindowCommands } from "./WindowCommands";
 
@@ -32,14 +34,10 @@ export function App({ about }: { about: About }) {
 
 function Window({ about, leave }: { about: About; leave(): void }) {
   const connected = useChanges(obey);
-  const [screen, setScreen] = useState<Screen>(about.sessions > 0 ? "Sessions" : "Servers");
-  const [pinned, pin] = useState<string | null>(null);
+  const screen = usePlace("screen") ?? (about.sessions > 0 ? "Sessions" : "Servers");
   const [error, report] = useState<Error | null>(null);
   const [question, confirm] = useState<Question | null>(null);
   const [copiedAt, setCopiedAt] = useState(0);
-  const [sought, seek] = useState<Item | null>(null);
-  const [soughtServer, seekServer] = useState("");
-  const [pair, setPair] = useState<Pair | null>(null);
   const [historyOf, showHistory] = useState<string | null>(null);
   const [deletions, setDeletions] = useState(0);
   useKeys(about);
@@ -48,39 +46,20 @@ function Window({ about, leave }: { about: About; leave(): void }) {
     return () => clearTimeout(timer);
   }, [copiedAt]);
 
-  const show = (next: Screen) => {
-    if (next !== screen) report(null); // it was about the screen that is being left
-    setScreen(next);
-    seekServer("");
-  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an error is about the screen that is being left
+  useEffect(() => report(null), [screen]);
+  useEffect(() => adjust({ screen }), [screen]); // so that Back returns to the first screen too
+
   const shell: Shell = {
     about,
-    show,
-    soughtServer,
-    showServer(key) {
-      show("Servers");
-      seekServer(key);
-    },
-    pinned,
     confirm,
     leave,
     showHistory,
     report,
-    sought,
-    pair,
-    compare(chosen) {
-      setPair(chosen);
-      show("Compare");
-    },
-    openSession(path, row = -1) {
-      pin(path);
-      seek(path && row >= 0 ? { session: path, index: row, line: false } : null);
-      show("Sessions");
-    },
     async deleteSessions(session) {
       await call("deleteSessions", { session });
       await queries.invalidateQueries({ queryKey: ["sessions"] });
-      pin(null);
+      adjust({ session: null });
       setDeletions((n) => n + 1);
     },
     copy(text) {
@@ -117,11 +96,15 @@ function Window({ about, leave }: { about: About; leave(): void }) {
             {sentence(error.message)}
           </Notice>
         )}
-        <Alerts />
-        {screen === "Servers" && <ServersScreen />}
-        {screen === "Sessions" && <SessionsScreen key={deletions} />}
-        {screen === "Compare" && <CompareScreen />}
-        {screen === "Checks" && <ChecksScreen />}
+        <Guard name="What is wrong with your configs">
+          <Alerts />
+        </Guard>
+        <Guard key={screen} name={screen}>
+          {screen === "Servers" && <ServersScreen />}
+          {screen === "Sessions" && <SessionsScreen key={deletions} />}
+          {screen === "Compare" && <CompareScreen />}
+          {screen === "Checks" && <ChecksScreen />}
+        </Guard>
       </main>
       <Footer />
       {copiedAt > 0 && (

@@ -5,6 +5,7 @@ import { clock, day } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { handlerOf, keyLabel } from "./commands";
 import { useShell } from "./context";
+import { openSession } from "./place";
 
 function Keys({ keys }: { keys: string[] }) {
   const { os } = useShell().about;
@@ -18,13 +19,17 @@ function Keys({ keys }: { keys: string[] }) {
 }
 
 export function Palette({ onClose }: { onClose(): void }) {
-  const { about, openSession } = useShell();
+  const { about } = useShell();
   const [search, setSearch] = useState("");
   const sessions = useRoute("sessions", { search, limit: 6 }).data?.sessions ?? [];
   const words = search.toLowerCase().split(/\s+/);
   const commands = about.commands.filter(
     ({ id, title }) => id !== "palette" && handlerOf(id) && words.every((word) => title.toLowerCase().includes(word)),
   );
+  // The list changes under the selection as replies arrive, and Enter must always mean a row that is there.
+  const [wished, select] = useState("");
+  const values = [...commands.map(({ id }) => id), ...sessions.map(({ path }) => path)];
+  const selected = values.find((value) => value === wished) ?? values[0] ?? "";
   // The command runs once the focus is back where it was, so that it can move it.
   const choose = (act?: () => void) => () => {
     onClose();
@@ -32,11 +37,25 @@ export function Palette({ onClose }: { onClose(): void }) {
   };
   return (
     <Dialog title="Commands" shape="narrow" onClose={onClose}>
-      <Command className="palette" label="Command or session" shouldFilter={false} loop>
-        <Command.Input value={search} onValueChange={setSearch} placeholder="Type a command or a session's name" />
+      <Command
+        className="palette"
+        label="Command or session"
+        shouldFilter={false}
+        loop
+        value={selected}
+        onValueChange={select}
+      >
+        <Command.Input
+          value={search}
+          onValueChange={(text) => {
+            setSearch(text);
+            select("");
+          }}
+          placeholder="Type a command or a session's name"
+        />
         <Command.List label="Commands and sessions">
           {commands.map(({ id, title, keys }) => (
-            <Command.Item key={id} value={id} onSelect={choose(handlerOf(id))}>
+            <Command.Item key={id} value={id} onSelect={choose(() => handlerOf(id)?.())}>
               {title} <Keys keys={keys.slice(0, 1)} />
             </Command.Item>
           ))}

@@ -110,9 +110,7 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
             {members.map((setting) => (
               <Field key={setting.name} setting={setting} values={settings.values[setting.name] ?? []} onSave={track} />
             ))}
-            {title === "Storage" && (
-              <Storage limits={JSON.stringify([settings.error, members.map(({ name }) => settings.values[name])])} />
-            )}
+            {title === "Storage" && <Storage />}
           </section>
         ))}
       <AgentAccess />

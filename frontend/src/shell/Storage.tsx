@@ -1,18 +1,16 @@
 import "./storage.css";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import { clock, count, day, sentence, size } from "../format";
 import { Notice } from "../ui/Notice";
-import { useShell } from "./context";
+import { adjust, usePlace } from "./place";
 
-/** The space that sessions take, and pruning by the limits. It reads again when `limits` changes. */
-export function Storage({ limits }: { limits: string }) {
-  const { pinned: shown, openSession } = useShell();
+/** The space that sessions take, and pruning by the limits. */
+export function Storage() {
+  const shown = usePlace("session");
   const { data: use, refetch, isFetching } = useRoute("storage", {});
   const prune = useAction("prune");
   const [previewing, setPreviewing] = useState(false);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the reply depends on the limits
-  useEffect(() => void refetch(), [limits, refetch]);
   if (!use) return <p className="muted">Measuring the sessions…</p>;
 
   const preview = () => {
@@ -21,9 +19,9 @@ export function Storage({ limits }: { limits: string }) {
     refetch();
   };
   const agree = () => {
-    if (shown && use.paths.includes(shown)) openSession(null);
+    if (shown && use.paths.includes(shown)) adjust({ session: null });
     setPreviewing(false);
-    prune.mutate({ paths: use.paths }, { onSettled: () => refetch() });
+    prune.mutate({ paths: use.paths });
   };
   return (
     <div className="storage">

@@ -2,9 +2,10 @@ import { useState } from "react";
 import { call } from "../api/client";
 import { useFileChooser } from "../ui/FileChooser";
 import { useCommands } from "./commands";
-import { failures, useShell } from "./context";
+import { useShell } from "./context";
 import { useDrop } from "./drop";
 import { KeyHelp, Palette } from "./Palette";
+import { failures, openSession, show } from "./place";
 import { Rules } from "./Rules";
 import { SettingsSheet } from "./SettingsSheet";
 
@@ -12,7 +13,7 @@ const dialogs = { palette: Palette, keys: KeyHelp, settings: SettingsSheet, rule
 
 /** The commands that work on every screen, and the dialogs that they open. */
 export function WindowCommands() {
-  const { show, openSession, deleteSessions, confirm, report } = useShell();
+  const { deleteSessions, confirm, report } = useShell();
   const [dialog, setDialog] = useState<keyof typeof dialogs | null>(null);
   const openTrace = async (path: string) => openSession((await call("openTrace", { path })).path);
   const chooser = useFileChooser("Open a trace", openTrace);
@@ -24,6 +25,9 @@ export function WindowCommands() {
     compare: () => show("Compare"),
     checks: () => show("Checks"),
     failures: () => openSession(failures),
+    newest: () => openSession(null),
+    goBack: () => history.back(),
+    goForward: () => history.forward(),
     palette: () => setDialog("palette"),
     keys: () => setDialog("keys"),
     settings: () => setDialog("settings"),

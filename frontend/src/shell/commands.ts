@@ -45,7 +45,9 @@ function isTaken(chord: string, target: Element): boolean {
   const typing = target.matches("input, textarea, select");
   if (chord === "Mod+C") return typing || getSelection()?.isCollapsed === false;
   if (chord.startsWith("Mod+") || chord === "Escape") return false;
-  if (/^(Arrow|Page|Home|End|Enter)/.test(chord)) return !target.matches("body, [role=grid]");
+  if (chord === "Enter") return !target.matches("body, [role=grid]");
+  // A plain button has no use for these keys, unless it is in a pane that they scroll.
+  if (/^(Arrow|Page|Home|End)/.test(chord)) return !target.matches("body, [role=grid], button:not([role=tabpanel] *)");
   return typing;
 }
 

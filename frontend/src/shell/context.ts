@@ -1,35 +1,11 @@
 import { createContext, useContext, useState } from "react";
 import { call } from "../api/client";
-import type { About, Item } from "../api/types.gen";
+import type { About } from "../api/types.gen";
 import type { Question } from "../ui/Confirm";
-
-export type Screen = "Servers" | "Sessions" | "Compare" | "Checks";
-
-/** Stands in the place of a session's path for the list of failures. */
-export const failures = "failures";
-
-export interface Pair {
-  before: string;
-  after: string;
-  /** Set if `before` is the server's last good session. */
-  sinceGood?: boolean;
-}
 
 /** What every screen can ask of the window. */
 export interface Shell {
   about: About;
-  show(screen: Screen): void;
-  /** Goes to Servers, scrolled to the row with that key. */
-  showServer(key: string): void;
-  soughtServer: string;
-  /** The session on the Sessions screen. Null means whichever is newest. */
-  pinned: string | null;
-  /** With a row, that call is selected. */
-  openSession(path: string | null, row?: number): void;
-  /** The call that was last asked for. It is a new object each time. */
-  sought: Item | null;
-  pair: Pair | null;
-  compare(pair: Pair): void;
   /** Deletes a session, or with "" all that are over, and moves to the newest that is left. */
   deleteSessions(path: string): Promise<void>;
   showHistory(config: string): void;

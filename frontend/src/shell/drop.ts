@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { call } from "../api/client";
 import { size } from "../format";
 import { useShell } from "./context";
+import { openSession } from "./place";
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -14,7 +15,7 @@ function base64Of(file: File): Promise<string> {
 
 /** Opens a trace that is dropped on the page, and reports whether one is being dragged over it. */
 export function useDrop(): boolean {
-  const { about, openSession, report } = useShell();
+  const { about, report } = useShell();
   const [over, setOver] = useState(false);
 
   const open = useEffectEvent((file: File) => {

@@ -85,6 +85,15 @@ export function Code({ label, text, language, matches, current }: Props) {
       editor.dom.closest("details")?.setAttribute("open", "");
       unfoldAll(editor);
       editor.dispatch({ effects: EditorView.scrollIntoView(current.from, { y: "center" }) });
+      // Within a very long line the editor only estimates heights, so the mark itself has the last word.
+      let tries = 5;
+      let frame = requestAnimationFrame(function settle() {
+        const mark = editor.dom.querySelector(".found.current");
+        if (mark) mark.scrollIntoView({ block: "center" });
+        else editor.dispatch({ effects: EditorView.scrollIntoView(current.from, { y: "center" }) });
+        if (tries-- > 0) frame = requestAnimationFrame(settle);
+      });
+      return () => cancelAnimationFrame(frame);
     }
   }, [editor, text, matches, current]);
   return <div className="code" ref={parent} />;

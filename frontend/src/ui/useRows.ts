@@ -28,9 +28,9 @@ export function useRows<Name extends Paged>(
   const wanted = new Track(known, height).range(scrollTop)[0];
   const from = following ? -1 : Math.max(Math.floor(wanted / step) - 1, 0) * step;
   const count = (Math.ceil(visible / step) + (following ? 1 : 3)) * step;
-  const { data: page, isPlaceholderData } = useRoute(name, { ...query, from, count } as Request<Name>, ({ rows }) =>
-    rows.some((row) => "tone" in row && row.tone === "pending"),
-  );
+  const { data: page, isPlaceholderData } = useRoute(name, { ...query, from, count } as Request<Name>, {
+    ticking: (reply) => "waiting" in reply && reply.waiting,
+  });
   const total = page?.total ?? 0;
   if (total !== known) setKnown(total);
   const track = new Track(total, height);
@@ -54,9 +54,12 @@ export function useRows<Name extends Paged>(
   // A row is brought on screen only once the list that it is in has arrived.
   const [sought, reveal] = useState<number | null>(null);
   useLayoutEffect(() => {
-    if (sought !== null && !following && (!isPlaceholderData || sought < total)) {
-      scrollTo(track.reveal(sought, scrollTop));
-      if (!isPlaceholderData) reveal(null);
+    if (sought !== null && !following && sought < total && height > 0) {
+      // A row from afar is shown among its neighbours, and the next one only just brought into view.
+      const far = sought < wanted - visible || sought > wanted + 2 * visible;
+      const beyond = Math.floor(visible / 2) * Math.sign(sought - wanted);
+      scrollTo(track.reveal(far ? Math.min(Math.max(sought + beyond, 0), total - 1) : sought, scrollTop));
+      reveal(null);
     }
     if (following && Math.abs(placed.current - track.maxScroll) > 1) scrollTo(track.maxScroll);
   });

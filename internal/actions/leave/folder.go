@@ -46,8 +46,9 @@ func needed() []string {
 
 // A folder is Sightglass's own, as it is being emptied.
 type folder struct {
-	home home.Dir
-	dry  bool
+	pinned int
+	home   home.Dir
+	dry    bool
 
 	gone     map[string]bool // by path
 	sessions int
@@ -106,7 +107,11 @@ func (f *folder) deleteSessions() (live []string) {
 	if err := l.Scan(); err != nil {
 		f.faults = append(f.faults, fmt.Sprintf("The sessions cannot be listed: %v.", err))
 	}
+	pins, _ := l.Pins() // they only make a note
 	for _, s := range l.List() {
+		if pins.Has(&s) {
+			f.pinned++
+		}
 		if s.Live {
 			name := s.Name
 			if client := library.ClientName(s.Client, ""); client != "" {

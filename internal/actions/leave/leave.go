@@ -111,6 +111,9 @@ func (r *Report) clear(w *workspace.Workspace, obstacles []string, dry bool) {
 		f.delete(needed())
 	}
 	r.Sessions, r.Bytes = f.sessions, f.bytes
+	if dry && f.pinned > 0 {
+		r.Notes = append(r.Notes, "That includes "+phrase.Count(f.pinned, "pinned session")+". Export what you still need.")
+	}
 	r.Kept = append(r.Kept, f.finish()...)
 	r.Reasons = append(append(r.Reasons, obstacles...), f.faults...)
 	if len(r.Reasons) > 0 {

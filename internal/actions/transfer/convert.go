@@ -112,8 +112,20 @@ func (c *conversion) remote(d configfinder.Definition, out *configfinder.Definit
 		token, isBearer := strings.CutPrefix(pair[1], "Bearer ")
 		if name := f.onlyVariable(token); isBearer && name != "" && c.to.NamesBearer() && strings.EqualFold(pair[0], "Authorization") {
 			out.BearerVariable = name
+		} else if name := f.onlyVariable(pair[1]); name != "" && c.to.NamesBearer() {
+			out.HeaderVariables = append(out.HeaderVariables, [2]string{pair[0], name})
 		} else {
 			out.Headers = append(out.Headers, [2]string{pair[0], f.convert(pair[1])})
+		}
+	}
+	for _, pair := range d.HeaderVariables {
+		switch f := c.wide(""); {
+		case c.to.NamesBearer():
+			out.HeaderVariables = append(out.HeaderVariables, pair)
+		case f.writes.Reference(pair[1]) != "":
+			out.Headers = append(out.Headers, [2]string{pair[0], f.reference(pair[1])})
+		default:
+			c.note("%s cannot read a header from the variable %s, so the copy has no %s header.", c.to.Name, pair[1], pair[0])
 		}
 	}
 	switch f, name := c.wide(""), d.BearerVariable; {

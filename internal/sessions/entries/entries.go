@@ -3,6 +3,7 @@
 package entries
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,7 +28,8 @@ type Index struct {
 	paths  map[string]string               // the config of each id
 	// wrapped has the ids of all that have ever been wrapped, by client and name.
 	wrapped map[name][]string
-	copies  map[string][]copied // by the id that they carried
+	copies  map[string][]copied  // by the id that they carried
+	changed map[string]time.Time // when each id's entry was last seen to differ from before
 
 	finder *configfinder.Finder
 	files  []*configfinder.File
@@ -46,7 +48,7 @@ type copied struct {
 func New(f *configfinder.Finder, files []*configfinder.File) *Index {
 	x := &Index{
 		ids: map[*configfinder.Server]string{}, owners: map[name][]*configfinder.Server{}, named: map[name][]*configfinder.Server{},
-		paths: map[string]string{}, wrapped: map[name][]string{}, copies: map[string][]copied{}, finder: f, files: files,
+		paths: map[string]string{}, wrapped: map[name][]string{}, copies: map[string][]copied{}, changed: map[string]time.Time{}, finder: f, files: files,
 	}
 	histories, _ := f.Histories(files) // one that cannot be read adds no evidence
 	for _, h := range histories {
@@ -89,7 +91,7 @@ func addOnce[K, V comparable](lists map[K][]V, key K, value V) {
 }
 
 func (x *Index) addHistory(h *configfinder.History) {
-	ids := map[name]string{}
+	ids, sums := map[name]string{}, map[name]string{}
 	for i, v := range h.Versions {
 		for _, e := range v.Entries {
 			if !e.Wrapped {
@@ -100,6 +102,10 @@ func (x *Index) addHistory(h *configfinder.History) {
 				ids[key] = h.File.EntryID(e.Name, e.Project)
 			}
 			x.paths[ids[key]] = h.Path
+			if was, seen := sums[key]; seen && was != e.Sum {
+				x.changed[ids[key]] = v.Time
+			}
+			sums[key] = e.Sum
 			addOnce(x.wrapped, name{h.Client, e.Name}, ids[key])
 			if e.CopyOf != "" && i+1 < len(h.Versions) {
 				addOnce(x.copies, e.CopyOf, copied{name{h.Client, ids[key]}, h.Versions[i+1].Time})
@@ -183,6 +189,16 @@ func (x *Index) withoutID(key name) Match {
 		}
 	}
 	return Match{Doubt: "it does not record which entry it came from", Choices: choices}
+}
+
+// ChangedSince reports whether a wrapped entry has been edited after a time, so that a launch from then says nothing of it.
+// An edit can be noticed late, so its file must be newer too.
+func (x *Index) ChangedSince(s *configfinder.Server, at time.Time) bool {
+	if !x.changed[s.ID()].After(at) {
+		return false
+	}
+	info, err := os.Stat(s.File.Path)
+	return err == nil && info.ModTime().After(at)
 }
 
 // Named returns the entries of every client that have a name.

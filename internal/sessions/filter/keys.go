@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,7 +57,7 @@ func status(want session.Status) func(*Subject, time.Duration) bool {
 var states = []state{
 	{"failed", "A JSON-RPC error, or a tool's isError", status(session.Failed)},
 	{"error", "Failed, or never answered", func(s *Subject, _ time.Duration) bool { return s.Status == session.Failed || s.Unanswered }},
-	{"slow", "Took at least the slow setting", func(s *Subject, slow time.Duration) bool { return Slow(s.Method, s.Took(), slow) }},
+	{"slow", "Took at least the slow setting", func(s *Subject, slow time.Duration) bool { return Slow(s.Method, max(s.Took(), s.Lasted), slow) }},
 	{"blocked", "Stopped by a block rule", status(session.Blocked)},
 	{"ok", "Succeeded", status(session.OK)},
 	{"pending", "Has no answer", status(session.Pending)},
@@ -158,7 +159,12 @@ func parseTook(value string, _ time.Duration) (predicate, error) {
 	if holds == nil || err != nil || limit < 0 {
 		return nil, fmt.Errorf("took:%s is not a comparison with a time: write took:>2s or took:<150ms", value)
 	}
-	return func(s *Subject) bool { return !s.End.IsZero() && holds(int64(s.Took()), int64(limit)) }, nil
+	return func(s *Subject) bool {
+		if s.End.IsZero() { // an open call will only get longer
+			return s.Lasted > 0 && holds(int64(s.Lasted), int64(limit)) && holds(math.MaxInt64, int64(limit))
+		}
+		return holds(int64(s.Took()), int64(limit))
+	}, nil
 }
 
 func parseSize(value string, _ time.Duration) (predicate, error) {

@@ -3,6 +3,7 @@
 package filter
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ const maxLength = 5000
 type Subject struct {
 	*session.Call
 	Server string
+	// Lasted is how long it took, or has been open so far.
+	Lasted time.Duration
 	Texts
 }
 
@@ -76,13 +79,18 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 		return Filter{}, fmt.Errorf("a filter can have at most %d characters", maxLength)
 	}
 	var f Filter
-	for _, word := range split(straighten(text)) {
+	words := split(straighten(text))
+	for i, word := range words {
 		if strings.Count(word, `"`)%2 == 1 {
 			return Filter{}, fmt.Errorf("%s lacks its closing quote", word)
 		}
 		body, negated := strings.CutPrefix(word, "-")
 		if negated = negated && body != "" && body[0] != '-'; !negated {
 			body = word
+		}
+		// Text is typed as it is shown: a name with its colon, and then a value.
+		if name, isLabel := strings.CutSuffix(body, ":"); isLabel && isText(name, i+1 < len(words)) {
+			body = `"` + unquote(name) + `"`
 		}
 		t, plain, err := parseTerm(body, slow)
 		if err != nil {
@@ -98,6 +106,12 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 	// What is in memory is asked first.
 	slices.SortStableFunc(f.terms, func(a, b term) int { return strings.Compare(fmt.Sprint(a.reads), fmt.Sprint(b.reads)) })
 	return f, nil
+}
+
+// isText reports whether what stands before a word's last colon is text, and not a key that is still to get its value.
+func isText(name string, followed bool) bool {
+	key, _, hasValue := strings.Cut(strings.ToLower(name), ":")
+	return name != "" && (!slices.Contains(keyNames(), key) || followed && !hasValue)
 }
 
 func parseTerm(word string, slow time.Duration) (t term, plain bool, err error) {
@@ -116,6 +130,9 @@ func parseTerm(word string, slow time.Duration) (t term, plain bool, err error) 
 	if hasKey && isWord && !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, `\`) {
 		return t, false, fmt.Errorf("%s: is not a filter. %s To search for that text, put it in quotes", name, phrase.DidYouMean(name, keyNames()))
 	}
-	has := containing(unquote(word))
+	has := containing(unquote(cmp.Or(strings.TrimSuffix(word, ","), word)))
+	if unquoted, asTyped := has, containing(word); strings.Contains(word, `":`) { // a piece of JSON
+		has = func(text string) bool { return unquoted(text) || asTyped(text) }
+	}
 	return term{func(s *Subject) bool { return has(s.Name) || has(s.Method) || s.Any(Everything, has) }, true}, true, nil
 }

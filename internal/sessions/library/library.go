@@ -48,12 +48,7 @@ func (s *Summary) Describe(h trace.Header) {
 func (s *Summary) Real() bool { return s.Origin == "" && !s.Outside }
 
 // Trouble says why the server failed as a whole, or returns "".
-func (s *Summary) Trouble() string {
-	if e := s.Facts.Ending; e != nil && e.Failed() {
-		return "The server " + e.String()
-	}
-	return ""
-}
+func (s *Summary) Trouble() string { return s.Facts.Trouble() }
 
 // Good reports whether a counted session's server answered, and nothing failed.
 func (s *Summary) Good() bool {

@@ -26,14 +26,27 @@ type Facts struct {
 	Lost       int64 `json:"lost"`
 	Damaged    int64 `json:"damaged"`
 
-	Protocol string    `json:"protocol,omitempty"`
-	Client   Peer      `json:"client"`
-	Server   Peer      `json:"server"`
-	Answered bool      `json:"answered"` // the server has answered something
-	Last     time.Time `json:"last"`     // of the newest record
+	Protocol string `json:"protocol,omitempty"`
+	Client   Peer   `json:"client"`
+	Server   Peer   `json:"server"`
+	Answered bool   `json:"answered"` // the server has answered something
+	// Refusal is the error with which the server answered initialize, unless a call has succeeded since.
+	Refusal string    `json:"refusal,omitempty"`
+	Last    time.Time `json:"last"` // of the newest record
 	// Ending is nil while the session is live, and if the proxy was killed.
 	Ending *trace.Ending `json:"ending,omitempty"`
 	Stderr []string      `json:"-"` // the last lines
+}
+
+// Trouble says why the server failed as a whole, or returns "".
+func (f *Facts) Trouble() string {
+	switch {
+	case f.Ending != nil && f.Ending.Failed():
+		return "The server " + f.Ending.String()
+	case f.Refusal != "":
+		return "The handshake failed: " + f.Refusal
+	}
+	return ""
 }
 
 // A Peer is a client or a server, as it described itself.

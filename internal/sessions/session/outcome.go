@@ -92,6 +92,11 @@ func (p *Pairer) response(s *Sighting) {
 	default:
 		p.judge(c, s.Result, s.Error, r.isError.Type == gjson.True, s)
 	}
+	if c.From == trace.Client && c.Method == mcp.Initialize && c.Status == Failed {
+		p.Refusal = c.Error
+	} else if c.From == trace.Client && !s.Error.Exists() {
+		p.Refusal = ""
+	}
 	p.settle(c)
 }
 

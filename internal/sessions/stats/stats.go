@@ -51,8 +51,12 @@ func Tokens(bytes int64) int64 { return (bytes + bytesPerToken - 1) / bytesPerTo
 // Cost estimates what the tokens cost, at a price for a million.
 func (s *Stats) Cost(price float64) float64 { return float64(s.Tokens) * price / 1e6 }
 
-// Of takes rows in order of time. A call is slow from the given duration up.
-func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
+// Of sums up sessions. A call is slow from the given duration up, and one that is still open counts with its time so far once it is slow.
+func Of(sources []*timeline.Timeline, slow time.Duration) *Stats {
+	return ofRows(timeline.InOrder(sources), slow, timeline.Now(sources))
+}
+
+func ofRows(rows iter.Seq[*timeline.Row], slow time.Duration, now int64) *Stats {
 	s := new(Stats)
 	methods, tools := map[string]*Group{}, map[string]*Group{}
 	var first, last, idleSince, forModel int64
@@ -61,11 +65,11 @@ func Of(rows iter.Seq[*timeline.Row], slow time.Duration) *Stats {
 			continue
 		}
 		first, last = min(cmp.Or(first, r.Start), r.Start), max(last, r.End())
-		s.add(r, slow)
-		named(methods, r.Method).add(r, slow)
+		s.add(r, slow, now)
+		named(methods, r.Method).add(r, slow, now)
 		// Another tool may not have captured which tool was called.
 		if r.Method == mcp.CallTool && (r.Name != "" || r.Payload == trace.Whole) {
-			named(tools, r.Name).add(r, slow)
+			named(tools, r.Name).add(r, slow, now)
 		}
 		if r.Name != "" || r.Method == mcp.CallTool {
 			if pause := time.Duration(r.Start-idleSince) * time.Microsecond; idleSince != 0 && pause > 0 && pause <= longestThought {
@@ -89,7 +93,7 @@ func named(groups map[string]*Group, name string) *Group {
 	return g
 }
 
-func (g *Group) add(r *timeline.Row, slow time.Duration) {
+func (g *Group) add(r *timeline.Row, slow time.Duration, now int64) {
 	g.Calls++
 	g.Output += r.Size
 	switch {
@@ -103,6 +107,9 @@ func (g *Group) add(r *timeline.Row, slow time.Duration) {
 	}
 	if r.Took >= 0 && (r.Unanswered || r.BusyUntil(0) == r.End()) {
 		g.durations = append(g.durations, r.Took)
+	}
+	if open := r.BusyUntil(now) - r.Start; r.Took < 0 && filter.Slow(r.Method, time.Duration(open)*time.Microsecond, slow) {
+		g.Slow, g.durations = g.Slow+1, append(g.durations, open)
 	}
 	if filter.Slow(r.Method, time.Duration(r.Took)*time.Microsecond, slow) {
 		g.Slow++

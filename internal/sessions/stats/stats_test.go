@@ -14,14 +14,14 @@ func TestOf(t *testing.T) {
 		shape := &timeline.Shape{Kind: session.KindCall, Method: method, Status: status}
 		return &timeline.Row{Shape: shape, Name: name, Start: start * 1e6, Took: took * 1e6, Size: size}
 	}
-	s := Of(slices.Values([]*timeline.Row{
+	s := ofRows(slices.Values([]*timeline.Row{
 		call("subscriptions/listen", "", session.OK, 1, 900, 1000),
 		call("tools/call", "a", session.OK, 1, 4, 40),
 		call("tools/call", "b", session.Failed, 2, 1, 40), // during the one before
 		{Shape: &timeline.Shape{Kind: session.KindStray}, Start: 3e6},
 		call("tools/call", "a", session.Blocked, 8, 0, 0),
 		call("tools/call", "a", session.OK, 1000, 1, 1), // after the user came back
-	}), 2*time.Second)
+	}), 2*time.Second, 0)
 	if got := []int{s.Calls, s.Failed, s.Blocked, s.Slow, int(s.Output), int(s.Tokens)}; !slices.Equal(got, []int{5, 1, 1, 1, 1081, 21}) {
 		t.Errorf("calls, failed, blocked, slow, output and tokens are %v", got)
 	}

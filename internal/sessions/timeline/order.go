@@ -7,7 +7,9 @@ import (
 	"sort"
 	"time"
 
+	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/session"
 )
 
 // A peak is the latest time that a trace had reached when its clock went back.
@@ -63,4 +65,26 @@ func Now(sources []*Timeline) (now int64) {
 		}
 	}
 	return now
+}
+
+// Waiting reports whether the session is live and has a call open, whose time grows with the clock.
+func (t *Timeline) Waiting() bool {
+	for _, c := range t.open {
+		if t.Live && !t.More && isAwaited(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func isAwaited(c *session.Call) bool {
+	return c.Kind == session.KindCall && c.Status == session.Pending && !c.Unanswered && c.Method != mcp.Listen && c.Method != mcp.Discover
+}
+
+// Lasted returns how long a call took, or has been open so far.
+func (t *Timeline) Lasted(c *session.Call) time.Duration {
+	if t.Live && !t.More && isAwaited(c) {
+		return time.Since(c.Start)
+	}
+	return c.Took()
 }

@@ -37,6 +37,7 @@ func (t *Timeline) Holds(f filter.Filter, mode Mode, index int) bool {
 	} else {
 		p.call, p.Call = session.Call{}, &p.call
 	}
+	p.Lasted = t.Lasted(p.Call)
 	return f.Match(&p.Subject)
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sightglass/internal/sessions/filter"
+	"sightglass/internal/sessions/session"
 )
 
 // Mode is what a view lists.
@@ -36,6 +37,7 @@ type View struct {
 type standing struct {
 	parts, stderr int
 	shape         *Shape
+	second        int64 // of the clock, while the call is open
 }
 
 // NewView returns an empty view, which Update fills.
@@ -165,7 +167,11 @@ func (v *View) standing(ref Ref) (standing, bool) {
 		return standing{}, false
 	}
 	r := t.rows[row]
-	return standing{r.partCount(), len(t.stderr), r.Shape}, true
+	now := standing{parts: r.partCount(), stderr: len(t.stderr), shape: r.Shape}
+	if r.Status == session.Pending {
+		now.second = time.Now().Unix()
+	}
+	return now, true
 }
 
 func (v *View) judge(ref Ref) bool {
