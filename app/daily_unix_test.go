@@ -131,3 +131,13 @@ func TestACopyToCodexNamesItsVariablesAndRefusesABadName(t *testing.T) {
 		t.Errorf("it said %s, and wrote %s", said, got)
 	}
 }
+
+func TestAFailedServerThatPassesATestOnlyWaitsForItsClient(t *testing.T) {
+	r := newRig(t)
+	config := r.config(cursor, "notes", `{"command": "/usr/bin/python3", "args": ["`+r.home.Path("later.py")+`"], "env": {"STORE": "/dev/null"}}`)
+	r.run(0, "wrap", "notes")
+	r.fail(r.server(config, "notes", ""))
+	r.home.Write("later.py", contentsOf("testdata/store.py"), 0o600)
+	r.ask("check", checkRequest{Key: r.row().Key})
+	r.expect("servers", none{}, `"state":"waiting"`, "Restart Cursor")
+}

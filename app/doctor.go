@@ -56,6 +56,12 @@ func fingerprint(p doctor.Subject) string {
 	return fmt.Sprint(p.Server.Words(), p.Server.Entry(), p.Server.File == p.File)
 }
 
+// passedSince reports whether an entry, as it is now, has passed a check after a time.
+func (ui *doctorPanel) passedSince(p doctor.Subject, at time.Time) bool {
+	last, _ := ui.checks.get(p.Key())
+	return last.state.report.Status == doctor.OK && last.state.fingerprint == fingerprint(p) && last.state.ended.After(at)
+}
+
 type checkRequest struct {
 	Key string `json:"key"` // empty for every server that may be started unasked
 	Fix bool   `json:"fix"`

@@ -140,7 +140,12 @@ func (ui *serversScreen) listServers(q serverQuery) (serverList, error) {
 			case p.Server.MockedBy() != "":
 				file.Servers = append(file.Servers, newServerRow(found, p, mocks[p.Key()], ui.configs.lastEdit(p.Key())))
 			default:
-				file.Servers = append(file.Servers, newServerRow(found, p, launches[p.Key()], ui.configs.lastEdit(p.Key())))
+				last := launches[p.Key()]
+				row := newServerRow(found, p, last, ui.configs.lastEdit(p.Key()))
+				if row.State == stateFailed && ui.doctor.passedSince(p, last.Started) {
+					row.State, row.Next, row.Restart = stateWaiting, row.Reload+" to start recording", true
+				}
+				file.Servers = append(file.Servers, row)
 			}
 		}
 		at := slices.IndexFunc(list.Clients, func(g clientGroup) bool { return g.ID == f.Client.ID })
@@ -288,18 +293,25 @@ type clientRef struct {
 }
 
 type skipped struct {
-	Reasons []string `json:"reasons"`
+	Names []string `json:"names"`
 }
 
 // recordAll is wrap --all for one client.
 func (ui *serversScreen) recordAll(of clientRef) (skipped, error) {
 	ui.workspace.Terminal() // so that no wait for the shell comes between reading and writing
 	found := ui.configs.read()
-	plan, err := found.PlanWrap(found.Where(func(s *configfinder.Server) bool { return s.File.Client.ID == of.Client && !s.Wrapped && !s.ReadOnly }), true)
+	servers := found.Where(func(s *configfinder.Server) bool { return s.File.Client.ID == of.Client && !s.Wrapped && !s.ReadOnly })
+	plan, err := found.PlanWrap(servers, true)
 	if err != nil {
 		return skipped{}, err
 	}
-	return skipped{plan.Skipped}, ui.configs.change(false, plan)
+	var left skipped
+	for _, s := range servers {
+		if !slices.ContainsFunc(plan.Edits, func(e *configfinder.Edit) bool { return slices.Contains(e.Servers, s) }) {
+			left.Names = append(left.Names, s.Name)
+		}
+	}
+	return left, ui.configs.change(false, plan)
 }
 
 func (ui *serversScreen) undoEdit(s keyed) (none, error) {

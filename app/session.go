@@ -141,6 +141,9 @@ func (ui *sessionScreen) describeSession(of subject) (sessionInfo, error) {
 	if file, err := os.Stat(own.Path); err == nil && own.More && file.Size()-own.Offset() > 4<<20 {
 		info.Loading = &loading{float64(own.Offset()) / float64(file.Size()), own.paused}
 	}
+	if h.Origin == trace.FromSnapshot {
+		info.Notices = append(info.Notices, "This is a snapshot. Where it has a placeholder, the id, time or name shown here is a sample, which no server sent")
+	}
 	if own.err != nil {
 		info.Notices = append(info.Notices, own.err.Error())
 	}

@@ -11,7 +11,7 @@ import (
 	"sightglass/internal/relay/auth"
 )
 
-var errCancelled = errors.New("the sign-in was cancelled, and nothing was changed")
+var errCancelled = errors.New("that was cancelled, and nothing was changed")
 
 type signIn struct {
 	address string // for the user's browser; empty until the server has asked

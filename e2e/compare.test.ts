@@ -86,6 +86,8 @@ test("What changed? is offered only when the server has worked before", async ()
 
   await visit(home, {}, ["search"]);
   await visit(home, { SHOP_VERSION: "2.0.0" }, ["search"]);
+  await expect.poll(() => sidebar.getByRole("button", { name: /^shop/ }).count()).toBe(3);
+  await sidebar.getByRole("button", { name: /^shop/ }).first().click();
   await button("What changed?").click();
   await text(page.getByRole("main")).toContain("the server went from 1.4.2 to 2.0.0");
 });

@@ -31,7 +31,7 @@ test("a problem shows unasked, Apply fix proves its repair, and Undo takes it ba
   await (await home.connect(fixed)).ping();
 
   await row("everything").getByRole("button", { name: "Undo" }).click();
-  await text(row("everything")).toContain("does not look there");
+  await text(row("everything")).toContain("may not look there");
   expect(home.read(desktopConfig)).toBe(before);
 });
 

@@ -78,10 +78,14 @@ test("the system's Open and Save dialogs open a trace and save its export", asyn
   await step("wait=No AI client's config was found");
   await step("key=ctrl+o");
   await step("wait=Recent");
+  await step("click=Recent");
+  await step("key=ctrl+l");
   await step(`type=${root}/internal/formats/trace/testdata/v1.jsonl`);
+  await step("shot=native-open.png");
   await step("key=Return");
   await step("wait=could not be written");
 
+  await step("click=Filter calls");
   await step("key=ctrl+k");
   await step("wait=Switch between light and dark");
   await step("type=export");
@@ -89,6 +93,7 @@ test("the system's Open and Save dialogs open a trace and save its export", asyn
   await step("wait=Copy report");
   await step("press=Save…");
   await step("wait=Name:");
+  await step("click=Name:");
   await step("key=ctrl+a");
   await step(`type=${home.path("report.md")}`);
   await step("key=Return");

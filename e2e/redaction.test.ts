@@ -59,11 +59,15 @@ test("a password typed through Playwright's server is in no file, and its mock c
   }
   expect(home.read(".sightglass/login.yaml")).toMatch(/\$\{SECRET_VALUE\}[\s\S]*\$\{SECRET_TEXT\}/);
 
-  for (const source of ["browser", home.path(".sightglass/login.yaml")]) {
+  // A snapshot's mock invents a value for each placeholder.
+  for (const [source, stand] of [
+    ["browser", "[REDACTED]"],
+    [home.path(".sightglass/login.yaml"), "mock0Secret7x4Q9z"],
+  ]) {
     const mock = await home.connect({ command: sightglass, args: ["mock", source] });
-    const seen = await signIn(mock, url, "any words", "any-other-words");
-    expect(seen).toContain("getByRole('textbox', { name: 'Password:' }).fill('[REDACTED]');");
-    expect(seen).toMatch(/textbox "Password:" .*\[ref=\w+\]: \[REDACTED\]\n[\s\S]*Welcome, ottoline/);
+    const seen = (await signIn(mock, url, "any words", "any-other-words")).replaceAll(stand, "SECRET");
+    expect(seen).toContain("getByRole('textbox', { name: 'Password:' }).fill('SECRET');");
+    expect(seen).toMatch(/textbox "Password:" .*\[ref=\w+\]: SECRET\n[\s\S]*Welcome, ottoline/);
     await mock.close();
   }
 

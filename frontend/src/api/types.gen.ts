@@ -1180,7 +1180,7 @@ export interface Skip {
 }
 
 export interface Skipped {
-  reasons: string[];
+  names: string[];
 }
 
 export interface SnapshotDraft {

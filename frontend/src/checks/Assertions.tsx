@@ -5,7 +5,7 @@ import { useAction, useRoute } from "../api/hooks";
 import type { Result, ResultList, RulesFile } from "../api/types.gen";
 import { clock, day, sentence, shortPath } from "../format";
 import { useKept, useRemembered, useShell } from "../shell/context";
-import { failures, openSession, usePlace } from "../shell/place";
+import { adjust, failures, openSession, type Place, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Notice } from "../ui/Notice";
@@ -19,13 +19,15 @@ export function Assertions() {
   const { about, confirm, copy, report } = useShell();
   const shown = usePlace("session");
   const newest = useRoute("sessions", { search: "", limit: 0 }).data?.newest?.path;
-  const [picked, pick] = useKept<{ over: string; path: string } | null>("checked session", null);
+  const picked = usePlace("checked");
+  const pick = (checked: Place["checked"]) => adjust({ checked });
   const open = (shown !== failures && shown) || "";
   const session = picked?.over === open ? picked.path : open || newest || "";
   const [file, setFile] = useKept<RulesFile>("rules file", { path: "", text: "" });
   const [text, setText] = useKept("rules text", "");
   const [lastPath, setLastPath] = useRemembered("rules file", "");
-  const [last, setLast] = useKept<ResultList | null>("rules results", null);
+  const [results, setLast] = useKept<ResultList | null>("rules results", null);
+  const last = results?.of.path === session ? results : null;
   const run = useAction("runRules");
   const unsaved = text !== file.text;
 

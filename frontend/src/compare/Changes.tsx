@@ -65,6 +65,12 @@ export function Changes({
         {changes.map((change, place) => (
           <Change key={place} change={change} onIgnore={onIgnore} />
         ))}
+        {JSON.stringify(changes).includes("<<") && (
+          <p className="muted">
+            Text between {"<< and >>"} is a snapshot's placeholder. It stands for a value that fits it, and no server
+            sent it.
+          </p>
+        )}
         {more !== undefined && more > 0 && <p className="muted">And {count(more, "more change")}.</p>}
         {notCompared.map(({ path, reason }, place) => (
           <Notice key={place} tone="warn">

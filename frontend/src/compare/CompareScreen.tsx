@@ -1,13 +1,13 @@
 import "./compare.css";
 import { ArrowLeftRight, ChevronDown, ChevronUp, RefreshCw, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useRoute } from "../api/hooks";
 import type { CompareQuery, CompareSummary, DiffMode, SessionItem } from "../api/types.gen";
 import { count, sentence } from "../format";
 import { Report } from "../sessions/ReplayParts";
 import { CommandButton } from "../shell/CommandButton";
 import { useKept, useRemembered, useShell } from "../shell/context";
-import { compare, type Pair, usePlace } from "../shell/place";
+import { adjust, compare, type Pair, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
 import { SessionPicker } from "../ui/SessionPicker";
@@ -33,10 +33,10 @@ export function CompareScreen() {
   const { copy } = useShell();
   const sessions = useRoute("sessions", { search: "", limit: 300 }).data?.sessions ?? [];
   const likely = likelyPair(sessions, usePlace("session"));
+  const kept = usePlace("pair");
+  const pair = kept ?? likely;
   // Once there is a pair it stays put, whatever starts.
-  const [first, setFirst] = useState<Pair | null>(null);
-  if (!first && likely.before) setFirst(likely);
-  const pair = usePlace("pair") ?? first ?? likely;
+  useEffect(() => void (!kept && likely.before && adjust({ pair: { ...likely, likely: true } })));
   const { before, after } = pair;
   const [mode, setMode] = useKept<DiffMode>("compare mode", "semantic");
   const [ignoredText, setIgnored] = useRemembered("ignored paths", "");

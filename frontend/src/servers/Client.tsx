@@ -46,15 +46,15 @@ export function Client({ client, searching }: { client: ClientGroup; searching: 
         )}
       </div>
       {running && <Notice tone="warn">{running}</Notice>}
-      {notes.length > 0 && <Notice tone="info">{notes.join(" ")}</Notice>}
+      {notes.length > 0 && !searching && <Notice tone="info">{notes.join(" ")}</Notice>}
       {recordAll.error && (
         <Notice tone="error" onDismiss={recordAll.reset}>
           {sentence(recordAll.error.message)}
         </Notice>
       )}
-      {recordAll.data && recordAll.data.reasons.length > 0 && (
+      {recordAll.data && recordAll.data.names.length > 0 && (
         <Notice tone="info" onDismiss={recordAll.reset}>
-          {recordAll.data.reasons.join(" ")}
+          Left out, since each needs a test or a decision: {recordAll.data.names.join(", ")}. Use their own switches.
         </Notice>
       )}
       {(telling.length > 0 ? telling : client.files.slice(0, 1)).map((file) => (

@@ -1,12 +1,13 @@
 import "./servers.css";
 import { Search } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import { shortPath } from "../format";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
+import { adjust, usePlace } from "../shell/place";
 import { Empty } from "../ui/Empty";
 import { useFileChooser } from "../ui/FileChooser";
 import { Guard } from "../ui/Guard";
@@ -18,7 +19,7 @@ import { Leftovers } from "./Leftovers";
 export function ServersScreen() {
   const { about, report } = useShell();
   const { data: list } = useRoute("servers", { mocked: false }, { needed: true });
-  const [search, setSearch] = useState("");
+  const search = usePlace("serverSearch");
   const searchBox = useRef<HTMLInputElement>(null);
   useCommands({ filter: () => searchBox.current?.select() ?? searchBox.current?.focus() });
   const clients = useArranged(list?.clients ?? [], search);
@@ -68,7 +69,7 @@ export function ServersScreen() {
                 aria-label="Search servers"
                 placeholder="Search servers"
                 value={search}
-                onChange={({ target }) => setSearch(target.value)}
+                onChange={({ target }) => adjust({ serverSearch: target.value })}
               />
             </div>
             {actions("")}

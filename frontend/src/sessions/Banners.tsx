@@ -65,7 +65,7 @@ function Failure({ failure, alone }: { failure: LaunchFailure; alone: boolean })
       <p>
         <strong>{sentence(failure.message)}</strong>
       </p>
-      {!open && failure.stderr.length > 0 && <p className="mono clip">{failure.stderr.at(-1)}</p>}
+      {!open && alone && failure.stderr.length > 0 && <p className="mono clip">{failure.stderr.at(-1)}</p>}
       <dl className="facts">
         {Object.entries(open ? facts : {}).map(
           ([name, text]) =>

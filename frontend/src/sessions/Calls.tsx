@@ -47,6 +47,13 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSen
   const fallback = narrowed || mode !== "calls" ? page?.rows.at(-1)?.item : info.telling;
   const selected = chosen ?? (stderr ? null : fallback) ?? null;
 
+  // The hit that a search has shown is what the user was looking for, so it outlasts the search.
+  const neverChose = usePlace("selection") === null;
+  const search = (text: string) => {
+    if (text === "" && narrowed && neverChose && !stderr && !filter.includes("is:")) choose(selected);
+    onFilter(text);
+  };
+
   // Moves wait for each other, so that a held key loses none.
   const latest = useRef(selected);
   latest.current = selected;
@@ -91,7 +98,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr, onSen
     <div className="calls-and-detail">
       <div className="calls-pane">
         <div className="toolbar">
-          <FilterBox query={query} fault={page?.fault ?? ""} onFilter={onFilter} onDone={focusList} />
+          <FilterBox query={query} fault={page?.fault ?? ""} onFilter={search} onDone={focusList} />
           {!stderr && (
             <fieldset className="chips" aria-label="Quick filters">
               {Object.entries({ All: "", ...chips }).map(([name, term]) => (

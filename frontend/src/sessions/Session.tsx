@@ -57,7 +57,7 @@ export function Session({ path }: { path: string }) {
   if (error) return <Empty title="This session cannot be shown">{sentence(error.message)}</Empty>;
   if (!info) return null;
 
-  const add = () => call("importSession", { path }).then((added) => openSession(added.path), report);
+  const add = () => call("importSession", { path }).then((added) => adjust({ session: added.path }), report);
   // Among several servers, what is for one session alone says which.
   const ofOne = (title: string) => (merged ? `${info.name}: ${title}` : title);
   const pin = {

@@ -143,7 +143,9 @@ function Item({ item, current, onOpen }: ItemProps) {
       </span>
       <span className="session-about muted">
         <span className="clip">
-          {item.opened ? item.path.split(/[\\/]/).pop() : [item.origin, item.client].filter(Boolean).join(" · ")}
+          {item.opened
+            ? item.path.split(/[\\/]/).slice(-2).join("/")
+            : [item.origin, item.client].filter(Boolean).join(" · ")}
         </span>
         <span className="number">
           {item.opened && `${day(item.started)} `}

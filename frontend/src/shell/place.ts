@@ -13,6 +13,8 @@ export interface Pair {
   after: string;
   /** Set if `before` is the server's last good session. */
   sinceGood?: boolean;
+  /** Set if the user has not chosen it, so that the next visit starts afresh. */
+  likely?: boolean;
 }
 
 /** Where the user is. It lies in the browser's history, so it outlasts a reload, and Back returns to the one before. */
@@ -21,6 +23,7 @@ export interface Place {
   screen: Screen | null;
   /** The key of the row that Servers is scrolled to. */
   server: string;
+  serverSearch: string;
   /** Null means whichever is newest. Whatever the user does in a session sets it, so that nothing moves under them. */
   session: string | null;
   /** Whether the client's other servers are shown too. */
@@ -31,10 +34,20 @@ export interface Place {
   raw: boolean;
   selection: Item | null;
   pair: Pair | null;
+  /** The session that rules are run against, for as long as `over` is the one that is open. */
+  checked: { over: string; path: string } | null;
 }
 
 const topOfSession = { merged: false, tab: "Calls", filter: "", raw: false, selection: null } as const;
-const start: Place = { screen: null, server: "", session: null, pair: null, ...topOfSession };
+const start: Place = {
+  screen: null,
+  server: "",
+  serverSearch: "",
+  session: null,
+  pair: null,
+  checked: null,
+  ...topOfSession,
+};
 
 function stored(): Place {
   return { ...start, ...history.state?.place };
@@ -96,12 +109,12 @@ export function usePlace<Key extends keyof Place>(key: Key): Place[Key] {
 }
 
 export function show(screen: Screen): void {
-  go({ screen, server: "" });
+  go({ screen, server: "", ...(place.pair?.likely && screen !== place.screen && { pair: null }) });
 }
 
 /** Goes to Servers, scrolled to the row with that key. */
 export function showServer(server: string): void {
-  go({ screen: "Servers", server });
+  go({ screen: "Servers", server, serverSearch: "" });
 }
 
 /** With a row, that call is selected. With no path, the newest session is followed. */

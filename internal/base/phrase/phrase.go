@@ -49,7 +49,7 @@ func Size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
 // OneLine joins a text's words with single spaces.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
+var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
-// WithoutColours drops the codes that colour a terminal's text, move its cursor or clear its lines.
+// WithoutColours drops the codes that colour a terminal's text, move its cursor, clear its lines or make links.
 func WithoutColours(text string) string { return terminalCodes().ReplaceAllString(text, "") }

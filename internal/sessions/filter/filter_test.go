@@ -46,6 +46,7 @@ func TestTerms(t *testing.T) {
 		"took:>2s": false, "took:2000": true, "took:<=2s": true, "size:>1KB": true, "size:<512": false,
 		"café": true, "args:CAFÉ": true, "result:café": false, `C:\dir`: true, `"not ""found"""`: true, `"""id"":5"`: true,
 		`"id": 5`: true, `"id":5`: true, "id: 5,": true, "ÉCHEC: at 12:30": true, "result: found": false, `"id": 6`: false,
+		`text: "Not \"found\""`: true, "id: -5": false, "id -6": false, "-6": true, `id -"6"`: true,
 		"stderr:échec": true, "12:30": true, "“échec at”": true, "-absent": true, "--absent": false,
 	} {
 		if f, err := Parse(text, time.Second); err != nil || f.Match(failedSearch()) != want {

@@ -79,13 +79,15 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 		return Filter{}, fmt.Errorf("a filter can have at most %d characters", maxLength)
 	}
 	var f Filter
-	words := split(straighten(text))
+	words, afterText := split(straighten(text)), false
 	for i, word := range words {
 		if strings.Count(word, `"`)%2 == 1 {
 			return Filter{}, fmt.Errorf("%s lacks its closing quote", word)
 		}
 		body, negated := strings.CutPrefix(word, "-")
-		if negated = negated && body != "" && body[0] != '-'; !negated {
+		// After other text, as in "error -32602", a minus sign belongs to its number.
+		isNumber := afterText && strings.IndexAny(body, "0123456789") == 0
+		if negated = negated && body != "" && body[0] != '-' && !isNumber; !negated {
 			body = word
 		}
 		// Text is typed as it is shown: a name with its colon, and then a value.
@@ -99,7 +101,7 @@ func Parse(text string, slow time.Duration) (Filter, error) {
 		if holds := t.holds; negated {
 			t.holds = func(s *Subject) bool { return !holds(s) }
 		}
-		if f.terms = append(f.terms, t); plain {
+		if f.terms, afterText = append(f.terms, t), plain; plain {
 			f.words = append(f.words, t)
 		}
 	}
@@ -130,8 +132,9 @@ func parseTerm(word string, slow time.Duration) (t term, plain bool, err error) 
 	if hasKey && isWord && !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, `\`) {
 		return t, false, fmt.Errorf("%s: is not a filter. %s To search for that text, put it in quotes", name, phrase.DidYouMean(name, keyNames()))
 	}
-	has := containing(unquote(cmp.Or(strings.TrimSuffix(word, ","), word)))
-	if unquoted, asTyped := has, containing(word); strings.Contains(word, `":`) { // a piece of JSON
+	word = cmp.Or(strings.TrimSuffix(word, ","), word)
+	has := containing(unquote(word))
+	if unquoted, asTyped := has, containing(word); strings.Contains(strings.Trim(word, `"`), `"`) { // it may be a piece of JSON
 		has = func(text string) bool { return unquoted(text) || asTyped(text) }
 	}
 	return term{func(s *Subject) bool { return has(s.Name) || has(s.Method) || s.Any(Everything, has) }, true}, true, nil
