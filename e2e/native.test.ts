@@ -78,11 +78,11 @@ test("the system's Open and Save dialogs open a trace and save its export", asyn
   await step("wait=No AI client's config was found");
   await step("key=ctrl+o");
   await step("wait=Recent");
-  await step("click=Recent");
+  await step("click=Home");
   await step("key=ctrl+l");
-  await step(`type=${root}/internal/formats/trace/testdata/v1.jsonl`);
+  await step(`fill=${root}/internal/formats/trace/testdata/v1.jsonl`);
   await step("shot=native-open.png");
-  await step("key=Return");
+  await step("click=Open");
   await step("wait=could not be written");
 
   await step("click=Filter calls");
@@ -93,10 +93,9 @@ test("the system's Open and Save dialogs open a trace and save its export", asyn
   await step("wait=Copy report");
   await step("press=Save…");
   await step("wait=Name:");
-  await step("click=Name:");
-  await step("key=ctrl+a");
-  await step(`type=${home.path("report.md")}`);
-  await step("key=Return");
+  await step(`fill=${home.path("report.md")}`);
+  await step("shot=native-save.png");
+  await step("click=Save");
   await step("wait=Saved ");
   expect(home.read("report.md")).toContain("notes");
 });

@@ -13,6 +13,7 @@ Each line of standard input is a step, and is answered by a line: "ok", or
     press=NAME   run the default action of the control named NAME
     click=NAME   move the real pointer to NAME and click
     type=TEXT    type into the focused control
+    fill=TEXT    set the text of a file dialog's box at once, since typing races with its completion
     key=CHORD    send a key, such as Escape or ctrl+k
     drop=FILE    drag that file from another program onto the window
     shot=FILE    save a screenshot
@@ -103,6 +104,12 @@ class Window:
     def type(self, text: str) -> None:
         xdotool("type", "--", text)
 
+    def fill(self, text: str) -> None:
+        def is_box(node: pyatspi.Accessible) -> bool:
+            return bool(node.getRole() == pyatspi.ROLE_TEXT and node.getState().contains(pyatspi.STATE_SHOWING))
+
+        self.find("a box for a file's name", is_box).queryEditableText().setTextContents(text)
+
     def key(self, chord: str) -> None:
         xdotool("key", chord)
 
@@ -148,7 +155,7 @@ def main(command: list[str]) -> None:
                 print("FAIL", failure, flush=True)
     finally:
         window.process.terminate()
-        window.process.wait()
+        await_exit(window.process)  # An open file dialog keeps it from obeying.
 
 
 if __name__ == "__main__":

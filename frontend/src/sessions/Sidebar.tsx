@@ -147,11 +147,12 @@ function Item({ item, current, onOpen }: ItemProps) {
             ? item.path.split(/[\\/]/).slice(-2).join("/")
             : [item.origin, item.client].filter(Boolean).join(" · ")}
         </span>
-        <span className="number">
-          {item.opened && `${day(item.started)} `}
-          {clock(item.started).slice(0, 5)}
-          {item.lasted >= 0 && ` · ${duration(item.lasted)}`}
-        </span>
+        {!item.opened && (
+          <span className="number">
+            {clock(item.started).slice(0, 5)}
+            {item.lasted >= 0 && ` · ${duration(item.lasted)}`}
+          </span>
+        )}
       </span>
     </button>
   );
