@@ -77,3 +77,5 @@ func (m Mark) candidates(table []Process) []Process { return table }
 func pipesOf(int) []string                          { return nil }
 func underNohup(Process) bool                       { return false }
 func userSignal(os.Signal) bool                     { return false }
+
+func neverWrote(int) bool { return false }
