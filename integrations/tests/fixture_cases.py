@@ -51,9 +51,7 @@ def test_verify_takes_a_url(sightglass_record: Recorder, sightglass_mock: Mocker
         client.call("add_note", text="Water the plants")
         client.call("search_notes", query="invoice")
     sightglass_verify(SNAPSHOT, url=sightglass_mock(recording.trace).url)
-    # The samples that a snapshot's mock gives do not follow the clock.
-    with pytest.raises(Failed, match="2001-01-01"):
-        sightglass_verify(SNAPSHOT, url=sightglass_mock(SNAPSHOT).url)
+    sightglass_verify(SNAPSHOT, url=sightglass_mock(SNAPSHOT).url)
 
 
 def test_verify_takes_a_mode_and_patterns(sightglass_verify: Verifier) -> None:

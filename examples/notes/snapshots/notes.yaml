@@ -34,18 +34,18 @@ calls:
     result:
       content:
         - type: text
-          text: '{"id": "<<uuid 1>>", "text": "Pay the invoice", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}'
+          text: '{"id": "<<uuid 1 v4>>", "text": "Pay the invoice", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}'
   - tool: add_note
     arguments:
       text: Water the plants
     result:
       content:
         - type: text
-          text: '{"id": "<<uuid 2>>", "text": "Water the plants", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}'
+          text: '{"id": "<<uuid 2 v4>>", "text": "Water the plants", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}'
   - tool: search_notes
     arguments:
       query: invoice
     result:
       content:
         - type: text
-          text: '{"notes": [{"id": "<<uuid 1>>", "text": "Pay the invoice", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}]}'
+          text: '{"notes": [{"id": "<<uuid 1 v4>>", "text": "Pay the invoice", "words": 3, "created_at": "<<time now as YYYY-MM-DDThh:mm:ssZ>>", "etag": "<<ignored>>"}]}'
