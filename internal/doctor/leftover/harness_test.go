@@ -91,18 +91,18 @@ func newScene(t *testing.T, h *product.Home) *scene {
 		return false
 	})
 	s.child, s.server, s.proxy = own(t, child), own(t, s.header.Launch.PID), own(t, s.header.Recorder.PID)
-	for _, p := range proctree.Table() {
-		switch {
-		case p.Parent != s.proxy.PID || p.PID == s.server.PID:
-		case p.Group == s.proxy.Group:
-			s.witness = own(t, p.PID)
-		default:
-			s.watcher = own(t, p.PID)
+	waitFor(t, "the proxy's watcher and witness", func() bool {
+		for _, p := range proctree.Table() {
+			switch {
+			case p.Parent != s.proxy.PID || p.PID == s.server.PID:
+			case p.Group == s.proxy.Group:
+				s.witness = own(t, p.PID)
+			default:
+				s.watcher = own(t, p.PID)
+			}
 		}
-	}
-	if s.watcher.PID == 0 {
-		t.Fatal("the proxy has no watcher")
-	}
+		return s.watcher.PID != 0 && s.witness.PID != 0
+	})
 	return s
 }
 
