@@ -12,8 +12,6 @@ import (
 	"time"
 )
 
-const witnessAfter = 20 * time.Millisecond
-
 type serverPlatform struct {
 	mu      sync.Mutex // guards mark.Answered and watcher
 	mark    Mark
@@ -21,9 +19,7 @@ type serverPlatform struct {
 
 	shared  bool
 	witness *witness
-	// summoned guards the first witness, which comes late so that the first answer does not wait for it.
-	summoned sync.Once
-	members  []Process // as last surveyed
+	members []Process // as last surveyed
 	// told is the last signal to stop that went beyond the first process. It reached every
 	// member if toldAll is set, and else those in this process's group.
 	told    os.Signal
@@ -62,18 +58,12 @@ func (s *Server) Mark() Mark {
 // Watch has helper, a sightglass binary, end the server if this process dies first, even by SIGKILL.
 func (s *Server) Watch(helper string) (err error) {
 	if s.shared {
-		time.AfterFunc(witnessAfter, func() { s.summoned.Do(func() { s.witness = startWitness() }) })
+		s.witness = startWitness()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watcher, err = watch(helper, strconv.Itoa(s.PID()), s.mark.words())
 	return err
-}
-
-// hasWitness calls off a first witness that has yet to come.
-func (s *Server) hasWitness() bool {
-	s.summoned.Do(func() {})
-	return s.witness != nil
 }
 
 func (s *Server) settle() {
@@ -89,7 +79,7 @@ func (s *Server) settle() {
 // process has ended it goes to the rest, and SIGKILL always does.
 func (s *Server) Signal(sig os.Signal) {
 	toGroup := false
-	if s.hasWitness() {
+	if s.witness != nil {
 		last := s.witness
 		s.witness = startWitness()
 		toGroup = last.testify() == sig
@@ -115,7 +105,7 @@ func (s *Server) Signal(sig os.Signal) {
 // Interrupted returns a signal to stop that was sent to the whole group and has not been given
 // to Signal, or nil. The server can end of one before this process has heard of it.
 func (s *Server) Interrupted() os.Signal {
-	if !s.hasWitness() {
+	if s.witness == nil {
 		return nil
 	}
 	sig := s.witness.testify()
