@@ -4,7 +4,7 @@ import type { SnapshotPlan, SnapshotSuite } from "../api/types.gen";
 import { count, sentence } from "../format";
 import { allGiven, PlannedRows, Target, Trust, Values } from "../sessions/ReplayParts";
 import { useKept } from "../shell/context";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 
 interface Props {
@@ -36,9 +36,7 @@ export function RunSnapshots({ suite, paths, onStarted, onClose }: Props) {
   };
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button
         type="submit"
         form="run-snapshots"

@@ -5,7 +5,7 @@ import { useAction, useRoute } from "../api/hooks";
 import { count, sentence, shortPath } from "../format";
 import { useShell } from "../shell/context";
 import { show } from "../shell/place";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { SessionPicker } from "../ui/SessionPicker";
 import { useChecksTab, useSuitePath } from "./remembered";
@@ -58,9 +58,7 @@ export function SaveSnapshot({ session: first, onClose, onSaved }: Props) {
   };
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button
         type="submit"
         form="save-snapshot"

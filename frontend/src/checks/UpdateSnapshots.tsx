@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useAction } from "../api/hooks";
 import { count, sentence } from "../format";
 import { Tick } from "../sessions/ReplayParts";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import type { Row } from "./SnapshotRow";
 
@@ -14,9 +14,7 @@ export function UpdateSnapshots({ rows, onSaved, onClose }: { rows: Row[]; onSav
   const runs = Object.fromEntries(rows.map(({ plan, result }) => [plan.path, result?.ended ?? 0]));
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button
         type="button"
         className="button primary"

@@ -1,7 +1,7 @@
 import { useAction, useRoute } from "../api/hooks";
 import type { AlertAction } from "../api/types.gen";
 import { sentence } from "../format";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { HistoryButton } from "./History";
 
@@ -49,9 +49,7 @@ export function Alerts() {
           onClose={resolve.reset}
           actions={
             <>
-              <button type="button" className="button" onClick={resolve.reset}>
-                Cancel
-              </button>
+              <Cancel />
               <button
                 type="button"
                 className="button danger"

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { ServerRow } from "../api/types.gen";
 import { sentence } from "../format";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
 import { Notice } from "../ui/Notice";
 
@@ -28,9 +28,7 @@ export function CopyDialog({ server, onClose }: { server: ServerRow; onClose(): 
   }
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button
         type="button"
         className="button primary"

@@ -7,7 +7,7 @@ import { sentence, shortPath } from "../format";
 import { MockDialog } from "../sessions/MockDialog";
 import { useShell } from "../shell/context";
 import { openSession, usePlace } from "../shell/place";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
 import { Menu } from "../ui/Menu";
 import { Notice } from "../ui/Notice";
@@ -270,9 +270,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
           onClose={() => setAsking(false)}
           actions={
             <>
-              <button type="button" className="button" onClick={() => setAsking(false)}>
-                Cancel
-              </button>
+              <Cancel />
               <button type="button" className="button primary" onClick={() => setSignIn(true, true)}>
                 Connect
               </button>

@@ -1,5 +1,5 @@
 import type { Change } from "../api/types.gen";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Diff } from "../ui/Diff";
 import { Notice } from "../ui/Notice";
 
@@ -19,9 +19,7 @@ export function SwitchDialog({ title, change, onClose, onAgree }: Props) {
   };
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button type="button" className={change.lasting ? "button" : "button primary"} onClick={agree(false)}>
         {change.lasting ? "Only stop recording" : "Change the file"}
       </button>

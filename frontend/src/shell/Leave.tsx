@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { useAction, useRoute } from "../api/hooks";
 import type { Report } from "../api/types.gen";
 import { count, sentence, shortPath, size } from "../format";
-import { Dialog } from "../ui/Dialog";
+import { Cancel, Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { useShell } from "./context";
 
@@ -35,9 +35,7 @@ function Ask({ onClose }: { onClose(): void }) {
   );
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button type="button" className="button danger" disabled={!plan} onClick={leave}>
         Unwrap and delete
       </button>

@@ -1,4 +1,4 @@
-import { Dialog } from "./Dialog";
+import { Cancel, Dialog } from "./Dialog";
 
 /** What is asked before something that cannot be undone. */
 export interface Question {
@@ -23,9 +23,7 @@ export function Confirm({
   };
   const actions = (
     <>
-      <button type="button" className="button" onClick={onClose}>
-        Cancel
-      </button>
+      <Cancel />
       <button type="button" className="button danger" onClick={agree}>
         {question.verb}
       </button>

@@ -36,3 +36,8 @@ export function Dialog({ title, onClose, actions, shape = "wide", onKeyDown, chi
     </Radix.Root>
   );
 }
+
+/** Among a dialog's actions, the one that only closes it. */
+export function Cancel() {
+  return <Radix.Close className="button">Cancel</Radix.Close>;
+}
