@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// layers lists the folders from the top. docs/architecture.md explains them.
+// layers lists the folders from the top. docs/reference/architecture.md explains them.
 var layers = [][]string{
 	{"", "cmd", "cli", "mcpserver", "app", "frontend", "examples"},
 	{"actions"},

@@ -79,7 +79,7 @@ A fact is *tried* in the real client, *read* in its source, documents or users' 
 			fmt.Fprintf(&page, "| %s | %s |\n", c.Name, strings.Join(logs, "<br>"))
 		}
 	}
-	generated.Check(t, "../docs/client-table.md", page.String())
+	generated.Check(t, "../docs/reference/client-table.md", page.String())
 }
 
 func either(condition bool, yes, no string) string {

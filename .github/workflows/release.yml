@@ -1,5 +1,5 @@
 # Builds and tests on each real system. A tag such as v1.2.3 also publishes the packages.
-# The secrets for signing are listed in docs/install.md.
+# The secrets for signing are listed in docs/reference/install.md.
 name: Release
 
 on:

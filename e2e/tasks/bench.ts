@@ -5,7 +5,7 @@ import { Home, sightglass } from "../support/home";
 import { generate, use, viewer } from "../support/viewer";
 import { browse, look, openWindow, serve } from "../support/window";
 
-// What a person sees, in Chromium. docs/performance.md describes the method.
+// What a person sees, in Chromium. docs/reference/performance.md describes the method.
 
 async function timed(work: () => unknown): Promise<number> {
   const began = performance.now();

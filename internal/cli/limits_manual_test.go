@@ -14,7 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// limitConstants names the package and constant behind each row of docs/limits.md.
+// limitConstants names the package and constant behind each row of docs/reference/limits.md.
 var limitConstants = map[string]string{
 	"Kept of one message, by default":                           "internal/formats/settings.DefaultPayloadLimit",
 	"The highest `payload_limit`":                               "internal/formats/settings.MaxPayloadLimit",
@@ -95,7 +95,7 @@ func constantOf(t *testing.T, name string) int64 {
 
 func TestTheManualsLimitsAreTheCodes(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/limits.md")
+	page, err := os.ReadFile("../../docs/reference/limits.md")
 	if err != nil {
 		t.Fatal(err)
 	}

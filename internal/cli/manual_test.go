@@ -44,7 +44,7 @@ Every command takes:
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n%s\n", strings.TrimPrefix(cmd.CommandPath(), "sightglass "), about,
 			fenced(cmd.Parent().CommandPath()+" "+cmd.Use+"\n"+cmd.LocalNonPersistentFlags().FlagUsages()+"\nFor example:\n"+cmd.Example))
 	}
-	generated.Check(t, "../../docs/commands.md", page.String())
+	generated.Check(t, "../../docs/reference/commands.md", page.String())
 }
 
 func fenced(text string) string { return "```\n" + strings.TrimRight(text, "\n") + "\n```" }

@@ -43,7 +43,7 @@ The doctor, ` + "`check`" + `, Failures and What changed? explain these texts, w
 			fmt.Fprintf(&page, "| `%s` | %s (`%s`) | %s |\n", cell.Replace(jsonrpc.Clip(m.Line, 110)), e.Title, e.ID, strings.NewReplacer("|", `\|`, "<", "&lt;").Replace(m.Fix))
 		}
 	}
-	generated.Check(t, "../../docs/errors.md", page.String())
+	generated.Check(t, "../../docs/reference/errors.md", page.String())
 }
 
 func TestTheCataloguesMovesExist(t *testing.T) {

@@ -58,7 +58,7 @@ func TestExamplesRun(t *testing.T) {
 	for _, p := range manual(t) {
 		for i, b := range p.blocks {
 			// commands.md repeats the help, beside synopses that are not meant to run.
-			if lines := b.commands(); lines != nil && p.name != "docs/commands.md" {
+			if lines := b.commands(); lines != nil && p.name != "docs/reference/commands.md" {
 				examples[fmt.Sprint(p.name, "#", i+1)] = lines
 			}
 		}

@@ -59,7 +59,7 @@ func pages(t *testing.T, patterns ...string) (all []page) {
 	return all
 }
 
-func manual(t *testing.T) []page { return pages(t, "README.md", "docs/*.md") }
+func manual(t *testing.T) []page { return pages(t, "README.md", "docs/reference/*.md") }
 
 // captures returns what the pattern's first group matches, each time.
 func captures(pattern, text string) (found []string) {
@@ -108,7 +108,7 @@ func TestLinksResolve(t *testing.T) {
 
 func TestTheREADMEListsEveryPage(t *testing.T) {
 	listed := readPage(t, "README.md").links()
-	for _, p := range pages(t, "docs/*.md") {
+	for _, p := range pages(t, "docs/reference/*.md") {
 		if !slices.Contains(listed, p.name) {
 			t.Errorf("add %s to the table in README.md", p.name)
 		}
@@ -151,10 +151,10 @@ func TestTheArchitectureNamesEveryPackage(t *testing.T) {
 			top = append(top, filepath.Dir(source))
 		}
 	}
-	named := readPage(t, "docs/architecture.md").spans()
+	named := readPage(t, "docs/reference/architecture.md").spans()
 	for _, folder := range slices.Compact(top) {
 		if name := filepath.Base(folder); !slices.Contains(named, name) && !slices.Contains(named, name+"/") {
-			t.Errorf("add `%s` to docs/architecture.md", name)
+			t.Errorf("add `%s` to docs/reference/architecture.md", name)
 		}
 	}
 }

@@ -48,7 +48,7 @@ var truncatedLog = Rule{
 	Why:     "Whatever happened in the missing part cannot be judged.",
 	Fix:     "Make sure that the disk has room and that nothing edits the file, then record again.",
 	Except:  "The last line of a live session may be incomplete. A trace that only lacks its ending passes, since clients kill the proxy.",
-	Source:  "docs/trace-format.md",
+	Source:  "docs/reference/trace-format.md",
 	Watch: func(p *Pass) {
 		p.Checked()
 		lost := Shared(p, trackLosses)

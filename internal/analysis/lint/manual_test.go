@@ -40,5 +40,5 @@ The limits of clients and models are as of ` + LimitsDate + `.
 	if listed != len(Rules) {
 		t.Errorf("the page has %d of %d rules", listed, len(Rules))
 	}
-	generated.Check(t, "../../../docs/rules.md", page.String())
+	generated.Check(t, "../../../docs/reference/rules.md", page.String())
 }

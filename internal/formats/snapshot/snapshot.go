@@ -1,5 +1,5 @@
 // Package snapshot is the YAML file that holds a server's expected behaviour.
-// docs/snapshots.md describes the format.
+// docs/reference/snapshots.md describes the format.
 package snapshot
 
 import (

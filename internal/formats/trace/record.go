@@ -1,5 +1,5 @@
 // Package trace defines the file that a session is recorded in, and reads and
-// writes it. docs/trace-format.md describes the format.
+// writes it. docs/reference/trace-format.md describes the format.
 package trace
 
 import (

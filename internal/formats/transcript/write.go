@@ -1,5 +1,5 @@
 // Package transcript is a trace as YAML that a person can read: the same records
-// with the same fields, so that it can be read back. docs/export.md describes it.
+// with the same fields, so that it can be read back. docs/reference/export.md describes it.
 package transcript
 
 import (

@@ -114,7 +114,7 @@ func TestTextIsFoundInAnyCaseAndBehindEscapes(t *testing.T) {
 }
 
 func TestGeneratedTables(t *testing.T) {
-	const path, begin, end = "../../../docs/terminal.md", "<!-- Generated from internal/sessions/filter by \"make generate\". -->\n", "<!-- End of what is generated. -->\n"
+	const path, begin, end = "../../../docs/reference/terminal.md", "<!-- Generated from internal/sessions/filter by \"make generate\". -->\n", "<!-- End of what is generated. -->\n"
 	tables := "\n| Term | Picks |\n|---|---|\n"
 	for _, k := range keys {
 		if _, err := Parse(k.example, time.Second); err != nil {

@@ -1,5 +1,5 @@
 // Command remote measures the HTTP proxy against a bare httputil.ReverseProxy.
-// docs/performance.md describes the method.
+// docs/reference/performance.md describes the method.
 package main
 
 import (

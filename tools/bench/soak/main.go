@@ -2,7 +2,7 @@
 
 // Command soak sends mixed traffic through real proxies with the window open,
 // and exits with 1 unless what they hold stays flat. It reads Linux's /proc.
-// docs/limits.md describes the method.
+// docs/reference/limits.md describes the method.
 package main
 
 import (

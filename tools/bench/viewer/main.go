@@ -1,5 +1,5 @@
 // Command viewer measures the window's back end and the diff, and makes the sessions to measure them on.
-// docs/performance.md describes the method.
+// docs/reference/performance.md describes the method.
 package main
 
 import (
