@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"config"},
 	{"formats"},
 	{"protocol"},
-	{"redact", "process"},
+	{"redact", "debuglog", "process"},
 	{"base"},
 }
 

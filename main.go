@@ -7,10 +7,12 @@ import (
 	"os"
 
 	"sightglass/app/desktop"
+	"sightglass/internal/debuglog"
 )
 
 func main() {
 	if err := desktop.Run(os.Args[1:]); err != nil {
+		debuglog.Failure("opening the window", err)
 		fmt.Fprintln(os.Stderr, "sightglass-app:", err)
 		os.Exit(2)
 	}

@@ -12,6 +12,7 @@ import (
 	"sightglass/configfinder"
 	"sightglass/internal/actions"
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/doctor"
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/relay/toolrules"
@@ -60,6 +61,7 @@ func (c *configs) read() found {
 		if err := all.Observe(all.Files, watched); err != nil && err.Error() != c.historyFault {
 			c.historyFault = err.Error()
 			log.Print(err)
+			debuglog.Failure("keeping the configs' history", err)
 		}
 		c.found = found{Configs: all, listed: slices.Clone(all.Files)}
 		c.found.subjects, _ = all.Subjects()
@@ -161,5 +163,6 @@ func (c *configs) refreshProxy() {
 	found := c.current()
 	if err := found.RefreshProxy(found.Servers); err != nil {
 		log.Printf("cannot update %s: %v", found.Home.Proxy(), err)
+		debuglog.Failure("updating the proxy", err)
 	}
 }

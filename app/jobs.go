@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"time"
+
+	"sightglass/internal/debuglog"
 )
 
 // jobs runs one screen's work in the background, a job for each key. A job keeps its
@@ -51,6 +53,7 @@ func (j *jobs[State]) start(s *shared, key string, initial State, work func(cont
 	j.all[key], one.order, j.started = one, j.started, j.started+1
 	s.working.Go(func() {
 		err := guarded(key, func() error { return work(one.ctx) })
+		debuglog.Failure("a job in the background", err)
 		j.mu.Lock()
 		one.running, one.cancelled, one.err = false, one.ctx.Err() != nil, err
 		j.mu.Unlock()
@@ -66,6 +69,7 @@ func guarded(name string, work func() error) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			log.Printf("%s: %v\n%s", name, fault, debug.Stack())
+			debuglog.Note("panic", "fault", fault, "stack", string(debug.Stack()))
 			err = fmt.Errorf("internal error: %v", fault)
 		}
 	}()

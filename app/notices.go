@@ -10,6 +10,7 @@ import (
 
 	"sightglass/internal/actions"
 	"sightglass/internal/analysis/inbox"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/library"
 )
@@ -47,6 +48,7 @@ func (ui *problemsTab) deliver(to Desktop) {
 		case notice := <-ui.notices:
 			if err := to.Notify(notice); err != nil {
 				log.Printf("cannot show a notification: %v", err)
+				debuglog.Failure("showing a notification", err)
 			}
 		case <-ui.ctx.Done():
 			return

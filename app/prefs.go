@@ -10,6 +10,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/safewrite"
+	"sightglass/internal/debuglog"
 )
 
 // prefs is what the window remembers. It is kept on disk and not in the page,
@@ -50,7 +51,7 @@ func (p *prefs) update(change func(*remembered)) {
 	change(&p.remembered)
 	if p.path != "" {
 		text, _ := json.MarshalIndent(p.remembered, "", "  ")
-		_ = safewrite.Create(p.path, text, 0o600)
+		debuglog.Failure("saving the window's layout", safewrite.Create(p.path, text, 0o600))
 	}
 }
 

@@ -5,16 +5,21 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightglass/frontend"
 	"sightglass/internal/actions"
+	"sightglass/internal/debuglog"
 )
 
 // maxRequest bounds a request's body. The largest is a dropped file, in base64.
 const maxRequest = maxUpload/3*4 + 1<<20
+
+// changesRoute is the long poll by which the page hears of changes.
+const changesRoute = "changes"
 
 // none is a request or a reply with nothing in it.
 type none struct{}
@@ -83,6 +88,7 @@ func (a *App) handler() http.Handler {
 		mux.HandleFunc("POST /api/"+route.name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			var reply any
+			began := time.Now()
 			err := guarded(route.name, func() (err error) {
 				if a.left.Load() && route.name != leaveRoute {
 					return errLeft
@@ -90,6 +96,10 @@ func (a *App) handler() http.Handler {
 				reply, err = route.serve(r)
 				return err
 			})
+			// The page reads again ten times a second, so a read is logged only if it fails or is slow. A poll is slow by design.
+			if took := time.Since(began); route.kind == kindAction || err != nil || took > time.Second && route.name != changesRoute {
+				debuglog.Note("route", "name", route.name, "took", took, "error", err)
+			}
 			if route.kind == kindAction { // one that failed may have done part of its work
 				a.changes.announce()
 			}

@@ -10,6 +10,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/actions"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/doctor"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
@@ -356,7 +357,8 @@ func (ui *serversScreen) divertStdout(of entryQuery) (keyed, error) {
 		return keyed{}, err
 	}
 	if err = ui.configs.change(true, plan); err == nil {
-		_ = found.Keep(configfinder.Kept{Edit: plan.Edits[0], Server: s.Name, Batch: rand.Text()}) // else it can be undone only in this run
+		// If this fails, the fix can be undone only in this run.
+		debuglog.Failure("keeping a fix", found.Keep(configfinder.Kept{Edit: plan.Edits[0], Server: s.Name, Batch: rand.Text()}))
 	}
 	return keyed{s.Key()}, err
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
 	"sightglass/internal/sessions/timeline"
@@ -95,7 +96,7 @@ func (s *sessions) scan() {
 	defer s.mu.Unlock()
 	defer s.poke()
 	defer s.surveyor.poke()
-	_ = s.library.Scan() // an unreadable folder lists as empty
+	debuglog.Failure("listing the sessions", s.library.Scan()) // an unreadable folder lists as empty
 	s.changes.announce()
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -57,8 +58,11 @@ type watcher struct {
 func newWatcher(system launch.System) *watcher {
 	w := &watcher{wake: make(chan struct{}, 1), windows: system.Windows(), folders: map[string]os.FileInfo{}}
 	if (system.OS == "linux" || w.windows) && system.Get(watchVariable) != "poll" {
-		w.notify, _ = fsnotify.NewWatcher() // the system may have none left
+		var err error
+		w.notify, err = fsnotify.NewWatcher() // the system may have none left
+		debuglog.Failure("asking for file events", err)
 	}
+	debuglog.Note("watching files", "polling", w.notify == nil)
 	if w.polling = w.notify == nil; w.polling {
 		return w
 	}
@@ -68,7 +72,8 @@ func newWatcher(system launch.System) *watcher {
 		}
 	}()
 	go func() {
-		for range w.notify.Errors { // events were dropped
+		for err := range w.notify.Errors { // events were dropped
+			debuglog.Failure("reading file events", err)
 			w.update(func(n *news) { n.configs, n.folder = true, true })
 		}
 	}()
@@ -208,7 +213,9 @@ func (w *watcher) watchFolder(path string, info os.FileInfo) (added bool) {
 		}
 		_ = w.notify.Remove(path) // it may have just gone by itself
 	}
-	if err := w.notify.Add(path); err != nil {
+	err := w.notify.Add(path)
+	debuglog.Note("watching a folder", "folder", path, "error", err)
+	if err != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if !w.polling && !os.IsPermission(err) && !os.IsNotExist(err) {

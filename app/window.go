@@ -19,7 +19,7 @@ type shell struct {
 
 func (ui *shell) routes() []route {
 	return []route{
-		get("changes", ui.awaitChanges),
+		get(changesRoute, ui.awaitChanges),
 		get("about", ui.about),
 		// These three change nothing that a page shows.
 		get("remember", ui.remember),

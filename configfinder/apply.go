@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"sightglass/internal/base/safewrite"
+	"sightglass/internal/debuglog"
 )
 
 // ErrChanged means that a config was written between the plan and its application.
@@ -12,7 +13,9 @@ var ErrChanged = safewrite.ErrChanged
 // Apply backs the file up and replaces it in one step. After an error the file
 // is as it was.
 func (f *Finder) Apply(e *Edit) error {
-	if err := f.apply(e); err != nil {
+	err := f.apply(e)
+	debuglog.Note("editing a config", "file", e.File.Path, "entries", len(e.Servers), "backup", e.Backup, "error", err)
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", e.File.Path, err)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"sightglass/internal/base/home"
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/wrapped"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -68,6 +69,8 @@ func (f *Finder) Find() (files []*File, searched []string) {
 			seen[c.ID+real] = true
 			if file := readFile(c, path, project); (file.used || !l.ifUsed) && f.join(found, cmp.Or(real, path), file) {
 				files = append(files, file)
+				// The error may quote the file, so it stays out of the log.
+				debuglog.Note("config found", "client", c.ID, "file", path, "entries", len(file.Servers), "readable", file.Err == nil)
 			}
 		}
 	}

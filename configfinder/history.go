@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/history"
+	"sightglass/internal/debuglog"
 )
 
 // noteWait is how long a change to the history alone waits for an edit to end.
@@ -174,7 +175,7 @@ func (f *Finder) writeKept(e *Edit) error {
 	result.missing = false
 	l.After(result.state(), e.after, time.Now())
 	// The edit is made. Without this copy it merely looks like an outside change.
-	_ = store.Save(l)
+	debuglog.Failure("saving a config's history", store.Save(l))
 	return nil
 }
 

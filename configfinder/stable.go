@@ -12,6 +12,7 @@ import (
 
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/base/version"
+	"sightglass/internal/debuglog"
 )
 
 // Wrapped entries run a stable copy of the proxy, so that they outlive the app.
@@ -88,7 +89,7 @@ func replaceProgram(path string, binary []byte) error {
 	_ = os.Rename(path, aside)
 	err := safewrite.Create(path, binary, 0o700)
 	if err != nil {
-		_ = os.Rename(aside, path)
+		debuglog.Failure("putting the proxy back", os.Rename(aside, path))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/wait"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/process/proctree"
 	"sightglass/internal/protocol/jsonrpc"
@@ -51,7 +52,7 @@ func (b *builder) run(ctx context.Context, command string, s launch.System) ([]s
 		return nil, err
 	}
 	if self, err := os.Executable(); err == nil {
-		_ = tree.Watch(self) // at worst, the build outlives a proxy that is killed
+		debuglog.Failure("guarding the build", tree.Watch(self)) // at worst, the build outlives a proxy that is killed
 	}
 	log := &buildLog{redactor: redact.ForDisplay(s.Env, command), done: make(chan struct{})}
 	go log.read(out)

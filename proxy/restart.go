@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/analysis/known"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/proctree"
 	"sightglass/internal/protocol/jsonrpc"
@@ -38,6 +39,7 @@ type order struct {
 // finish reports the outcome, once. The order may be nil.
 func (o *order) finish(status restart.Status, why string) {
 	if o != nil && o.reply != nil {
+		debuglog.Note("restart ended", "status", status, "why", why)
 		o.outcome.Status, o.outcome.Error = status, why
 		o.reply(o.outcome)
 		o.reply = nil
@@ -117,6 +119,7 @@ func lastWords(stderr []string) string {
 // begin starts the server for an order, or for a later one if that fails. It returns nil once the client has gone.
 func (c *connection) begin(o *order) *relay {
 	for o != nil && c.quit == nil {
+		debuglog.Note("restarting", "cause", o.cause, "failures", c.failures)
 		c.cause = o.cause
 		o.outcome.Previous = c.recorder.Load().Known().ID
 		r, err := c.current().launch(c)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/proctree"
 )
 
@@ -58,6 +59,7 @@ func (r *relay) passSignals(signals <-chan os.Signal, done <-chan struct{}, unti
 		case t = <-turns:
 			return false, t
 		case sig := <-signals:
+			debuglog.Note("signal received", "signal", sig)
 			if proctree.Stops(sig) {
 				r.ask(proctree.SignalName(sig))
 				stopped, orders, turns = true, nil, nil

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"sightglass/internal/base/wait"
+	"sightglass/internal/debuglog"
 )
 
 // warnings writes the proxy's own lines to stderr without ever making the
@@ -26,6 +27,9 @@ func newWarnings(stderr io.Writer) *warnings {
 }
 
 func (w *warnings) add(line string) {
+	if line != "" {
+		debuglog.Note("warning", "text", line)
+	}
 	select {
 	case w.lines <- line:
 	default:

@@ -20,7 +20,9 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"sightglass/app"
+	"sightglass/internal/actions"
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/sessions/workspace"
 )
 
@@ -56,6 +58,9 @@ func Run(args []string) error {
 	ws, err := workspace.Open(*homeDir, *logDir)
 	if err != nil {
 		return err
+	}
+	if debuglog.Wanted() {
+		debuglog.Start("window", ws.Home, actions.Caller{Workspace: ws}.RedactionRules(), os.Stderr)
 	}
 	if !ws.System.HasDisplay() {
 		return errors.New("there is no display; `sightglass ui` serves the same window to a browser")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"sightglass/internal/analysis/project"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
@@ -38,7 +39,7 @@ func (c Caller) Library() *library.Library {
 func (c Caller) sessions() []library.Summary {
 	l := c.Library()
 	defer l.Close()
-	_ = l.Scan()
+	debuglog.Failure("listing the sessions", l.Scan())
 	return l.List()
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/sessions/library"
 )
@@ -62,7 +63,7 @@ func (c *Configs) EntryOf(s *library.Summary, chosen string) (*configfinder.Serv
 	m := index.Which(s)
 	for _, e := range m.Choices {
 		if e.CopyOf() != "" {
-			_ = c.Observe([]*configfinder.File{e.File}, nil) // the history keeps the doubt alive once the copy is gone
+			debuglog.Failure("keeping a config's history", c.Observe([]*configfinder.File{e.File}, nil)) // the history keeps the doubt alive once the copy is gone
 		}
 	}
 	pool := where(m.Choices, selected)

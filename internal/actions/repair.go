@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/doctor"
 	"sightglass/internal/doctor/leftover"
 	"sightglass/internal/formats/trace"
@@ -74,8 +75,8 @@ type Repair struct {
 func (c *Configs) NewRepair() *Repair {
 	l := c.caller.Library()
 	defer l.Close()
-	_ = l.Scan()                         // without recordings the doctor goes by each client's habits
-	l.Count(time.Now().Add(time.Second)) // for how the newest launches ended
+	debuglog.Failure("listing the sessions", l.Scan()) // without recordings the doctor goes by each client's habits
+	l.Count(time.Now().Add(time.Second))               // for how the newest launches ended
 	return &Repair{c.Doctor(l.List()), time.Now().UTC().Format(time.RFC3339Nano), make(chan struct{}, parallelChecks)}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/golden"
 	"sightglass/internal/playback/replay"
@@ -150,7 +151,7 @@ func (p *ReplayPlan) Run(ctx context.Context, consent Consent, progress func(don
 		return replay.Outcome{}, err
 	}
 	if p.Script.IsSnapshot() && p.Target.entry != nil {
-		_ = p.configs.remember(p.Session, p.Script.Header.Name, p.Target.entry) // else the user is asked again
+		debuglog.Failure("remembering the entry", p.configs.remember(p.Session, p.Script.Header.Name, p.Target.entry)) // else the user is asked again
 	}
 	// If nobody has agreed to a change, the recording's word for what is read-only is not enough.
 	o := replay.Options{ReadOnly: p.ReadOnly || !consent.Risky, Timeout: p.Timeout, Timing: p.Timing, Out: p.Out, Progress: progress}

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/analysis/project"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/golden"
 )
@@ -165,7 +166,7 @@ func (p *VerifyPlan) Update(r *golden.Result, acceptErrors bool) error {
 func (p *VerifyPlan) rememberEntry(updated bool) {
 	ran, own := p.Target.entry, p.configs.rememberedEntry(p.Path, p.server)
 	if ran != nil && (own == nil || own.ID() == ran.ID() || updated) {
-		_ = p.configs.remember(p.Path, p.server, ran) // else the user is asked again
+		debuglog.Failure("remembering the entry", p.configs.remember(p.Path, p.server, ran)) // else the user is asked again
 	}
 }
 

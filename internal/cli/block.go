@@ -10,6 +10,7 @@ import (
 
 	"sightglass/configfinder"
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/toolrules"
 	"sightglass/internal/sessions/library"
@@ -157,7 +158,7 @@ func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
 	}
 	l := library.New(cmp.Or(in.logDir, c.Home.Sessions()), c.Home.Cache())
 	defer l.Close()
-	_ = l.Scan() // a folder that cannot be read knows no server
+	debuglog.Failure("listing the sessions", l.Scan()) // a folder that cannot be read knows no server
 	sessions := slices.DeleteFunc(l.List(), func(s library.Summary) bool { return !r.Covers(s.Client, s.Name) })
 	switch {
 	case slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Live }):

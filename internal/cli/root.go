@@ -11,6 +11,7 @@ import (
 
 	"sightglass/internal/actions"
 	"sightglass/internal/base/version"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/redact"
 	"sightglass/internal/sessions/workspace"
 )
@@ -72,8 +73,10 @@ func Main(args []string) int {
 		err = flushed
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		debuglog.Note("ended", "status", int(status))
 		return int(status)
 	}
+	debuglog.Failure("the command", err)
 	in.log.lines("sightglass: " + err.Error())
 	return int(exitCouldNotRun)
 }
@@ -85,7 +88,11 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 		Use:     "sightglass",
 		Short:   "See what passes between an AI client and its MCP servers",
 		Example: "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
-		Version: version.Number, SilenceErrors: true, SilenceUsage: true, PersistentPreRun: in.upgradeProxy,
+		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			in.startDebugLog(cmd)
+			in.upgradeProxy(cmd)
+		},
 	}
 	root.SetVersionTemplate("sightglass {{.Version}}\n")
 	redact.SetUserRules(in.redactionRules)

@@ -12,6 +12,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/redact"
 )
@@ -142,6 +143,7 @@ func (d *Doctor) newAttempt(p Subject, s *configfinder.Server, in setting, secre
 	for _, secret := range secrets {
 		variables = append(variables, "SECRET="+secret)
 	}
+	debuglog.Learn(variables)
 	x.redactor = redact.ForDisplay(variables, x.argv...)
 	if len(x.argv) > 0 {
 		x.resolve()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -60,7 +61,7 @@ func makeExecutable(path string) func(context.Context) (func(bool), error) {
 		mode := info.Mode().Perm()
 		return func(keep bool) {
 			if !keep {
-				_ = os.Chmod(path, mode)
+				debuglog.Failure("putting a mode back", os.Chmod(path, mode))
 			}
 		}, os.Chmod(path, mode|mode&0o444>>2) // for whoever may read it
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 )
 
 // A Cure is a series of repairs after which the server was seen to answer.
@@ -111,7 +112,7 @@ func (d *Doctor) Apply(r *Report, edit *configfinder.Edit, batch string) error {
 			return err
 		}
 		// Without the note the backup is still there, and the caller names it.
-		_ = d.Finder.Keep(configfinder.Kept{Edit: edit, Server: r.Name(), Batch: batch})
+		debuglog.Failure("keeping a fix", d.Finder.Keep(configfinder.Kept{Edit: edit, Server: r.Name(), Batch: batch}))
 	}
 	if r.Status, r.Note = Fixed, r.Cure.Proof; len(r.Cure.left) > 0 {
 		r.Status, r.Problems = Broken, r.Cure.left

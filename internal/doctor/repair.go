@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 )
 
 // A repair is one thing to try.
@@ -78,7 +79,7 @@ func setAside(folder string) func(context.Context) (func(bool), error) {
 		return func(keep bool) {
 			if !keep {
 				os.RemoveAll(folder)
-				_ = os.Rename(aside, folder)
+				debuglog.Failure("putting a folder back", os.Rename(aside, folder))
 			}
 			os.RemoveAll(aside)
 		}, os.Rename(folder, aside)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightglass/configfinder"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -71,7 +72,11 @@ func (s *search) try(server *configfinder.Server, doing string, wait patience) s
 				x.outcome = later
 			}
 		}
-		if st = (state{attempt: x, problems: x.diagnose()}); len(st.problems) > 0 {
+		st = state{attempt: x, problems: x.diagnose()}
+		for _, p := range st.problems {
+			debuglog.Note("cause found", "server", server.Name, "cause", p.Cause, "after", doing)
+		}
+		if len(st.problems) > 0 {
 			break
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"sightglass/internal/analysis/known"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/wait"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/process/proctree"
@@ -72,11 +73,12 @@ func (x *attempt) launch(ctx context.Context, limit time.Duration) *outcome {
 		return nil
 	}
 	tree, pipes, err := x.start()
+	debuglog.Note("trial", "server", x.server.Name, "client", x.client, "command", x.entry.Argv, "limit", limit, "error", err)
 	if err != nil {
 		return &outcome{ending: "It could not be started: " + x.redactor.String(trace.Cause(err)) + ".", refusal: trace.Cause(err), status: -1}
 	}
 	defer pipes.Close()
-	_ = tree.Watch(x.Finder.Proxy) // without it, only a doctor that is killed leaves the server behind
+	debuglog.Failure("guarding the trial", tree.Watch(x.Finder.Proxy)) // without it, only a doctor that is killed leaves the server behind
 	var stderr, stray lines
 	logged := make(chan struct{})
 	go func() {
@@ -128,6 +130,7 @@ func (x *attempt) launch(ctx context.Context, limit time.Duration) *outcome {
 	} else {
 		o.stderr = stderr.all()
 	}
+	debuglog.Note("trial ended", "server", x.server.Name, "answered", o.answered, "how", o.ending)
 	return o
 }
 

@@ -16,7 +16,8 @@ func (r *Redactor) Learn(secret string) {
 	r.learnFrom(secret)
 }
 
-func (r *Redactor) learnEnv(env []string) {
+// LearnEnv learns the secrets among variables, which are given as NAME=value.
+func (r *Redactor) LearnEnv(env []string) {
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		if s := r.classify(name); name == "PWD" || s == public || s == doubtful && lookOf([]byte(value)) < generated {

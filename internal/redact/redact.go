@@ -91,7 +91,7 @@ func New(rules Rules) *Redactor {
 			r.homes = append(r.homes, []byte(slashed), []byte(strings.ReplaceAll(home, `\`, `\\`)))
 		}
 	}
-	r.learnEnv(rules.Env)
+	r.LearnEnv(rules.Env)
 	return r
 }
 

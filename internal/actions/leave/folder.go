@@ -26,7 +26,7 @@ var (
 	derived = []string{
 		"cache/sessions-*.json", "cache/usage-*.json", "cache/prune-*", "cache/dropped-*", "sessions/.pins.json*", "window.json", "snapshot-entries.json*",
 		"definitions/accepted.json*", "definitions/" + hex(32) + ".json", "definitions/*/accepted.json*", "definitions/*/" + hex(32) + ".json",
-		"cache/logged-*", "dismissed-failures.json*", temporary, "*/" + temporary, "definitions/*/" + temporary,
+		"cache/logged-*", "debug.log", "debug.log.old", "dismissed-failures.json*", temporary, "*/" + temporary, "definitions/*/" + temporary,
 	}
 	ofWindow = []string{"window/launch.json", "window/open.lock", "window/started", restart.Pattern}
 	// subfolders are removed once empty, the deepest first.

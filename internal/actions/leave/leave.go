@@ -9,6 +9,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/relay/opener"
 	"sightglass/internal/sessions/library"
@@ -98,6 +99,9 @@ func newReport(w *workspace.Workspace) Report {
 // clear deletes the data, or with dry only measures it. With any obstacle, what wrapped entries need stays.
 func (r *Report) clear(w *workspace.Workspace, obstacles []string, dry bool) {
 	f := &folder{home: w.Home, dry: dry, gone: map[string]bool{}}
+	if !dry {
+		debuglog.CloseFile()
+	}
 	if live := f.deleteSessions(); len(live) > 0 {
 		obstacles = append(obstacles, fmt.Sprintf("Still running through the proxy: %s. Restart the client after the unwrapping, or it may start the proxy again.", phrase.List(live)))
 	}

@@ -76,6 +76,9 @@ func (d Dir) Definitions(sessions string) string {
 	return filepath.Join(own, fmt.Sprintf("%08x", sum.Sum32()))
 }
 
+// DebugLog is the path of Sightglass's log of its own work.
+func (d Dir) DebugLog() string { return filepath.Join(string(d), "debug.log") }
+
 // Settings is the path of the optional settings file.
 func (d Dir) Settings() string { return filepath.Join(string(d), "settings.yaml") }
 

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"sightglass/internal/debuglog"
 )
 
 // ErrInUse means that a running proxy is recording to the file.
@@ -27,6 +29,7 @@ func Create(path string) (Sink, error) {
 		f.Close()
 		return nil, &fs.PathError{Op: "record to", Path: path, Err: err}
 	}
+	debuglog.Note("recording", "file", path)
 	return file{f}, nil
 }
 

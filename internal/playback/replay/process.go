@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sightglass/internal/base/wait"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/process/proctree"
 	"sightglass/internal/protocol/jsonrpc"
@@ -90,7 +91,7 @@ func (t Target) start(o Options, secrets []string) (*process, error) {
 	if p.tree, p.pipes, err = proctree.StartPiped(proctree.Command{Program: t.Workspace.Proxy, Argv: words, Env: env, Dir: t.System.Dir, NoTerminal: true}); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", t.Name, err)
 	}
-	_ = p.tree.Watch(t.Workspace.Proxy) // without it, the server still sees its input end
+	debuglog.Failure("guarding the server", p.tree.Watch(t.Workspace.Proxy)) // without it, the server still sees its input end
 	go func() {
 		defer close(p.logged)
 		_, _ = io.CopyN(&p.said, p.pipes.Stderr, 4096)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/proctree"
 )
 
@@ -34,6 +35,7 @@ func AskTerminal(s System) Terminal {
 	var path []string
 	ask := func(limit time.Duration, flags ...string) bool {
 		env := askShell(s, limit, append([]string{shell}, flags...))
+		debuglog.Note("asked the login shell", "shell", shell, "flags", flags, "answered", env != nil)
 		if env == nil {
 			return false
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"sightglass/internal/debuglog"
 )
 
 // Boot names the machine and boot within which an id and a start time mean one
@@ -81,6 +83,7 @@ func (p Process) signal(sig os.Signal) {
 		return
 	}
 	defer func() { _ = handle.Release() }()
+	debuglog.Note("signal sent", "signal", sig, "child", p.PID, "name", p.Name)
 	if p.Alive() && handle.Signal(sig) != nil {
 		_ = handle.Kill() // Windows has no polite way
 	}

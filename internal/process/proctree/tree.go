@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"sightglass/internal/debuglog"
 )
 
 // grace is how long what is left of a tree gets between being asked to end and being killed.
@@ -48,12 +50,14 @@ func Start(c Command) (*Tree, error) {
 	if err := t.start(c); err != nil {
 		return nil, err
 	}
+	debuglog.Note("process started", "program", c.Program, "folder", c.Dir, "child", t.PID())
 	go t.reap()
 	return t, nil
 }
 
 func (t *Tree) reap() {
 	_ = t.cmd.Wait() // the outcome is in ProcessState
+	debuglog.Note("process ended", "child", t.PID(), "how", t.cmd.ProcessState)
 	close(t.done)
 }
 

@@ -18,7 +18,7 @@ type Credentials struct {
 	system    launch.System
 	url       *url.URL
 	header    http.Header
-	transport *http.Transport
+	transport loggedTransport
 	secrets   secrets
 	keeper    keeper
 }
@@ -33,7 +33,7 @@ func Client(o Options, system launch.System) (*Credentials, error) {
 	if c.header, err = o.header(system); err != nil {
 		return nil, err
 	}
-	if c.transport, err = newTransport(o.CAFile, system); err != nil {
+	if c.transport.Transport, err = newTransport(o.CAFile, system); err != nil {
 		return nil, err
 	}
 	if user := c.url.User; user != nil && c.header.Get("Authorization") == "" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
+
+	"sightglass/internal/debuglog"
 )
 
 const (
@@ -181,6 +183,7 @@ func (k *keeper) replace(ctx context.Context, h *holding) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestPatience)
 	defer cancel()
 	next, err := k.refresh(ctx, h.grant)
+	debuglog.Note("refreshing a sign-in", "error", err)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -52,6 +53,7 @@ func Login(ctx context.Context, o Options, system launch.System, open func(url s
 		defer cancel()
 	}
 	receipt, err := c.login(ctx, open)
+	debuglog.Note("signing in", "url", o.URL, "error", err)
 	if err != nil {
 		return Receipt{}, fmt.Errorf("cannot sign in to %s: %w", c.options.Label(), err)
 	}

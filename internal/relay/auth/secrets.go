@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/protocol/mcp"
 )
 
@@ -33,6 +34,7 @@ func (s *secrets) add(values ...string) {
 			continue
 		}
 		s.known = append(s.known, value)
+		debuglog.Learn(nil, value)
 		for _, hear := range s.listeners {
 			hear(value)
 		}

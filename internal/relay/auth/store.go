@@ -16,6 +16,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/safewrite"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -119,7 +120,7 @@ func (s *store) update(_, next *grant) error {
 func (s *store) refuse() {
 	if file, _ := s.peek(); file != nil {
 		file.Refused = true
-		_ = s.save(file) // it only spares other proxies a request
+		debuglog.Failure("noting a refused sign-in", s.save(file)) // it only spares other proxies a request
 	}
 }
 

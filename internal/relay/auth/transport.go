@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/process/launch"
 )
 
@@ -65,7 +66,7 @@ func trusted(caFile string, system launch.System) (*x509.CertPool, error) {
 	}
 	for _, variable := range []string{"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"} {
 		if path := system.Get(variable); path != "" {
-			_ = add(path)
+			debuglog.Failure("reading certificates", add(path))
 		}
 	}
 	if caFile != "" {
@@ -74,4 +75,20 @@ func trusted(caFile string, system launch.System) (*x509.CertPool, error) {
 		}
 	}
 	return pool, nil
+}
+
+// A loggedTransport notes each request in the debug log, those of signing in included.
+type loggedTransport struct{ *http.Transport }
+
+func (t loggedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if !debuglog.On() {
+		return t.Transport.RoundTrip(r)
+	}
+	began, status := time.Now(), 0
+	response, err := t.Transport.RoundTrip(r)
+	if err == nil {
+		status = response.StatusCode
+	}
+	debuglog.Note("HTTP request", "method", r.Method, "url", r.URL, "status", status, "took", time.Since(began), "error", err)
+	return response, err
 }

@@ -86,6 +86,7 @@ func (o Options) prepare() (*scribe, trace.Header, *tidier) {
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = cmp.Or(h.ID, newID()), s.Capture, s.PayloadLimit
 	identify(&h)
+	o.logLaunch(&h)
 	return newScribe(o.newWriter(h), redactor, s), h, o.newTidier(s.Retention)
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
 )
@@ -154,6 +155,7 @@ func (r *Recorder) run(o Options) {
 	r.writeFaults(s)
 	r.ending.Error, r.ending.Remote = s.redactor.String(r.ending.Error), o.Header.URL != ""
 	r.known.end(r.ending)
+	debuglog.Note("server ended", "session", h.ID, "how", &r.ending, "asked", r.ending.Asked, "records", s.out.Count())
 	r.onDisk(func() error { return s.out.Close(now, r.ending) })
 	r.queue.onDisk(func() { look(s.out.Size()) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/process/proctree"
 )
@@ -97,7 +98,7 @@ func (t *tidier) look(size int64) {
 		return
 	}
 	_ = os.Chtimes(stamp, time.Now(), time.Now())
-	_ = proctree.StartApart(t.argv, nil, t.folder, true) // with none of the server's variables
+	debuglog.Failure("starting the pruner", proctree.StartApart(t.argv, debuglog.Env(), t.folder, true)) // with none of the server's variables
 }
 
 func mayExceed(folder string, limits settings.Retention) bool {

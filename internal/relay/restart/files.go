@@ -14,6 +14,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/wait"
+	"sightglass/internal/debuglog"
 )
 
 // A request's file is renamed when the proxy takes it, so it is either carried out or withdrawn, and never both.
@@ -77,7 +78,7 @@ func Take(dir home.Dir, at Address, handle func(r Request, reply func(Outcome)))
 			continue
 		}
 		reply := func(o Outcome) {
-			_ = write(base+done, o) // the asker says so when the request is gone and there is no outcome
+			debuglog.Failure("writing a restart's outcome", write(base+done, o)) // the asker says so when the request is gone and there is no outcome
 			os.Remove(base + taken)
 		}
 		var r Request

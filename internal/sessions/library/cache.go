@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"sightglass/internal/base/version"
+	"sightglass/internal/debuglog"
 )
 
 // A cache holds the summaries of finished sessions, which take a whole read to
@@ -58,6 +59,6 @@ func (c *cache) save(list func() []Summary) {
 	c.dirty = false
 	finished := slices.DeleteFunc(list(), func(s Summary) bool { return s.Live || !s.Counted })
 	if text, err := json.Marshal(cacheFile{version.Number, finished}); err == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		_ = atomic.WriteFile(c.path, bytes.NewReader(text))
+		debuglog.Failure("saving the sessions' cache", atomic.WriteFile(c.path, bytes.NewReader(text)))
 	}
 }

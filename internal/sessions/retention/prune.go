@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/usage"
 )
@@ -43,6 +44,7 @@ func (p Plan) Apply(l *library.Library) (Plan, error) {
 		}
 		done.Delete, done.Freed, done.Left = append(done.Delete, e), done.Freed+e.Size, done.Left-e.Size
 	}
+	debuglog.Note("pruned", "planned", len(p.Delete), "deleted", len(done.Delete), "freed", done.Freed, "left", done.Left, "error", errors.Join(errs...))
 	return done, errors.Join(errs...)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/version"
+	"sightglass/internal/debuglog"
 )
 
 // A cacheFile holds the sessions that are over. It is only ever a shortcut: any fault in it means reading again.
@@ -53,6 +54,6 @@ func (l *Ledger) saveCache() {
 		}
 	}
 	if text, err := json.Marshal(file, jsontext.AllowInvalidUTF8(true)); err == nil && os.MkdirAll(filepath.Dir(l.cachePath), 0o700) == nil {
-		_ = atomic.WriteFile(l.cachePath, bytes.NewReader(text))
+		debuglog.Failure("saving the ledger", atomic.WriteFile(l.cachePath, bytes.NewReader(text)))
 	}
 }

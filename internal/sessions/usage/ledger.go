@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"sightglass/internal/base/home"
+	"sightglass/internal/debuglog"
 	"sightglass/internal/sessions/definitions"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
@@ -56,9 +57,9 @@ func Library(dir home.Dir, sessions string) *library.Library {
 	all.Preserve = func() (done func()) {
 		// A fault stops no deletion, since a full disk needs that all the more. Saving is tried again afterwards.
 		l := New(dir, sessions)
-		_ = l.Sync(context.Background())
+		debuglog.Failure("updating the ledger", l.Sync(context.Background()))
 		return func() {
-			_ = l.Sync(context.Background())
+			debuglog.Failure("updating the ledger", l.Sync(context.Background()))
 			l.Close()
 		}
 	}
