@@ -172,7 +172,7 @@ lint-integrations: $(ACTIONLINT)
 
 lint-scripts: $(ACTIONLINT)
 	build/setup.sh linters
-	shellcheck .ci/run e2e/tasks/clients/*.sh build/*.sh build/icon/*.sh build/linux/*.sh build/macos/*.sh build/windows/*.sh tools/*.sh tools/*/*.sh
+	shellcheck .ci/run e2e/tasks/*.sh e2e/tasks/clients/*.sh build/*.sh build/icon/*.sh build/linux/*.sh build/macos/*.sh build/windows/*.sh tools/*.sh tools/*/*.sh
 	$(ACTIONLINT) .github/workflows/*.yml
 
 format: frontend/node_modules/.stamp
@@ -201,7 +201,8 @@ soak: $(BIN)/sightglass e2e/node_modules/.stamp
 
 screenshot: $(BIN)/sightglass e2e/node_modules/.stamp
 	build/setup.sh tests
-	cd e2e && TASK=screenshot npx vitest run
+	CGO_ENABLED=0 go build -o build/tools/ ./tools/oauthserver
+	cd e2e && TASK=screenshot tasks/clients/isolated.sh tasks/screenshot.sh npx vitest run
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/build/tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,5 +1,6 @@
 # Builds and tests on each real system. A tag such as v1.2.3 also publishes the packages.
-# The secrets for signing are listed in docs/reference/install.md.
+# It signs the Mac app if the repository has the secrets MACOS_CERTIFICATE (a .p12 file in base64) and
+# MACOS_CERTIFICATE_PASSWORD, and notarises it if it also has APPLE_ID, APPLE_TEAM_ID and APPLE_APP_PASSWORD.
 name: Release
 
 on:

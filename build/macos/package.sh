@@ -58,7 +58,7 @@ if [ -n "$profile" ]; then
   xcrun stapler staple "$dmg"
   xcrun stapler staple "$app"
 else
-  echo "This build is not notarised, so macOS warns whoever downloads it. See docs/reference/install.md." >&2
+  echo "This build is not notarised, so macOS warns whoever downloads it. See docs/guides/install.md." >&2
 fi
 
 mkdir -p build/dist

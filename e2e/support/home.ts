@@ -36,18 +36,17 @@ export class PatientTransport extends StdioClientTransport {
  * official servers are on the PATH of its login shell, and not on that of its apps.
  */
 export class Home {
-  readonly dir = realpathSync(mkdtempSync(join(tmpdir(), "sightglass-")));
+  readonly dir: string;
   /** All that an app which the desktop starts has in its environment. */
-  readonly env = {
-    HOME: this.dir,
-    PATH: this.path(".desktop/bin"),
-    SHELL: "/bin/sh",
-    LANG: "C.UTF-8",
-    SIGHTGLASS_KEYRING: "off",
-  };
+  readonly env: { HOME: string; PATH: string; SHELL: string; LANG: string; SIGHTGLASS_KEYRING: string };
   readonly claudeCode = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 
-  constructor() {
+  /** A dir that is given must not exist yet, since it is removed afterwards. */
+  constructor(dir?: string) {
+    if (dir) mkdirSync(dir);
+    this.dir = dir ?? realpathSync(mkdtempSync(join(tmpdir(), "sightglass-")));
+    const PATH = this.path(".desktop/bin");
+    this.env = { HOME: this.dir, PATH, SHELL: "/bin/sh", LANG: "C.UTF-8", SIGHTGLASS_KEYRING: "off" };
     mkdirSync(this.env.PATH, { recursive: true });
     for (const tool of ["sh", "env"]) symlinkSync(`/usr/bin/${tool}`, join(this.env.PATH, tool));
     this.write(".profile", `echo Welcome back\nexport PATH="${modules}/.bin:${dirname(process.execPath)}:$PATH"\n`);

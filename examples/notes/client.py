@@ -22,10 +22,12 @@ class Client:
     def request(self, method: str, params: Json) -> Any:
         self.last_id += 1
         self.send({"id": self.last_id, "method": method, "params": params})
-        line = self.responses.readline()
-        if not line:
-            raise RuntimeError(f"the server ended during {method}")
-        response = json.loads(line)
+        response: Json = {}
+        while response.get("id") != self.last_id:  # notifications may come first
+            line = self.responses.readline()
+            if not line:
+                raise RuntimeError(f"the server ended during {method}")
+            response = json.loads(line)
         if "error" in response:
             raise RuntimeError(response["error"]["message"])
         return response["result"]

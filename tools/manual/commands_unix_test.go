@@ -48,17 +48,18 @@ func (b block) commands() []string {
 	if !slices.Contains([]string{"", "sh", "bash", "yaml"}, b.language) {
 		return nil
 	}
-	return captures(`(?m)^ *(?:- )?((?:\w+=\S+ )*sightglass .*?)(?: +#.*)?$`, strings.Join(b.lines, "\n"))
+	return captures(`(?m)^ *(?:- )?((?:\w+=\S+ )*sightglass .*?)(?: +#.*)?$`, b.text())
 }
 
 // TestExamplesRun runs the lines of each block in order, in a home of the block's own.
+// The guides that are followed from top to bottom have a test of their own.
 // A line that stops at a question is run again with --yes.
 func TestExamplesRun(t *testing.T) {
 	examples := map[string][]string{}
 	for _, p := range manual(t) {
 		for i, b := range p.blocks {
 			// commands.md repeats the help, beside synopses that are not meant to run.
-			if lines := b.commands(); lines != nil && p.name != "docs/reference/commands.md" {
+			if lines := b.commands(); lines != nil && p.name != "docs/reference/commands.md" && !p.isFollowed() {
 				examples[fmt.Sprint(p.name, "#", i+1)] = lines
 			}
 		}

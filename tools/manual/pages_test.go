@@ -3,6 +3,7 @@ package manual
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -59,7 +60,16 @@ func pages(t *testing.T, patterns ...string) (all []page) {
 	return all
 }
 
-func manual(t *testing.T) []page { return pages(t, "README.md", "docs/reference/*.md") }
+func manual(t *testing.T) []page { return pages(t, "README.md", "docs/*/*.md") }
+
+const installGuide = "docs/guides/install.md"
+
+// isFollowed says whether the page is a guide whose blocks are run in order, on the practice server.
+func (p page) isFollowed() bool {
+	return strings.HasPrefix(p.name, "docs/guides/") && p.name != installGuide
+}
+
+func (b block) text() string { return strings.Join(b.lines, "\n") }
 
 // captures returns what the pattern's first group matches, each time.
 func captures(pattern, text string) (found []string) {
@@ -106,11 +116,13 @@ func TestLinksResolve(t *testing.T) {
 	}
 }
 
-func TestTheREADMEListsEveryPage(t *testing.T) {
-	listed := readPage(t, "README.md").links()
-	for _, p := range pages(t, "docs/reference/*.md") {
-		if !slices.Contains(listed, p.name) {
-			t.Errorf("add %s to the table in README.md", p.name)
+func TestEveryPageIsListed(t *testing.T) {
+	for folder, index := range map[string]string{"docs/guides": "README.md", "docs/reference": "docs/reference/README.md"} {
+		listed := readPage(t, index).links()
+		for _, p := range pages(t, folder+"/*.md") {
+			if p.name != index && !slices.Contains(listed, strings.TrimPrefix(p.name, path.Dir(index)+"/")) {
+				t.Errorf("add %s to the table in %s", p.name, index)
+			}
 		}
 	}
 }
