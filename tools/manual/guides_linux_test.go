@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"sightglass/internal/testkit/product"
 )
@@ -121,6 +122,7 @@ func (r *reader) run(script string, shown bool) string {
 
 // leaveRunning starts a line, waits until it prints something, and ends it with the test.
 func (r *reader) leaveRunning(line string) {
+	sessions := len(r.home.Traces())
 	cmd := r.shell("exec " + line)
 	input, _ := cmd.StdinPipe() // Start fails if these have
 	output, _ := cmd.StdoutPipe()
@@ -136,6 +138,11 @@ func (r *reader) leaveRunning(line string) {
 	}
 	if address := listening.FindString(first); address != "" {
 		r.address = address
+	} else {
+		// It is a client. Its server can be restarted once the session is on disk, which follows the traffic.
+		for deadline := time.Now().Add(time.Minute); len(r.home.Traces()) == sessions && time.Now().Before(deadline); {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}
 	go func() { _, _ = io.Copy(io.Discard, output) }()
 }

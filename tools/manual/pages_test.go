@@ -127,6 +127,26 @@ func TestEveryPageIsListed(t *testing.T) {
 	}
 }
 
+// TestGuidesNameRealControls looks in the front end's source for each name that a guide has in bold.
+func TestGuidesNameRealControls(t *testing.T) {
+	sources, _ := filepath.Glob(filepath.Join(root, "frontend/src/*/*.ts*"))
+	var window strings.Builder
+	for _, source := range sources {
+		text, err := os.ReadFile(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		window.Write(text)
+	}
+	for _, p := range manual(t) {
+		for _, name := range captures(`\*\*([A-Z][^*]*)\*\*`, p.prose) {
+			if p.isFollowed() && !strings.Contains(window.String(), name) {
+				t.Errorf("%s names the control %q, which the window lacks", p.name, name)
+			}
+		}
+	}
+}
+
 func TestMakeTargetsExist(t *testing.T) {
 	makefile, err := os.ReadFile(filepath.Join(root, "Makefile"))
 	if err != nil {
