@@ -39,7 +39,7 @@ func TestTheDebugLogTellsOfEachPartWithoutSecrets(t *testing.T) {
 	}
 	runDebugged(h, "run", "--url", remote.URL+"/mcp?k=planted-q", "--header", "X-Shop: planted-header-4c8x")
 	runDebugged(h, "doctor", "shop")
-	runDebugged(h, "call", "nobody", "--tool", "add", `{"text": "planted-argument"}`)
+	runDebugged(h, "call", "nobody", "--tool", "add", "--arguments", `{"text": "planted-argument"}`)
 	if stdout, stderr = runDebugged(h, "wrap", "shop"); strings.Contains(stdout, "level=") || !strings.Contains(stderr, `msg="editing a config"`) {
 		t.Errorf("a command's log belongs on stderr, got %q and %q", stdout, stderr)
 	}
