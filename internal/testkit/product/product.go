@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"sightglass/internal/base/home"
 )
 
@@ -42,7 +44,7 @@ func Binary(t testing.TB) string {
 }
 
 // build leaves the binary in the ignored build folder, so that no test has to
-// remove it. It gets there by a rename, because other packages' tests run it too.
+// remove it. Test binaries take turns, and all but the first find it up to date.
 var build = sync.OnceValues(func() (string, error) {
 	listing, err := runGo("list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Module.Dir}}\t{{.Dir}}\n{{end}}", mainPackage)
 	if err != nil {
@@ -59,14 +61,13 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(folder, home.ProxyName())
-	fresh := filepath.Join(folder, fmt.Sprint(os.Getpid(), "-", home.ProxyName()))
-	if _, err := runGo("build", "-buildvcs=false", "-o", fresh, mainPackage); err != nil {
+	turn := flock.New(path + ".lock")
+	if err := turn.Lock(); err != nil {
 		return "", err
 	}
-	if os.Rename(fresh, path) != nil {
-		return fresh, nil // Windows cannot replace a running program
-	}
-	return path, nil
+	defer turn.Close()
+	_, err = runGo("build", "-buildvcs=false", "-o", path, mainPackage)
+	return path, err
 })
 
 func runGo(args ...string) (string, error) {
