@@ -1,4 +1,4 @@
-# Builds and tests on each real system. A tag such as v1.2.3 also publishes the packages.
+# Builds the packages and tries them on each real system. A tag such as v1.2.3 also publishes them.
 # It signs the Mac app if the repository has the secrets MACOS_CERTIFICATE (a .p12 file in base64) and
 # MACOS_CERTIFICATE_PASSWORD, and notarises it if it also has APPLE_ID, APPLE_TEAM_ID and APPLE_APP_PASSWORD.
 name: Release
@@ -16,6 +16,9 @@ defaults:
     shell: bash
 
 jobs:
+  check:
+    uses: ./.github/workflows/check.yml
+
   linux:
     # The .deb needs the C library of the system that builds it, or a newer one. The tests need Debian's Chromium.
     runs-on: ubuntu-latest
@@ -38,7 +41,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: .ci/run
       - run: make test-wine test-packages
       - uses: actions/upload-artifact@v4
         with:
@@ -51,17 +53,9 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 45
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
-        with:
-          go-version-file: go.mod
-          cache: false
-      - run: go vet ./... && go build -tags desktop,production -o "$RUNNER_TEMP/sightglass-app.exe" .
-      - name: Run the tests that Wine runs
-        run: xargs go test <tools/wine/packages.txt
       - uses: actions/download-artifact@v4
         with:
           name: packages-linux
@@ -95,8 +89,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: make build e2e/node_modules/.stamp test-frontend
-      - run: go test ./proxy ./configfinder ./internal/process/launch ./internal/process/proctree ./internal/base/safewrite ./internal/formats/trace ./internal/doctor
       - name: Load the signing certificate
         if: env.HAS_CERTIFICATE == 'true'
         env:
@@ -133,7 +125,7 @@ jobs:
 
   publish:
     if: github.event_name == 'push'
-    needs: [linux, windows, macos]
+    needs: [check, linux, windows, macos]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -76,7 +76,7 @@ func (g guarded) wantNoTemporaryFile() {
 }
 
 func TestAFullDiskLeavesTheFileWhole(t *testing.T) {
-	const block, blocks = 512, 64
+	const block, blocks = 1024, 32 // bash counts in these on every system, unlike sh
 	g := newGuarded(t, block*blocks)
 	// With other bytes than its last version has, the file needs a backup.
 	g.plain = strings.Replace(g.plain, "xxx", "yyy", 1)
@@ -85,7 +85,7 @@ func TestAFullDiskLeavesTheFileWhole(t *testing.T) {
 	// The first two limits stop the backup. The third lets it through, and stops the longer config.
 	for limit, backedUp := range map[int]bool{0: false, blocks / 2: false, blocks: true} {
 		cmd := g.Command("wrap", "notes")
-		cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, limit), "sh"}, cmd.Args...)
+		cmd.Path, cmd.Args = "/bin/bash", append([]string{"bash", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, limit), "sh"}, cmd.Args...)
 		out, _ := cmd.CombinedOutput()
 		if said := string(out); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(said, "too large") || strings.Contains(said, "backed up") == backedUp {
 			t.Errorf("with %d blocks: %v\n%s", limit, cmd.ProcessState, out)

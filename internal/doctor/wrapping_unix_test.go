@@ -209,7 +209,7 @@ func TestWhatAClientDoesOnlyForItsOwnCommandTakesConsent(t *testing.T) {
 	t.Parallel()
 	for config, text := range map[string]string{
 		".config/goose/config.yaml":                    "extensions:\n  notes: {type: stdio, cmd: npx, args: [notes]}\n",
-		".config/Code/User/mcp.json":                   `{"servers": {"notes": {"command": "node", "dev": {"debug": {"type": "node"}}}}}`,
+		appData() + "/Code/User/mcp.json":              `{"servers": {"notes": {"command": "node", "dev": {"debug": {"type": "node"}}}}}`,
 		".cline/data/settings/cline_mcp_settings.json": `{"mcpServers": {"notes": {"command": "npx", "args": ["mcp-remote", "https://docs.example/mcp"]}}}`,
 		".cursor/mcp.json":                             `{"mcpServers": {"notes": {"command": "npx", "runInContainer": true}}}`,
 	} {
