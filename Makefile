@@ -1,5 +1,8 @@
-# Every target sets up what it needs first. README.md describes the main ones.
-.PHONY: run build install uninstall package package-macos icons test test-go test-frontend test-e2e test-integrations test-clients test-restart test-try test-servers test-notifications test-jaeger test-wine test-packages lint lint-integrations lint-scripts format generate fuzz bench soak screenshot cross frontend clean
+# Every target sets up what it needs first. CONTRIBUTING.md describes the main ones.
+.PHONY: run dev build frontend install uninstall package package-macos icons screenshot clean
+.PHONY: lint lint-go lint-frontend lint-integrations lint-scripts format generate cross fuzz bench soak
+.PHONY: test test-go test-go-race test-go-plain test-frontend test-e2e test-integrations runtimes
+.PHONY: test-clients test-restart test-try test-servers test-notifications test-jaeger test-wine test-packages
 .DEFAULT_GOAL := build
 
 # So that the targets, the programs that tests build, and all clones share what Go has compiled.
@@ -22,6 +25,8 @@ PYTHON := /usr/bin/python3
 
 ifeq ($(shell uname -s),Darwin)
 HAS_DISPLAY := yes
+# The usual temporary folder is long and behind a symbolic link, so tests would meet their files under two names.
+test test-go test-go-race test-go-plain: export TMPDIR := /private/tmp
 else
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
 endif
@@ -33,6 +38,11 @@ else
 run: $(BIN)/sightglass
 	$(BIN)/sightglass ui
 endif
+
+# Vite serves the page, so this binary need not wait for the front end to be built.
+dev: frontend/node_modules/.stamp e2e/node_modules/.stamp
+	build/compile.sh sightglass build/tools/dev/sightglass
+	@exec node e2e/dev/main.mjs build/tools/dev/sightglass
 
 build: $(BIN)/sightglass $(BIN)/sightglass-app
 
@@ -76,25 +86,34 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
+# Many Go tests mostly wait for a process or a timer, so three jobs fill two cores.
 # The tests in e2e/ run two files at once, and on two cores become unsteady if anything else runs beside them.
-test: build e2e/node_modules/.stamp
-	for job in python shells tests pytest; do build/setup.sh $$job || exit 1; done
-	$(MAKE) -j2 test-go test-frontend test-integrations
+test: build
+	build/setup.sh python shells jq race tests pytest
+	$(MAKE) -j3 test-go test-integrations test-frontend
 	$(MAKE) test-e2e
 
 # The race detector makes a test several times slower, so it is kept for the packages whose goroutines share state.
-RACY := app|proxy|internal/(actions|mcpserver|playback/(mock|replay)|process|protocol/mcpclient|relay|sessions)
+RACY := ^sightglass/(app|proxy|internal/(actions|debuglog|mcpserver|playback/(mock|replay)|process|protocol/mcpclient|relay|sessions))(/|$$)
+# `make lint` has vetted the code. The slowest packages are named first, so that none is left to run alone at the end.
+GO_TEST := go test -vet=off -parallel 4
 
-test-go: e2e/node_modules/.stamp
-	for job in python shells race; do build/setup.sh $$job || exit 1; done
+test-go: test-go-race test-go-plain
+
+test-go-race: runtimes
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 $(GO_TEST) -race ./app ./proxy $$(go list ./... | grep -E '$(RACY)')
+
+test-go-plain: runtimes
+	CGO_ENABLED=0 $(GO_TEST) ./internal/doctor ./internal/cli $$(go list ./... | grep -Ev '$(RACY)')
+
+runtimes: e2e/node_modules/.stamp
+	build/setup.sh python shells jq race
 	build/runtimes.sh
-	CGO_ENABLED=0 go test -parallel 4 $$(go list ./... | grep -Ev '^sightglass/($(RACY))(/|$$)')
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race $$(go list ./... | grep -E '^sightglass/($(RACY))(/|$$)')
 
 test-frontend: frontend/node_modules/.stamp
 	cd frontend && npm test --silent
 
-test-e2e: build e2e/node_modules/.stamp
+test-e2e: build runtimes
 	build/setup.sh tests
 	CGO_ENABLED=0 go build -o build/tools/ ./tools/oauthserver
 	cd e2e && npm test --silent
@@ -140,8 +159,7 @@ build/tools/servers/.stamp: e2e/tasks/servers/package.json
 	touch $@
 
 test-notifications: build e2e/node_modules/.stamp
-	build/setup.sh tests
-	build/setup.sh notifications
+	build/setup.sh tests notifications
 	cd e2e && TASK=notifications npx vitest run
 
 test-jaeger: $(BIN)/sightglass e2e/node_modules/.stamp $(JAEGER)
@@ -155,11 +173,15 @@ test-wine:
 	tools/wine/run.sh
 
 test-packages: package e2e/node_modules/.stamp
-	for job in tests wine; do build/setup.sh $$job || exit 1; done
+	build/setup.sh tests wine
 	cd e2e && TASK=packages npx vitest run
 
-lint: lint-integrations lint-scripts $(GOLANGCI) frontend/node_modules/.stamp
+lint: lint-go lint-frontend lint-integrations lint-scripts
+
+lint-go: $(GOLANGCI) frontend
 	CGO_ENABLED=0 $(GOLANGCI) run
+
+lint-frontend: frontend/node_modules/.stamp
 	$(BIOME) ci --error-on-warnings
 	cd frontend && npm run --silent typecheck
 
@@ -185,10 +207,11 @@ generate:
 fuzz:
 	tools/fuzz.sh
 
-cross:
-	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/sightglass || exit 1; done
+# The results are kept, so that Go links them again only after a change.
+cross: frontend
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -ldflags '-s -w' -o build/tools/cross/$$os/ ./cmd/sightglass || exit 1; done
 	for os in darwin windows; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit 1; done
-	CGO_ENABLED=0 GOOS=windows go build -tags desktop,production -ldflags '-H windowsgui' -o /dev/null .
+	GOOS=windows build/compile.sh sightglass-app build/tools/cross/windows/sightglass-app.exe
 
 bench: build e2e/node_modules/.stamp
 	build/setup.sh tests

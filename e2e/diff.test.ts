@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cursorConfig, Home, modules, root, sightglass } from "./support/home";
+import { cursorConfig, Home, modules, sightglass } from "./support/home";
+import { runtime } from "./support/runtime";
 
 interface Report {
   cause?: string;
@@ -110,28 +111,24 @@ test("two runs of server-everything are the same, and each planted change shows 
   }
 }, 120_000);
 
-const runtime = (age: string) => join(root, `build/tools/node-${age}/bin`);
+test("--last-good says that the client now runs Node 14", async ({ skip }) => {
+  const [node22, node14] = [runtime("node-new", skip), runtime("node-old", skip)];
+  const home = new Home();
+  home.write(".profile", `export PATH="${node22}:${node14}:$PATH"\n`);
+  const args = ["run", "--name", "shop", "--", join(modules, ".bin/mcp-server-filesystem"), home.dir];
+  const start = (PATH: string) => home.connect({ command: sightglass, args, env: { PATH } });
+  await (await start(node22)).close();
+  await expect(start(node14)).rejects.toThrow("Connection closed");
+  await ended(home);
 
-test.skipIf(!existsSync(runtime("old")) || !existsSync(runtime("new")))(
-  "--last-good says that the client now runs Node 14",
-  async () => {
-    const home = new Home();
-    home.write(".profile", `export PATH="${runtime("new")}:${runtime("old")}:$PATH"\n`);
-    const args = ["run", "--name", "shop", "--", join(modules, ".bin/mcp-server-filesystem"), home.dir];
-    const start = (age: string) => home.connect({ command: sightglass, args, env: { PATH: runtime(age) } });
-    await (await start("new")).close();
-    await expect(start("old")).rejects.toThrow("Connection closed");
-    await ended(home);
-
-    const { stdout, status } = home.run("diff", "--last-good", "shop");
-    expect(stdout.split("\n")[0]).toBe(
-      "Since it last worked, the client now runs Node 14, not Node 22. " +
-        "The server uses something that this version of Node does not have. " +
-        "Install a current Node, and put its folder first on the server's PATH.",
-    );
-    expect(status).toBe(1);
-  },
-);
+  const { stdout, status } = home.run("diff", "--last-good", "shop");
+  expect(stdout.split("\n")[0]).toBe(
+    "Since it last worked, the client now runs Node 14, not Node 22. " +
+      "The server uses something that this version of Node does not have. " +
+      "Install a current Node, and put its folder first on the server's PATH.",
+  );
+  expect(status).toBe(1);
+});
 
 test("--last-good says when nothing relevant changed", async () => {
   const home = new Home();

@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sightglass/internal/testkit/product"
 )
 
 // nodeEntry runs some lines and then serves, on a real Node.
 func (m *machine) nodeEntry(first string) entry {
-	return command(m.installed("build/tools/node-new/bin/node"), m.Write("notes/index.js", first+"\n"+nodeServer, 0o644))
+	return command(product.Runtime(m.t, "build/tools/node-new/bin/node"), m.Write("notes/index.js", first+"\n"+nodeServer, 0o644))
 }
 
 func (m *machine) pythonEntry(first string, args ...string) entry {
@@ -49,7 +51,7 @@ func TestKnownErrorsAreRepaired(t *testing.T) {
 			m.Write("notes/package.json", `{"type": "module"}`, 0o644)
 			m.Write("notes/dist/index.js", "import {createRequire} from 'module'; const require = createRequire(import.meta.url);\n"+
 				strings.Replace(nodeServer, "&&=", "=", 1), 0o644)
-			return command(m.installed("build/tools/node-old/bin/node"), m.Write("notes/src/index.ts", "enum A {}\n", 0o644)).with("PATH", m.bareFolder())
+			return command(product.Runtime(m.t, "build/tools/node-old/bin/node"), m.Write("notes/src/index.ts", "enum A {}\n", 0o644)).with("PATH", m.bareFolder())
 		}},
 		"flags and values in one": {"command-line", `"a b"`, func(m *machine) entry {
 			return m.pythonEntry("import argparse\np = argparse.ArgumentParser()\np.add_argument('--root', required=True)\np.add_argument('--port')\np.parse_args()",

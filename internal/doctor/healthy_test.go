@@ -2,7 +2,11 @@
 
 package doctor_test
 
-import "testing"
+import (
+	"testing"
+
+	"sightglass/internal/testkit/product"
+)
 
 func TestOfficialServersAreLeftAlone(t *testing.T) {
 	t.Parallel()
@@ -15,7 +19,7 @@ func TestOfficialServersAreLeftAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t, "claude-desktop")
 			m.Write("vault/note.md", "", 0o644)
-			e.Command = m.installed("e2e/node_modules/.bin/" + e.Command)
+			e.Command = product.Runtime(m.t, "e2e/node_modules/.bin/"+e.Command)
 			m.configure(e.with("PATH", m.node("new", "node")))
 			m.passes()
 		})

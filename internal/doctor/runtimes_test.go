@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"sightglass/internal/testkit/product"
 )
 
 // nodeServer uses syntax that Node 14 lacks.
@@ -33,26 +35,11 @@ for line in sys.stdin:
 
 const python = "/usr/bin/python3"
 
-// installed returns the path of something that make test-go installs in the repository.
-func (m *machine) installed(name string) string {
-	m.t.Helper()
-	path, err := filepath.Abs(filepath.Join("..", "..", name))
-	m.must(err)
-	if _, err := os.Stat(path); err != nil {
-		give := m.t.Skipf
-		if os.Getenv("CI") != "" {
-			give = m.t.Fatalf
-		}
-		give("%s is missing; make test-go installs it, with micromamba for build/tools", name)
-	}
-	return path
-}
-
 // node installs the "old" or the "new" Node under a prefix, and returns its bin folder.
 func (m *machine) node(age, prefix string) string {
 	m.t.Helper()
 	for _, program := range []string{"node", "npm", "npx"} {
-		m.link(prefix+"/bin/"+program, m.installed("build/tools/node-"+age+"/bin/"+program))
+		m.link(prefix+"/bin/"+program, product.Runtime(m.t, "build/tools/node-"+age+"/bin/"+program))
 	}
 	return m.Path(prefix + "/bin")
 }
@@ -88,7 +75,7 @@ func (m *machine) pythonProject(dir, venv string) string {
 func (m *machine) uvProject(dir string) (uv, script string) {
 	m.Write(".config/uv/uv.toml", "offline = true\npython-downloads = \"never\"\n", 0o644)
 	m.Write(dir+"/pyproject.toml", "[project]\nname = \"notes\"\nversion = \"1\"\nrequires-python = \">=3.8\"\n", 0o644)
-	return m.installed("build/tools/uv/bin/uv"), m.pythonProject(dir, ".venv")
+	return product.Runtime(m.t, "build/tools/uv/bin/uv"), m.pythonProject(dir, ".venv")
 }
 
 // npmPackage packs a server of two files, and returns the archive. npm stays offline.

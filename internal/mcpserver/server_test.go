@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -181,8 +182,10 @@ func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 	a := connect(t)
 	a.write(greeted("notes", 0))
 	outside := called(greeted("outside", 1).ID("feed00"), 1, "t", "", "No", true).End(1).Write(t, filepath.Dir(a.dir))
-	if err := os.Symlink(outside, filepath.Join(a.dir, "link.jsonl")); err != nil {
-		t.Skip(err)
+	if err := os.Symlink(outside, filepath.Join(a.dir, "link.jsonl")); err != nil && runtime.GOOS == "windows" {
+		t.Skip("Windows lets only some users make a link")
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	t.Chdir(filepath.Dir(a.dir))
 	a.expect("list_sessions", nil, "sessions.#.server", `["notes"]`)

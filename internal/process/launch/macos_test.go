@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sightglass/internal/testkit/product"
 )
 
 // launchdPath is what an app gets when it is opened from Finder or the Dock.
@@ -38,10 +40,7 @@ func TestRealShellsRescueAServerFromFinder(t *testing.T) {
 		"tcsh": {".tcshrc": "echo Welcome\nsetenv PATH \"@/Application Support/npx:@/homebrew/bin:$PATH\"\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			shell, err := exec.LookPath(name)
-			if err != nil {
-				t.Skipf("%s is not installed; `make test-go` installs it", name)
-			}
+			shell := product.Runtime(t, name)
 			profiles["Application Support/npx/notes-npx"] = "#!/usr/bin/env notes-node\n"
 			profiles["homebrew/bin/notes-node"] = "#!/bin/sh\necho started\n"
 			profiles[".local/share/fish/generated_completions/none"] = "" // else fish starts to make them

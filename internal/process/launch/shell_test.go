@@ -2,8 +2,11 @@ package launch
 
 import (
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
+
+	"sightglass/internal/testkit/product"
 )
 
 func TestForShell(t *testing.T) {
@@ -34,12 +37,12 @@ func TestForShellFollowsTheUsersShell(t *testing.T) {
 
 func TestEachInstalledShellGetsTheWordsBack(t *testing.T) {
 	words := []string{"", "a b", `{"q":"it's \"x\" \\"}`, `\`, `\'`, "$HOME", "`id`", "$(id)", "(id)", "#x", "=ls", "~", "*", "{a,b}", "!!", "a\nb", "’;é", "-a.b", "%self", "@x", "a,b", "k=v"}
-	for _, name := range []string{"sh", "bash", "zsh", "fish", "pwsh"} {
-		t.Run(name, func(t *testing.T) {
-			shell, err := exec.LookPath(name)
-			if err != nil || Here().Windows() {
-				t.Skip("it is not installed")
-			}
+	if Here().Windows() {
+		t.Skip("there is no /usr/bin/printf")
+	}
+	for _, name := range []string{"sh", "bash", "zsh", "fish", "build/tools/pwsh/bin/pwsh"} {
+		t.Run(path.Base(name), func(t *testing.T) {
+			shell := product.Runtime(t, name)
 			s := System{OS: "linux", Env: []string{"SHELL=" + shell, "HOME=" + t.TempDir(), "LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off"}}
 			cmd := exec.Command(shell, "-c", s.ForShell(append([]string{"/usr/bin/printf", "<%s>"}, words...)))
 			cmd.Env = s.Env

@@ -19,6 +19,7 @@ import (
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/redact"
+	"sightglass/internal/testkit/product"
 	"sightglass/internal/testkit/tracetest"
 )
 
@@ -242,10 +243,7 @@ func TestDeepMessagesLeaveATraceThatJqReads(t *testing.T) {
 			t.Errorf("record %d is a %s, %q", i, r.Type, r.Payload)
 		}
 	}
-	if _, err := exec.LookPath("jq"); err != nil {
-		t.Skip("jq is not installed")
-	}
-	if out, err := exec.Command("jq", "empty", g.file()).CombinedOutput(); err != nil {
+	if out, err := exec.Command(product.Runtime(t, "jq"), "empty", g.file()).CombinedOutput(); err != nil {
 		t.Errorf("jq: %s", out)
 	}
 }
