@@ -92,7 +92,7 @@ func (c *comparer) isNoise(at path, kind, a, b string) bool {
 		return c.before.Measures(at.key(), a) && c.after.Measures(at.key(), b)
 	case kind == KindTemp:
 		return (FitsTemp(TempShape(a), b) || FitsTemp(TempShape(b), a)) && DrawnApart(a, b)
-	case kind == KindUUID && (!FitsID(IDForm(a), b) || !FitsID(IDForm(b), a)):
+	case kind == KindUUID && !sameSource(IDForm(a), IDForm(b)):
 		return false
 	}
 	return c.sameID(a, b, len(at) > 0 && at[0].name == "arguments")

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -93,16 +94,21 @@ func IDForm(id string) string {
 	if len(id) == ulidLength {
 		return "ulid"
 	}
-	lower, distinct := strings.ToLower(id), 0
-	for _, digit := range "0123456789abcdef" {
-		distinct += btoi(strings.ContainsRune(lower, digit))
+	var digits uint16 // a bit for each that occurs
+	for i := range len(id) {
+		if b := id[i]; isDigit(b) {
+			digits |= 1 << (b - '0')
+		} else if isHex(b) {
+			digits |= 1 << (b | 0x20 - 'a' + 10)
+		}
 	}
+	lower, distinct := strings.ToLower(id), bits.OnesCount16(digits)
 	// Of 32 random digits, fewer than 10 are distinct about once in 100,000 draws.
 	const fewestRandom, fewestVersioned = 10, 6
 	version, form := byteAt(lower, 14), ""
 	switch isStandard := strings.IndexByte("89ab", byteAt(lower, 19)) >= 0 && version >= '1' && version <= '8'; {
 	case isStandard && version != '3' && version != '5' && distinct >= fewestVersioned:
-		form = "v" + string(version)
+		form = "v1v2v3v4v5v6v7v8"[2*(version-'1'):][:2]
 	case !isStandard && distinct >= fewestRandom && !strings.Contains(lower, "12345678"):
 		form = anyVersion
 	default:
@@ -115,8 +121,10 @@ func IDForm(id string) string {
 }
 
 // FitsID reports whether an id can be a fresh one from the source of another, which has the given form.
-func FitsID(form, id string) bool {
-	own := IDForm(id)
+func FitsID(form, id string) bool { return sameSource(form, IDForm(id)) }
+
+// sameSource reports whether two forms can be of one source. Their order does not matter.
+func sameSource(form, own string) bool {
 	if form == "" || own == "" || form == "ulid" || own == "ulid" {
 		return own != "" && own == form
 	}

@@ -35,24 +35,24 @@ func (set capabilities) has(path string) bool {
 }
 
 // perRequest holds what the client declared in each open modern call that can ask for input.
-type perRequest struct{ byRow map[int]capabilities }
+type perRequest struct{ session.ByCall[capabilities] }
 
 func trackPerRequest(p *Pass) *perRequest {
-	t := &perRequest{byRow: map[int]capabilities{}}
+	t := &perRequest{}
 	var lastRaw string // clients repeat themselves
 	var last capabilities
 	p.OnRequest(func(m *Message) {
 		if !mcp.IsModern(m.Revision) {
 			return
 		}
-		if declared := protocolMeta(m.Meta, mcp.MetaCapabilities); declared.IsObject() {
+		if declared := m.MetaCapabilities(); declared.IsObject() {
 			if declared.Raw != lastRaw {
 				lastRaw, last = strings.Clone(declared.Raw), readCapabilities(declared)
 			}
-			t.byRow[m.Call.Index] = last
+			t.Set(m.Call, last)
 		}
 	}, mcp.WorkMethods...)
-	p.OnSettled(func(c *session.Call) { delete(t.byRow, c.Index) }, mcp.WorkMethods...)
+	p.OnSettled(t.Delete, mcp.WorkMethods...)
 	return t
 }
 
@@ -167,7 +167,7 @@ func (w *capabilityWatch) response(m *Message) {
 		w.discovered = new(readCapabilities(m.Result.Get("capabilities")))
 	}
 	if m.ResultType.Str == "input_required" || m.Call.Task != "" {
-		if client, known := w.perRequest.byRow[m.Call.Index]; known {
+		if client, known := w.perRequest.Get(m.Call); known {
 			for input := range m.Result.Get("inputRequests").Values() {
 				w.askedOfClient(m, client, input.Get("method").Str, input.Get("params"))
 			}

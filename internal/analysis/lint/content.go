@@ -17,7 +17,7 @@ var contentInvalid = Rule{
 	Needs:   Needs{Payloads: true, Evidence: noToolResult},
 	Watch: func(p *Pass) {
 		onToolResult(p, func(m *Message) {
-			if onlyText(m.Result.Raw) {
+			if m.OnlyText() {
 				p.Checked()
 				return
 			}
@@ -33,22 +33,6 @@ var contentInvalid = Rule{
 			}
 		})
 	},
-}
-
-// onlyText recognises the commonest result, one text block as most SDKs write it, without taking it apart.
-func onlyText(result string) bool {
-	rest, ok := strings.CutPrefix(result, `{"content":[{"type":"text","text":"`)
-	if !ok {
-		rest, ok = strings.CutPrefix(result, `{"content": [{"type": "text", "text": "`)
-	}
-	for ok {
-		end := strings.IndexByte(rest, '"') // the JSON is valid, so the string has an end
-		if backslashes := end - len(strings.TrimRight(rest[:end], `\`)); backslashes%2 == 0 {
-			return strings.HasPrefix(rest[end:], `"}]`)
-		}
-		rest = rest[end+1:]
-	}
-	return false
 }
 
 func contentFlaw(p *Pass, block gjson.Result) string {

@@ -26,6 +26,9 @@ type hook[T any] struct {
 type index[K comparable, T any] struct {
 	every []hook[T]
 	by    map[K][]hook[T]
+	// The list that was asked for last, and its key.
+	last    []hook[T]
+	lastKey K
 }
 
 func (x *index[K, T]) add(h hook[T], keys []K) {
@@ -39,11 +42,20 @@ func (x *index[K, T]) add(h hook[T], keys []K) {
 		}
 	}
 	for _, key := range keys {
-		x.by[key] = append(slices.Clip(x.get(key)), h)
+		x.by[key] = append(slices.Clip(x.find(key)), h)
 	}
+	x.last = nil
 }
 
+// get may keep the key.
 func (x *index[K, T]) get(key K) []hook[T] {
+	if x.last == nil || key != x.lastKey {
+		x.last, x.lastKey = x.find(key), key
+	}
+	return x.last
+}
+
+func (x *index[K, T]) find(key K) []hook[T] {
 	if list, ok := x.by[key]; ok {
 		return list
 	}
@@ -131,7 +143,7 @@ func (c *Checker) message(m *Message) {
 	}
 	for _, h := range c.hooks.messages[m.Kind].get(m.Subject) {
 		switch needs := &h.pass.rule.Needs; {
-		case h.pass.dated && !needs.Covers(m.Revision):
+		case !h.pass.covers(m.Revision):
 		case needs.Payloads && m.Record.Payload == trace.Uncaptured:
 			h.pass.Skip("A message's payload was not captured.")
 		case needs.Payloads && m.Record.Payload != trace.Whole:
@@ -144,7 +156,7 @@ func (c *Checker) message(m *Message) {
 
 func (c *Checker) settled(call *session.Call) {
 	for _, h := range c.hooks.settled.get(call.Method) {
-		if !h.pass.dated || h.pass.rule.Needs.Covers(call.Revision) {
+		if h.pass.covers(call.Revision) {
 			h.run(call)
 		}
 	}

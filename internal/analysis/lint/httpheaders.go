@@ -114,7 +114,7 @@ var headerMismatch = Rule{
 				expect(trace.HeaderVersion, gjson.Result{})
 				return
 			}
-			expect(trace.HeaderVersion, protocolMeta(m.Meta, mcp.MetaVersion))
+			expect(trace.HeaderVersion, m.MetaVersion())
 			expect(trace.HeaderMethod, gjson.Result{Type: gjson.String, Str: m.Method})
 			if mcp.IsWork(m.Method) {
 				expect(trace.HeaderName, gjson.Result{Type: gjson.String, Str: m.Name})

@@ -43,8 +43,8 @@ var requestIDReused = Rule{
 		p.OnRequest(func(m *Message) {
 			asker := scope{m.Record.Conn, m.Record.From}
 			if m.Method == mcp.Initialize {
-				spent.reset(asker)
 				spent.reset(scope{asker.conn, asker.asker.Other()})
+				spent.reset(asker)
 			}
 			switch {
 			case m.Reused && !lost.excuse(p, 0):
@@ -73,17 +73,23 @@ const maxRuns = 1024
 // spentIDs holds integers as runs, and the latest of other ids.
 type spentIDs struct {
 	scopes recentCache[scope, *idRuns]
-	others recentCache[otherID, struct{}]
+	others recentCache[uint64, struct{}] // by otherID
+	resets uint64
 }
 
-type idRuns struct{ runs [][2]int64 } // inclusive and sorted
-
-type otherID struct {
-	of *idRuns // so that a reset forgets these too
-	id uint64
+type idRuns struct {
+	runs [][2]int64 // inclusive and sorted
+	salt uint64     // of the scope's other ids, so that a reset forgets these too
 }
 
-func (s *spentIDs) reset(at scope) { s.scopes.set(at, &idRuns{}) }
+func (r *idRuns) otherID(id gjson.Result) uint64 { return digest(jsonrpc.Key(id)) + r.salt }
+
+func (s *spentIDs) reset(at scope) *idRuns {
+	s.resets++
+	r := &idRuns{salt: s.resets}
+	s.scopes.set(at, r)
+	return r
+}
 
 // find returns the index of the first run that does not end before n.
 func (r *idRuns) find(n int64) int {
@@ -114,19 +120,18 @@ func (s *spentIDs) has(at scope, id gjson.Result) bool {
 		i := r.find(n)
 		return i < len(r.runs) && r.runs[i][0] <= n
 	}
-	_, ok = s.others.get(otherID{r, digest(jsonrpc.Key(id))})
+	_, ok = s.others.get(r.otherID(id))
 	return ok
 }
 
 func (s *spentIDs) add(at scope, id gjson.Result) {
 	r, ok := s.scopes.get(at)
 	if !ok {
-		r = &idRuns{}
-		s.scopes.set(at, r)
+		r = s.reset(at)
 	}
 	n, ok := counted(id)
 	if !ok {
-		s.others.set(otherID{r, digest(jsonrpc.Key(id))}, struct{}{})
+		s.others.set(r.otherID(id), struct{}{})
 		return
 	}
 	i := r.find(n - 1)

@@ -28,9 +28,9 @@ var requestMetaMissing = Rule{
 				return
 			}
 			missing := ""
-			if protocolMeta(m.Meta, mcp.MetaVersion).Str == "" {
+			if m.MetaVersion().Str == "" {
 				missing = "protocol version"
-			} else if !protocolMeta(m.Meta, mcp.MetaCapabilities).IsObject() {
+			} else if !m.MetaCapabilities().IsObject() {
 				missing = "capabilities"
 			}
 			if missing != "" && !lost.excuse(p, 0) { // a handshake may be among the lost
@@ -58,7 +58,7 @@ var resultTypeInvalid = Rule{
 			case kind.Str != "task":
 				p.Report(bySender(m, "answered "+m.Subject+" with the unknown resultType "+kind.Raw))
 			default:
-				if client, known := declared.byRow[m.Call.Index]; known && !client.has(mcp.TasksExtensionPath) {
+				if client, known := declared.Get(m.Call); known && !client.has(mcp.TasksExtensionPath) {
 					p.Report(bySender(m, "answered "+m.Subject+" with a task, which the client did not declare"))
 				}
 			}

@@ -17,24 +17,23 @@ var progressInvalid = Rule{
 	Source:  legacySpec + "basic/utilities/progress",
 	Needs:   Needs{Evidence: "No progress was reported."},
 	Watch: func(p *Pass) {
-		type token struct {
-			scope
-			digest uint64
+		token := func(at scope, t gjson.Result) uint64 {
+			return digest(jsonrpc.Key(t)) + uint64(at.conn)<<8 + uint64(at.asker[0])
 		}
 		type giver struct {
 			exchange int64
 			poll     bool // a request about a task, whose token pairing does not follow
 		}
 		lost := Shared(p, trackLosses)
-		var given recentCache[token, giver]
-		reached := map[int]float64{} // by row
+		var given recentCache[uint64, giver] // by token
+		reached := map[int]float64{}         // by row
 		p.OnRequest(func(m *Message) {
 			if !m.Meta.Exists() {
 				return
 			}
-			if t := m.Meta.Get("progressToken"); t.Exists() {
+			if t := m.ProgressToken(); t.Exists() {
 				poll := m.Method != m.Call.Method
-				given.set(token{scope{m.Record.Conn, m.Record.From}, digest(jsonrpc.Key(t))}, giver{m.Record.Exchange, poll})
+				given.set(token(scope{m.Record.Conn, m.Record.From}, t), giver{m.Record.Exchange, poll})
 				if !poll {
 					delete(reached, m.Call.Index) // each round counts afresh
 				}
@@ -62,7 +61,7 @@ var progressInvalid = Rule{
 				reached[m.Call.Index] = value.Num
 				return
 			}
-			by, known := given.get(token{scope{m.Record.Conn, m.Record.From.Other()}, digest(jsonrpc.Key(t))})
+			by, known := given.get(token(scope{m.Record.Conn, m.Record.From.Other()}, t))
 			switch {
 			case by.poll || lost.excuse(p, 0):
 			case !known:

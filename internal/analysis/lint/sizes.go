@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
 	"sightglass/configfinder"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
@@ -139,7 +137,7 @@ var resultTooLarge = Rule{
 				p.Skip("A large result was not recorded whole, so how much of it is text is not known.")
 				return
 			}
-			characters, tokens := measureText(m.Result.Get("content"))
+			characters, tokens := measureText(m.Content())
 			amount, unit := characters, "character"
 			limit := func(c *configfinder.Client) int { return min(c.Result, 1) * max(c.Result, raised) }
 			if p.Options.MaxResult == 0 && raised == 0 && clientsWhere(p, func(c *configfinder.Client) bool { return c.Result > 0 && characters > c.Result }) == nil {
@@ -148,19 +146,6 @@ var resultTooLarge = Rule{
 			reportOver(p, amount, p.Options.MaxResult, limit, func() Hit { return toolCallHit(m, "returned too much text", phrase.Count(amount, unit)) })
 		})
 	},
-}
-
-// measureText reckons four ASCII characters to a token, two of another alphabet, and one ideograph.
-func measureText(content gjson.Result) (characters, tokens int) {
-	quarters := 0
-	for block := range content.Values() {
-		text := cmp.Or(block.Get("text").Str, block.Get("resource.text").Str)
-		characters += leastLength(text)
-		for _, r := range text {
-			quarters += 1 << min(utf8.RuneLen(r)-1, 2)
-		}
-	}
-	return characters, quarters / 4
 }
 
 var messageTooLarge = Rule{

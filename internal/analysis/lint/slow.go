@@ -53,7 +53,7 @@ var slowCall = Rule{
 	Source: claudeCodeDocs,
 	Needs:  Needs{Evidence: "No call was recorded after the server started."},
 	Watch: func(p *Pass) {
-		w := &stopwatch{Pass: p, laps: map[*session.Call]*lap{}, exchanges: map[int64]*lap{}, asking: map[*session.Call]bool{}}
+		w := &stopwatch{Pass: p, exchanges: map[int64]*lap{}, asking: map[*session.Call]bool{}}
 		p.OnMessage(w.message)
 		p.OnRecord(func(r *trace.Record) {
 			if l := w.exchanges[r.Exchange]; l != nil {
@@ -63,7 +63,7 @@ var slowCall = Rule{
 		}, trace.HTTP)
 		p.OnSettled(func(c *session.Call) {
 			// Over HTTP, a call with no answer may have ended with its exchange.
-			if l := w.laps[c]; l != nil && c.Unanswered && p.Session.Header.Transport == trace.Stdio {
+			if l, _ := w.laps.Get(c); l != nil && c.Unanswered && p.Session.Header.Transport == trace.Stdio {
 				w.advance(p.Session.Last)
 				w.hear(l)
 				w.judge(c, l)
@@ -81,7 +81,7 @@ type stopwatch struct {
 	wall      time.Time
 	clock     time.Duration
 	asking    map[*session.Call]bool // the server's open requests
-	laps      map[*session.Call]*lap // the client's
+	laps      session.ByCall[*lap]   // the client's
 	exchanges map[int64]*lap
 }
 
@@ -107,7 +107,7 @@ func (w *stopwatch) message(m *Message) {
 	if w.advance(m.Record.Time); c == nil || c.Kind != session.KindCall {
 		return
 	}
-	l := w.laps[c]
+	l, _ := w.laps.Get(c)
 	switch {
 	case c.From == trace.Server && c.Status == session.Pending && c.Method != mcp.Ping && c.Method != mcp.ListRoots:
 		w.asking[c] = true
@@ -119,7 +119,7 @@ func (w *stopwatch) message(m *Message) {
 		}
 		delete(w.exchanges, l.exchange)
 		l.last, l.paused, l.heard, l.exchange = w.clock, false, false, m.Record.Exchange
-		if w.laps[c] = l; l.exchange != 0 {
+		if w.laps.Set(c, l); l.exchange != 0 {
 			w.exchanges[l.exchange] = l
 		}
 	case l != nil:
@@ -194,9 +194,9 @@ func (w *stopwatch) judge(c *session.Call, l *lap) {
 }
 
 func (w *stopwatch) forget(c *session.Call) {
-	if l := w.laps[c]; l != nil {
+	if l, _ := w.laps.Get(c); l != nil {
 		delete(w.exchanges, l.exchange)
 	}
-	delete(w.laps, c)
+	w.laps.Delete(c)
 	delete(w.asking, c)
 }

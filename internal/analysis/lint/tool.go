@@ -59,7 +59,9 @@ func (t *tool) nodes(p *Pass, member string) []*schema.Node {
 }
 
 func (t *tool) skip(p *Pass, why error) {
-	p.Skip(fmt.Sprintf("%s was not judged in full: %v.", t, why))
+	if p.skipped == "" { // only the first reason is kept
+		p.Skip(fmt.Sprintf("%s was not judged in full: %v.", t, why))
+	}
 }
 
 // String names the tool at the start of a sentence.

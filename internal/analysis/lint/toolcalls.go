@@ -50,8 +50,11 @@ func (t *tool) validate(p *Pass, m *Message, member, value string) *schema.Misma
 		marks = []string{"~"}
 	}
 	err := t.schema(member).Validate(value, marks...)
+	if err == nil {
+		return nil
+	}
 	mismatch, failed := errors.AsType[*schema.Mismatch](err)
-	if err != nil && !failed {
+	if !failed {
 		t.skip(p, err)
 	}
 	return mismatch
@@ -125,11 +128,11 @@ var structuredOutputInvalid = Rule{
 	Needs:  Needs{Since: mcp.SinceOutputSchema, Payloads: true, Evidence: "No result of a tool with an outputSchema was recorded."},
 	Watch: func(p *Pass) {
 		tracker := Shared(p, trackTools)
-		listings := map[*session.Call]*listing{} // as each open call was made
-		p.OnRequest(func(m *Message) { listings[m.Call] = tracker.listingFor(m) }, mcp.CallTool)
-		p.OnSettled(func(c *session.Call) { delete(listings, c) }, mcp.CallTool)
+		var listings session.ByCall[*listing] // as each open call was made
+		p.OnRequest(func(m *Message) { listings.Set(m.Call, tracker.listingFor(m)) }, mcp.CallTool)
+		p.OnSettled(listings.Delete, mcp.CallTool)
 		onToolResult(p, func(m *Message) {
-			l := listings[m.Call]
+			l, _ := listings.Get(m.Call)
 			if l == nil {
 				p.Skip("A tool was called before any complete listing.")
 				return
@@ -151,15 +154,15 @@ var structuredOutputInvalid = Rule{
 }
 
 func judgeStructured(p *Pass, m *Message, t *tool) (Hit, bool) {
-	content, failed := m.Result.Get("structuredContent"), m.Call.Status == session.Failed
-	if !content.Exists() || failed && content.Type == gjson.Null {
+	content, failed := m.Structured(), m.Call.Status == session.Failed
+	if content == "" || failed && content == "null" {
 		return t.hit(m, "has an outputSchema, and returned no structuredContent", m.Result.Raw), !failed
 	}
-	mismatch := t.validate(p, m, outputSchema, content.Raw)
+	mismatch := t.validate(p, m, outputSchema, content)
 	if mismatch == nil {
 		return Hit{}, false
 	}
-	h := t.hit(m, "returned structuredContent that fails its outputSchema: "+mismatch.Error(), content.Raw)
+	h := t.hit(m, "returned structuredContent that fails its outputSchema: "+mismatch.Error(), content)
 	if h.Group = cmp.Or(mismatch.Path, outputSchema); failed {
 		h.Severity = Warning
 	}

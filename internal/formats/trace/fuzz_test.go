@@ -45,8 +45,9 @@ func FuzzReader(f *testing.F) {
 				t.Fatalf("%+v is read again as %+v: %v", r, again, err)
 			}
 			line := string(trimLine([]byte(text[r.Place.Offset:][:r.Place.Length])))
-			if !reflect.DeepEqual(decode(line), decodeAny(line)) {
-				t.Fatalf("the shortcut gives %+v, want %+v", decode(line), decodeAny(line))
+			spaced := strings.Replace(line, `{"seq"`, `{ "seq"`, 1) // this takes no shortcut
+			if strings.HasPrefix(line, `{"seq"`) && !reflect.DeepEqual(r, Decode([]byte(spaced), r.Place)) {
+				t.Fatalf("the shortcut gives %+v, want %+v", r, Decode([]byte(spaced), r.Place))
 			}
 		}
 		// A whole value counts as a line before its ending comes, so only lines that are one value can be followed.

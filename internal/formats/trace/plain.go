@@ -5,47 +5,40 @@ import (
 	"time"
 )
 
-// decodePlain reads the commonest line, a message with no flags exactly as the
-// encoder writes it, without walking the message a second time. It gives what
-// decodeAny would, or false.
-func decodePlain(line string) (r Record, ok bool) {
-	rest, ok := line, true
-	expect := func(literal string) {
-		if ok {
-			rest, ok = strings.CutPrefix(rest, literal)
-		}
+// readOpening takes the members that begin a message's line, if they are exactly as the
+// encoder writes them, and returns their length. Otherwise it changes nothing, and returns 0.
+func (r *Record) readOpening(line string) int {
+	const afterTime, afterSide = `","type":"message","from":"`, `","size":`
+	const sideAt = len(timeLayout) + len(afterTime)
+	rest, ok := strings.CutPrefix(line, `{"seq":`)
+	if !ok {
+		return 0
 	}
-	take := func(n int) (part string) {
-		if ok = ok && len(rest) >= n; ok {
-			part, rest = rest[:n], rest[n:]
-		}
-		return part
+	seq, rest := cutCount(rest)
+	rest, ok = strings.CutPrefix(rest, `,"time":"`)
+	if !ok || len(rest) < sideAt+len(Client)+len(afterSide) || rest[len(timeLayout):sideAt] != afterTime {
+		return 0
 	}
-	number := func() (n int64) {
-		const longest = 18
-		i := 0
-		for ; i < len(rest) && i < longest && rest[i]-'0' <= 9; i++ {
-			n = n*10 + int64(rest[i]-'0')
-		}
-		ok = ok && i > 0 && rest[0] != '0'
-		take(i)
-		return n
+	at, err := time.Parse(time.RFC3339, rest[:len(timeLayout)])
+	from := side(rest[sideAt:][:len(Client)])
+	rest, ok = strings.CutPrefix(rest[sideAt+len(Client):], afterSide)
+	size, rest := cutCount(rest)
+	if !ok || err != nil || from == "" || !strings.HasPrefix(rest, ",") {
+		return 0
 	}
-	expect(`{"seq":`)
-	r.Seq = number()
-	expect(`,"time":"`)
-	stamp := take(len(timeLayout))
-	expect(`","type":"message","from":"`)
-	r.From = side(take(len(Client)))
-	expect(`","size":`)
-	r.Size = number()
-	expect(`,"message":`)
-	if !ok || r.From == "" || !strings.HasPrefix(rest, "{") || !strings.HasSuffix(rest, "}}") {
-		return Record{}, false
+	r.Seq, r.Time, r.Type, r.From, r.Size = seq, at, Message, from, size
+	return len(line) - len(rest)
+}
+
+// cutCount cuts a number above 0 off the start of text. If there is none, the rest is empty.
+func cutCount(text string) (n int64, rest string) {
+	const longest = 18
+	i := 0
+	for ; i < len(text) && i < longest && text[i]-'0' <= 9; i++ {
+		n = n*10 + int64(text[i]-'0')
 	}
-	var err error
-	r.Type, r.Message = Message, rest[:len(rest)-1]
-	r.Time, err = time.Parse(time.RFC3339, stamp)
-	// Had other fields followed the message, this would not be one value.
-	return r, err == nil && valid(r.Message)
+	if i == 0 || text[0] == '0' {
+		return 0, ""
+	}
+	return n, text[i:]
 }

@@ -7,13 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/bom"
-	"sightglass/internal/redact"
+	"sightglass/internal/base/rawjson"
 )
 
 const (
@@ -26,8 +24,6 @@ const (
 	piece = 4 << 20
 	// maxHeader keeps a large file that is no trace from being read to its end.
 	maxHeader = 16 << 20
-	// maxNesting bounds the stack that validating one line can take.
-	maxNesting = 10_000
 )
 
 // Errors from NewReader.
@@ -88,14 +84,21 @@ func NewReader(r io.Reader) (*Reader, error) {
 }
 
 // Next returns the next record, or io.EOF when no whole line is left.
-func (t *Reader) Next() (Record, error) {
+func (t *Reader) Next() (r Record, err error) {
+	err = t.Scan(&r, valueLength)
+	return r, err
+}
+
+// A Scanner reads the JSON value that text starts with, and returns its length, or -1 if it is not valid.
+type Scanner func(text string) int
+
+// Scan is Next for a caller that takes messages apart. Its Scanner validates the message, so that one pass does both.
+func (t *Reader) Scan(r *Record, message Scanner) error {
 	line, place, err := t.nextLine(t.longest)
-	if err != nil {
-		return Record{}, err
+	if err == nil {
+		r.decode(line, place, message)
 	}
-	r := decode(line)
-	r.Place = place
-	return r, nil
+	return err
 }
 
 // Torn reports whether the input, as read so far, ends in part of a line.
@@ -134,7 +137,7 @@ func (t *Reader) nextLine(limit int64) (string, Place, error) {
 		}
 		text := trimLine(part)
 		// An editor may drop the last newline, so a whole value counts as a line.
-		if err != nil && (!errors.Is(err, io.EOF) || len(text) > 0 && !valid(string(text)) || t.length > limit || t.length == 0) {
+		if err != nil && (!errors.Is(err, io.EOF) || len(text) > 0 && !rawjson.Valid(string(text)) || t.length > limit || t.length == 0) {
 			if t.length == 0 {
 				t.line = nil // a window keeps dozens of Readers that are at their end
 			}
@@ -166,106 +169,7 @@ func ReadAt(f io.ReaderAt, p Place) (Record, error) {
 }
 
 // Decode returns the record whose line lies at a place. It keeps no reference to the line.
-func Decode(line []byte, p Place) Record {
-	r := decode(string(trimLine(line)))
-	r.Place = p
+func Decode(line []byte, p Place) (r Record) {
+	r.decode(string(trimLine(line)), p, valueLength)
 	return r
-}
-
-func valid(line string) bool {
-	if len(line) > maxNesting && strings.Count(line, "[")+strings.Count(line, "{") > maxNesting {
-		return json.Valid([]byte(line)) // slower, but it does not recurse, and it stops at maxNesting
-	}
-	return gjson.Valid(line)
-}
-
-// decode never fails. The record's strings share line's memory.
-func decode(line string) Record {
-	if r, ok := decodePlain(line); ok {
-		return r
-	}
-	return decodeAny(line)
-}
-
-func decodeAny(line string) Record {
-	var r Record
-	if !valid(line) {
-		return Record{Type: Damaged}
-	}
-	for key, v := range gjson.Parse(line).All() {
-		switch key.Str {
-		case "seq":
-			r.Seq = v.Int()
-		case "time":
-			r.Time, _ = time.Parse(time.RFC3339, v.Str)
-		case "type":
-			r.Type = Type(v.Str)
-		case "from":
-			r.From = side(v.Str)
-		case "size":
-			r.Size = v.Int()
-		case "message":
-			r.Message = v.Raw
-		case "text":
-			r.Text = v.Str
-		case "payload":
-			r.Payload = Payload(v.Str)
-		case "redacted":
-			for kind := range v.Values() {
-				r.Redacted = append(r.Redacted, kind.Str)
-			}
-		case "removed":
-			for m := range v.Values() {
-				r.Removed = append(r.Removed, redact.Removal{Kind: m.Get("kind").Str, Name: m.Get("name").Str, Hash: m.Get("hash").Str})
-			}
-		case "invalidUtf8":
-			r.InvalidUTF8 = v.Bool()
-		case "unterminated":
-			r.Unterminated = v.Bool()
-		case "diverted":
-			r.Diverted = v.Bool()
-		case "blocked":
-			r.Blocked = v.Bool()
-		case "refused":
-			r.Refused = v.Bool()
-		case "injected":
-			r.Injected = v.Bool()
-		case "tools":
-			r.Tools = new(Tools)
-			_ = json.Unmarshal([]byte(v.Raw), r.Tools) // the text says the same
-		case "conn":
-			r.Conn = v.Int()
-		case "exchange":
-			r.Exchange = v.Int()
-		case "redelivered":
-			r.Redelivered = v.Bool()
-		case "http":
-			if r.HTTP = new(Step); json.Unmarshal([]byte(v.Raw), r.HTTP) != nil {
-				return Record{Type: Damaged}
-			}
-		case "lost":
-			r.Lost = v.Int()
-		}
-	}
-	if r.Type == End {
-		r.Lost, r.Ending = 0, new(Ending)
-		if json.Unmarshal([]byte(line), r.Ending) != nil {
-			return Record{Type: Damaged}
-		}
-	}
-	if r.Type == "" || r.Type == Message && (r.Message == "" || r.From == "") || r.Type == HTTP && r.HTTP == nil {
-		return Record{Type: Damaged}
-	}
-	return r
-}
-
-// side returns a constant, so that keeping it does not keep the whole line.
-func side(s string) Side {
-	switch Side(s) {
-	case Client:
-		return Client
-	case Server:
-		return Server
-	}
-	return ""
 }

@@ -227,7 +227,7 @@ func (w *Writer) makeRoom(at time.Time, cause string) bool {
 		}
 		for line := range bytes.Lines(tail[keep:]) {
 			w.written--
-			if r := decode(string(line)); r.Type == Gap {
+			if r := Decode(line, Place{}); r.Type == Gap {
 				w.owe(gap{r.Lost, r.Time, r.Text})
 			} else {
 				w.lost++

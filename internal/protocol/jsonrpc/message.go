@@ -78,6 +78,11 @@ func parse(value gjson.Result) Message {
 			}
 		}
 	}
+	m.classify(hasMethod)
+	return m
+}
+
+func (m *Message) classify(hasMethod bool) {
 	answers := m.Result.Exists() || m.Error.Exists()
 	switch {
 	case answers && (m.ID.Exists() || !hasMethod):
@@ -87,7 +92,6 @@ func parse(value gjson.Result) Message {
 	case hasMethod:
 		m.Kind = Notification
 	}
-	return m
 }
 
 // Key returns a string that is equal for two ids, or two progress tokens, when

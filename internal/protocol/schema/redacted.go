@@ -31,7 +31,7 @@ type masker struct {
 }
 
 func (m *masker) altered(s string) bool {
-	return redacted(s) || slices.ContainsFunc(m.marks, func(mark string) bool { return strings.Contains(s, mark) })
+	return redact.MayHaveMarker(s) || slices.ContainsFunc(m.marks, func(mark string) bool { return strings.Contains(s, mark) })
 }
 
 func (m *masker) mask(v any) any {

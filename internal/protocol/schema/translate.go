@@ -24,12 +24,14 @@ type limitation struct {
 // A validator is what Validate keeps between calls.
 type validator struct {
 	*Schema
-	limitations [][]limitation // by node
-	programs    map[string]int // the size of each pattern that compiles
-	patterns    map[string]*regexp.Regexp
-	program     int  // their total
-	unevaluated bool // some node depends on what its neighbours evaluated
-	compiled    map[bool]*jsonschema.Resolved
+	limitations  [][]limitation // by node
+	programs     map[string]int // the size of each pattern that compiles
+	patterns     map[string]*regexp.Regexp
+	program      int  // their total
+	unevaluated  bool // some node depends on what its neighbours evaluated
+	compiled     map[bool]*jsonschema.Resolved
+	quick        *quickNode // the root; nil if the quick check cannot be used
+	spacePattern bool       // some pattern has \s
 }
 
 func newValidator(s *Schema) *validator {
@@ -38,6 +40,7 @@ func newValidator(s *Schema) *validator {
 		v.limitations = append(v.limitations, v.limitationsOf(n))
 		v.unevaluated = v.unevaluated || n.Has("unevaluatedProperties") || n.Has("unevaluatedItems")
 	}
+	v.compileQuick()
 	return v
 }
 

@@ -30,16 +30,27 @@ func (m *Mismatch) Error() string {
 // marks, could have been anything, so only the rest of the value can fail.
 // The schema is compiled on first use, and kept.
 func (s *Schema) Validate(text string, marks ...string) error {
-	var value any
 	switch {
 	case s.Unjudged != nil:
 		return s.Unjudged
 	case len(s.Problems) > 0:
 		return Unjudged("the schema is itself invalid")
-	case json.Unmarshal([]byte(text), &value) != nil:
-		return Unjudged("the value cannot be decoded")
 	case s.validator == nil:
 		s.validator = newValidator(s)
+	}
+	switch fits, masked := s.validator.quickFit(text, marks); {
+	case fits && masked:
+		return errRedacted
+	case fits:
+		return nil
+	}
+	return s.validateFully(text, marks)
+}
+
+func (s *Schema) validateFully(text string, marks []string) error {
+	var value any
+	if json.Unmarshal([]byte(text), &value) != nil {
+		return Unjudged("the value cannot be decoded")
 	}
 	m := masker{marks: marks}
 	if value = m.mask(value); m.keys || m.values && is[string](value) {

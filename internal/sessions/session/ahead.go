@@ -2,7 +2,6 @@ package session
 
 import (
 	"sightglass/internal/formats/trace"
-	"sightglass/internal/protocol/jsonrpc"
 )
 
 const (
@@ -16,14 +15,14 @@ const (
 // A prepared record has had the work done that needs no other record.
 type prepared struct {
 	trace.Record
-	message jsonrpc.Message
-	parsed  bool // it holds one message, and that is message
+	layout  layout
+	scanned bool // layout is that of the record's message
 }
 
-func (p *prepared) read(from *Stream) (err error) {
-	p.Record, err = from.older.scrubbed(from.reader.Next())
-	if p.parsed = err == nil && p.Type == trace.Message && p.Message[0] == '{'; p.parsed {
-		p.message = jsonrpc.One(p.Message)
+func (p *prepared) read(from *Stream) error {
+	err := from.reader.Scan(&p.Record, p.layout.scan)
+	if p.scanned = from.older == nil; !p.scanned {
+		p.Record, err = from.older.scrubbed(p.Record, err)
 	}
 	return err
 }

@@ -87,7 +87,7 @@ func (f *Facts) learnFromMeta(method string, meta gjson.Result) {
 	f.Client.learn(info, capabilities)
 }
 
-func (f *Facts) learnFromResult(method string, result, meta gjson.Result) {
+func (f *Facts) learnFromResult(method string, result, meta *gjson.Result) {
 	if method == mcp.Initialize || method == mcp.Discover {
 		f.Server.learn(result.Get("serverInfo"), result.Get("capabilities"))
 	}

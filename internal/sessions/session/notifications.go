@@ -11,7 +11,7 @@ func (p *Pairer) notification(s *Sighting) {
 	from := s.Record.From
 	switch s.Method {
 	case mcp.Progress:
-		if c := p.tokens[key{from.Other(), jsonrpc.Key(s.Params.Get("progressToken")), s.Record.Conn}]; c != nil {
+		if c := p.tokens[keyOf(from.Other(), jsonrpc.Key(s.Params.Get("progressToken")), s.Record.Conn)]; c != nil {
 			c.Progress++
 			c.add(s, Notified)
 		}
@@ -27,7 +27,7 @@ func (p *Pairer) notification(s *Sighting) {
 
 func (p *Pairer) cancel(s *Sighting) {
 	id := jsonrpc.Key(s.Params.Get("requestId"))
-	if x := p.open[key{s.Record.From, id, s.Record.Conn}]; x != nil {
+	if x := p.open[keyOf(s.Record.From, id, s.Record.Conn)]; x != nil {
 		// The request stays open, since its answer may still come.
 		if c := x.call; !c.settled {
 			c.add(s, Notified)
@@ -38,7 +38,7 @@ func (p *Pairer) cancel(s *Sighting) {
 				}
 			}
 		}
-	} else if x := p.open[key{s.Record.From.Other(), id, s.Record.Conn}]; x != nil && x.method == mcp.Listen && x.call.Status == Pending {
+	} else if x := p.open[keyOf(s.Record.From.Other(), id, s.Record.Conn)]; x != nil && x.method == mcp.Listen && x.call.Status == Pending {
 		x.call.add(s, Notified)
 		p.conclude(x.call, OK, s.Record.Time)
 		x.call.Note = "The server ended the subscription."

@@ -11,41 +11,13 @@ import (
 	"sightglass/internal/protocol/mcp"
 )
 
-// result holds the members of a result that pairing looks at.
-type result struct{ isError, kind, task, taskID, state, requests, meta gjson.Result }
-
-func readResult(v gjson.Result) (r result) {
-	if !v.IsObject() {
-		return r
-	}
-	for name, member := range v.All() {
-		switch name.Str {
-		case "isError":
-			r.isError = member
-		case "resultType":
-			r.kind = member
-		case "task":
-			r.task = member
-		case "taskId":
-			r.taskID = member
-		case "requestState":
-			r.state = member
-		case "inputRequests":
-			r.requests = member
-		case "_meta":
-			r.meta = member
-		}
-	}
-	return r
-}
-
 func (p *Pairer) response(s *Sighting) {
 	asker := s.Record.From.Other()
 	if s.Record.Injected {
 		asker = proxySide
 	}
 	p.Answered = p.Answered || asker == trace.Client
-	x := p.take(key{asker, jsonrpc.Key(s.ID), s.Record.Conn})
+	x := p.take(keyOf(asker, jsonrpc.Key(s.ID), s.Record.Conn))
 	if x == nil && s.Record.Injected && p.answeredForServer(s) {
 		return
 	}
@@ -59,8 +31,10 @@ func (p *Pairer) response(s *Sighting) {
 	}
 	c := x.call
 	s.Call, s.Subject, s.Revision = c, x.method, x.revision
-	r := readResult(s.Result)
-	s.Meta, s.State, s.ResultType = r.meta, r.state, r.kind
+	r := &s.layout.result
+	r.meta.Fill(&s.Meta, s.Raw)
+	r.state.Fill(&s.State, s.Raw)
+	r.kind.Fill(&s.ResultType, s.Raw)
 	if c.settled {
 		return // a poll that was still out when its task ended
 	}
@@ -72,7 +46,7 @@ func (p *Pairer) response(s *Sighting) {
 	c.Size, c.Outcome = s.size(), len(c.Parts)-1
 	if c.From == trace.Client {
 		p.revisions.result(s)
-		p.learnFromResult(c.Method, s.Result, r.meta)
+		p.learnFromResult(c.Method, &s.Result, &s.Meta)
 	}
 	if c.Method == mcp.ListTools && p.hidden != "" {
 		c.Note, p.hidden = p.hidden, ""
@@ -83,17 +57,17 @@ func (p *Pairer) response(s *Sighting) {
 	case s.Error.Exists() && c.Method == mcp.Discover:
 		p.conclude(c, OK, s.Record.Time)
 		c.Note = "The server declined this probe for a newer protocol, which is normal."
-	case r.kind.Str == "input_required":
-		p.awaitInput(c, x.sign, r, s.Record.Time)
+	case s.ResultType.Str == "input_required":
+		p.awaitInput(c, x.sign, s)
 		return
-	case r.kind.Str == "task" && r.taskID.Str != "":
+	case s.ResultType.Str == "task" && s.text(r.taskID) != "":
 		p.beginTask(c, s.Result, s)
 		return
-	case r.task.Get("taskId").Str != "" && !s.Result.Get("content").Exists():
-		p.beginTask(c, r.task, s)
+	case r.task.Exists() && !r.content.Exists() && s.value(r.task).Get("taskId").Str != "":
+		p.beginTask(c, s.value(r.task), s)
 		return
 	default:
-		p.judge(c, s.Result, s.Error, r.isError.Type == gjson.True, s)
+		p.judge(c, s.Result, s.Error, r.isError.Of(s.Raw) == "true", s)
 	}
 	if c.From == trace.Client && c.Method == mcp.Initialize && c.Status == Failed {
 		p.Refusal = c.Error
@@ -105,7 +79,7 @@ func (p *Pairer) response(s *Sighting) {
 
 // answeredForServer notes the error that the proxy gave a call whose server had ended. The server still never answered it.
 func (p *Pairer) answeredForServer(s *Sighting) bool {
-	x := p.open[key{trace.Client, jsonrpc.Key(s.ID), s.Record.Conn}]
+	x := p.open[keyOf(trace.Client, jsonrpc.Key(s.ID), s.Record.Conn)]
 	if x != nil {
 		s.Call, s.Subject, s.Revision = x.call, x.method, x.revision
 		x.call.Note = "Sightglass answered in the server's place, so that the client would not wait."

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -10,8 +9,7 @@ const maxOpen = 100_000
 
 // shed settles the older half of the open calls, as Finish would. An answer that still comes matches no request.
 func (p *Pairer) shed() {
-	for _, index := range slices.Sorted(maps.Keys(p.active))[:maxOpen/2] {
-		c := p.active[index]
+	for _, c := range p.activeInOrder()[:maxOpen/2] {
 		if c.Status == Pending {
 			c.Unanswered, c.Error = true, "No answer had come when too many calls were open to wait for this one"
 			p.Unanswered++

@@ -15,8 +15,8 @@ func TestOpenCallsAreBoundedAndTheNewestStillPair(t *testing.T) {
 	for id := range calls {
 		p.add(&prepared{Record: trace.Record{Type: trace.Message, From: trace.Client, Message: fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"ping"}`, id)}})
 	}
-	if len(p.active) > maxOpen || len(p.open) != len(p.active) {
-		t.Errorf("%d calls and %d requests are held", len(p.active), len(p.open))
+	if p.active.Len() > maxOpen || len(p.open) != p.active.Len() {
+		t.Errorf("%d calls and %d requests are held", p.active.Len(), len(p.open))
 	}
 	p.add(&prepared{Record: trace.Record{Type: trace.Message, From: trace.Server, Message: fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"result":{}}`, calls-maxOpen/2)}})
 	if p.Finish(); settled[OK] != 1 || settled[Pending] != calls-1 || p.Unanswered != calls-1 {

@@ -3,9 +3,11 @@ package session
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"hash/maphash"
 	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
@@ -23,15 +25,19 @@ type Observer struct {
 	Settled func(*Call) // a row that will not change again
 }
 
-// A key is an id, a progress token or a task's id, in the scope of the side that asked.
-type key struct {
-	side trace.Side
-	id   string
-	conn int64
+// A key is the hash of an id, a progress token or a task's id, in the scope of the side that asked. It is never 0.
+type key uint64
+
+func keyOf(side trace.Side, id string, conn int64) key {
+	scope := uint64(conn) << 8
+	if side != "" {
+		scope |= uint64(side[0])
+	}
+	return key(mix(maphash.String(seed, id), scope) | 1)
 }
 
 // taskKey has no connection, since a task can be polled from another.
-func taskKey(side trace.Side, id string) key { return key{side: side, id: id} }
+func taskKey(side trace.Side, id string) key { return keyOf(side, id, 0) }
 
 // proxySide scopes the ids of blocked requests, which only the proxy answers.
 const proxySide trace.Side = "proxy"
@@ -51,33 +57,34 @@ type Pairer struct {
 	Facts
 	Observer
 
-	rows      int
-	open      map[key]*exchange // a reused id is answered in order
-	tokens    map[key]*Call
-	tasks     map[key]*Call
-	waiting   map[uint64][]*Call // for input, by the mark that their next round will bear
-	active    map[int]*Call      // all unsettled calls
-	recent    recent
-	hidden    string   // what the proxy took out of the next tools/list result
-	gapAt     int64    // the number of the newest gap
-	seen      Sighting // the message being paired
-	held      []*Call  // settled by that message, and not yet reported
-	revisions revisions
-	posts     map[int64]*post // the open HTTP exchanges
+	rows         int
+	open         map[key]*exchange // a reused id is answered in order
+	tokens       map[key]*Call
+	tasks        map[key]*Call
+	waiting      map[uint64][]*Call // for input, by the mark that their next round will bear
+	active       ByCall[struct{}]   // all unsettled calls
+	recent       recent
+	hidden       string   // what the proxy took out of the next tools/list result
+	gapAt        int64    // the number of the newest gap
+	seen         Sighting // the message being paired
+	held         []*Call  // settled by that message, and not yet reported
+	revisions    revisions
+	method, name string          // of the last request
+	posts        map[int64]*post // the open HTTP exchanges
 }
 
 // NewPairer returns a Pairer that reports to o.
 func NewPairer(o Observer) *Pairer {
 	return &Pairer{
 		Observer: o, open: map[key]*exchange{}, tokens: map[key]*Call{}, tasks: map[key]*Call{},
-		waiting: map[uint64][]*Call{}, active: map[int]*Call{}, posts: map[int64]*post{},
+		waiting: map[uint64][]*Call{}, posts: map[int64]*post{},
 	}
 }
 
 // add takes the next record.
 func (p *Pairer) add(next *prepared) {
 	r := &next.Record
-	if len(p.active) > maxOpen {
+	if p.active.Len() > maxOpen {
 		p.shed()
 	}
 	if p.Record != nil {
@@ -88,19 +95,8 @@ func (p *Pairer) add(next *prepared) {
 	}
 	switch r.Type {
 	case trace.Message:
-		if r.Redelivered {
-			return
-		}
-		if next.parsed {
-			p.seen = Sighting{Message: next.message, Record: r, Subject: next.message.Method}
-			p.message(&p.seen)
-			return
-		}
-		var index int32
-		for m := range jsonrpc.Each(r.Message) {
-			p.seen = Sighting{Message: m, Record: r, Subject: m.Method, index: index}
-			p.message(&p.seen)
-			index++
+		if !r.Redelivered {
+			p.messages(next)
 		}
 	case trace.Stderr:
 		p.addStderr(r.Text)
@@ -124,7 +120,29 @@ func (p *Pairer) add(next *prepared) {
 	}
 }
 
-func (p *Pairer) message(s *Sighting) {
+// messages takes a record's message, or each of its batch.
+func (p *Pairer) messages(next *prepared) {
+	r, l := &next.Record, &next.layout
+	if r.Message[0] != '[' {
+		if !next.scanned {
+			l.scan(r.Message)
+		}
+		p.message(r, r.Message, l, 0)
+		return
+	}
+	var index int32
+	for element := range gjson.Parse(r.Message).Values() {
+		l.scan(element.Raw)
+		p.message(r, element.Raw, l, index)
+		index++
+	}
+}
+
+func (p *Pairer) message(r *trace.Record, text string, l *layout, index int32) {
+	s := &p.seen
+	*s = Sighting{}
+	l.envelope.Fill(&s.Message, text)
+	s.Record, s.Subject, s.index, s.layout = r, s.Method, index, l
 	p.Messages++
 	switch s.Kind {
 	case jsonrpc.Request:
@@ -169,7 +187,7 @@ func (p *Pairer) start(c *Call, s *Sighting) {
 	c.Parts = make([]Part, 0, 2)
 	c.add(s, Asked)
 	p.rows++
-	p.active[c.Index] = c
+	p.active.Set(c, struct{}{})
 	if p.Started != nil {
 		p.Started(c)
 	}
@@ -192,7 +210,7 @@ func (p *Pairer) settle(c *Call) {
 		return
 	}
 	c.settled = true
-	delete(p.active, c.Index)
+	p.active.Delete(c)
 	p.forgetToken(c)
 	if c.Task != "" {
 		delete(p.tasks, taskKey(c.From, c.Task))
@@ -207,7 +225,7 @@ func (p *Pairer) settle(c *Call) {
 }
 
 func (p *Pairer) forgetToken(c *Call) {
-	if c.token.id != "" && p.tokens[c.token] == c {
+	if c.token != 0 && p.tokens[c.token] == c {
 		delete(p.tokens, c.token)
 	}
 }
@@ -229,8 +247,7 @@ func (p *Pairer) conclude(c *Call, status Status, at time.Time) {
 
 // Finish settles the calls that are still open, once no more records will come.
 func (p *Pairer) Finish() {
-	for _, index := range slices.Sorted(maps.Keys(p.active)) {
-		c := p.active[index]
+	for _, c := range p.activeInOrder() {
 		switch {
 		case c.Status != Pending:
 		case c.Method == mcp.Listen && p.Answered:
@@ -253,6 +270,10 @@ func (p *Pairer) Finish() {
 	if p.Ended != nil {
 		p.Ended()
 	}
+}
+
+func (p *Pairer) activeInOrder() []*Call {
+	return slices.SortedFunc(p.active.Calls(), func(a, b *Call) int { return a.Index - b.Index })
 }
 
 func (p *Pairer) whyUnanswered(c *Call) string {

@@ -211,7 +211,7 @@ func TestAnsweredCallsAreNotHeld(t *testing.T) {
 	for line := range strings.Lines(modernTask + poll + `< {"id":2,"result":{"status":"completed","result":{}}}` + "\n" + call + cancel + `< {"id":1,"result":{}}`) {
 		p.add(&prepared{Record: trace.Record{Type: trace.Message, From: map[byte]trace.Side{'>': trace.Client, '<': trace.Server}[line[0]], Message: line[2:]}})
 	}
-	if held := len(p.open) + len(p.tokens) + len(p.tasks) + len(p.active); held != 0 || p.Calls != 2 {
+	if held := len(p.open) + len(p.tokens) + len(p.tasks) + p.active.Len(); held != 0 || p.Calls != 2 {
 		t.Errorf("%d things are held after %d calls", held, p.Calls)
 	}
 }

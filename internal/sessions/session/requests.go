@@ -4,73 +4,64 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/redact"
 )
 
-// params are the members of a request's params that pairing looks at.
-type params struct{ name, uri, arguments, meta, task, state, responses gjson.Result }
+// target returns the name or URI that a request is for.
+func (s *Sighting) target() string {
+	return cmp.Or(s.text(s.layout.params.name), s.text(s.layout.params.uri))
+}
 
-func readParams(v gjson.Result) (p params) {
-	if !v.IsObject() {
-		return p
+// sign returns the request's signature, and whether a secret in its arguments has no hash.
+func (s *Sighting) sign() (sign uint64, obscured bool) {
+	name, text, args := s.Name, s.Raw, s.layout.params
+	if len(s.Record.Removed) > 0 {
+		labelled := Sighting{Message: s.Labelled(), layout: new(layout)}
+		labelled.layout.scan(labelled.Raw)
+		name, text, args = labelled.target(), labelled.Raw, labelled.layout.params
 	}
-	for name, member := range v.All() {
-		switch name.Str {
-		case "name":
-			p.name = member
-		case "uri":
-			p.uri = member
-		case "arguments":
-			p.arguments = member
-		case "_meta":
-			p.meta = member
-		case "taskId":
-			p.task = member
-		case "requestState":
-			p.state = member
-		case "inputResponses":
-			p.responses = member
-		}
-	}
-	return p
+	obscured = len(s.Record.Redacted) > 0 && (strings.Contains(args.uri.Of(text), redact.Marker) || strings.Contains(args.arguments.Of(text), redact.Marker))
+	return signature(s.Method, name, args.argumentsHash), obscured
 }
 
 func (p *Pairer) request(s *Sighting) {
-	from, args := s.Record.From, readParams(s.Params)
-	name, told := cmp.Or(args.name.Str, args.uri.Str), args
-	if len(s.Record.Removed) > 0 {
-		told = readParams(s.Labelled().Params)
+	from, args := s.Record.From, &s.layout.params
+	s.Name = s.target()
+	args.arguments.Fill(&s.Arguments, s.Raw)
+	args.meta.Fill(&s.Meta, s.Raw)
+	args.state.Fill(&s.State, s.Raw)
+	s.Revision = p.revisions.request(s)
+	if s.Method != p.method {
+		p.method = strings.Clone(s.Method)
 	}
-	x := &exchange{method: strings.Clone(s.Method), sign: signature(s.Method, cmp.Or(told.name.Str, told.uri.Str), told)}
-	id := key{from, strings.Clone(jsonrpc.Key(s.ID)), s.Record.Conn}
-	s.Name, s.Arguments, s.Meta, s.State = name, args.arguments, args.meta, args.state
-	x.revision = p.revisions.request(s)
-	s.Revision = x.revision
+	sign, obscured := s.sign()
+	x, id := &exchange{method: p.method, sign: sign, revision: s.Revision}, jsonrpc.Key(s.ID)
 
-	if x.call = p.taskOf(from, s.Method, args); x.call != nil {
+	if x.call = p.taskOf(s); x.call != nil {
 		x.call.add(s, Polled)
-	} else if x.call = p.nextRound(x.sign, args, s.Record.Time); x.call != nil {
+	} else if x.call = p.nextRound(sign, s); x.call != nil {
 		x.call.add(s, Asked)
 	} else {
+		if s.Name != p.name {
+			p.name = keep(s.Name, maxName)
+		}
 		x.call = &Call{
-			Kind: KindCall, ID: id.id, Method: x.method, Name: keep(name, maxName),
-			Arguments: keep(args.arguments.Raw, maxArguments), Status: Pending, Rounds: 1,
+			Kind: KindCall, ID: strings.Clone(id), Method: x.method, Name: p.name,
+			Arguments: keep(s.Arguments.Raw, maxArguments), Status: Pending, Rounds: 1, Obscured: obscured,
 		}
 		if s.Record.Payload == trace.Whole {
-			x.call.Sign = x.sign
+			x.call.Sign = sign
 		}
-		x.call.Obscured = len(s.Record.Redacted) > 0 && strings.Contains(told.uri.Raw+told.arguments.Raw, redact.Marker)
 		x.call.Retry = p.recent.repeats(x.call)
 		p.Calls++
 		p.start(x.call, s)
 	}
+	asker := from
 	if s.Record.Blocked {
-		id.side = proxySide
+		asker = proxySide
 		p.conclude(x.call, Blocked, s.Record.Time)
 		x.call.Note = "A rule blocked this call, so the server never got it."
 		if s.Record.Refused {
@@ -78,24 +69,28 @@ func (p *Pairer) request(s *Sighting) {
 		}
 		p.Blocked++
 	}
-	p.giveUp(id)
-	if post := p.posts[s.Record.Exchange]; post != nil {
-		post.carry(id, x)
+	at := keyOf(asker, id, s.Record.Conn)
+	first := p.open[at]
+	if first != nil && asker != proxySide {
+		first = p.giveUp(at)
 	}
-	if first := p.open[id]; first != nil {
+	if post := p.posts[s.Record.Exchange]; post != nil {
+		post.carry(at, x)
+	}
+	if first != nil {
 		first.last.next, first.last, s.Reused = x, x, true
 	} else {
-		x.last, p.open[id] = x, x
+		x.last, p.open[at] = x, x
 	}
 
-	if args.meta.IsObject() {
-		if token := args.meta.Get("progressToken"); token.Exists() && x.method == x.call.Method {
+	if s.Meta.IsObject() {
+		if token := s.ProgressToken(); token.Exists() && x.method == x.call.Method {
 			p.forgetToken(x.call)
-			x.call.token = key{from, strings.Clone(jsonrpc.Key(token)), s.Record.Conn}
+			x.call.token = keyOf(from, jsonrpc.Key(token), s.Record.Conn)
 			p.tokens[x.call.token] = x.call
 		}
 		if from == trace.Client && (p.Client.Name == "" || p.Protocol == "") {
-			p.learnFromMeta(s.Method, args.meta)
+			p.learnFromMeta(s.Method, s.Meta)
 		}
 	}
 	if s.Method == mcp.Initialize {
@@ -104,13 +99,14 @@ func (p *Pairer) request(s *Sighting) {
 }
 
 // giveUp forgets the requests with that id whose answer the asker has stopped
-// waiting for, so that the answer to a new one is not taken for theirs.
-func (p *Pairer) giveUp(id key) {
-	for x := p.open[id]; x != nil && id.side != proxySide && x.method == x.call.Method && (x.call.Status != Pending || x.method == mcp.Discover); x = p.open[id] {
+// waiting for, so that the answer to a new one is not taken for theirs. It returns the oldest that is left.
+func (p *Pairer) giveUp(id key) (x *exchange) {
+	for x = p.open[id]; x != nil && x.method == x.call.Method && (x.call.Status != Pending || x.method == mcp.Discover); x = p.open[id] {
 		if p.take(id); x.call.Status != Pending {
 			p.settle(x.call)
 		}
 	}
+	return x
 }
 
 // take removes the oldest open request with that id.
@@ -122,7 +118,7 @@ func (p *Pairer) take(id key) *exchange {
 	if x.next == nil {
 		delete(p.open, id)
 	} else {
-		x.next.last, p.open[key{id.side, strings.Clone(id.id), id.conn}] = x.last, x.next
+		x.next.last, p.open[id] = x.last, x.next
 	}
 	return x
 }

@@ -5,31 +5,37 @@ import "sightglass/internal/protocol/mcp"
 // RetryWindow is how many calls Call.Retry looks back over.
 const RetryWindow = 4096
 
-// recent holds the signs of the latest calls that can be retried.
+// recent holds the signs of the latest calls that can be retried. It is a hash table whose
+// chains run back in time, so that an old call drops out without being deleted.
 type recent struct {
-	ring   []uint64
-	oldest int
-	counts map[uint64]int32
+	count  int // calls so far; they are numbered from 1
+	ring   []recentCall
+	newest []int // by bucket
+}
+
+type recentCall struct {
+	sign    uint64
+	earlier int // the call before it in its bucket
 }
 
 // repeats takes a new call, and reports whether it is a retry.
-func (r *recent) repeats(c *Call) bool {
+func (r *recent) repeats(c *Call) (repeated bool) {
 	if c.Sign == 0 || c.Obscured || !mcp.IsWork(c.Method) {
 		return false
 	}
-	if r.counts == nil {
-		r.counts = map[uint64]int32{}
+	if r.newest == nil {
+		r.newest = make([]int, RetryWindow)
 	}
-	r.counts[c.Sign]++
-	repeated := r.counts[c.Sign] > 1
+	bucket := &r.newest[c.Sign%RetryWindow]
+	for n := *bucket; n > max(r.count-RetryWindow, 0) && !repeated; {
+		call := r.ring[(n-1)%RetryWindow]
+		n, repeated = call.earlier, call.sign == c.Sign
+	}
 	if len(r.ring) < RetryWindow {
-		r.ring = append(r.ring, c.Sign)
-		return repeated
+		r.ring = append(r.ring, recentCall{})
 	}
-	gone := r.ring[r.oldest]
-	if r.counts[gone]--; r.counts[gone] == 0 {
-		delete(r.counts, gone)
-	}
-	r.ring[r.oldest], r.oldest = c.Sign, (r.oldest+1)%RetryWindow
+	r.ring[r.count%RetryWindow] = recentCall{c.Sign, *bucket}
+	r.count++
+	*bucket = r.count
 	return repeated
 }

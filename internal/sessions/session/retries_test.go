@@ -32,8 +32,8 @@ func TestRetriesLookBackOverAWindow(t *testing.T) {
 	for sign := range uint64(RetryWindow + 1) {
 		repeats(sign + 1)
 	}
-	if !repeats(2) || repeats(1) || len(r.counts) > RetryWindow {
-		t.Errorf("the window is not %d calls; it holds %d", RetryWindow, len(r.counts))
+	if !repeats(2) || repeats(1) || len(r.ring) > RetryWindow {
+		t.Errorf("the window is not %d calls; it holds %d", RetryWindow, len(r.ring))
 	}
 }
 

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"cmp"
-
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/mcp"
 )
@@ -53,18 +51,10 @@ func (v *revisions) request(s *Sighting) string {
 		v.agree(conn, agreement{revision: mcp.Legacy(dated(s.Params.Get("protocolVersion").Str)), handshake: true})
 		return ""
 	}
-	named := ""
-	if s.Meta.IsObject() {
-		for name, member := range s.Meta.All() {
-			switch name.Str {
-			case mcp.MetaVersion:
-				named = dated(member.Str)
-			case mcp.MetaCapabilities:
-				if !v.conns[conn].handshake {
-					named = cmp.Or(named, mcp.FirstModern)
-				}
-			}
-		}
+	meta := &s.layout.params
+	named := dated(s.text(meta.version))
+	if named == "" && meta.capabilities.From > meta.version.From && !v.conns[conn].handshake {
+		named = mcp.FirstModern
 	}
 	switch {
 	case s.Method == mcp.Discover:
@@ -78,8 +68,10 @@ func (v *revisions) request(s *Sighting) string {
 }
 
 func (v *revisions) result(s *Sighting) {
-	if _, known := v.conns[s.Record.Conn]; s.Subject == mcp.Discover && !known && s.OffersModern() {
-		v.agree(s.Record.Conn, agreement{offered: true})
+	if s.Subject == mcp.Discover && s.OffersModern() {
+		if _, known := v.conns[s.Record.Conn]; !known {
+			v.agree(s.Record.Conn, agreement{offered: true})
+		}
 	}
 	if s.Subject != mcp.Initialize {
 		return

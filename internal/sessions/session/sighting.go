@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/base/rawjson"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/redact"
@@ -29,7 +30,40 @@ type Sighting struct {
 	// a result. ResultType is a result's.
 	Meta, State, ResultType gjson.Result
 
-	index int32 // within a batch
+	index  int32 // within a batch
+	layout *layout
+}
+
+// OnlyText reports whether the result's content is a list of well-formed text blocks, as most are.
+func (s *Sighting) OnlyText() bool { return s.layout.result.onlyText }
+
+// Content returns the JSON of the result's content, or "" if it has none.
+func (s *Sighting) Content() string { return s.layout.result.content.Of(s.Raw) }
+
+// ProgressToken returns that member of a request's _meta.
+func (s *Sighting) ProgressToken() gjson.Result { return s.value(s.layout.params.token) }
+
+// MetaVersion returns the revision in a request's _meta.
+func (s *Sighting) MetaVersion() gjson.Result { return s.value(s.layout.params.version) }
+
+// MetaCapabilities returns the client's capabilities in a request's _meta.
+func (s *Sighting) MetaCapabilities() gjson.Result { return s.value(s.layout.params.capabilities) }
+
+// Structured returns the JSON of the result's structuredContent, or "" if it has none.
+func (s *Sighting) Structured() string { return s.layout.result.structured.Of(s.Raw) }
+
+// value returns a part of the message.
+func (s *Sighting) value(at rawjson.Span) (v gjson.Result) {
+	at.Fill(&v, s.Raw)
+	return v
+}
+
+// text returns a part of the message if that is a string, and else "".
+func (s *Sighting) text(at rawjson.Span) string {
+	if !at.Exists() {
+		return ""
+	}
+	return s.value(at).Str
 }
 
 // OpensBatch reports whether the message is the first of a batch.

@@ -6,16 +6,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/mcp"
 )
 
 // taskOf returns the call whose task a request is about, or nil.
-func (p *Pairer) taskOf(from trace.Side, method string, args params) *Call {
-	if !mcp.IsAboutTask(method) {
+func (p *Pairer) taskOf(s *Sighting) *Call {
+	if !mcp.IsAboutTask(s.Method) {
 		return nil
 	}
-	return p.tasks[taskKey(from, args.task.Str)]
+	return p.tasks[taskKey(s.Record.From, s.text(s.layout.params.task))]
 }
 
 func (p *Pairer) beginTask(c *Call, task gjson.Result, s *Sighting) {
