@@ -89,7 +89,7 @@ frontend/dist/index.html: frontend/node_modules/.stamp $(shell find frontend/src
 # Many Go tests mostly wait for a process or a timer, so three jobs fill two cores.
 # The tests in e2e/ run two files at once, and on two cores become unsteady if anything else runs beside them.
 test: build
-	build/setup.sh python shells jq race tests pytest
+	build/setup.sh python shells readers race tests pytest
 	$(MAKE) -j3 test-go test-integrations test-frontend
 	$(MAKE) test-e2e
 
@@ -107,7 +107,7 @@ test-go-plain: runtimes
 	CGO_ENABLED=0 $(GO_TEST) ./internal/doctor ./internal/cli $$(go list ./... | grep -Ev '$(RACY)')
 
 runtimes: e2e/node_modules/.stamp
-	build/setup.sh python shells jq race
+	build/setup.sh python shells readers race
 	build/runtimes.sh
 
 test-frontend: frontend/node_modules/.stamp

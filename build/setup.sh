@@ -3,7 +3,7 @@
 #   node     to build the front end
 #   python   to test the doctor on a real virtual environment
 #   shells   to test the login shells that people use
-#   jq       to test that jq can read a trace
+#   readers  to test what other programs see: jq in a trace, ps in a command line
 #   race     to run Go's race detector
 #   pytest   to test the pytest plugin, the Action and the example
 #   linters  to lint them
@@ -35,8 +35,9 @@ check() {
     [ "$(uname -s)" = Linux ] || return 0
     for shell in zsh fish tcsh; do need $shell command -v $shell; done
     ;;
-  jq)
+  readers)
     need jq command -v jq
+    need procps command -v ps
     ;;
   race)
     need gcc command -v gcc
@@ -67,6 +68,7 @@ check() {
   tests)
     [ "$(uname -s)" = Linux ] || return 0
     need chromium command -v chromium
+    need chromium-headless-shell command -v chromium-headless-shell
     need xvfb command -v xvfb-run
     need xauth command -v xauth
     need xdotool command -v xdotool

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTaskStore } from "@modelcontextprotocol/sdk/experimental/tasks/stores/in-memory.js";
@@ -8,7 +9,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
 import { go } from "./support/go";
-import { type Entry, everything, Home } from "./support/home";
+import { type Entry, everything, Home, root } from "./support/home";
 
 type Arguments = Record<string, Record<string, unknown>>;
 
@@ -183,15 +184,16 @@ test("server-memory passes, and a wrong call to it is blamed on the client", asy
 });
 
 /** Builds the Go SDK's example servers, and returns their entries. */
-function goExamples(home: Home, ...names: string[]): Record<string, Entry> {
+function goExamples(...names: string[]): Record<string, Entry> {
   const packages = names.map((name) => `github.com/modelcontextprotocol/go-sdk/examples/server/${name}`);
-  go("build", "-o", `${home.path("go")}/`, ...packages);
-  return Object.fromEntries(names.map((name) => [`go-${name}`, { command: home.path(`go/${name}`) }]));
+  const folder = join(root, "build/tools/go-examples"); // they are kept, so that they are linked once
+  go("build", "-o", `${folder}/`, ...packages);
+  return Object.fromEntries(names.map((name) => [`go-${name}`, { command: join(folder, name) }]));
 }
 
 test("a Go server passes with the TypeScript client", async () => {
   const home = new Home();
-  const client = await connect(home, "hello", goExamples(home, "hello")["go-hello"]);
+  const client = await connect(home, "hello", goExamples("hello")["go-hello"]);
   await callAll(client, { greet: { name: "you" } });
   await client.close();
   expect(await warnings(home, "hello", ["tool-arguments-invalid", "content-invalid"])).toEqual([]);
@@ -203,7 +205,7 @@ test("Claude Code's sessions with real servers pass", async () => {
     everything,
     files: { command: "mcp-server-filesystem", args: [home.dir] },
     memory: { command: "mcp-server-memory", env: { MEMORY_FILE_PATH: home.path("memory.jsonl") } },
-    ...goExamples(home, "hello", "memory"),
+    ...goExamples("hello", "memory"),
   };
   const projects = { [home.dir]: { hasTrustDialogAccepted: true } };
   home.write(".claude.json", JSON.stringify({ mcpServers, projects }));

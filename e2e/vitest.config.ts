@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 60_000,
     maxWorkers: process.env.TASK ? 1 : 2,
+    // The files share no state, so each worker loads Playwright and the SDK only once.
+    isolate: false,
     expect: { poll: { timeout: 20_000 } },
   },
 });

@@ -28,7 +28,7 @@ jobs:
       options: --init --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined --shm-size 1g
     timeout-minutes: 60
     steps:
-      - run: apt-get update && apt-get install -y bzip2 ca-certificates git make procps zstd
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates git make zstd
       - uses: actions/checkout@v4
         with:
           persist-credentials: false

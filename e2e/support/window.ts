@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import axe from "axe-core";
+import type axe from "axe-core";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { type Home, root, sightglass } from "./home";
+import { type Home, modules, root, sightglass } from "./home";
 
 const shots = join(root, "build/shots");
 
@@ -23,12 +23,18 @@ export async function serve(home: Home): Promise<{ url: string; stop(): Promise<
   return { url, stop };
 }
 
-export const chromiumPath = spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
+const find = (program: string) => spawnSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).stdout.trim();
+
+export const chromiumPath = find("chromium");
+
+// The headless shell is the same engine without the browser's own interface, so a page opens in a third of the time.
+// The tasks take pictures and measurements, which are of the browser that people use.
+const executablePath = (!process.env.TASK && find("chromium-headless-shell")) || chromiumPath;
 
 /** Opens an address in Chromium. An error on the page, or a request to anywhere else, fails the test. */
 export async function browse(home: Home, url: string, scale = 1, allowed = new URL(url).origin): Promise<Page> {
   const browser = await chromium.launch({
-    executablePath: chromiumPath,
+    executablePath,
     args: ["--disable-gpu", "--disable-quic", `--force-device-scale-factor=${scale}`, "--window-size=1280,800"],
     env: { PATH: "/usr/bin:/bin", HOME: home.path(".browser") },
   });
@@ -66,7 +72,9 @@ export function text(locator: Locator) {
  * the page in build/shots: light, dark and at the least size.
  */
 export async function look(page: Page, name: string): Promise<void> {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) {
+    await page.evaluate(`${readFileSync(join(modules, "axe-core/axe.min.js"), "utf8")};undefined`);
+  }
   for (const [variant, colorScheme, width, height] of [
     ["small", "light", 900, 560],
     ["dark", "dark", 1280, 800],
@@ -78,7 +86,9 @@ export async function look(page: Page, name: string): Promise<void> {
     await page.waitForTimeout(process.env.SHOTS ? 300 : 50);
     if (process.env.SHOTS) await page.screenshot({ path: join(shots, `${name}-${variant}.png`) });
     if (variant === "small") continue;
-    const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+    const violations = await page.evaluate<axe.Result[]>(
+      "axe.run({ resultTypes: ['violations'] }).then((results) => results.violations)",
+    );
     const found = violations.flatMap(({ id, nodes }) =>
       nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
     );
