@@ -40,6 +40,14 @@ func TestVersionOfThisSource(t *testing.T) {
 	}
 }
 
+// pip reads the plugin's version before any of our code can run, so that is the one copy of the number.
+func TestThePytestPluginHasTheSameVersion(t *testing.T) {
+	text, err := os.ReadFile("../../integrations/pytest/pyproject.toml")
+	if want := `version = "` + version.Number + `"`; !strings.Contains(string(text), want) {
+		t.Errorf("pyproject.toml lacks %s (%v)", want, err)
+	}
+}
+
 func TestNothingIsCompiledWithABadVersion(t *testing.T) {
 	s := newSource(t)
 	s.fake("fakes/go", "")

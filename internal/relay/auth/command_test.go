@@ -90,7 +90,7 @@ func TestBrowserVariableOpensTheAddress(t *testing.T) {
 func TestProxiesShareASignInAndShowNoToken(t *testing.T) {
 	s, h := oauthtest.Start(t, oauthtest.Options{Confidential: true}), product.NewHome(t)
 	const key = "a-header-that-is-private"
-	h.Env = append(h.Env, "TEAM="+key)
+	h.Env = append(h.Env, "TEAM="+key, "SIGHTGLASS_DEBUG=1")
 	shown := map[string]string{}
 	shown["login's stdout"], shown["login's stderr"] = commandLogin(t, h, s.URL)
 
@@ -155,6 +155,9 @@ func TestProxiesShareASignInAndShowNoToken(t *testing.T) {
 		if strings.Count(shown[path], "you are ") != 5 {
 			t.Errorf("%s lacks a result:\n%s", path, shown[path])
 		}
+	}
+	if log := shown[h.Path(".sightglass/debug.log")]; !strings.Contains(log, "signing in") || !strings.Contains(log, "refreshing a sign-in") {
+		t.Errorf("the debug log lacks the sign-in:\n%s", log)
 	}
 	for place, text := range shown {
 		for i, secret := range append(s.Secrets(), key) {
