@@ -16,6 +16,7 @@ const usage = `usage: viewer measure SIGHTGLASS       measure the back end of th
        viewer overview SIGHTGLASS      measure its overview of 20,000 sessions
        viewer idle SIGHTGLASS          measure its proxy and its window at rest
        viewer logs SIGHTGLASS          measure what clients' logs add to opening Servers
+       viewer memory SIGHTGLASS [-h]   measure the memory of every command that reads a session
        viewer make-session FILE CALLS  write a session of that many tool calls
        viewer make-folder DIR COUNT    write that many small sessions`
 
@@ -42,6 +43,10 @@ func run(args []string) error {
 		return measure(args[1], "| Idle for 20 s | CPU ticks | Of a core | Wake-ups | Target |", (*report).idle)
 	case len(args) == 2 && args[0] == "logs":
 		return measure(args[1], "| Figure | Measured | Back end's CPU | Plain read | Target |", (*report).clientLogs)
+	case len(args) >= 2 && args[0] == "memory":
+		return memory(args[1:])
+	case len(args) >= 2 && args[0] == "play":
+		return shapeNamed(args[1]).play(os.Stdin, os.Stdout, len(args) > 2)
 	case len(args) != 3:
 		return errors.New(usage)
 	}
