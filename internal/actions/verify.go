@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/analysis/project"
 	"sightglass/internal/debuglog"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/golden"
 )
@@ -103,8 +105,13 @@ func (p *VerifyPlan) hash() string {
 	if p.Fault != nil {
 		return ""
 	}
-	text, _ := os.ReadFile(p.Path) // one that cannot be read fails when it is run
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(text, "%q%v%t", p.Path, p.Target.TargetInfo, p.options.BreakingOnly)))
+	hash := sha256.New()
+	if f, err := os.Open(p.Path); err == nil { // one that cannot be read fails when it is run
+		_, _ = io.Copy(hash, io.LimitReader(f, snapshot.MaxSize))
+		f.Close()
+	}
+	fmt.Fprintf(hash, "%q%v%t", p.Path, p.Target.TargetInfo, p.options.BreakingOnly)
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 // ErrPlanChanged means that what would be run is no longer what the user was shown.

@@ -159,7 +159,7 @@ func snapshotsToFuzz(caller actions.Caller, ref, scratch string) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	if text, err := snapshot.Text(path); err == nil && snapshot.Is(text) {
+	if snapshot.IsFile(path) {
 		return []string{path}, nil
 	}
 	file, err := caller.PlanSnapshot(path, "")

@@ -53,8 +53,7 @@ func (in *invocation) saveSnapshot(ref, out string, yes bool, rows []int) error 
 	if (out == "" || out == "-") && in.json {
 		return errors.New("with --json, give the file to write with -o")
 	} else if out == "" || out == "-" {
-		_, err := in.out.w.Write(f.Bytes())
-		return err
+		return f.Encode(in.out.w)
 	}
 	if err = f.Save(false); errors.Is(err, actions.ErrSnapshotExists) {
 		if !in.confirm(yes, out+" holds another snapshot. Replace it?") {
@@ -69,11 +68,14 @@ func (in *invocation) saveSnapshot(ref, out string, yes bool, rows []int) error 
 }
 
 func (in *invocation) reportSnapshot(f *snapshot.File, path string) error {
-	script, err := replay.Load(path)
-	if err != nil {
-		return err
+	variables := []replay.Variable{}
+	if replay.MayHaveVariables(f) {
+		script, err := replay.Load(path)
+		if err != nil {
+			return err
+		}
+		variables = append(variables, script.Variables()...)
 	}
-	variables := append([]replay.Variable{}, script.Variables()...)
 	if in.json {
 		return in.out.json(map[string]any{"path": path, "calls": len(f.Calls), "tools": len(f.Tools), "variables": variables})
 	}

@@ -3,7 +3,6 @@ package export
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"io"
 	"slices"
 
@@ -58,7 +57,7 @@ func (s *source) picker() func(line int, r *trace.Record) bool {
 
 // copyTrace writes the records that keep takes, or all if it is nil, after scrub has changed them.
 func (s *source) copyTrace(w io.Writer, header trace.Header, keep func(int, *trace.Record) bool, scrub func(*trace.Record)) error {
-	out := trace.NewCopier(header, stream{w})
+	out := trace.NewCopier(header, trace.Stream{Writer: w})
 	for i, line := range s.Lines() {
 		if s.ctx.Err() != nil {
 			return s.ctx.Err()
@@ -76,10 +75,3 @@ func (s *source) copyTrace(w io.Writer, header trace.Header, keep func(int, *tra
 	}
 	return out.Flush()
 }
-
-// A stream is a trace.Sink that cannot take anything back.
-type stream struct{ io.Writer }
-
-func (stream) Cut(int64) error            { return errors.ErrUnsupported }
-func (stream) Tail(int64) ([]byte, error) { return nil, errors.ErrUnsupported }
-func (stream) Close() error               { return nil }

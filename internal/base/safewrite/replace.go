@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -38,12 +39,30 @@ func Replace(path string, before, after []byte) error {
 		}
 		return temp.Chmod(info.Mode().Perm())
 	}, func() error {
-		now, err := os.ReadFile(target)
-		if system.busy(err) || err == nil && bytes.Equal(now, before) {
+		same, err := holds(target, before)
+		if system.busy(err) || err == nil && same {
 			return err
 		}
 		return ErrChanged
 	})
+}
+
+// holds reports whether a file has just that text, without a second copy of it in memory.
+func holds(path string, text []byte) (bool, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer f.Close()
+	for piece := make([]byte, 32<<10); ; {
+		n, err := f.Read(piece)
+		rest, same := bytes.CutPrefix(text, piece[:n])
+		if text = rest; errors.Is(err, io.EOF) {
+			return same && len(text) == 0, nil
+		} else if err != nil || !same {
+			return false, err
+		}
+	}
 }
 
 // Recreate writes a file that does not exist, through a symbolic link if one is left.

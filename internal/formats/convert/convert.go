@@ -5,6 +5,7 @@ package convert
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -17,12 +18,8 @@ import (
 	"sightglass/internal/redact"
 )
 
-const (
-	// maxSize is the largest file that is converted, since that is done in memory.
-	maxSize = snapshot.MaxSize
-	// headSize is how much of a file its format is told by.
-	headSize = 64 << 10
-)
+// headSize is how much of a file its format is told by.
+const headSize = 64 << 10
 
 // A format has either read or own.
 type format struct {
@@ -31,7 +28,7 @@ type format struct {
 	// read is for another tool's file. It returns at least one session.
 	read func(text, path string) ([]*draft, error)
 	// own is for a file that Sightglass wrote, which is redacted already.
-	own func(text []byte, modified time.Time) ([]byte, error)
+	own func(text []byte, modified time.Time) (*Converted, error)
 }
 
 // formats are tried in order.
@@ -49,10 +46,28 @@ func Tools() string {
 	return phrase.List(names)
 }
 
-// Read returns the sessions in a file, at least one, each as a redacted trace. The path and
-// the time are the file's, for a format that holds no name or no time.
-// The error is trace.ErrNotTrace if the file is in no known format.
+// Converted holds the sessions in a file, each as a redacted trace.
+type Converted struct {
+	First  *io.SectionReader
+	Others [][]byte
+	// Snapshot is set if the file is one.
+	Snapshot *snapshot.File
+}
+
+// Read is Open for a small file. It returns all the sessions.
 func Read(r io.Reader, path string, modified time.Time) ([][]byte, error) {
+	c, err := Open(r, 0, path, modified)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	first, err := io.ReadAll(c.First)
+	return append([][]byte{first}, c.Others...), err
+}
+
+// Open converts a file, whose size is 0 if it is not known. The path and the time are for a format that holds no name or no time.
+// The error is trace.ErrNotTrace if the file is in no known format.
+func Open(r io.Reader, size int64, path string, modified time.Time) (*Converted, error) {
 	r = bom.Reader(r)
 	var text bytes.Buffer
 	if _, err := text.ReadFrom(io.LimitReader(r, headSize)); err != nil {
@@ -66,19 +81,18 @@ func Read(r io.Reader, path string, modified time.Time) ([][]byte, error) {
 		return nil, fmt.Errorf("%w, snapshot or transcript. The other formats that open are those of %s, and the logs of %s",
 			trace.ErrNotTrace, Tools(), LogClients())
 	}
-	all, err := io.ReadAll(io.MultiReader(&text, io.LimitReader(r, maxSize)))
-	if err != nil {
+	all, err := snapshot.ReadAll(io.MultiReader(&text, r), size)
+	if errors.Is(err, snapshot.ErrTooLarge) {
+		return nil, tooLarge(snapshot.MaxSize)
+	} else if err != nil {
 		return nil, err
-	} else if len(all) > maxSize {
-		return nil, tooLarge(maxSize)
 	}
 	return f.convert(all, path, modified)
 }
 
-func (f *format) convert(text []byte, path string, modified time.Time) ([][]byte, error) {
+func (f *format) convert(text []byte, path string, modified time.Time) (*Converted, error) {
 	if f.own != nil {
-		converted, err := f.own(text, modified)
-		return [][]byte{converted}, err
+		return f.own(text, modified)
 	}
 	drafts, err := f.read(string(text), path)
 	if err != nil {
@@ -89,7 +103,7 @@ func (f *format) convert(text []byte, path string, modified time.Time) ([][]byte
 		d.Source = cmp.Or(d.Source, f.name)
 		traces[i], drafts[i] = d.trace(path, modified, ScrubberOf(redact.New(rules))), nil
 	}
-	return traces, nil
+	return &Converted{First: hold(traces[0]), Others: traces[1:]}, nil
 }
 
 func tooLarge(limit int64) error {

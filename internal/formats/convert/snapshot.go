@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"io"
 	"time"
 
 	"sightglass/internal/formats/snapshot"
@@ -9,11 +10,12 @@ import (
 var ownSnapshot = format{
 	name: "snapshot",
 	is:   func(head string) bool { return snapshot.Is([]byte(head)) },
-	own: func(text []byte, modified time.Time) ([]byte, error) {
+	own: func(text []byte, modified time.Time) (*Converted, error) {
+		large := len(text) >= spoolFrom
 		f, err := snapshot.Parse(text)
 		if err != nil {
 			return nil, err
 		}
-		return f.Trace(modified), nil
+		return &Converted{First: spool(large, func(w io.Writer) error { return f.WriteTrace(w, modified) }), Snapshot: f}, nil
 	},
 }

@@ -9,5 +9,11 @@ import (
 var ownTranscript = format{
 	name: "transcript",
 	is:   func(head string) bool { return transcript.Is([]byte(head)) },
-	own:  func(text []byte, _ time.Time) ([]byte, error) { return transcript.Trace(text) },
+	own: func(text []byte, _ time.Time) (*Converted, error) {
+		lines, err := transcript.Trace(text)
+		if err != nil {
+			return nil, err
+		}
+		return &Converted{First: hold(lines)}, nil
+	},
 }

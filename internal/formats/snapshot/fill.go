@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,11 +14,14 @@ import (
 	"sightglass/internal/redact"
 )
 
-// Messages returns those of Trace, in its order and with the placeholders left in.
-func (f *File) Messages() (all []string) {
-	f.trace(time.Time{}, func(json string) string {
-		all = append(all, json)
-		return json
+// Unfilled returns the messages of WriteTrace that Fill changes, by the numbers of their records and with the placeholders left in.
+func (f *File) Unfilled() map[int64]string {
+	all, seq := map[int64]string{}, int64(0)
+	_ = f.trace(io.Discard, time.Time{}, func(json string) string {
+		if seq++; strings.Contains(json, "<<") || strings.Contains(json, redact.Marker) || strings.Contains(json, ServerMask) {
+			all[seq] = json
+		}
+		return "{}"
 	})
 	return all
 }
@@ -28,6 +33,7 @@ type Filler struct {
 	given map[string]string
 	// samples is the reverse, and also holds the times that newer ones have replaced.
 	samples map[string]string
+	lengths []int // those of the values in samples, the longest first
 }
 
 // inventedSecret takes the place of one that was removed, since a mask from a server is no secret.
@@ -62,17 +68,28 @@ func (f *Filler) give(p Placeholder, now time.Time) {
 	if len(f.samples) > len(f.given)+mostReplaced {
 		maps.DeleteFunc(f.samples, func(old, sample string) bool { return f.given[sample] != old })
 	}
-	f.given[sample], f.samples[value] = value, sample
+	if f.given[sample], f.samples[value] = value, sample; value != "" && !slices.Contains(f.lengths, len(value)) {
+		f.lengths = append(f.lengths, len(value))
+		slices.SortFunc(f.lengths, func(a, b int) int { return b - a })
+	}
 }
 
-// WithSamples returns a client's message with the values that it was given as Trace writes them.
+// WithSamples returns a client's message with the values that it was given as WriteTrace writes them.
 func (f *Filler) WithSamples(message string) string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for value, sample := range f.samples {
-		message = strings.ReplaceAll(message, value, sample)
+	var out strings.Builder
+	done := 0
+	for at := 0; at < len(message) && len(f.lengths) > 0; at++ {
+		for _, length := range f.lengths {
+			if sample := f.samples[message[at:min(at+length, len(message))]]; sample != "" && at+length <= len(message) {
+				out.WriteString(message[done:at] + sample)
+				done, at = at+length, at+length-1
+				break
+			}
+		}
 	}
-	return message
+	return out.String() + message[done:]
 }
 
 // fresh returns a value that fits the placeholder at some moment.

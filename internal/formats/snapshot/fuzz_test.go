@@ -20,7 +20,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		session := file.Trace(time.Time{})
+		session := traceOf(file)
 		for line := range bytes.Lines(session) {
 			if !json.Valid(line) {
 				t.Fatalf("its trace has the line %s", line)
@@ -31,8 +31,14 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, saved)
 		}
-		if !bytes.Equal(again.Bytes(), saved) || len(again.Trace(time.Time{})) != len(session) {
-			t.Fatalf("saved once\n%s%s\nand twice\n%s%s", saved, session, again.Bytes(), again.Trace(time.Time{}))
+		if !bytes.Equal(again.Bytes(), saved) || len(traceOf(again)) != len(session) {
+			t.Fatalf("saved once\n%s%s\nand twice\n%s%s", saved, session, again.Bytes(), traceOf(again))
 		}
 	})
+}
+
+func traceOf(f *File) []byte {
+	var out bytes.Buffer
+	_ = f.WriteTrace(&out, time.Time{})
+	return out.Bytes()
 }

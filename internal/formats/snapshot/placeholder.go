@@ -95,7 +95,7 @@ func Split(text string) (literals []string, placeholders []Placeholder) {
 	return inText().Split(text, -1), placeholders
 }
 
-// Handles returns the placeholders that a call sends back, by the samples that Trace writes for them.
+// Handles returns the placeholders that a call sends back, by the samples that WriteTrace writes for them.
 func (f *File) Handles() map[string]Placeholder {
 	all := map[string]Placeholder{}
 	for _, c := range f.Calls {

@@ -18,7 +18,7 @@ func retyped(text []byte, was, is *File) []byte {
 	if yaml.Unmarshal(text, &document) != nil {
 		return nil
 	}
-	eachMapping(document.Content[0], was, is, setMembers)
+	editTree(document.Content[0], was, is, setMembers)
 	inlineOrphans(&document, map[*yaml.Node]bool{})
 	out := yamljson.Bytes(&document)
 	if bytes.Contains(text, []byte("\r\n")) {
@@ -27,20 +27,22 @@ func retyped(text []byte, was, is *File) []byte {
 	return out
 }
 
-// setMembers changes the members of n that differ between two versions of it.
-func setMembers(n, was, is *yaml.Node) {
+// setMembers is an edit.
+func setMembers(n *yaml.Node, was, is mapping) {
 	if n.Kind == yaml.AliasNode {
 		*n = copyOf(n.Alias)
 	}
-	for pair := range slices.Chunk(slices.Concat(was.Content, is.Content), 2) {
-		key := pair[0].Value
-		switch own, fresh := member(n, key), member(is, key); {
-		case written(member(was, key)) == written(fresh):
+	for _, c := range changes(was, is) {
+		var fresh []*yaml.Node
+		if document := new(yaml.Node); len(c.now) > 0 && yaml.Unmarshal(c.now.bytes(), document) == nil {
+			fresh = document.Content[0].Content
+		}
+		switch own := member(n, c.key); {
 		case own == nil:
 			n.Content = append(n.Content, fresh...)
 		case fresh == nil:
 			n.Content = slices.DeleteFunc(n.Content, func(each *yaml.Node) bool { return each == own[0] || each == own[1] })
-		case own[1] != fresh[1]:
+		default:
 			fresh[1].Style |= own[1].Style & yaml.FlowStyle
 			fresh[1].LineComment, own[1] = own[1].LineComment, fresh[1]
 		}

@@ -4,18 +4,8 @@ package snapshot
 
 import (
 	"cmp"
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/tidwall/gjson"
-	"gopkg.in/yaml.v3"
-
-	"sightglass/internal/base/safewrite"
-	"sightglass/internal/formats/yamljson"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 )
@@ -103,103 +93,3 @@ func (c Call) Params() string {
 
 // named pairs each key that names a call with its method.
 var named = [][2]string{{"tool", mcp.CallTool}, {"prompt", mcp.GetPrompt}, {"resource", mcp.ReadResource}}
-
-// leading are the names that go first in an object, so that it reads from its subject down.
-var leading = []string{"name", "uri", "uriTemplate", "role", "type", "title", "description", "code", "message", "isError", "mimeType"}
-
-func byName(a, b string) int {
-	rank := func(name string) int { return (slices.Index(leading, name) + len(leading) + 1) % (len(leading) + 1) }
-	return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
-}
-
-// A mapping is built a member at a time. It leaves out those that are empty.
-type mapping struct{ yaml.Node }
-
-func newMapping() *mapping { return &mapping{yaml.Node{Kind: yaml.MappingNode}} }
-
-func (m *mapping) node(key string, value *yaml.Node) *mapping {
-	m.Content = append(m.Content, yamljson.Text(key), value)
-	return m
-}
-
-func (m *mapping) text(key, value string) *mapping {
-	if value == "" {
-		return m
-	}
-	return m.node(key, yamljson.Text(value))
-}
-
-func (m *mapping) json(key, value string) *mapping {
-	if value == "" {
-		return m
-	}
-	return m.node(key, yamljson.Node(gjson.Parse(value), byName))
-}
-
-func (m *mapping) list(key string, entries []string) *mapping {
-	if entries == nil {
-		return m
-	}
-	return m.json(key, "["+strings.Join(entries, ",")+"]")
-}
-
-func (m *mapping) answers(key string, answers []Answer) *mapping {
-	list := &yaml.Node{Kind: yaml.SequenceNode}
-	for _, a := range answers {
-		list.Content = append(list.Content, &newMapping().text("method", a.Method).json("params", a.Params).json("result", a.Result).json("error", a.Error).Node)
-	}
-	if len(answers) == 0 {
-		return m
-	}
-	return m.node(key, list)
-}
-
-func (c Call) node() *yaml.Node {
-	m := newMapping()
-	if at := slices.IndexFunc(named, func(pair [2]string) bool { return pair[1] == c.Method }); at >= 0 {
-		m.node(named[at][0], yamljson.Text(c.Name)).json("arguments", c.Arguments)
-	} else {
-		m.text("method", c.Method).json("params", c.Arguments)
-	}
-	if c.Task {
-		m.json("task", "true")
-	}
-	return &m.answers("asks", c.Asks).json("result", c.Result).json("error", c.Error).Node
-}
-
-func (f *File) node() *yaml.Node {
-	m := newMapping().text("sightglass", "snapshot").json("version", strconv.Itoa(cmp.Or(f.Version, Version))).
-		text("server", f.Server).text("protocol", f.Protocol)
-	if f.Bare {
-		m.json("handshake", "false")
-	}
-	if z := f.Fuzz; z != nil {
-		m.node("fuzz", &newMapping().text("finding", z.Finding).text("mutation", z.Mutation).json("seed", strconv.FormatUint(z.Seed, 10)).text("line", z.Line).Node)
-	}
-	m.json("clientCapabilities", f.ClientCapabilities).json("capabilities", f.Capabilities)
-	for _, l := range Listings {
-		m.list(l.Section, *l.In(f))
-	}
-	calls := &yaml.Node{Kind: yaml.SequenceNode}
-	for _, c := range f.Calls {
-		calls.Content = append(calls.Content, c.node())
-	}
-	return &m.answers("answers", f.Answers).node("calls", calls).Node
-}
-
-// Bytes returns the file's text, which is the same for the same values.
-func (f *File) Bytes() []byte { return yamljson.Bytes(f.node()) }
-
-// Write saves the file whole or not at all, and makes the folders above it.
-func (f *File) Write(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return errors.New("it is a folder: give a file in it, such as " + filepath.Join(path, "first.yaml"))
-	}
-	if before, err := os.ReadFile(path); err == nil {
-		return safewrite.Replace(path, before, f.Bytes())
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return safewrite.Create(path, f.Bytes(), 0o644)
-}

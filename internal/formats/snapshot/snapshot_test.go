@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -28,7 +27,7 @@ func TestVersion1IsReadWholeAndWrittenTheSame(t *testing.T) {
 	if got := string(f.Bytes()); got != text {
 		t.Errorf("got\n%s", got)
 	}
-	trace := string(f.Trace(time.Time{}))
+	trace := string(traceOf(f))
 	for _, want := range []string{`\"savedAt\": 1010101000}"`, `{"savedAt":1010101000}`, `"uri":"notes://00000000-0000-4000-8000-000000000001"`, `at 2001-01-01T01:01:01Z`} {
 		if !strings.Contains(trace, want) {
 			t.Errorf("no %s in\n%s", want, trace)
@@ -42,7 +41,7 @@ func TestVersion2IsReadWholeAndWrittenTheSame(t *testing.T) {
 	if err != nil || string(f.Bytes()) != string(text) {
 		t.Fatalf("got %+v, %v", f, err)
 	}
-	trace := string(f.Trace(time.Time{}))
+	trace := string(traceOf(f))
 	for _, want := range []string{`"checkIn":"2027-06-01T14:00:00Z"`, `"expires":"2001-01-01T02:01:01Z"`, `"savedAt":1010101000000`, `"/tmp/job-x0x0x0"`} {
 		if !strings.Contains(trace, want) {
 			t.Errorf("no %s in\n%s", want, trace)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,22 +17,34 @@ import (
 	"sightglass/internal/protocol/mcp"
 )
 
-// Trace returns the snapshot as the session that it describes, with samples for
+// WriteTrace writes the snapshot as the session that it describes, with samples for
 // its placeholders. Its calls have numbers for ids, and all else has strings.
-func (f *File) Trace(at time.Time) []byte { return f.trace(at, withSamples) }
+func (f *File) WriteTrace(out io.Writer, at time.Time) error { return f.trace(out, at, withSamples) }
 
-// TraceAsWritten is Trace with the placeholders left in, for comparing.
-func (f *File) TraceAsWritten(at time.Time) []byte {
-	return f.trace(at, func(json string) string { return json })
+// WriteTraceAsWritten is WriteTrace with the placeholders left in, for comparing.
+func (f *File) WriteTraceAsWritten(out io.Writer, at time.Time) error {
+	return f.trace(out, at, func(json string) string { return json })
 }
 
-func (f *File) trace(at time.Time, fill func(json string) string) []byte {
+// id is the same for the same calls and tools.
+func (f *File) id() string {
+	hash, space := sha256.New(), ""
+	fmt.Fprint(hash, "[")
+	for _, c := range f.Calls {
+		fmt.Fprintf(hash, "%s%v", space, c)
+		space = " "
+	}
+	fmt.Fprintf(hash, "] %v", f.Tools)
+	return fmt.Sprintf("%.6x", hash.Sum(nil))
+}
+
+func (f *File) trace(out io.Writer, at time.Time, fill func(json string) string) error {
 	protocol := cmp.Or(f.Protocol, mcp.LastLegacy)
 	t := &transcript{fill: fill, at: at, modern: mcp.IsModern(protocol)}
-	t.out = trace.NewMemoryWriter(trace.Header{
-		Time: at, ID: fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, f.Calls, f.Tools))), Name: cmp.Or(f.Server, "snapshot"),
+	t.out = trace.NewStreamWriter(trace.Header{
+		Time: at, ID: f.id(), Name: cmp.Or(f.Server, "snapshot"),
 		Transport: trace.Stdio, Capture: trace.Full, Origin: trace.FromSnapshot,
-	})
+	}, out)
 	hello := mcp.Hello{Revision: protocol, Capabilities: f.ClientCapabilities, Info: mcp.Info("sightglass", "1")}
 	server, offers := mcp.Info(cmp.Or(f.Server, "snapshot"), "snapshot"), cmp.Or(f.Capabilities, f.impliedCapabilities())
 	switch version := jsonrpc.Quote(protocol); {
@@ -75,7 +88,7 @@ func (f *File) impliedCapabilities() string {
 }
 
 type transcript struct {
-	out    *trace.MemoryWriter
+	out    *trace.StreamWriter
 	fill   func(json string) string
 	at     time.Time
 	modern bool

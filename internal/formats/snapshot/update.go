@@ -6,11 +6,11 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/base/bom"
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/base/safewrite"
 	"sightglass/internal/formats/yamljson"
 )
@@ -23,121 +23,91 @@ func (f *File) Update(path string, was *File) error {
 	if err != nil {
 		return err
 	}
-	text := bom.Decode(before)
-	if !readsAs(text, was.Bytes()) {
+	text := bytes.TrimPrefix(before, []byte("\uFEFF"))
+	if len(before) > 0 && before[0] >= 0xFE {
+		text = bom.Decode(before)
+	}
+	if !readsAs(text, was) {
 		return safewrite.ErrChanged
 	}
 	// A file stays in its format for as long as that can say what it holds.
-	if _, placeholders := Split(fmt.Sprint(*f)); slices.ContainsFunc(placeholders, func(p Placeholder) bool { return p.Detail != "" }) {
+	head := *f
+	if head.Calls = nil; hasDetails(head) || slices.ContainsFunc(f.Calls, hasDetails) {
 		f.Version = Version
 	}
-	after := f.Bytes()
-	for _, edit := range []func([]byte, *File, *File) []byte{spliced, retyped} {
-		if edited := edit(text, was, f); readsAs(edited, after) {
-			after = edited
-			break
+	after := spliced(text, was, f)
+	if !readsAs(after, f) {
+		if len(text) > yamljson.MaxWhole {
+			return fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
+				"edit it, or save the snapshot again", phrase.Size(yamljson.MaxWhole))
+		}
+		if after = retyped(text, was, f); !readsAs(after, f) {
+			after = f.Bytes()
 		}
 	}
-	return safewrite.Replace(path, before, encodedLike(before, after))
+	if after = encodedLike(before, after); len(after) > MaxSize {
+		return fmt.Errorf("it would be over %s, the limit for a snapshot", phrase.Size(MaxSize))
+	}
+	return safewrite.Replace(path, before, after)
 }
 
-func readsAs(text, canonical []byte) bool {
-	f, err := Parse(text)
-	return err == nil && bytes.Equal(f.Bytes(), canonical)
+func hasDetails[T any](value T) bool {
+	_, placeholders := Split(fmt.Sprint(value))
+	return slices.ContainsFunc(placeholders, func(p Placeholder) bool { return p.Detail != "" })
 }
 
-// eachMapping passes each call that has changed, and then the file's head, with two versions of it.
-func eachMapping(root *yaml.Node, was, is *File, edit func(n, was, is *yaml.Node)) {
-	if calls := member(root, "calls"); calls != nil && len(was.Calls) == len(is.Calls) {
-		for i, item := range calls[1].Content {
-			if !reflect.DeepEqual(was.Calls[i], is.Calls[i]) {
-				edit(item, was.Calls[i].node(), is.Calls[i].node())
-			}
+// readsAs reports whether a text would be saved the same as a file. It holds one of the text's calls at a time.
+func readsAs(text []byte, want *File) bool {
+	same := 0 // how many calls are, from the first on
+	count := 0
+	f, err := parse(text, func(_ *File, i int, c Call) {
+		if count, same = i+1, min(same, i); same == i && i < len(want.Calls) && isSame(c, want.Calls[i]) {
+			same++
+		}
+	})
+	return err == nil && same == count && count == len(want.Calls) && f.head().sum() == want.head().sum()
+}
+
+func isSame(a, b Call) bool {
+	return reflect.DeepEqual(a, b) || a.mapping().sum() == b.mapping().sum()
+}
+
+// An edit changes the members of a call or of the root that differ between two versions of it.
+type edit func(n *yaml.Node, was, is mapping)
+
+// editCalls passes each of some items, from the call with an index on, that has changed.
+func editCalls(items []*yaml.Node, first int, was, is *File, edit edit) {
+	for i, item := range items {
+		if i += first; i < min(len(was.Calls), len(is.Calls)) && !reflect.DeepEqual(was.Calls[i], is.Calls[i]) {
+			edit(item, was.Calls[i].mapping(), is.Calls[i].mapping())
 		}
 	}
-	headOf := func(f File) *yaml.Node { f.Calls = nil; return f.node() }
-	edit(root, headOf(*was), headOf(*is))
 }
 
-// written returns a key and its value as YAML, or "" for nil.
-func written(pair []*yaml.Node) string {
-	if pair == nil {
-		return ""
+// editTree passes each call in the tree that has changed, and then the root.
+func editTree(root *yaml.Node, was, is *File, edit edit) {
+	if calls := member(root, "calls"); calls != nil {
+		editCalls(calls[1].Content, 0, was, is, edit)
 	}
-	return string(yamljson.Bytes(&yaml.Node{Kind: yaml.MappingNode, Content: pair}))
+	edit(root, was.head(), is.head())
 }
 
-// An editor replaces runs of a text's lines.
-type editor struct {
-	lines  []string // with their endings
-	ending string
+// A change is a member that differs between two versions of a mapping.
+type change struct {
+	key   string
+	isNew bool
+	now   mapping // the member, or nothing if it is gone
 }
 
-func spliced(text []byte, was, is *File) []byte {
-	root, err := rootOf(text)
-	if err != nil {
-		return nil
+func changes(was, is mapping) (all []change) {
+	only := func(m mapping, key string) mapping {
+		return slices.DeleteFunc(slices.Clone(m), func(f field) bool { return f.key != key })
 	}
-	e := editor{slices.Collect(strings.Lines(string(text))), "\n"}
-	if strings.HasSuffix(e.lines[0], "\r\n") {
-		e.ending = "\r\n"
-	}
-	if last := &e.lines[len(e.lines)-1]; !strings.HasSuffix(*last, "\n") {
-		*last += e.ending
-	}
-	out := slices.Clone(e.lines)
-	eachMapping(root, was, is, func(n, was, is *yaml.Node) { e.mapping(out, n, was, is) })
-	return []byte(strings.Join(out, ""))
-}
-
-// mapping edits the members of n that differ between two versions of it. Each of out's strings takes the place of one line.
-func (e editor) mapping(out []string, n, was, is *yaml.Node) {
-	if n.Kind != yaml.MappingNode || n.Style != 0 {
-		return
-	}
-	indent := n.Content[0].Column - 1
-	_, end := e.extent(n.Content[len(n.Content)-2])
-	var added string
-	for pair := range slices.Chunk(slices.Concat(was.Content, is.Content), 2) {
-		old, fresh := e.indented(member(was, pair[0].Value), indent), e.indented(member(is, pair[0].Value), indent)
-		switch own := member(n, pair[0].Value); {
-		case old == fresh:
-		case own == nil && old == "":
-			added += fresh
-		case own != nil:
-			from, to := e.extent(own[0])
-			clear(out[from:to])
-			if fresh != "" {
-				out[from] = e.lines[from][:min(indent, len(e.lines[from]))] + fresh[indent:] // after any dash
-			}
+	for i, f := range slices.Concat(was, is) {
+		old, now := only(was, f.key), only(is, f.key)
+		if (i < len(was) || len(old) == 0) && old.sum() != now.sum() {
+			all = append(all, change{f.key, len(old) == 0, now})
 		}
 	}
-	out[end-1] += added
-}
-
-// extent returns the indexes of the lines that a key and its value take.
-func (e editor) extent(key *yaml.Node) (from, to int) {
-	from, to = min(key.Line, len(e.lines))-1, min(key.Line, len(e.lines))
-	for i := to; i < len(e.lines); i++ {
-		text := strings.TrimLeft(e.lines[i], " ")
-		switch indent := len(e.lines[i]) - len(text); {
-		case strings.TrimSpace(text) == "" || text[0] == '#' && indent < key.Column:
-		case indent >= key.Column || indent == key.Column-1 && strings.HasPrefix(text, "- "):
-			to = i + 1
-		default:
-			return from, to
-		}
-	}
-	return from, to
-}
-
-func (e editor) indented(pair []*yaml.Node, indent int) string {
-	var out strings.Builder
-	for line := range strings.Lines(written(pair)) {
-		if line != "\n" {
-			out.WriteString(strings.Repeat(" ", indent))
-		}
-		out.WriteString(strings.TrimSuffix(line, "\n") + e.ending)
-	}
-	return out.String()
+	return all
 }

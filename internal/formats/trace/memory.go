@@ -1,33 +1,6 @@
 package trace
 
-import "time"
-
-// A MemoryWriter makes a trace that is never on disk, such as one converted from another format.
-type MemoryWriter struct {
-	w    *Writer
-	sink memory
-}
-
-// NewMemoryWriter starts a trace.
-func NewMemoryWriter(h Header) *MemoryWriter {
-	m := new(MemoryWriter)
-	m.w = NewWriter(h, func() (Sink, error) { return &m.sink, nil })
-	return m
-}
-
-// Add is Writer.Add.
-func (m *MemoryWriter) Add(r *Record) {
-	if m.w.Add(r); m.w.Buffered() > 1<<16 {
-		_ = m.w.Flush() // memory never refuses
-	}
-}
-
-// End writes the last line, and returns the trace.
-func (m *MemoryWriter) End(at time.Time, e Ending) []byte {
-	_ = m.w.Close(at, e)
-	return m.sink
-}
-
+// memory is a Sink that is never on disk.
 type memory []byte
 
 func (m *memory) Write(p []byte) (int, error) {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -13,65 +14,57 @@ import (
 	"sightglass/internal/protocol/jsonrpc"
 )
 
-// pieceSize is about how much is parsed at once. A parsed tree takes some 50 times its text.
-const pieceSize = 2 << 20
-
 var mark = lazy.Regexp(`(?im)^[\x{FEFF}{]?["']?sightglass["']?\s*:\s*["']?transcript\b`)
 
 // Is reports whether a UTF-8 text is meant as a transcript. It looks only at the start.
 func Is(head []byte) bool { return mark().Match(head[:min(len(head), 64<<10)]) }
 
 // Trace returns a transcript, given as UTF-8, as the trace that it was made from.
-func Trace(text []byte) ([]byte, error) { return read(text, pieceSize) }
-
-func read(text []byte, size int) ([]byte, error) {
-	budget := yamljson.NewReader(len(text))
-	var out []byte
-	for line, count := 1, 0; len(text) > 0 || out == nil; {
-		piece := text[:pieceEnd(text, size)]
-		records, err := parse(piece, budget)
-		if err != nil && line > 1 {
-			return nil, fmt.Errorf("counting from line %d: %w", line, err)
-		} else if err != nil {
-			return nil, err
-		}
-		if out == nil {
-			if out, err = header(records); err != nil {
-				return nil, err
-			}
-			records = records.Get("records")
-		}
-		if !records.IsArray() && records.Type != gjson.Null {
-			return nil, errors.New("its `records` must be a list, and come last")
-		}
-		for _, record := range records.Array() {
-			if count++; record.Get("type").Str == "" {
-				return nil, fmt.Errorf("its record number %d has no `type`, such as message or stderr", count)
-			}
-			out = append(append(out, record.Raw...), '\n')
-		}
-		text, line = text[len(piece):], line+bytes.Count(piece, []byte("\n"))
+func Trace(text []byte) ([]byte, error) {
+	r := records{values: yamljson.NewReader(len(text))}
+	d, err := r.values.Parse(text, yamljson.Lists{Take: r.take, Restart: func() { r = records{values: r.values} }})
+	raw := ""
+	if err == nil && d.Root != nil {
+		raw, err = r.values.JSON(d.Root)
 	}
-	return out, nil
+	if err != nil {
+		return nil, err
+	}
+	first, err := header(gjson.Parse(raw))
+	if r.add(gjson.Get(raw, "records")); err != nil || r.err != nil {
+		return nil, cmp.Or(err, r.err)
+	}
+	return bytes.Join(append([][]byte{first}, r.lines...), nil), nil
 }
 
-// pieceEnd returns where the first record past size begins. Only a record has a dash in the first column.
-func pieceEnd(text []byte, size int) int {
-	if len(text) > size {
-		if at := bytes.Index(text[size:], []byte("\n- ")); at >= 0 {
-			return size + at + 1
-		}
-	}
-	return len(text)
+// records collects the lines of the trace, and keeps the first fault.
+type records struct {
+	values *yamljson.Reader
+	lines  [][]byte // many in each
+	count  int
+	err    error
 }
 
-func parse(piece []byte, budget *yamljson.Reader) (gjson.Result, error) {
-	var root yaml.Node
-	if err := yaml.Unmarshal(piece, &root); err != nil {
-		return gjson.Result{}, err
+func (r *records) take(key string, items *yaml.Node) {
+	if key == "records" && r.err == nil {
+		var list string
+		list, r.err = r.values.JSON(items)
+		r.add(gjson.Parse(list))
 	}
-	raw, err := budget.JSON(&root)
-	return gjson.Parse(raw), err
+}
+
+func (r *records) add(list gjson.Result) {
+	if !list.IsArray() && list.Type != gjson.Null {
+		r.err = cmp.Or(r.err, errors.New("its `records` must be a list"))
+	}
+	lines := make([]byte, 0, len(list.Raw))
+	for _, record := range list.Array() {
+		if r.count++; record.Get("type").Str == "" && r.err == nil {
+			r.err = fmt.Errorf("its record number %d has no `type`, such as message or stderr", r.count)
+		}
+		lines = append(append(lines, record.Raw...), '\n')
+	}
+	r.lines = append(r.lines, lines)
 }
 
 func header(root gjson.Result) ([]byte, error) {

@@ -28,10 +28,8 @@ func TestVersion1IsWrittenAndRead(t *testing.T) {
 		"BOM":        "\uFEFF" + saved,
 		"comments":   "\n# Mine\n\n" + saved,
 	} {
-		for _, size := range []int{1, pieceSize} {
-			if got, err := read([]byte(text), size); !Is([]byte(text)) || err != nil || string(got) != lines {
-				t.Errorf("%s in pieces of %d: %v\n%s", name, size, err, got)
-			}
+		if got, err := Trace([]byte(text)); !Is([]byte(text)) || err != nil || string(got) != lines {
+			t.Errorf("%s: %v\n%s", name, err, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package transcript
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
-	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/formats/yamljson"
 	"sightglass/internal/protocol/jsonrpc"
@@ -21,31 +21,33 @@ const version = 1
 
 // A Writer takes the lines of a trace, and writes them as a transcript.
 type Writer struct {
-	out     io.Writer
+	yaml    yamljson.Writer
 	started bool
 }
 
 // NewWriter returns a Writer that holds one record at a time.
-func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+func NewWriter(out io.Writer) *Writer {
+	return &Writer{yaml: yamljson.Writer{Out: bufio.NewWriter(out)}}
+}
 
 // Write takes whole lines, each of which is valid JSON.
 func (w *Writer) Write(lines []byte) (int, error) {
 	for line := range bytes.Lines(lines) {
-		if _, err := w.out.Write(w.entry(gjson.ParseBytes(line))); err != nil {
-			return 0, err
-		}
+		w.entry(gjson.ParseBytes(line))
 	}
-	return len(lines), nil
+	return len(lines), w.yaml.Out.Flush()
 }
 
-func (w *Writer) entry(line gjson.Result) []byte {
-	if !w.started {
-		w.started = true
-		session := gjson.Parse(`{"session":` + jsonrpc.Except(line.Raw, "sightglass", "type", "seq") + `}`)
-		return fmt.Appendf(nil, "sightglass: transcript\nversion: %d\n%srecords:\n", version, yamljson.Bytes(yamljson.Node(session, nil)))
+func (w *Writer) entry(line gjson.Result) {
+	if w.started {
+		fmt.Fprint(w.yaml.Out, "\n", heading(line))
+		w.yaml.Item(line.Raw)
+		return
 	}
-	item := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{yamljson.Node(line, nil)}}
-	return append([]byte("\n"+heading(line)), yamljson.Bytes(item)...)
+	w.started = true
+	fmt.Fprintf(w.yaml.Out, "sightglass: transcript\nversion: %d\n", version)
+	w.yaml.Member("session", jsonrpc.Except(line.Raw, "sightglass", "type", "seq"))
+	fmt.Fprintln(w.yaml.Out, "records:")
 }
 
 // heading is a comment that says what a message is, or nothing for another record.

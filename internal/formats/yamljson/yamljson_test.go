@@ -1,6 +1,7 @@
 package yamljson
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,7 +24,7 @@ func read(text string) (string, error) {
 }
 
 func value(t *rapid.T, depth int) string {
-	awkward := rapid.SampledFrom([]string{" ", "\n", "\t", "\r", "#", ": ", "- ", "'", `"`, "<<", "~", "null", "yes", "1e400", "0x1f", "1_0", "2026-01-01", "|", "é", "\u2028", "\u00a0", "😀", "\x00", "a", "---"})
+	awkward := rapid.SampledFrom([]string{" ", "\n", "\t", "\r", "#", ": ", "- ", "'", `"`, "<<", "~", "null", "yes", "1e400", "0x1f", "1_0", "2026-01-01", "|", "é", "\u2028", "\u00a0", "😀", "\x00", "a", "---", "True", "n", ":", ",", "*a", "&a", "]", "?", "\\", strings.Repeat("k", 127)})
 	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOfN(awkward, 0, 5), func(parts []string) string { return strings.Join(parts, "") }))
 	var parts []string
 	switch kind := rapid.IntRange(0, 1+2*min(depth, 1)).Draw(t, "kind"); kind {
@@ -43,10 +44,38 @@ func value(t *rapid.T, depth int) string {
 	return "{" + strings.Join(parts, ",") + "}"
 }
 
+func written(object string, order func(a, b string) int) string {
+	var text strings.Builder
+	w := Writer{Out: bufio.NewWriter(&text), Order: order}
+	w.block(gjson.Parse(object), 0)
+	w.Out.Flush()
+	return text.String()
+}
+
+func TestTheWriterWritesAsTheLibraryDoes(t *testing.T) {
+	same := func(json string, order func(a, b string) int) error {
+		if got, want := written(json, order), string(Bytes(nodeAt(gjson.Parse(json), order, 0))); got != want {
+			return fmt.Errorf("%s is written as\n%s\nand not\n%s", json, got, want)
+		}
+		return nil
+	}
+	proptest.Check(t, func(t *rapid.T) {
+		if err := same(`{"v":`+value(t, 4)+`}`, rapid.SampledFrom([]func(a, b string) int{nil, strings.Compare}).Draw(t, "order")); err != nil {
+			t.Fatal(err)
+		}
+	})
+	deep := strings.Repeat(`{"a":[`, maxDepth/2+2) + `"b, c", "d\ne", { }` + strings.Repeat("]}", maxDepth/2+2)
+	for _, json := range []string{deep, `{"a": [ ], "b": { }, "c": [ 1 , { "d" : null } ]}`, "{\"\xff\":\"a\xff\"}"} {
+		if err := same(json, nil); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestJSONComesBackExactly(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		want := `{"v":` + value(t, 4) + `}`
-		text := string(Bytes(Node(gjson.Parse(want), nil)))
+		text := written(want, nil)
 		if got, err := read(text); got != want {
 			t.Fatalf("got %s, %v from\n%s", got, err, text)
 		}

@@ -27,11 +27,7 @@ type Recording struct {
 
 // Load reads a snapshot or a case. With readOnly, the calls that may change something are left out.
 func Load(path string, readOnly bool) (*Recording, error) {
-	file, err := snapshot.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	script, err := replay.Load(path)
+	script, file, err := replay.LoadSnapshot(path)
 	if err != nil {
 		return nil, err
 	}
@@ -60,10 +56,12 @@ func (r *Recording) IsCase() bool { return r.file.Fuzz != nil }
 
 // calls returns those to play. A resource's URI is its one argument.
 func (r *Recording) calls() (all []call) {
+	played := r.Script.Steps // in the same order
 	for i, step := range r.steps {
-		if !slices.Contains(r.Script.Steps, step) {
+		if len(played) == 0 || played[0] != step {
 			continue
 		}
+		played = played[1:]
 		c := call{step.Method, step.Name, step.Arguments(), i}
 		if c.hasArguments() {
 			c.arguments = gjson.Get(step.Params, "arguments").Raw

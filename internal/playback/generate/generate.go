@@ -110,9 +110,13 @@ func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
 		return nil, fmt.Errorf("%s lists no tools, prompts or resource templates. To keep its resources, record a session and run `sightglass snapshot`", file.Server)
 	}
 	p.file = *file
+	planned := map[string]bool{"": true}
 	for _, listing := range live.Steps {
 		for _, tool := range gjson.Get(listing.Result, "tools").Array() {
-			p.add(live, tool)
+			if name := tool.Get("name").Str; !planned[name] {
+				planned[name] = true
+				p.add(live, tool)
+			}
 		}
 	}
 	rank := func(c *Call) int {
@@ -127,9 +131,6 @@ func Discover(ctx context.Context, t replay.Target, o Options) (*Plan, error) {
 
 func (p *Plan) add(live *replay.Script, tool gjson.Result) {
 	name := tool.Get("name").Str
-	if name == "" || slices.ContainsFunc(p.Calls, func(c *Call) bool { return c.Step.Name == name }) {
-		return
-	}
 	step := live.NewStep(mcp.CallTool, name, schema.Sample(tool.Get("inputSchema").Raw))
 	arguments := live.Template(step, step.Arguments())
 	if home, _ := golden.Lookup(p.options.System)(replay.Home); len(home) > len(`C:\`) {

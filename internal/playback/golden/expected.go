@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +16,49 @@ import (
 // A live value is written as the snapshot has it wherever it fits what is written there.
 // The two files then differ in just the values that do not fit.
 
-// An expectation holds a snapshot's texts by where they are.
+// An expectation holds a snapshot's texts by where they are. Its keys are hashes, which take less room than the paths.
 type expectation struct {
-	at      map[[2]string]string   // by scope and path
-	under   map[[2]string][]string // those with placeholders, by call and key, for a value in a new place
-	literal map[[3]string]bool     // those without, by call, key and text
+	want  *snapshot.File
+	seed  maphash.Seed
+	calls map[uint64]int32 // the index of each, by scope
+	// listed holds the texts of the capabilities and the listings by scope and path, and current those of the call in hand.
+	listed, current map[uint64]string
+	under           map[[2]string][]string // those with placeholders, by call and key, for a value in a new place
+	literal         map[uint64]struct{}    // those without, by call, key and text
+}
+
+func (e *expectation) hash(a, b, c string) uint64 {
+	return maphash.Comparable(e.seed, [3]string{a, b, c})
+}
+
+// note adds a leaf to listed or current.
+func (e *expectation) note(texts map[uint64]string, scope string, leaf diff.Leaf) {
+	if !leaf.IsName {
+		texts[e.hash(scope, leaf.Path(), "")] = textOf(leaf)
+	}
+}
+
+// turnTo fills current.
+func (e *expectation) turnTo(scope string) {
+	e.current = nil
+	if i, is := e.calls[e.hash(scope, "", "")]; is {
+		e.current = map[uint64]string{}
+		note := func(leaf diff.Leaf) { e.note(e.current, scope, leaf) }
+		eachLeaf(e.want.Calls[i].Error, note, "error")
+		eachLeaf(e.want.Calls[i].Result, note, "result")
+	}
+}
+
+func (e *expectation) at(scope string, leaf diff.Leaf) (text string, isThere bool) {
+	key := e.hash(scope, leaf.Path(), "")
+	if text, isThere = e.current[key]; !isThere {
+		text, isThere = e.listed[key]
+	}
+	return text, isThere
+}
+
+func eachLeaf(json string, each func(diff.Leaf), names ...string) {
+	diff.Rules{}.Rewrite(json, func(leaf diff.Leaf) string { each(leaf); return leaf.Raw }, names...)
 }
 
 // scopes names each call of a session, so that the nth call of a tool has the same name in another.
@@ -57,25 +96,27 @@ func textOf(leaf diff.Leaf) string {
 // expect has the normaliser write values as a snapshot does, and number new ones after the snapshot's.
 func (n *normaliser) expect(want *snapshot.File) {
 	const mostTried = 32
-	e := expectation{map[[2]string]string{}, map[[2]string][]string{}, map[[3]string]bool{}}
+	e := &expectation{
+		want: want, seed: maphash.MakeSeed(), calls: map[uint64]int32{}, listed: map[uint64]string{}, under: map[[2]string][]string{}, literal: map[uint64]struct{}{},
+	}
 	read := func(scope, json string, names ...string) {
-		diff.Rules{}.Rewrite(json, func(leaf diff.Leaf) string {
+		_, isCall := e.calls[e.hash(scope, "", "")]
+		eachLeaf(json, func(leaf diff.Leaf) {
 			text, key := textOf(leaf), [2]string{callOf(scope), keyOf(leaf)}
 			if leaf.IsName {
 				text, _, _ = strings.Cut(text, " #")
-			} else {
-				e.at[[2]string{scope, leaf.Path()}] = text
+			} else if !isCall {
+				e.note(e.listed, scope, leaf)
 			}
 			_, placeholders := snapshot.Split(text)
 			for _, p := range placeholders {
 				n.counts[counter(p)] = max(n.counts[counter(p)], p.Number)
 			}
 			if placeholders == nil {
-				e.literal[[3]string{key[0], key[1], text}] = true
+				e.literal[e.hash(key[0], key[1], text)] = struct{}{}
 			} else if len(e.under[key]) < mostTried && !slices.Contains(e.under[key], text) {
 				e.under[key] = append(e.under[key], text)
 			}
-			return leaf.Raw
 		}, names...)
 	}
 	entries := func(l *snapshot.Listing, entries []string) {
@@ -88,8 +129,11 @@ func (n *normaliser) expect(want *snapshot.File) {
 		entries(&l, *l.In(want))
 	}
 	seen := scopes{}
-	for _, c := range want.Calls {
+	for i, c := range want.Calls {
 		scope := seen.next(c.Method, c.Name)
+		if snapshot.ListingOf(c.Method) == nil {
+			e.calls[e.hash(scope, "", "")] = int32(i)
+		}
 		if read(scope, c.Error, "error"); snapshot.ListingOf(c.Method) == nil {
 			read(scope, c.Result, "result")
 		} else {
@@ -101,14 +145,14 @@ func (n *normaliser) expect(want *snapshot.File) {
 
 // asExpected returns a leaf's text as the snapshot writes it, if it fits. If not, it returns what the snapshot has in its place.
 func (n *normaliser) asExpected(leaf diff.Leaf, text string) (written string, fits bool) {
-	if n.expected.at == nil {
+	if n.expected == nil {
 		return "", false
 	}
 	call, key := callOf(n.scope), keyOf(leaf)
-	written, isThere := n.expected.at[[2]string{n.scope, leaf.Path()}]
+	written, isThere := n.expected.at(n.scope, leaf)
 	if isThere = isThere && !leaf.IsName; isThere && n.fits(leaf, written, text) {
 		return written, true
-	} else if n.expected.literal[[3]string{call, key, text}] {
+	} else if _, is := n.expected.literal[n.expected.hash(call, key, text)]; is {
 		return text, true
 	} else if isThere {
 		return written, false

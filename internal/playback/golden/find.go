@@ -2,6 +2,7 @@ package golden
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/formats/snapshot"
+	"sightglass/internal/formats/yamljson"
 )
 
 // Find returns a file, or the snapshots in and below a folder. Other YAML is
@@ -45,6 +47,13 @@ func maybeSnapshot(path string) bool {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return false // reading a pipe would wait for ever
 	}
+	if snapshot.IsFile(path) {
+		return true
+	}
 	text, err := snapshot.Text(path)
-	return err != nil || snapshot.Is(text) || bytes.Contains(text, []byte("\ncalls:")) || yaml.Unmarshal(text, new(yaml.Node)) != nil
+	if err != nil || bytes.Contains(text, []byte("\ncalls:")) {
+		return true
+	}
+	_, err = yamljson.NewReader(len(text)).Parse(text, yamljson.Lists{Take: func(string, *yaml.Node) {}, Restart: func() {}})
+	return err != nil && !errors.Is(err, yamljson.ErrTooMuch)
 }

@@ -51,6 +51,9 @@ func (n *normaliser) number(value, kind string, offered []snapshot.Placeholder) 
 // begin turns to a step, and notes what the client chose in it.
 func (n *normaliser) begin(step *replay.Step) {
 	n.scope, n.name, n.clock = n.scopes.next(step.Method, step.Name), step.Name, n.script.Clock(step)
+	if n.expected != nil {
+		n.expected.turnTo(n.scope)
+	}
 	sent := []string{step.Arguments()}
 	for _, a := range step.Asks {
 		sent = append(sent, a.Result)

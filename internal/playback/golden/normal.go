@@ -30,7 +30,7 @@ type normaliser struct {
 	written  map[string]bool                 // the times among the handles that a result has had
 	supplied map[string]bool                 // the candidates for noise that the client chose
 	echoes   map[time.Duration]bool          // how far from the clock the times are that the client has sent
-	expected expectation
+	expected *expectation                    // nil if there is no snapshot to follow
 	zoning   diff.Zoning
 	// masksAreSecrets is set for a snapshot of format 1, which writes a server's own mask as it does a secret.
 	masksAreSecrets bool

@@ -67,18 +67,20 @@ func take(path string, r Rules, like *snapshot.File, rows ...int) (*snapshot.Fil
 		n.expect(like)
 	}
 	f := n.head()
-	listed := map[string]string{}
-	for _, step := range steps {
+	listed, changed := map[string]string{}, false
+	f.Calls, s.Steps = slices.Grow(f.Calls, len(steps)), nil
+	for i, step := range steps {
 		// How often a client lists, and in which order, is not the server's behaviour.
 		switch c, l := n.call(step), snapshot.ListingOf(step.Method); {
 		case l == nil || c.Arguments != "":
 			f.Calls = append(f.Calls, c)
 		case c.Result == "" || c.Result == listed[c.Method] || gjson.Get(step.Result, "nextCursor").Str != "":
-		case len(f.Calls) == 0 || listed[c.Method] == "" && !slices.ContainsFunc(steps, func(s *replay.Step) bool { return s.Row < step.Row && !s.ReadOnly }):
+		case len(f.Calls) == 0 || listed[c.Method] == "" && !changed:
 			*l.In(f), listed[c.Method] = entriesOf(c.Result, l), c.Result
 		default:
 			f.Calls, listed[c.Method] = append(f.Calls, c), c.Result
 		}
+		changed, steps[i] = changed || !step.ReadOnly, nil // a long session is not held twice
 	}
 	return f, notes, nil
 }
@@ -175,5 +177,14 @@ func writePair(dir string, before, after *snapshot.File) (paths [2]string, err e
 	}
 	paths = [2]string{filepath.Join(dir, "expected.jsonl"), filepath.Join(dir, "got.jsonl")}
 	now := time.Now()
-	return paths, errors.Join(os.WriteFile(paths[0], before.TraceAsWritten(now), 0o600), os.WriteFile(paths[1], after.TraceAsWritten(now), 0o600))
+	for i, f := range []*snapshot.File{before, after} {
+		out, err := os.OpenFile(paths[i], os.O_WRONLY|os.O_CREATE, 0o600)
+		if err == nil {
+			err = errors.Join(f.WriteTraceAsWritten(out, now), out.Close())
+		}
+		if err != nil {
+			return paths, err
+		}
+	}
+	return paths, nil
 }

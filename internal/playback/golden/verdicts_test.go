@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,9 +50,10 @@ func both(a, b answer) answer {
 // recorded writes a session of one call as the proxy does.
 func recorded(t *testing.T, now moment, text string) string {
 	t.Helper()
-	w := trace.NewMemoryWriter(trace.Header{
+	var out bytes.Buffer
+	w := trace.NewStreamWriter(trace.Header{
 		Time: now, ID: "1", Name: "shop", Transport: trace.Stdio, Capture: trace.Full, Recorder: trace.Recorder{PID: 1, Zone: now.Format(trace.ZoneLayout)},
-	})
+	}, &out)
 	r := redact.New(redact.Rules{})
 	add := func(from trace.Side, message string) {
 		out, kinds, _ := r.JSON([]byte(message))
@@ -65,7 +67,8 @@ func recorded(t *testing.T, now moment, text string) string {
 	add(trace.Client, jsonrpc.NewRequest("1", "tools/call", `{"name":"get"}`))
 	add(trace.Server, jsonrpc.NewResult("1", `{"content":[{"type":"text","text":`+jsonrpc.Quote(text)+`}]}`))
 	path := filepath.Join(t.TempDir(), "shop.jsonl")
-	must(t, os.WriteFile(path, w.End(now, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}), 0o600))
+	must(t, w.End(now, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}))
+	must(t, os.WriteFile(path, out.Bytes(), 0o600))
 	return path
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"sightglass/internal/analysis/diff"
@@ -72,7 +73,7 @@ func Verify(ctx context.Context, path string, t replay.Target, o Options) Result
 }
 
 func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
-	want, err := snapshot.Read(r.Path)
+	script, want, err := replay.LoadSnapshot(r.Path)
 	if err != nil {
 		return err
 	}
@@ -81,10 +82,6 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 	}
 	if IsEmpty(want) {
 		return errors.New("it has no calls and no lists, so there is nothing to verify")
-	}
-	script, err := replay.Load(r.Path)
-	if err != nil {
-		return err
 	}
 	if err := script.Fill(Lookup(o.System)); err != nil {
 		return unset(err)
@@ -101,7 +98,7 @@ func (r *Result) verify(ctx context.Context, t replay.Target, o Options) error {
 		r.Status, r.Problem, r.Stderr = Failed, outcome.Failure, outcome.Stderr
 		return nil
 	}
-	return r.judge(ctx, want, script, outcome, o)
+	return r.judge(ctx, want, script.With(), outcome, o) // the steps are done with
 }
 
 // judge compares a snapshot with the recording of its replay.
@@ -164,10 +161,12 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 	}
 	// The replay made the same calls in the same order, and listed again only where a list had just changed.
 	steps := live.Steps
+	live.Steps, got.Calls = nil, slices.Grow(got.Calls, len(want.Calls))
 	next := func(method string, repeats bool) snapshot.Call {
 		var step *replay.Step
 		for len(steps) > 0 && (step == nil || repeats && steps[0].Method == method) {
-			if step, steps = steps[0], steps[1:]; step.Method != method {
+			step, steps[0] = steps[0], nil // a long session is not held twice
+			if steps = steps[1:]; step.Method != method {
 				step = nil
 			}
 		}
@@ -184,7 +183,9 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 	}
 	for i, c := range want.Calls {
 		made := next(c.Method, snapshot.ListingOf(c.Method) != nil && !follows(i+1, c.Method))
-		c.Asks, c.Result, c.Error = made.Asks, made.Result, made.Error
+		if c.Asks, c.Error = made.Asks, made.Error; made.Result != c.Result { // else the two share it
+			c.Result = made.Result
+		}
 		got.Calls = append(got.Calls, c)
 	}
 	return got, nil

@@ -29,8 +29,8 @@ type Recording struct {
 	handshakes []*exchange
 	index      index
 	tasks      map[string]*task
-	// written holds a snapshot's messages with their placeholders, in the order of its records.
-	written []string
+	// written holds a snapshot's messages that have placeholders, by the numbers of their records.
+	written map[int64]string
 	filler  snapshot.Filler
 }
 
@@ -68,18 +68,12 @@ type step struct {
 func Load(path string) (*Recording, error) {
 	r := &Recording{tasks: map[string]*task{}}
 	l := newLoader(r)
-	stream, err := session.Open(path, session.Observer{Message: l.message, Settled: l.settled})
+	stream, err := session.Open(path, session.Observer{Message: l.message, Settled: l.settled, Snapshot: func(f *snapshot.File) { r.written = f.Unfilled() }})
 	if err != nil {
 		return nil, err
 	}
 	r.stream, r.Name = stream, stream.Header.Name
-	if err = l.read(); err == nil && r.isSnapshot() && snapshot.IsFile(path) {
-		var f *snapshot.File
-		if f, err = snapshot.Read(path); err == nil {
-			r.written = f.Messages()
-		}
-	}
-	if err != nil {
+	if err := l.read(); err != nil {
 		stream.Close()
 		return nil, fmt.Errorf("cannot mock %s: %w", r.Name, err)
 	}
@@ -113,8 +107,8 @@ func (r *Recording) readFilled(at ref, filler *snapshot.Filler) jsonrpc.Message 
 	if err != nil || record.Type != trace.Message {
 		return jsonrpc.Message{}
 	}
-	if filler != nil && record.Seq >= 1 && record.Seq <= int64(len(r.written)) {
-		record.Message = filler.Fill(r.written[record.Seq-1], time.Now())
+	if written := r.written[record.Seq]; filler != nil && written != "" {
+		record.Message = filler.Fill(written, time.Now())
 	}
 	if messages := slices.Collect(jsonrpc.Each(record.Message)); int(at.index) < len(messages) {
 		return messages[at.index]

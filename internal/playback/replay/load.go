@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +23,7 @@ import (
 // A loader turns a session's calls into steps.
 type loader struct {
 	script *Script
+	file   *snapshot.File // if it is one that is read
 	open   map[*session.Call]*draft
 	pages  map[[2]string]*paged // by method and the cursor that leads on
 	lists  map[*Step]*paged
@@ -47,14 +49,33 @@ type paged struct {
 }
 
 // Load reads a session or a snapshot. It refuses one whose requests were not recorded whole.
-func Load(path string) (*Script, error) { return load(path, false) }
+func Load(path string) (*Script, error) { return newLoader().load(path, false) }
 
 // LoadWhole is Load for a recording whose answers must be whole too.
-func LoadWhole(path string) (*Script, error) { return load(path, true) }
+func LoadWhole(path string) (*Script, error) { return newLoader().load(path, true) }
 
-func load(path string, whole bool) (*Script, error) {
-	l := &loader{script: Blank(), open: map[*session.Call]*draft{}, pages: map[[2]string]*paged{}, lists: map[*Step]*paged{}}
-	stream, err := session.Open(path, session.Observer{Message: func(m *session.Sighting) { l.sighted(m, whole) }, Settled: l.settled})
+// LoadSnapshot is Load for a snapshot, which it also returns.
+func LoadSnapshot(path string) (*Script, *snapshot.File, error) {
+	if !snapshot.IsFile(path) {
+		_, err := snapshot.Read(path) // it says what is wrong
+		return nil, nil, cmp.Or(err, snapshot.ErrNotSnapshot)
+	}
+	l := newLoader()
+	s, err := l.load(path, false)
+	if err == nil && l.file == nil {
+		err = fmt.Errorf("cannot read %s: %w", path, snapshot.ErrNotSnapshot)
+	}
+	return s, l.file, err
+}
+
+func newLoader() *loader {
+	return &loader{script: Blank(), open: map[*session.Call]*draft{}, pages: map[[2]string]*paged{}, lists: map[*Step]*paged{}}
+}
+
+func (l *loader) load(path string, whole bool) (*Script, error) {
+	stream, err := session.Open(path, session.Observer{
+		Message: func(m *session.Sighting) { l.sighted(m, whole) }, Settled: l.settled, Snapshot: func(f *snapshot.File) { l.file = f },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +103,10 @@ func load(path string, whole bool) (*Script, error) {
 	s.nameSecrets()
 	answered := slices.ContainsFunc(s.Steps, func(step *Step) bool { return step.Result != "" })
 	s.Bare = answered && s.hello == "" && s.Protocol == "" && s.Header.Transport == trace.Stdio && stream.Lost+stream.Damaged == 0
-	if s.IsSnapshot() {
-		f, err := snapshot.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		s.samples, s.Bare = f.Handles(), f.Bare
+	if s.IsSnapshot() && l.file == nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, snapshot.ErrNotSnapshot)
+	} else if s.IsSnapshot() {
+		s.samples, s.Bare = l.file.Handles(), l.file.Bare
 	}
 	return s, nil
 }
@@ -143,7 +162,9 @@ func (l *loader) withServerMasks(m *session.Sighting) *session.Sighting {
 func (l *loader) begin(m *session.Sighting) {
 	c := m.Call
 	tilde := slices.Contains(m.Record.Redacted, redact.KindHome)
-	step := &Step{Row: c.Index, Method: c.Method, Name: m.Name, Params: m.Params.Raw, sent: m.Record.Seq, tilde: tilde}
+	// Each is a part of its record's line, all of which it would keep in memory.
+	method, name, params := unique.Make(c.Method).Value(), strings.Clone(m.Name), strings.Clone(m.Params.Raw)
+	step := &Step{Row: c.Index, Method: method, Name: name, Params: params, sent: m.Record.Seq, tilde: tilde}
 	d := &draft{step: step, call: c, during: l.last}
 	switch l.open[c] = d; {
 	case c.From == trace.Server || c.Method == mcp.Discover:
@@ -185,6 +206,7 @@ func (l *loader) settled(c *session.Call) {
 	step := d.step
 	if step.Status, step.took = c.Status, c.Took(); c.Status == session.OK || c.Status == session.Failed {
 		step.Result, step.Error = diff.Outcome(d.outcome)
+		step.Error = strings.Clone(step.Error)
 	}
 	if c.From == trace.Server && c.Method != mcp.Ping && step.Result+step.Error != "" {
 		l.answer(d.during, snapshot.Answer{Method: c.Method, Params: step.Params, Result: step.Result, Error: step.Error})

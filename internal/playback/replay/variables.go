@@ -13,6 +13,7 @@ import (
 	"sightglass/internal/base/home"
 	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/redact"
 )
@@ -158,6 +159,14 @@ func (s *Script) eachVariable(step *Step, json string, each func(name, key, befo
 			}
 		}
 		return text
+	})
+}
+
+// MayHaveVariables is false of most snapshots whose Variables would be none, and is quicker than loading one.
+func MayHaveVariables(f *snapshot.File) bool {
+	inAnswer := func(a snapshot.Answer) bool { return mayHaveVariable(a.Result) }
+	return slices.ContainsFunc(f.Answers, inAnswer) || slices.ContainsFunc(f.Calls, func(c snapshot.Call) bool {
+		return mayHaveVariable(c.Name) || mayHaveVariable(c.Arguments) || slices.ContainsFunc(c.Asks, inAnswer)
 	})
 }
 

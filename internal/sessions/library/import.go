@@ -37,7 +37,10 @@ type Imported struct {
 // Import copies every session of a file into the library, unless it is there already, and keeps of it
 // what a recording with those settings would. Call Scan first. The file's name appears in errors.
 func (l *Library) Import(f *os.File, name string, s settings.Settings) (all []Imported, err error) {
-	traces, err := tracesIn(f, name)
+	traces, release, err := tracesIn(f, name)
+	if release != nil {
+		defer release()
+	}
 	byID := map[string]Imported{}
 	for known := range l.All() {
 		byID[known.ID] = Imported{ID: known.ID, Name: known.Name, Path: known.Path}
@@ -59,10 +62,10 @@ func (l *Library) Import(f *os.File, name string, s settings.Settings) (all []Im
 	return all, nil
 }
 
-func tracesIn(f *os.File, name string) ([]*io.SectionReader, error) {
+func tracesIn(f *os.File, name string) (traces []*io.SectionReader, release func(), err error) {
 	info, err := f.Stat()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	hold := func(text []byte) *io.SectionReader {
 		return io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
@@ -71,21 +74,24 @@ func tracesIn(f *os.File, name string) ([]*io.SectionReader, error) {
 	if !info.Mode().IsRegular() || isUTF16(f) {
 		text, err := io.ReadAll(io.LimitReader(bom.Reader(f), maxHeld+1))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		} else if len(text) > maxHeld {
-			return nil, fmt.Errorf("it is over %s, the limit for a pipe or for UTF-16: save it as a file in UTF-8", phrase.Size(maxHeld))
+			return nil, nil, fmt.Errorf("it is over %s, the limit for a pipe or for UTF-16: save it as a file in UTF-8", phrase.Size(maxHeld))
 		}
 		whole, modified = hold(text), time.Now()
 	}
 	if _, err := trace.NewReader(rewound(whole)); !errors.Is(err, trace.ErrNotTrace) {
-		return []*io.SectionReader{whole}, err
+		return []*io.SectionReader{whole}, nil, err
 	}
-	converted, err := convert.Read(rewound(whole), name, modified)
-	var traces []*io.SectionReader
-	for _, text := range converted {
+	converted, err := convert.Open(rewound(whole), whole.Size(), name, modified)
+	if err != nil {
+		return nil, nil, err
+	}
+	traces, converted.Snapshot = append(traces, converted.First), nil
+	for _, text := range converted.Others {
 		traces = append(traces, hold(text))
 	}
-	return traces, err
+	return traces, converted.Close, nil
 }
 
 func isUTF16(f io.ReaderAt) bool {

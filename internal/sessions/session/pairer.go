@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
@@ -23,6 +24,8 @@ type Observer struct {
 	Ended   func()      // the session is over, and every call is settled
 	Started func(*Call) // a new row, which later records may change
 	Settled func(*Call) // a row that will not change again
+	// Snapshot is given the snapshot that is being read as a session, if it is one, before any message.
+	Snapshot func(*snapshot.File)
 }
 
 // A key is the hash of an id, a progress token or a task's id, in the scope of the side that asked. It is never 0.

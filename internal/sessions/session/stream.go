@@ -33,7 +33,8 @@ type Stream struct {
 	reader               *trace.Reader
 	file                 *os.File // nil when reading a pipe
 	opening              []byte   // the file's first bytes, which hold its time and id
-	decoded              *bytes.Reader
+	decoded              *io.SectionReader
+	release              func() // frees decoded, if it is set
 	older                *rescrubber
 	finished, transcoded bool
 }
@@ -59,11 +60,7 @@ func Read(r io.Reader, name string, o Observer) (*Stream, error) {
 	s, start := &Stream{Pairer: NewPairer(o), Path: name}, &rewinder{Reader: r}
 	var err error
 	if s.reader, err = trace.NewReader(start); errors.Is(err, trace.ErrNotTrace) {
-		var converted [][]byte
-		if converted, err = convert.Read(io.MultiReader(bytes.NewReader(start.seen), r), name, modified(r)); err == nil {
-			s.decoded, s.Others = bytes.NewReader(converted[0]), converted[1:]
-			s.reader, err = trace.NewReader(bytes.NewReader(converted[0]))
-		}
+		err = s.convert(io.MultiReader(bytes.NewReader(start.seen), r), r, o)
 	}
 	if start.seen, start.done = nil, true; err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
@@ -88,13 +85,24 @@ func (r *rewinder) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func modified(r io.Reader) time.Time {
-	if f, isFile := r.(*os.File); isFile {
+// convert reads a text that is in another format. The source is what it comes from, which may be a file.
+func (s *Stream) convert(text, source io.Reader, o Observer) error {
+	size, modified := int64(0), time.Now()
+	if f, isFile := source.(*os.File); isFile {
 		if info, err := f.Stat(); err == nil {
-			return info.ModTime()
+			size, modified = info.Size(), info.ModTime()
 		}
 	}
-	return time.Now()
+	c, err := convert.Open(text, size, s.Path, modified)
+	if err != nil {
+		return err
+	}
+	if c.Snapshot != nil && o.Snapshot != nil {
+		o.Snapshot(c.Snapshot)
+	}
+	s.decoded, s.Others, s.release, c.Snapshot = c.First, c.Others, c.Close, nil
+	s.reader, err = trace.NewReader(c.First)
+	return err
 }
 
 // Advance reads up to limit records, and reports whether more are waiting.
@@ -166,7 +174,7 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 		if err != nil {
 			return trace.Record{}, err
 		}
-		s.decoded = bytes.NewReader(text)
+		s.decoded = io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
 	}
 	return s.older.scrubbed(trace.ReadAt(s.decoded, place))
 }
@@ -229,5 +237,8 @@ func (s *Stream) NotCaptured() string {
 func (s *Stream) Close() {
 	if s.file != nil {
 		s.file.Close()
+	}
+	if s.release != nil {
+		s.release()
 	}
 }

@@ -33,7 +33,7 @@ var readers = []reader{
 	{line: "verify IN --update -- SERVER changed", from: "s"},
 	{line: "mock IN", from: "tsy", says: "SENT"},
 	{line: "replay IN --yes -o out.jsonl -- SERVER", from: "ts"},
-	{line: "fuzz IN --yes --count 5 --seed 1 --time 10s -- SERVER", from: "ts"},
+	{line: "fuzz IN --yes --count 2 --seed 1 --time 10m -- SERVER", from: "ts"},
 	{line: "generate --no-call --yes -o out.yaml -- SERVER", from: "t"},
 	{line: "assert --draft IN", from: "t"},
 	{line: "assert --rules rules.yaml IN", from: "ts"},
@@ -213,7 +213,8 @@ func (t *trial) run(cmd *exec.Cmd, says string, most int) (c cost, err error) {
 		}
 	}
 	if c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(); err == nil && cmd.ProcessState.ExitCode() > 1 {
-		err = fmt.Errorf("failed with %q", strings.TrimSpace(stderr.String()))
+		said := strings.TrimSpace(stderr.String())
+		err = fmt.Errorf("failed with %q", said[strings.LastIndexByte(said, '\n')+1:])
 	}
 	return c, err
 }
