@@ -104,7 +104,7 @@ func (c *checkOptions) judge(ref string, paths []string, folder bool) error {
 	c.Setup = survey.setupOf
 	// Little stays live, so the default would collect every few megabytes.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(160 << 20)
+	budget.atMost(160 << 20)
 
 	var all []checked
 	var unread []error

@@ -76,7 +76,7 @@ func (run *diffRun) compare(ctx context.Context, refs []string) error {
 	}
 	// Most of what is allocated is one payload's, so collecting is put off until memory matters.
 	debug.SetGCPercent(150)
-	debug.SetMemoryLimit(420 << 20)
+	budget.atMost(420 << 20)
 	c, err := caller.Compare(ctx, actions.CompareRequest{Before: paths[0], After: paths[1], Tolerance: run.Tolerance}, func(share float64) {
 		bar.set(fmt.Sprintf("Comparing: %.0f%% read", 100*share))
 	})

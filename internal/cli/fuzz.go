@@ -159,7 +159,7 @@ func snapshotsToFuzz(caller actions.Caller, ref, scratch string) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	if snapshot.IsFile(path) {
+	if budget.reads(path); snapshot.IsFile(path) {
 		return []string{path}, nil
 	}
 	file, err := caller.PlanSnapshot(path, "")

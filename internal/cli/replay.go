@@ -106,12 +106,13 @@ func (r *replayRun) run(ctx context.Context, ref string) error {
 	if bar.stop(); err != nil {
 		return err
 	}
+	sent := r.sent(plan, outcome) // so that the plan's calls need not be held while they are compared
 	c, err := caller.Compare(ctx, actions.CompareRequest{Before: path, After: outcome.Path, Tolerance: r.tolerance}, nil)
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	return r.report(plan, outcome, c)
+	return r.report(sent, outcome, c)
 }
 
 // fill takes the variables from --set, and on a terminal asks for the rest.

@@ -29,13 +29,23 @@ func (r *replayRun) printPlan(s *replay.Script, t actions.Target) error {
 	return r.out.json(map[string]any{"target": t.Shown, "source": t.Source, "calls": calls, "variables": append([]replay.Variable{}, s.Variables()...)})
 }
 
-func (r *replayRun) report(plan *actions.ReplayPlan, outcome replay.Outcome, c *actions.Comparison) (err error) {
-	// A call that was not recorded has nothing to be compared with, so its own outcome is the verdict.
-	fresh, failed := len(plan.Chosen) == 1 && plan.Chosen[0].Row < 0, c.Different()
-	var answer *replay.Step
-	if len(plan.Script.Steps) == 1 || plan.Tool != "" {
-		answer, err = plan.Answer(outcome)
+// replayed is what the report needs of a plan.
+type replayed struct {
+	// fresh is set for a call that was not recorded. It has nothing to be compared with, so its own outcome is the verdict.
+	fresh  bool
+	answer *replay.Step // of the one call, or the one tool
+	err    error
+}
+
+func (r *replayRun) sent(plan *actions.ReplayPlan, outcome replay.Outcome) (s replayed) {
+	if s.fresh = len(plan.Chosen) == 1 && plan.Chosen[0].Row < 0; len(plan.Script.Steps) == 1 || plan.Tool != "" {
+		s.answer, s.err = plan.Answer(outcome)
 	}
+	return s
+}
+
+func (r *replayRun) report(sent replayed, outcome replay.Outcome, c *actions.Comparison) error {
+	fresh, answer, err, failed := sent.fresh, sent.answer, sent.err, c.Different()
 	if fresh {
 		failed = answer == nil || answer.Status != session.OK || outcome.Failure != ""
 	}
@@ -50,7 +60,7 @@ func (r *replayRun) report(plan *actions.ReplayPlan, outcome replay.Outcome, c *
 	case answer != nil:
 		r.out.lines(strings.TrimSpace(gjson.Get(jsonrpc.Except(cmp.Or(answer.Result, answer.Error), "_meta"), "@pretty").Raw))
 	}
-	if r.note("The replay is recorded as %s.", cmp.Or(plan.Out, outcome.ID)); err == nil && failed {
+	if r.note("The replay is recorded as %s.", cmp.Or(r.request.Out, outcome.ID)); err == nil && failed {
 		return exitFailed
 	}
 	return err

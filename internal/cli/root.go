@@ -90,6 +90,9 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 		Example: "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
 		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			if name := cmd.Name(); name != "run" && name != "ui" { // these have no one input, and must answer at once
+				budget.start()
+			}
 			in.startDebugLog(cmd)
 			in.upgradeProxy(cmd)
 		},

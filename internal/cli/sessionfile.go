@@ -69,5 +69,7 @@ func (in *invocation) findSession(ref string) (string, error) {
 		return "", err
 	}
 	defer l.Close()
-	return l.Find(ref)
+	path, err := l.Find(ref)
+	budget.reads(path)
+	return path, err
 }

@@ -24,6 +24,7 @@ func (all timelines) close() {
 func openTimeline(path string, follow bool) (*timeline.Timeline, error) {
 	// An index is long-lived and cheap to scan, so the heap need not double between collections.
 	debug.SetGCPercent(40)
+	budget.reads(path)
 	if path == "-" {
 		return timeline.OpenPipe(os.Stdin, standardInput, follow)
 	}

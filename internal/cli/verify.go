@@ -111,6 +111,7 @@ func (v *verifyRun) run(ctx context.Context, paths []string) error {
 }
 
 func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder, dir string) (one verified, err error) {
+	budget.reads(p.Path)
 	bar := v.startProgress("Verifying " + p.Path)
 	r, c := p.Run(ctx, order, dir)
 	one = verified{Path: p.Path, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...), summary: r.Summary}

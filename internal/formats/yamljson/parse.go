@@ -14,7 +14,7 @@ import (
 
 const (
 	// pieceSize is about how much of a text the library is given at once.
-	pieceSize = 128 << 10
+	pieceSize = 32 << 10
 	// MaxWhole is the most that it is given where a text cannot be cut, unless that is one scalar.
 	MaxWhole = 4 << 20
 )

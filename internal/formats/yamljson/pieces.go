@@ -66,7 +66,7 @@ func (p *pieces) document() (Document, error) {
 		return Document{}, errCut
 	}
 	lines := breaks(p.text[:to])
-	if len(p.text)-to > pieceSize { // so much can only be another document
+	if len(p.text)-skip(p.text, nextLine(p.text, to)) > pieceSize { // so much can only be another document
 		return Document{root, lines + 1}, nil
 	}
 	rest, err := whole(strings.NewReader("{}\n" + string(p.text[to:])))

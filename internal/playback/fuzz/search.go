@@ -85,7 +85,7 @@ func (s *search) explore(ctx context.Context) error {
 
 func (s *search) restart(ctx context.Context) error {
 	opening, err := s.server.start(ctx, s.Timeout)
-	s.note(opening, trial{base: s.server.listing}, nil)
+	s.note(opening, trial{base: s.server.listing}, func() []call { return nil })
 	return err
 }
 
@@ -125,22 +125,25 @@ func (s *search) pass(ctx context.Context, quota int) error {
 // attempt runs a trial of the call at an index, on a server that has had the recorded calls before it.
 func (s *search) attempt(ctx context.Context, index int, t trial) (survived bool, err error) {
 	s.progress("Fuzzing " + t.base.subject())
-	recorded := slices.DeleteFunc(slices.Clone(s.calls[:index]), func(c call) bool { return s.skipped[c.source] })
+	madeBefore := func() []call {
+		return slices.DeleteFunc(slices.Clone(s.calls[:index]), func(c call) bool { return s.skipped[c.source] })
+	}
 	if !s.server.running() {
+		recorded := madeBefore()
 		if err := s.restart(ctx); err != nil {
 			return false, err
 		}
 		for i, c := range recorded {
 			earlier := trial{before: recorded[:i], base: c}
 			faults, err := s.server.try(ctx, earlier, false)
-			if s.note(faults, earlier, recorded[:i]); err != nil || !s.server.running() {
+			if s.note(faults, earlier, func() []call { return recorded[:i] }); err != nil || !s.server.running() {
 				return false, err
 			}
 		}
 	}
 	t.before = slices.Clip(s.server.history)
 	faults, err := s.server.try(ctx, t, s.strict(t))
-	s.note(faults, t, recorded)
+	s.note(faults, t, madeBefore)
 	return s.server.running(), err
 }
 
@@ -150,7 +153,7 @@ func (s *search) strict(t trial) bool {
 	return len(t.mutations) > 0 && !t.has(tolerated) && mismatch(s.server.tool(t.base).input, t.base.arguments) == nil
 }
 
-func (s *search) note(faults []fault, t trial, recorded []call) {
+func (s *search) note(faults []fault, t trial, recorded func() []call) {
 	for _, f := range faults {
 		if f.kind.fatal() && t.line != "" {
 			s.spent[anyLine] = true
@@ -161,7 +164,7 @@ func (s *search) note(faults []fault, t trial, recorded []call) {
 			s.known[i].times++
 			continue
 		}
-		found := &suspect{f, t, recorded, 1}
+		found := &suspect{f, t, recorded(), 1}
 		s.suspects, s.known = append(s.suspects, found), append(s.known, found)
 	}
 }
