@@ -27,18 +27,19 @@ type shape struct {
 
 var shapes = []shape{
 	{"small", []int{20_000, 200_000}, 1, func(int, time.Time) string { return textResult(strings.Repeat("abc def ", 30)) }},
-	{"large", []int{4}, 1, func(call int, _ time.Time) string {
+	{"large", []int{2}, 1, func(call int, _ time.Time) string {
 		return textResult(strings.Repeat("This is a line of a long file, as call "+strconv.Itoa(call)+" read it.\n", 200_000))
 	}},
-	{"structured", []int{3}, 1, func(call int, _ time.Time) string {
+	{"structured", []int{2}, 1, func(call int, _ time.Time) string {
 		var rows []string
 		for row := range 80_000 {
 			rows = append(rows, fmt.Sprintf(`{"n":%d,"ok":true,"tags":["a","b"],"at":{"x":%d,"y":[%d]}}`, row, row%97, call))
 		}
 		return `{"content":[],"structuredContent":{"rows":[` + strings.Join(rows, ",") + `]}}`
 	}},
-	{"names", []int{50_000}, 50_000, func(int, time.Time) string { return textResult("done") }},
-	{"noisy", []int{50_000}, 1, func(_ int, now time.Time) string {
+	{"tiny", []int{20_000, 200_000}, 1, func(int, time.Time) string { return textResult("done") }},
+	{"names", []int{20_000}, 20_000, func(int, time.Time) string { return textResult("done") }},
+	{"noisy", []int{20_000, 200_000}, 1, func(_ int, now time.Time) string {
 		return textResult(fmt.Sprintf("Job %08x-%04x-4000-8000-%012x ran at %s.", rand.Uint32(), rand.IntN(1<<16), rand.Int64N(1<<48), now.UTC().Format(time.RFC3339)))
 	}},
 }
