@@ -16,7 +16,7 @@ import (
 // A Cause is a group of failures, or an entry's changed definitions, and what the user has done about it.
 type Cause struct {
 	inbox.Group
-	// Dismissed is set until it happens again. Changed definitions are never dismissed, only accepted.
+	// Dismissed is set if the user dismissed the failure, and it has not happened since.
 	Dismissed bool                  `json:"dismissed,omitempty"`
 	Changes   []*definitions.Change `json:"changes,omitempty"`
 

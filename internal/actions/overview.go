@@ -29,15 +29,15 @@ type EntryUse struct {
 	ClientName string `json:"clientName"`
 	Name       string `json:"name"`
 	Config     string `json:"config"`            // the path of its file, where that is known
-	Project    string `json:"project,omitempty"` // in which alone it applies
+	Project    string `json:"project,omitempty"` // the only project in which the entry applies
 	Sessions   int    `json:"sessions"`
 	usage.Figures
-	// From is the start of the period, on whose day Days begin. PrunedUntil is set if sessions of the period have been deleted.
+	// From is the start of the period.
 	From        time.Time `json:"from"`
-	PrunedUntil time.Time `json:"prunedUntil,omitzero"`
-	Tokens      int64     `json:"estimatedTokens"` // of the definitions that its client gets
-	OnDemand    bool      `json:"onDemand"`        // the client gives the model a definition only when it is needed
-	Changed     bool      `json:"changed"`         // it has definitions that the user has not accepted
+	PrunedUntil time.Time `json:"prunedUntil,omitzero"` // set if sessions of the period have been deleted
+	Tokens      int64     `json:"estimatedTokens"`      // the size of the tool definitions that the client gets
+	OnDemand    bool      `json:"onDemand"`             // the client gives the model a definition only when it is needed
+	Changed     bool      `json:"changed"`              // it has definitions that the user has not accepted
 	Tools       []ToolUse `json:"tools"`
 
 	Of *Surveyed `json:"-"`

@@ -20,7 +20,7 @@ type ruleJSON struct {
 	Client string `json:"client"` // empty for every client
 	Server string `json:"server"`
 	Tool   string `json:"tool"`
-	Action string `json:"action"` // block or hide
+	Action string `json:"action"` // `block` or `hide`
 }
 
 // A ruleChange is one of the four commands that set and remove rules.

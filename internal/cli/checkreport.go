@@ -91,32 +91,36 @@ func (c *checkOptions) printTotal(to *console, all []checked) {
 	to.line(paint(tint, fmt.Sprintf("Of %d sessions, %d failed and %d could not be checked.", len(all), failed, empty)))
 }
 
-func (c *checkOptions) asJSON(all []checked) any {
-	type finding struct {
-		lint.Finding
-		Session string `json:"session"`
-		Server  string `json:"server"`
-	}
-	type skip struct {
-		lint.Skip
-		Session string `json:"session"`
-	}
-	findings, skipped := []finding{}, []skip{}
+type checkJSON struct {
+	Passed   bool          `json:"passed"`
+	Findings []findingJSON `json:"findings"`
+	Skipped  []skipJSON    `json:"skipped"` // the rules that did not apply, or lacked their evidence
+	Sessions []checked     `json:"sessions"`
+}
+
+type findingJSON struct {
+	lint.Finding
+	Session string `json:"session"` // the session's id
+	Server  string `json:"server"`
+}
+
+type skipJSON struct {
+	lint.Skip
+	Session string `json:"session"`
+}
+
+func (c *checkOptions) asJSON(all []checked) checkJSON {
+	findings, skipped := []findingJSON{}, []skipJSON{}
 	for _, s := range all {
 		for _, f := range s.report.Findings {
-			findings = append(findings, finding{f, s.ID, s.Name})
+			findings = append(findings, findingJSON{f, s.ID, s.Name})
 		}
 		for _, k := range s.report.Skipped {
-			skipped = append(skipped, skip{k, s.ID})
+			skipped = append(skipped, skipJSON{k, s.ID})
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(a.Severity.Rank(), b.Severity.Rank()) })
-	return struct {
-		Passed   bool      `json:"passed"`
-		Findings []finding `json:"findings"`
-		Skipped  []skip    `json:"skipped"`
-		Sessions []checked `json:"sessions"`
-	}{c.passed(all), findings, skipped, all}
+	slices.SortStableFunc(findings, func(a, b findingJSON) int { return cmp.Compare(a.Severity.Rank(), b.Severity.Rank()) })
+	return checkJSON{c.passed(all), findings, skipped, all}
 }
 
 // asSuites gives each rule a case, which fails exactly when the rule fails the check.

@@ -162,28 +162,32 @@ func (c *console) verdict(d *actions.Comparison, showIgnored bool) {
 	c.line(verdict, plain(text))
 }
 
+// comparisonHeadJSON is all of a comparison but its calls.
+type comparisonHeadJSON struct {
+	Different   bool               `json:"different"`
+	Verdict     string             `json:"verdict"`
+	Cause       string             `json:"cause,omitempty"`  // the likeliest cause, with --last-good
+	Stderr      []string           `json:"stderr,omitempty"` // the last lines before a crash
+	Before      comparedJSON       `json:"before"`
+	After       comparedJSON       `json:"after"`
+	Summary     diff.Summary       `json:"summary"`
+	Definitions []diff.Definition  `json:"definitions"` // the tools, prompts and resources that differ
+	Facts       []diff.Fact        `json:"facts"`       // what differs in versions, capabilities and the launch
+	Findings    []diff.FindingDiff `json:"findings"`    // the findings that are new or gone
+	Notes       []string           `json:"notes"`
+	Ignored     []diff.Change      `json:"ignoredInDefinitions"`
+}
+
+type comparedJSON struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
 // comparisonJSON streams the calls, of which there can be millions.
 func (c *console) comparisonJSON(d *actions.Comparison, cause diff.Cause) {
-	type session struct {
-		ID   string `json:"id"`
-		Name string `json:"name"`
-	}
 	before, after := d.Headers()
-	head := encodeJSON(struct {
-		Different   bool               `json:"different"`
-		Verdict     string             `json:"verdict"`
-		Cause       string             `json:"cause,omitempty"`
-		Stderr      []string           `json:"stderr,omitempty"`
-		Before      session            `json:"before"`
-		After       session            `json:"after"`
-		Summary     diff.Summary       `json:"summary"`
-		Definitions []diff.Definition  `json:"definitions"`
-		Facts       []diff.Fact        `json:"facts"`
-		Findings    []diff.FindingDiff `json:"findings"`
-		Notes       []string           `json:"notes"`
-		Ignored     []diff.Change      `json:"ignoredInDefinitions"`
-	}{
-		d.Different(), d.Verdict(), cause.Text, cause.Stderr, session{before.ID, before.Name}, session{after.ID, after.Name}, d.Summary,
+	head := encodeJSON(comparisonHeadJSON{
+		d.Different(), d.Verdict(), cause.Text, cause.Stderr, comparedJSON{before.ID, before.Name}, comparedJSON{after.ID, after.Name}, d.Summary,
 		append([]diff.Definition{}, d.Definitions...), append([]diff.Fact{}, d.Facts...), append([]diff.FindingDiff{}, d.Findings...),
 		append([]string{}, slices.Concat(d.Notes, d.Replay.Notes)...),
 		append([]diff.Change{}, d.Ignored...),

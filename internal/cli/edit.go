@@ -23,7 +23,7 @@ type editJSON struct {
 	Config  string `json:"config"`
 	Written bool   `json:"written"`
 	Backup  string `json:"backup,omitempty"`
-	Diff    string `json:"diff"` // of the whole file's change
+	Diff    string `json:"diff"` // the change to the file, as a diff
 }
 
 // A planner is an action that edits servers, which the user has named unless all is set.

@@ -10,21 +10,24 @@ import (
 	"sightglass/internal/protocol/jsonrpc"
 )
 
+type fuzzJSON struct {
+	fuzz.Report
+	Findings []fuzzFindingJSON `json:"findings"`
+}
+
+type fuzzFindingJSON struct {
+	fuzz.Finding
+	Command string `json:"command"` // the command that runs the case again
+}
+
 // fuzzReport prints a run's findings. searched is false if it only ran saved cases.
 func (in *invocation) fuzzReport(report fuzz.Report, searched bool, rerun func(path string) string) {
 	if in.json {
-		type finding struct {
-			fuzz.Finding
-			Command string `json:"command"`
-		}
-		findings := []finding{}
+		findings := []fuzzFindingJSON{}
 		for _, f := range report.Findings {
-			findings = append(findings, finding{f, rerun(f.Case)})
+			findings = append(findings, fuzzFindingJSON{f, rerun(f.Case)})
 		}
-		_ = in.out.json(struct { // Main reports a failure
-			fuzz.Report
-			Findings []finding `json:"findings"`
-		}{report, findings})
+		_ = in.out.json(fuzzJSON{report, findings}) // Main reports a failure
 		return
 	}
 	for _, f := range report.Findings {

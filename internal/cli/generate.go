@@ -136,23 +136,32 @@ func (g *generateRun) agreed(plan *generate.Plan, t actions.Target) (calls []*ge
 	return calls
 }
 
+type generateJSON struct {
+	Calls   []generatedCallJSON `json:"calls"`
+	Path    string              `json:"path"`
+	Server  string              `json:"server"`
+	Written bool                `json:"written"`
+}
+
+type generatedCallJSON struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	ReadOnly  bool            `json:"readOnly"`
+	// Status is `planned` if the call was not made. A call that crashed or hung is left out of the snapshot.
+	Status  generate.Status `json:"status"`
+	Problem string          `json:"problem"`
+	Stderr  []string        `json:"stderr"`
+}
+
 func (g *generateRun) report(plan *generate.Plan) error {
-	type call struct {
-		Tool      string          `json:"tool"`
-		Arguments json.RawMessage `json:"arguments"`
-		ReadOnly  bool            `json:"readOnly"`
-		Status    generate.Status `json:"status"`
-		Problem   string          `json:"problem"`
-		Stderr    []string        `json:"stderr"`
-	}
-	calls, counts := []call{}, map[generate.Status]int{}
+	calls, counts := []generatedCallJSON{}, map[generate.Status]int{}
 	for _, c := range plan.Calls {
-		calls = append(calls, call{c.Step.Name, []byte(c.Step.Arguments()), c.Step.ReadOnly, c.Status, c.Problem, append([]string{}, c.Stderr...)})
+		calls = append(calls, generatedCallJSON{c.Step.Name, []byte(c.Step.Arguments()), c.Step.ReadOnly, c.Status, c.Problem, append([]string{}, c.Stderr...)})
 		counts[c.Status]++
 	}
 	if !g.json {
 		g.print(plan, counts)
-	} else if err := g.out.json(map[string]any{"server": plan.Server(), "path": g.file, "written": !g.dryRun, "calls": calls}); err != nil {
+	} else if err := g.out.json(generateJSON{calls, g.file, plan.Server(), !g.dryRun}); err != nil {
 		return err
 	}
 	if counts[generate.Crashed]+counts[generate.Hung] > 0 {

@@ -24,7 +24,7 @@ type historyJSON struct {
 	Summary string         `json:"summary"`
 	Servers []string       `json:"servers"`
 	Copy    string         `json:"copy,omitempty"`
-	Diff    *string        `json:"diff,omitempty"` // from the file now to this version
+	Diff    *string        `json:"diff,omitempty"` // what restoring this version would change
 }
 
 func newHistoryJSON(h *configfinder.History, v history.Version) historyJSON {

@@ -32,7 +32,7 @@ type callJSON struct {
 	Unanswered bool            `json:"unanswered,omitempty"`
 	Marks      []string        `json:"marks,omitempty"`
 
-	// Only with payloads.
+	// Request is present only when payloads are asked for, as are the response and stderr.
 	Request  json.RawMessage `json:"request,omitempty"`
 	Response json.RawMessage `json:"response,omitempty"`
 	Stderr   []string        `json:"stderr,omitempty"`

@@ -13,19 +13,7 @@ import (
 func TestGeneratedManual(t *testing.T) {
 	root := new(invocation).root(commands...)
 	var page strings.Builder
-	fmt.Fprintf(&page, `# Commands
-
-<!-- Generated from the commands' help by "make generate". -->
-
-%s
-
-Exit status 0 is clean, 1 a failed check or a difference, and 2 could not run.
-Results go to stdout and all else to stderr. Colour follows the terminal and NO_COLOR.
-
-Every command takes:
-
-%s
-`, sessionHelp, fenced(root.PersistentFlags().FlagUsages()))
+	fmt.Fprintf(&page, "%s\n\nEvery command takes these flags:\n\n%s\n", sessionHelp, fenced(root.PersistentFlags().FlagUsages()))
 	var all []*cobra.Command
 	for _, cmd := range root.Commands() {
 		all = append(append(all, cmd), cmd.Commands()...)
@@ -44,7 +32,7 @@ Every command takes:
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n%s\n", strings.TrimPrefix(cmd.CommandPath(), "sightglass "), about,
 			fenced(cmd.Parent().CommandPath()+" "+cmd.Use+"\n"+cmd.LocalNonPersistentFlags().FlagUsages()+"\nFor example:\n"+cmd.Example))
 	}
-	generated.Check(t, "../../docs/reference/commands.md", page.String())
+	generated.Page(t, "commands.md", generated.Blocks{"commands": page.String()})
 }
 
 func fenced(text string) string { return "```\n" + strings.TrimRight(text, "\n") + "\n```" }

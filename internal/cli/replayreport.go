@@ -14,6 +14,28 @@ import (
 	"sightglass/internal/sessions/session"
 )
 
+type replayPlanJSON struct {
+	Calls     []plannedCallJSON `json:"calls"`
+	Source    string            `json:"source"`    // where the target came from
+	Target    string            `json:"target"`    // the server's command or URL
+	Variables []replay.Variable `json:"variables"` // the redacted arguments that --set must supply
+}
+
+type plannedCallJSON struct {
+	Method   string `json:"method"`
+	Name     string `json:"name"`
+	ReadOnly bool   `json:"readOnly"`
+	Row      int    `json:"row"`
+}
+
+// replayedJSON describes the session that a replay recorded.
+type replayedJSON struct {
+	Failure string   `json:"failure"` // a crash, a hang or a refused handshake
+	ID      string   `json:"id"`      // the id of the new session
+	Path    string   `json:"path"`
+	Stderr  []string `json:"stderr"`
+}
+
 func (r *replayRun) printPlan(s *replay.Script, t actions.Target) error {
 	if !r.json {
 		(&invocation{out: r.out, log: r.out}).listPlay(s, t)
@@ -22,11 +44,11 @@ func (r *replayRun) printPlan(s *replay.Script, t actions.Target) error {
 		}
 		return nil
 	}
-	calls := []map[string]any{}
+	calls := []plannedCallJSON{}
 	for _, step := range s.Steps {
-		calls = append(calls, map[string]any{"row": step.Row, "method": step.Method, "name": step.Name, "readOnly": step.ReadOnly})
+		calls = append(calls, plannedCallJSON{step.Method, step.Name, step.ReadOnly, step.Row})
 	}
-	return r.out.json(map[string]any{"target": t.Shown, "source": t.Source, "calls": calls, "variables": append([]replay.Variable{}, s.Variables()...)})
+	return r.out.json(replayPlanJSON{calls, t.Source, t.Shown, append([]replay.Variable{}, s.Variables()...)})
 }
 
 // replayed is what the report needs of a plan.
@@ -51,7 +73,7 @@ func (r *replayRun) report(sent replayed, outcome replay.Outcome, c *actions.Com
 	}
 	switch {
 	case r.json:
-		facts := encodeJSON(map[string]any{"id": outcome.ID, "path": outcome.Path, "failure": outcome.Failure, "stderr": append([]string{}, outcome.Stderr...)}, "  ")
+		facts := encodeJSON(replayedJSON{outcome.Failure, outcome.ID, outcome.Path, append([]string{}, outcome.Stderr...)}, "  ")
 		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", answerMembers(answer), captured(func(out *console) { out.comparisonJSON(c, diff.Cause{}) })[1:])
 	case !fresh:
 		r.out.comparison(c, diff.Cause{}, false, false)

@@ -28,14 +28,14 @@ type serverJSON struct {
 	Mock string `json:"mock,omitempty"`
 	// ShadowedBy is the entry of the same name that the client uses instead.
 	ShadowedBy *winnerJSON `json:"shadowedBy,omitempty"`
-	// Clients has the id of each client that reads the file, starting with Client.
+	// Clients has the id of each client that reads the file, starting with the one that owns it.
 	Clients []string `json:"clients"`
 }
 
 type winnerJSON struct {
 	Config  string             `json:"config"`
 	Scope   configfinder.Scope `json:"scope"`
-	Project string             `json:"project,omitempty"` // it wins only in there
+	Project string             `json:"project,omitempty"` // the only project in which it wins
 }
 
 func describeServer(c *actions.Configs, s *configfinder.Server) serverJSON {

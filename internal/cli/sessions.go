@@ -18,7 +18,7 @@ type sessionJSON struct {
 	Path    string       `json:"path"`
 	Live    bool         `json:"live"`
 	Client  string       `json:"client"`
-	Config  string       `json:"config"` // of its entry; empty if that is not known
+	Config  string       `json:"config"` // the config file of its entry, or empty if that is not known
 	Started time.Time    `json:"started"`
 	Calls   int64        `json:"calls"`
 	Failed  int64        `json:"failed"`

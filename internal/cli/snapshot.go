@@ -13,6 +13,13 @@ import (
 	"sightglass/internal/playback/replay"
 )
 
+type snapshotJSON struct {
+	Calls     int               `json:"calls"`
+	Path      string            `json:"path"`
+	Tools     int               `json:"tools"`
+	Variables []replay.Variable `json:"variables"` // what `verify` takes from the environment
+}
+
 func snapshotCommand(in *invocation) *cobra.Command {
 	var out string
 	var yes bool
@@ -77,7 +84,7 @@ func (in *invocation) reportSnapshot(f *snapshot.File, path string) error {
 		variables = append(variables, script.Variables()...)
 	}
 	if in.json {
-		return in.out.json(map[string]any{"path": path, "calls": len(f.Calls), "tools": len(f.Tools), "variables": variables})
+		return in.out.json(snapshotJSON{len(f.Calls), path, len(f.Tools), variables})
 	}
 	in.out.line(plain("Saved " + phrase.Count(len(f.Calls), "call") + " and " + phrase.Count(len(f.Tools), "tool") + " in " + path + "."))
 	for _, v := range variables {

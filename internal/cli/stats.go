@@ -49,7 +49,7 @@ type statsJSON struct {
 	Methods  []groupJSON `json:"methods"`
 	Tools    []groupJSON `json:"tools"`
 
-	NotCaptured []trace.Aspect `json:"notCaptured,omitempty"` // by another tool, which leaves some figures at 0
+	NotCaptured []trace.Aspect `json:"notCaptured,omitempty"` // what another tool did not record, which leaves some figures at 0
 }
 
 func statsCommand(in *invocation) *cobra.Command {

@@ -39,7 +39,7 @@ type toolJSON struct {
 	groupJSON
 	Description string          `json:"description"`
 	Tokens      int64           `json:"estimatedTokens"`
-	Rules       []string        `json:"rules,omitempty"` // blocked, hidden
+	Rules       []string        `json:"rules,omitempty"` // `blocked`, `hidden`, or both
 	Definition  json.RawMessage `json:"definition,omitempty"`
 }
 

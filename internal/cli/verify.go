@@ -19,6 +19,13 @@ import (
 	"sightglass/internal/playback/golden"
 )
 
+type verifyJSON struct {
+	Ignored     int                   `json:"ignored"`     // how many fields differed and were ignored
+	NotCompared int                   `json:"notCompared"` // how many fields could not be compared
+	Snapshots   []verified            `json:"snapshots"`
+	Summary     map[golden.Status]int `json:"summary"` // the number of snapshots with each status
+}
+
 type verifyRun struct {
 	*invocation
 	targetFlags
@@ -33,7 +40,7 @@ type verified struct {
 	Problem string          `json:"problem"`
 	Stderr  []string        `json:"stderr"`
 	Notes   []string        `json:"notes"`
-	Diff    json.RawMessage `json:"diff"` // null if nothing was compared
+	Diff    json.RawMessage `json:"diff"` // what `diff --json` prints, or null if nothing was compared
 
 	summary diff.Summary
 	text    string // the diff or the crash, for a JUnit report
@@ -195,7 +202,7 @@ func (v *verifyRun) report(all []verified) (err error) {
 	}
 	switch v.format {
 	case "json":
-		err = v.out.json(map[string]any{"summary": counts, "snapshots": all, "ignored": total.Ignored, "notCompared": total.NotCompared})
+		err = v.out.json(verifyJSON{total.Ignored, total.NotCompared, all, counts})
 	case "junit":
 		err = report.WriteJUnit(v.out.w, suite)
 	default:

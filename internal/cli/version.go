@@ -9,6 +9,13 @@ import (
 	"sightglass/internal/formats/trace"
 )
 
+type versionJSON struct {
+	Arch        string `json:"arch"`
+	OS          string `json:"os"`
+	TraceFormat int    `json:"traceFormat"`
+	Version     string `json:"version"`
+}
+
 func versionCommand(in *invocation) *cobra.Command {
 	return in.reports(&cobra.Command{
 		Use:     "version",
@@ -17,7 +24,7 @@ func versionCommand(in *invocation) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if in.json {
-				return in.out.json(map[string]any{"version": version.Number, "traceFormat": trace.Version, "os": runtime.GOOS, "arch": runtime.GOARCH})
+				return in.out.json(versionJSON{runtime.GOARCH, runtime.GOOS, trace.Version, version.Number})
 			}
 			in.out.line(plain("sightglass " + version.Number))
 			return nil

@@ -22,7 +22,7 @@ type Aspect struct {
 // A Value is one line of an aspect.
 type Value struct {
 	Text string `json:"text"`
-	Only bool   `json:"only"` // the other side lacks it
+	Only bool   `json:"only"` // only this side has it
 }
 
 // shellOwn matches the variables that only matter to a shell or a terminal.

@@ -17,9 +17,9 @@ type Problem struct {
 	Repairable bool `json:"repairable"`
 	// Mends is set if the repair only corrects the config's form, and is written even if another problem is left.
 	Mends bool `json:"mends"`
-	// Assumed is set if the problem rests on a habit of the client's for which there is no evidence.
+	// Assumed is set if the problem rests on an assumption about how the client behaves.
 	Assumed bool `json:"assumed"`
-	// Questions are for the values that would let the doctor repair it.
+	// Questions ask for the values that the doctor needs for a repair.
 	Questions []Question `json:"questions,omitempty"`
 
 	// restsOn is the habit without which there would be no problem.

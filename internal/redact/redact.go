@@ -19,16 +19,16 @@ const Marker = "[REDACTED]"
 
 // The kinds of redaction that do not come from a known shape.
 const (
-	KindField   = "field"         // the value that a secret's name or a password flag stands for
-	KindEnv     = "env"           // the value of one of the server's own secrets
-	KindSeen    = "seen"          // a value that was removed earlier in the session
-	KindCustom  = "custom"        // a pattern from the settings
+	KindField   = "field"         // the value beside a secret's name, or after a password flag
+	KindEnv     = "env"           // one of the server's own secrets, from its variables or arguments, wherever it turns up
+	KindSeen    = "seen"          // a value that was removed earlier in the session, or elsewhere in the same message
+	KindCustom  = "custom"        // a match of one of the patterns in the settings
 	KindHome    = "home"          // the user's home folder, replaced by ~
-	KindState   = "request-state" // replaced by its hash, so that rounds still link
-	kindURL     = "url-password"
-	kindURLKey  = "url-key"
-	kindBearer  = "bearer-token"
-	kindPrivate = "private-key"
+	KindState   = "request-state" // a `requestState`, replaced by its hash so that the rounds of a call still link
+	kindURL     = "url-password"  // the password in a URL or a DSN, or a key in the user's place
+	kindURLKey  = "url-key"       // a key in the path of a webhook's or an MCP server's address
+	kindBearer  = "bearer-token"  // the word after `Bearer`
+	kindPrivate = "private-key"   // a PEM private key, even over several lines of stderr
 )
 
 // Rules adds to what is always redacted.

@@ -15,7 +15,7 @@ import (
 type Removal struct {
 	Kind string `json:"kind,omitempty"`
 	Name string `json:"name,omitempty"` // the field, variable or flag that gave the value away
-	// Hash is equal for equal values under one key. Its start identifies the key.
+	// Hash is equal for equal values under one key. It has 16 hex digits, and the first 6 identify the key.
 	Hash string `json:"hash,omitempty"`
 }
 

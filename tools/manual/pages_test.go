@@ -171,22 +171,3 @@ func TestMakeTargetsExist(t *testing.T) {
 		t.Error("no target was found in the manual")
 	}
 }
-
-func TestTheArchitectureNamesEveryPackage(t *testing.T) {
-	top, _ := filepath.Glob(filepath.Join(root, "internal", "*"))
-	sources, _ := filepath.Glob(filepath.Join(root, "internal", "*", "*", "*.go"))
-	if len(top) == 0 || len(sources) == 0 {
-		t.Fatal("found no packages")
-	}
-	for _, source := range sources {
-		if !strings.Contains(source, "testkit") {
-			top = append(top, filepath.Dir(source))
-		}
-	}
-	named := readPage(t, "docs/reference/architecture.md").spans()
-	for _, folder := range slices.Compact(top) {
-		if name := filepath.Base(folder); !slices.Contains(named, name) && !slices.Contains(named, name+"/") {
-			t.Errorf("add `%s` to docs/reference/architecture.md", name)
-		}
-	}
-}

@@ -20,15 +20,15 @@ import (
 type Report struct {
 	Folder  string  `json:"folder"`
 	Entries []Entry `json:"entries"`
-	// Sessions counts the recordings among the deleted files, and Bytes measures all of those.
+	// Sessions is the number of sessions that are deleted.
 	Sessions int   `json:"sessions"`
-	Bytes    int64 `json:"bytes"`
-	// Kept names what stays in Folder, and Reasons say why. With no reason, Kept is not Sightglass's.
+	Bytes    int64 `json:"bytes"` // the size of all the deleted files
+	// Kept names what stays in the data folder. If there is no reason, those files do not belong to Sightglass.
 	Kept    []string `json:"kept"`
-	Reasons []string `json:"reasons"`
+	Reasons []string `json:"reasons"` // why they stay
 	// Again is the command that finishes the job once the reasons are gone. It works with the app removed.
 	Again string `json:"again,omitempty"`
-	// Notes say what to know before agreeing, and afterwards how each client takes the change.
+	// Notes are what the user should know before agreeing, and what each client needs afterwards.
 	Notes []string `json:"notes"`
 }
 

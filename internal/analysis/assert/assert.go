@@ -29,7 +29,7 @@ type Result struct {
 	Line   int    `json:"line"`
 	Status Status `json:"status"`
 	Saw    string `json:"saw"`
-	Row    int    `json:"row"` // the session.Call.Index of the call that decided it, or -1
+	Row    int    `json:"row"` // the position of the deciding call in the session, from 0, or -1
 }
 
 const noRow = -1

@@ -13,6 +13,8 @@ import (
 	"sightglass/internal/redact"
 )
 
+// toolCalledWith passes if some call has at least those arguments. Objects match as subsets at any depth, and lists
+// element by element. Numbers compare by value, so `1` equals `1.0` but not `"1"`. Dates compare as text.
 var toolCalledWith = kind{"tool_called_with", "{tool: search, args: {query: invoice}}", func(value *node) ([]Rule, error) {
 	tool, args, err := value.toolAnd("args")
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 )
 
+// toolCalled passes if the tool was called. Given a list, each tool must have been called. A blocked or cancelled call counts.
 var toolCalled = kind{"tool_called", "search", eachTool(func(e *evidence, tool string) Result {
 	count, row, saw := e.calls(tool)
 	if count > 0 {
@@ -12,6 +13,7 @@ var toolCalled = kind{"tool_called", "search", eachTool(func(e *evidence, tool s
 	return e.unlessMisnamed(tool, fail(noRow, saw+e.instead()))
 })}
 
+// toolNotCalled passes if the tool was never called. Given a list, none of the tools may have been called.
 var toolNotCalled = kind{"tool_not_called", "delete_note", eachTool(func(e *evidence, tool string) Result {
 	count, row, saw := e.calls(tool)
 	if count > 0 {
@@ -34,6 +36,7 @@ func eachTool(verdict func(*evidence, string) Result) func(*node) ([]Rule, error
 	}
 }
 
+// toolCalledTimes passes if the tool was called exactly that often. A call with several rounds, or a task, is one call.
 var toolCalledTimes = kind{"tool_called_times", "{tool: search, times: 2}", func(value *node) ([]Rule, error) {
 	tool, other, err := value.toolAnd("times")
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"sightglass/internal/sessions/session"
 )
 
+// noErrors passes if no call got an error or `isError`, all the client's requests were answered, and the server did not die.
+// A blocked call, a cancelled call and a refused `server/discover` are not errors.
 var noErrors = kind{"no_errors", "true", switched(checkErrors)}
 
 // switched makes a rule that takes no value, and that false turns off.

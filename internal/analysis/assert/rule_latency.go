@@ -8,6 +8,8 @@ import (
 	"sightglass/internal/sessions/session"
 )
 
+// maxLatency passes if no tool call took longer than that many milliseconds, or than a time such as `2s`.
+// Waits between the rounds of a call do not count, and a cancelled call is timed until its cancellation.
 var maxLatency = kind{"max_latency", "500", func(value *node) ([]Rule, error) {
 	limit, err := value.duration()
 	return one(milliseconds(limit), func() check {

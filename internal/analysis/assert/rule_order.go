@@ -4,6 +4,7 @@ import (
 	"strings"
 )
 
+// toolOrder passes if the tools were called in that order, with any other calls between them.
 var toolOrder = kind{"tool_order", "[search, read_note]", func(value *node) ([]Rule, error) {
 	nodes, err := value.tools()
 	var tools []string

@@ -4,6 +4,7 @@ import (
 	"sightglass/internal/base/phrase"
 )
 
+// noRetries passes if no tool was called twice with the same arguments.
 var noRetries = kind{"no_retries", "true", switched(checkRetries)}
 
 // checkRetries keeps every sign, since session.Call.Retry looks back only so far.

@@ -6,6 +6,7 @@ import (
 	"sightglass/internal/base/phrase"
 )
 
+// maxSteps passes if there are at most that many tool calls.
 var maxSteps = kind{"max_steps", "10", func(value *node) ([]Rule, error) {
 	most, err := value.count()
 	return one(strconv.Itoa(most), func() check {
@@ -26,6 +27,7 @@ var maxSteps = kind{"max_steps", "10", func(value *node) ([]Rule, error) {
 	}), err
 }}
 
+// minSteps passes if there are at least that many tool calls.
 var minSteps = kind{"min_steps", "1", func(value *node) ([]Rule, error) {
 	least, err := value.count()
 	return one(strconv.Itoa(least), func() check {

@@ -24,9 +24,9 @@ type CallDiff struct {
 
 // A CallSide is a call as one session had it.
 type CallSide struct {
-	Row       int            `json:"row"` // session.Call.Index
+	Row       int            `json:"row"` // the call's position in the session, from 0
 	Status    session.Status `json:"status"`
-	Arguments string         `json:"arguments"` // their start, for a person
+	Arguments string         `json:"arguments"` // the start of the arguments, for a person to read
 	Took      float64        `json:"durationMs"`
 }
 

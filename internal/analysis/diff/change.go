@@ -36,7 +36,7 @@ type Changes struct {
 	Changes     []Change `json:"changes"`
 	Ignored     []Change `json:"ignored"`
 	NotCompared []Change `json:"notCompared"`
-	// More is how many changes there were besides.
+	// More is how many further changes are not listed.
 	More int `json:"more,omitempty"`
 
 	counts [3]int // of each list, in full

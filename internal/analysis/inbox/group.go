@@ -25,7 +25,7 @@ const (
 
 // A Group is the failures that have one cause. Apart from Key and Count, it describes the newest.
 type Group struct {
-	Key     string      `json:"key"` // the same for as long as the cause is
+	Key     string      `json:"key"` // identifies the failure, as --dismiss needs
 	Kind    Kind        `json:"kind"`
 	Server  string      `json:"server"`
 	Client  string      `json:"client"` // the client's id, or else what it calls itself
@@ -36,13 +36,13 @@ type Group struct {
 	Count   int         `json:"count"`
 	Last    time.Time   `json:"last"`
 	Session string      `json:"session"` // the path of the trace
-	Row     int         `json:"row"`     // session.Call.Index, or -1
+	Row     int         `json:"row"`     // the call's position in the session, from 0, or -1
 	Remedy  lint.Remedy `json:"remedy"`
 	Crashed bool        `json:"crashed,omitempty"` // the server ended by itself, after it had started
 	// Cured is when a later session began, in which what had failed worked. It is zero if there is none.
 	Cured      time.Time `json:"cured,omitzero"`
 	Experiment bool      `json:"-"` // Sightglass played the client or the server
-	// Log is the path of the client's own log, for a failure that only that shows.
+	// Log is the path of the client's own log, if the failure was found there.
 	Log string `json:"log,omitempty"`
 
 	entry string // so that two entries of one name are kept apart

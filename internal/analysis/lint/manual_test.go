@@ -10,13 +10,7 @@ import (
 
 func TestGeneratedRules(t *testing.T) {
 	var page strings.Builder
-	page.WriteString(`# Rules
-
-<!-- Generated from the rules in internal/analysis/lint by "make generate". -->
-
-These are the rules of [` + "`sightglass check`" + `](check.md). ` + "`sightglass check --explain RULE`" + ` prints one.
-The limits of clients and models are as of ` + LimitsDate + `.
-`)
+	page.WriteString("The limits of clients and models are as of " + LimitsDate + ".\n")
 	prose, listed := strings.NewReplacer("*", `\*`, "<", `\<`), 0
 	for _, section := range []struct {
 		heading string
@@ -40,5 +34,5 @@ The limits of clients and models are as of ` + LimitsDate + `.
 	if listed != len(Rules) {
 		t.Errorf("the page has %d of %d rules", listed, len(Rules))
 	}
-	generated.Check(t, "../../../docs/reference/rules.md", page.String())
+	generated.Page(t, "rules.md", generated.Blocks{"rules": page.String()})
 }

@@ -32,14 +32,14 @@ type Finding struct {
 	Clients  []string   `json:"clients"` // the ids of those affected; empty if any client is
 	Count    int        `json:"count"`
 	Last     time.Time  `json:"last"`
-	Evidence []Evidence `json:"evidence"` // of the first few occurrences
+	Evidence []Evidence `json:"evidence"` // the first few occurrences
 	Remedy   Remedy     `json:"remedy"`
 }
 
 // Evidence is one occurrence of a finding.
 type Evidence struct {
 	Seq  int64  `json:"seq"`
-	Row  int    `json:"row"` // session.Call.Index, or -1
+	Row  int    `json:"row"` // the call's position in the session, from 0, or -1
 	Text string `json:"text"`
 }
 

@@ -16,7 +16,7 @@ import (
 
 // A Leftover is all that one server of one client has left running.
 type Leftover struct {
-	// Key stays the same from one Find to the next, and is unique in each.
+	// Key identifies the leftover, and stays the same from one listing to the next.
 	Key    string `json:"key"`
 	Server string `json:"server"`
 	Client string `json:"client"`

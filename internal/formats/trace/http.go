@@ -42,16 +42,18 @@ const (
 
 // A Step is the request, the response or the end of one HTTP exchange.
 type Step struct {
+	// Phase is the step. There is no `response` if no status came. An `endpoint` is where an HTTP+SSE stream said to post.
 	Phase  Phase  `json:"phase"`
-	Method string `json:"method,omitempty"` // Requested only
-	Path   string `json:"path,omitempty"`   // Requested and Endpoint only; without the query
-	Status int    `json:"status,omitempty"` // Responded only
-	// Headers has lower-case names, and never Authorization or a cookie.
+	Method string `json:"method,omitempty"` // the request's method
+	Path   string `json:"path,omitempty"`   // the path of a request or an endpoint, redacted and without the query
+	Status int    `json:"status,omitempty"` // the response's status
+	// Headers has `content-type`, `www-authenticate`, `location` without its query, and `mcp-*`, in lower case. It never has
+	// `authorization` or a cookie. `mcp-session-id` is a hash, and `mcp-param-*` is redacted as arguments are.
 	Headers map[string]string `json:"headers,omitempty"`
-	// Resource is the "resource" of an OAuth metadata document, as the server sent it. Responded only.
+	// Resource is the `resource` in a response with OAuth metadata, as the server sent it.
 	Resource string `json:"resource,omitempty"`
-	// Rewritten says that the client was given the proxy's address for an Endpoint.
+	// Rewritten is set if the client was given the proxy's address for an endpoint.
 	Rewritten bool   `json:"rewritten,omitempty"`
-	Break     Break  `json:"break,omitempty"` // Closed only; empty if the exchange ran to its end
-	Error     string `json:"error,omitempty"` // the break in the system's words
+	Break     Break  `json:"break,omitempty"` // why the exchange ended early, in a `close`
+	Error     string `json:"error,omitempty"` // the same, in the system's words
 }

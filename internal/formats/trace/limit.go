@@ -5,8 +5,7 @@ import (
 	"time"
 )
 
-// Shortened is the type of a record that says that the session is near its limit
-// on size, so that long lines are truncated from here on.
+// Shortened says that the session is near its size limit. From here on, long messages are truncated.
 const Shortened Type = "shortened"
 
 // gapRoom is kept under a limit for the gaps and the last line.

@@ -18,20 +18,22 @@ type Type string
 
 // The types of record.
 const (
-	Start   Type = "start"   // the first line
+	Start   Type = "start"   // the first line, which describes the session and its launch
 	Message Type = "message" // a JSON-RPC message or batch
-	Stray   Type = "stray"   // a line on the protocol channel that is not JSON-RPC
+	Stray   Type = "stray"   // a line on stdin or stdout, or an HTTP body or event, that is not JSON-RPC. Blank lines are not recorded
 	Stderr  Type = "stderr"  // a line of the server's stderr
-	Gap     Type = "gap"     // records that could not be written
+	// Gap stands for records that were lost, because the disk failed or the session reached its size limit.
+	// They use up sequence numbers, and the gap takes the last of those.
+	Gap Type = "gap"
 	// Orphaned says that the proxy's input has closed and its parent has ended, while the server runs on.
 	Orphaned Type = "orphaned"
-	Rules    Type = "rules"   // the tools that are blocked and hidden from here on
-	Hidden   Type = "hidden"  // the tools taken out of the next tools/list result
+	Rules    Type = "rules"   // the tools that are blocked and hidden from here on. Before the first such record there are none
+	Hidden   Type = "hidden"  // the tools taken out of the next tools/list result, which is recorded as the client got it
 	HTTP     Type = "http"    // a step of an HTTP exchange
-	Fault    Type = "fault"   // an internal error that the proxy went on after
+	Fault    Type = "fault"   // an internal error that the proxy survived
 	Unbuilt  Type = "unbuilt" // the output of a build that failed, so that the server was not restarted
-	End      Type = "end"     // the last line
-	// Damaged is what a Reader gives for a line that it cannot read. Only a copy of a file holds it as such.
+	End      Type = "end"     // the last line, which says how the server ended
+	// Damaged stands for a line that could not be read. Only a copy of a file, such as an import, stores this type.
 	Damaged Type = "damaged"
 )
 
@@ -72,41 +74,48 @@ const (
 )
 
 // A Record is one line of a trace: something that was seen, with no judgement.
+// Its encoder is written by hand. The tags give the manual the names that the encoder writes.
 type Record struct {
-	Seq  int64
-	Time time.Time
-	Type Type
-	From Side  // messages and stray lines only
-	Size int64 // bytes on the wire, without the line ending
+	Seq  int64     `json:"seq"`  // the order in which the proxy read the lines, so a response never precedes its request
+	Time time.Time `json:"time"` // in UTC
+	Type Type      `json:"type"`
+	From Side      `json:"from,omitempty"` // the sender of a message or a stray line
+	Size int64     `json:"size,omitempty"` // bytes on the wire, without the line ending
 
-	// Message is valid JSON. Unless Payload is Whole it is only the metadata.
-	Message string
-	// Text is a stray or stderr line, the start of a truncated message, a gap's cause, or Tools in words.
-	Text     string
-	Payload  Payload
-	Redacted []string // the kinds of secret taken out
-	// Removed has an element for each marker in Message, or in the Text of a stray or stderr line.
-	// It is empty if the payload is not Whole, and in a trace from before it was recorded.
-	Removed      []redact.Removal
-	InvalidUTF8  bool  // bytes that were not UTF-8 are stored as U+FFFD
-	Unterminated bool  // stray only: the stream ended before the line did
-	Diverted     bool  // stderr only: the server wrote the line to stdout, and the client did not get it there
-	Blocked      bool  // the client sent this, and the proxy kept it from the server: for a rule, unless Refused is set
-	Refused      bool  // it came before this session began, while no server was running
-	Injected     bool  // the proxy sent this to the client, in the server's place
-	Lost         int64 // gaps only: how many records are missing
+	// Message is the message as JSON, with its key order and numbers as they were sent. If the payload is not whole, it has only the metadata.
+	Message string `json:"message,omitempty" manual:"any JSON"`
+	// Text is a stray or stderr line, the start of a truncated message, or the explanation of any other record.
+	Text string `json:"text,omitempty"`
+	// Payload is absent for a whole line. A `truncated` line was over the limit on size or nesting.
+	// An `uncaptured` one was left out by metadata capture, or was an HTTP body that could not be read.
+	Payload  Payload  `json:"payload,omitempty"`
+	Redacted []string `json:"redacted,omitempty"` // the kinds of secret that were taken out
+	// Removed has an element for each `[REDACTED]` in a whole payload, in order. The element is empty for a marker that was
+	// already in the traffic. Traces of version 0.1 lack this field.
+	Removed      []redact.Removal `json:"removed,omitempty"`
+	InvalidUTF8  bool             `json:"invalidUtf8,omitempty"`  // bytes that were not UTF-8 are stored as U+FFFD
+	Unterminated bool             `json:"unterminated,omitempty"` // the stream ended before this stray line did
+	Diverted     bool             `json:"diverted,omitempty"`     // the server wrote this line to stdout, and `--divert-stdout` sent it to stderr
+	// Blocked is set if the client sent this and the proxy kept it from the server. The blocked part of a batch is a record of its own.
+	Blocked bool `json:"blocked,omitempty"`
+	// Refused is set if the call was blocked because no server was running. It came before this session, and has the time of the session's start.
+	Refused bool `json:"refused,omitempty"`
+	// Injected is set if the proxy sent this in the server's place: a refusal, an error or a cancellation at a restart, or a change notification.
+	Injected bool  `json:"injected,omitempty"`
+	Lost     int64 `json:"lost,omitempty"` // how many records a gap stands for
 
-	// Conn is the scope of a message's id: one client's session, or the one POST
-	// where there is no session. It is 0 on stdio.
-	Conn int64
-	// Exchange numbers the HTTP request that the record is about, or that carried it.
-	Exchange    int64
-	Redelivered bool // the server sent this event before, and repeats it on a resumed stream
+	// Conn numbers the scope of ids and progress tokens over HTTP, from 1. It is never the TCP connection. All requests of one
+	// MCP session share a number, as do an HTTP+SSE stream and its POSTs. A resumed stream keeps its number. Any other request has its own.
+	Conn int64 `json:"conn,omitempty"`
+	// Exchange numbers the HTTP request that the record is about, or that carried it, from 1.
+	Exchange int64 `json:"exchange,omitempty"`
+	// Redelivered is set if the server repeated this event on a resumed stream. Readers do not pair or count it again.
+	Redelivered bool `json:"redelivered,omitempty"`
 
-	HTTP   *Step   // HTTP only
-	Tools  *Tools  // Rules and Hidden only
-	Ending *Ending // End only
-	Place  Place   // set by a Reader
+	HTTP   *Step   `json:"http,omitempty"`  // only in an `http` record
+	Tools  *Tools  `json:"tools,omitempty"` // only in a `rules` or `hidden` record
+	Ending *Ending `json:"-"`               // only in an End record, whose line has its fields at the top level
+	Place  Place   `json:"-"`               // set by a Reader
 }
 
 // Tools names the tools that the user's rules act on.
@@ -123,34 +132,37 @@ type Place struct {
 
 // A Header is the first line of a trace.
 type Header struct {
-	Format       int       `json:"sightglass"`
-	Type         Type      `json:"type"`
-	Seq          int64     `json:"seq"`
-	Time         time.Time `json:"time"`
-	ID           string    `json:"id"`
-	Name         string    `json:"name"`
-	Client       string    `json:"client,omitempty"` // the id of the client whose config named the server
-	Entry        string    `json:"entry,omitempty"`  // the id of that entry
-	Transport    string    `json:"transport"`
-	URL          string    `json:"url,omitempty"` // of a remote server, redacted
-	Capture      Capture   `json:"capture"`
-	PayloadLimit int64     `json:"payloadLimit"`
-	Recorder     Recorder  `json:"recorder"`
-	Launch       Launch    `json:"launch"`
-	Notes        []string  `json:"notes,omitempty"` // what the proxy warned of at the start
-	// Altered lists how the proxy was told at its start to change the traffic. If it
-	// is empty and there is no Rules record, every byte passed.
+	Format int       `json:"sightglass"` // the version of the format
+	Type   Type      `json:"type"`
+	Seq    int64     `json:"seq"`
+	Time   time.Time `json:"time"`
+	ID     string    `json:"id"`               // the session's id
+	Name   string    `json:"name"`             // the server's name in its config
+	Client string    `json:"client,omitempty"` // the id of the client whose config named the server
+	Entry  string    `json:"entry,omitempty"`  // the id of that entry
+	// Transport is `stdio`, `http` (Streamable HTTP) or `sse` (HTTP+SSE). A listener always writes `http`, since its clients choose later.
+	Transport string `json:"transport"`
+	// URL is a remote server's address, without its user, the values in its query, or parts of its path that look like keys.
+	URL          string   `json:"url,omitempty"`
+	Capture      Capture  `json:"capture"`
+	PayloadLimit int64    `json:"payloadLimit"`    // the most bytes kept of one message
+	Recorder     Recorder `json:"recorder"`        // the proxy that wrote the trace
+	Launch       Launch   `json:"launch"`          // how the server was started
+	Notes        []string `json:"notes,omitempty"` // what the proxy warned of at the start
+	// Altered lists how the proxy was told to change the traffic. If it is absent, and there is no `rules` record
+	// and no restart, every byte passed unchanged.
 	Altered []Alteration `json:"altered,omitempty"`
-	Origin  Origin       `json:"origin,omitempty"` // empty for a real client and a real server
-	Replay  *Replay      `json:"replay,omitempty"` // set once a replay is over
-	// Restart is set if this server took another's place, behind a client that stayed connected.
+	Origin  Origin       `json:"origin,omitempty"` // absent for a real client and a real server
+	Replay  *Replay      `json:"replay,omitempty"` // set in a replay, once it is over
+	// Restart is set if this server replaced another while the client stayed connected. The trace then starts
+	// with the repeated handshake, whose ids begin with `sightglass-`.
 	Restart *Restart `json:"restart,omitempty"`
 
-	// ImportedClient takes the place of Client in an imported session, which belongs to no config on this machine.
+	// ImportedClient replaces `client` in an imported session, which belongs to no config on this machine.
 	ImportedClient string `json:"importedClient,omitempty"`
 	// Source names the tool that recorded the session, if that was not Sightglass.
 	Source string `json:"source,omitempty"`
-	// Logged is set if the session was pieced together from a client's log.
+	// Logged is set if the session was pieced together from a client's log, or from pasted text.
 	Logged bool `json:"logged,omitempty"`
 	// NotCaptured lists what that tool never recorded, so that its absence proves nothing.
 	NotCaptured []Aspect `json:"notCaptured,omitempty"`
@@ -160,8 +172,8 @@ type Header struct {
 
 // A Restart links a session to the one before it.
 type Restart struct {
-	Of    string `json:"of"`    // that session's id
-	Cause string `json:"cause"` // one of the three below
+	Of    string `json:"of"`    // the id of the previous session
+	Cause string `json:"cause"` // `request`, `crash` or `change`
 }
 
 // The causes of a restart.
@@ -177,11 +189,11 @@ type Origin string
 // The origins.
 const (
 	FromReplay   Origin = "replay"   // Sightglass played the client
-	FromTry      Origin = "try"      // the user played the client, by hand or with one command
+	FromTry      Origin = "try"      // the user played the client, in Try or with `call`, `tools` or `check`
 	FromMock     Origin = "mock"     // Sightglass played the server
-	FromImport   Origin = "import"   // it comes from a file that was recorded elsewhere
-	FromLog      Origin = "log"      // it is an entry's last start, as its client logged it on this machine
-	FromSnapshot Origin = "snapshot" // it is a snapshot, read as a session
+	FromImport   Origin = "import"   // the session comes from a file that was recorded elsewhere, and has no process ids
+	FromLog      Origin = "log"      // the session is an entry's last start, as its client logged it on this machine
+	FromSnapshot Origin = "snapshot" // a snapshot is being read as a session
 )
 
 // An Alteration is a change to the traffic that the user asked for.
@@ -195,10 +207,11 @@ const (
 	StdioToHTTP Alteration = "stdio-to-http"
 	// HTTPToStdio carries the messages of HTTP clients to a stdio server.
 	HTTPToStdio Alteration = "http-to-stdio"
-	// KeepAlive starts the server again when it ends by itself, and Watch when its files change.
+	// KeepAlive starts the server again when it ends by itself.
 	KeepAlive Alteration = "keep-alive"
-	Watch     Alteration = "watch"
-	// DeclareListChanged tells the client that the list of tools can change. The trace has the server's own words.
+	// Watch restarts the server when its files change.
+	Watch Alteration = "watch"
+	// DeclareListChanged tells the client that the list of tools can change. The trace keeps what the server itself declared.
 	DeclareListChanged Alteration = "declare-list-changed"
 )
 
@@ -207,12 +220,11 @@ type Recorder struct {
 	Version string `json:"version"`
 	PID     int    `json:"pid"`
 	Parent  int    `json:"parentPid"`
-	// Started and ParentStarted tell each process from a later one with its id, as
-	// proctree.Process.Started does. They mean nothing outside Boot. Zero is unknown.
+	// Started is when the proxy started, in the system's own unit. It tells the proxy from a later process with the same id.
 	Started       int64  `json:"started,omitempty"`
-	ParentStarted int64  `json:"parentStarted,omitempty"`
-	Boot          string `json:"boot,omitempty"` // as proctree.Boot gives it
-	// Zone is the machine's offset from UTC at the start, such as +09:00. It is empty if that is unknown.
+	ParentStarted int64  `json:"parentStarted,omitempty"` // the same for the proxy's parent
+	Boot          string `json:"boot,omitempty"`          // a hash that names the machine and the boot in which those ids and times hold
+	// Zone is the machine's offset from UTC at the start, such as +09:00. A server's times without a zone are read in it.
 	Zone string `json:"zone,omitempty"`
 	// Restarts is set if the proxy takes requests to restart its server.
 	Restarts bool `json:"restarts,omitempty"`
@@ -233,42 +245,41 @@ func (h Header) Zone() time.Duration {
 
 // Launch is how the server was really started.
 type Launch struct {
-	Argv    []string `json:"argv"`
-	Program string   `json:"program,omitempty"` // empty if the command was not found
+	Argv    []string `json:"argv"`              // the command, redacted
+	Program string   `json:"program,omitempty"` // the program that ran, unless none was found
 	Dir     string   `json:"cwd"`
 	Path    string   `json:"path"` // the server's PATH
-	// ClientDir is the folder that the client started the proxy in, if that is not Dir.
+	// ClientDir is the folder in which the client started the proxy, if `--cwd` named another.
 	ClientDir string `json:"clientCwd,omitempty"`
 	// ClientPath is the PATH that the client gave the proxy, before any folder was added.
 	ClientPath string   `json:"clientPath"`
-	Env        []string `json:"env"` // names only
+	Env        []string `json:"env"` // the names of the variables, without their values
 	// Unexpanded names the variables whose value was still a placeholder such as ${TOKEN}.
 	Unexpanded []string `json:"unexpanded,omitempty"`
-	// FromShell names the variables whose value came from the user's shell.
+	// FromShell names the variables that `--from-shell` took from the user's shell. The command keeps their placeholders.
 	FromShell []string `json:"fromShell,omitempty"`
 	PID       int      `json:"pid,omitempty"`
-	Started   int64    `json:"started,omitempty"` // as Recorder.Started
-	// Group is the server's process group, and Pipes the system's names for its input and output.
-	Group int      `json:"group,omitempty"`
-	Pipes []string `json:"pipes,omitempty"`
+	Started   int64    `json:"started,omitempty"` // when the server started, in the system's own unit
+	Group     int      `json:"group,omitempty"`   // the server's process group
+	Pipes     []string `json:"pipes,omitempty"`   // the system's names for its stdin and stdout, which find a leftover process
 }
 
 // An Ending is how the server ended. Exactly one of ExitCode, Signal, Error, Crashed and Unknown is set.
 type Ending struct {
 	ExitCode *int   `json:"exitCode,omitempty"`
-	Signal   string `json:"signal,omitempty"`
-	Error    string `json:"error,omitempty"` // why the server could not start
-	// Crashed is all that another tool's file says of how the server died.
+	Signal   string `json:"signal,omitempty"` // the name of the signal that ended the server
+	Error    string `json:"error,omitempty"`  // why the server could not start
+	// Crashed is set if another tool recorded only that the server crashed.
 	Crashed bool `json:"crashed,omitempty"`
-	// Unknown is for an error's text alone, which does not say whether the server ended at all.
+	// Unknown is set if the session is only the text of an error, which does not say whether the server ended.
 	Unknown bool `json:"unknown,omitempty"`
-	// Asked is how the client first told the server to stop: "eof" or a signal's
-	// name. It is "restart" if the proxy did, for another server. It is empty if the server ended by itself.
+	// Asked is how the client first told the server to stop: `eof` or a signal's name. It is `restart` if the proxy
+	// ended the server in order to start another, and absent if the server ended by itself.
 	Asked string `json:"asked,omitempty"`
-	// Remote says that the server is a URL, so that it is the proxy that ended.
+	// Remote is set if the server is a URL, so that the ending is that of the proxy.
 	Remote  bool  `json:"remote,omitempty"`
-	Records int64 `json:"records"` // lines between the first and the last
-	Lost    int64 `json:"lost"`
+	Records int64 `json:"records"` // the number of lines between the first and the last
+	Lost    int64 `json:"lost"`    // the number of records in all gaps
 }
 
 // AskedEOF is Ending.Asked when the client closed one of the server's pipes.

@@ -14,10 +14,10 @@ import (
 
 // A Replay is what a comparison of a replay with its source must know, and the traffic does not show.
 type Replay struct {
-	Of string `json:"of"` // the source's id
-	// Rows are the source's calls that were meant to be played, unless that is all that it had.
+	Of string `json:"of"` // the id of the session that was replayed
+	// Rows lists the calls of that session that were chosen, unless all were.
 	Rows []int `json:"rows,omitzero"`
-	// Until is how many calls the source had. One that was live has grown since.
+	// Until is how many calls that session had at the time. A live one may have grown since.
 	Until int `json:"until"`
 	// Handles pairs each id that was sent with the recorded one that it stood for.
 	Handles map[string]string `json:"handles,omitempty"`

@@ -32,7 +32,7 @@ type Options struct {
 type Finding struct {
 	Kind     Kind     `json:"kind"`
 	Method   string   `json:"method"`
-	Name     string   `json:"name"` // of the tool or prompt, or the resource's URI
+	Name     string   `json:"name"` // the name of the tool or prompt, or the resource's URI
 	Mutation string   `json:"mutation"`
 	Problem  string   `json:"problem"`
 	Sent     string   `json:"sent"`   // the arguments, or the line; clipped, since the case has them whole

@@ -8,6 +8,9 @@ import (
 // batchLine returns the command line with which cmd.exe runs a batch file and
 // passes its arguments on unchanged. cmd reads each argument twice, here and
 // where the file says %*, so each is quoted, which both readings respect.
+//
+// An argument with % has not been tried on real Windows. One with an odd number of
+// quotes is misread if the batch file passes it on to a Go program.
 func batchLine(program string, args []string) (string, error) {
 	var line strings.Builder
 	line.WriteString(`cmd.exe /e:on /v:off /d /s /c "`)

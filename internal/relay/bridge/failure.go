@@ -24,19 +24,19 @@ type Cause string
 
 // The causes.
 const (
-	DNS            Cause = "dns"
-	Refused        Cause = "refused"
-	Unreachable    Cause = "unreachable" // any other failure to connect
-	TLS            Cause = "tls"
-	WrongPath      Cause = "wrong-path"
+	DNS            Cause = "dns"             // the server's name could not be resolved
+	Refused        Cause = "refused"         // the connection was refused
+	Unreachable    Cause = "unreachable"     // the connection failed for another reason
+	TLS            Cause = "tls"             // the TLS handshake failed, or the certificate is not trusted
+	WrongPath      Cause = "wrong-path"      // there is no MCP server at that path
 	WrongTransport Cause = "wrong-transport" // something answers, but not with MCP
-	Unauthorized   Cause = "unauthorized"
-	Forbidden      Cause = "forbidden"
-	Redirected     Cause = "redirected"
-	SessionExpired Cause = "session-expired"
-	Cut            Cause = "cut" // the request was sent, and may have run
-	BadStatus      Cause = "http-status"
-	OverLimit      Cause = "over-limit" // of the bridge's own
+	Unauthorized   Cause = "unauthorized"    // the server answered 401, and wants a sign-in or another token
+	Forbidden      Cause = "forbidden"       // the server answered 403
+	Redirected     Cause = "redirected"      // the server redirected the request in a way that is not followed
+	SessionExpired Cause = "session-expired" // the server has forgotten the session
+	Cut            Cause = "cut"             // the connection closed before the answer, so the request may have run
+	BadStatus      Cause = "http-status"     // the server answered with any other failing status
+	OverLimit      Cause = "over-limit"      // a message is too large for the bridge, or too many calls are pending
 )
 
 // A Failure is a cause and the words for it. Its sentence names the server by

@@ -33,13 +33,13 @@ const (
 // An Outcome is what became of a request. Its texts are redacted.
 type Outcome struct {
 	Status Status `json:"status"`
-	Error  string `json:"error,omitempty"` // why it is Failed or Kept, as a sentence
-	// Session is the id of the new server's session, and Previous that of the one before.
+	Error  string `json:"error,omitempty"` // why the restart failed or the old server was kept
+	// Session is the id of the new server's session.
 	Session  string `json:"session,omitempty"`
-	Previous string `json:"previous,omitempty"`
+	Previous string `json:"previous,omitempty"` // the id of the old server's session
 	// Applied names what had changed in the entry, such as "its arguments".
 	Applied []string `json:"applied,omitempty"`
-	// Tools is nil if either server's tools are not known.
+	// Tools is how the tools changed. It is absent if either server's tools are not known.
 	Tools *Tools `json:"tools,omitempty"`
 	// Notified is set if the client was told to list the tools again.
 	Notified bool     `json:"notified"`

@@ -11,13 +11,13 @@ import (
 
 // A Change is a listing that the user has not accepted, and how it differs from the nearest that is trusted.
 type Change struct {
-	ID    string    `json:"id"` // the same for as long as the differences are
+	ID    string    `json:"id"` // identifies this set of differences
 	Part  Part      `json:"part"`
 	First time.Time `json:"first"`
 	Last  time.Time `json:"last"`
-	// Session is the id of the last that had it, which may since have been deleted.
+	// Session is the id of the last session that had the change, which may since have been deleted.
 	Session string `json:"session"`
-	// Current is set if the entry's newest session that lists this part has had it.
+	// Current is set if the entry's newest listing still has the change.
 	Current     bool         `json:"current"`
 	Differences []Difference `json:"differences"`
 

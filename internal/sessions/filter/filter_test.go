@@ -2,8 +2,6 @@ package filter
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -114,20 +112,15 @@ func TestTextIsFoundInAnyCaseAndBehindEscapes(t *testing.T) {
 }
 
 func TestGeneratedTables(t *testing.T) {
-	const path, begin, end = "../../../docs/reference/terminal.md", "<!-- Generated from internal/sessions/filter by \"make generate\". -->\n", "<!-- End of what is generated. -->\n"
-	tables := "\n| Term | Picks |\n|---|---|\n"
+	termRows, stateRows := [][]string{{"Term", "Meaning"}}, [][]string{{"State", "Meaning"}}
 	for _, k := range keys {
 		if _, err := Parse(k.example, time.Second); err != nil {
 			t.Error(err)
 		}
-		tables += fmt.Sprintf("| `%s` | %s |\n", k.example, k.about)
+		termRows = append(termRows, []string{generated.Code(k.example), k.about})
 	}
-	tables += "\n| State | |\n|---|---|\n"
 	for _, st := range states {
-		tables += fmt.Sprintf("| `is:%s` | %s |\n", st.name, st.about)
+		stateRows = append(stateRows, []string{generated.Code("is:" + st.name), st.about})
 	}
-	page, _ := os.ReadFile(path)
-	before, _, _ := strings.Cut(string(page), begin)
-	_, after, _ := strings.Cut(string(page), end)
-	generated.Check(t, path, before+begin+tables+"\n"+end+after)
+	generated.Page(t, "filters.md", generated.Blocks{"terms": generated.Table(termRows), "states": generated.Table(stateRows)})
 }

@@ -69,7 +69,7 @@ type Entry struct {
 // A Plan says what pruning does. Its sizes are of the sessions that the limits apply to.
 type Plan struct {
 	Delete []Entry `json:"deleted"` // oldest first
-	Kept   []Entry `json:"kept"`    // those that would go if they were not protected
+	Kept   []Entry `json:"kept"`    // the sessions that would go if they were not protected
 	Freed  int64   `json:"freed"`
 	Left   int64   `json:"left"`
 	Limit  int64   `json:"maxSize"`

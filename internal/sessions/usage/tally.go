@@ -21,15 +21,15 @@ const (
 type Figures struct {
 	Calls  int `json:"calls"`
 	Failed int `json:"failed"`
-	// Median and P95 are of the calls that reached the server and have ended.
+	// Median is the median time of the calls that reached the server and have ended.
 	Median  float64 `json:"medianMs"`
 	P95     float64 `json:"p95Ms"`
-	Output  int64   `json:"outputBytes"` // of all the answers
+	Output  int64   `json:"outputBytes"` // the size of all the answers together
 	Largest int64   `json:"largestBytes"`
-	// LastUsed is when the newest call began, and LastSession the id of its session.
+	// LastUsed is when the newest call began.
 	LastUsed    time.Time `json:"lastUsed,omitzero"`
-	LastSession string    `json:"lastSession,omitempty"`
-	Days        []Day     `json:"days"` // one for each of the period's, oldest first
+	LastSession string    `json:"lastSession,omitempty"` // the id of that call's session
+	Days        []Day     `json:"days"`                  // one element for each day of the period, oldest first
 
 	durations         []int64
 	last              int64
