@@ -49,7 +49,7 @@ var Commands = []Command{
 	{"last", "Calls", "Last row", []string{"End"}},
 	{"nextProblem", "Calls", "Next problem or change", []string{"n"}},
 	{"previousProblem", "Calls", "Previous problem or change", []string{"Shift+N"}},
-	{"enter", "Calls", "Into the detail", []string{"Enter"}},
+	{"enter", "Calls", "Go to the details", []string{"Enter"}},
 	{"back", "Calls", "Back to the list", []string{"Escape"}},
 	{"filter", "Calls", "Filter calls or servers", []string{"/"}},
 	{"find", "Calls", "Find in the payload", []string{"Mod+F"}},

@@ -159,7 +159,7 @@ func messageBlocks(record trace.Record, raw string, f form) []readable.Block {
 	if record.Payload == trace.Whole || record.Message == "" && raw == "" {
 		return readable.OrAbsent(record, []readable.Block{block})
 	}
-	if block.Label = "What was kept of its outline"; record.Message == "" {
+	if block.Label = "The part that was kept"; record.Message == "" {
 		return readable.OrAbsent(record, nil)
 	}
 	return append(readable.OrAbsent(record, nil), block)
@@ -195,7 +195,7 @@ func callNotes(c *session.Call) []string {
 	add(c.Kind == session.KindGap, "The traffic went on, but its copy could not be written. Calls near here may lack their request or answer.")
 	add(c.Retry, "An earlier call had the same tool and arguments.")
 	add(c.Late, "The answer came after the client gave up, so a retry may do the work twice.")
-	add(c.Rounds > 1, fmt.Sprintf("It took %d rounds, and waited %s of its time for input.", c.Rounds, phrase.Duration(c.Wait)))
+	add(c.Rounds > 1, fmt.Sprintf("The call took %d rounds, and spent %s waiting for input.", c.Rounds, phrase.Duration(c.Wait)))
 	add(c.Task != "", "It ran as the task "+c.Task+".")
 	add(len(c.Parts) > maxShown+1, fmt.Sprintf("Only the first %d of its %s are shown, and the outcome.", maxShown, phrase.Count(len(c.Parts), "message")))
 	return notes

@@ -24,6 +24,7 @@ type diagnosis struct {
 	Steps    []string         `json:"steps"` // of the cure that was written
 	Caveat   string           `json:"caveat"`
 	Ending   string           `json:"ending"`
+	Heading  string           `json:"heading"` // of Stderr
 	Stderr   []string         `json:"stderr"`
 	Stdout   []string         `json:"stdout"`
 	Error    string           `json:"error"`
@@ -82,7 +83,8 @@ func (ui *doctorPanel) listDiagnoses(none) (diagnosisList, error) {
 			r.Problems = slices.DeleteFunc(slices.Clone(r.Problems), doctor.Problem.OfWholeFile)
 		}
 		told[p.File] = told[p.File] || p.Server != nil && p.Server.Transport == configfinder.Stdio
-		one.Problems, one.Proof, one.Ending, one.Stderr, one.Stdout = r.Problems, r.Note, r.Ending, r.Stderr, r.Stdout
+		one.Problems, one.Proof, one.Ending, one.Stdout = r.Problems, r.Note, r.Ending, r.Stdout
+		one.Heading, one.Stderr = r.Output()
 		if r.Status == doctor.Fixed {
 			one.Problems, one.Steps, one.Caveat = nil, r.Cure.Steps, r.Cure.ProxyNote()
 		}

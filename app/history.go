@@ -111,7 +111,7 @@ type restoreOrder struct {
 	Project string `json:"project,omitzero"`
 }
 
-var errNoAlert = errors.New("that is no longer so, and nothing was written")
+var errNoAlert = errors.New("the config has changed since this alert was shown, so nothing was written")
 
 // historyOf reads the config afresh. It returns nil for one that is listed and has no history.
 func (ui *historyPanel) historyOf(path string) (*configfinder.History, error) {

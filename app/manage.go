@@ -61,7 +61,7 @@ func (order entryOrder) plan(f found) (*actions.Change, error) {
 	case order.Verb == verbDisable || order.Verb == verbEnable:
 		return f.PlanSwitch(s, order.Verb == verbEnable)
 	case order.Verb != verbEdit || order.Form == nil:
-		return nil, errors.New("that is no change of an entry")
+		return nil, errors.New("that is not a known way to change an entry")
 	}
 	revision, err := order.Form.revision(s)
 	if err != nil {

@@ -66,7 +66,7 @@ func noticesOf(causes []actions.Cause) (notices []Notice) {
 		if what == "" {
 			continue
 		}
-		body := "Click to see the evidence."
+		body := "Click to see what happened."
 		if client := plainName(library.ClientName(c.Client, "")); client != "" {
 			body = "In " + client + ". " + body
 		}

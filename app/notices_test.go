@@ -24,7 +24,7 @@ func TestEachCauseIsNotifiedOnceWithoutItsPayload(t *testing.T) {
 	}
 	caller := actions.Caller{Workspace: &workspace.Workspace{Home: home.Dir(t.TempDir())}}
 	told := func() string { return fmt.Sprint(noticesOf(news.Take(caller.Causes(groups, nil)))) }
-	if got, want := told(), "[{b   notes failed to start In Cursor. Click to see the evidence. a} {mail crashed Click to see the evidence. b}]"; got != want {
+	if got, want := told(), "[{b   notes failed to start In Cursor. Click to see what happened. a} {mail crashed Click to see what happened. b}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if groups[0].Last = later.Add(time.Hour); told() != "[]" {

@@ -54,7 +54,15 @@ func (ui *problemsTab) listProblems(ref sessionRef) (problemList, error) {
 		ui.reading, _ = checker.Advance(slice) // keepJudging meets any error again
 		ui.sessions.poke()
 	}
-	return problemList{ui.checker.Report(), ui.reading, ui.checker.Live}, nil
+	report := ui.checker.Report()
+	for _, f := range report.Findings {
+		for i, e := range f.Evidence {
+			if f.Quotes(e) {
+				f.Evidence[i].Text = "" // the row then gives only its record's number
+			}
+		}
+	}
+	return problemList{report, ui.reading, ui.checker.Live}, nil
 }
 
 type failureList struct {

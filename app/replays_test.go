@@ -82,7 +82,7 @@ func TestArgumentsAreCheckedAndTheirFaultIsPlaced(t *testing.T) {
 		`{"text":"tea"}`:             {true, "Fits", ""},
 		` {"text":"é😀", "stars":17}`: {true, `stars breaks "maximum": 5`, "17"},
 		`{}`:                         {true, `lacks "text"`, ""},
-		`{"text":"[REDACTED]"}`:      {true, "Not wholly checked", ""},
+		`{"text":"[REDACTED]"}`:      {true, "The arguments were not fully checked", ""},
 		"{\n\"😀\": x}":               {false, "line 2", "x"},
 		`[1]`:                        {false, "an object", ""},
 		``:                           {false, "Not JSON", ""},

@@ -155,7 +155,7 @@ func (ui *restartPanel) upkeepChange(u upkeep) (*actions.Change, error) {
 	if err != nil {
 		return nil, err
 	} else if !s.Wrapped {
-		return nil, errors.New("only the proxy can restart it, so switch " + s.Name + " on first")
+		return nil, errors.New("only the proxy can restart it, so start recording " + s.Name + " first")
 	}
 	return found.PlanUpkeep([]*configfinder.Server{s}, false, actions.Upkeep{KeepAlive: &u.KeepAlive, Watch: new(strings.Split(u.Watch, "\n")), Build: &u.Build})
 }

@@ -215,7 +215,7 @@ func newServerRow(found found, p doctor.Subject, last library.Summary, edit appl
 	case found.Outdated(s) != "":
 		row.State, row.Next, row.Caution = stateUnknown, row.Caution, ""
 	case found.Index().Untraceable(s):
-		row.State, row.Next = stateUnknown, "Its sessions cannot be told from those of another entry"
+		row.State, row.Next = stateUnknown, "Its sessions are mixed with those of another entry"
 	case last.Live && last.Trouble() == "":
 		row.State = stateRecording
 	case s.Disabled:
@@ -241,7 +241,7 @@ type recording struct {
 	Lasting bool `json:"lasting"`
 }
 
-var errUnasked = errors.New("this entry now needs your consent, so nothing was contacted or changed. Try again")
+var errUnasked = errors.New("this entry now needs your consent, so nothing was contacted or changed. Try again, and you will be asked")
 
 func (ui *serversScreen) plan(r recording) (*actions.Change, error) {
 	plan := (*actions.Configs).PlanUnwrap

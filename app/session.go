@@ -146,7 +146,7 @@ func (ui *sessionScreen) describeSession(of subject) (sessionInfo, error) {
 		info.Loading = &loading{float64(own.Offset()) / float64(file.Size()), own.paused}
 	}
 	if h.Origin == trace.FromSnapshot {
-		info.Notices = append(info.Notices, "This is a snapshot. Where it has a placeholder, the id, time or name shown here is a sample, which no server sent")
+		info.Notices = append(info.Notices, "This is a snapshot. Its placeholders are filled with sample ids, times and names, which no server sent")
 	}
 	if own.err != nil {
 		info.Notices = append(info.Notices, own.err.Error())

@@ -55,7 +55,7 @@ func checkArguments(d draft) (draftVerdict, error) {
 			}
 		}
 	default:
-		v.Text = "Not wholly checked, because " + err.Error() + "."
+		v.Text = "The arguments were not fully checked, because " + err.Error() + "."
 	}
 	return v, nil
 }
@@ -69,7 +69,7 @@ func syntaxFault(text string) (v draftVerdict, broken bool) {
 		v.From = max(v.To-1, 0)
 		return v, true
 	}
-	return draftVerdict{Text: "Arguments are an object, between { and }."}, !gjson.ParseBytes(raw).IsObject()
+	return draftVerdict{Text: "The arguments must be an object, between { and }."}, !gjson.ParseBytes(raw).IsObject()
 }
 
 // units converts an offset in bytes to one in UTF-16 units.

@@ -99,7 +99,7 @@ func (ui *tryScreen) reveal(ref sentRef) (revealed, error) {
 	}
 	sent, _ := c.live.Call(ref.Number)
 	if sent.Result+sent.Error == "" {
-		return revealed{}, errors.New("only the newest answers are held with their secrets: send the call again")
+		return revealed{}, errors.New("only the newest answers keep their secrets in memory: send the call again to see them")
 	}
 	return revealed{readable.Result(sent.Response())}, nil
 }

@@ -69,7 +69,7 @@ func (f *Finder) Clash(s *Server) *Clash {
 		return nil
 	}
 	if key := s.refusedKey(); key != "" && s.plain != nil {
-		return &Clash{fmt.Sprintf("%s refuses its whole config while %q stands beside a command", client.Name, key), true}
+		return &Clash{fmt.Sprintf("%s refuses its whole config while %q is in an entry that has a command", client.Name, key), true}
 	}
 	if url := f.outline(s, nil, s.url).url; s.Habits().EmptiesValues && s.isPrivateURL(s.url) && launch.Dollar.In(url) && url != s.url {
 		return &Clash{client.Name + " would take the $ in its URL for a variable, and leave part of it out", true}
@@ -83,9 +83,9 @@ func (f *Finder) Clash(s *Server) *Clash {
 			direct := deniedBy(f.outline(s, s.argv, s.url))
 			proxied := deniedBy(f.outline(s, slices.Concat([]string{behind.proxy}, behind.mockWords, behind.flags, behind.argv), ""))
 			if direct != "" && proxied == "" {
-				return &Clash{fmt.Sprintf("%s denies this server, and the proxy gets round that rule", direct), true}
+				return &Clash{fmt.Sprintf("%s denies this server, and wrapping it would bypass that rule", direct), true}
 			} else if direct == "" && proxied != "" {
-				return &Clash{fmt.Sprintf("%s allows this server only as it is written, so %s does not start it behind the proxy", proxied, client.Name), true}
+				return &Clash{fmt.Sprintf("%s allows this server only as it is written, so %s does not start it once it is wrapped", proxied, client.Name), true}
 			}
 		}
 	}
@@ -103,7 +103,7 @@ func (f *Finder) loss(s *Server) string {
 		}
 	}
 	if key := s.strangeKey(); key != "" && !s.Wrapped {
-		return fmt.Sprintf("it is not known whether its %q setting holds behind the proxy", key)
+		return fmt.Sprintf("its %q setting may not work once it is wrapped", key)
 	}
 	if proxy := cmp.Or(s.proxy, f.proxyFor(s)); s.Habits().JoinsWords && f.System.Windows() && strings.Contains(proxy, " ") {
 		return fmt.Sprintf("%s's command line cannot start %s, since that path has a space", client.Name, proxy)

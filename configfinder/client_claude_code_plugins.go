@@ -84,7 +84,7 @@ func claudeCodeTwin(f *Finder, s *Server) string {
 			theirs := f.outline(s, twin.argv, twin.url)
 			isOn := func(project string) bool { return f.pluginIsOnIn(project, x.id) }
 			if theirs.url == own.url && slices.Equal(theirs.argv, own.argv) && slices.ContainsFunc(f.placesOf(s), isOn) {
-				return "the plugin " + x.id + " has the same server, and behind the proxy Claude Code starts both"
+				return "the plugin " + x.id + " has the same server, and Claude Code starts both once this one is wrapped"
 			}
 		}
 	}

@@ -42,5 +42,5 @@ func clineOwnHTTP(_ *Finder, s *Server) string {
 	if len(s.argv) == 0 || launch.Name(s.argv[0]) != "npx" || !mcpRemoteAlone().MatchString(strings.Join(s.argv[1:], "\n")) {
 		return ""
 	}
-	return "Cline connects and signs in by itself in place of `npx mcp-remote URL`, and behind the proxy the real mcp-remote runs"
+	return "Cline normally connects and signs in by itself in place of running `npx mcp-remote URL`, but once it is wrapped the real mcp-remote runs"
 }

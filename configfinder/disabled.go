@@ -64,7 +64,7 @@ func (p parkedEntry) copies(other parkedEntry) bool {
 func (p parkedEntry) clash(stored []parkedEntry) error {
 	if slices.ContainsFunc(stored, func(had parkedEntry) bool { return had.parkedKey == p.parkedKey && !had.copies(p) }) {
 		return fmt.Errorf("a different entry named %s was disabled in %s before, and would be lost, so nothing was written. "+
-			"Rename or remove this one, and the earlier one is listed again", p.Name, p.Config)
+			"Rename or remove this one, and the earlier one will be listed again", p.Name, p.Config)
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func (s *Server) keyFault() error {
 		return fmt.Errorf("its %q setting is for %s's own connection, and would be lost", key, client)
 	}
 	if key := s.refusedKey(); key != "" && !slices.Contains(typeKeys, key) {
-		return fmt.Errorf("%s refuses its whole config if %q stands beside a command", client, key)
+		return fmt.Errorf("%s refuses its whole config if %q is in an entry that has a command", client, key)
 	}
 	return nil
 }

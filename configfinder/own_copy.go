@@ -15,10 +15,10 @@ func (s *Server) TakesOwnCopy() bool { return s.File.Client.perProject != "" && 
 func (f *Finder) OwnCopy(s *Server) (*Edit, error) {
 	files, _ := f.UserFiles(s.File.Client)
 	if !s.TakesOwnCopy() || len(files) == 0 {
-		return nil, fmt.Errorf("%s has no place of your own for a project's server", s.File.Client.Name)
+		return nil, fmt.Errorf("%s has no personal config for a project's servers", s.File.Client.Name)
 	}
 	if files[0].server(s) != nil {
-		return nil, fmt.Errorf("your own config already has a copy of %s for this project, which wins: change that one", s.Name)
+		return nil, fmt.Errorf("your own config already has a copy of %s for this project, and the client uses that copy: change it there", s.Name)
 	}
 	e, err := files[0].adding(document.Path{s.File.Client.perProject, filepath.ToSlash(s.Project), serversKey}, s.Name, s.value.Afresh())
 	if err == nil {

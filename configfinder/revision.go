@@ -127,7 +127,7 @@ func (e *editor) setPairs(at document.Path, want [][2]string) {
 	had := pairs(e.get(at))
 	for _, pair := range want {
 		if v := e.get(at); v.Kind != document.Map && v.Kind > document.Null {
-			e.err = fmt.Errorf("its %q does not hold each value under its name", dotted(at))
+			e.err = fmt.Errorf("its %q is not a set of names and values", dotted(at))
 		} else if !slices.Contains(had, pair) {
 			e.set(at.To(pair[0]), document.Text(pair[1]))
 		}

@@ -120,7 +120,7 @@ func (s *Server) missingCommand(entry document.Value, key string) string {
 	if entry.Get(key).Exists() {
 		return fmt.Sprintf("%q must be the name or path of one program, as a string", key)
 	}
-	return fmt.Sprintf("the entry has neither a %q nor a %q", key, cmp.Or(s.File.Client.shape.url, "url"))
+	return fmt.Sprintf("the entry has neither %q nor %q", key, cmp.Or(s.File.Client.shape.url, "url"))
 }
 
 // Key tells this entry from every other, and stays the same across edits.

@@ -60,7 +60,7 @@ func (r reader) noteRepeatedLists(at document.Path) {
 				if m.Name == step && !lost.Value.Equal(r.root.Get(at...).Get(lost.Name)) {
 					slip := Slip{Name: lost.Name, Kind: Repeated, Fix: fmt.Sprintf("Put all the servers in one %q.", step)}
 					slip.mend = func(e *editor) { e.joinRepeated(at[:depth+1]) }
-					r.note(slip, "%q is written twice, and %s reads only the last, so it does not see %q in the one%s.", step, client, lost.Name, r.earlier(lines[i]))
+					r.note(slip, "%q is written twice, and %s reads only the last, so it does not see %q in the earlier one%s.", step, client, lost.Name, r.earlier(lines[i]))
 				}
 			}
 		}
@@ -68,7 +68,7 @@ func (r reader) noteRepeatedLists(at document.Path) {
 	members, lines := document.JSONOverridden(r.doc, at)
 	for i, m := range members {
 		r.note(Slip{Name: m.Name, Kind: Repeated, Fix: "Rename one of them, or take it out."},
-			"Two servers are named %q, and %s reads only the last, so it does not see the one%s.", m.Name, client, r.earlier(lines[i]))
+			"Two servers are named %q, and %s reads only the last, so it does not see the earlier one%s.", m.Name, client, r.earlier(lines[i]))
 	}
 }
 
@@ -92,7 +92,7 @@ func (r reader) noteRepeatedKeys(s *Server) {
 			if last := s.value.Get(inner.To(m.Name)...); last.Kind == document.Map && joins(m.Value, last) {
 				slip.Fix, slip.mend = "Join the two.", func(e *editor) { e.joinRepeated(inner.To(m.Name)) }
 			}
-			r.note(slip, "%q is written twice in %q, and %s reads only the last, not the one%s.", m.Name, s.Name, r.file.Client.Name, r.earlier(lines[i]))
+			r.note(slip, "%q is written twice in %q, and %s reads only the last, not the earlier one%s.", m.Name, s.Name, r.file.Client.Name, r.earlier(lines[i]))
 		}
 	}
 }

@@ -164,7 +164,7 @@ func (p places) notePart(at document.Path, name string) {
 	part, to := p.root.Get(at...), p.at.To(name, key)
 	if there := p.root.Get(to...); !saysNothing(part) && (!there.Exists() || joins(part, there)) {
 		p.note(Slip{Name: name, Kind: Misplaced, Fix: fmt.Sprintf("Move %q inside it.", key), mend: func(e *editor) { e.join(at, to) }},
-			"%q stands beside the entry %q and not in it, so %s does not use it for that server.", key, name, p.client)
+			"%q is next to the entry %q and not inside it, so %s does not use it for that server.", key, name, p.client)
 	}
 }
 
@@ -188,7 +188,7 @@ func (p places) noteUnnamed(at document.Path) {
 		for _, m := range entry.Members {
 			e.delete(at.To(m.Name))
 		}
-	}}, "A server's keys have no name round them, so %s does not see it as a server.", p.client)
+	}}, "A server's keys are not under a name, so %s does not see it as a server.", p.client)
 }
 
 // noteListForm notes a list of servers where the client takes a map of them, or the reverse.

@@ -21,7 +21,7 @@ func TestSlipsAreNamedWithTheirLine(t *testing.T) {
 		{&codex, "a.toml", "model = 'x'\n[notes]\ncommand = 'a'\n", `line 2 is outside "mcp_servers"`},
 		{&goose, "a.yaml", "extensions:\nnotes:\n  cmd: a\n  type: stdio\n", `outside "extensions"`},
 		{&cursor, "a.json", "{\"mcpServers\": {\n\"notes\": " + b + ",\n\"n\\u006ftes\": " + a + "}}",
-			`Two servers are named "notes", and Cursor reads only the last, so it does not see the one on line 2`},
+			`Two servers are named "notes", and Cursor reads only the last, so it does not see the earlier one on line 2`},
 		{&cursor, "a.json", `{"mcpServers": {"notes": ` + b + `, "both": ` + a + `}, "mcpServers": {"both": ` + a + `}}`, `"mcpServers" is written twice`},
 		{&cursor, "a.json", entry(`{"command": "a", "args": ["hunter2"], "args": []}`), `"args" is written twice in "notes"`},
 		{&claudeCode, "a.json", `{"projects": {"/p": ` + entry(`{"command": "a", "env": {"K": "hunter2", "K": ""}}`) + `}}`, `"K" is written twice`},

@@ -108,7 +108,7 @@ func (f form) mapForms() *Slip {
 		return nil
 	}
 	slip := misshapen(`Write it as in {"NAME": "value"}.`, nil,
-		"%q in %q must hold each value under its name, and %s does not take a list or a single value there.", dotted(at), f.Name, f.client)
+		"%q in %q must be an object of names and values. %s does not accept a list or a single value there.", dotted(at), f.Name, f.client)
 	if meant := asMap(v, separators); meant.Exists() {
 		slip.Fix, slip.mend = "Write each value under its name.", func(e *editor) { e.set(at, meant) }
 	}

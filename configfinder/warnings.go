@@ -84,7 +84,8 @@ func (f *Finder) needForProxy(s *Server) string {
 		client = client.With("PATH", path)
 	}
 	if _, err := client.Find(s.words(f.System)[0]); err != nil {
-		return fmt.Sprintf("Without the proxy, %s may not find %s. Give the entry its full path, or let the doctor do so.", s.File.Client.Name, s.words(f.System)[0])
+		return fmt.Sprintf("Without the proxy, %s may not find %s. Write its full path in the entry, or let `sightglass doctor --fix` do that.",
+			s.File.Client.Name, s.words(f.System)[0])
 	}
 	return ""
 }
@@ -99,7 +100,7 @@ func (f *Finder) explainMissing(s *Server, command string, err error) string {
 	if !errors.Is(err, launch.ErrNotOnPath) {
 		return "The command " + err.Error() + "."
 	}
-	text := fmt.Sprintf("The command %s was not found, not even by your terminal. Install it, or give its full path.", command)
+	text := fmt.Sprintf("The command %s was not found, and your terminal cannot find it either. Install it, or give its full path.", command)
 	return strings.TrimSpace(text + " " + f.terminal().Problem)
 }
 

@@ -18,7 +18,7 @@ test("a problem shows unasked, Apply fix proves its repair, and Undo takes it ba
 
   await page.getByRole("button", { name: "Check all" }).click();
   await text(row("healthy")).toContain("listed 4 tools");
-  await text(row("crashes")).toMatch(/No known cause fits.*status 7.*the licence has expired/);
+  await text(row("crashes")).toMatch(/status 7.*the licence has expired.*Sightglass does not recognise the cause/);
   await look(page, "doctor-checked");
   expect(home.read(desktopConfig)).toBe(before);
 

@@ -148,24 +148,24 @@ test("settings take effect and are kept, as is the layout", async () => {
   let page = await browse(home, ui.url);
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByLabel("Keep").selectOption("metadata");
-  await page.getByLabel("More secret shapes").fill("ticket-(");
-  await page.getByLabel("A call is slow from").fill("0.001ms");
+  await page.getByLabel("More secret patterns").fill("ticket-(");
+  await page.getByLabel("Mark a call as slow after").fill("0.001ms");
   await text(page.getByRole("alert")).toContain("missing closing )");
   await look(page, "settings");
   await page.getByLabel("Theme").selectOption("dark");
   await page.getByLabel("Price of a million tokens").fill("1000000");
   await page.keyboard.press("Escape");
   await expect.poll(() => home.read(".sightglass/settings.yaml")).toContain("1000000");
-  await text(page.getByRole("dialog")).toContain("Not saved: More secret shapes.");
+  await text(page.getByRole("dialog")).toContain("Not saved: More secret patterns.");
   await look(page, "settings-refused");
   await page.getByRole("button", { name: "Close without saving" }).click();
 
   // A pattern that is refused only as the sheet closes keeps it open too.
   await page.getByRole("button", { name: "Settings" }).click();
-  await page.getByLabel("More secret shapes").fill("order-[");
+  await page.getByLabel("More secret patterns").fill("order-[");
   await page.keyboard.press("Escape");
   await text(page.getByRole("alert")).toContain("missing closing ]");
-  await page.getByLabel("More secret shapes").fill("order-[0-9]+");
+  await page.getByLabel("More secret patterns").fill("order-[0-9]+");
   await page.keyboard.press("Escape");
   await expect.poll(() => page.getByRole("dialog").count()).toBe(0);
   expect(home.read(".sightglass/settings.yaml")).toContain("order-[0-9]+");

@@ -126,7 +126,7 @@ test("a session's menu saves a snapshot, and a project's command is not started 
   await dialog.getByRole("button", { name: /^shop in Cursor's config .*work/ }).click();
   await button("Run all…").click();
   const run = dialog.getByRole("button", { name: "Run", exact: true });
-  await text(dialog).toContain("others may have written");
+  await text(dialog).toContain("someone else may have written");
   expect(await run.isDisabled()).toBe(true);
   await dialog.getByRole("checkbox").check();
   await run.click();

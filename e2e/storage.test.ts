@@ -39,7 +39,7 @@ test("a pinned session outlasts pruning, which is previewed, and Delete all", as
   await item("delta").click();
   await button("Settings").click();
   await text(page.locator(".storage-used")).toMatch(/of 5.* GiB used by 5 sessions/);
-  await page.getByLabel("Most for all sessions").fill("250KiB");
+  await page.getByLabel("Size limit for all sessions").fill("250KiB");
   await page.keyboard.press("Enter");
   await page.getByText("Protected sessions (2 pinned and 1 imported)").waitFor();
   await button("Prune now…").click();

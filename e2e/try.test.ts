@@ -58,6 +58,6 @@ test("call says so if only the terminal finds an entry's command", () => {
   const home = new Home();
   home.configure(desktopConfig, { memory: { command: "mcp-server-memory" } });
   const { status, stderr } = home.run("call", "memory", "--tool", "read_graph");
-  expect(stderr).toMatch(/may not in its client.*Your terminal finds mcp-server-memory/s);
+  expect(stderr).toMatch(/may fail when its client starts it.*Your terminal finds mcp-server-memory/s);
   expect(status).toBe(0);
 });

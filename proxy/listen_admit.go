@@ -24,9 +24,9 @@ func (l Listen) admit(w http.ResponseWriter, r *http.Request, warn func(string))
 	status, why := http.StatusForbidden, ""
 	switch origin := r.Header.Get("Origin"); {
 	case !l.admitsHost(r.Host):
-		why = "the Host " + strconv.Quote(jsonrpc.Clip(r.Host, 100)) + " is not this proxy's; --allow-host admits it"
+		why = "the Host " + strconv.Quote(jsonrpc.Clip(r.Host, 100)) + " is not this proxy's; add it with --allow-host"
 	case origin != "" && !l.admitsOrigin(origin):
-		why = "the Origin " + strconv.Quote(jsonrpc.Clip(origin, 100)) + " is foreign; --allow-origin admits it"
+		why = "the Origin " + strconv.Quote(jsonrpc.Clip(origin, 100)) + " is not allowed; add it with --allow-origin"
 	case l.Secret != "" && !l.takeSecret(r.Header):
 		status, why = http.StatusUnauthorized, "the proxy's local secret is missing or wrong; send it as a bearer token, or in "+secretHeader
 		w.Header().Set("Www-Authenticate", `Bearer realm="sightglass"`)

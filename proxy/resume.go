@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
 	"sightglass/internal/relay/ledger"
@@ -87,7 +88,7 @@ func (r *relay) restore(s ledger.State, o *opening) {
 	deadline, lost := time.Now().Add(setupPatience), 0
 	if s.LogLevel != "" {
 		if _, err := r.call(mcp.SetLogLevel, jsonrpc.Except(s.LogLevel, "_meta"), deadline); err != nil {
-			o.notes = append(o.notes, "The new server did not take the client's log level.")
+			o.notes = append(o.notes, "The new server did not accept the client's log level.")
 		}
 	}
 	for _, resource := range slices.Sorted(maps.Keys(s.Subscriptions)) {
@@ -96,7 +97,7 @@ func (r *relay) restore(s ledger.State, o *opening) {
 		}
 	}
 	if lost > 0 {
-		o.notes = append(o.notes, fmt.Sprintf("The new server did not take %d of the client's %d subscriptions.", lost, len(s.Subscriptions)))
+		o.notes = append(o.notes, fmt.Sprintf("The new server did not accept %d of the client's %s.", lost, phrase.Count(len(s.Subscriptions), "subscription")))
 	}
 	for key, listen := range s.Listens {
 		if listen.Granted != "" {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { day, duration, shortPath, size } from "./format";
+import { day, duration, moment, recurring, shortPath, size } from "./format";
 
 test.each([
   [0.44, "0.4ms"],
@@ -26,4 +26,11 @@ test("days are counted by the calendar, not in spans of 24 hours", () => {
 test("only a whole home folder becomes ~", () => {
   expect(shortPath("/home/sam/.cursor/mcp.json", "/home/sam")).toBe("~/.cursor/mcp.json");
   expect(shortPath("/home/samantha/x", "/home/sam")).toBe("/home/samantha/x");
+});
+
+test("something that happened once has only its time", () => {
+  const at = new Date(2020, 2, 1, 9, 30).getTime();
+  expect(recurring(1, at)).toBe(moment(at));
+  expect(recurring(2, at)).toBe(`twice, most recently ${moment(at)}`);
+  expect(recurring(1200, at)).toBe(`1,200 times, most recently ${moment(at)}`);
 });

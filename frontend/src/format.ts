@@ -2,6 +2,12 @@ export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
+/** Says how often and how lately something happened, as the command line does. */
+export function recurring(n: number, lastMs: number): string {
+  if (n <= 1) return moment(lastMs);
+  return `${n === 2 ? "twice" : count(n, "time")}, most recently ${moment(lastMs)}`;
+}
+
 /** Keeps two or three digits, as the command line does. */
 export function duration(ms: number): string {
   if (ms < 9.95) return `${ms.toFixed(1)}ms`;

@@ -39,7 +39,7 @@ func (v *Survey) Meant(ref string) (*Surveyed, error) {
 	if e, _ := v.Of(&summary); e != nil {
 		return e, nil
 	}
-	return nil, fmt.Errorf("%s is no session that a real client made on this machine, so its definitions are not watched", ref)
+	return nil, fmt.Errorf("%s was not recorded from one of your clients on this machine, so Sightglass does not track its definitions", ref)
 }
 
 func (v *Survey) several(name string, changed []*Surveyed) error {

@@ -50,7 +50,7 @@ func (c *Configs) PlanAdd(r AddRequest) (*Addition, error) {
 	}
 	if r.Name = strings.TrimSpace(r.Name); r.Name != "" && len(found) > 1 {
 		if found = where(found, func(s *configfinder.Server) bool { return s.Name == r.Name }); len(found) == 0 {
-			return a, fmt.Errorf("the text has several servers, so the name must be that of one: %s", phrase.List(a.Found))
+			return a, fmt.Errorf("the text has several servers, so give the name of one of them: %s", phrase.List(a.Found))
 		}
 	}
 	files, err := a.destination(r.Client)
@@ -106,7 +106,7 @@ func (a *Addition) draft(from *configfinder.Server, name string, files []*config
 		return fmt.Errorf("cannot add %s: %w", name, err)
 	}
 	if len(left) > 0 {
-		notes = append(notes, "Left out, since only the way to start or reach the server is added: "+phrase.List(left)+".")
+		notes = append(notes, "Only the settings that start or reach the server are added, so these are left out: "+phrase.List(left)+".")
 	}
 	if s.NeedsBridge() {
 		notes = append(notes, file.Client.Name+" takes only commands, so it will reach the URL through Sightglass's proxy.")
@@ -132,7 +132,7 @@ func (a *Addition) Prove(ctx context.Context, repair *Repair) (reports []doctor.
 		if proved != nil {
 			if _, left := fillBlanks(s.Name, proved.Definition(), nil); slices.ContainsFunc(left, func(b Blank) bool { return b.Path }) {
 				proved, report.Status = nil, doctor.Broken
-				report.Problems = []doctor.Problem{{Cause: "placeholder", Message: "The entry still has a README's example of a path.", Fix: "Give the real path."}}
+				report.Problems = []doctor.Problem{{Cause: "placeholder", Message: "The entry still has an example path from a README.", Fix: "Give the real path."}}
 			}
 		}
 		if a.Servers[i], started = cmp.Or(proved, s), started && proved != nil; proved != nil && report.Cure != nil {

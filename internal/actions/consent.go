@@ -13,9 +13,9 @@ func MayStart(f *configfinder.Finder, s *configfinder.Server) string {
 	case s.File.Project == "":
 		return ""
 	case s.Transport == configfinder.Stdio:
-		return fmt.Sprintf("Others may have written the entry %s. Run `%s`?", Label(s), s.Target())
+		return fmt.Sprintf("Someone else may have written the entry %s. Run `%s`?", Label(s), s.Target())
 	}
-	return fmt.Sprintf("Others may have written the entry %s. Connect to %s?", Label(s), address(f, s))
+	return fmt.Sprintf("Someone else may have written the entry %s. Connect to %s?", Label(s), address(f, s))
 }
 
 // address names a remote server, and each variable that a connection would send it.

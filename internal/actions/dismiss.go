@@ -37,7 +37,7 @@ func (c Caller) Dismiss(causes []Cause, keys []string, dismissed bool) (chosen [
 		case len(matches) == 0:
 			return nil, fmt.Errorf("no failure has the key %q: `sightglass failures --all` lists them", key)
 		case len(matches) > 1:
-			return nil, fmt.Errorf("%q starts the keys of several failures: give more of it", key)
+			return nil, fmt.Errorf("several failures have a key that starts with %q: give more of the key", key)
 		case matches[0].Kind == inbox.Changed:
 			return nil, fmt.Errorf("changed definitions stay marked until you accept them: `%s`", launch.Hint("tools", matches[0].Server, "--accept"))
 		}

@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"sightglass/configfinder"
 	"sightglass/internal/analysis/inbox"
 	"sightglass/internal/analysis/known"
 	"sightglass/internal/analysis/lint"
+	"sightglass/internal/base/phrase"
 	"sightglass/internal/doctor"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/sessions/clientlogs"
@@ -32,10 +31,7 @@ func (f LoggedFailure) When() string { return FailedWhen(f.Facts.Last, f.By.Name
 
 // FailedWhen words a failure that a client has logged.
 func FailedWhen(at time.Time, client string) string {
-	if time.Since(at) < time.Second {
-		return "failed just now in " + client
-	}
-	return "failed " + humanize.Time(at) + " in " + client
+	return "failed " + phrase.Ago(at) + " in " + client
 }
 
 // LogsChanged reports whether the clients' logs now say something other than they did when they were first needed.
@@ -101,7 +97,7 @@ func (f LoggedFailure) Explain() (message, fix string) {
 	if line := known.Telling(f.Facts.Stderr); line != "" {
 		message += ": " + jsonrpc.Clip(line, 400)
 	}
-	return message, "Run the doctor, which starts the server as its client does and says what is wrong."
+	return message, "Run the doctor (`sightglass doctor`), which starts the server as its client does and says what is wrong."
 }
 
 // WithLoggedFailures adds the failures to a list of groups, newest first.

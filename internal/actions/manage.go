@@ -94,7 +94,8 @@ func (c *Configs) PlanEdit(s *configfinder.Server, r configfinder.Revision) (*Ch
 	}
 	edit, err = c.OwnCopy(revised[0])
 	ch := changeOf(edit)
-	ch.warn(s.Name, "That looks like a secret, and the project's file may be shared. So your own config gets a copy of the entry, which wins in this project.")
+	ch.warn(s.Name, "That looks like a secret, and the project's file may be shared. "+
+		"So the entry is copied to your own config, and the client uses that copy in this project.")
 	return ch, err
 }
 

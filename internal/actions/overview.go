@@ -113,7 +113,7 @@ func (v *Survey) Overview(since time.Duration, now time.Time, names ...string) O
 		o.Entries, sessions = append(o.Entries, row), sessions+len(held)
 	}
 	slices.SortStableFunc(o.Entries, func(a, b EntryUse) int { return cmp.Compare(b.Calls, a.Calls) })
-	o.Covers = fmt.Sprintf("%s of real clients, from %s until now.", phrase.Count(sessions, "session"), now.Add(-since).Format(momentLayout))
+	o.Covers = fmt.Sprintf("%s recorded from your clients, from %s until now.", phrase.Count(sessions, "session"), now.Add(-since).Format(momentLayout))
 	o.Warnings = append(o.Warnings, v.gaps(now.Add(-since), lost)...)
 	for _, client := range configfinder.Clients() {
 		if slices.ContainsFunc(o.Entries, func(e EntryUse) bool { return e.Client == client.ID }) {
@@ -122,7 +122,7 @@ func (v *Survey) Overview(since time.Duration, now time.Time, names ...string) O
 	}
 	o.Warnings = slices.DeleteFunc(o.Warnings, func(text string) bool { return text == "" })
 	if len(onDemand) > 0 {
-		o.Notes = append(o.Notes, "Definitions are loaded on demand by "+phrase.List(onDemand)+", so their tokens there are not a cost on every turn.")
+		o.Notes = append(o.Notes, "Definitions are loaded on demand by "+phrase.List(onDemand)+", so there they do not cost that many tokens on every turn.")
 	}
 	return o
 }
@@ -148,13 +148,13 @@ func (v *Survey) period(since time.Duration, now time.Time) usage.Period {
 // gaps says in sentences what is missing from the figures.
 func (v *Survey) gaps(from time.Time, lost int64) (all []string) {
 	if deleted := v.deletedUntil; deleted.After(from) {
-		all = append(all, "Pruning or deleting has shortened the period: the figures are complete only from "+deleted.In(from.Location()).Format(momentLayout)+".")
+		all = append(all, "Some sessions have been pruned or deleted, so the figures are complete only from "+deleted.In(from.Location()).Format(momentLayout)+".")
 	}
 	if lost > 0 {
 		all = append(all, "The sessions have "+phrase.Count(lost, "lost or damaged record")+", whose calls may not be counted.")
 	}
 	if faults := v.unreadable; len(faults) > 0 {
-		all = append(all, "The figures lack "+phrase.Count(len(faults), "file")+" of the folder, such as this: "+faults[0]+".")
+		all = append(all, "The figures leave out "+phrase.Count(len(faults), "file")+" that could not be read, such as this one: "+faults[0]+".")
 	}
 	if v.Fault != nil {
 		all = append(all, "Changed definitions may go unnoticed: "+v.Fault.Error()+".")

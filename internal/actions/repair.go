@@ -89,7 +89,7 @@ func (r *Repair) Admit(p doctor.Subject, named bool) *doctor.Report {
 	case p.Server != nil && p.Server.OnlyInClient:
 		return &doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "It is an extension, and needs settings that only " + p.Client().Name + " has."}
 	case p.Shared() && p.Server.ShadowedBy != nil && p.Server.ShadowedBy.Scope == configfinder.ScopeLocal:
-		return &doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "Your own entry of that name is started in its place."}
+		return &doctor.Report{Subject: p, Status: doctor.Unchecked, Note: "Your own config has an entry of the same name, which the client starts in its place."}
 	case p.Shared() && !r.Agree(p, MayStart(r.Finder, p.Server)):
 		report := r.Inspect(p)
 		report.Note = "It is in a project's shared file, and was not started."

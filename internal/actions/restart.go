@@ -66,7 +66,7 @@ func (c *Configs) PlanRestartSession(s library.Summary) (*RestartPlan, error) {
 			return &RestartPlan{[]library.Summary{now}, c}, nil
 		}
 	}
-	return nil, fmt.Errorf("the client of that session of %s has closed it, so there is nothing to restart", s.Name)
+	return nil, fmt.Errorf("that session of %s has ended, so there is nothing to restart", s.Name)
 }
 
 // PlanRestartEntry restarts an entry's server wherever its client runs it. The plan has no sessions if that is nowhere.
@@ -164,8 +164,8 @@ func (p *RestartPlan) Run(ctx context.Context, agree func(restart.Outcome) bool)
 
 func (p *RestartPlan) ask(ctx context.Context, s *library.Summary, agree func(restart.Outcome) bool) restart.Outcome {
 	if s.Proxy == "" {
-		const why = "Its proxy cannot restart it, so nothing was ended: " +
-			"that is from an older Sightglass, plays a mock, or listens for HTTP. Restart it from its client."
+		const why = "The server was left running, because its proxy cannot restart it: " +
+			"the proxy is from an older Sightglass, plays a mock, or listens for HTTP. Restart the server from its client."
 		return restart.Outcome{Status: restart.Kept, Error: why, Previous: s.ID}
 	}
 	var r restart.Request
@@ -176,7 +176,7 @@ func (p *RestartPlan) ask(ctx context.Context, s *library.Summary, agree func(re
 	case m.Config != "": // the proxy says whether the entry is gone, or the file broken
 		r = restart.Request{Config: m.Config, Client: s.Client, Entry: s.Entry}
 	case s.Entry != "" || s.Client != "" && len(m.Choices) > 0:
-		notes = []string{"It was started as before. Its entry is not certain, since " + m.Doubt + "."}
+		notes = []string{"The server was started as before, without reading its entry again, since " + m.Doubt + "."}
 	}
 	o, err := restart.Ask(ctx, p.configs.caller.Home, s.Proxy, r)
 	if err == nil && o.Status == restart.NeedsConsent && agree(o) {
@@ -202,13 +202,13 @@ func (r *RestartResult) advise() {
 	if client := configfinder.ClientByID(r.Client); client != nil && client.ID != "custom" {
 		name, relisting, reload = client.Name, client.Relisting(), client.Reload
 	}
-	const rest = " The tools that it knows already run the new code. "
+	const rest = " The tools that it already knows do run the new code. "
 	switch {
 	case relisting == configfinder.NeverRelists:
 		r.Notes = append(r.Notes, name+" will not notice the new list of tools, since it does not list them again."+rest+reload+" to get the list.")
 	case !r.Notified:
 		r.Notes = append(r.Notes, name+" will not notice the new list of tools, since it was never told that the list can change."+rest+
-			reload+" to get the list. With --watch or --keep-alive, Sightglass declares that for the server.")
+			reload+" to get the list. With --watch or --keep-alive, Sightglass tells the client so on the server's behalf.")
 	case relisting == configfinder.MayRelist:
 		r.Notes = append(r.Notes, name+" was told that the tools have changed. Not every client lists them again.")
 	}

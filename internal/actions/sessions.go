@@ -31,7 +31,7 @@ type Importer struct {
 func (c Caller) NewImporter() (*Importer, error) {
 	s, err := settings.Load(c.Home.Settings())
 	if err != nil {
-		return nil, fmt.Errorf("nothing was imported, since your rules of redaction cannot be read: %w", err)
+		return nil, fmt.Errorf("nothing was imported, since your redaction settings cannot be read: %w", err)
 	}
 	i := &Importer{c.Library(), s}
 	return i, i.Scan()
@@ -54,7 +54,7 @@ func (i *Importer) Add(path string) ([]library.Imported, error) {
 func (c Caller) PlanExport(format *export.Format, o export.Options) (*export.Export, error) {
 	var err error
 	if o.Settings, err = settings.Load(c.Home.Settings()); err != nil {
-		return nil, fmt.Errorf("nothing was exported, since your rules of redaction cannot be read: %w", err)
+		return nil, fmt.Errorf("nothing was exported, since your redaction settings cannot be read: %w", err)
 	}
 	o.UserHome, o.Users = c.UserHome, export.Users(c.System.Get)
 	if format.Judges {

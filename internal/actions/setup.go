@@ -118,7 +118,7 @@ func (v *Survey) overLimit(client *configfinder.Client) string {
 		if project != "" {
 			project = " in " + project
 		}
-		most, sentence = tools, fmt.Sprintf("%s has %d tools from %s%s, and handles %d. Hide some that are never called.",
+		most, sentence = tools, fmt.Sprintf("%s has %d tools from %s%s, but can handle only %d. Hide some that are never called.",
 			client.Name, tools, phrase.Count(len(servers), "recorded server"), project, client.Tools)
 	}
 	return sentence

@@ -38,7 +38,7 @@ func (c Caller) PlanSnapshot(session, path string, rows ...int) (*SnapshotDraft,
 		d.File, d.Notes, err = golden.TakeWithNotes(session, rules, rows...)
 	}
 	if err == nil && golden.IsEmpty(d.File) {
-		err = errors.New("the session has no answered call and no list, so there is nothing to keep")
+		err = errors.New("the session has no answered calls and no lists, so there is nothing to save")
 	}
 	return d, err
 }
@@ -78,7 +78,7 @@ func (d *SnapshotDraft) Save(replace bool) error {
 	}
 	entry, _ := configs.EntryOf(&summary, "")
 	if err := configs.remember(d.path, d.Server, entry); err != nil {
-		return fmt.Errorf("%s is saved, but the entry that it runs against could not be noted: %w", d.path, err)
+		return fmt.Errorf("%s is saved, but the entry that it runs against could not be remembered: %w", d.path, err)
 	}
 	return nil
 }

@@ -58,7 +58,7 @@ func TestAChangeOutlastsRestartsPruningAndTheCache(t *testing.T) {
 	}
 	again := started("tickets", now.Add(-2*time.Hour), changed).End(0).Write(t, c.Sessions)
 	v := surveyOf(t, c)
-	if o := v.Overview(24*time.Hour, now); !o.Entries[0].Changed || !strings.Contains(fmt.Sprint(o.Warnings), "shortened the period") {
+	if o := v.Overview(24*time.Hour, now); !o.Entries[0].Changed || !strings.Contains(fmt.Sprint(o.Warnings), "have been pruned or deleted") {
 		t.Errorf("the overview is %+v", o)
 	}
 	if o := v.Overview(time.Hour, now); len(o.Entries) != 1 || len(o.Warnings) != 0 {

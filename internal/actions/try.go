@@ -153,7 +153,9 @@ func (p *TryPlan) Diagnose(ctx context.Context, failed *replay.StartError) (prob
 		if failed.Hung {
 			problems = repair.WhyHung(ctx, subject)
 		} else {
-			problems = repair.Check(ctx, subject, false).Problems
+			for _, p := range repair.Check(ctx, subject, false).Problems {
+				problems = append(problems, p.Brief())
+			}
 		}
 	}
 	if len(problems) == 0 {

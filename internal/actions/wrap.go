@@ -56,23 +56,23 @@ func (c *Configs) NeedsID(s *configfinder.Server) bool {
 // Caution says, as a sentence, what is wrong with a wrapped entry, or why another is left alone. It is usually empty.
 func (c *Configs) Caution(s *configfinder.Server) string {
 	if why := c.Outdated(s); why != "" {
-		return "It needs to be wrapped again: " + why + "."
+		return "This server needs to be wrapped again: " + why + "."
 	}
 	if s.Fault != "" || s.ReadOnly {
 		return ""
 	}
 	if err := s.Wrappable(); err != nil {
-		return "It cannot be recorded: " + err.Error() + "."
+		return "This server cannot be recorded: " + err.Error() + "."
 	}
 	switch clash := c.Clash(s); {
 	case clash == nil:
 		return ""
 	case s.Wrapped:
-		return "Wrapping has changed it: " + clash.Text + ". Unwrap it to end that."
+		return "Wrapping has changed how the client treats this server: " + clash.Text + ". Unwrap it to undo that."
 	case clash.Forbids:
-		return "It cannot be recorded: " + clash.Text + "."
+		return "This server cannot be recorded: " + clash.Text + "."
 	default:
-		return "Recording may change it: " + clash.Text + "."
+		return "Recording may change how the client treats this server: " + clash.Text + "."
 	}
 }
 
@@ -92,7 +92,7 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 		case s.Wrapped && c.Adjust != nil && s.MockedBy() == "" && (!all || s.Scope != configfinder.ScopeProject):
 			chosen = append(chosen, s)
 		case s.MockedBy() != "":
-			ch.skip("Skipped %s in %s: a mock answers in its place. Put it back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)
+			ch.skip("Skipped %s in %s: a mock answers in its place. Put the real server back first, with `sightglass unmock`.", s.Name, s.File.Client.Name)
 		case s.Wrapped && clash != nil:
 			ch.warn(s.Name, c.Caution(s))
 		case s.Wrapped:
@@ -106,7 +106,7 @@ func (c *Configs) PlanWrap(servers []*configfinder.Server, all bool) (_ *Change,
 		case err == nil && clash != nil && all:
 			ch.skip("Skipped %s in %s: %s.", s.Name, s.File.Client.Name, clash.Text)
 		case err == nil && clash != nil:
-			ch.Questions = append(ch.Questions, fmt.Sprintf("Something may be lost for %s: %s. Wrap it anyway?", s.Name, clash.Text))
+			ch.Questions = append(ch.Questions, fmt.Sprintf("Wrapping may change how the client treats %s: %s. Wrap it anyway?", s.Name, clash.Text))
 			fallthrough
 		default:
 			chosen = append(chosen, s)
@@ -176,7 +176,7 @@ func (c *Configs) PlanLasting(servers []*configfinder.Server, agree func(questio
 		// An entry's change is made on top of those of its neighbours.
 		now := where(cmp.Or(revised[s.File], s.File).Servers, func(other *configfinder.Server) bool { return other.Key() == s.Key() })
 		lasting, step := d.Lasting(now[0])
-		const question = "%s in %s starts only because the proxy finds its program. The lasting fix: %s Make it first?"
+		const question = "%s in %s starts only because the proxy finds its program. This fix keeps it working without the proxy: %s Apply it first?"
 		if lasting == nil || !agree(fmt.Sprintf(question, s.Name, s.File.Client.Name, step)) {
 			continue
 		}
@@ -196,9 +196,9 @@ func (c *Configs) PlanDivert(s *configfinder.Server) (*Change, error) {
 	entry := s.Entry()
 	switch {
 	case !s.Wrapped:
-		return nil, errors.New("only the proxy can divert stdout, so switch " + s.Name + " on first")
+		return nil, errors.New("only the proxy can divert stdout, so start recording " + s.Name + " first")
 	case entry.Options.Divert:
-		return nil, errors.New("its stdout is already diverted. " + s.File.Client.Reload + " to use that")
+		return nil, errors.New("its stdout is already diverted. " + s.File.Client.Reload + " for that to take effect")
 	}
 	entry.Options.Divert = true
 	revised := c.Revise(s, entry)

@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 
-	"github.com/dustin/go-humanize"
-
 	"sightglass/internal/actions"
 	"sightglass/internal/analysis/lint"
 	"sightglass/internal/base/phrase"
@@ -51,21 +49,21 @@ func (in *invocation) acceptDefinitions(ref string, dryRun bool) error {
 	case accepting:
 		in.out.line(paint(green, "Accepted"), plain(" the current definitions of "+e.Label()+"."))
 	case len(e.Changes) == 0:
-		in.out.line(plain("The definitions of " + e.Label() + " are as they were accepted."))
+		in.out.line(plain("The definitions of " + e.Label() + " have not changed since they were accepted."))
 	}
 	return nil
 }
 
 func (in *invocation) printChanges(indent string, changes []*definitions.Change) {
 	for _, change := range changes {
-		when := "first seen " + humanize.Time(change.First)
+		when := "first seen " + phrase.Ago(change.First)
 		if !change.Current {
-			when += ", and not in the newest listing"
+			when += ", but the newest listing no longer has this change"
 		}
 		for _, d := range change.Differences {
 			in.out.line(plain(indent), paint(yellow, d.Sentence()+"."), paint(dim, "  "+when))
 			if len(d.LessRisk) > 0 {
-				in.out.line(plain(indent), paint(red, "  It claims less risk: "+phrase.List(d.LessRisk)+"."))
+				in.out.line(plain(indent), paint(red, "  The tool now claims to be safer: "+phrase.List(d.LessRisk)+"."))
 			}
 			for _, edit := range d.Edits {
 				line := []span{paint(dim, indent+"  "+edit.Member+": ")}

@@ -34,7 +34,7 @@ func assertCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "assert --rules FILE [SESSION]",
 		Short: "Check a session against rules of your own",
-		Long: "Each rule prints PASS or FAIL with what it saw, or SKIP if the recording lacks its evidence.\n" +
+		Long: "Each rule prints PASS or FAIL with what it saw, or SKIP if the recording does not have what it needs.\n" +
 			"The exit status is 0 only if every rule passes.\n\n" + sessionHelp,
 		Example: "  sightglass assert --draft notes > rules.yaml\n  sightglass assert --rules rules.yaml notes --junit report.xml",
 		Args:    cobra.MaximumNArgs(1),

@@ -29,8 +29,8 @@ type ruleChange struct{ hide, on bool }
 func blockCommand(in *invocation) *cobra.Command {
 	return ruleChange{on: true}.command(in, &cobra.Command{
 		Use:   "block [SERVER TOOL...]",
-		Short: "Keep calls of a tool from its server",
-		Long: "Answer calls of a tool with an error, so that they never reach the server. Running proxies obey at once.\n" +
+		Short: "Stop calls of a tool from reaching its server",
+		Long: "Answer calls of a tool with an error, so that they never reach the server. It takes effect at once, without a restart.\n" +
 			"With no arguments, list what is blocked and hidden.",
 		Example: "  sightglass block files write_file move_file",
 	})
@@ -163,7 +163,7 @@ func (in *invocation) warnIfUnrecorded(r toolrules.Rule) {
 	switch {
 	case slices.ContainsFunc(sessions, func(s library.Summary) bool { return s.Live }):
 	case len(entries) > 0:
-		in.warn("nothing is recorded as %s, so the rule does nothing until you run `%s`", r.Server, launch.Hint("wrap", r.Server))
+		in.warn("no wrapped server is named %s, so the rule does nothing until you run `%s`", r.Server, launch.Hint("wrap", r.Server))
 	case len(sessions) == 0:
 		in.warn("no config or session of %s has a server named %q; `sightglass servers` lists them", cmp.Or(r.Client, "any client"), r.Server)
 	}

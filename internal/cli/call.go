@@ -46,8 +46,9 @@ func callCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "call [NAME] --tool T|--prompt P|--resource URI [-- COMMAND [ARG...] | --url URL]",
 		Short: "Start a server, and call a tool, get a prompt or read a resource",
-		Long: "Start the entry NAME as its client would, or a command, or connect to an address. Make one call, and print its result.\n" +
-			"It asks before a tool that is not marked read-only. The call is recorded.\n" +
+		Long: "Make one call, and print its result. The server is the entry NAME, started as its client would start it,\n" +
+			"or the command after --, or the remote server at --url.\n" +
+			"It asks before it calls a tool that is not marked read-only. The call is recorded.\n" +
 			"It exits 1 if the call failed, or the server crashed or hung, and 2 if the call could not be made.",
 		Example: "  sightglass call notes --tool search --arguments '{\"query\": \"invoice\"}'\n" +
 			"  sightglass call --tool search --arguments '{\"query\": \"invoice\"}' --json -- node build/server.js",
@@ -58,7 +59,7 @@ func callCommand(in *invocation) *cobra.Command {
 			} else if c.against.Entry == "" && !c.typed() {
 				return errors.New("give the name of a server, " + orGiven)
 			}
-			return c.run(cmd.Context())
+			return c.reportUncalled(c.run(cmd.Context()))
 		},
 	}
 	c.bindConnect(cmd)
@@ -66,9 +67,9 @@ func callCommand(in *invocation) *cobra.Command {
 	in.bindSelection(flags)
 	flags.StringVar(&c.tool, "tool", "", "call the tool with this `name`")
 	flags.StringVar(&c.prompt, "prompt", "", "get the prompt with this `name`")
-	flags.StringVar(&c.resource, "resource", "", "read the resource with this `URI`, or with --arguments this URI template")
+	flags.StringVar(&c.resource, "resource", "", "read the resource with this `URI`, which can be a URI template that --arguments fills in")
 	flags.StringVar(&c.arguments, "arguments", "", "the arguments as a `JSON` object, or - to read them from standard input")
-	flags.BoolVar(&c.reveal, "reveal", false, "print the secrets in the result too; the recording never has them")
+	flags.BoolVar(&c.reveal, "reveal", false, "print the result without hiding its secrets; the recording still hides them")
 	cmd.MarkFlagsOneRequired("tool", "prompt", "resource")
 	cmd.MarkFlagsMutuallyExclusive("tool", "prompt", "resource")
 	return in.reports(cmd)
@@ -180,11 +181,19 @@ func (c *callRun) report(sent replay.Sent, outcome replay.Outcome) (err error) {
 		c.log.serverFailure(outcome.Failure, outcome.Stderr)
 	}
 	if sent.Status == session.OK {
-		c.note("The call is recorded as %s.", outcome.ID)
+		c.note("The call is recorded as session %s.", outcome.ID)
 		return err
 	}
-	c.note("The call failed. It is recorded as %s.", outcome.ID)
+	c.note("The call failed. It is recorded as session %s.", outcome.ID)
 	return cmp.Or[error](err, exitFailed)
+}
+
+// reportUncalled gives --json an answer when an error stopped the call from being made.
+func (c *callRun) reportUncalled(err error) error {
+	if _, reported := errors.AsType[exitStatus](err); err != nil && !reported && c.json {
+		_ = c.out.json(answerJSON{Status: session.Failed, Error: err.Error()}) // err matters more
+	}
+	return err
 }
 
 func (c *callRun) reportUnstarted(failed *replay.StartError) (err error) {

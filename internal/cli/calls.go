@@ -38,7 +38,7 @@ func callsCommand(in *invocation) *cobra.Command {
 			return nil
 		},
 	})
-	cmd.Flags().BoolVarP(&l.payloads, "verbose", "v", false, "also each call's arguments, result and stderr")
+	cmd.Flags().BoolVarP(&l.payloads, "verbose", "v", false, "also print each call's arguments, result and stderr")
 	cmd.Flags().UintVar(&steps, "step-threshold", 0, "warn if there are more tool calls than this `number`")
 	return cmd
 }

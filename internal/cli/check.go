@@ -33,22 +33,22 @@ func checkCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [SESSION | FOLDER | -- COMMAND [ARG...] | --url URL]",
 		Short: "Say what is wrong in a session, whose fault it is, and what to change",
-		Long: "The exit status is 1 if there is an error, or with --strict a warning, and else 2 if a trace has no traffic.\n" +
-			"A rule that lacks its evidence is skipped. " +
-			"Defaults come from the nearest " + project.FileName + ".\nA FOLDER stands for every trace in it.\n" + startHelp + "\n\n" + sessionHelp,
+		Long: "It exits 1 if it finds an error (or a warning, with --strict), and otherwise 2 if a session has no messages.\n" +
+			"A rule is skipped if the recording does not have what it needs. " +
+			"Defaults come from the nearest " + project.FileName + ".\nGiven a FOLDER, it checks every trace in it.\n" + startHelp + "\n\n" + sessionHelp,
 		Example: "  sightglass check notes\n  sightglass check -- node build/server.js\n  sightglass check --client cursor notes\n" +
 			"  sightglass check --strict traces/ --junit report.xml\n  sightglass check --explain stdout-pollution",
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.Strict, "strict", false, "fail on warnings too")
-	flags.StringVar(&c.Client, "client", "", "judge for this `client`, not the one that made the session")
+	flags.StringVar(&c.Client, "client", "", "apply the limits of this `client`, in place of the one that made the session")
 	flags.StringSliceVar(&c.Off, "off", nil, "switch these `rules` off")
 	flags.StringSliceVar(&c.On, "on", nil, "switch these `rules` on")
-	flags.StringVar(&c.Baseline, "baseline", "", "the `session` whose tool definitions are the accepted ones")
+	flags.StringVar(&c.Baseline, "baseline", "", "compare the tool definitions with those of this `session`")
 	flags.IntVar(&c.OtherTools, "other-tools", 0, "the `number` of tools that the client has from other servers")
-	flags.DurationVar(&c.SlowStart, "slow-start", 0, "the `time` from which a first reply is slow (default 5s)")
-	flags.DurationVar(&c.SlowCall, "slow-call", 0, "the `time` from which a call is slow (default 5s)")
+	flags.DurationVar(&c.SlowStart, "slow-start", 0, "report a first reply that takes at least this `time` (default 5s)")
+	flags.DurationVar(&c.SlowCall, "slow-call", 0, "report a call that takes at least this `time` (default 5s)")
 	flags.IntVar(&c.MaxTools, "max-tools", 0, "the largest `number` of tools (default: the client's limit)")
 	flags.IntVar(&c.MaxDescription, "max-description", 0, "the most `characters` in a description (default: the client's limit)")
 	flags.IntVar(&c.MaxResult, "max-result", 0, "the most `characters` in a result (default: the client's limit)")
@@ -58,7 +58,7 @@ func checkCommand(in *invocation) *cobra.Command {
 	flags.BoolVar(&c.listSkipped, "skipped", false, "list the skipped rules, and why")
 	flags.StringVar(&c.explain, "explain", "", "describe this `rule`, and check nothing")
 	flags.StringVar(&in.where.Config, "config", "", "look for the entry to start only in this config `file`")
-	flags.StringVar(&in.where.Project, "project", "", "also look for it in this project `folder` (default: the current one)")
+	flags.StringVar(&in.where.Project, "project", "", "also look for the entry in this project `folder` (default: the current one)")
 	c.server.bindConnect(cmd)
 	c.bindReport(in, cmd, "sarif")
 	return cmd
@@ -88,6 +88,7 @@ func (c *checkOptions) run(cmd *cobra.Command, args []string) error {
 		}
 		return c.judge(ref, paths, folder)
 	}
+	c.server.judged = c.output == "" && c.format == "text"
 	path, listed, err := c.server.survey(cmd.Context(), c.invocation)
 	if err == nil {
 		err = c.judge(path, []string{path}, false)

@@ -194,7 +194,7 @@ func printFinding(to *console, f lint.Finding) {
 	const shown = 3 // pieces of evidence
 	about := []string{faultWords[f.Fault]}
 	if f.Count > 1 {
-		about = append(about, phrase.Count(f.Count, "time"))
+		about = append(about, phrase.Times(f.Count))
 	}
 	if len(f.Clients) > 0 {
 		about = append(about, "affects "+phrase.List(f.Clients))
@@ -203,7 +203,14 @@ func printFinding(to *console, f lint.Finding) {
 	to.line(paint(tint, string(f.Severity)), plain("  "), paint(bold, f.Rule), paint(dim, "  "+strings.Join(about, ", ")))
 	to.line(plain("  " + f.Message))
 	for _, e := range f.Evidence[:min(len(f.Evidence), shown)] {
-		to.line(paint(dim, fmt.Sprintf("    record %d: ", e.Seq)), plain(e.Text))
+		switch {
+		case e.Text == "" || f.Quotes(e):
+			to.line(paint(dim, fmt.Sprintf("    record %d", e.Seq)))
+		case e.Seq <= 0: // it is about the whole session
+			to.line(plain("    " + e.Text))
+		default:
+			to.line(paint(dim, fmt.Sprintf("    record %d: ", e.Seq)), plain(e.Text))
+		}
 	}
 	to.line(paint(green, "  Fix: "), plain(f.Fix))
 	to.line()

@@ -22,7 +22,7 @@ var kindMarks = map[diff.Kind]span{
 func (c *console) comparison(d *actions.Comparison, cause diff.Cause, all, showIgnored bool) {
 	if cause.Text != "" {
 		if c.line(paint(bold, cause.Text)); len(cause.Stderr) > 0 {
-			c.line(paint(dim, "Its last stderr:"))
+			c.line(paint(dim, "Its last lines on stderr:"))
 			c.indented("  ", dim, strings.Join(cause.Stderr, "\n"))
 		}
 		c.line()

@@ -19,7 +19,7 @@ func (in *invocation) confirm(yes bool, question string) bool {
 		return true
 	}
 	if !in.canAsk() {
-		in.note("%s Taken as no, since there is no terminal; --yes agrees.", question)
+		in.note("%s There is no terminal to ask in, so the answer is no. Add --yes to agree.", question)
 		return false
 	}
 	_ = in.out.flush() // Main reports a failure

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,8 @@ type connectFlags struct {
 	targetFlags
 	revision string
 	yes      bool
+	// judged is set if the command goes on to print findings, which say how a recorded start failed.
+	judged bool
 }
 
 // bindConnect adds the flags that name the server, but not those that narrow the configs.
@@ -31,7 +34,7 @@ func (f *connectFlags) bindConnect(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.against.Entry, "entry", "", "start the entry with this `name` or id in a client's config")
 	flags.StringVar(&f.revision, "protocol", "", "ask for this `revision` of the protocol (default: whichever the server speaks)")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to whatever would be asked")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "answer yes to every question")
 	cmd.MarkFlagsMutuallyExclusive("entry", "server", "url")
 }
 
@@ -75,14 +78,21 @@ func (f *connectFlags) connect(ctx context.Context, in *invocation) (*replay.Liv
 	bar.stop()
 	switch failed, is := errors.AsType[*replay.StartError](err); {
 	case is:
-		in.log.serverFailure(failed.Failure, failed.Stderr)
+		if !f.judged || !failed.Recorded() {
+			in.log.serverFailure(failed.Failure, failed.Stderr)
+		} else if len(failed.Stderr) > 1 { // a finding quotes only one line
+			in.log.lastStderr("The server's last lines on stderr:", failed.Stderr)
+		}
 		bar = in.startProgress("Looking for the cause")
 		problems := plan.Diagnose(ctx, failed)
 		bar.stop()
+		if f.judged && failed.Recorded() && !failed.Hung { // the findings explain the error's text too
+			problems = slices.DeleteFunc(problems, func(p doctor.Problem) bool { return p.Cause == "" || p.Cause == "unknown" })
+		}
 		in.log.causes(problems)
 	case err == nil:
 		if problems := plan.Forecast(); len(problems) > 0 {
-			in.warn("%s started here, but may not in its client.", plan.Target.Name)
+			in.warn("%s started here, but it may fail when its client starts it.", plan.Target.Name)
 			in.log.causes(problems)
 		}
 	case ctx.Err() != nil:
@@ -146,7 +156,7 @@ func (f *connectFlags) survey(ctx context.Context, in *invocation) (path string,
 	if target.Server.Argv == nil {
 		verb = "Connected to"
 	}
-	in.note("%s %s and read its lists. No tool was called. It is recorded as %s.", verb, target.Name, outcome.ID)
+	in.note("%s %s and read its lists. No tool was called. It is recorded as session %s.", verb, target.Name, outcome.ID)
 	return outcome.Path, len(live.Listed(mcp.ListTools)) > 0 || len(faults) == 0 && outcome.Failure == "", nil
 }
 

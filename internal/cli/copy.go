@@ -33,7 +33,7 @@ func copyCommand(in *invocation) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if to = strings.ToLower(to); to == "" {
-				return errors.New("say where to with --to: one of " + strings.Join(configfinder.ClientIDs(), ", "))
+				return errors.New("name the client that gets the copy with --to: one of " + strings.Join(configfinder.ClientIDs(), ", "))
 			}
 			c, err := in.readConfigs()
 			if err != nil {
@@ -45,7 +45,7 @@ func copyCommand(in *invocation) *cobra.Command {
 			}
 			plan, err := transfer.Plan(c.Finder, s, to, as)
 			if errors.Is(err, transfer.ErrTaken) {
-				return fmt.Errorf("%w; give the copy another with --as", err)
+				return fmt.Errorf("%w; give the copy another name with --as", err)
 			} else if err != nil {
 				return err
 			}

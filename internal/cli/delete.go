@@ -24,7 +24,7 @@ func deleteCommand(in *invocation) *cobra.Command {
 		Use:   "delete SESSION... | --all",
 		Short: "Delete recorded sessions",
 		Long: "Delete sessions from the folder of sessions. A server's name means its newest session. One that is still\n" +
-			"being recorded is kept, and so is any file that is no session. --all asks first.",
+			"being recorded is kept, and so is any file that is not a session. --all asks first.",
 		Example: "  sightglass delete 3fa1\n  sightglass delete --all --yes",
 		RunE: func(_ *cobra.Command, args []string) error {
 			if all == (len(args) > 0) || slices.Contains(args, "") {
@@ -49,7 +49,7 @@ func deleteCommand(in *invocation) *cobra.Command {
 			return in.deleteSessions(l, chosen)
 		},
 	})
-	cmd.Flags().BoolVar(&all, "all", false, "every session that is over")
+	cmd.Flags().BoolVar(&all, "all", false, "delete every session that has ended")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return cmd
 }
@@ -63,7 +63,7 @@ func (in *invocation) chooseSessions(l *library.Library, refs []string) (chosen 
 		list := l.Selected()
 		total := len(list)
 		if chosen = slices.DeleteFunc(list, func(s library.Summary) bool { return s.Live }); len(chosen) < total {
-			in.note("Keeping %s still being recorded.", phrase.Count(total-len(chosen), "session"))
+			in.note("Keeping %s that a proxy is still recording.", phrase.Count(total-len(chosen), "session"))
 		}
 		return chosen, nil
 	}

@@ -19,7 +19,8 @@ import (
 
 // bindTolerance adds the flags that say which differences count.
 func bindTolerance(flags *pflag.FlagSet, t *actions.Tolerance) {
-	flags.StringVar((*string)(&t.Mode), "mode", "", "structural (keys, types and shapes), semantic (values without noise, the default) or strict")
+	flags.StringVar((*string)(&t.Mode), "mode", "", "structural (keys, types and shapes), semantic (values, "+
+		"without clock times and fresh ids; the default) or strict")
 	flags.StringArrayVar(&t.Ignore, "ignore", nil, "a `path` to leave out, such as etag or result.items[*].rank; repeatable")
 }
 
@@ -35,8 +36,8 @@ func diffCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff BEFORE AFTER | --last-good SERVER",
 		Short: "Compare two sessions, or say what changed since a server last worked",
-		Long: "Align two sessions' calls by what they are, and show what differs in them, and in the tools, versions,\n" +
-			"launch and findings. It exits 0 for no difference and 1 for any. BEFORE and AFTER are each a SESSION.\n" +
+		Long: "Pair the calls of two sessions by name and arguments, and show what differs in the calls, tools, versions,\n" +
+			"launch and findings. It exits 1 if they differ, and 0 if not. BEFORE and AFTER are each a SESSION.\n" +
 			"Defaults come from the nearest " + project.FileName + ".",
 		Example: "  sightglass diff good.jsonl notes --ignore 'items[*].etag'\n  sightglass diff --last-good notes",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -115,7 +116,7 @@ func (run *diffRun) sinceLastGood(caller actions.Caller, ref string) ([]string, 
 	path, _ = filepath.Abs(path)
 	now, known := l.Summary(path)
 	if !known {
-		return nil, nil, fmt.Errorf("%s is not in the folder of sessions, so it has no earlier ones", ref)
+		return nil, nil, fmt.Errorf("%s is not in the folder of sessions, so there is no earlier session to compare it with", ref)
 	}
 	active, isActive := l.NewestActive(ref)
 	caller.Client = "" // it has chosen the session
@@ -126,7 +127,7 @@ func (run *diffRun) sinceLastGood(caller actions.Caller, ref string) ([]string, 
 	// An idle session is still worth comparing if the one before it has nothing to be set against.
 	if isActive && active.Path != now.Path {
 		if good, err := configs.LastGood(l.List(), active); err == nil {
-			run.note("Using %s, since the later sessions of %s have no calls.", active.ID, active.Name)
+			run.note("Using session %s, since the later sessions of %s have no calls.", active.ID, active.Name)
 			return []string{good.Path, active.Path}, configs, nil
 		}
 	}

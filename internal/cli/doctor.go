@@ -43,8 +43,8 @@ func doctorCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor [NAME...]",
 		Short: "Say why a server will not start, and repair it",
-		Long: "Start each server as its client would, shake hands, list its tools and end it. No tool is called.\n" +
-			"With --fix, a repair is tried first, and written only if the server then starts. It asks for a key or a path that it needs.\n" +
+		Long: "Start each server as its client would, complete the handshake, list its tools and stop it. No tool is called.\n" +
+			"With --fix, a repair is tried first, and written only if the server then starts. It asks you for any missing key or path.\n" +
 			"It exits 1 while anything is broken, and 2 if no server could be checked.",
 		Example: "  sightglass doctor\n  sightglass doctor notes --fix\n  sightglass doctor --undo",
 		RunE: func(cmd *cobra.Command, names []string) error {
@@ -62,8 +62,8 @@ func doctorCommand(in *invocation) *cobra.Command {
 	}
 	run.bindSelection(cmd.Flags())
 	cmd.Flags().BoolVar(&run.fix, "fix", false, "look for a repair, and offer it")
-	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
-	cmd.Flags().BoolVar(&run.undo, "undo", false, "take back the last run's fixes, or the last fix of each NAME")
+	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "answer yes to every question")
+	cmd.Flags().BoolVar(&run.undo, "undo", false, "undo the fixes of the last run, or the last fix of each NAME")
 	cmd.Flags().DurationVar(&run.limit, "timeout", 0, "how long a handshake may take, such as 10s (default: the client's own limit)")
 	cmd.Flags().DurationVar(&run.linger, "linger", doctor.DefaultLinger, "how long a server must stay up after it has answered")
 	cmd.MarkFlagsMutuallyExclusive("fix", "undo")
@@ -197,12 +197,12 @@ func (run *doctorRun) printReport(r doctor.Report) {
 		out.indented("    ", "", p.Message)
 		out.line(paint(cyan, "    Fix: "), plain(p.Fix))
 	}
-	if len(r.Stderr) > 0 {
-		out.line(paint(dim, "    "+r.Ending+" Its last stderr:"))
-		out.indented("      ", dim, strings.Join(r.Stderr, "\n"))
+	if heading, stderr := r.Output(); len(stderr) > 0 {
+		out.line(paint(dim, "    "+heading+":"))
+		out.indented("      ", dim, strings.Join(stderr, "\n"))
 	}
 	if len(r.Stdout) > 0 {
-		out.line(paint(dim, "    Its stdout, apart from messages:"))
+		out.line(paint(dim, "    On stdout, besides its messages, the server wrote:"))
 		out.indented("      ", dim, strings.Join(r.Stdout, "\n"))
 	}
 }
@@ -219,9 +219,9 @@ func (run *doctorRun) conclude(reports []doctor.Report, broken int, edited bool,
 	case len(reports) == 0:
 		run.note("No servers were found. `sightglass servers` says where it looked.")
 	case edited:
-		run.note("Each file was backed up first. `sightglass doctor --undo` takes these fixes back.")
+		run.note("A backup was made first. To undo the changes, run `sightglass doctor --undo`.")
 	case repairable && !run.fix:
-		run.note("%s broken. `sightglass doctor --fix` tries repairs, and writes only those that work.", phrase.Count(broken, "server"))
+		run.note("Found problems in %s. Run `sightglass doctor --fix` to try repairs; it writes only those that work.", phrase.Count(broken, "server"))
 	case (!run.fix || !run.canAsk()) && anyProblem(func(p doctor.Problem) bool { return p.Questions != nil }):
 		run.note("On a terminal, `sightglass doctor --fix` asks for what is missing, and writes it if the server then starts.")
 	}

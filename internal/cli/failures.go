@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/actions"
@@ -25,8 +24,9 @@ func failuresCommand(in *invocation) *cobra.Command {
 	cmd := in.reports(&cobra.Command{
 		Use:   "failures",
 		Short: "List what failed lately in all servers, grouped by cause",
-		Long: "Gather changed definitions, failed starts, failed calls and the errors that check finds, newest first. Those that are cured come last.\n" +
-			"For a server that is not wrapped, it shows a last start that its client logged as failed. It starts no server.\n" +
+		Long: "List changed tool definitions, failed starts, failed calls and the errors that check finds, newest first.\n" +
+			"Failures that a later session shows to be fixed come last.\n" +
+			"If a server is not wrapped, its client's log is read to see whether its last start failed. It starts no server.\n" +
 			fmt.Sprintf("It reads the live sessions, and the newest %d others of the last %s. ", inbox.MostSessions, failureDays()) +
 			"Failures do not change the exit status.",
 		Example: "  sightglass failures\n  sightglass failures --json | jq '.[] | select(.kind == \"start\")'",
@@ -52,8 +52,8 @@ func failuresCommand(in *invocation) *cobra.Command {
 		},
 	})
 	flags := cmd.Flags()
-	flags.BoolVarP(&follow, "follow", "f", false, "wait, and print each cause once when it next happens; with --json, one on each line")
-	flags.BoolVar(&all, "all", false, "also list those that are dismissed")
+	flags.BoolVarP(&follow, "follow", "f", false, "keep running, and print each cause once, the next time it happens; with --json, one on each line")
+	flags.BoolVar(&all, "all", false, "also list the failures that you have dismissed")
 	flags.StringSliceVar(&dismiss, "dismiss", nil, "take the failures with these `keys` off the list, until they happen again")
 	flags.StringSliceVar(&restore, "restore", nil, "put the dismissed failures with these `keys` back")
 	cmd.MarkFlagsMutuallyExclusive("follow", "all", "dismiss", "restore")
@@ -77,9 +77,9 @@ func (in *invocation) listFailures(r *causeReader, causes []actions.Cause, all b
 		in.printCause(r, c, causes)
 	}
 	if dismissed := len(causes) - len(shown); dismissed > 0 {
-		in.note("Not shown: %s. --all lists them.", phrase.Count(dismissed, "dismissed cause"))
+		in.note("Add --all to see %s.", phrase.Count(dismissed, "dismissed failure"))
 	} else if len(causes) == 0 {
-		in.note("No failure was recorded in the last %s.", failureDays())
+		in.note("No failures were recorded in the last %s.", failureDays())
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (in *invocation) printCause(r *causeReader, c actions.Cause, others []actio
 		what = "failed to start"
 	}
 	s, _ := r.library.Summary(g.Session)
-	glyph, about := paint(red, "✗ "), fmt.Sprintf("  %s, last %s in %s, ", phrase.Count(g.Count, "time"), humanize.Time(g.Last), s.ID)
+	glyph, about := paint(red, "✗ "), "  "+phrase.Recurring(g.Count, g.Last)+" in session "+s.ID+", "
 	if g.Log != "" {
 		what, about = actions.FailedWhen(g.Last, library.ClientName(g.Client, "")), "  "
 		defer in.out.indented("  ", dim, "Log: "+g.Log)
@@ -125,7 +125,7 @@ func (in *invocation) printCause(r *causeReader, c actions.Cause, others []actio
 	in.out.line(glyph, paint(bold, g.Server), plain(" "+what), paint(dim, about))
 	in.out.indented("  ", "", g.Message)
 	if !g.Cured.IsZero() {
-		in.out.indented("  ", green, "Cured: it worked in a later session, "+humanize.Time(g.Cured)+".")
+		in.out.indented("  ", green, "Fixed: it worked again in a later session, "+phrase.Ago(g.Cured)+".")
 	} else if g.Fix != "" {
 		in.out.indented("  ", dim, "Fix: "+g.Fix)
 	}

@@ -96,7 +96,7 @@ func (f *follower) advance() error {
 		l.note("Session %s of %s is over.", f.Header.ID, f.Header.Name)
 	case !f.deleted && f.Deleted():
 		f.deleted = true
-		l.warn("The file of session %s has been deleted. It is still followed.", f.Header.ID)
+		l.warn("The file of session %s has been deleted. Its new calls are still shown.", f.Header.ID)
 	}
 	return nil
 }

@@ -39,8 +39,8 @@ func fuzzCommand(in *invocation) *cobra.Command {
 		Use:   "fuzz PATH... (-- COMMAND... | --url URL | --server COMMAND)",
 		Short: "Play a snapshot against your server with mutated input, and save what breaks it",
 		Long: "Make a snapshot's calls with truncated values, wrong types, missing fields and boundary values. Report crashes,\n" +
-			"hangs, invalid replies and invalid input that was accepted, each shrunk and saved as a case. PATH is a snapshot,\n" +
-			"a folder of them or a SESSION. Given a saved case, run just that again. It exits 0 for no finding and 1 for any.\n" +
+			"hangs, invalid replies and invalid input that was accepted, each cut down to a small case and saved. PATH is a snapshot,\n" +
+			"a folder of them or a SESSION. Given a saved case, run just that again. It exits 1 if it finds anything, and 0 if not.\n" +
 			"The calls are real: point the server at data that you can lose.",
 		Example: "  sightglass fuzz snapshots/ -- python server.py\n" +
 			"  sightglass fuzz notes.yaml --seed 7 --count 2000 --time 5m --yes -- node server.js\n" +
@@ -48,7 +48,7 @@ func fuzzCommand(in *invocation) *cobra.Command {
 		RunE: run.fuzz,
 	}
 	flags := cmd.Flags()
-	flags.Uint64Var(&run.options.Seed, "seed", 0, "the `number` that decides the mutations (default: a new one, which is printed)")
+	flags.Uint64Var(&run.options.Seed, "seed", 0, "the `number` that seeds the mutations, so that a run can be repeated (default: a new one, which is printed)")
 	flags.IntVar(&run.options.Count, "count", 500, "the most mutated requests to try")
 	flags.Var((*seconds)(&run.options.Time), "time", "the `time` that the run may take, shrinking included")
 	flags.StringVar(&run.options.Out, "out", ".sightglass-fuzz", "the `folder` to save cases in")

@@ -74,7 +74,7 @@ func (c *console) fuzzFinding(f fuzz.Finding, rerun string) {
 		label = ""
 	}
 	if !f.Reproduced {
-		fact("note", "The case is not confirmed on a fresh server.")
+		fact("note", "This case has not been reproduced on a freshly started server.")
 	}
 	fact("rerun", rerun)
 	c.line()

@@ -33,8 +33,8 @@ func generateCommand(in *invocation) *cobra.Command {
 		Use:   "generate (-- COMMAND [ARG...] | --url URL)",
 		Short: "Write a first snapshot from a server's tools",
 		Long: "List a server's tools, call each with arguments built from its schema, and save the answers as a snapshot.\n" +
-			"It asks before it calls. Calls that are not made are saved as comments, which verify passes over.\n" +
-			"A tool that crashes or hangs is left out and the others are called again; it then exits 1.",
+			"It asks before it calls. Calls that are not made are saved as comments, which verify ignores.\n" +
+			"If a tool crashes or hangs, it is left out, the others are called again, and the exit status is 1.",
 		Example: "  sightglass generate -- python my_server.py\n  sightglass generate --server \"python my_server.py\" --no-call -o tests/first.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			own := g.split(cmd, args)
@@ -191,7 +191,7 @@ func (g *generateRun) print(plan *generate.Plan, counts map[generate.Status]int)
 	}
 	g.out.line(paint(bold, "Saved "+phrase.List(append([]string{phrase.Count(saved, "call")}, plan.Definitions()...))+" in "+g.file+"."))
 	if left := len(plan.Calls) - saved; left > 0 {
-		g.note("The end of the file has %s without an answer, as comments.", phrase.Count(left, "call"))
+		g.note("The file ends with %s written as comments, because no answer was recorded.", phrase.Count(left, "call"))
 	}
 	if counts[generate.Refused] > 0 {
 		g.note("An error is saved like any answer. For a better test, edit that call's arguments and run `sightglass verify --update`.")

@@ -85,7 +85,7 @@ func (in *invocation) warnOfLosses(c *actions.Configs) {
 		in.warn("%s: %s", h.Path, strings.TrimSpace(h.LostText()+" "+h.OverwrittenText()))
 	}
 	if len(alarming) > 0 {
-		in.note("`%s` puts that back; with --dismiss it accepts the change.", launch.Here().ForShell(restore))
+		in.note("Run `%s` to undo that, or add --dismiss to accept the change.", launch.Here().ForShell(restore))
 	}
 }
 
@@ -93,7 +93,7 @@ func (in *invocation) warnOfLosses(c *actions.Configs) {
 func (in *invocation) warnIfRunning(c *actions.Configs, client *configfinder.Client) bool {
 	warning := c.WillOverwrite(client)
 	if warning != "" {
-		in.warn("%s If it does, `sightglass restore` applies the edit again.", warning)
+		in.warn("%s If it overwrites this edit, `sightglass restore` applies it again.", warning)
 	}
 	return warning != ""
 }
@@ -106,7 +106,7 @@ func findVersion(all []*configfinder.History, id, format string) (of *configfind
 				continue
 			}
 			if of != nil {
-				return nil, v, fmt.Errorf("the ids of several versions start with %q: give more of it", id)
+				return nil, v, fmt.Errorf("several versions have an id that starts with %q: give more of the id", id)
 			}
 			of, found = h, v
 		}

@@ -19,11 +19,11 @@ import (
 func importCommand(in *invocation) *cobra.Command {
 	return in.reports(&cobra.Command{
 		Use:   "import FILE...",
-		Short: "Copy sessions from files, and from other tools, into the library",
+		Short: "Add sessions from files, including other tools' recordings and clients' logs",
 		Long: "FILE is a trace or transcript of Sightglass, a file of " + convert.Tools() + ",\n" +
 			"or a log of " + convert.LogClients() + ".\n" +
-			"A folder stands for every such file in it, and - for standard input. The copy is redacted by your settings,\n" +
-			"and a session that the library has is not added again. Other commands open these files without an import.",
+			"Give a folder to import every such file in it, or - to read standard input. The copy is redacted by your settings,\n" +
+			"and a session is never added twice. Other commands open these files without an import.",
 		Example: "  sightglass import bug-report.jsonl\n  sightglass import ~/.greenlight/sessions sessions/*.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return in.importFiles(args) },
@@ -72,7 +72,7 @@ func (in *invocation) importFiles(args []string) error {
 		if one.Added {
 			in.out.line(plain(fmt.Sprintf("Imported session %s of %s from %s.", one.ID, one.Name, one.File)))
 		} else {
-			in.out.line(plain(fmt.Sprintf("The library already has session %s of %s from %s.", one.ID, one.Name, one.File)))
+			in.out.line(plain(fmt.Sprintf("Sightglass already has session %s of %s from %s.", one.ID, one.Name, one.File)))
 		}
 	}
 	return errors.Join(errs...)

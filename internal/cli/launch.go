@@ -13,7 +13,7 @@ import (
 func launchCommand(in *invocation) *cobra.Command {
 	return in.reports(&cobra.Command{
 		Use:     "launch [SESSION]",
-		Short:   "Set a recorded launch beside your terminal's, and mark what differs",
+		Short:   "Compare how a client started a server with how your terminal would",
 		Long:    "Show how the client started a server, beside how your terminal would start it now.\n\n" + sessionHelp,
 		Example: "  sightglass launch notes",
 		Args:    cobra.MaximumNArgs(1),

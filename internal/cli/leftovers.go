@@ -22,7 +22,7 @@ func leftoversCommand(in *invocation) *cobra.Command {
 		Use:   "leftovers",
 		Short: "List server processes that outlived their client",
 		Long: "List server processes that outlived their client, with their memory.\n" +
-			"--end ends only those that are certainly a recorded server's, and exits with 1 if one of them is left.",
+			"--end ends only the processes that certainly belong to a recorded server, and exits 1 if one of them survives.",
 		Example: "  sightglass leftovers --end",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -43,7 +43,7 @@ func leftoversCommand(in *invocation) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&end, "end", false, "end those that are certainly a recorded server's")
+	cmd.Flags().BoolVar(&end, "end", false, "end the processes that certainly belong to a recorded server")
 	cmd.Flags().BoolVar(&yes, "yes", false, "do not ask first")
 	return in.reports(cmd)
 }
@@ -83,7 +83,7 @@ func (in *invocation) printLeftovers(list []leftoverJSON, ending bool) {
 			memory = phrase.Size(l.Memory)
 		}
 		if !l.Certain {
-			state = paint(yellow, "uncertain, so never ended")
+			state = paint(yellow, "may not be this server, so --end leaves it")
 		}
 		rows = append(rows, []span{
 			paint(bold, l.Server), plain(l.Client), plain(since), plain(memory), plain(strings.Trim(fmt.Sprint(l.PIDs), "[]")), state,

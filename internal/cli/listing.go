@@ -34,10 +34,10 @@ type listing struct {
 
 func (l *listing) register(cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
-	flags.StringVar(&l.filterText, "filter", "", "only what matches these `terms`, as in 'is:failed tool:search took:>2s'")
+	flags.StringVar(&l.filterText, "filter", "", "show only what matches these `terms`, as in 'is:failed tool:search took:>2s'")
 	flags.BoolVar(&l.merged, "merged", false, mergedHelp)
-	flags.BoolVar(&l.raw, "raw", false, "every message and line as it was recorded, in place of calls")
-	flags.BoolVar(&l.stderr, "stderr", false, "the server's stderr, in place of calls")
+	flags.BoolVar(&l.raw, "raw", false, "show every message and line as it was recorded, in place of calls")
+	flags.BoolVar(&l.stderr, "stderr", false, "show the server's stderr, in place of calls")
 	l.threshold.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("raw", "stderr")
 	return l.reports(cmd)

@@ -90,7 +90,7 @@ func (a *account) lookUp(in *invocation) error {
 		return actions.NoSuchServer(o.Name)
 	}
 	if o.URL == "" {
-		return fmt.Errorf("%s is a local server, and only a remote one has a sign-in", o.Name)
+		return fmt.Errorf("%s is a local server, and you can sign in only to a remote one", o.Name)
 	}
 	return nil
 }
@@ -184,7 +184,7 @@ func logoutCommand(in *invocation) *cobra.Command {
 				in.out.line(plain("Sightglass was not signed in to " + own.Label() + "."))
 			}
 			if now == auth.Borrowed {
-				in.note("OpenCode is signed in to it, and proxies use that token unless they have --no-auto-auth.")
+				in.note("OpenCode is still signed in to this server, and proxies use that token unless they have --no-auto-auth.")
 			}
 			return nil
 		},

@@ -34,7 +34,7 @@ func mockCommand(in *invocation) *cobra.Command {
 		Use:   "mock [SESSION]",
 		Short: "Play the server from a session or a snapshot",
 		Long: "Answer an MCP client from a recording, over standard input and output or with --listen over HTTP. No server runs.\n" +
-			"Calls match by method and arguments, in any order. One that was not recorded gets an error that shows the nearest.\n" +
+			"Calls match by method and arguments, in any order. Any other call gets an error that names the closest recorded one.\n" +
 			"With --for, a client's entry is changed to start the mock; `sightglass unmock` puts it back.\n\n" + sessionHelp,
 		Example: "  sightglass mock notes\n  sightglass mock notes.yaml --listen 8080\n  sightglass mock notes --for notes --client cursor",
 		RunE:    m.run,
@@ -45,7 +45,7 @@ func mockCommand(in *invocation) *cobra.Command {
 	flags.StringVar(&m.entry, "for", "", "point the entry with this `name` or id in a client's config at the mock")
 	m.bindSelection(flags)
 	flags.BoolVar(&m.dryRun, "dry-run", false, "with --for, print the change, and write nothing")
-	flags.Bool("was-unwrapped", false, "no effect; tells unmock to take the proxy out too")
+	flags.Bool("was-unwrapped", false, "has no effect on the mock; tells unmock to take the proxy out too")
 	flags.Lookup("was-unwrapped").Hidden = true
 	return in.reports(cmd)
 }
@@ -62,7 +62,7 @@ func (m *mocker) run(cmd *cobra.Command, args []string) error {
 	case m.entry == "" && (m.where.Config+m.where.Project != "" || m.dryRun || m.json):
 		return errors.New("--config, --project, --dry-run and --json go with --for NAME")
 	case sessionRef(args) == "-" && m.entry+m.listen.Addr == "":
-		return errors.New("a mock hears its client on standard input, so the session cannot come from there; give a file, or use --listen")
+		return errors.New("a mock reads its client's messages from standard input, so the session cannot come from there; give a file, or use --listen")
 	}
 	if m.entry != "" {
 		return m.point(sessionRef(args))

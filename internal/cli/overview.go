@@ -36,7 +36,7 @@ func overviewCommand(in *invocation) *cobra.Command {
 	cmd := in.reports(&cobra.Command{
 		Use:   "overview [NAME...]",
 		Short: "Show how each server and tool was used, across all sessions of a period",
-		Long: "Sum up the calls of tools in the sessions of real clients, with a row for each entry. A NAME opens that entry into its tools.\n" +
+		Long: "Sum up the tool calls that your clients made, with a row for each entry. Give a NAME to see each tool of that entry.\n" +
 			"It points out tools that are never called, fail often or return too much, and definitions that have changed.",
 		Example: "  sightglass overview\n  sightglass overview notes --since 30d --sort p95",
 		RunE: func(_ *cobra.Command, names []string) error {
@@ -79,7 +79,7 @@ func overviewCommand(in *invocation) *cobra.Command {
 	in.bindSelection(cmd.Flags())
 	cmd.Flags().StringVar(&since, "since", "7d", "how far back to look: an `age` such as 24h or 30d")
 	cmd.Flags().StringVar(&order, "sort", "calls", "the `column` to sort by: "+orders)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "open every entry into its tools")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "list the tools of every entry")
 	return cmd
 }
 
@@ -133,7 +133,8 @@ func (in *invocation) printOverview(o actions.Overview, withTools bool) {
 	if !withTools {
 		advice = append(advice, "`sightglass overview NAME` lists an entry's tools.")
 	}
-	for _, line := range slices.Concat([]string{"RESULT is the average size. TOKENS estimates the definitions."}, o.Notes, advice) {
+	const legend = "RESULT is the average size of a result. TOKENS is the estimated size of the tool definitions."
+	for _, line := range slices.Concat([]string{legend}, o.Notes, advice) {
 		in.out.line(paint(dim, line))
 	}
 }
@@ -148,7 +149,7 @@ func figureCells(f usage.Figures, tokens int64) []span {
 		cells[2], cells[3] = took(f.Median), took(f.P95)
 	}
 	if f.Calls > 0 {
-		cells[4], cells[5] = plain(phrase.Size(f.Output/int64(f.Calls))), plain(humanize.Time(f.LastUsed))
+		cells[4], cells[5] = plain(phrase.Size(f.Output/int64(f.Calls))), plain(phrase.Ago(f.LastUsed))
 	}
 	if tokens > 0 {
 		cells[6] = plain(humanize.Comma(tokens))

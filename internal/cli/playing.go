@@ -71,8 +71,12 @@ func (in *invocation) agreeToPlay(s *replay.Script, t actions.Target, yes bool) 
 // serverFailure shows a crash or a hang.
 func (c *console) serverFailure(sentence string, stderr []string) {
 	c.line(paint(red, sentence))
+	c.lastStderr("Its last lines on stderr:", stderr)
+}
+
+func (c *console) lastStderr(heading string, stderr []string) {
 	if len(stderr) > 0 {
-		c.line(paint(dim, "Its last lines on stderr:"))
+		c.line(paint(dim, heading))
 	}
 	for _, line := range stderr {
 		c.line(plain("  " + line))

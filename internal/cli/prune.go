@@ -66,9 +66,9 @@ func pruneCommand(in *invocation) *cobra.Command {
 		},
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&age, "older-than", "", "sessions whose last record is older than this `age`, such as 12h, 30d or 6mo")
-	flags.StringVar(&size, "max-size", "", "the oldest sessions, until the rest fit in this `size`, such as 2GiB")
-	flags.StringArrayVar(&limits.Servers, "server", nil, "only the sessions of the server with this `name`, and with no other limit all of them; repeatable")
+	flags.StringVar(&age, "older-than", "", "delete sessions whose last record is older than this `age`, such as 12h, 30d or 6mo")
+	flags.StringVar(&size, "max-size", "", "delete the oldest sessions, until the rest fit in this `size`, such as 2GiB")
+	flags.StringArrayVar(&limits.Servers, "server", nil, "prune only the server with this `name`; with no other limit, delete all its sessions; repeatable")
 	flags.BoolVarP(&dryRun, "dry-run", "n", false, "list what would be deleted")
 	flags.BoolVar(&unattended, "unattended", false, "as a proxy starts it")
 	flags.Lookup("unattended").Hidden = true

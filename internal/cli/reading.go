@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	sessionHelp = "SESSION is an id or the start of one, a server's name (its newest session), a trace file, or - for\n" +
-		"standard input. The file may be another tool's. Left out, it is the newest session."
+	sessionHelp = "SESSION is a session's id or the start of it, a server's name (for its newest session), a trace file, or - for\n" +
+		"standard input. The file can be another tool's recording. The default is the newest session."
 	standardInput = "standard input"
 	mergedHelp    = "interleave the sessions that the same client ran at about the same time"
 )

@@ -29,8 +29,8 @@ func replayCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [SESSION] [-- COMMAND [ARG...] | --url URL]",
 		Short: "Make a session's calls again, and show what differs",
-		Long: "Play the client's part against the original server, as its config has it now, or against another.\n" +
-			"The calls are real: it lists them first, and asks before any tool that is not marked read-only.\n" +
+		Long: "Send the client's recorded calls to the same server, as its config is now, or to another server.\n" +
+			"The calls are real: it lists them first, and asks before it calls a tool that is not marked read-only.\n" +
 			"The replay is recorded. It exits 0 for no difference, and 1 for a difference, a crash or a hang.\n" +
 			"A server's name means its newest session with calls.",
 		Example: "  sightglass replay notes\n  sightglass replay notes --read-only -- node build/server.js\n" +
@@ -46,8 +46,8 @@ func replayCommand(in *invocation) *cobra.Command {
 	r.bind(cmd)
 	r.bindEntry(in, cmd)
 	flags := cmd.Flags()
-	flags.BoolVar(&r.against.Recorded, "recorded", false, "use the command or address in the recording, and no entry")
-	flags.BoolVarP(&r.yes, "yes", "y", false, "agree to the server and the calls")
+	flags.BoolVar(&r.against.Recorded, "recorded", false, "use the command or address in the recording, in place of the server's entry")
+	flags.BoolVarP(&r.yes, "yes", "y", false, "start the server and make the calls without asking")
 	flags.BoolVar(&r.request.ReadOnly, "read-only", false, "skip the tools that are not marked read-only")
 	flags.BoolVar(&r.request.Timing, "timing", false, "keep the recorded pauses between calls")
 	flags.BoolVar(&r.dryRun, "dry-run", false, "list the server and the calls, and start nothing")

@@ -20,9 +20,9 @@ func restartCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restart NAME|SESSION",
 		Short: "Restart a server while its client stays connected",
-		Long: "Have the proxy end a running server, read its entry again, start it and repeat the client's handshake.\n" +
+		Long: "Make the proxy stop a running server, read its entry again, start it and repeat the client's handshake.\n" +
 			"Calls in flight get an error, and later ones wait for the new server. It asks first if a project's file has changed.\n" +
-			"It exits with 1 if the new server does not start, or the old one is kept, and with 2 if none is running.",
+			"It exits 1 if the new server does not start or the old one is kept, and 2 if the server is not running.",
 		Example: "  sightglass restart notes",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -38,7 +38,7 @@ func restartCommand(in *invocation) *cobra.Command {
 		},
 	}
 	in.bindSelection(cmd.Flags())
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "agree to every question")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "answer yes to every question")
 	return in.reports(cmd)
 }
 
@@ -68,7 +68,7 @@ func (in *invocation) printRestart(r actions.RestartResult) {
 	case restart.Failed:
 		in.out.line(paint(red, "Failed"), plain(" to restart "+r.Name+". "+r.Error))
 	case restart.NeedsConsent:
-		in.out.line(paint(yellow, "Kept"), plain(" "+r.Name+" as it is, since its changed entry was not agreed to."))
+		in.out.line(paint(yellow, "Kept"), plain(" "+r.Name+" as it is, because its entry has changed and you did not agree to the change."))
 	case restart.Kept:
 		in.out.line(paint(yellow, "Kept"), plain(" "+r.Name+" as it is. "+r.Error))
 	}
@@ -81,7 +81,7 @@ func (in *invocation) printRestart(r actions.RestartResult) {
 		say(text)
 	}
 	if r.Status == restart.Failed && r.Session != "" {
-		say("The client is still connected, and its calls get this reason. Mend the server, and restart it again.")
+		say("The client is still connected, and its calls fail with this error. Fix the server, and restart it again.")
 	}
 }
 
@@ -103,7 +103,7 @@ func (in *invocation) offerRestart(changed *configfinder.Server) bool {
 		return false
 	}
 	if in.json || !term.IsTerminal(int(os.Stdin.Fd())) || !in.log.isTerminal() {
-		in.note("%s is running. `%s` gives it the change, while its client stays connected.", changed.Name, launch.Hint("restart", changed.Name))
+		in.note("%s is running. Run `%s` to apply the change while its client stays connected.", changed.Name, launch.Hint("restart", changed.Name))
 		return false
 	}
 	return in.confirm(false, "Restart "+changed.Name+" now? "+changed.File.Client.Name+" stays connected.") && in.restart(plan, false) == nil

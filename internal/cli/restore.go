@@ -55,7 +55,7 @@ func restoreCommand(in *invocation) *cobra.Command {
 	cmd.Flags().StringArrayVar(&r.servers, "server", nil, "only the server with this `name`; may be repeated")
 	cmd.Flags().BoolVar(&r.dryRun, "dry-run", false, "print the change, and write nothing")
 	cmd.Flags().BoolVar(&r.yes, "yes", false, "do not ask")
-	cmd.Flags().BoolVar(&r.dismiss, "dismiss", false, "leave the configs as they are, and stop offering what they lost")
+	cmd.Flags().BoolVar(&r.dismiss, "dismiss", false, "leave the configs as they are, and stop offering to restore what they lost")
 	return in.reports(cmd)
 }
 
@@ -159,7 +159,7 @@ func (r *restoreRun) carryOut(c *actions.Configs, part restoration) (restoreJSON
 		part.what = phrase.List(item.Servers)
 	}
 	if dropped := part.Dropped(part.edit); len(dropped) > 0 {
-		r.warn("%s cannot be mended, so these lines go. The file as it is now is kept in its history.\n  %s", part.Path, strings.Join(dropped, "\n  "))
+		r.warn("%s cannot be repaired, so these lines will be lost. The file as it is now is kept in its history.\n  %s", part.Path, strings.Join(dropped, "\n  "))
 	}
 	done := func(verb string) {
 		if !r.json {

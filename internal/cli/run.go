@@ -114,7 +114,7 @@ func (r *runner) settle() (o record.Options, err error) {
 	case !remote && len(argv) == 0:
 		return o, errors.New("give the server's command after --, as in `sightglass run -- npx -y notes-server`, or its address with --url")
 	case listens && (r.entry.KeepAlive || len(r.entry.Watch) > 0 || r.entry.Build != ""):
-		return o, errors.New("--keep-alive, --watch and --build are for a client that speaks stdio, so they cannot go with --listen")
+		return o, errors.New("--keep-alive, --watch and --build are for a client that connects over stdio, so they cannot go with --listen")
 	}
 	return r.recording(argv)
 }

@@ -14,8 +14,8 @@ import (
 
 func bindListen(flags *pflag.FlagSet, l *proxy.Listen) {
 	flags.StringVar(&l.Addr, "listen", "", "take HTTP clients at this `address`: a port on loopback, 0 for a free one, or HOST:PORT")
-	flags.StringArrayVar(&l.Hosts, "allow-host", nil, "with --listen, also admit requests for this host `name`; repeatable")
-	flags.StringArrayVar(&l.Origins, "allow-origin", nil, "with --listen, also admit pages from this `origin`; repeatable")
+	flags.StringArrayVar(&l.Hosts, "allow-host", nil, "with --listen, also accept requests for this host `name`; repeatable")
+	flags.StringArrayVar(&l.Origins, "allow-origin", nil, "with --listen, also accept requests from web pages at this `origin`; repeatable")
 }
 
 // listening returns the listener's options. It has a secret if the user set one, or if it needs one.

@@ -111,7 +111,7 @@ func (in *invocation) printServers(c *actions.Configs) {
 			case s.MockedBy() != "":
 				state = paint(yellow, "mocked")
 			case c.NeedsID(s):
-				state = paint(yellow, "recorded, but wrap it again to tell its sessions apart")
+				state = paint(yellow, "recorded, but its sessions are mixed with another entry's: wrap it again")
 			case s.Wrapped:
 				state = paint(green, "recorded")
 			case s.Transport != configfinder.Stdio:
@@ -129,7 +129,7 @@ func (in *invocation) printServers(c *actions.Configs) {
 				rows = append(rows, []span{plain(""), plain(""), plain(""), paint(red, "It "+failure.When()+". `sightglass failures` says why.")})
 			}
 			if changed[s.Key()] {
-				rows = append(rows, []span{plain(""), plain(""), plain(""), paint(yellow, "Its definitions have changed. `sightglass failures` shows how.")})
+				rows = append(rows, []span{plain(""), plain(""), plain(""), paint(yellow, "Its tool definitions have changed. `sightglass failures` shows how.")})
 			}
 			if caution := c.Caution(s); caution != "" {
 				rows = append(rows, []span{plain(""), plain(""), plain(""), paint(yellow, caution)})

@@ -34,8 +34,8 @@ func addServerCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add FILE|- --client CLIENT",
 		Short: "Add a server from a README's snippet",
-		Long: "Take a config in any client's shape or a part of one, a line such as `claude mcp add`, a command line or a URL.\n" +
-			"Ask for its placeholders, start the server as the client would, and only then write it into the client's own config.\n" +
+		Long: "The snippet can be all or part of any client's config, a line such as `claude mcp add`, a command line or a URL.\n" +
+			"It asks you to fill in any placeholders, starts the server as the client would, and only then writes the entry.\n" +
 			"It exits 1, with nothing written, if the server does not start. --dry-run starts nothing.",
 		Example: "  sightglass servers add snippet.txt --client cursor --name my-notes --dry-run",
 		Args:    cobra.ExactArgs(1),
@@ -47,7 +47,7 @@ func addServerCommand(in *invocation) *cobra.Command {
 	run.values.bind(cmd)
 	cmd.Flags().DurationVar(&run.limit, "timeout", 0, "how long the handshake may take, such as 10s (default: the client's own limit)")
 	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "print the change, and start and write nothing")
-	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "agree to every question")
+	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "answer yes to every question")
 	return in.reports(cmd)
 }
 
@@ -81,7 +81,7 @@ func (run *addRun) add(cmd *cobra.Command, source string) (err error) {
 		plan, err = c.PlanAdd(run.request)
 	}
 	if errors.Is(err, transfer.ErrTaken) {
-		return fmt.Errorf("%w; give another with --name", err)
+		return fmt.Errorf("%w; give another name with --name", err)
 	} else if err != nil {
 		return err
 	}

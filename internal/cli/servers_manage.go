@@ -37,7 +37,7 @@ func onEntry(in *invocation, done string, plan entryPlanner, cmd *cobra.Command)
 	}
 	in.bindSelection(cmd.Flags())
 	cmd.Flags().BoolVar(&e.dryRun, "dry-run", false, "print the change, and write nothing")
-	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "agree to every question")
+	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "answer yes to every question")
 	return in.reports(cmd)
 }
 
@@ -97,9 +97,10 @@ func disableCommand(in *invocation) *cobra.Command {
 		return c.PlanSwitch(s, false)
 	}
 	return onEntry(in, "Disabled", plan, &cobra.Command{
-		Use:     "disable NAME",
-		Short:   "Switch a server off, and keep its entry",
-		Long:    "Set the client's own key for that. If it has none, take the entry out of its config and keep it for `servers enable`.",
+		Use:   "disable NAME",
+		Short: "Switch a server off, and keep its entry",
+		Long: "Use the client's own setting for a disabled server. If the client has none, the entry is taken out of its config\n" +
+			"and kept until `servers enable` puts it back.",
 		Example: "  sightglass servers disable notes --dry-run",
 	})
 }

@@ -57,7 +57,7 @@ func (in *invocation) withCalls(ref string) string {
 	case idle > 0 && !found:
 		in.warn("no session of %s has a call of a tool, a prompt or a resource", s.Name)
 	case found:
-		in.note("Using %s, the newest session of %s with calls, from %s.", s.ID, s.Name, s.Started.Local().Format(time.DateTime))
+		in.note("Using session %s, the newest one of %s with calls, from %s.", s.ID, s.Name, s.Started.Local().Format(time.DateTime))
 		return s.Path
 	}
 	return ref

@@ -32,9 +32,10 @@ type sessionJSON struct {
 
 func sessionsCommand(in *invocation) *cobra.Command {
 	return in.reports(&cobra.Command{
-		Use:     "sessions [WORDS...]",
-		Short:   "List the recorded sessions, newest first",
-		Long:    "List the recorded sessions, newest first. WORDS keep those that have each word in their id, server,\nclient, date or error; the words failed and live pick by state.",
+		Use:   "sessions [WORDS...]",
+		Short: "List the recorded sessions, newest first",
+		Long: "List the recorded sessions, newest first. With WORDS, list only those that have every word in their id, server,\n" +
+			"client, date or error. The words failed and live select sessions in that state.",
 		Example: "  sightglass sessions cursor failed\n  sightglass sessions --json | jq -r '.[0].path'",
 		RunE: func(_ *cobra.Command, words []string) error {
 			l, err := in.library()
@@ -102,7 +103,7 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 	case len(rows) == 0 && search != "":
 		in.note("No session matches %q.", search)
 	case len(rows) == 0 && len(l.List()) > 0:
-		in.note("No session is of the client %q. Leave out --client to see the others.", l.Client)
+		in.note("The client %q has no sessions. Leave out --client to see those of other clients.", l.Client)
 	case len(rows) == 0:
 		in.note("There are no sessions in %s yet. Wrap a server, or try `sightglass demo`.", l.Dir)
 	default:

@@ -27,7 +27,7 @@ func snapshotCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "snapshot [SESSION] -o FILE",
 		Short: "Save a session as a regression test",
-		Long: "Write a session's calls and results as YAML, with noise normalised and with secrets and home paths\n" +
+		Long: "Write a session's calls and results as YAML, with times and ids normalised, and with secrets and home paths\n" +
 			"taken out. `sightglass verify` runs it. More rules come from the nearest " + project.FileName + ".\n" +
 			"A server's name means its newest session with calls.",
 		Example: "  sightglass snapshot notes -o snapshots/search.yaml",

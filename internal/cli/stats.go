@@ -58,8 +58,8 @@ func statsCommand(in *invocation) *cobra.Command {
 	cmd := in.reports(&cobra.Command{
 		Use:   "stats [SESSION]",
 		Short: "Count calls, time and tokens by method and tool; exit 1 if a call failed",
-		Long: "Count calls, time and tokens by method and tool. It exits 1 if a call failed, with a JSON-RPC error, a\n" +
-			"tool's isError or the server's death. A blocked call and a declined server/discover probe are no failures.\n\n" + sessionHelp,
+		Long: "Count calls, time and tokens by method and tool. It exits 1 if a call ended in a JSON-RPC error, a\n" +
+			"tool's isError or a crash. A blocked call and a declined server/discover probe do not count as failures.\n\n" + sessionHelp,
 		Example: "  sightglass stats notes\n  sightglass stats --merged --json | jq .estimatedTokens",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

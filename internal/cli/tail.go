@@ -49,8 +49,8 @@ func tailCommand(in *invocation) *cobra.Command {
 		},
 	})
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing as calls are made")
-	cmd.Flags().IntVarP(&last, "lines", "n", 50, "start with the last `number` of calls; -1 for all")
-	cmd.Flags().BoolVar(&l.payloads, "payloads", false, "also each call's arguments, result and stderr")
+	cmd.Flags().IntVarP(&last, "lines", "n", 50, "start with this `number` of the latest calls; -1 for all")
+	cmd.Flags().BoolVar(&l.payloads, "payloads", false, "also print each call's arguments, result and stderr")
 	return cmd
 }
 
@@ -61,7 +61,7 @@ func (l *listing) lastOf(v *timeline.View, count int) []timeline.Ref {
 		return matches
 	}
 	if count > 0 && !l.json {
-		l.note("The last %d of %d; -n -1 prints them all.", count, len(matches))
+		l.note("Showing the last %d of %d. Add -n -1 to see them all.", count, len(matches))
 	}
 	return matches[len(matches)-count:]
 }

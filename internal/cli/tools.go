@@ -91,11 +91,11 @@ func toolsCommand(in *invocation) *cobra.Command {
 			return nil
 		},
 	})
-	cmd.Flags().BoolVar(&accept, "accept", false, "trust the current definitions of the server's entry, which have changed")
+	cmd.Flags().BoolVar(&accept, "accept", false, "accept the changes to this server's tool definitions")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with --accept, show the changes and accept nothing")
 	in.bindSelection(cmd.Flags())
 	server.bindConnect(cmd)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "also each definition, with its schema")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "also print each definition, with its schema")
 	return cmd
 }
 
@@ -144,7 +144,7 @@ func (in *invocation) printTools(j toolsJSON, tools []*stats.Tool, verbose bool)
 	in.out.line()
 	in.out.line(plain("The definitions take an estimated " + phrase.Count(j.Tokens, "token") + " of the model's context."))
 	if j.OnDemand {
-		in.out.line(plain("The client loads them on demand, so that is not a cost on every turn."))
+		in.out.line(plain("This client loads them on demand, so they do not cost that much on every turn."))
 	}
 	for _, tool := range tools {
 		if verbose && tool.Definition != "" {

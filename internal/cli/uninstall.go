@@ -16,8 +16,8 @@ func uninstallCommand(in *invocation) *cobra.Command {
 		Use:   "uninstall",
 		Short: "Unwrap every server, and delete Sightglass's data",
 		Long: "Take Sightglass out of every config, then delete its recordings, backups, sign-ins and settings. It lists\n" +
-			"them and asks first. While an entry may still start the proxy, what that needs is kept, and the exit\n" +
-			"status is 1. The programs themselves go by the way they were installed.",
+			"them and asks first. If an entry may still start the proxy, the proxy's files are kept and the exit\n" +
+			"status is 1. It does not remove the program: do that the way you installed it.",
 		Example: "  sightglass uninstall --dry-run\n  sightglass uninstall --yes",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -86,7 +86,7 @@ func printLeaving(c *console, r leave.Report, done bool) {
 		}
 		c.line(plain("Then run this again: " + r.Again))
 	case len(r.Kept) > 0:
-		c.line(plain(verbs["keep"] + " what is not Sightglass's in " + phrase.List(r.Kept) + "."))
+		c.line(plain(verbs["keep"] + " the files that Sightglass did not make, in " + phrase.List(r.Kept) + "."))
 	}
 	for _, note := range r.Notes {
 		c.line(plain(note))

@@ -52,7 +52,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 		Use:   "verify PATH... [-- COMMAND [ARG...] | --url URL]",
 		Short: "Test a server against its snapshots",
 		Long: "Replay each snapshot in the files or folders against a fresh start of the server. With no command or\n" +
-			"address, that is the entry which the snapshot was saved from, or first run against, on this machine.\n" +
+			"URL, it uses the entry on this machine that the snapshot was saved from, or was first run against.\n" +
 			"It exits 0 if all match, 1 for a difference, a crash or a hang, and 2 if one cannot be run.\n" +
 			"Variables come from the environment, and defaults from the nearest " + project.FileName + ".",
 		Example: "  sightglass verify snapshots -- python my_server.py\n  sightglass verify snapshots --update -- python my_server.py",
@@ -67,7 +67,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&v.update, "update", false, "save the changes that it shows, and exit 0; a run that crashed is never saved")
 	flags.BoolVar(&v.request.BreakingOnly, "breaking-only", false, "pass a change that cannot break a caller, such as a new tool or optional parameter")
-	flags.BoolVarP(&v.yes, "yes", "y", false, "agree to starting an entry from a project's config, and to --update saving an error in place of a success")
+	flags.BoolVarP(&v.yes, "yes", "y", false, "start an entry from a project's config, and let --update save an error in place of a success, without asking")
 	bindTolerance(flags, &v.request.Tolerance)
 	flags.StringVar(&v.request.Keep, "keep", "", "keep the recording of each run in this `folder`")
 	v.bindReport(in, cmd)
@@ -218,8 +218,8 @@ func (v *verifyRun) report(all []verified) (err error) {
 		}
 		v.out.line(paint(bold, line))
 		if !v.update && slices.ContainsFunc(all, func(one verified) bool { return one.Status == golden.Failed && one.Problem == "" }) {
-			v.note("If the changes are meant, run it again with --update. "+
-				"If a value is new in every run, list its key under snapshot: ignore: in %s.", project.FileName)
+			v.note("If the changes are intended, run this again with --update. "+
+				"If a value differs in every run, add its key to the `ignore` list under `snapshot` in %s.", project.FileName)
 		}
 	}
 	switch {

@@ -23,10 +23,10 @@ func wrapCommand(in *invocation) *cobra.Command {
 		Use:   "wrap NAME... | --all",
 		Short: "Put the recording proxy in front of servers",
 		Long: "Edit each server's entry so that its client starts it through the proxy. The file is backed up first.\n" +
-			"A remote server is tested first, and signed in to if it asks; if that fails, nothing is changed.\n" +
-			"It asks before it contacts a server from a project's file, and where the client would treat the entry differently.\n" +
-			"--all leaves out those, remote servers, and project files, which teammates may share.\n" +
-			"--keep-alive, --watch and --build also change an entry that is wrapped. --watch auto takes the folder from the entry.\n" +
+			"A remote server is tested first, with a sign-in if it asks for one. If that fails, nothing is changed.\n" +
+			"It asks before it contacts a server from a project's file, and if the client would treat the wrapped entry differently.\n" +
+			"--all skips the entries that need such a question, remote servers, and project files, which teammates may share.\n" +
+			"--keep-alive, --watch and --build also work on an entry that is already wrapped. --watch auto takes the folder from the entry.\n" +
 			"--keep-alive=false, --watch= and --build= take them out again.",
 		Example: "  sightglass wrap notes --client cursor\n  sightglass wrap --all --dry-run",
 	}))
@@ -38,20 +38,20 @@ func unwrapCommand(in *invocation) *cobra.Command {
 	e := &editCommand{invocation: in}
 	return e.asking(e.command(e.planUnwrap, "Unwrapped", "to stop recording", &cobra.Command{
 		Use:     "unwrap NAME... | --all",
-		Short:   "Take the proxy out again",
+		Short:   "Stop recording servers, and put their entries back as they were",
 		Example: "  sightglass unwrap --all",
 	}))
 }
 
 func (e *editCommand) asking(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "agree to every question")
+	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "answer yes to every question")
 	return cmd
 }
 
 // agrees is confirm, except that a dry run only shows the question.
 func (in *invocation) agrees(question string, yes, dryRun bool) bool {
 	if dryRun {
-		in.note("It would ask: %s", question)
+		in.note("Without --dry-run, you would be asked: %s", question)
 	}
 	return dryRun || in.confirm(yes, question)
 }
@@ -113,7 +113,7 @@ func (e *editCommand) planWrap(c *actions.Configs, servers []*configfinder.Serve
 	if err := c.RefreshProxy(servers); err != nil {
 		e.warn("cannot update %s: %v", c.Home.Proxy(), err)
 	} else if missing && !slices.ContainsFunc(servers, c.ProxyIsMissing) {
-		e.note("The proxy was missing, and is back at %s.", c.Home.Proxy())
+		e.note("The proxy was missing, so it was copied to %s again.", c.Home.Proxy())
 	}
 	return change, nil
 }

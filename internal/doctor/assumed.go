@@ -8,11 +8,11 @@ import (
 )
 
 var factNames = map[launch.Facts]string{
-	launch.FactEnvironment:  "which variables it passes on",
-	launch.FactPath:         "its PATH",
-	launch.FactFolder:       "the folder that it starts servers in",
-	launch.FactPlaceholders: "which placeholders it replaces",
-	launch.FactStartLimit:   "how long it waits",
+	launch.FactEnvironment:  "which variables that client passes on",
+	launch.FactPath:         "what PATH that client uses",
+	launch.FactFolder:       "which folder that client starts servers in",
+	launch.FactPlaceholders: "which placeholders that client replaces",
+	launch.FactStartLimit:   "how long that client waits",
 }
 
 // assumes reports whether neither the client's table, the entry nor a real launch is evidence for a fact.
@@ -31,7 +31,7 @@ func (x *attempt) assumes(fact launch.Facts) bool {
 // hedge says so if a problem rests on an assumption.
 func (x *attempt) hedge(p *Problem) {
 	if p.Assumed = x.assumes(p.restsOn); p.Assumed && p.restsOn != launch.FactPath { // that one has its own words
-		p.Message += " This may not happen in " + x.client + ": " + factNames[p.restsOn] + " is assumed."
+		p.Message += " This may not happen in " + x.client + ", because Sightglass had to guess " + factNames[p.restsOn] + "."
 	}
 }
 

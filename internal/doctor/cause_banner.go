@@ -11,7 +11,7 @@ import (
 var stdoutBanner = cause{
 	ID: "stdout-banner", Title: "Something prints on stdout",
 	Symptoms: []string{"Unexpected token 'S', \"Server sta\"... is not valid JSON", "invalid character", "[dotenv@17] injecting env"},
-	Cure:     "Quietens dotenv and npm run in the entry itself. Anything else is diverted to stderr by the proxy.",
+	Cure:     "Changes the entry to silence dotenv or npm run. For any other output, the proxy sends it to stderr.",
 	find: func(x *attempt) *Problem {
 		if x.outcome == nil || len(x.outcome.stray) == 0 {
 			return nil
@@ -27,6 +27,6 @@ var stdoutBanner = cause{
 		}
 		// From a server that died, it is more likely the last words than the cause.
 		return problem("%s printed this line on stdout, and some clients disconnect on it: %s", who, line).unless(x.outcome.answered).try(quieten...).
-			try(x.viaProxy("Have Sightglass divert such lines to stderr.", func(e *configfinder.Entry) { e.Options.Divert = true }))
+			try(x.viaProxy("Let Sightglass's proxy send such lines to stderr.", func(e *configfinder.Entry) { e.Options.Divert = true }))
 	},
 }

@@ -12,14 +12,15 @@ import (
 )
 
 var commandLine = cause{
-	ID: "command-line", Title: "A whole command line stands in command, or several arguments in one",
+	ID: "command-line", Title: "The command holds a whole command line, or one argument holds several",
 	Symptoms: []string{"spawn npx -y … ENOENT", "spawn python server.py ENOENT"},
 	Cure:     "Moves the arguments to args and any NAME=value to env. Windows paths stay whole. A line with && or | goes to a shell.",
 	find: func(x *attempt) *Problem {
 		if l := x.launcher(); l.kind == "uv" && l.fetches && l.target > 0 && x.argv[l.target] == "run" && x.name() == "uvx" {
 			folder, _ := filepath.Split(x.argv[0])
 			uv := folder + "uv" + filepath.Ext(x.argv[0])
-			return problem("run is a command of uv. The entry has uvx, which takes it for the name of a package.").try(x.setWord("Use uv in place of uvx.", 0, uv))
+			return problem("The entry has `uvx run`, but run is a command of uv. uvx takes it for the name of a package.").
+				try(x.setWord("Use uv in place of uvx.", 0, uv))
 		}
 		if slices.Contains([]string{".json", ".toml", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(x.argv[0]))) && x.missing != nil && !strings.Contains(x.argv[0], " ") {
 			return problem("The command, %s, is a config file and not a program.", x.argv[0]).
@@ -34,7 +35,7 @@ var commandLine = cause{
 		// Any other word may be a sandbox that is not installed, which must stay.
 		isName := strings.Contains(strings.ToLower(x.server.Name+" "+strings.Join(x.argv[1:], " ")), strings.ToLower(x.argv[0]))
 		if isName && len(x.argv) > 2 && launcherOf(x.argv[1:]).kind != "" && x.launcher().kind == "" && len(x.terminal().Locate(x.argv[0])) == 0 {
-			return problem("The command is %s, which is no program, and the real command, %s, stands among the arguments.", x.argv[0], x.argv[1]).
+			return problem("The command is %s, which is not a program, and the real command, %s, is among the arguments.", x.argv[0], x.argv[1]).
 				try(x.rewrite("Make "+x.argv[1]+" the command.", func(argv []string) []string { return argv[1:] }))
 		}
 		words, err := x.system.Split(x.entry.Argv[0])
@@ -52,7 +53,7 @@ var commandLine = cause{
 			len(words) == 1 && words[0] == x.entry.Argv[0] {
 			return nil
 		}
-		p := problem("%s takes all of \"%s\" as the name of one program. No shell splits it.", x.client, x.entry.Argv[0])
+		p := problem("%s takes all of \"%s\" as the name of one program, because it does not use a shell to split it.", x.client, x.entry.Argv[0])
 		return p.try(splitCommand(x, words))
 	},
 }
@@ -76,7 +77,7 @@ func shellLine(x *attempt) *Problem {
 		}
 		line += " " + word
 	}
-	return problem("The command has %s in it, which only a shell understands, and %s uses none.", all[at], x.client).
+	return problem("The command has %s in it, which only a shell understands, and %s does not use one.", all[at], x.client).
 		try(repair{step: "Give the line to " + shell + " -c.", edit: func(e *configfinder.Entry) { e.Argv = []string{shell, "-c", line} }})
 }
 
@@ -124,8 +125,8 @@ func splitPath(x *attempt) *Problem {
 // several words in one, such as "-y notes-server", or one in quotes.
 func gluedArguments(x *attempt) *Problem {
 	if at := slices.IndexFunc(x.argv, func(word string) bool { return strings.HasPrefix(word, "-y,") || strings.HasPrefix(word, "run,") }); at > 0 && x.failed() {
-		return problem("Argument %d has several arguments with commas between, and the program gets them as one.", at).
-			try(x.rewrite("Give each an argument of its own.", func(argv []string) []string {
+		return problem("Argument %d holds several arguments separated by commas, and the program gets them as one.", at).
+			try(x.rewrite("Write each one as a separate argument.", func(argv []string) []string {
 				return slices.Replace(argv, at, at+1, strings.Split(strings.ReplaceAll(argv[at], ", ", ","), ",")...)
 			}))
 	}
@@ -139,9 +140,9 @@ func gluedArguments(x *attempt) *Problem {
 		return nil
 	}
 	i, word := glued[0], x.argv[glued[0]]
-	p, step := problem("Argument %d, \"%s\", holds several words, and the program gets them as one.", i, word), "Give each word an argument of its own."
+	p, step := problem("Argument %d, \"%s\", holds several words, and the program gets them as one.", i, word), "Write each word as a separate argument."
 	if words, _ := x.system.Split(word); len(words) == 1 {
-		p, step = problem("Argument %d, %s, is quoted for a shell. There is none, so the program gets the quoting too.", i, word), "Write "+words[0]+"."
+		p, step = problem("Argument %d, %s, is quoted for a shell. The client uses no shell, so the program gets the quotes too.", i, word), "Write "+words[0]+"."
 	}
 	split := func(glued []int, words func(string) ([]string, error)) repair {
 		return x.rewrite(step, func(argv []string) []string {

@@ -13,7 +13,7 @@ import (
 var containerStdin = cause{
 	ID: "container-stdin", Title: "A container's flags cut off or break stdin",
 	Symptoms: []string{"the input device is not a TTY", "cannot attach stdin to a TTY-enabled container", "the container exits at once"},
-	Cure:     "Leaves -i, and takes out -t and -d.",
+	Cure:     "Makes sure that -i is there, and takes out -t and -d.",
 	find: func(x *attempt) *Problem {
 		if x.outcome != nil && x.outcome.answered {
 			return nil
@@ -45,7 +45,7 @@ var engineVariable = lazy.Regexp(`(?i)^(DOCKER|PODMAN|CONTAINERS?|COMPOSE|XDG|RE
 var containerVariables = cause{
 	ID: "container-variables", Title: "The entry's variables do not reach its container",
 	Symptoms: []string{"… environment variable is not set, although the entry sets it", "401 Bad credentials"},
-	Cure:     "Adds -e and the name of each, before the image.",
+	Cure:     "Adds -e NAME for each variable, before the image.",
 	find: func(x *attempt) *Problem {
 		c, is := containerOf(x.argv)
 		if !is {

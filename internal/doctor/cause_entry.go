@@ -9,17 +9,17 @@ import (
 // The slips behind these two causes are found and mended while the config is read: see configfinder's Mended.
 
 var entryType = cause{
-	ID: "entry-type", Title: "The client has no such type of entry",
+	ID: "entry-type", Title: "The entry's type is missing, or is one that the client does not know",
 	Symptoms: []string{"command: Required", "Invalid discriminator value", "Does not adhere to MCP server configuration schema"},
-	Cure: "Sets the client's own word for the type, and contacts a URL to learn its transport. " +
+	Cure: "Writes the type as the client spells it. For a URL, it connects to find out the transport. " +
 		"A URL in Claude Desktop's file is bridged through the proxy.",
 }
 
 var invalidEntry = cause{
 	ID: "invalid-entry", Title: "The entry is not in the form that its client reads",
 	Symptoms: []string{"Expected array, received string", "Expected object, received array", "Invalid input", "a variable never reaches the server"},
-	Cure: "Renames a key that is misspelt or another client's word, such as environment or cmd. " +
-		"Gives the command, arguments, variables and headers the client's form.",
+	Cure: "Renames a key that is misspelt or that belongs to another client, such as environment or cmd. " +
+		"Rewrites the command, arguments, variables and headers in the form that the client reads.",
 	blocks: true,
 	find: func(x *attempt) *Problem {
 		if x.server.Fault == "" {
@@ -46,6 +46,6 @@ var proxyMissing = cause{
 		stable := x.Finder.Home.Proxy()
 		r := repair{step: "Put a copy of the proxy at " + stable + ", and point the entry at it.", edit: func(e *configfinder.Entry) { e.Proxy = stable }}
 		r.act = func(context.Context) (func(bool), error) { return func(bool) {}, x.Finder.InstallProxy() }
-		return problem("The entry runs through Sightglass at %s, which is not there.", x.words[0]).try(r)
+		return problem("The entry runs through Sightglass at %s, which does not exist.", x.words[0]).try(r)
 	},
 }

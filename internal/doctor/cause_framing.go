@@ -15,12 +15,12 @@ import (
 	"sightglass/internal/protocol/mcpclient"
 )
 
-const oneALine = "Its code must write each message as one line of UTF-8 JSON on stdout, with a newline after it. The official SDKs do."
+const oneALine = "The server's code must write each message as one line of UTF-8 JSON on stdout, with a newline after it. The official SDKs do."
 
 var wrongFraming = cause{
-	ID: "wrong-framing", Title: "The server does not write one message to a line",
+	ID: "wrong-framing", Title: "The server does not write one message per line",
 	Symptoms: []string{"Unexpected token 'C', \"Content-Length\"... is not valid JSON", "the server runs, and the client times out"},
-	Cure:     "Says how it frames its messages. Only the server's code can change that.",
+	Cure:     "Says how the server separates its messages. The fix has to be made in the server's code.",
 	blocks:   true,
 	find: func(x *attempt) *Problem {
 		if !x.failed() || x.outcome.died || x.outcome.recorded {
@@ -30,18 +30,18 @@ var wrongFraming = cause{
 		last := out[strings.LastIndexByte(out, '\n')+1:]
 		switch {
 		case lengthHeader().MatchString(out):
-			return problem("The server frames its messages as a language server does, with a Content-Length header. MCP takes one message to a line.").advise(oneALine)
+			return problem("The server frames its messages as a language server does, with a Content-Length header. MCP takes one message per line.").advise(oneALine)
 		case strings.Contains(out, "j\x00s\x00o\x00n\x00r\x00p\x00c"):
 			return problem("The server writes its messages in UTF-16, as PowerShell does, and MCP takes UTF-8.").advise(oneALine)
 		case spreadMessage().MatchString(out):
-			return problem("The server spreads each message over several lines, and MCP takes one message to a line.").advise(oneALine)
+			return problem("The server spreads each message over several lines, and MCP takes one message per line.").advise(oneALine)
 		case x.outcome.timedOut && isAnswer(last) && len(out) < keptStdout:
 			return problem("The server answers, but writes no newline after the message, so the client goes on waiting.").advise(oneALine)
 		case x.outcome.timedOut && x.outcome.lateStdout == "" && out == "" && slices.ContainsFunc(x.outcome.stderr, isBareAnswer):
 			return problem("The server writes its answers to stderr, and the client reads them on stdout.").advise(oneALine)
 		case x.outcome.timedOut && out == "" && x.outcome.lateStdout == "":
-			p := problem("The server answers only a request that has a Content-Length header, as a language server does. MCP sends one message to a line.")
-			return p.advise("Its code must read each message as one line of JSON. The official SDKs do.").provenBy(x.answersFramed)
+			p := problem("The server answers only a request that has a Content-Length header, as a language server does. MCP sends one message per line.")
+			return p.advise("The server's code must read each message as one line of JSON. The official SDKs do.").provenBy(x.answersFramed)
 		}
 		return nil
 	},
@@ -90,12 +90,12 @@ func (x *attempt) answersFramed(_ context.Context, limit time.Duration) bool {
 var bufferedOutput = cause{
 	ID: "buffered-output", Title: "The server's answers stay in its buffer",
 	Symptoms: []string{"the server works in a terminal, and the client times out"},
-	Cure:     "Makes Python's output unbuffered, and another program's line-buffered with stdbuf.",
+	Cure:     "Turns off Python's buffering. Any other program is started with stdbuf, which flushes each line.",
 	find: func(x *attempt) *Problem {
 		if !x.failed() || !x.outcome.timedOut || isAnswer(x.outcome.stdout) {
 			return nil
 		}
-		const fix = "Its code must read one line at a time, and flush stdout after each message."
+		const fix = "The server's code must read one line at a time, and flush stdout after each message."
 		late := isAnswer(x.outcome.lateStdout)
 		p := problem("The server does not flush stdout, so its answers stay in a buffer.")
 		if late {

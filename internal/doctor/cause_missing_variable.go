@@ -21,8 +21,8 @@ import (
 var missingVariable = cause{
 	ID: "missing-variable", Title: "The server needs a variable that the client does not pass",
 	Symptoms: []string{"environment variable is required", "is not set", "KeyError: 'API_KEY'", "unbound variable"},
-	Cure: "If your shell's profile sets it, a path is written into the entry, and any other value is taken from there at each launch, " +
-		"by the client if it can and else by the proxy. Otherwise it asks for the value.",
+	Cure: "If your shell's profile sets the variable to a path, writes that path into the entry. Any other value is read from your shell at each start, " +
+		"by the client if it can and otherwise by the proxy. If your shell does not set it, asks you for the value.",
 	find: func(x *attempt) *Problem {
 		for _, variable := range x.entry.Env {
 			if name, value, _ := strings.Cut(variable, "="); x.failed() && x.habits.Ignores.Has(name, value) && x.system.Get(name) == "" {
@@ -104,10 +104,10 @@ func (x *attempt) supply(p *Problem, name string) *Problem {
 	switch reference := x.reference(name); {
 	case x.terminal().Get(name) == "":
 	case x.habits.PassesNamed && !slices.Contains(x.entry.PassEnv, name):
-		step := "List " + name + " in the entry, so that " + x.client + " passes it on. Its value is written nowhere."
+		step := "List " + name + " in the entry, so that " + x.client + " passes it on. The value itself is not saved anywhere."
 		return p.try(repair{step: step, question: x.mayGive(name), edit: func(e *configfinder.Entry) { e.PassEnv = append(e.PassEnv, name) }})
 	case reference != "":
-		step := "Set " + name + " to " + reference + " in the entry, which " + x.client + " fills in. Its value is written nowhere."
+		step := "Set " + name + " to " + reference + " in the entry, which " + x.client + " fills in. The value itself is not saved anywhere."
 		return p.try(repair{step: step, question: x.mayGive(name), edit: x.setVariable(name, reference)})
 	}
 	return x.fromShell(p, name)
@@ -142,9 +142,9 @@ func unnamedVariables(x *attempt) *Problem {
 }
 
 var unsaidVariable = cause{
-	ID: "missing-variable", Title: "The server needs a variable, and does not say so in a known way",
+	ID: "missing-variable", Title: "The server needs a variable, and its error is not one that Sightglass knows",
 	Symptoms: []string{"an error that mentions a name such as NOTES_TOKEN"},
-	Cure:     "Starts it with a made-up value, which is written nowhere. If it then answers, it asks for the real one.",
+	Cure:     "Starts the server with a made-up value, which is not saved. If the server then answers, asks you for the real one.",
 	find: func(x *attempt) *Problem {
 		if _, shown := x.shown("missing-variable"); shown || !x.failed() || x.quiet || x.outcome.timedOut {
 			return nil

@@ -14,7 +14,7 @@ import (
 var notExecutable = cause{
 	ID: "not-executable", Title: "The command is not executable",
 	Symptoms: []string{"spawn … EACCES", "Permission denied", "spawn ENOEXEC"},
-	Cure:     "Starts a script through its interpreter. For any other file it asks, and then sets the permission.",
+	Cure:     "Starts a script through its interpreter. For any other file, asks you and then makes it executable.",
 	find: func(x *attempt) *Problem {
 		if errors.Is(x.missing, launch.ErrFolder) {
 			return problem("The command %s is a folder, not a program.", x.argv[0]).advise("Name the program or script in that folder which starts the server.")

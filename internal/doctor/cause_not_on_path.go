@@ -12,7 +12,7 @@ import (
 )
 
 var notOnPath = cause{
-	ID: "not-on-path", Title: "The program is off the client's PATH",
+	ID: "not-on-path", Title: "The program is not on the client's PATH",
 	Symptoms: []string{"spawn npx ENOENT", "spawn uvx ENOENT", "spawn node ENOENT", "Executable not found in $PATH",
 		"command not found", "is not recognized as an internal or external command"},
 	Cure: "Uses the full path, and puts its folder first on the server's PATH. " +
@@ -84,7 +84,7 @@ func (x *attempt) innerCommand() string {
 var notInstalled = cause{
 	ID: "not-installed", Title: "The program is not installed",
 	Symptoms: []string{"spawn uv ENOENT", "spawn docker ENOENT"},
-	Cure:     "Says how to get it. It installs nothing.",
+	Cure:     "Says how to install the program, but does not install it.",
 	find: func(x *attempt) *Problem {
 		name := x.argv[0]
 		if x.missing == nil {
@@ -95,7 +95,7 @@ var notInstalled = cause{
 		p := problem("%s is not installed: it is not on your terminal's PATH, or in any folder that installers use. %s", name, x.terminal().Problem)
 		if venv := filepath.Dir(filepath.Dir(name)); x.system.IsPath(name) && inVenv(name) {
 			return problem("The virtual environment in %s has no working %s.", venv, launch.Name(name)).
-				advise("Make that environment again, and install the server in it. Removing the Python that it was made from breaks it.")
+				advise("Create that environment again, and install the server in it. An environment breaks when the Python that created it is removed.")
 		}
 		if target, err := os.Readlink(name); err == nil && x.system.IsPath(name) {
 			return problem("%s is a link to %s, which no longer exists.", name, target).advise("%s", howToInstall(launch.Name(name)))
@@ -130,5 +130,5 @@ func howToInstall(name string) string {
 		"java":   "Install a Java runtime: https://adoptium.net",
 		"dotnet": "Install .NET: https://dotnet.microsoft.com/download",
 		"go":     "Install Go: https://go.dev/dl",
-	}[name], "Install "+name+" as its instructions say, or correct the entry.")
+	}[name], "Install "+name+", or correct the command in the entry.")
 }

@@ -10,7 +10,7 @@ import (
 )
 
 var oldRuntime = cause{
-	ID: "old-runtime", Title: "An older Node, Python or Java wins than in the terminal",
+	ID: "old-runtime", Title: "The client runs an older Node, Python or Java than your terminal does",
 	Symptoms: []string{"SyntaxError: Unexpected token '&&='", "Unexpected token '??='",
 		"ReferenceError: fetch is not defined", "Cannot find module 'node:…'", "SyntaxError: invalid syntax"},
 	Cure: "Puts the newer version's folder first on the server's PATH. A full path to npx alone does not help.",

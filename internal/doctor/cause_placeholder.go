@@ -12,7 +12,7 @@ import (
 var readmePlaceholder = cause{
 	ID: "readme-placeholder", Title: "A README's placeholder was never filled in",
 	Symptoms: []string{"Cannot find module '/absolute/path/to/…'", "401 from a server that starts", "YOUR_API_KEY_HERE"},
-	Cure:     "Looks for the clone under your home folder if it is a path, and otherwise asks for the value.",
+	Cure:     "If the placeholder is a path, looks for the project under your home folder. Otherwise asks you for the value.",
 	find: func(x *attempt) *Problem {
 		slots := slices.DeleteFunc(x.slots(), func(s slot) bool { return !x.isBlank(s) })
 		if len(slots) == 0 {
@@ -22,10 +22,10 @@ var readmePlaceholder = cause{
 		for _, s := range slots {
 			labels = append(labels, blank.In(s.value)+" in "+s.place())
 		}
-		p := problem("The entry still has a README's placeholder: %s.", phrase.List(labels)).advise("Put the real value there.")
+		p := problem("The entry still has a README's placeholder: %s.", phrase.List(labels)).advise("Replace the placeholder with the real value.")
 		for _, s := range slots {
 			if kind := s.kind(); kind == File || kind == Folder {
-				p.advise("Write the real path there.").try(x.relocations(s)...)
+				p.advise("Replace the placeholder with the real path.").try(x.relocations(s)...)
 			}
 		}
 		return p.try(askFor(slots...))

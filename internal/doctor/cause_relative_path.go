@@ -46,9 +46,9 @@ var relativePath = cause{
 			}
 			switch found := x.searchHome(path); len(found) {
 			case 0:
-				p.advise("Write the file's full path.")
+				p.advise("Write the file's full path in the entry.")
 			case 1:
-				p.try(write(found[0]).asking("Is " + found[0] + " the file that " + x.server.Name + " means? It will be run."))
+				p.try(write(found[0]).asking("Is " + found[0] + " the file that " + x.server.Name + " should run? If you agree, it is run."))
 			default:
 				p.advise("Write the full path of the one that you mean: %s.", phrase.List(found[:min(len(found), 4)]))
 			}

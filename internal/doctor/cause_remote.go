@@ -33,25 +33,25 @@ var (
 	}
 	remotePath = cause{
 		ID: "wrong-path", Title: "The URL's path is not the MCP endpoint", Symptoms: []string{"HTTP 404", "Cannot POST /"},
-		Cure: "Tries /mcp and /sse on the same host, and writes the one that shakes hands.",
+		Cure: "Tries /mcp and /sse on the same host, and writes the one that answers the handshake.",
 	}
 	remoteTransport = cause{
 		ID: "wrong-transport", Title: "The entry's type is not the transport that the server speaks",
 		Symptoms: []string{"HTTP 405", "SSE error: Non-200 status code", "Unexpected content type"},
-		Cure:     "Sets the type to the one that shakes hands.",
+		Cure:     "Sets the type to the transport that answers the handshake.",
 	}
 	remoteUnauthorized = cause{
 		ID: "unauthorized", Title: "A remote server wants a sign-in, or refuses the token",
 		Symptoms: []string{"401 Unauthorized", "Needs authentication", "invalid_token"},
-		Cure:     "Shows the server's challenge, and says whether to sign in or to replace the token.",
+		Cure:     "Shows the server's WWW-Authenticate header, and says whether to sign in or to replace the token.",
 	}
 	remoteForbidden = cause{
 		ID: "forbidden", Title: "A remote server does not allow this user", Symptoms: []string{"403 Forbidden", "insufficient_scope"},
-		Cure: "Shows the server's challenge, with the scope that it wants.",
+		Cure: "Shows the server's WWW-Authenticate header, with the scope that it wants.",
 	}
 	remoteResource = cause{
 		ID: "resource-mismatch", Title: "The server's sign-in address and the entry's URL differ", Symptoms: []string{"Protected resource … does not match expected"},
-		Cure: "Shows both. Use the one that the server gives.",
+		Cure: "Shows both addresses. Use the one that the server gives.",
 	}
 	remotePlaceholder = cause{
 		ID: "placeholder-token", Title: "A placeholder is sent in the place of a token",
@@ -101,7 +101,7 @@ func (v *visit) placeholderProblem() *Problem {
 		return v.found(remotePlaceholder, problem("%s has %s, whose value only %s knows, so the server cannot be tried from here.",
 			place, v.placeholder, client.Name).unless(false))
 	}
-	p := problem("%s goes to the server as the text %s.", place, v.placeholder).advise("Put the real value there.")
+	p := problem("%s goes to the server as the text %s.", place, v.placeholder).advise("Replace the placeholder with the real value.")
 	switch name, expands := variableIn(v.placeholder), client.Habits.Expands|client.Habits.ExpandsRemote; {
 	case !strings.ContainsAny(v.placeholder, "${%"):
 	case expands.In(v.placeholder):
@@ -126,9 +126,9 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 	case v.outcome.answered && (v.transport == "" || v.server.Speaks(v.transport)):
 		return nil, nil
 	case v.outcome.answered:
-		p := problem("The server speaks %s, and this entry has %s use %s.", names[v.transport], client, names[v.server.Transport]).
-			advise("Record it through Sightglass, which speaks both.")
-		if repaired, cure := v.relocated(ctx, remoteTransport, p, "Set the entry's type to that of "+names[v.transport]+".", v.server.Definition().URL); cure != nil {
+		p := problem("The server speaks %s, but this entry tells %s to use %s.", names[v.transport], client, names[v.server.Transport]).
+			advise("Wrap the server, since Sightglass's proxy speaks both.")
+		if repaired, cure := v.relocated(ctx, remoteTransport, p, "Change the entry's type to "+names[v.transport]+".", v.server.Definition().URL); cure != nil {
 			return repaired, cure
 		}
 		return v.bridged(ctx, p)
@@ -141,16 +141,18 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 		return v.relocated(ctx, remotePath, p, "Put "+scheme+" before it.", scheme+v.server.Definition().URL)
 	case len(v.withheld) > 0 && f != nil && (f.Cause == bridge.Unauthorized || f.Cause == bridge.Forbidden):
 		p := problem("A header is taken from %s, which %s never sends to a remote server.", v.withheld[0], client)
-		return v.found(missingVariable, p.advise("If this server should have the value, put it in a variable of another name.")), nil
+		return v.found(missingVariable, p.advise("If this server should get the value, put it in a variable with another name, and use that in the header.")), nil
 	case v.unset != "" && (v.credentials == nil || f != nil && (f.Cause == bridge.Unauthorized || f.Cause == bridge.Forbidden)):
 		return v.found(missingVariable, problem("A header is taken from %s, which has no value.", v.unset).advise("Set %s where %s starts.", v.unset, client)), nil
 	case f == nil && errors.Is(v.err, context.DeadlineExceeded):
-		return v.found(remoteRefused, problem("The server did not answer in time.").advise("Check that it is up, and that no firewall or proxy is in the way.")), nil
+		return v.found(remoteRefused, problem("The server did not answer in time.").advise("Check that the server is running, "+
+			"and that no firewall or proxy is in the way.")), nil
 	case f == nil:
 		if m, sure := known.ExplainAnswer(v.err.Error()); sure {
 			return v.explained(ctx, m)
 		}
-		return v.found(unknown, problem("No known cause fits: %v.", v.err).advise("Check the entry's URL and headers.")), nil
+		return v.found(unknown, problem("The connection failed: %v. Sightglass does not recognise the cause.", v.err).advise("Check the entry's URL and "+
+			"headers.")), nil
 	}
 	if m, sure := known.ExplainAnswer(cmp.Or(f.Said, f.Sentence)); sure && f.Status != 0 && !m.General && f.Cause != bridge.Unauthorized {
 		return v.explained(ctx, m)
@@ -158,11 +160,12 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 	p := problem("%s", asSentence(f.Sentence))
 	switch f.Cause {
 	case bridge.DNS:
-		return v.found(remoteDNS, p.advise("Check the host's name, and any VPN that it needs.")), nil
+		return v.found(remoteDNS, p.advise("Check the spelling of the host name, and whether you need a VPN to reach it.")), nil
 	case bridge.Refused, bridge.Unreachable:
 		return v.found(remoteRefused, p.advise("Start the server, or correct the host and port.")), nil
 	case bridge.TLS:
-		return v.found(remoteTLS, p.advise("Check http against https in the URL. For your organisation's own certificates, set NODE_EXTRA_CA_CERTS to their file.")), nil
+		return v.found(remoteTLS, p.advise("Check whether the URL should start with http:// or https://. "+
+			"For your organisation's own certificates, set NODE_EXTRA_CA_CERTS to their file.")), nil
 	case bridge.Unauthorized, bridge.Forbidden:
 		return v.refusal(ctx), nil
 	}
@@ -175,7 +178,7 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 		}
 	}
 	if f.Status == http.StatusGone {
-		return v.found(remotePath, problem("%s The server has been retired from that address.", p.Message).advise("%s", p.Fix)), nil
+		return v.found(remotePath, problem("%s The server is no longer at that address.", p.Message).advise("%s", p.Fix)), nil
 	}
 	switch f.Cause {
 	case bridge.WrongPath, bridge.Redirected:
@@ -183,7 +186,7 @@ func (v *visit) diagnose(ctx context.Context) (*Problem, *visit) {
 	case bridge.WrongTransport:
 		return v.found(remoteTransport, p), nil
 	}
-	return v.found(unknown, problem("No known cause fits. %s", p.Message).advise("Try again later, or ask the server's operator.")), nil
+	return v.found(unknown, problem("%s %s", p.Message, unrecognised).advise("Try again later, or ask the server's operator.")), nil
 }
 
 // bridged gives the problem a repair, if the entry answers through the proxy.
@@ -260,12 +263,12 @@ func (v *visit) refusal(ctx context.Context) *Problem {
 	f, s := v.failure, v.server
 	challenge := ""
 	if f.Challenge != "" {
-		challenge = " Its challenge: " + f.Challenge
+		challenge = " Its WWW-Authenticate header: " + f.Challenge
 	}
 	login := "Sign in: " + v.Finder.System.ForShell([]string{"sightglass", "login", s.Name, "--client", s.File.Client.ID})
 	if f.Cause == bridge.Forbidden {
-		p := problem("The server answers 403: it knows the caller, and does not allow this.%s", challenge).
-			advise("Get access, or a token with the scope that it names.")
+		p := problem("The server answers 403: it knows who you are, but does not allow this request.%s", challenge).
+			advise("Ask the server's operator for access, or use a token with the scope that the server asks for.")
 		return v.found(remoteForbidden, p)
 	}
 	if header := v.ownToken(); header != "" {
@@ -280,10 +283,10 @@ func (v *visit) refusal(ctx context.Context) *Problem {
 	}
 	switch v.offersSignIn = err == nil; {
 	case err != nil:
-		return v.found(remoteUnauthorized, problem("The server answers 401, and describes no way to sign in.%s", challenge).
+		return v.found(remoteUnauthorized, problem("The server answers 401, and does not say how to sign in.%s", challenge).
 			advise("Give the entry the token that the server's instructions name, as a header."))
 	case !s.Wrapped:
-		p := problem("It answers 401 and wants a sign-in. %s may have its own, which Sightglass cannot see.", s.File.Client.Name)
+		p := problem("The server answers 401 and wants a sign-in. %s may be signed in already, which Sightglass cannot see.", s.File.Client.Name)
 		return v.found(remoteUnauthorized, p.advise("%s", login).unless(false))
 	}
 	return v.found(remoteUnauthorized, problem("The server answers 401: the sign-in is missing, or has expired.%s", challenge).advise("%s", login))

@@ -32,7 +32,7 @@ var servesHTTP = cause{
 		if !strings.Contains(head(x.script()), "stdio") && x.transportWord() == 0 {
 			return nil
 		}
-		return problem("The server does not serve on stdin and stdout unless it is told to.").unless(false).try(stdioFlags(x, known.Match{})...)
+		return problem("The server uses stdin and stdout only when a flag or a variable tells it to.").unless(false).try(stdioFlags(x, known.Match{})...)
 	},
 }
 
@@ -151,7 +151,7 @@ var (
 var brokenRelease = cause{
 	ID: "broken-release", Title: "This version of the package does not start, and the latest does",
 	Symptoms: []string{"a server that worked fails after a dependency's new release"},
-	Cure:     "Asks, and then tries the latest version.",
+	Cure:     "Asks you, and then tries the latest version.",
 	find: func(x *attempt) *Problem {
 		if !x.failed() || x.outcome.timedOut {
 			return nil

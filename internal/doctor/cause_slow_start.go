@@ -19,7 +19,7 @@ import (
 const longestInstall = 10 * time.Minute
 
 var slowStart = cause{
-	ID: "slow-start", Title: "The first download, or the start itself, outlasts the client's limit",
+	ID: "slow-start", Title: "The server takes longer to download or start than the client waits",
 	Symptoms: []string{"MCP error -32001: Request timed out", "Connection to MCP server timed out after 30000ms", "unavailable at first, fine later"},
 	Cure:     "Runs it once with no client waiting, so that the download finishes, and checks again under the limit. Otherwise it says how to raise the limit.",
 	find: func(x *attempt) *Problem {
@@ -32,7 +32,7 @@ var slowStart = cause{
 				x.rewrite("Add -y before the package's name.", func(argv []string) []string { return slices.Insert(argv, 1, "-y") }).asking("Let npx install the package?"))
 		}
 		limit := phrase.Duration(x.limit)
-		raise := "Have the server answer the handshake before it does its slow work."
+		raise := "Change the server so that it answers the handshake before it does its slow work."
 		if x.installs() {
 			raise = "Pin the package's version or install it, so that it starts without a download."
 		}
@@ -47,19 +47,20 @@ var slowStart = cause{
 			installing = downloading().MatchString(last[len(last)-1])
 		}
 		if o.answered {
-			p := problem("It answered after %s, and %s gives up at %s.", phrase.Duration(o.took), x.client, limit)
+			p := problem("The server answered after %s, but %s gives up after %s.", phrase.Duration(o.took), x.client, limit)
 			if installing {
-				p = problem("It was still installing when %s would have given up, at %s. It answered after %s.", x.client, limit, phrase.Duration(o.took))
+				p = problem("The server was still installing when %s would have given up, after %s. It answered after %s.", x.client, limit, phrase.Duration(o.took))
 			}
 			p.given(launch.FactStartLimit).Fix = "A first start is often the slow one, so check again. " + raise
-			p.shownBy("", problem("It takes about %s to answer each time, and %s gives up at %s.", phrase.Duration(o.took), x.client, limit).advise("%s", raise))
+			p.shownBy("", problem("The server takes about %s to answer each time, but %s gives up after %s.", phrase.Duration(o.took), x.client, limit).
+				advise("%s", raise))
 			p.try(repair{step: "Start it again, now that the first run is over.", act: func(context.Context) (func(bool), error) { return func(bool) {}, nil }})
 			if enough := (2*o.took + time.Minute).Truncate(time.Minute); key != "" && x.Limit == 0 {
 				p.try(repair{step: "Set " + key + " to allow " + phrase.Duration(enough) + ".", edit: func(e *configfinder.Entry) { e.Limit = enough }})
 			}
 			return p
 		}
-		p := problem("It was still installing when %s would have given up, at %s.", x.client, limit).unless(installing)
+		p := problem("The server was still installing when %s would have given up, after %s.", x.client, limit).unless(installing)
 		if !x.installs() {
 			return nil
 		}
@@ -67,8 +68,8 @@ var slowStart = cause{
 		if x.Limit > 0 {
 			longest = min(longest, 10*x.Limit)
 		}
-		return p.advise("Run it once with no limit, so that the download finishes. %s", raise).try(repair{
-			step:     "Run it once with no limit, so that the download finishes.",
+		return p.advise("Run the server once with no time limit, so that the download finishes. %s", raise).try(repair{
+			step:     "Run the server once with no time limit, so that the download finishes.",
 			question: "Let " + x.server.Name + " download what it needs, for up to " + phrase.Duration(longest) + "?",
 			act: func(ctx context.Context) (func(bool), error) {
 				if !x.launch(ctx, longest).answered {
@@ -85,7 +86,7 @@ var downloading = lazy.Regexp(`(?i)will be installed|download|installing|pulling
 var silentRegistry = cause{
 	ID: "no-such-package", Title: "npm's registry never answers",
 	Symptoms: []string{"npx prints nothing, and the client times out"},
-	Cure:     "Starts npx with a short limit on its requests, and names the registry if that is reached.",
+	Cure:     "Starts npx with a short limit on its requests, and names the registry if a request times out.",
 	find: func(x *attempt) *Problem {
 		if !x.failed() || !x.outcome.timedOut || x.launcher().kind != "npx" || x.outcome.telling() != "" {
 			return nil
@@ -106,13 +107,13 @@ var silentRegistry = cause{
 var callTimeout = cause{
 	ID: "call-timeout", Title: "The client gives up on the server's calls",
 	Symptoms: []string{"MCP error -32001: Request timed out"},
-	Cure:     "Reads it from the last session, and names the client's setting for that limit.",
+	Cure:     "Finds the timeouts in the last session, and names the client's setting for that limit.",
 	blocks:   true,
 	find: func(x *attempt) *Problem {
 		if !x.failed() || !x.outcome.gaveUp {
 			return nil
 		}
-		fix := "Have the server report progress or answer sooner, and check what the call is waiting for."
+		fix := "Make the server report progress or answer sooner, and check what the call is waiting for."
 		if key := x.server.File.Client.IdleKey; key != "" {
 			fix += " Or raise the entry's " + key + "."
 		}

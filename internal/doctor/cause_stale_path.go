@@ -23,7 +23,7 @@ var stalePath = cause{
 			}
 			p := problem("%s, %s, no longer exists. An upgrade moved it to %s.", argument(i), word, successors[0])
 			if lasting := x.terminal().Lasting(successors[0]); lasting != "" {
-				return p.try(x.setWord("Use "+lasting+", which outlasts upgrades.", i, lasting))
+				return p.try(x.setWord("Use "+lasting+", which keeps working after an upgrade.", i, lasting))
 			}
 			return p.advise("Start the package by its name, as with npx or uvx. The new path would work only until the next upgrade.")
 		}

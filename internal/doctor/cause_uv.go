@@ -33,7 +33,7 @@ func uvProblem(x *attempt, m known.Match) *Problem {
 	s.value = filepath.Join(project, program)
 	p := problem("The project in %s has no file %s.", project, program).advise("Name the file that starts the server.")
 	if scripts, _ := filepath.Glob(filepath.Join(project, "*.py")); len(scripts) == 1 {
-		p.try(s.write("Write "+scripts[0]+".", scripts[0]).asking("Is " + scripts[0] + " the file that " + x.server.Name + " means? It will be run."))
+		p.try(s.write("Write "+scripts[0]+".", scripts[0]).asking("Is " + scripts[0] + " the file that " + x.server.Name + " should run? If you agree, it is run."))
 	}
 	return p.try(askFor(s))
 }
@@ -52,7 +52,8 @@ func (x *attempt) uvProject() string {
 }
 
 func outsideUVProject(x *attempt, program string) *Problem {
-	p := problem("uv looks for a project in its working folder, and %s starts it in %s, so it runs without the project's packages.", x.client, x.system.Dir)
+	p := problem("uv looks for a project in its working folder, and %s starts it in %s, so the server runs without the project's packages.",
+		x.client, x.system.Dir)
 	folders := x.pythonFolders()
 	for _, folder := range folders {
 		switch {

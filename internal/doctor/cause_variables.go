@@ -15,7 +15,7 @@ import (
 var unexpandedVariable = cause{
 	ID: "unexpanded-variable", Title: "A placeholder reaches the server as text",
 	Symptoms: []string{"401 Unauthorized from a server that starts", "spawn ${HOME}/… ENOENT", "Missing environment variables"},
-	Cure:     "Writes out folders such as $HOME. Any other value may be a secret, so the proxy takes it from your shell at each launch.",
+	Cure:     "Writes out folders such as $HOME. Any other value may be a secret, so the proxy reads it from your shell at each start.",
 	find: func(x *attempt) *Problem {
 		for _, variable := range x.entry.Env {
 			name, _, _ := strings.Cut(variable, "=")
@@ -121,7 +121,7 @@ func (x *attempt) fromShell(p *Problem, name string) *Problem {
 	if x.terminal().Get(name) == "" || slices.Contains(x.entry.Options.FromShell, name) || !x.quiet && x.profile().Get(name) == "" {
 		return p.advise("Export %s in your shell's profile and check again, or give its value in the entry's \"env\".", name)
 	}
-	step := "Have Sightglass take " + name + " from your shell at each launch. Its value is written nowhere."
+	step := "Let Sightglass read " + name + " from your shell at each start. The value itself is not saved anywhere."
 	return p.try(x.viaProxy(step, func(e *configfinder.Entry) { e.Options.FromShell = append(e.Options.FromShell, name) }).
 		asking(x.mayGive(name)))
 }

@@ -13,14 +13,14 @@ import (
 var windowsScript = cause{
 	ID: "windows-script", Title: "Windows: cmd's /c was saved as a path",
 	Symptoms: []string{"the server starts a shell, and never answers"},
-	Cure:     "Mends a /c that was saved as C:/.",
+	Cure:     "Changes C:/ back to /c.",
 	blocks:   true,
 	find: func(x *attempt) *Problem {
 		if !x.system.Windows() {
 			return nil
 		}
 		if x.name() == "cmd" && len(x.argv) > 2 && strings.EqualFold(strings.TrimRight(x.argv[1], `/\`), "C:") {
-			return problem("cmd's /c was saved as %s, as Git Bash does to it.", x.argv[1]).try(x.setWord("Write /c.", 1, "/c"))
+			return problem("cmd's /c was saved as %s, because Git Bash took it for a path.", x.argv[1]).try(x.setWord("Write /c.", 1, "/c"))
 		}
 		return nil
 	},

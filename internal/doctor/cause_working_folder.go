@@ -14,7 +14,7 @@ var workingFolder = cause{
 	ID: "working-folder", Title: "The server needs its own working folder",
 	Symptoms: []string{"ENOENT: no such file or directory, open 'config.json'", "FileNotFoundError",
 		"Could not read package.json", "EROFS: read-only file system"},
-	Cure: "Gives uv a --directory. Anything else gets a cwd in its entry, or where the client ignores that, is started through the proxy with --cwd.",
+	Cure: "Gives uv a --directory. Any other server gets a cwd in its entry. If the client ignores cwd, the server is started through the proxy with --cwd.",
 	find: func(x *attempt) *Problem {
 		if x.habits.HonoursCwd && x.entry.Cwd != "" && !isDir(x.given.Dir) {
 			p := problem("The entry asks for the folder %s, which does not exist.", x.given.Dir)

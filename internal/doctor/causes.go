@@ -36,9 +36,9 @@ var causes = []*cause{
 }
 
 var unknown = cause{
-	ID: "unknown", Title: "No known cause fits",
+	ID: "unknown", Title: "Sightglass does not recognise the cause",
 	Symptoms: []string{"Server disconnected", "MCP error -32000: Connection closed", "Failed to connect"},
-	Cure:     "Says so, and shows how it ended, its error, what came on stdout and what was tried. These symptoms go with most causes above.",
+	Cure:     "Shows how the server ended, what it wrote and which repairs were tried. Most of the causes above also give these symptoms.",
 }
 
 // diagnose returns no problems only if there is nothing wrong, as far as x shows.
@@ -116,22 +116,26 @@ func (x *attempt) conclude(problems []Problem, steps []string) []Problem {
 	return problems
 }
 
+const unrecognised = "Sightglass does not recognise the cause."
+
 func (x *attempt) unknown(steps []string) Problem {
 	o := x.outcome
-	p := Problem{Cause: unknown.ID, Message: "No known cause fits. " + o.ending, Fix: "Run the command in a terminal to see more: " + x.server.Target()}
+	seen, verdict := o.ending, unrecognised
 	if line := known.Telling(x.last(o.stderr)); line != "" {
-		p.Message += " On stderr it wrote: " + phrase.Sentence(jsonrpc.Clip(line, 300))
+		seen += " On stderr it wrote: " + phrase.Sentence(jsonrpc.Clip(line, 300))
 	} else if o.refusal == "" {
-		p.Message += " It wrote nothing on stderr."
+		seen += " It wrote nothing on stderr."
 	}
 	if line := known.Telling(x.last(o.stray)); line != "" {
-		p.Message += " On stdout it wrote: " + phrase.Sentence(jsonrpc.Clip(line, 300))
+		verdict = "On stdout it wrote: " + phrase.Sentence(jsonrpc.Clip(line, 300)) + " " + verdict
 	}
 	if len(steps) > 0 {
-		p.Message += " These changes were tried, and none helped: " + strings.Join(steps, " ")
+		verdict += " These changes were tried, and none helped: " + strings.Join(steps, " ")
 	}
+	p := Problem{Cause: unknown.ID, Message: seen + " " + verdict, brief: verdict, Fix: "Run the command in a terminal to see more: " + x.server.Target()}
 	if o.recorded {
-		p.Fix = "Open that session to see the call. This report stays until the server has run again, or its entry or script has changed."
+		p.Fix = "Open that session in the window, or run `sightglass calls`, to see the call. " +
+			"The doctor reports this until the server has run again, or its entry or script has changed."
 	}
 	return p
 }

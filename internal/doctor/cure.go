@@ -26,9 +26,9 @@ type Cure struct {
 // Question asks whether to write the cure.
 func (c *Cure) Question() string {
 	if c.partial {
-		return "This mends the config, but does not show that a server answers. Write it?"
+		return "This change repairs the config, but no server has been seen to start with it. Write it?"
 	}
-	return "With this change it answers. Write it?"
+	return "The server starts with this change. Write it?"
 }
 
 // ProxyNote says what unwrapping would cost, if only the proxy can do some of the cure.
@@ -91,7 +91,7 @@ func (d *Doctor) redo(s *configfinder.Server, c *Cure) (*configfinder.Server, er
 	case c.to == c.from:
 	case c.to.Transport == configfinder.Stdio:
 		if s = d.Finder.Revise(s, c.to.Entry()); s == nil || !slices.Equal(s.Words(), c.to.Words()) {
-			return nil, errors.New("the cure cannot be written as it was tried, so nothing was written")
+			return nil, errors.New("the fix cannot be written exactly as it was tested, so nothing was written")
 		}
 	default:
 		if s = d.revised(s, configfinder.Revision{Headers: c.to.Definition().Headers}); s != nil {

@@ -89,7 +89,7 @@ func (d *Doctor) Inspect(p Subject) Report {
 			r.Problems = append(r.Problems, *found)
 		}
 		if d.Finder.ProxyIsMissing(p.Server) {
-			message := "The entry runs through Sightglass at " + p.Server.Entry().Proxy + ", which is not there."
+			message := "The entry runs through Sightglass at " + p.Server.Entry().Proxy + ", which does not exist."
 			r.Problems = append(r.Problems, Problem{Cause: proxyMissing.ID, Message: message, Fix: "Wrap it again."})
 		}
 		if p.Server.Wrapped { // to its client it is a local entry, and the proxy wrote it
@@ -136,7 +136,7 @@ func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
 	last := first
 	if len(r.Problems) == 0 && ctx.Err() == nil && last.inconclusive(last.problems) {
 		r.Status = Unchecked
-		r.Note = fmt.Sprintf("It did not start without %s, whose value only %s knows. Record it there to see its real launch.", last.withheld(), last.client)
+		r.Note = fmt.Sprintf("The server did not start without %s, whose value only %s knows. Wrap it to see how it really starts.", last.withheld(), last.client)
 		return r
 	}
 	// Unless a repair is asked for, experiments are run only to find the cause.
@@ -166,7 +166,8 @@ func (d *Doctor) Check(ctx context.Context, p Subject, repair bool) Report {
 		}
 	}
 	if r.onlyUnlikely() {
-		r.Status, r.Note = Unchecked, "It may well start: recent builds of "+p.Client().Name+" search more folders. A full path holds in every build."
+		r.Status, r.Note = Unchecked, "The server may start anyway, because recent versions of "+p.Client().Name+" search more folders. "+
+			"A full path works in every version."
 	}
 	return r
 }

@@ -90,7 +90,7 @@ func (x *attempt) relocations(s slot) []repair {
 	if len(found) != 1 {
 		return nil
 	}
-	question := "Is " + found[0] + " what " + x.server.Name + " means? It will be started with that."
+	question := "Is " + found[0] + " the right path for " + x.server.Name + "? If you agree, the server is started with it."
 	return []repair{s.write("Write "+found[0]+".", found[0]).asking(question)}
 }
 

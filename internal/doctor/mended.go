@@ -28,9 +28,9 @@ func (d *Doctor) checkMended(ctx context.Context, p Subject, repair bool) Report
 	case r.Cure != nil:
 		cure = r.Cure
 	case r.Status == Broken && len(r.Problems) > 0:
-		cure.Proof, cure.partial, cure.left = "The config is mended, and another problem is left.", true, r.Problems
+		cure.Proof, cure.partial, cure.left = "The config is repaired, but there is another problem.", true, r.Problems
 	case r.Status != OK:
-		cure.Proof, cure.partial = "The config is mended. "+r.Note, true
+		cure.Proof, cure.partial = "The config is repaired. "+r.Note, true
 	}
 	r.Status, r.Note, r.Problems, r.Cure = Broken, "", slices.Concat(own, r.Problems), nil
 	// Only a URL that answers is bridged, since the entry may be meant for another place.
@@ -39,7 +39,7 @@ func (d *Doctor) checkMended(ctx context.Context, p Subject, repair bool) Report
 			cure.to = bridged
 		} else {
 			own, cure.left = own[:len(own)-1], slices.Concat(own[len(own)-1:], cure.left)
-			cure.Proof, cure.partial = "The config is mended, and another problem is left.", true
+			cure.Proof, cure.partial = "The config is repaired, but there is another problem.", true
 		}
 	}
 	if repair && len(own) > 0 {

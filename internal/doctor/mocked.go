@@ -16,10 +16,12 @@ func (p Subject) mocked() Report {
 		r.Problems[i].Repairable = false
 	}
 	if proxy := p.Server.Entry().Proxy; filepath.IsAbs(proxy) && !exists(proxy) {
-		r.Problems = append(r.Problems, Problem{Cause: proxyMissing.ID, Message: fmt.Sprintf("The entry runs a mock through Sightglass at %s, which is not there.", proxy), Fix: putBack})
+		r.Problems = append(r.Problems, Problem{Cause: proxyMissing.ID, Message: fmt.Sprintf("The entry runs a mock through Sightglass at %s, "+
+			"which does not exist.", proxy), Fix: putBack})
 	}
 	if recording := p.Server.MockedBy(); !exists(recording) {
-		r.Problems = append(r.Problems, Problem{Cause: mockMissing.ID, Message: fmt.Sprintf("The entry runs a mock of %s, which is not there.", recording), Fix: putBack})
+		message := "The entry runs a mock of " + recording + ", which does not exist."
+		r.Problems = append(r.Problems, Problem{Cause: mockMissing.ID, Message: message, Fix: putBack})
 	}
 	return r
 }

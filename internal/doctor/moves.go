@@ -145,7 +145,7 @@ func systemCertificates(x *attempt, _ known.Match) []repair {
 	repairs := x.withVariable("NODE_USE_SYSTEM_CA", "1")
 	for _, file := range []string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"} {
 		if exists(file) {
-			repairs = append(repairs, repair{step: "Have it trust the system's certificates, in " + file + ".", edit: func(e *configfinder.Entry) { trust(e, file) }})
+			repairs = append(repairs, repair{step: "Trust the system's certificates, in " + file + ".", edit: func(e *configfinder.Entry) { trust(e, file) }})
 			break
 		}
 	}

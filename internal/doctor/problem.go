@@ -22,6 +22,8 @@ type Problem struct {
 	// Questions ask for the values that the doctor needs for a repair.
 	Questions []Question `json:"questions,omitempty"`
 
+	// brief is the message without the server's ending and stderr, if it quotes them.
+	brief string
 	// restsOn is the habit without which there would be no problem.
 	restsOn launch.Facts
 	// unlikely is set if most builds of the client are known not to have the problem.

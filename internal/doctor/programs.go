@@ -100,7 +100,7 @@ func (x *attempt) useProgram(programs []string) []repair {
 			repairs = append(repairs, r)
 		}
 		if !slices.Contains(paths, program) {
-			step := "Start " + launch.Name(program) + " through Sightglass, which finds it again after each upgrade; its folder is named for a version."
+			step := "Start " + launch.Name(program) + " through Sightglass, which finds it again after each upgrade. Its folder has a version number in its name."
 			repairs = append(repairs, x.setWord(step, 0, filepath.Base(program)).and(x.rescuing(program, true)))
 		}
 	}

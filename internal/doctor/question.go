@@ -150,7 +150,7 @@ func askFor(slots ...slot) repair {
 	for _, s := range slots {
 		r.fields, labels = append(r.fields, s.field()), append(labels, cmp.Or(s.name, s.place()))
 	}
-	r.step = "Write your answer for " + phrase.List(labels) + "."
+	r.step = "Write the value that you give for " + phrase.List(labels) + "."
 	return r
 }
 

@@ -64,7 +64,7 @@ func TestAnAnswerThatDoesNotHelpIsNotWritten(t *testing.T) {
 	m := newMachine(t, "cursor")
 	m.configure(command(m.server("notes", needsKey)))
 	before := m.config()
-	m.holds(m.onTerminal(m.Dir, "battery-staple"), "did not start with your answer")
+	m.holds(m.onTerminal(m.Dir, "battery-staple"), "did not start with the value that you gave")
 	m.unchanged(before)
 }
 

@@ -99,20 +99,20 @@ func readSession(path string) *outcome {
 	}
 	o := &outcome{recorded: true, died: true, status: -1}
 	if crashed(s.Ending) {
-		o.stderr, o.ending = stderr.all(), "In its last session it "+s.Ending.String()+", after it had started."
+		o.stderr, o.ending = stderr.all(), "In its last session the server "+s.Ending.String()+" some time after it had started."
 		if open != "" {
-			o.ending = "In its last session it " + s.Ending.String() + " in a call to " + open + "."
+			o.ending = "In its last session the server " + s.Ending.String() + " during a call to " + open + "."
 		}
 		return o
 	}
 	if late != "" && !worked {
-		o.gaveUp, o.ending = true, "In its last session no call succeeded, and the client timed out in one to "+late+"."
+		o.gaveUp, o.ending = true, "In its last session no call succeeded, and the client timed out on a call to "+late+"."
 		return o
 	}
 	m, sure := known.ExplainAnswer(failure)
 	if !sure || worked {
 		return nil
 	}
-	o.refusal, o.matches, o.ending = failure, []known.Match{m}, "In its last session every call failed, such as one to "+failed+"."
+	o.refusal, o.matches, o.ending = failure, []known.Match{m}, "In its last session every call failed, including a call to "+failed+"."
 	return o
 }

@@ -78,10 +78,10 @@ func (v *visit) askAgain(ctx context.Context, subject Subject, p *Problem, repai
 		}
 	}
 	if good == nil {
-		p.Message += " It did not connect with your answer either."
+		p.Message += " The server did not connect with the value that you gave either."
 		return nil, ""
 	}
-	if p.Fix = "Write your answer for " + f.Label + "."; f.Kind != Secret {
+	if p.Fix = "Write the value that you give for " + f.Label + "."; f.Kind != Secret {
 		answer = ""
 	}
 	return good, answer

@@ -152,7 +152,7 @@ func (s *search) cure(from state) state {
 			failed[c.problem] += btoi(c.fields == nil)
 			inVain = append(inVain, from.redactor.String(c.step))
 			if c.fields != nil {
-				c.problem.Message += " It did not start with your answer either."
+				c.problem.Message += " The server did not start with the value that you gave either."
 			}
 		}
 	}
@@ -188,10 +188,10 @@ func (s *search) adviseOnUnknown(problems []Problem) {
 	switch {
 	case at < 0:
 	case s.erratic:
-		problems[at].Message += " It answered when it was started again with no change."
-		problems[at].Fix = "Check it again: it does not fail every time."
+		problems[at].Message += " The server answered when it was started again with no change."
+		problems[at].Fix = "Run the doctor again, since the server does not fail every time."
 	case s.onlyHarmless && slices.ContainsFunc(problems, needsConsent):
-		problems[at].Fix, problems[at].Repairable = "The doctor has more to try, with your consent. "+problems[at].Fix, true
+		problems[at].Fix, problems[at].Repairable = "The doctor can try another repair if you agree to it. "+problems[at].Fix, true
 	}
 }
 

@@ -109,7 +109,7 @@ var (
 	configSyntax = cause{
 		ID: "config-syntax", Title: "The config is not valid JSON, TOML or YAML",
 		Symptoms: []string{"Could not load app settings", "Unexpected token", "is not valid JSON", "no server appears"},
-		Cure: "Gives the line and column. Mends brackets, commas, quotes, backslashes, a pasted code fence or second object, " +
+		Cure: "Gives the line and column. Repairs brackets, commas, quotes, backslashes, a pasted code fence or second object, " +
 			"JSON in TOML or YAML, tabs, UTF-16 and a misspelt mcpServers.",
 	}
 	configBOM = cause{
@@ -120,12 +120,12 @@ var (
 	configComments = cause{
 		ID: "config-comments", Title: "The config has comments or trailing commas, and the client takes plain JSON",
 		Symptoms: []string{"Expected double-quoted property name", "Unexpected token '/'"},
-		Cure:     "Takes them out. The backup keeps them.",
+		Cure:     "Takes them out. They are still in the backup.",
 	}
 	misplacedEntry = cause{
 		ID: "misplaced-entry", Title: "An entry, or a part of one, is in the wrong place",
 		Symptoms: []string{"one server never appears, and there is no error"},
-		Cure:     "Moves it from outside the list of servers, from another client's list or from inside another entry.",
+		Cure:     "Moves it into place, whether it is outside the list of servers, under another client's key or inside another entry.",
 	}
 	repeatedKey = cause{
 		ID: "repeated-key", Title: "A key is written twice, and only the last counts",
@@ -165,7 +165,7 @@ func (p Subject) fileProblems() []Problem {
 	if p.File.Err != nil && (p.Server == nil || p.mended != nil) {
 		fix := "Correct the file in an editor."
 		if p.mended != nil {
-			fix = "Mend the file (" + strings.Join(configfinder.Propose(p.File, p.mended).Repairs, "; ") + ")."
+			fix = "Repair the file (" + strings.Join(configfinder.Propose(p.File, p.mended).Repairs, "; ") + ")."
 		}
 		add(&configSyntax, fix, "%s cannot read %s: %v.", client, p.File.Path, p.File.Err)
 	} else if p.mended != nil {
@@ -198,7 +198,7 @@ func (p Subject) fileProblems() []Problem {
 	return problems
 }
 
-const bridgeStep = "Reach the URL through Sightglass's proxy, which is a command."
+const bridgeStep = "Change the entry to run Sightglass's proxy, which connects to the URL."
 
 func (p Subject) needsBridge() bool { return p.Server != nil && p.Server.NeedsBridge() && !p.asMeant }
 

@@ -75,7 +75,7 @@ func (x *attempt) launch(ctx context.Context, limit time.Duration) *outcome {
 	tree, pipes, err := x.start()
 	debuglog.Note("trial", "server", x.server.Name, "client", x.client, "command", x.entry.Argv, "limit", limit, "error", err)
 	if err != nil {
-		return &outcome{ending: "It could not be started: " + x.redactor.String(trace.Cause(err)) + ".", refusal: trace.Cause(err), status: -1}
+		return &outcome{ending: "The server could not be started: " + x.redactor.String(trace.Cause(err)) + ".", refusal: trace.Cause(err), status: -1}
 	}
 	defer pipes.Close()
 	debuglog.Failure("guarding the trial", tree.Watch(x.Finder.Proxy)) // without it, only a doctor that is killed leaves the server behind
@@ -105,19 +105,19 @@ func (x *attempt) launch(ctx context.Context, limit time.Duration) *outcome {
 		case <-ctx.Done():
 		case <-time.After(cmp.Or(x.Linger, DefaultLinger)):
 		case <-client.Closed(): // a launcher may end, and leave the server running
-			o.answered, o.died, o.ending = false, true, "It answered, and closed its stdout a moment later."
+			o.answered, o.died, o.ending = false, true, "The server answered, but closed its stdout a moment later."
 			if wait.For(tree.Done(), settleTime) {
-				o.ending = "It answered, and " + o.ended(tree.Wait()) + " a moment later."
+				o.ending = "The server answered, but " + o.ended(tree.Wait()) + " a moment later."
 			}
 		}
 	case refused:
-		o.ending, o.refusal = "It "+x.redactor.String(err.Error())+".", err.Error()
+		o.ending, o.refusal = "The server "+x.redactor.String(err.Error())+".", err.Error()
 	case o.timedOut:
-		o.ending = "It was still running, and had not answered, after " + phrase.Duration(limit) + "."
+		o.ending = "The server was still running, but had not answered after " + phrase.Duration(limit) + "."
 	case wait.For(tree.Done(), settleTime):
-		o.ending = "It " + o.ended(tree.Wait()) + " before it answered."
+		o.ending = "The server " + o.ended(tree.Wait()) + " before it answered."
 	default:
-		o.ending = "It closed its stdout without answering."
+		o.ending = "The server closed its stdout without answering."
 	}
 	// What a server prints as it is shut down is not why it failed.
 	o.stray, o.stdout, o.stderr = stray.all(), stdout.String(), stderr.all()
@@ -179,7 +179,7 @@ func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) erro
 	if hello.Get("capabilities.tools").Exists() {
 		list, err := client.Call(ctx, mcp.ListTools, nil)
 		if err != nil {
-			return fmt.Errorf("shook hands, but could not list its tools: %w", err)
+			return fmt.Errorf("answered the handshake, but could not list its tools: %w", err)
 		}
 		o.tools = len(list.Get("tools").Array())
 	}
@@ -188,12 +188,12 @@ func (o *outcome) shakeHands(ctx context.Context, client *mcpclient.Client) erro
 }
 
 func (x *attempt) proof() string {
-	return "Started as " + x.client + " would, " + x.outcome.proof(x.redactor, "it")
+	return "When started as " + x.client + " starts it, " + x.outcome.proof(x.redactor, "it")
 }
 
 // proof says what a good server did. The pronoun stands for one that gave no name.
 func (o *outcome) proof(r *redact.Redactor, pronoun string) string {
-	proof := cmp.Or(r.String(o.server), pronoun) + " shook hands in " + phrase.Duration(o.took)
+	proof := cmp.Or(r.String(o.server), pronoun) + " answered in " + phrase.Duration(o.took)
 	if o.tools < 0 {
 		return proof + "."
 	}
@@ -234,7 +234,7 @@ func (d *Doctor) recordedFailure(x *attempt) *outcome {
 	if argv := s.Header.Launch.Argv; s.ReadAll() != nil || !s.Header.Logged && (len(argv) != len(x.argv) || launch.Name(argv[0]) != x.name()) {
 		return nil
 	}
-	o := &outcome{ending: "It " + s.Ending.String() + ".", status: -1, stderr: stderr.all(), stray: stray.all()}
+	o := &outcome{ending: "The server " + s.Ending.String() + ".", status: -1, stderr: stderr.all(), stray: stray.all()}
 	if s.Header.Logged { // the catalogue knows the clients' own wording
 		o.refusal = s.Ending.Error
 	}

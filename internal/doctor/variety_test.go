@@ -138,7 +138,7 @@ func TestAServerThatFailsOnceIsNotEdited(t *testing.T) {
 	m := newMachine(t, "claude-desktop")
 	m.configure(command(m.server("notes/serve", `[ -e "$HOME/ran" ] || { : >"$HOME/ran"; exit 1; }`)))
 	before := m.config()
-	m.says(m.doctor("--fix", "--yes"), "No known cause")
+	m.says(m.doctor("--fix", "--yes"), "Sightglass does not recognise the cause")
 	m.unchanged(before)
 }
 

@@ -165,7 +165,7 @@ func TestLeavingOffersTheLastingFixOfARescuedLaunch(t *testing.T) {
 			m.succeed("wrap", "notes")
 			m.connects()
 			wrapped := m.config()
-			m.holds(m.succeed(append(leave, "--dry-run")...), "The lasting fix: Use "+m.Path("tools/notes-server"))
+			m.holds(m.succeed(append(leave, "--dry-run")...), "This fix keeps it working without the proxy: Use "+m.Path("tools/notes-server"))
 			m.unchanged(wrapped)
 			m.succeed(append(leave, "--yes")...)
 			if m.connects(); strings.Contains(m.config(), ".sightglass") {
@@ -196,7 +196,7 @@ func TestTheDoctorStartsNothingThatTheClientDenies(t *testing.T) {
 	m.configure(command(server))
 	m.succeed("wrap", "notes")
 	m.Write(".claude/settings.json", fmt.Sprintf(`{"deniedMcpServers": [{"serverCommand": [%q]}]}`, server), 0o600)
-	m.holds(m.succeed("servers"), "gets round that rule")
+	m.holds(m.succeed("servers"), "would bypass that rule")
 	m.expect(m.doctor("--fix", "--yes"), "broken", "client-rule")
 	m.succeed("unwrap", "notes")
 	m.expect(m.doctor("--fix", "--yes"), "broken", "client-rule")

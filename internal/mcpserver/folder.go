@@ -86,13 +86,13 @@ func pick(list []library.Summary, ref string) (int, error) {
 	}
 	switch found := library.Pick(list, ref); {
 	case len(found) > 1:
-		return 0, fmt.Errorf("%q starts the ids of several sessions: give more of it", ref)
+		return 0, fmt.Errorf("several sessions have an id that starts with %q: give more of the id", ref)
 	case len(found) == 1:
 		return slices.IndexFunc(list, func(s library.Summary) bool { return s.Path == found[0].Path }), nil
 	case len(list) == 0:
 		return 0, errors.New(nothingRecorded)
 	}
-	return 0, fmt.Errorf("%q is no session id or server name, and paths are not accepted: list_sessions shows what there is", clip(ref, maxName))
+	return 0, fmt.Errorf("%q is not a session id or a server name, and paths are not accepted: list_sessions shows what there is", clip(ref, maxName))
 }
 
 const nothingRecorded = "no session has been recorded: the user can run `sightglass wrap NAME` for a server, and restart its client"

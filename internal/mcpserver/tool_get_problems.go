@@ -11,7 +11,8 @@ import (
 
 var getProblems = tool[problemsInput]{
 	name: "get_problems", title: "Get problems", run: (*server).getProblems,
-	description: "Check one session for protocol violations, tool schemas that clients reject, stray output and other faults that no failed call shows. " +
+	description: "Check one session for protocol violations, tool schemas that clients reject, " +
+		"stray output and other faults that do not show up as failed calls. " +
 		"Each finding says whose fault it is and how to fix it. The worst come first.",
 }
 

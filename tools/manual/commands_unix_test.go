@@ -120,7 +120,7 @@ const prelude = `trap : TERM; sightglass() { command sightglass "$@"; echo "[exi
 // handshake is the input of every line, for those that are servers.
 const handshake = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"manual","version":"1"}}}` + "\n"
 
-func asked(output string) bool { return strings.Contains(output, "since there is no terminal") }
+func asked(output string) bool { return strings.Contains(output, "There is no terminal to ask in") }
 
 var (
 	commandWord = regexp.MustCompile(`\bsightglass [a-z]+`)

@@ -643,6 +643,7 @@ export interface Diagnosis {
   steps: string[];
   caveat: string;
   ending: string;
+  heading: string;
   stderr: string[];
   stdout: string[];
   error: string;

@@ -19,7 +19,7 @@ export function AgainstPicker({ server, command, onServer, onCommand }: Props) {
       <label className="picker against">
         <span className="muted">Against</span>
         <select value={server} onChange={({ target }) => onServer(target.value)}>
-          <option value="">Each one's own entry</option>
+          <option value="">Each snapshot's own entry</option>
           {gone && <option value={server}>{entries ? "An entry that is gone" : ""}</option>}
           {entries?.map(({ id, label }) => (
             <option key={label} value={id}>

@@ -64,7 +64,7 @@ export function RunSnapshots({ suite, paths, onStarted, onClose }: Props) {
         <Calls plans={plans} />
         <Values variables={variables} given={values} onChange={setValues} />
         {risky > 0 && (
-          <Notice tone="warn">These are real calls, and {risky.toLocaleString("en")} of them may change things.</Notice>
+          <Notice tone="warn">The calls are real, and {count(risky, "call")} may change things.</Notice>
         )}
         {error && (
           <Notice tone="error">
@@ -86,7 +86,7 @@ function Calls({ plans }: { plans: SnapshotPlan[] }) {
             <strong className="clip">{name}</strong>
             <span className="muted clip">
               to {target.name}
-              {calls.length === 0 && ", only its definitions"}
+              {calls.length === 0 && ", to check only its definitions"}
             </span>
           </li>
           <PlannedRows calls={calls} />

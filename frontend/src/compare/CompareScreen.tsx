@@ -16,7 +16,7 @@ import { Clause } from "./Changes";
 
 const modes: [DiffMode, string, string][] = [
   ["structural", "Structural", "Keys, types and shapes, not values"],
-  ["semantic", "Semantic", "Values, without times that follow the clock and ids that are new in each run"],
+  ["semantic", "Semantic", "Values, except clock times and ids that are new in each run"],
   ["strict", "Strict", "Everything but request ids and the order of keys"],
 ];
 
@@ -106,7 +106,7 @@ export function CompareScreen() {
           )}
           {live > 0 && (
             <Notice tone="info" banner>
-              A session is still being recorded. This is the comparison so far, and it is made again at the end.
+              A session is still being recorded. This is the comparison so far. It is updated when the session ends.
             </Notice>
           )}
           <Report report={result.replay} banner />

@@ -97,7 +97,7 @@ export function Differences({ changed }: { changed: ChangedEntry }) {
             {sentence(difference.sentence)}{" "}
             <span className="muted">
               First seen {moment(Date.parse(first))}
-              {current ? "." : ", and not in the newest listing."}
+              {current ? "." : ", but the newest listing no longer has this change."}
             </span>
           </p>
           {difference.tool && difference.kind !== "removed" && (
@@ -106,7 +106,7 @@ export function Differences({ changed }: { changed: ChangedEntry }) {
         </div>
         {difference.lessRisk.length > 0 && (
           <p className="verdict tone-warn">
-            <TriangleAlert /> It claims less risk: {difference.lessRisk.join(", ")}.
+            <TriangleAlert /> The tool now claims to be safer: {difference.lessRisk.join(", ")}.
           </p>
         )}
         {difference.edits.map(({ member, words }) => (

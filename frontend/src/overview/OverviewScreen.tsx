@@ -61,7 +61,7 @@ export function OverviewScreen() {
         ))}
         {!list.reading && list.rows.length === 0 && (
           <Empty title="No client has used a recorded server in this period" actions={choose}>
-            Replays, mocks, imports, tries and the demo do not count.
+            Replays, mocks, imports, calls from Try and the demo do not count.
           </Empty>
         )}
         {list.rows.length > 0 && (

@@ -152,7 +152,7 @@ function Failure({ outcome, onAgree }: { outcome: AddOutcome; onAgree(question: 
       ))}
       {outcome.stderr.length > 0 && (
         <details>
-          <summary className="muted">Its last stderr</summary>
+          <summary className="muted">The server's last lines on stderr</summary>
           <pre>{outcome.stderr.join("\n")}</pre>
         </details>
       )}

@@ -61,7 +61,7 @@ export function Alerts() {
           }
         >
           <Notice tone="warn">
-            The file cannot be mended, so these lines would go. To keep them, cancel and correct the file. A copy of it
+            The file cannot be repaired, so these lines would be lost. To keep them, cancel and correct the file. A copy of it
             as it is now stays in Sightglass's backups.
           </Notice>
           <pre>{resolve.data.dropped.join("\n")}</pre>

@@ -121,13 +121,13 @@ export function Diagnosis({ server, diagnosis, changeActions }: Props) {
       )}
       {diagnosis.stdout.length > 0 && (
         <details>
-          <summary className="muted">Its stdout, apart from messages</summary>
+          <summary className="muted">What the server wrote on stdout, besides its messages</summary>
           <pre>{diagnosis.stdout.join("\n")}</pre>
         </details>
       )}
       {diagnosis.stderr.length > 0 && (
         <details>
-          <summary className="muted">{diagnosis.ending} Its last stderr</summary>
+          <summary className="muted">{diagnosis.heading}</summary>
           <pre>{diagnosis.stderr.join("\n")}</pre>
         </details>
       )}

@@ -38,7 +38,7 @@ export function Leftovers() {
           <strong>{server}</strong>
           {client && ` of ${client}`}: {pids.length === 1 ? "process" : "processes"} {pids.join(", ")}
           {memory > 0 && `, ${size(memory)}`}.
-          {!certain && " It was not recorded and only looks like this server, so Sightglass does not end it."}
+          {!certain && " This process was not recorded and only looks like this server, so Sightglass does not end it."}
         </Notice>
       ))}
     </section>

@@ -11,7 +11,7 @@ export function MocksOn() {
     <button
       type="button"
       className="in-force tone-warn push"
-      title="A recording answers in place of the real server. Put it back in Servers."
+      title="A recording answers in place of the real server. Put the real one back on the Servers screen."
       onClick={() => show("Servers")}
     >
       <Drama />

@@ -266,7 +266,7 @@ export function Server({ server, client }: { server: ServerRow; client: ClientGr
         {server.stale && !restarting && diagnosis?.status !== "fixed" && (
           <Notice tone="info" actions={<RestartNow server={server} />}>
             {server.state === "recording"
-              ? "The server that is running has not had the last change to its entry."
+              ? "The server was started before the last change to its entry."
               : `${client.name} is still connected, so restarting the server is enough.`}
           </Notice>
         )}

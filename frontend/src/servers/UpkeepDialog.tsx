@@ -47,7 +47,7 @@ export function UpkeepDialog({ server, onClose }: { server: ServerRow; onClose()
             on={upkeep.keepAlive}
             onChange={(on) => edit({ keepAlive: on })}
           />
-          <p className="muted">Starts it again after a crash, and stops after five in a row.</p>
+          <p className="muted">Starts the server again after a crash, and gives up after five crashes in a row.</p>
 
           <label htmlFor={`${id}-watch`}>Watch</label>
           <textarea
@@ -59,7 +59,7 @@ export function UpkeepDialog({ server, onClose }: { server: ServerRow; onClose()
             onChange={({ target }) => edit({ watch: target.value })}
           />
           <p className="muted">
-            Restarts it when these files or folders change, one on each line. It skips what git ignores.{" "}
+            Restarts the server when these files or folders change. Write one on each line. Files that git ignores are skipped.{" "}
             {suggested && !upkeep.watch.trim() && (
               <button type="button" className="link" onClick={() => edit({ watch: suggested })}>
                 Watch {shortPath(suggested, userHome)}
@@ -75,7 +75,7 @@ export function UpkeepDialog({ server, onClose }: { server: ServerRow; onClose()
             value={upkeep.build}
             onChange={({ target }) => edit({ build: target.value })}
           />
-          <p className="muted">A command such as npm run build. If it fails, the old server stays.</p>
+          <p className="muted">A command such as npm run build. If it fails, the old server keeps running.</p>
         </div>
       )}
       {error && <Notice tone="error">{sentence(error.message)}</Notice>}

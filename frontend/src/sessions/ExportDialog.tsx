@@ -128,7 +128,7 @@ export function ExportDialog({ session, sessions, filter, onClose }: Props) {
           )}
           <p className="muted">
             {isReport
-              ? "Read it before you share it: a secret with no known shape can get through."
+              ? "Read it before you share it: a secret that does not look like one can get through."
               : "User names and paths stay in this format. The bug report takes them out."}
           </p>
           {isReport && (

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
 import { useRoute } from "../api/hooks";
 import type { FailureGroup } from "../api/types.gen";
-import { count, moment, sentence } from "../format";
+import { moment, recurring, sentence } from "../format";
 import { ChangeActions, Differences, useChanged } from "../overview/Changed";
 import { CommandButton } from "../shell/CommandButton";
 import { useShell } from "../shell/context";
@@ -103,7 +103,7 @@ function Failed({ group }: { group: FailureGroup }) {
         <h3 className="clip">{[group.server, group.tool || group.rule].filter(Boolean).join(" › ")}</h3>
         {!group.when && <p className="muted clip">{group.clientName}</p>}
         <p className="muted number push" title={group.log}>
-          {group.when || `${count(group.count, "time")}, last ${moment(Date.parse(group.last))}`}
+          {group.when || recurring(group.count, Date.parse(group.last))}
         </p>
         <button
           type="button"
@@ -120,7 +120,7 @@ function Failed({ group }: { group: FailureGroup }) {
           {group.fix && !group.cured && <p className="muted">Fix: {group.fix}</p>}
           {group.cured && (
             <p className="verdict tone-ok">
-              <CircleCheck /> Cured: it worked in a later session, {moment(Date.parse(group.cured))}.
+              <CircleCheck /> Fixed: it worked again in a later session, {moment(Date.parse(group.cured))}.
             </p>
           )}
         </div>

@@ -47,7 +47,7 @@ export function Lineage({ session, live }: { session: string; live: boolean }) {
     <>
       {latest ? (
         <Notice tone="info" banner actions={button("Open the newest", () => openSession(latest))}>
-          The server has been restarted since, and goes on in another session.
+          The server was restarted, and continues in a newer session.
         </Notice>
       ) : (
         <RestartOutcome of={of} banner newest={session} overtaken={!live} unbuilt={lineage.unbuilt} />

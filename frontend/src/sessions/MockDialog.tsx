@@ -51,7 +51,7 @@ export function MockDialog({ session, onClose }: { session: string; onClose(): v
         Keep the recorded delays
       </label>
       {shown.length === 0 ? (
-        <p className="muted">No client has a server to point at it. Give a client the command below.</p>
+        <p className="muted">No client has an entry to replace with this mock. Add the command below to a client.</p>
       ) : (
         <ul className="config mock-entries">
           {shown.map((entry) => (

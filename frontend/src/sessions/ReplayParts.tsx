@@ -61,7 +61,7 @@ export function Trust({
   return (
     target.fromFile && (
       <Notice tone="warn">
-        <p>This server is named by a file that others may have written, and not by your own config.</p>
+        <p>This server comes from a file that someone else may have written, and not from your own config.</p>
         <Tick on={trusted === target.shown} onChange={(on) => onTrust(on ? target.shown : "")}>
           I have read where this is sent, and trust it
         </Tick>
@@ -91,7 +91,7 @@ export function Values({
       <fieldset className="values">
         <legend>
           <strong>Values that were not recorded.</strong>{" "}
-          <span className="muted">Each is sent in place of its marker.</span>
+          <span className="muted">What you type is sent in place of the redacted value.</span>
         </legend>
         {variables.map(({ name, where }) => (
           <label key={name}>

@@ -27,7 +27,7 @@ export function StatsBar({ stats, filter, onFilter }: Props) {
     ["Calls", stats.calls.toLocaleString("en")],
     ["Errors", errors, "Calls that failed, or were never answered"],
     ["Average", timed(stats.average)],
-    ["p95", timed(stats.p95), "95 of 100 calls took no longer"],
+    ["p95", timed(stats.p95), "95% of calls took this long or less"],
     ["Span", stats.span > 0 ? duration(stats.span) : timed(0), "From the first call to the last"],
     ["Thinking", timed(stats.thinking), "Between one tool call and the next, not counting pauses of over 5 minutes"],
     ["Output", sized(size(stats.output)), "The size of all answers"],
@@ -35,7 +35,7 @@ export function StatsBar({ stats, filter, onFilter }: Props) {
     [
       "Est. cost",
       sized(`≈${dollars(stats.cost)}`),
-      `At ${dollars(stats.price)} for a million tokens, which is a setting`,
+      `At ${dollars(stats.price)} for a million tokens. You can change the price in Settings`,
     ],
   ];
   const most = stats.tools[0]?.calls ?? 1;

@@ -25,7 +25,7 @@ const groups: Record<string, Setting[]> = {
       kind: { full: "Payloads, redacted", metadata: "Metadata only" },
       hint: "Metadata is names, sizes, times and errors, with no arguments or results.",
     },
-    { name: "payload_limit", label: "Most of one message", kind: "text", hint: "Such as 64KiB, up to 64MiB." },
+    { name: "payload_limit", label: "Size limit for one message", kind: "text", hint: "Such as 64KiB, up to 64MiB." },
   ],
   Redaction: [
     {
@@ -38,11 +38,11 @@ const groups: Record<string, Setting[]> = {
       name: "redact.keep",
       label: "Keys that are not secret",
       kind: "lines",
-      hint: "One on each line. Their values are kept, unless they have a secret's shape.",
+      hint: "One on each line. Their values are kept, unless they look like secrets.",
     },
     {
       name: "redact.patterns",
-      label: "More secret shapes",
+      label: "More secret patterns",
       kind: "lines",
       hint: "One regular expression on each line.",
     },
@@ -51,21 +51,21 @@ const groups: Record<string, Setting[]> = {
   Storage: [
     {
       name: "retention.max_size",
-      label: "Most for all sessions",
+      label: "Size limit for all sessions",
       kind: "text",
       hint: "Such as 2GiB, or off. Past this, the oldest are deleted.",
     },
     { name: "retention.max_age", label: "Delete sessions older than", kind: "text", hint: "Such as 90d, or off." },
     {
       name: "retention.session_limit",
-      label: "Most for one session",
+      label: "Size limit for one session",
       kind: "text",
-      hint: "Near this, long messages are truncated. At it, only the ending is added.",
+      hint: "Near this size, long messages are truncated. Once it is reached, only the session's ending is recorded.",
     },
   ],
   Viewer: [
-    { name: "theme", label: "Theme", kind: { system: "As the system", light: "Light", dark: "Dark" } },
-    { name: "slow", label: "A call is slow from", kind: "text", hint: "Such as 500ms or 2s." },
+    { name: "theme", label: "Theme", kind: { system: "Same as the system", light: "Light", dark: "Dark" } },
+    { name: "slow", label: "Mark a call as slow after", kind: "text", hint: "Such as 500ms or 2s." },
     {
       name: "price_per_million_tokens",
       label: "Price of a million tokens",
@@ -85,7 +85,7 @@ const groups: Record<string, Setting[]> = {
       name: "agent_restart",
       label: "Let an agent restart servers",
       kind: "switch",
-      hint: "An agent that has access, below, gets the tool restart_server when its client next starts.",
+      hint: "An agent that you give access below gets the tool restart_server when its client next starts.",
     },
   ],
 };
@@ -129,7 +129,7 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
         ))}
       <AgentAccess />
       <p className="muted">
-        Capture, redaction and the most for one session apply from a server's next start. Settings are saved in{" "}
+        Changes to capture, redaction and the size of one session apply from a server's next start. Settings are saved in{" "}
         <code>{shortPath(settings?.path ?? "", userHome)}</code>
       </p>
       <Leave />

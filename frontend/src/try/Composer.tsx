@@ -122,7 +122,7 @@ export function Composer({ id: key, state, draft, offer, onSent }: Props) {
             {sentence(sending.error.message)}
           </Notice>
         )}
-        {!readOnly && <Notice tone="warn">Not marked read-only: it may change things for real.</Notice>}
+        {!readOnly && <Notice tone="warn">This is not marked read-only, so it may change real data.</Notice>}
         <div className="actions try-send">
           <button type="button" className="button primary" disabled={!ready} onClick={press}>
             {verdict?.breaks ? "Send anyway" : "Send"}

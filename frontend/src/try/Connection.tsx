@@ -93,7 +93,7 @@ function Trouble({ state }: { state: TryState }) {
   const mend = () => call("check", { key: entry, fix: false }).then(() => showServer(entry), report);
   const action = entry && (
     <button type="button" className="button small" onClick={mend}>
-      {problems.some(({ repairable }) => repairable) ? "Fix it…" : "Show its row"}
+      {problems.some(({ repairable }) => repairable) ? "Fix it…" : "Show in Servers"}
     </button>
   );
   return (
@@ -110,7 +110,7 @@ function Trouble({ state }: { state: TryState }) {
           actions={action}
           onDismiss={failed ? undefined : () => dismiss(true)}
         >
-          {!failed && <p>It started here, but may not in its client.</p>}
+          {!failed && <p>The server started here, but it may fail when its client starts it.</p>}
           {problems.map(({ message, fix }) => (
             <div key={message}>
               <p>{message}</p>

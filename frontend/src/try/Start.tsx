@@ -87,7 +87,7 @@ export function Start({ list }: { list: TryList }) {
           }))}
         />
         <Choices
-          title="Typed before"
+          title="Recent commands and URLs"
           choices={typedBefore.map((typed) => ({
             key: typed.command + typed.folder,
             name: "",

@@ -116,16 +116,17 @@ func (c *configs) nextEdit(file *configfinder.File) (*configfinder.Edit, error) 
 // obstacles says why the proxy or the backups may be needed even if every edit succeeds.
 func (c *configs) obstacles() (reasons []string) {
 	if c.fault != nil {
-		reasons = append(reasons, fmt.Sprintf("Not every edited config is known: %s.", phrase.OneLine(c.fault.Error())))
+		reasons = append(reasons, fmt.Sprintf("Sightglass may not know of every config that it has edited: %s.", phrase.OneLine(c.fault.Error())))
 	}
 	for _, file := range c.files {
 		if file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) && c.mayMatter(file) {
-			reasons = append(reasons, fmt.Sprintf("%s cannot be read, and may need the proxy or a backup: %v. Mend it, or use `sightglass restore`.",
+			reasons = append(reasons, fmt.Sprintf("%s cannot be read, and may need the proxy or a backup: %v. Repair it, or use `sightglass restore`.",
 				file.Path, file.Err))
 		}
 		for _, s := range file.Servers {
 			if !c.isOwn(s) && slices.ContainsFunc(s.Entry().Argv, c.namesProxy) {
-				reasons = append(reasons, fmt.Sprintf("%s in %s starts Sightglass in a form that was written by hand. Edit it.", s.Name, file.Path))
+				reasons = append(reasons, fmt.Sprintf("%s in %s starts Sightglass in a form that was written by hand. Take Sightglass out of that entry yourself.",
+					s.Name, file.Path))
 			}
 		}
 	}

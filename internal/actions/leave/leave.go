@@ -103,12 +103,13 @@ func (r *Report) clear(w *workspace.Workspace, obstacles []string, dry bool) {
 		debuglog.CloseFile()
 	}
 	if live := f.deleteSessions(); len(live) > 0 {
-		obstacles = append(obstacles, fmt.Sprintf("Still running through the proxy: %s. Restart the client after the unwrapping, or it may start the proxy again.", phrase.List(live)))
+		obstacles = append(obstacles, fmt.Sprintf("Still running through the proxy: %s. Restart the client afterwards, or it may start the proxy again.",
+			phrase.List(live)))
 	}
 	if f.delete(derived); dry || !opener.IsOpen(w.Home) {
 		f.delete(ofWindow)
 	} else {
-		f.faults = append(f.faults, "The window is open, and will make its folder again. Close it.")
+		f.faults = append(f.faults, "Sightglass's window is open, and would create the data folder again. Close it.")
 	}
 	if len(obstacles) == 0 {
 		f.forgetSignIns(w.System)

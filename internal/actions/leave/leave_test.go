@@ -150,7 +150,7 @@ func TestAnOpenWindowIsReported(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r := u.uninstall("The window is open"); !slices.Equal(r.Kept, []string{"window/"}) {
+	if r := u.uninstall("Sightglass's window is open"); !slices.Equal(r.Kept, []string{"window/"}) {
 		t.Errorf("it kept %q", r.Kept)
 	}
 	release()

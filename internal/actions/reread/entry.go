@@ -111,10 +111,10 @@ func (e *Entry) Reread(r restart.Request) (proxy.Backend, restart.Outcome) {
 	case now.Fault != "":
 		return kept("The server was not restarted, since %s.", now.Fault)
 	case now.MockedBy() != "" && !e.OwnFlags:
-		return kept("The entry now names a mock. %s to use that.", file.Client.Reload)
+		return kept("The entry now starts a mock. %s to use it.", file.Client.Reload)
 	}
 	if keepFlags = keepFlags || !now.Wrapped; keepFlags && (now.Transport != configfinder.Stdio || len(e.Running.Argv) == 0) {
-		return e.use(e.Running, nil, restart.Outcome{Notes: []string{"It was connected as before, without reading its entry."}})
+		return e.use(e.Running, nil, restart.Outcome{Notes: []string{"The proxy reconnected as before, without reading the entry again."}})
 	}
 	change := edit{finder: f, running: e.Running, now: now, earlier: e.earlier(f, now)}
 	change.before = change.earlier[0]

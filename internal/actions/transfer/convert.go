@@ -32,7 +32,7 @@ func (c *conversion) pass(name string) {
 func (c *conversion) convert(d configfinder.Definition) configfinder.Definition {
 	if c.from.Habits.KeepsSecrets && c.from != c.to {
 		for _, name := range d.PassEnv {
-			c.note("%s may keep the value of %s in its own store, which %s cannot read: set that variable.", c.from.Name, name, c.to.Name)
+			c.note("%s may keep the value of %s in its own store, which %s cannot read. Set that variable yourself.", c.from.Name, name, c.to.Name)
 		}
 	}
 	out := configfinder.Definition{Transport: d.Transport}
@@ -77,12 +77,12 @@ func (c *conversion) local(d configfinder.Definition, out *configfinder.Definiti
 	if d.Cwd != "" && to.HonoursCwd {
 		out.Cwd = c.wide("cwd").convert(d.Cwd)
 	} else if d.Cwd != "" {
-		c.note("%s has no cwd, so the server will start in another folder.", c.to.Name)
+		c.note("%s has no cwd setting, so the server will start in another folder.", c.to.Name)
 	}
 	if d.EnvFile != "" && to.EnvFile {
 		out.EnvFile = place("envFile").convert(d.EnvFile)
 	} else if d.EnvFile != "" {
-		c.note("%s has no envFile, so the server will lack the variables in that file.", c.to.Name)
+		c.note("%s has no envFile setting, so the server will lack the variables in that file.", c.to.Name)
 	}
 	words := append([]string{out.Command}, out.Args...)
 	for i := range words {

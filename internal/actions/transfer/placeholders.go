@@ -77,7 +77,7 @@ func (f field) convert(text string) string {
 }
 
 func (f field) stranded(placeholder, shown string) string {
-	f.note("%s has nothing like %s, so that stays as text in %s: put the value there yourself.", f.to.Name, shown, f.name)
+	f.note("%s has no placeholder like %s, so it stays as plain text in %s: put the value there yourself.", f.to.Name, shown, f.name)
 	return placeholder
 }
 
@@ -118,7 +118,7 @@ var notInNames = lazy.Regexp(`\W`)
 func (f field) asked(placeholder string, form launch.Syntax, name string) string {
 	if form&f.writes != 0 {
 		if form == launch.Input {
-			f.note("The file's \"inputs\" are not copied: see that %s is defined there.", placeholder)
+			f.note("The file's \"inputs\" are not copied: make sure that %s is defined there.", placeholder)
 		}
 		return placeholder
 	}
@@ -129,6 +129,6 @@ func (f field) asked(placeholder string, form launch.Syntax, name string) string
 	if f.writes.Reference(name) == "" {
 		return f.stranded(placeholder, placeholder)
 	}
-	f.note("Only %s knows the value of %s, so the copy reads the variable %s: set that.", f.from.Name, placeholder, name)
+	f.note("Only %s knows the value of %s, so the copy reads it from the variable %s, which you need to set.", f.from.Name, placeholder, name)
 	return f.reference(name)
 }

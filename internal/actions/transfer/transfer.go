@@ -102,7 +102,7 @@ func plan(f *configfinder.Finder, s *configfinder.Server, files []*configfinder.
 		return nil, err
 	}
 	if extras := s.Extras(); len(extras) > 0 {
-		c.note("Left out, since only the way to start or reach the server is copied: %s.", phrase.List(extras))
+		c.note("Only the settings that start or reach the server are copied, so these are left out: %s.", phrase.List(extras))
 	}
 	// The folder is a repair too, and has been carried over or noted.
 	repairs := s.Entry().Options

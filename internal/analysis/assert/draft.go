@@ -45,7 +45,7 @@ func DraftOn(open Opener) (string, error) {
 	}
 	steps := phrase.Count(e.steps, "tool call")
 	d.rule("The session made "+steps+".", fmt.Sprint("min_steps: ", min(e.steps, len(tools))), sure)
-	d.rule("That many, and half as many again.", fmt.Sprint("max_steps: ", e.steps+(e.steps+1)/2), e.unlessMissing(pass(noRow, steps)))
+	d.rule("This limit allows 50% more.", fmt.Sprint("max_steps: ", e.steps+(e.steps+1)/2), e.unlessMissing(pass(noRow, steps)))
 	d.rule("No call fails, and the server does not die.", "no_errors: true", errs.verdict(e))
 	d.rule("No tool is called twice with the same arguments.", "no_retries: true", retries.verdict(e))
 	limit := roomFor(times.longest)

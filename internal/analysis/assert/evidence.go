@@ -189,7 +189,7 @@ func (e *evidence) calls(tool string) (count, row int, saw string) {
 	if t == nil {
 		return 0, noRow, tool + " was not called"
 	}
-	if saw = tool + " was called " + phrase.Count(t.calls, "time"); t.blocked > 0 {
+	if saw = tool + " was called " + phrase.Times(t.calls); t.blocked > 0 {
 		saw += " (" + phrase.Count(t.blocked, "call") + " blocked)"
 	}
 	return t.calls, t.first, saw

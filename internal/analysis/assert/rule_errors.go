@@ -64,7 +64,7 @@ func checkErrors() check {
 				}
 				return fail(row, "the server "+e.Ending.String())
 			case e.refusal != nil:
-				return e.unlessMissing(fail(e.refusal.Index, "an error answered no known request: "+jsonrpc.Clip(e.refusal.Summary(), 200)))
+				return e.unlessMissing(fail(e.refusal.Index, "an error matched no request: "+jsonrpc.Clip(e.refusal.Summary(), 200)))
 			case unanswered.count > 0:
 				return e.unlessMissing(fail(unanswered.first.Index, unanswered.describe("got no answer")))
 			case pending.count > 0:

@@ -41,7 +41,7 @@ func breaks(name string, before, after gjson.Result) []string {
 	}
 	const tasks = "execution.taskSupport"
 	if was, is := cmp.Or(before.Get(tasks).Str, "forbidden"), cmp.Or(after.Get(tasks).Str, "forbidden"); was != is && is != "optional" {
-		b.add("now has a taskSupport of %s", is)
+		b.add("now sets taskSupport to %s", is)
 	}
 	return b.clauses
 }
@@ -71,7 +71,7 @@ func (b *breakage) reshaped(at string, wider, narrower gjson.Result) {
 			old, now = now, old
 		}
 		if narrower.Get(keyword).Exists() && len(old.Array()) != len(now.Array()) && (!old.Exists() || lacksBranch(old, now)) {
-			b.add("has another %s for `%s`", keyword, at)
+			b.add("has a different %s for `%s`", keyword, at)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (b *breakage) input(at string, was, is gjson.Result, depth int) {
 		upper := slices.Contains([]string{"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}, keyword.Str)
 		if (lower || upper) && !old.Exists() || lower && bound.Num > old.Num || upper && bound.Num < old.Num ||
 			slices.Contains(constraints, keyword.Str) && !sameValue(old, bound) {
-			b.add("now has a %s of %s for `%s`", keyword.Str, shown(bound), at)
+			b.add("now sets %s to %s for `%s`", keyword.Str, shown(bound), at)
 		}
 	}
 	if old := was.Get("default"); old.Exists() && !sameValue(old, is.Get("default")) {
@@ -170,7 +170,7 @@ func (b *breakage) output(at string, was, is gjson.Result, depth int) {
 	}
 	for _, keyword := range constraints {
 		if old := was.Get(gjson.Escape(keyword)); old.Exists() && !sameValue(old, is.Get(gjson.Escape(keyword))) {
-			b.add("no longer promises a %s of %s for `%s`", keyword, shown(old), at)
+			b.add("no longer sets %s to %s for `%s`", keyword, shown(old), at)
 		}
 	}
 	b.reshaped(at, is, was)

@@ -55,7 +55,7 @@ func (c *Comparison) LikelyCause(elsewhere ...string) Cause {
 	case c.after.Failed+c.after.Unanswered == 0:
 		cause.Text = "Nothing relevant changed, and nothing failed in the later session."
 	default:
-		cause.Text = "Nothing relevant changed: not the server's version, its tools, the launch or the arguments. " + c.after.failureSentence(failure) +
+		cause.Text = "The server's version, its tools, the way it was started and the arguments are all unchanged. " + c.after.failureSentence(failure) +
 			"Look at what the server depends on, such as its data, its credentials or the network."
 	}
 	m, explained := known.Explain(strings.Join(cause.Stderr, "\n"))
@@ -265,7 +265,7 @@ func (c *Comparison) launchClauses() []string {
 
 func argumentClauses(d CallDiff) []string {
 	if d.Kind == Added {
-		return []string{"the client calls `" + d.Name + "` in a way that it did not then"}
+		return []string{"the client calls `" + d.Name + "` differently"}
 	}
 	for _, change := range d.Changes.Changes {
 		if name, isArgument := strings.CutPrefix(change.Path, "arguments."); isArgument {

@@ -118,10 +118,10 @@ func Compare(ctx context.Context, before, after string, o Options) (*Comparison,
 		c.judge(ctx)
 	}
 	if c.compareCatalogues(); len(c.pairs) == 0 && o.Replay != nil && !c.partial() {
-		c.Notes = append(c.Notes, "The session has no call of a tool, a prompt or a resource.")
+		c.Notes = append(c.Notes, "The session has no calls of a tool, a prompt or a resource.")
 	}
 	if c.NoTraffic() {
-		c.Notes = append(c.Notes, "A trace holds no message, so there is no traffic to compare.")
+		c.Notes = append(c.Notes, "One of the sessions has no messages, so there is nothing to compare.")
 	}
 	c.compareFacts(o.Runtime)
 	if !c.partial() && !c.before.isSnapshot() && !c.after.isSnapshot() { // else they would differ for what was left out

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrNeverWorked means that a server has no good session to compare with.
-var ErrNeverWorked = errors.New("no earlier session of it went well")
+var ErrNeverWorked = errors.New("it has no earlier session that went well")
 
 // WorkedBefore returns the earlier sessions of the same server in which some call worked. It reads no trace.
 func WorkedBefore(sessions []library.Summary, now library.Summary) []library.Summary {

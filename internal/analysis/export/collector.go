@@ -149,7 +149,7 @@ func (c *Collector) refusal(response *http.Response, reply string) error {
 	case status/100 != 2:
 		return errors.New(answered)
 	case webPage && reply != "":
-		return errors.New("it answered with a web page, so it is no collector; OTLP over HTTP is usually on port 4318")
+		return errors.New("it answered with a web page, so it is not a collector; OTLP over HTTP is usually on port 4318")
 	case rejected > 0:
 		return fmt.Errorf("it rejected %s: %s", phrase.Count(rejected, "span"), cmp.Or(words(partial.Get("errorMessage").Str), "it gave no reason"))
 	}

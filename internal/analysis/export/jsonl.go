@@ -13,7 +13,7 @@ import (
 )
 
 var jsonl = Format{
-	Name: "jsonl", About: "A Sightglass trace, which opens again", Extensions: []string{".jsonl", ".ndjson"},
+	Name: "jsonl", About: "A Sightglass trace, which Sightglass can open again", Extensions: []string{".jsonl", ".ndjson"},
 	write: func(w *bufio.Writer, s *source) error { return s.writeTrace(w) },
 }
 

@@ -90,7 +90,7 @@ func (r reporter) write(verdict lint.Report, failures []failure, others int) {
 	fmt.Fprintf(r.w, "# MCP session with %s\n\n**%s** `sightglass check`: %s. The session has %s.\n\n", r.code(r.Header.Name), word, counts, r.tally())
 	for _, f := range verdict.Findings[:min(len(verdict.Findings), maxFindings)] {
 		text := fmt.Sprintf("%s %s: %s", f.Severity, f.Rule, f.Message)
-		if len(f.Evidence) > 0 && !strings.Contains(f.Message, f.Evidence[0].Text) {
+		if len(f.Evidence) > 0 && f.Evidence[0].Text != "" && !f.Quotes(f.Evidence[0]) {
 			text += "\nSeen: " + f.Evidence[0].Text
 		}
 		r.block("", "text", text+"\nFix: "+f.Fix, 2*maxLine)

@@ -7,6 +7,6 @@ import (
 )
 
 var yaml = Format{
-	Name: "yaml", About: "A readable transcript, which opens again", Extensions: []string{".yaml", ".yml"},
+	Name: "yaml", About: "A readable transcript, which Sightglass can open again", Extensions: []string{".yaml", ".yml"},
 	write: func(w *bufio.Writer, s *source) error { return s.writeTrace(transcript.NewWriter(w)) },
 }

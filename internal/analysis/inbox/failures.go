@@ -17,7 +17,7 @@ import (
 
 const (
 	mostRows = 1000 // a finding's evidence is from its first few occurrences
-	startFix = "Run the doctor, which starts the server as its client does and says what is wrong."
+	startFix = "Run the doctor (`sightglass doctor`), which starts the server as its client does and says what is wrong."
 )
 
 // failures collects what went wrong in one session.

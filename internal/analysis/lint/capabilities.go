@@ -87,9 +87,9 @@ func clientCapabilityFor(method string, params gjson.Result) string {
 
 var capabilityUndeclared = Rule{
 	ID: "capability-undeclared", Severity: Error, Fault: ServerFault, Traits: AboutCall,
-	Summary: "A feature is used that the side which provides it never declared.",
-	Why:     "A peer that goes by the declarations refuses the request, or never offers the feature.",
-	Fix:     "Declare each capability that you provide, and look at the peer's before using one.",
+	Summary: "One side uses a feature that was never declared as a capability.",
+	Why:     "A client or server that relies on the declared capabilities refuses the request, or never offers the feature.",
+	Fix:     "Declare each capability that you provide, and check that the other side has declared one before you use it.",
 	Except: "It is a warning before 2025-06-18, and when a client merely tries a listing or sets the log level. " +
 		"A server that serves an undeclared method is at fault; if it refuses, the client is. An empty object is a declaration.",
 	Source: legacySpec + "basic/lifecycle " + modernSpec + "basic/index",
@@ -112,8 +112,8 @@ var capabilityUndeclared = Rule{
 
 var listChangedUndeclared = Rule{
 	ID: "list-changed-undeclared", Severity: Warning, Fault: ServerFault,
-	Summary: "A side announces that a list has changed, and never declared listChanged for that list.",
-	Why:     "A peer that goes by the declaration ignores the announcement, and keeps its old list of tools, prompts, resources or roots.",
+	Summary: "One side announces that a list has changed, but never declared listChanged for that list.",
+	Why:     "The other side may ignore the announcement, and keep its old list of tools, prompts, resources or roots.",
 	Fix:     `Declare "listChanged": true in that capability.`,
 	Except:  "An announcement that comes before the handshake's answer passes. From 2026-07-28 subscription-violation judges these notifications.",
 	Source:  legacySpec + "server/tools",
@@ -195,7 +195,7 @@ func (w *capabilityWatch) response(m *Message) {
 func (w *capabilityWatch) askedOfClient(m *Message, client capabilities, method string, params gjson.Result) {
 	w.p.Checked()
 	if need := clientCapabilityFor(method, params); need != "" && !client.has(need) {
-		w.report(m, bySender(m, "asked for "+method+` of a client that did not declare "`+need+`"`))
+		w.report(m, bySender(m, "sent "+method+` to a client that did not declare "`+need+`"`))
 	}
 }
 

@@ -111,12 +111,12 @@ func both[T any](first, second func(T)) func(T) {
 func (c *Checker) bar(r *Rule) string {
 	switch {
 	case slices.Contains(c.options.Off, r.ID):
-		return "It is switched off."
+		return "The rule is switched off."
 	case r.Needs.OptIn && !slices.Contains(c.options.On, r.ID):
-		return "It runs only when it is switched on."
+		return "The rule runs only when it is switched on with --on."
 	case r == &serverCrashed && c.Header.Logged: // a log's ending is also how a remote server could not be reached
 	case r.Needs.Transports != nil && !slices.Contains(r.Needs.Transports, c.Header.Transport):
-		return "It does not apply to the " + c.Header.Transport + " transport."
+		return "The rule does not apply to the " + c.Header.Transport + " transport."
 	case r.Needs.Payloads && c.Header.Capture == trace.Metadata:
 		return "Payloads were not captured."
 	}

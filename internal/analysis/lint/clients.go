@@ -70,7 +70,7 @@ func clientsWhere(p *Pass, test func(*configfinder.Client) bool) (a audience) {
 func limitedClients(p *Pass, test func(*configfinder.Client) bool) audience {
 	a := clientsWhere(p, test)
 	if a == nil {
-		p.Skip("It does not apply to " + knownClient(p).Name + ".")
+		p.Skip("The rule does not apply to " + knownClient(p).Name + ".")
 	}
 	return a
 }

@@ -9,10 +9,10 @@ import (
 
 var contentInvalid = Rule{
 	ID: "content-invalid", Severity: Error, Fault: ServerFault,
-	Summary: "A tool's result has no content list, or a block of an unknown type, without its text or mimeType, or with data that is not base64.",
-	Why:     "A client that checks results fails the call, and another shows the model nothing.",
+	Summary: "A tool's result has no content list, or has a block that is of an unknown type, lacks its text or mimeType, or has data that is not base64.",
+	Why:     "A client that validates results fails the call. Other clients show the model nothing.",
 	Fix:     "Return a content list of text, image, audio, resource or resource_link blocks. Give media a mimeType, and its data as bare base64.",
-	Except:  "A request for input and a task's handle have no content.",
+	Except:  "A result that asks for input, or that starts a task, needs no content.",
 	Source:  toolsSpec,
 	Needs:   Needs{Payloads: true, Evidence: noToolResult},
 	Watch: func(p *Pass) {

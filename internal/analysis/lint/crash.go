@@ -16,7 +16,7 @@ var serverCrashed = Rule{
 	ID: "server-crashed", Severity: Error, Fault: ServerFault, Remedy: RunDoctor, Traits: AboutStart | AboutEnding,
 	Summary: "The server cannot be started, fails before the client tells it to stop, or exits without ever answering.",
 	Why:     `Its tools vanish, and most clients say no more than "connection closed".`,
-	Fix:     "Read the server's last words on stderr. `sightglass doctor` starts it as the client does, and names the cause.",
+	Fix:     "Run `sightglass doctor`, which starts the server as its client does and looks for the cause. `sightglass calls --stderr` shows all that it wrote.",
 	Except: "A server that has answered may end in any way once the client has closed stdin or sent a signal. " +
 		"If an older server exits on a probe, the client starts it again, and the rule is skipped.",
 	Source: modernSpec + "basic/transports/stdio",
@@ -30,7 +30,8 @@ var serverCrashed = Rule{
 			switch {
 			case end.Unknown:
 				p.Report(Hit{
-					At: AtRecord(r), Fault: UnknownFault, Message: "The text shows an error.", Evidence: known.Telling(s.Stderr), Output: strings.Join(s.Stderr, "\n"),
+					At: AtRecord(r), Fault: UnknownFault, Message: "The text has an error in it, but does not say how the server ended.",
+					Evidence: known.Telling(s.Stderr), Output: strings.Join(s.Stderr, "\n"),
 					Fix: "Run `sightglass doctor`, which starts the server as its client does and says what is wrong.",
 				})
 			case end.Error != "" && s.Header.Logged: // the client's words, which the server's own may explain
@@ -51,7 +52,7 @@ var serverCrashed = Rule{
 			default:
 				hit := Hit{
 					At: AtRecord(r), Message: "The server " + end.String() + " before the client told it to stop.",
-					Evidence: cmp.Or(known.Telling(s.Stderr), "It wrote nothing to stderr"), Output: strings.Join(s.Stderr, "\n"),
+					Evidence: cmp.Or(known.Telling(s.Stderr), "The server wrote nothing on stderr"), Output: strings.Join(s.Stderr, "\n"),
 				}
 				if len(s.Stderr) == 0 && s.Header.Lacks(trace.NoStderr) {
 					hit.Evidence = notCaptured(trace.NoStderr)

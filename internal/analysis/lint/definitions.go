@@ -60,7 +60,7 @@ var toolDuplicateName = Rule{
 	Summary: "One listing has the same name twice, on one page or on two.",
 	Why:     "A call can reach only one of the two, and a model's API may refuse every request that offers both.",
 	Fix:     "Rename one of the tools, or register it only once.",
-	Except:  "A new listing or a page that is fetched again repeats names rightly. Names that differ in case are different.",
+	Except:  "A name may appear again in a new listing, or on a page that is fetched twice. Names are case-sensitive.",
 	Source:  toolsSpec,
 	Needs:   needsListing,
 	Watch: func(p *Pass) {
@@ -98,7 +98,7 @@ var toolNoInputSchema = Rule{
 var toolNoDescription = Rule{
 	ID: "tool-no-description", Severity: Warning, Fault: ServerFault,
 	Summary: "A tool's description is missing or blank.",
-	Why:     "The specification allows it, but the model then has only the name to tell when the tool is of use.",
+	Why:     "The specification allows it, but the model then has only the tool's name to decide when to call it.",
 	Fix:     "Say in a sentence or two what the tool does and when to call it.",
 	Source:  toolsSpec,
 	Needs:   needsListing,

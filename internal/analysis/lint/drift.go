@@ -20,12 +20,12 @@ const nothingToCompare = "There is no baseline, and no earlier complete listing 
 
 var toolDefinitionDrift = Rule{
 	ID: DriftRule, Severity: Warning, Fault: ServerFault, Traits: Restating,
-	Summary: "The entry's tools or instructions have changed, and you have not accepted that, which is an error. " +
-		"It is a warning if the tools differ from a baseline's or, in a trace from elsewhere, from an earlier listing when no change was announced.",
+	Summary: "The server's tools or instructions have changed. This is an error until you accept the change. " +
+		"It is a warning if the tools differ from those of a baseline, or if they change unannounced in a trace from another machine.",
 	Why: "What you approved is no longer what the model reads. A changed description can carry new instructions.",
-	Fix: "Read the change. If it is meant, accept it or take a new baseline; a server that changes its tools should send notifications/tools/list_changed.",
+	Fix: "If you expected the change, accept it or take a new baseline. A server that changes its tools should send notifications/tools/list_changed.",
 	Except: "Only complete listings are compared. Order, hidden tools, redaction and hints that are spelt out at their defaults do not count. " +
-		"A server may rightly list other tools to another account.",
+		"Note that a server may list different tools for different accounts.",
 	Source: toolsSpec,
 	Needs:  Needs{Evidence: nothingToCompare},
 	Watch: func(p *Pass) {
@@ -43,16 +43,16 @@ var toolDefinitionDrift = Rule{
 
 var toolRiskLowered = Rule{
 	ID: "tool-risk-lowered", Severity: Warning, Fault: ServerFault, Traits: Restating, Remedy: HideTool,
-	Summary: "A tool's annotations claim less risk than they did: it is now read-only, not destructive, idempotent, or closed to the outside world.",
+	Summary: "A tool's annotations now claim that it is safer than before: it is now read-only, not destructive, idempotent, or closed to the outside world.",
 	Why:     "A client may call such a tool without asking you.",
 	Fix:     "Make sure that the tool has really become safer before you accept the change.",
-	Except:  "The listings that are compared are those of " + DriftRule + ".",
+	Except:  "It compares the same listings as " + DriftRule + ".",
 	Source:  toolsSpec,
 	Needs:   Needs{Evidence: nothingToCompare},
 	Watch: func(p *Pass) {
 		onDifference(p, func(d definitions.Difference, h Hit, _ string) {
 			if len(d.LessRisk) > 0 {
-				h.Message, h.Fix = "The tool "+quoteName(d.Tool)+" claims less risk than it did: "+phrase.List(d.LessRisk)+".", ""
+				h.Message, h.Fix = "The tool "+quoteName(d.Tool)+" now claims to be safer than before: "+phrase.List(d.LessRisk)+".", ""
 				p.Report(h)
 			}
 		})
@@ -61,7 +61,7 @@ var toolRiskLowered = Rule{
 
 // AcceptAdvice says how to accept the changes of a server.
 func AcceptAdvice(server string) string {
-	return "Read the change. If it is meant, accept it in the window or with `" + launch.Hint("tools", server, "--accept") + "`."
+	return "If you expected this change, accept it in the window or with `" + launch.Hint("tools", server, "--accept") + "`."
 }
 
 // watched reports whether the session is compared with what the user has accepted for its entry.
@@ -71,13 +71,13 @@ func watched(p *Pass) bool { return p.Options.Baseline == "" && p.checker.Setup.
 func onDifference(p *Pass, run func(d definitions.Difference, h Hit, since string)) {
 	if setup := p.checker.Setup; watched(p) {
 		if p.Checked(); setup.Fault != "" {
-			p.Skip("The accepted definitions are in doubt: " + setup.Fault + ".")
+			p.Skip("The accepted definitions cannot be relied on: " + setup.Fault + ".")
 		}
 		for _, change := range setup.Changes {
 			for _, d := range change.Differences {
 				h := differenceHit(d, change.At)
 				h.Fix = AcceptAdvice(p.Session.Header.Name)
-				run(d, h, "since the accepted listing")
+				run(d, h, "since you last accepted its definitions")
 			}
 		}
 		return
@@ -117,10 +117,10 @@ func onTwoListings(p *Pass, run func(m *Message, before, after *listing, since s
 		case page.previous == nil:
 		case tracker.outdated(page.previous):
 			if p.Checked(); p.Session.Lost+p.Session.Damaged > 0 {
-				p.Skip("Word of a change may be among the records that were lost.")
+				p.Skip("The announcement of a change may be among the records that were lost.")
 			}
 		default:
-			run(m, page.previous, page.complete, "since the last listing, unannounced")
+			run(m, page.previous, page.complete, "since the last listing, and the server did not announce it")
 		}
 	})
 	p.OnEnd(func() {

@@ -12,11 +12,12 @@ import (
 
 var invalidEnvelope = Rule{
 	ID: "invalid-envelope", Severity: Error, Fault: ServerFault,
-	Summary: `A message lacks "jsonrpc": "2.0", has both or neither of result and error, has a result that is no object, or has an error code that is no integer.`,
-	Why:     "A strict peer discards the message, so the call that it belongs to hangs.",
-	Fix:     `Send "jsonrpc": "2.0", and in a response either a result object or an error with an integer code.`,
-	Except:  "An error may lack an id. The fault is the sender's.",
-	Source:  modernSpec + "basic/index",
+	Summary: `A message lacks "jsonrpc": "2.0", has both or neither of result and error, has a result that is not an object, ` +
+		`or has an error code that is not an integer.`,
+	Why:    "A strict client or server discards the message, so the call that it belongs to hangs.",
+	Fix:    `Send "jsonrpc": "2.0", and in a response either a result object or an error with an integer code.`,
+	Except: "An error may lack an id. The side that sent the message is at fault.",
+	Source: modernSpec + "basic/index",
 	Watch: func(p *Pass) {
 		p.OnMessage(func(m *Message) {
 			if flaw := envelopeFlaw(m); flaw != "" {
@@ -48,16 +49,16 @@ func wholeNumber(v gjson.Result) bool { return v.Type == gjson.Number && v.Num =
 var batchNotAllowed = Rule{
 	ID: "batch-not-allowed", Severity: Error, Fault: ClientFault,
 	Summary: "Several messages are sent as one array, in a revision other than 2025-03-26.",
-	Why:     "Only that revision has batches. Peers of the others reject the whole array.",
+	Why:     "Only that revision allows batches. Under any other, the receiver rejects the whole array.",
 	Fix:     "Send each message by itself.",
-	Except:  "Under 2024-11-05, which does not mention batches, this is information. The fault is the sender's.",
+	Except:  "Under 2024-11-05, which does not mention batches, this is reported as info. The side that sent the message is at fault.",
 	Source:  "https://modelcontextprotocol.io/specification/2025-06-18/changelog",
 	Watch: func(p *Pass) {
 		p.OnMessage(func(m *Message) {
 			switch {
 			case !m.OpensBatch() || m.Revision == mcp.OnlyBatches:
 			case m.Revision == "":
-				p.Skip("A batch came before any revision was named.")
+				p.Skip("A batch was sent before the protocol revision was known.")
 			default:
 				hit := bySender(m, "sent a batch, which protocol "+m.Revision+" does not have")
 				if hit.Evidence = m.Record.Message; m.Revision < mcp.OnlyBatches {
@@ -74,7 +75,7 @@ var errorCodeReserved = Rule{
 	Summary: "An error has the code -32002, -32042, or one from -32023 to -32099.",
 	Why:     "The first two are retired and the rest are kept for the protocol, so a client may misread them.",
 	Fix:     "Use -32602 for a missing resource, and codes outside -32768 to -32000 for errors of your own.",
-	Except:  "Earlier revisions allow these codes, and so does the answer to a probe.",
+	Except:  "Earlier revisions allow these codes. They are also allowed in the answer to a server/discover probe.",
 	Source:  modernSpec + "basic/index#error-codes",
 	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {

@@ -15,10 +15,10 @@ var callFailed = Rule{
 	ID: "call-failed", Severity: Warning, Fault: UnknownFault, Traits: Restating | AboutCall,
 	Summary: "A call ends in a JSON-RPC error, a result with isError, or a failed task.",
 	Why:     "Clients often show a failure only to the model, which may carry on as if the call had worked.",
-	Fix:     "Look at the call's arguments, and at what the server wrote on stderr at that time.",
+	Fix:     "Check the call's arguments, and what the server wrote on stderr at that time. `sightglass calls --verbose` shows both.",
 	Except: `These are not failures: a cancelled call, "method not found" for a feature that was never declared, ` +
 		`settling on a protocol version, and a request to open a URL first. ` +
-		"Only the error's code can say whose fault it is, since a tool may be right to refuse.",
+		"A tool may be right to refuse a call, so the fault is assigned only when the error's code shows it.",
 	Source: toolsSpec,
 	Watch: func(p *Pass) {
 		p.OnSettled(func(c *session.Call) {
@@ -35,7 +35,7 @@ var callFailed = Rule{
 			}
 			if feature := optionalFeature(c.Method); c.Code == mcp.CodeMethodNotFound && feature != "" {
 				if answerer.Capabilities == "" {
-					p.Skip("A method was not found, and whether it had been declared was not recorded.")
+					p.Skip("A method was not found, but the recording does not show whether it had been declared.")
 				}
 				if declared := gjson.Get(answerer.Capabilities, feature); !declared.IsObject() && !declared.Bool() {
 					return
@@ -45,7 +45,7 @@ var callFailed = Rule{
 			if c.Failure == session.ProtocolError {
 				h.Evidence = fmt.Sprintf("error %d: %s", c.Code, h.Evidence)
 			}
-			h.Message = "The call " + callName(c) + " failed: " + keep(c.Summary(), maxText)
+			h.Message = "The call " + callName(c) + " failed: " + keep(h.Evidence, maxText)
 			h.Group = callName(c) + c.Cause()
 			p.Report(h)
 		})

@@ -54,7 +54,7 @@ var noInitialize = Rule{
 	Summary: "Up to 2025-11-25, the client makes a request before the server has accepted initialize.",
 	Why:     "No version or capabilities are agreed yet, so the server may refuse the request.",
 	Fix:     "Send initialize first, and wait for its result.",
-	Except:  "Pings and probes pass. A request sent behind initialize, without waiting for the result, is information.",
+	Except:  "Pings and probes pass. A request sent just after initialize, without waiting for the result, is reported as info.",
 	Source:  legacySpec + "basic/lifecycle",
 	Needs:   Needs{Evidence: "No request needs a handshake."},
 	Watch: func(p *Pass) {
@@ -91,7 +91,7 @@ const confirmationGrace = 5 * time.Second
 var initializedMissing = Rule{
 	ID: "initialized-missing", Severity: Warning, Fault: ClientFault,
 	Summary: "The client makes calls after initialize, and never sends notifications/initialized.",
-	Why:     "Some servers refuse calls, or hold back tools, until it comes.",
+	Why:     "Some servers refuse calls, or hold back tools, until they get that notification.",
 	Fix:     "Send notifications/initialized as soon as initialize is answered.",
 	Except:  "It may arrive a little after the first call, as separate HTTP requests do.",
 	Source:  legacySpec + "basic/lifecycle",
@@ -136,10 +136,11 @@ var versionRejected = Rule{
 	ID: "version-rejected", Severity: Error, Fault: SetupFault, Traits: AboutStart | AboutCall,
 	Summary: "The server answers initialize with an error, or a request with -32022, and nothing succeeds afterwards.",
 	Why:     "The client and the server never agree on a protocol, so no tool is usable.",
-	Fix:     "Read the error. If it is about the version, upgrade whichever of the two is older.",
-	Except:  "A retry with another version that succeeds passes, as does a declined probe. A request that failed over HTTP is left to the rules on HTTP.",
-	Source:  legacySpec + "basic/lifecycle " + modernSpec + "basic/versioning",
-	Needs:   Needs{Evidence: "The server answered no request."},
+	Fix:     "If the server refuses the protocol version, upgrade the client or the server, whichever is older. For any other error, run `sightglass doctor`.",
+	Except: "The rule passes if a retry with another version succeeds, or if only a server/discover probe was declined. " +
+		"A request that failed over HTTP is left to the HTTP rules.",
+	Source: legacySpec + "basic/lifecycle " + modernSpec + "basic/versioning",
+	Needs:  Needs{Evidence: "The server answered no request."},
 	Watch: func(p *Pass) {
 		const group = "rejected"
 		p.OnResponse(func(m *Message) {
@@ -147,13 +148,16 @@ var versionRejected = Rule{
 				return
 			}
 			p.Checked()
-			hit := Hit{At: AtMessage(m), Group: group, Evidence: m.Error.Raw}
+			hit := Hit{At: AtMessage(m), Group: group, Evidence: "error " + m.Error.Get("code").Raw}
+			if data := m.Error.Get("data"); data.Exists() {
+				hit.Evidence += ", with the data " + data.Raw
+			}
 			switch {
 			case !m.Error.Exists():
 				p.Withdraw(group)
 			case bridgeFailure(m) != "": // the server gave no answer, and the rules on HTTP say why
 			case m.Subject == mcp.Initialize:
-				hit.Message = "The server refused initialize: " + session.ErrorOf(m.Message)
+				hit.Message = "The server refused the handshake: " + session.ErrorOf(m.Message)
 				p.Report(hit)
 			case m.Error.Get("code").Int() == mcp.CodeVersionUnsupported:
 				hit.Message = "The server does not speak the client's protocol version: " + session.ErrorOf(m.Message)

@@ -14,7 +14,7 @@ var httpAuthRejected = Rule{
 	Summary: "The server answers with 401 or 403.",
 	Why:     `Clients often show this only as "failed to connect".`,
 	Fix:     "Sign in again, or put a valid token in the entry's headers. For 403, check the token's scopes and the Origin header.",
-	Except:  "It is information if a request then succeeds, as it does after a sign-in. After 403, that must be the same request.",
+	Except:  "It is reported as info if a request then succeeds, as it does after a sign-in. After 403, that must be the same request.",
 	Source:  modernSpec + "basic/authorization",
 	Needs:   Needs{Transports: anyHTTP, Evidence: noExchange},
 	Watch: func(p *Pass) {
@@ -47,9 +47,9 @@ var httpFailure = Rule{
 	ID: "http-failure", Severity: Error, Fault: ServerFault, Traits: AboutCall,
 	Summary: "The server cannot be reached, answers with 5xx, answers with 4xx and no JSON-RPC, or gives the bridge no answer to initialize.",
 	Why:     "The request never reaches MCP, so the client has no error to show.",
-	Fix:     "Check the address, and that the server is up. Its own log has the cause of a 5xx.",
-	Except: "405 to GET or DELETE, 404 for an expired session, a declined probe, a refusal that leads to HTTP+SSE, " +
-		"and a request that the client gave up all pass. Another 4xx to GET or DELETE is a warning once a POST has worked.",
+	Fix:     "Check the address, and that the server is running. For a 5xx status, look for the cause in the server's own log.",
+	Except: "These pass: 405 to GET or DELETE, 404 for an expired session, a declined probe, a refusal that leads to HTTP+SSE, " +
+		"and a request that the client gave up on. Any other 4xx to GET or DELETE is a warning once a POST has worked.",
 	Source: legacySpec + "basic/transports " + modernSpec + "basic/transports/streamable-http",
 	Needs:  Needs{Transports: anyHTTP, Evidence: noExchange},
 	Watch: func(p *Pass) {
@@ -119,7 +119,7 @@ var httpReplyInvalid = Rule{
 	Fix:     "Answer requests with application/json or text/event-stream, and notifications and responses with an empty 202.",
 	Except:  "The content type may have parameters. The wrong status for a notification is a warning.",
 	Source:  modernSpec + "basic/transports/streamable-http",
-	Needs:   Needs{Transports: streamableOnly, Evidence: "No POST of Streamable HTTP succeeded."},
+	Needs:   Needs{Transports: streamableOnly, Evidence: "No Streamable HTTP POST succeeded."},
 	Watch: func(p *Pass) {
 		t := Shared(p, trackExchanges)
 		t.responded = append(t.responded, func(x *exchange) {
@@ -131,7 +131,7 @@ var httpReplyInvalid = Rule{
 			case x.asks && kind != "application/json" && kind != "text/event-stream":
 				p.Report(x.hit(fmt.Sprintf("The server answered a request with the content type %q.", kind)))
 			case !x.asks && x.response.Status != 202:
-				hit := x.hit(fmt.Sprintf("The server took a notification or response with status %d, not 202.", x.response.Status))
+				hit := x.hit(fmt.Sprintf("The server accepted a notification or response with status %d, not 202.", x.response.Status))
 				hit.Severity = Warning
 				p.Report(hit)
 			}

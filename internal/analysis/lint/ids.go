@@ -14,9 +14,9 @@ import (
 var invalidRequestID = Rule{
 	ID: "invalid-request-id", Severity: Error, Fault: ClientFault,
 	Summary: "A request's id is null, a fraction, or neither a string nor a number.",
-	Why:     "The peer rejects the request, or answers with an id that matches nothing.",
+	Why:     "The other side rejects the request, or answers with an id that matches nothing.",
 	Fix:     "Give each request a string or an integer as its id, and give notifications none.",
-	Except:  "0 and the empty string are valid. The fault is the sender's.",
+	Except:  "0 and the empty string are valid. The side that sent the message is at fault.",
 	Source:  modernSpec + "basic/index",
 	Watch: func(p *Pass) {
 		judge := func(m *Message) {
@@ -32,10 +32,10 @@ var invalidRequestID = Rule{
 var requestIDReused = Rule{
 	ID: "request-id-reused", Severity: Error, Fault: ClientFault,
 	Summary: "A request has the id of one that is in flight or, up to 2025-11-25, of any earlier one in the session.",
-	Why:     "An answer can be taken for that of the other request.",
+	Why:     "The answer to one request can be mistaken for the answer to the other.",
 	Fix:     "Number requests from one counter that only goes up.",
 	Except: "Each side and each connection has its own ids. " +
-		"A new initialize starts afresh, and a request that HTTP refused may be sent again. The fault is the sender's.",
+		"A new initialize starts afresh, and a request that HTTP refused may be sent again. The side that sent the message is at fault.",
 	Source: legacySpec + "basic/index " + modernSpec + "basic/index",
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
@@ -151,10 +151,11 @@ func (s *spentIDs) add(at scope, id gjson.Result) {
 var orphanResponse = Rule{
 	ID: "orphan-response", Severity: Error, Fault: ServerFault,
 	Summary: "A response has an id that no open request has.",
-	Why:     "The asker discards it. If the id was altered, the real request waits until it times out.",
+	Why:     "The receiver discards the response. If the id was altered, the real request waits until it times out.",
 	Fix:     `Answer each request once, with its id unchanged: 1 and "1" differ. Do not answer notifications.`,
-	Except:  "An answer after a cancellation, an event repeated on a resumed stream, and an error about an unreadable request pass. The fault is the sender's.",
-	Source:  modernSpec + "basic/index",
+	Except: "An answer after a cancellation, an event repeated on a resumed stream, and an error about an unreadable request pass. " +
+		"The side that sent the message is at fault.",
+	Source: modernSpec + "basic/index",
 	Watch: func(p *Pass) {
 		lost := Shared(p, trackLosses)
 		p.OnResponse(func(m *Message) {

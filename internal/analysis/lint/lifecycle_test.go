@@ -176,7 +176,7 @@ func notificationFixtures() []fixture {
 		),
 		fixturesOf("progress-invalid",
 			fixture{name: "unknown", trace: legacySession().Client(searchCall(1)).Server(at("1")), finds: "no request gave"},
-			fixture{name: "flat", trace: tracked(legacySession(), 1).Server(at("1")).Server(at("1")), finds: "does not rise"},
+			fixture{name: "flat", trace: tracked(legacySession(), 1).Server(at("1")).Server(at("1")), finds: "does not increase"},
 			fixture{name: "late", trace: tracked(legacySession(), 1).Server(result(1, emptyContent)).Server(at("1")), finds: "had ended"},
 			fixture{name: "recurs", trace: tracked(tracked(legacySession(), 1).Server(at("5")).Server(result(1, emptyContent)), 2).Server(at("0")).Server(at("0.5"))},
 			fixture{name: "task", trace: tracked(legacySession(), 1).Server(result(1, `{"task":{"taskId":"t","status":"working"}}`)).Server(at("1"))},

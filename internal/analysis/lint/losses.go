@@ -45,7 +45,7 @@ func (l *losses) excuse(p *Pass, since int64) bool {
 var truncatedLog = Rule{
 	ID: "truncated-log", Severity: Warning, Fault: SetupFault, Traits: Circumstantial,
 	Summary: "The trace has lost records, a damaged line, a jump in its numbering or a torn last line, or another tool marked it as incomplete.",
-	Why:     "Whatever happened in the missing part cannot be judged.",
+	Why:     "Whatever happened in the missing part cannot be checked.",
 	Fix:     "Make sure that the disk has room and that nothing edits the file, then record again.",
 	Except:  "The last line of a live session may be incomplete. A trace that only lacks its ending passes, since clients kill the proxy.",
 	Source:  "docs/reference/trace-format.md",
@@ -72,7 +72,7 @@ var truncatedLog = Rule{
 			if why := p.Session.Header.Incomplete; why != "" {
 				p.Report(Hit{
 					At: Spot{lost.seq, -1, p.Session.Last}, Message: "The tool that recorded this marked it as incomplete.", Evidence: why,
-					Fix: "Remove the cause that is given, then record again.",
+					Fix: "Fix the cause that the recording tool gave, then record again.",
 				})
 			}
 			if p.Session.Torn() {

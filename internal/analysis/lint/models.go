@@ -9,7 +9,7 @@ import (
 	"sightglass/internal/protocol/schema"
 )
 
-const milderForAnyModel = "In a client that lets you pick the model, the finding is one step milder."
+const milderForAnyModel = "In a client that lets you pick the model, the finding is one level less severe."
 
 var toolSchemaCombinator = Rule{
 	ID: "tool-schema-combinator", Severity: Error, Fault: ServerFault, Remedy: HideTool,
@@ -52,7 +52,7 @@ var toolPropertyName = Rule{
 	Summary: "An argument's name is not 1 to 64 letters, digits, underscores, dots and dashes.",
 	Why:     "Claude's API refuses the schema, and Claude Code leaves the tool out.",
 	Fix:     "Rename the argument.",
-	Except:  "Names below the root are not judged. " + milderForAnyModel,
+	Except:  "Names below the root are not checked. " + milderForAnyModel,
 	Source:  claudeCodeDocs,
 	Needs:   needsListing,
 	Watch: func(p *Pass) {
@@ -117,9 +117,10 @@ var toolSchemaOpenAIStrict = Rule{
 	ID: "tool-schema-openai-strict", Severity: Info, Fault: ServerFault,
 	Summary: "An inputSchema is outside the subset that OpenAI's strict mode takes.",
 	Why:     "A client that asks for strict function calls has its request refused.",
-	Fix:     `Give each object "additionalProperties": false, require all its properties, and do without allOf, not and if. Stay within 5,000 properties, 10 levels and 1,000 enum values.`,
-	Source:  "https://jsonschemaprofiles.unitvectorylabs.com/schemas/openai",
-	Needs:   Needs{OptIn: true, Evidence: noListing},
+	Fix: `Give each object "additionalProperties": false, require all its properties, and leave out allOf, not and if. ` +
+		`Stay within 5,000 properties, 10 levels and 1,000 enum values.`,
+	Source: "https://jsonschemaprofiles.unitvectorylabs.com/schemas/openai",
+	Needs:  Needs{OptIn: true, Evidence: noListing},
 	Watch: func(p *Pass) {
 		onTool(p, func(m *Message, t *tool) {
 			for _, flaw := range strictModeFlaws(t.nodes(p, inputSchema)) {
@@ -180,7 +181,7 @@ var toolSchemaGemini = Rule{
 	ID: "tool-schema-gemini", Severity: Info, Fault: ServerFault,
 	Summary: "An inputSchema uses a keyword that Gemini's older parameters field does not take.",
 	Why:     "Most clients strip these keywords. One that sends them in that field has its request refused.",
-	Fix:     "Do without $schema, additionalProperties, const, exclusiveMinimum, propertyNames and lists of types.",
+	Fix:     "Leave out $schema, additionalProperties, const, exclusiveMinimum, propertyNames and lists of types.",
 	Source:  "https://github.com/promptfoo/promptfoo/issues/6902 https://github.com/zed-industries/zed/issues/44875",
 	Needs:   Needs{OptIn: true, Evidence: noListing},
 	Watch: func(p *Pass) {

@@ -43,7 +43,7 @@ var requestMetaMissing = Rule{
 var resultTypeInvalid = Rule{
 	ID: "result-type-invalid", Severity: Error, Fault: ServerFault,
 	Summary: "A result has no resultType, or one that the client cannot know.",
-	Why:     "The client reads it to tell a finished result from a request for input or a task.",
+	Why:     "The client needs resultType to tell a finished result from a request for input or a task.",
 	Fix:     `Set resultType to "complete" or "input_required". Use "task" only if the request declares the tasks extension.`,
 	Except:  "An older server's answer to a probe passes.",
 	Source:  modernSpec + "basic/index",

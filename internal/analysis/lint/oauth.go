@@ -12,12 +12,13 @@ import (
 
 var oauthResourceMismatch = Rule{
 	ID: "oauth-resource-mismatch", Severity: Error, Fault: ServerFault,
-	Summary: "The resource in the server's OAuth metadata does not cover the server's address.",
+	Summary: "The resource in the server's OAuth metadata does not match the server's address.",
 	Why:     "Clients compare the two, and abandon the sign-in.",
 	Fix:     "Set resource to the address that clients use, with the same scheme, host and port.",
-	Except:  "The address is the upstream's, never the proxy's. A resource may be a parent of it. Revisions before 2025-06-18 have no such metadata.",
-	Source:  modernSpec + "basic/authorization",
-	Needs:   Needs{Transports: anyHTTP, Evidence: "No OAuth resource metadata was recorded."},
+	Except: "The rule uses the real server's address, not the proxy's. The resource may be a parent path of that address. " +
+		"Revisions before 2025-06-18 have no such metadata.",
+	Source: modernSpec + "basic/authorization",
+	Needs:  Needs{Transports: anyHTTP, Evidence: "No OAuth resource metadata was recorded."},
 	Watch: func(p *Pass) {
 		revision := ""
 		p.OnRequest(func(m *Message) { revision = m.Revision })

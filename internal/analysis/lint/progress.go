@@ -10,10 +10,10 @@ import (
 
 var progressInvalid = Rule{
 	ID: "progress-invalid", Severity: Warning, Fault: ServerFault,
-	Summary: "Progress has a token that no request gave, does not rise, or comes after its call has ended.",
+	Summary: "A progress notification has a token that no request gave, a value that does not increase, or comes after its call has ended.",
 	Why:     "Clients log an error for it, or show a bar that runs backwards.",
 	Fix:     "Report progress only with the request's own token, raise the value each time, and stop before answering.",
-	Except:  "A later request may use a token again, and a task may report progress until it ends. The fault is the sender's.",
+	Except:  "A later request may use a token again, and a task may report progress until it ends. The side that sent the message is at fault.",
 	Source:  legacySpec + "basic/utilities/progress",
 	Needs:   Needs{Evidence: "No progress was reported."},
 	Watch: func(p *Pass) {
@@ -54,7 +54,7 @@ var progressInvalid = Rule{
 			if m.Call != nil {
 				value := m.Params.Get("progress")
 				if last, ok := reached[m.Call.Index]; value.Type != gjson.Number || ok && value.Num <= last {
-					hit := bySender(m, "reported progress on "+callName(m.Call)+" that does not rise")
+					hit := bySender(m, "reported progress on "+callName(m.Call)+" with a value that does not increase")
 					hit.Tool = calledTool(m.Call)
 					p.Report(hit)
 				}

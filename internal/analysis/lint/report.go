@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"sightglass/internal/sessions/session"
@@ -88,3 +89,9 @@ func (r Report) Count(s Severity) (n int) {
 
 // Fails reports whether a finding of this severity fails a check.
 func (s Severity) Fails(strict bool) bool { return s == Error || strict && s == Warning }
+
+// Quotes reports whether the message already has a piece of evidence's text, which then need not be shown again.
+func (f Finding) Quotes(e Evidence) bool {
+	text := ": " + strings.TrimSuffix(e.Text, ".")
+	return strings.Contains(f.Message+" ", text+" ") || strings.Contains(f.Message, text+".")
+}

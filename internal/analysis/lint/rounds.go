@@ -15,7 +15,7 @@ var inputRequiredInvalid = Rule{
 	Summary: "An input_required result has neither inputRequests nor requestState, or answers a method that cannot ask for input.",
 	Why:     "The client has no way to carry the call on.",
 	Fix:     "Ask for input only in tools/call, prompts/get and resources/read, and include requests, state or both.",
-	Except:  "A task whose status has the same name passes.",
+	Except:  "A task whose status is input_required passes.",
 	Source:  modernSpec + "basic/patterns/mrtr",
 	Needs:   Needs{Since: mcp.FirstModern},
 	Watch: func(p *Pass) {

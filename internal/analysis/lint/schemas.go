@@ -45,7 +45,7 @@ var toolSchemaNotObject = Rule{
 
 var toolSchemaInvalid = Rule{
 	ID: "tool-schema-invalid", Severity: Error, Fault: ServerFault, Remedy: HideTool,
-	Summary: "A tool's schema breaks the rules of its JSON Schema draft, or has a $ref to nothing.",
+	Summary: "A tool's schema breaks the rules of its JSON Schema draft, or has a $ref that points at nothing.",
 	Why:     "A client may drop the tool. If it passes the schema on, the model's API may refuse every request.",
 	Fix:     "Correct the keyword. If the schema is written for draft-07, say so in $schema.",
 	Except:  "A schema is read as 2020-12 unless it names draft-07. One that names another draft is skipped.",

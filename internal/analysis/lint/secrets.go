@@ -14,7 +14,7 @@ var secretInTraffic = Rule{
 	Summary: "The server puts something shaped like a key, or one of its own secrets, in a result, a log message or its stderr.",
 	Why:     "The trace has it redacted, but the client got it whole. Results go on to the model's provider, and logs to the disk.",
 	Fix:     "Keep the secret out of the server's output, and replace it if it is a real one.",
-	Except: "This goes by looks, and never quotes the value. " +
+	Except: "The rule goes by the shape of the value, and never quotes it. " +
 		"What was redacted only for its field's name or by your own patterns does not count, nor do examples in tool definitions.",
 	Source: toolsSpec,
 	Watch: func(p *Pass) {

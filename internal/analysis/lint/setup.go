@@ -50,7 +50,7 @@ func others(p *Pass) []OtherServer {
 var toolNameShared = Rule{
 	ID: "tool-name-shared", Severity: Warning, Fault: SetupFault, Remedy: HideTool, Traits: Circumstantial,
 	Summary: "Another server of the same client has a tool of the same name.",
-	Why:     "The model can take one for the other, and a client that does not add the server's name sends every call to one of them.",
+	Why:     "The model can mistake one for the other, and a client that does not add the server's name sends every call to one of them.",
 	Fix:     "Hide the tool on one of the servers.",
 	Except:  "Only recorded servers that the client has at the same time count, by their newest listings.",
 	Source:  toolsSpec,

@@ -41,8 +41,9 @@ var toolCount = Rule{
 	Summary: "The client has more tools than it handles: over 128 in VS Code, or over 80 in Cursor.",
 	Why:     "The client then refuses to send the request, or keeps some tools from the model.",
 	Fix:     "Hide the tools that you do not use, or switch a server off.",
-	Except: "The limit is on all servers together, and other servers count by their newest recorded listings, or as --other-tools says. " +
-		"VS Code's virtual tools lift it. Claude Code has none.",
+	Except: "The limit is on all of a client's servers together. " +
+		"The other servers' tools are counted from their newest recorded listings, or from --other-tools. " +
+		"VS Code's virtual tools lift the limit, and Claude Code has no limit.",
 	Source: "https://code.visualstudio.com/docs/copilot/agents/agent-tools https://github.com/Snowflake-Labs/mcp/issues/77",
 	Needs:  Needs{Evidence: noCompleteListing},
 	Watch: func(p *Pass) {
@@ -88,7 +89,7 @@ var descriptionTooLong = Rule{
 		}
 		onTool(p, func(m *Message, t *tool) {
 			n := leastLength(t.Get("description").Str)
-			reportOver(p, n, p.Options.MaxDescription, limit, func() Hit { return t.hit(m, "has too long a description", phrase.Count(n, "character")) })
+			reportOver(p, n, p.Options.MaxDescription, limit, func() Hit { return t.hit(m, "has a description that is too long", phrase.Count(n, "character")) })
 		})
 		p.OnResponse(func(m *Message) {
 			if n := leastLength(m.Result.Get("instructions").Str); n > 0 {
@@ -164,9 +165,9 @@ var messageTooLarge = Rule{
 			}
 			last = r.Seq
 			h := Hit{At: AtMessage(m), Fault: Fault(r.From), Evidence: phrase.Size(r.Size)}
-			h.Message = "The " + string(r.From) + " sent too large a message."
+			h.Message = "The " + string(r.From) + " sent a message that is too large."
 			if m.Call != nil && m.Call.Method != "" {
-				h.Tool, h.Message = calledTool(m.Call), "The "+string(r.From)+" sent too large a message in "+callName(m.Call)+"."
+				h.Tool, h.Message = calledTool(m.Call), "The "+string(r.From)+" sent a message that is too large in "+callName(m.Call)+"."
 			}
 			if p.Options.MaxMessage > 0 || p.Session.Header.Transport == trace.Stdio {
 				p.Report(h)

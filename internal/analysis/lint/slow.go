@@ -19,7 +19,7 @@ const noticeable = 5 * time.Second
 var slowStart = Rule{
 	ID: "slow-start", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart,
 	Summary: "The server's first reply takes 5 seconds or more.",
-	Why:     "The client has no tools until then, and on a worse day gives up: Claude Code does after 30 seconds.",
+	Why:     "The client has no tools until then, and gives up if it takes much longer: Claude Code waits 30 seconds.",
 	Fix:     "Install the server, so that npx or uvx need not fetch it, and put off slow work until after the first reply.",
 	Except:  "Time that the client spends on a probe which the server ignores does not count.",
 	Source:  "https://github.com/anthropics/claude-code/issues/82791",
@@ -45,10 +45,10 @@ var slowStart = Rule{
 var slowCall = Rule{
 	ID: "slow-call", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart | AboutCall,
 	Summary: "The server spends 5 seconds or more on a call.",
-	Why:     "The chat stands still meanwhile, and the TypeScript SDK gives up after 60 seconds.",
-	Fix:     "Make it faster, report progress, or run the work as a task.",
+	Why:     "The chat waits all that time, and the TypeScript SDK gives up after 60 seconds.",
+	Fix:     "Make the call faster, report progress, or run the work as a task.",
 	Except: "It is an error if the client says that it timed out, and once the server is silent for as long as the client waits: " +
-		"60 seconds, or what the table of clients gives. A call that was answered stays a warning if that limit is assumed, or an entry can raise it. " +
+		"60 seconds, unless the client is known to have another limit. An answered call stays a warning if that limit is a guess, or if the entry can raise it. " +
 		"Starting up, subscriptions, tasks and time spent waiting for the user or the model do not count.",
 	Source: claudeCodeDocs,
 	Needs:  Needs{Evidence: "No call was recorded after the server started."},
@@ -188,7 +188,7 @@ func (w *stopwatch) judge(c *session.Call, l *lap) {
 	}
 	if c.TimedOut() {
 		h.Severity, h.Message = Error, "The client timed out after "+phrase.Duration(l.busy)+" on "+callName(c)+". The server may still have done the work."
-		h.Fix = "Make it faster or report progress, or raise the client's limit on a call."
+		h.Fix = "Make the call faster or report progress, or raise the client's limit on a call."
 	}
 	w.Report(h)
 }

@@ -11,9 +11,9 @@ import (
 var stdoutPollution = Rule{
 	ID: "stdout-pollution", Severity: Error, Fault: ServerFault,
 	Summary: "The server writes a line to stdout that is not JSON-RPC, even one that is JSON.",
-	Why:     "Stdout carries the protocol. Some clients skip a foreign line, and others drop the connection.",
-	Fix:     "Send logs and banners to stderr. If the server is not yours, run it with --divert-stdout.",
-	Except:  "Blank lines pass, as does a message cut short by the end of the stream. A line that the proxy diverted is information.",
+	Why:     "Stdout carries the protocol. Some clients skip any other line, and others drop the connection.",
+	Fix:     "Send logs and banners to stderr. If you cannot change the server, `sightglass doctor --fix` has the proxy do that for you.",
+	Except:  "Blank lines pass, as does a message cut short by the end of the stream. A line that the proxy diverted is reported as info.",
 	Source:  modernSpec + "basic/transports/stdio",
 	Needs:   Needs{Transports: stdioOnly},
 	Watch: func(p *Pass) {

@@ -22,12 +22,12 @@ type subscription struct {
 
 var subscriptionViolation = Rule{
 	ID: "subscription-violation", Severity: Error, Fault: ServerFault,
-	Summary: "A notification of change names no subscription, comes before its subscription is acknowledged, or was not asked for.",
+	Summary: "A change notification names no subscription, comes before its subscription is acknowledged, or was not asked for.",
 	Why:     "The client cannot route it, and so keeps stale tools or resources.",
 	Fix:     "Acknowledge subscriptions/listen first. Then send only what its filter asks for, with the request's id as the subscriptionId in _meta.",
-	Except:  "Each subscription has its own order. A notification that crosses a cancellation passes.",
+	Except:  "Each subscription has its own order. A notification that was already on its way when the subscription was cancelled passes.",
 	Source:  modernSpec + "basic/patterns/subscriptions",
-	Needs:   Needs{Since: mcp.FirstModern, Evidence: "There is no subscription, and no notification of change."},
+	Needs:   Needs{Since: mcp.FirstModern, Evidence: "There is no subscription, and no change notification."},
 	Watch: func(p *Pass) {
 		type key struct {
 			conn int64

@@ -60,7 +60,7 @@ func (t *tool) nodes(p *Pass, member string) []*schema.Node {
 
 func (t *tool) skip(p *Pass, why error) {
 	if p.skipped == "" { // only the first reason is kept
-		p.Skip(fmt.Sprintf("%s was not judged in full: %v.", t, why))
+		p.Skip(fmt.Sprintf("%s was not checked in full: %v.", t, why))
 	}
 }
 

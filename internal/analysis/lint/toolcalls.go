@@ -63,9 +63,9 @@ func (t *tool) validate(p *Pass, m *Message, member, value string) *schema.Misma
 var toolArgumentsInvalid = Rule{
 	ID: "tool-arguments-invalid", Severity: Warning, Fault: ClientFault,
 	Summary: "The client calls a tool that is not listed, or with arguments that fail its inputSchema.",
-	Why:     "The server refuses the call or acts on what it did not expect. If it recurs, the schema or the description misleads the model.",
+	Why:     "The server refuses the call or acts on what it did not expect. If this keeps happening, the schema or the description misleads the model.",
 	Fix:     "Correct the call. If a model made it, make the tool's description and schema say plainly what is wanted.",
-	Except:  "A call is held against the listing of its time. No arguments count as {}. A redacted value fits any schema.",
+	Except:  "A call is checked against the listing that was current at the time. Missing arguments count as {}. A redacted value fits any schema.",
 	Source:  toolsSpec,
 	Needs:   Needs{Payloads: true, Evidence: "No tool call was recorded after a complete tool listing."},
 	Watch: func(p *Pass) {
@@ -94,7 +94,7 @@ var toolArgumentsInvalid = Rule{
 func judgeArguments(p *Pass, m *Message, l *listing) (Hit, bool) {
 	t := l.tools[m.Name]
 	if t == nil {
-		h := toolCallHit(m, "was called, and is not among the server's tools", "The server lists no tools.")
+		h := toolCallHit(m, "was called, but is not among the server's tools", "The server lists no tools.")
 		if len(l.tools) > 0 {
 			h.Evidence = phrase.DidYouMean(keep(m.Name, maxText), slices.Sorted(maps.Keys(l.tools)))
 		}
@@ -156,7 +156,7 @@ var structuredOutputInvalid = Rule{
 func judgeStructured(p *Pass, m *Message, t *tool) (Hit, bool) {
 	content, failed := m.Structured(), m.Call.Status == session.Failed
 	if content == "" || failed && content == "null" {
-		return t.hit(m, "has an outputSchema, and returned no structuredContent", m.Result.Raw), !failed
+		return t.hit(m, "has an outputSchema, but returned no structuredContent", m.Result.Raw), !failed
 	}
 	mismatch := t.validate(p, m, outputSchema, content)
 	if mismatch == nil {

@@ -63,7 +63,7 @@ var toolNameTooLong = Rule{
 					affected, evidence = append(affected, c), append(evidence, fmt.Sprintf("%d characters in %s, which takes %d", n, c.Name, limit))
 				}
 			}
-			affected.report(p, t.hit(m, "has too long a name once it is joined to the server's, "+quoteName(server), strings.Join(evidence, "; ")))
+			affected.report(p, t.hit(m, "has a name that is too long once it is joined to the server's name, "+quoteName(server), strings.Join(evidence, "; ")))
 		})
 	},
 }

@@ -18,10 +18,10 @@ const checkCommand = "Check that the command starts an MCP server on this transp
 var unansweredRequest = Rule{
 	ID: "unanswered-request", Severity: Warning, Fault: ServerFault, Traits: Circumstantial | AboutStart | AboutCall,
 	Summary: "A request is still open when the session ends.",
-	Why:     "Whoever asked waits until a timeout, and gets no reason.",
+	Why:     "The sender waits until it times out, and never learns why.",
 	Fix:     "Answer every request, with an error if need be, and flush stdout after each message.",
 	Except: "It is an error if the server answered nothing, never answered initialize, or quit in mid-call. " +
-		"It is information if the session's end overtook a listing, a ping or a request from the server. " +
+		"It is reported as info if the session ended just after a listing, a ping or a request from the server. " +
 		"Probes, subscriptions, running tasks, calls that wait for input, and requests that were cancelled or failed over HTTP pass.",
 	Source: legacySpec + "basic/lifecycle",
 	Needs:  Needs{Evidence: "The session is still live, or has no request."},
@@ -46,7 +46,7 @@ var unansweredRequest = Rule{
 				p.Skip("The log stops while a request is open.")
 			} else if s.Header.Lacks(trace.NoEnding) && !s.Answered && s.Failed+s.Damaged == 0 && len(p.groups) == 0 {
 				p.Report(Hit{
-					At: Spot{1, -1, s.Last}, Severity: Error, Message: "The capture holds no answer from the server.",
+					At: Spot{1, -1, s.Last}, Severity: Error, Message: "The recording has no answer from the server.",
 					Evidence: phrase.Count(s.Messages, "message") + " in all", Fix: checkCommand,
 				})
 			} else if s.Header.Lacks(trace.NoUnanswered) {
@@ -99,11 +99,14 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 		hit.Fix = "If the answer matters, wait for it or cancel the request before ending the session."
 		if unended {
 			hit.Fault, hit.Message = UnknownFault, "The recording stops while "+callName(c)+" is in flight."
-			hit.Fix = "Replay the call to see whether it hangs. A client kills a server that does not answer, and the proxy with it."
+			hit.Fix = "Replay the call to see whether it hangs. A client that gets no answer may kill the server and the proxy, which ends the recording like this."
 		}
 		if !mcp.IsWork(c.Method) {
 			hit.Severity = Info
 		}
+	}
+	if c.From == trace.Client && quit && s.Ending.Failed() {
+		hit.Fix = "Fix the crash, which is why there was no answer."
 	}
 	return hit
 }

@@ -19,6 +19,33 @@ func Count[N int | int64](n N, noun string) string {
 	return humanize.Comma(int64(n)) + " " + noun + "s"
 }
 
+// Times returns "once", "twice" or "1,200 times".
+func Times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return Count(n, "time")
+}
+
+// Ago returns "just now" or "3 minutes ago", which fit after a verb. A time that is ahead of the clock is also "just now".
+func Ago(t time.Time) string {
+	if time.Since(t) < time.Second {
+		return "just now"
+	}
+	return humanize.Time(t)
+}
+
+// Recurring says how often and how lately something happened: "just now", or "twice, most recently 3 minutes ago".
+func Recurring(n int, last time.Time) string {
+	if n <= 1 {
+		return Ago(last)
+	}
+	return Times(n) + ", most recently " + Ago(last)
+}
+
 // List returns "a", "a and b" or "a, b and c".
 func List(items []string) string {
 	if len(items) < 2 {

@@ -165,7 +165,7 @@ func (d jsonDocument) Source(at Path) (string, int) {
 	return string(d.text[start:end]), 1 + bytes.Count(d.text[:start], []byte("\n"))
 }
 
-var errShape = &UnsafeError{"the value there is not of the kind expected"}
+var errShape = &UnsafeError{"the value there does not have the expected type"}
 
 func (d jsonDocument) Set(at Path, v Value) ([]byte, error) {
 	if n := d.node(at); n.Exists() {

@@ -47,7 +47,7 @@ func readLog(path string) (*Log, error) {
 	text, _ := os.ReadFile(path)
 	fault := json.Unmarshal(text, &l)
 	if l.Format > Format {
-		return nil, fmt.Errorf("%s is of version %d, and this Sightglass reads only version %d; upgrade it", path, l.Format, Format)
+		return nil, fmt.Errorf("%s is in format %d, and this Sightglass reads only format %d: upgrade Sightglass", path, l.Format, Format)
 	}
 	if fault == nil && l.Path != "" {
 		return &l, nil

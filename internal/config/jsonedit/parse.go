@@ -133,9 +133,9 @@ func explain(text []byte, err error) *SyntaxError {
 	case strings.Contains(cause, "invalid literal") && char == '"':
 		cause = `this string lacks its closing quote, or has a single \ where JSON needs \\`
 	case strings.Contains(cause, "invalid literal"):
-		cause = "this text needs double quotes round it"
+		cause = "this text needs double quotes around it"
 	case strings.Contains(cause, "after top-level value"):
-		cause = "the file's one object has ended, and more follows it"
+		cause = "there is more text here, after the file's closing }"
 	case strings.Contains(cause, "expecting ','") && strings.ContainsRune(`"{[`, char):
 		cause = "a comma is missing before this"
 	}

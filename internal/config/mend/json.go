@@ -115,7 +115,7 @@ func (p *parser) root() {
 		p.skip("took out a stray comma")
 	}
 	if first := p.token(p.at); p.isKey(p.at) {
-		p.prepend(first, "{"+p.newline(), "put { and } round the whole")
+		p.prepend(first, "{"+p.newline(), "put { and } around the whole file")
 		p.braces, p.depth = p.braces+1, 1
 		p.members(token{kind: word, indent: -1})
 	} else if first.kind == '{' || first.kind == '[' {

@@ -66,7 +66,7 @@ func (p *parser) scan() {
 			p.replace(t, string(t.kind), "replaced "+string(char)+" with "+string(t.kind))
 		case leftovers().MatchString(rest[:min(len(rest), 40)]):
 			t.end = at + len(strings.TrimRight(leftovers().FindString(rest[:min(len(rest), 40)]), "\r\n"))
-			p.drop(t, "took out what came along from a README")
+			p.drop(t, "took out text that was copied along from a README")
 		case closers[char] != "":
 			t.kind = quoted
 			p.scanString(&t, char)

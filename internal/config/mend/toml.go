@@ -13,7 +13,7 @@ import (
 func TOML(text []byte) ([]byte, []string) {
 	return run(text, tomledit.Parse, byGuesses(tomledit.Parse, append(sharedGuesses(),
 		guess{"closed a table's name with ]", inLine(0, func(line string) string { return openHeader().ReplaceAllString(line, "$1]") })},
-		guess{"put quotes round a table's name", inLine(0, func(line string) string { return oddHeader().ReplaceAllString(line, `$1"$2"$3`) })},
+		guess{"put quotes around a table's name", inLine(0, func(line string) string { return oddHeader().ReplaceAllString(line, `$1"$2"$3`) })},
 		guess{"added a missing comma", inLine(-1, func(line string) string { return lastItem().ReplaceAllString(line, "$1,$2") })},
 		guess{"took out a table that was there twice", withoutRepeatedTable},
 		pastedJSON(tomledit.Parse, startsStatement),

@@ -12,7 +12,7 @@ import (
 func YAML(text []byte) ([]byte, []string) {
 	return run(text, yamledit.Parse, byGuesses(yamledit.Parse, append(sharedGuesses(),
 		guess{"indented with spaces, not tabs", withoutTabs},
-		guess{"put quotes round text that starts with a sign", inLine(0, func(line string) string { return signed().ReplaceAllString(line, `$1"$2"`) })},
+		guess{"put quotes around text that starts with a symbol", inLine(0, func(line string) string { return signed().ReplaceAllString(line, `$1"$2"`) })},
 		guess{"added a missing space after a colon", inLine(0, spaced)},
 		guess{"added a missing space after a colon", inLine(-1, spaced)},
 		guess{"joined a key that was there twice", withoutRepeatedKey},

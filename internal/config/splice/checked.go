@@ -39,7 +39,7 @@ func Open(file []byte, parse func(Text) (Editor, error)) (document.Document, err
 // Refuse returns the error of an edit that is not made.
 func Refuse(reason string) error { return &document.UnsafeError{Reason: reason} }
 
-const wrongShape = "the value there is not of the kind expected"
+const wrongShape = "the value there does not have the expected type"
 
 type checked struct {
 	editor Editor

@@ -66,7 +66,7 @@ func TestEdits(t *testing.T) {
 		{Name: "into an array of tables", Edit: Insert("p", 0, "[{}]"), Before: "[[p]]\n", Refusal: "array of tables"},
 		{Name: "a scalar for a table", Edit: Set("s", "1"), Before: "[s]\n", Refusal: "written as tables"},
 		{Name: "null", Edit: Set("a", "[null]"), Before: "a = 1", Refusal: "no way to write null"},
-		{Name: "past the end", Edit: Remove("a", 0, 2), Before: "a = [1]", Refusal: "not of the kind expected"},
+		{Name: "past the end", Edit: Remove("a", 0, 2), Before: "a = [1]", Refusal: "does not have the expected type"},
 		{Name: "a number that TOML cannot hold", Edit: Set("a", "99999999999999999999"), Before: "a = 1", Refusal: "cannot be edited"},
 	})
 }

@@ -33,13 +33,13 @@ func explain(text splice.Text, err error) error {
 	case char == '\u00a0':
 		cause = "this is a no-break space, as pasted from a web page: use an ordinary one"
 	case has("escape"):
-		cause = `this string has a single \ where TOML needs \\, or single quotes round the string`
+		cause = `this string has a single \ where TOML needs \\, or single quotes around the string`
 	case has("cannot have new lines") || has("unterminated"):
 		cause = "this string lacks its closing quote"
 	case has("at start of value") || has("expected keyword") || has("must be quoted"):
-		cause = "a value is missing here, or is text that needs quotes round it"
+		cause = "a value is missing here, or is text that needs quotes around it"
 	case has("expected newline"):
-		cause = "the line should end here: text needs quotes round it"
+		cause = "the line should end here: text needs quotes around it"
 	case has("unable to parse float"):
 		cause = "this number is out of range"
 	case has("U+"):

@@ -31,7 +31,7 @@ type Notes struct {
 func (n *Notes) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&n.URLEnv, "url-env", "", "the `variable` that holds the URL, for one with a secret in it")
 	flags.BoolVar(&n.Expand, "expand", false, "replace ${NAME} in the variables that hold the URL and headers")
-	flags.StringArrayVar(&n.Was, "was", nil, "no effect; tells unwrap of a key that the entry had")
+	flags.StringArrayVar(&n.Was, "was", nil, "has no effect on the server; records a key that unwrap must put back")
 	flags.Lookup("expand").Hidden, flags.Lookup("was").Hidden = true, true
 }
 

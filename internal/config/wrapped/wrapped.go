@@ -35,15 +35,15 @@ type Options struct {
 func (o *Options) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Name, "name", "", "the session's name (default: taken from the command)")
 	flags.StringVar(&o.Client, "client", "", "the `id` of the client whose config names this server")
-	flags.StringVar(&o.Entry, "entry", "", "the `id` of that entry, which tells it from others of its name")
+	flags.StringVar(&o.Entry, "entry", "", "the `id` of that entry, which tells it apart from others with the same name")
 	flags.StringVar(&o.Exec, "exec", "", "the `program` to run if the command is not on PATH")
-	flags.StringVar(&o.Path, "path", "", "`folders` to add to PATH: first if --exec runs, else last")
+	flags.StringVar(&o.Path, "path", "", "`folders` to add to PATH: at the front if --exec is used, otherwise at the end")
 	flags.StringVar(&o.Cwd, "cwd", "", "start the server in this `folder`")
 	flags.BoolVar(&o.Divert, "divert-stdout", false, "send stdout lines that are not JSON-RPC to stderr")
 	flags.StringArrayVar(&o.FromShell, "from-shell", nil, "take the variable with this `name` from your login shell; repeatable")
 	o.BindUpkeep(flags)
 	flags.BoolVar(&o.Split, "split", false, "split the command at spaces, as the client would have")
-	flags.BoolVar(&o.EmptyArgs, "empty-args", false, "no effect; tells unwrap to leave an empty args list")
+	flags.BoolVar(&o.EmptyArgs, "empty-args", false, "has no effect on the server; tells unwrap to leave an empty args list")
 	flags.BoolVar(&o.Escaped, "escaped", false, "read +20 as a space, and so on, in the name and the paths")
 	flags.Lookup("empty-args").Hidden, flags.Lookup("escaped").Hidden = true, true
 }

@@ -144,7 +144,7 @@ func TestFaults(t *testing.T) {
 		"a:\n\t- hunter2\n":            "line 2, column 1: this cannot start a value",
 		"a:\n  - @hunter2\n":           "line 2, column 5: this cannot start a value",
 		"é: hunter2: x\n":              "line 1, column 11: this line is indented wrongly",
-		"a:\n    b: 1\n  hunter2: 2\n": "line 3, column 3: this is indented wrongly",
+		"a:\n    b: 1\n  hunter2: 2\n": "line 3, column 3: this line is indented wrongly",
 		"a: 1\nhunter2\nb: 2\n":        "line 2, column 1: a colon and a space are missing",
 		"hunter2: 1\r\nhunter2: 2\r\n": "line 2, column 1: this key is already defined",
 		"a: 1\n# caf\xe9 au lait\n":    "line 2, column 7: this is not UTF-8",

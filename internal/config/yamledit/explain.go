@@ -24,7 +24,7 @@ func explain(text splice.Text, decoder *yaml.Decoder, err error) error {
 	part, mark := "parser", "problem_mark"
 	switch {
 	case has("unknown anchor"):
-		part, mark, cause = "event", "start_mark", "this alias has no anchor above it: text that starts with * needs quotes round it"
+		part, mark, cause = "event", "start_mark", "this alias has no anchor above it: text that starts with * needs quotes around it"
 	case has("UTF-8") || has("Unicode character") && !has("escape"):
 		return text.Fault(state(decoder, part, "problem_offset"), "this is not UTF-8: save the file again as UTF-8")
 	case has("control characters"):
@@ -34,13 +34,13 @@ func explain(text splice.Text, decoder *yaml.Decoder, err error) error {
 	case has("could not find expected ':'"):
 		mark, cause = "context_mark", "a colon and a space are missing after this key"
 	case has("escape") || has("hexdecimal"):
-		cause = `this string has a single \ where YAML needs \\, or single quotes round the string`
+		cause = `this string has a single \ where YAML needs \\, or single quotes around the string`
 	case has("cannot start any token"):
-		cause = "this cannot start a value: indent with spaces, not tabs, and put quotes round text that starts with @, ` or %"
+		cause = "this cannot start a value: indent with spaces, not tabs, and put quotes around text that starts with @, ` or %"
 	case has("mapping values are not allowed"):
-		cause = "this line is indented wrongly, or has text with a colon that needs quotes round it"
+		cause = "this line is indented wrongly, or has text with a colon that needs quotes around it"
 	case has("expected key") || has("expected '-' indicator"):
-		cause = "this is indented wrongly, or follows a value that has ended"
+		cause = "this line is indented wrongly, or has extra text after its value"
 	}
 	return &document.SyntaxError{Line: 1 + state(decoder, part, mark, "line"), Column: 1 + state(decoder, part, mark, "column"), Cause: cause}
 }

@@ -31,7 +31,7 @@ type Leftover struct {
 }
 
 // ErrUncertain is End's answer to a leftover that may be something else.
-var ErrUncertain = errors.New("it is not certainly a recorded server's, so Sightglass does not end it")
+var ErrUncertain = errors.New("the process may not belong to a recorded server, so Sightglass does not end it")
 
 // Find lists the leftovers of the sessions, and orphans that look like one of
 // the commands, certain ones first. It starts nothing and signals nothing.

@@ -28,7 +28,8 @@ func isErrorText(head, path string) bool {
 func readErrorText(text, _ string) ([]*draft, error) {
 	l := &clientLog{logDialect: &logDialect{}, open: map[string]*LogStart{}}
 	s := l.begin("pasted text")
-	s.Source, s.Notes = "the pasted text", []string{"This text is no client's log, so it is shown as stderr. It does not say how the server ended."}
+	s.Source, s.Notes = "the pasted text", []string{"This text is not a log of a known client, so it is shown as a server's stderr. " +
+		"It does not say how the server ended."}
 	for line := range rawLines(text) {
 		l.plain(line)
 	}

@@ -69,7 +69,7 @@ func readLogs(text, path string) (drafts []*draft, err error) {
 		drafts = append(drafts, s.draft)
 	}
 	if drafts == nil {
-		return nil, errors.New("it says nothing of any server")
+		return nil, errors.New("it does not mention any server")
 	}
 	return drafts, nil
 }

@@ -175,7 +175,7 @@ func TestCheckExplainsTheClientsOwnWords(t *testing.T) {
 
 func TestCheckSaysOnlyWhatTheTextShows(t *testing.T) {
 	for text, want := range map[string]string{
-		"MCP error -32001: Request timed out":                           "The text shows an error.",
+		"MCP error -32001: Request timed out":                           "The text has an error in it, but does not say how the server ended.",
 		"2026-03-02T10:00:00.100Z [notes] [error] Server disconnected.": "The server crashed.",
 	} {
 		checker, err := lint.Read(strings.NewReader(text), "", lint.Options{})

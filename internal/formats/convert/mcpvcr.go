@@ -111,7 +111,7 @@ type tape struct {
 
 func newTape(meta fields) (*tape, error) {
 	if version := meta["version"].Int(); version > 1 {
-		return nil, fmt.Errorf("it is of version %d, and this Sightglass reads up to version 1: upgrade Sightglass", version)
+		return nil, fmt.Errorf("it is in format %d, and this Sightglass reads up to format 1: upgrade Sightglass", version)
 	}
 	t := &tape{draft: newDraft(trace.NoStderr, trace.NoStrays)}
 	t.ID, t.Time, t.Launch.Argv = meta["session_id"].String(), instant(meta["recorded_at"]), words(meta["server_command"])

@@ -81,12 +81,12 @@ var Keys = []Key{
 		read:  func(s *Settings, v *yaml.Node) error { return readLimit(&s.Retention.SessionLimit, v, smallestSession) },
 	},
 	{
-		Name: "price_per_million_tokens", About: "US dollars, for estimates of cost",
+		Name: "price_per_million_tokens", About: "the price of a million tokens in US dollars, for estimates of cost",
 		Value: func(s Settings) any { return s.Price },
 		read:  readPrice,
 	},
 	{
-		Name: "slow", About: "how long a slow call takes",
+		Name: "slow", About: "a call that takes at least this long is marked as slow",
 		Value: func(s Settings) any { return s.Slow.String() },
 		read:  readSlow,
 	},

@@ -94,7 +94,7 @@ func readLimit(to *int64, v *yaml.Node, least int64) error {
 	case err != nil:
 		return fmt.Errorf("%w, or off", err)
 	case size < least:
-		return errors.New("the least is " + limitText(least))
+		return errors.New("the smallest allowed value is " + limitText(least))
 	}
 	*to = size
 	return nil

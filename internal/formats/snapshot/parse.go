@@ -76,7 +76,7 @@ func versionOf(root *yaml.Node) (int, error) {
 
 func rootOf(text []byte, values *yamljson.Reader, lists yamljson.Lists) (*yaml.Node, error) {
 	if bytes.Contains(text, []byte("\n<<<<<<< ")) {
-		return nil, errors.New("it has the marks of a merge conflict")
+		return nil, errors.New("it has merge conflict markers in it")
 	}
 	marked := Is(text)
 	lists.Kept = "asks"

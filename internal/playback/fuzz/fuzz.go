@@ -93,7 +93,7 @@ func Run(ctx context.Context, recordings []*Recording, target replay.Target, o O
 		err = r.fuzz(ctx, fresh[i], (o.Count-r.report.Tried+left-1)/left, time.Until(end)/time.Duration(left))
 	}
 	if err == nil && len(fresh) > 0 && r.report.Tried == 0 && len(r.known) == 0 {
-		err = errors.New("no mutation was tried in the time; give a longer --time")
+		err = errors.New("the time ran out before any mutation was tried; give a longer --time")
 	}
 	slices.SortStableFunc(r.report.Findings, func(a, b Finding) int { return a.Kind.rank() - b.Kind.rank() })
 	return r.report, err
@@ -116,7 +116,7 @@ func (r *run) fuzz(outer context.Context, rec *Recording, count int, limit time.
 		err = nil
 	}
 	if err == nil && outer.Err() == nil && s.over() {
-		r.remark("The time ran out before the count did; --time gives more.")
+		r.remark("The time ran out before all the mutations were tried. Raise --time to try more.")
 	}
 	if err != nil && len(r.known) > 0 {
 		r.remark("The run stopped early, since the server is gone: %s.", strings.TrimSuffix(err.Error(), "."))

@@ -43,7 +43,7 @@ func take(path string, r Rules, like *snapshot.File, rows ...int) (*snapshot.Fil
 		f, err := snapshot.Read(path)
 		return f, nil, err
 	case !s.Facts.Answered:
-		return nil, nil, fmt.Errorf("%s never answered in this session, so there is nothing to keep", s.Header.Name)
+		return nil, nil, fmt.Errorf("%s never answered in this session, so there is nothing to save", s.Header.Name)
 	case len(rows) > 0:
 		if err := s.Only(rows); err != nil {
 			return nil, nil, err
@@ -60,7 +60,7 @@ func take(path string, r Rules, like *snapshot.File, rows ...int) (*snapshot.Fil
 		notes = append(notes, "The server "+end.String()+" in this session.")
 	}
 	if unfinished > 0 {
-		notes = append(notes, "Left out, since they were cancelled or never answered: "+phrase.Count(unfinished, "call")+".")
+		notes = append(notes, "Calls that were cancelled or never answered are not saved, which leaves out "+phrase.Count(unfinished, "call")+".")
 	}
 	n := r.normaliser(s, nil)
 	if n.findHandles(steps); like != nil {

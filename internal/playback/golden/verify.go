@@ -135,7 +135,7 @@ func unset(err error) error {
 	for _, v := range missing {
 		each = append(each, v.Name+" (the "+v.Where+")")
 	}
-	return fmt.Errorf("set %s in the environment: the snapshot does not hold what it sends there", phrase.List(each))
+	return fmt.Errorf("set %s in the environment: the snapshot needs the value, and does not store it", phrase.List(each))
 }
 
 // Replayed returns a snapshot with the outcomes that its replay had.

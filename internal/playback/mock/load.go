@@ -109,7 +109,7 @@ func (l *loader) asked(s *session.Sighting) {
 	case s.Kind == jsonrpc.Notification:
 		l.last[d.conn] = d
 	default:
-		l.open, l.latest[s.Call], d.why = append(l.open, d), d, "The server never gave one"
+		l.open, l.latest[s.Call], d.why = append(l.open, d), d, "The server never answered it"
 	}
 	words := vocabulary{marker: strings.Contains(s.Raw, redact.Marker), home: slices.Contains(s.Record.Redacted, redact.KindHome)}
 	if l.isSnapshot() {

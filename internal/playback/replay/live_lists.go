@@ -73,7 +73,7 @@ func (l *Live) readLists(ctx context.Context, wanted func(snapshot.Listing) bool
 				l.listFaults[listing.Method] = "The server did not answer " + listing.Method + " within " + phrase.Duration(limit) + "."
 			case err != nil, listing.Method == mcp.ListTemplates && m.Error.Get("code").Int() == mcp.CodeMethodNotFound:
 			case m.Error.Exists():
-				l.listFaults[listing.Method] = "The server answered " + listing.Method + " with an error, which is in its session."
+				l.listFaults[listing.Method] = "The server answered " + listing.Method + " with an error. The recorded session has its text."
 			default:
 				l.lists[listing.Method] = nil
 				for _, entry := range m.Result.Get(listing.Member).Array() {

@@ -92,12 +92,12 @@ func (l *loader) load(path string, whole bool) (*Script, error) {
 	case l.cut != "" && s.Header.Capture == trace.Metadata:
 		return nil, fmt.Errorf("%s was recorded without arguments and results: record it again with --capture full", s.Header.Name)
 	case l.cut != "":
-		return nil, fmt.Errorf("the call of %s is not whole in the recording: record it again with full payloads, and a --payload-limit above its size", l.cut)
+		return nil, fmt.Errorf("the call of %s was not recorded in full: record it again with full payloads, and a --payload-limit above its size", l.cut)
 	case stream.Lost+stream.Damaged > 0:
 		s.Notes = append(s.Notes, "The recording lacks "+phrase.Count(stream.Lost+stream.Damaged, "record")+", so calls may be missing.")
 	}
 	if l.unsent > 0 {
-		s.Notes = append(s.Notes, "Left out, since a rule kept them from the server: "+phrase.Count(l.unsent, "call")+".")
+		s.Notes = append(s.Notes, "Calls that a rule blocked are not replayed, which leaves out "+phrase.Count(l.unsent, "call")+".")
 	}
 	l.finish()
 	s.nameSecrets()

@@ -137,7 +137,7 @@ func (p *Player) shakeHands(ctx context.Context) (refusal string, err error) {
 	}
 	p.Capabilities, p.revision = g.Result.Get("capabilities"), g.Revision
 	if p.meta = g.Meta; recorded != "" && g.Revision != recorded {
-		p.note("The server speaks " + g.Revision + ", and the recording is of " + recorded + ".")
+		p.note("The server speaks protocol " + g.Revision + ", but the recording uses " + recorded + ".")
 	}
 	return "", nil
 }
@@ -186,7 +186,7 @@ type OddityKind string
 const (
 	StrayLine       OddityKind = "wrote a line that is not JSON-RPC"
 	InvalidMessage  OddityKind = "sent a message that is not valid JSON-RPC"
-	UnaskedResponse OddityKind = "answered no open request"
+	UnaskedResponse OddityKind = "sent a response that matches no open request"
 )
 
 func (p *Player) odd(kind OddityKind, text string) {

@@ -39,7 +39,7 @@ func (p *Player) answer(method, params string) (result, failure string) {
 	if method == mcp.ListRoots {
 		return `{"roots":[]}`, ""
 	}
-	p.note(fmt.Sprintf("The server sent a %s that the recording has no answer to, so it was declined.", jsonrpc.Clip(method, 80)))
+	p.note(fmt.Sprintf("The server's %s request was declined, because the recording has no answer to it.", jsonrpc.Clip(method, 80)))
 	if method == mcp.Elicit {
 		return `{"action":"decline"}`, ""
 	}

@@ -27,7 +27,8 @@ func TestAReplayFollowsLiveHandlesAndAnswersTheServer(t *testing.T) {
 			}
 			r.run(1, "BUG=price replay ledger --yes SERVER", "price: 12 → 13", "1 changed")
 			r.run(0, "BUG=price replay ledger --yes --mode structural SERVER")
-			r.run(1, "BUG=question replay ledger --yes SERVER", `"accept" → "decline"`, "so it was declined")
+			r.run(1, "BUG=question replay ledger --yes SERVER", `"accept" → "decline"`, "The server's elicitation/create request was declined, "+
+				"because the recording has no answer to it.")
 			r.run(1, "BUG=crash replay ledger --yes SERVER", "exited with status 1 before it answered price", "the till is on fire")
 			r.run(1, "ERA="+eras[strings.Count(era, "legacy")]+" replay ledger --yes --tool price --mode strict SERVER", "The server speaks")
 		})

@@ -24,7 +24,7 @@ type Unjudged string
 
 func (u Unjudged) Error() string { return string(u) }
 
-const errTooLarge = Unjudged("the schema is too large or too deep to judge")
+const errTooLarge = Unjudged("the schema is too large or too deep to check")
 
 // A Schema is one schema document. Only Validate changes it, and that is not safe for concurrent use.
 type Schema struct {

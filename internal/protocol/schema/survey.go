@@ -158,7 +158,7 @@ func (s *survey) note(n *Node, value any, at path) {
 	// Go's \s is ASCII only, and that of JSON Schema is not.
 	pattern, _ := n.Keywords["pattern"].(string)
 	if text, _ := value.(string); strings.Contains(strings.ToLower(pattern), `\s`) && strings.ContainsFunc(text, wideSpace) {
-		s.blind = "a pattern meets a space that engines disagree on"
+		s.blind = "a pattern is applied to a kind of space that regular expression engines treat differently"
 	}
 }
 

@@ -45,19 +45,19 @@ func newValidator(s *Schema) *validator {
 }
 
 func (v *validator) limitationsOf(n *Node) (found []limitation) {
-	const foreignPattern = "the schema has a pattern that only other engines can run"
+	const foreignPattern = "the schema has a pattern that Sightglass's regular expression engine does not support"
 	for keyword, value := range n.Keywords {
 		why := Unjudged("")
 		switch form := v.draft.formOf(keyword); {
 		case keyword == "$dynamicRef", keyword == "$ref" && n.target == nil:
-			why = "the schema has a reference that is not followed"
+			why = "the schema has a reference that Sightglass does not follow"
 		case !constrains(keyword, form):
 		case form.unmet(value) != "", form > dependencyMap && redacted(value):
 			why = "part of the schema was redacted"
 		case keyword == "pattern" && !v.admit(value.(string)):
 			why = foreignPattern
 		case keyword == "multipleOf" && value != math.Trunc(value.(float64)):
-			why = "a multiple of a fraction cannot be told exactly"
+			why = "multipleOf is a fraction, which cannot be checked exactly"
 		case form == count && value.(float64) > math.MaxInt32:
 			why = "the schema has a limit that is too large to compare"
 		}

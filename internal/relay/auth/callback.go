@@ -43,7 +43,7 @@ func (c *callback) expect(state string, finish func(url.Values) (Receipt, error)
 	c.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer := r.URL.Query()
 		if r.URL.Path != "/callback" || subtle.ConstantTimeCompare([]byte(answer.Get("state")), []byte(state)) != 1 {
-			page(w, http.StatusBadRequest, "Not this sign-in", "Use the newest address that Sightglass gave you.")
+			page(w, http.StatusBadRequest, "This sign-in is out of date", "Use the newest address that Sightglass gave you.")
 			return
 		}
 		c.once.Do(func() {

@@ -113,7 +113,7 @@ func (c *Credentials) register(ctx context.Context, a *authority, redirect strin
 		g.BasicAuth = g.ClientSecret != "" && a.wantsBasic()
 		return g, nil
 	}
-	advice := "register one with its makers and give --client-id, or send a token with --bearer-env"
+	advice := "register a client with the server's operator and give --client-id, or send a token with --bearer-env"
 	if a.RegistrationEndpoint == "" {
 		return nil, errors.New("it does not let a client register itself: " + advice)
 	}

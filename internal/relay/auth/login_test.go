@@ -123,7 +123,7 @@ func TestLoginJudgesTheBrowsersAnswer(t *testing.T) {
 		u.wantState(None)
 	}
 	_, err := Login(t.Context(), u.o, u.system, func(address string) {
-		wantError(t, answer(address, "state=stale&code=c"), "Not this sign-in")
+		wantError(t, answer(address, "state=stale&code=c"), "This sign-in is out of date")
 		if parsed, _ := url.Parse(address); parsed.Query().Get("scope") != oauthtest.Scope {
 			t.Errorf("%s does not ask for just the challenge's scope", address)
 		}

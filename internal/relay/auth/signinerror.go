@@ -24,9 +24,9 @@ func (e *SignInError) Error() string {
 	case e.Scope != "":
 		return "the sign-in to " + e.Server + " lacks the scope " + e.Scope + ": reconnect it with `" + e.Command + "`"
 	case e.Expired:
-		return "the sign-in to " + e.Server + " has expired: reconnect it with `" + e.Command + "`, or Sign in on the Servers screen"
+		return "the sign-in to " + e.Server + " has expired: reconnect it with `" + e.Command + "`, or choose Sign in on the Servers screen"
 	}
-	return e.Server + " needs a sign-in: run `" + e.Command + "`, or Sign in on the Servers screen"
+	return e.Server + " needs a sign-in: run `" + e.Command + "`, or choose Sign in on the Servers screen"
 }
 
 // Challenged returns the error for a 401, or a 403 for want of a scope, that

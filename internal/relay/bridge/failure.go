@@ -87,7 +87,7 @@ func Classify(target *url.URL, response *http.Response, body []byte, err error) 
 	}
 	if f.Cause == Unauthorized || f.Cause == Forbidden {
 		if f.Challenge = strings.Join(response.Header.Values("WWW-Authenticate"), ", "); f.Challenge != "" {
-			f.Sentence += " Its challenge: " + jsonrpc.Clip(f.Challenge, maxQuote)
+			f.Sentence += " Its WWW-Authenticate header: " + jsonrpc.Clip(f.Challenge, maxQuote)
 		}
 	}
 	if f.Said != "" && f.Cause != Unauthorized && f.Challenge == "" {

@@ -141,7 +141,8 @@ func (v *conversation) live(p *parcel) (*link, *Failure) {
 	_, was := old.identity()
 	l, failure := v.current(), greeting.failure
 	if _, version := l.identity(); failure == nil && version != was {
-		failure = &Failure{Cause: SessionExpired, Sentence: "The session with " + v.URL.Host + " has expired, and the server did not start another like it. Reconnect the server in your client."}
+		failure = &Failure{Cause: SessionExpired, Sentence: "The session with " + v.URL.Host + " has expired, and the server would not start a new one on the " +
+			"same terms. Reconnect the server in your client."}
 	}
 	if failure != nil {
 		v.hangUp(l)

@@ -102,7 +102,7 @@ func (s *session) takeShared(m jsonrpc.Message) {
 			w.reply.add(jsonrpc.Replaced(m.Raw, "params."+mcp.SubscriptionPath, w.id))
 		}
 	case m.Kind == jsonrpc.Request:
-		go s.send(errorReply(m.ID.Raw, mcp.CodeMethodNotFound, "A client of "+mcp.FirstModern+" takes no requests.", ""))
+		go s.send(errorReply(m.ID.Raw, mcp.CodeMethodNotFound, "A client of "+mcp.FirstModern+" does not accept requests.", ""))
 	case m.Method == mcp.LogMessage:
 		logged := slices.DeleteFunc(slices.Clone(s.waiters), func(w *waiter) bool { return !w.wantsLogs })
 		if len(logged) == 1 {

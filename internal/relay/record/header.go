@@ -68,7 +68,7 @@ func (o Options) prepare() (*scribe, trace.Header, *tidier) {
 	if broken != nil {
 		// The part that could not be read may be what names the user's secrets.
 		s.Capture = trace.Metadata
-		o.note(&h, "recording without payloads until this is mended: "+broken.Error())
+		o.note(&h, "recording without payloads until this is fixed: "+broken.Error())
 	}
 	if len(s.Unknown) > 0 {
 		o.note(&h, dir.Settings()+": "+strings.Join(s.Unknown, "; "))

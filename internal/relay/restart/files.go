@@ -56,9 +56,9 @@ func Ask(ctx context.Context, dir home.Dir, to Address, r Request) (o Outcome, e
 		switch waited := time.Since(began); {
 		case over && !exists(base+done):
 			os.Remove(base + taken)
-			return o, errors.New("the proxy gave no outcome: its client has quit, or the disk is full")
+			return o, errors.New("the proxy did not report how the restart went: its client may have quit, or the disk may be full")
 		case waited > takePatience && os.Remove(base+asked) == nil:
-			return o, fmt.Errorf("the proxy did not take the request from %s, so nothing was restarted; it may use another --home", dir)
+			return o, fmt.Errorf("the proxy did not pick up the request in %s, so nothing was restarted; it may use another --home", dir)
 		case !wait.Sleep(ctx, min(2*time.Millisecond+waited/20, 100*time.Millisecond)):
 			return o, ctx.Err()
 		}

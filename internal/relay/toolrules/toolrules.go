@@ -64,11 +64,11 @@ func Load(dir home.Dir) ([]Rule, error) {
 	var f file
 	switch err := json.Unmarshal(bom.Decode(text), &f); {
 	case f.Version > version:
-		return nil, fmt.Errorf("%s is of version %d; upgrade Sightglass to read it", path, f.Version)
+		return nil, fmt.Errorf("%s is in format %d; upgrade Sightglass to read it", path, f.Version)
 	case err != nil:
-		return nil, fmt.Errorf("%s is damaged (%w); mend or delete it", path, err)
+		return nil, fmt.Errorf("%s is damaged (%w); repair or delete it", path, err)
 	case f.Version != version:
-		return nil, fmt.Errorf("%s has no version; mend or delete it", path)
+		return nil, fmt.Errorf("%s has no version; repair or delete it", path)
 	}
 	return f.Rules, nil
 }

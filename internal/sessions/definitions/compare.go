@@ -46,7 +46,7 @@ func (d Difference) Sentence() string {
 	case d.Kind == Added:
 		return subject + " is new"
 	case d.Kind == Removed:
-		return subject + " has gone"
+		return subject + " has been removed"
 	}
 	var members []string
 	for _, e := range d.Edits {

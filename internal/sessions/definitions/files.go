@@ -63,7 +63,7 @@ func isID(text string) bool {
 var errMissing = errors.New("it is missing")
 
 func damaged(path string) error {
-	return fmt.Errorf("%s is damaged: mend it, or delete its folder to trust each entry's oldest session again", path)
+	return fmt.Errorf("%s is damaged: repair it, or delete its folder to trust each entry's oldest session again", path)
 }
 
 func readFile(path string, into any, itsVersion *int) error {
@@ -80,7 +80,7 @@ func readFile(path string, into any, itsVersion *int) error {
 	}
 	switch err := json.Unmarshal(bom.Decode(text), into); {
 	case *itsVersion > version:
-		return fmt.Errorf("%s is of version %d: upgrade Sightglass to read it", path, *itsVersion)
+		return fmt.Errorf("%s is in format %d: upgrade Sightglass to read it", path, *itsVersion)
 	case err != nil || *itsVersion != version:
 		return damaged(path)
 	}

@@ -57,11 +57,11 @@ func status(want session.Status) func(*Subject, time.Duration) bool {
 var states = []state{
 	{"failed", "A JSON-RPC error, or a tool's isError", status(session.Failed)},
 	{"error", "Failed, or never answered", func(s *Subject, _ time.Duration) bool { return s.Status == session.Failed || s.Unanswered }},
-	{"slow", "Took at least the slow setting", func(s *Subject, slow time.Duration) bool { return Slow(s.Method, max(s.Took(), s.Lasted), slow) }},
+	{"slow", "Slow, by the limit in Settings", func(s *Subject, slow time.Duration) bool { return Slow(s.Method, max(s.Took(), s.Lasted), slow) }},
 	{"blocked", "Stopped by a block rule", status(session.Blocked)},
 	{"ok", "Succeeded", status(session.OK)},
 	{"pending", "Has no answer", status(session.Pending)},
-	{"cancelled", "The asker gave up", status(session.Cancelled)},
+	{"cancelled", "The sender gave up waiting", status(session.Cancelled)},
 	{"late", "Answered after it was cancelled", func(s *Subject, _ time.Duration) bool { return s.Late }},
 	{"retry", "Same tool and arguments as an earlier call", func(s *Subject, _ time.Duration) bool { return s.Retry }},
 	{"tool", "A call of a tool", func(s *Subject, _ time.Duration) bool { return s.Method == mcp.CallTool }},

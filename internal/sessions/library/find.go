@@ -43,11 +43,11 @@ func (l *Library) Find(ref string) (string, error) {
 	case len(found) == 1:
 		return found[0].Path, nil
 	case len(found) > 1:
-		return "", fmt.Errorf("%q starts the ids of %d sessions, such as %s and %s: give more of it", ref, len(found), found[0].ID, found[1].ID)
+		return "", fmt.Errorf("%q is the start of %d session ids, such as %s and %s: give more of the id", ref, len(found), found[0].ID, found[1].ID)
 	case ref == "":
 		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", where))
 	}
-	return "", NotFoundError(fmt.Sprintf("%q is no file, session id or server name in %s: `sightglass sessions` lists them", ref, where))
+	return "", NotFoundError(fmt.Sprintf("%q is not a file, nor the id or server name of a session in %s: `sightglass sessions` lists the sessions", ref, where))
 }
 
 // NewestWithCalls is Find for a server's name, or none, that passes over the sessions in which the client only

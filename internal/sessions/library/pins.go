@@ -53,7 +53,7 @@ func (l *Library) Pins() (Pins, error) {
 	case err != nil:
 		return p, fmt.Errorf("cannot read the pins: %w", err)
 	case json.Unmarshal(text, &p) != nil || p.Version < 1:
-		return Pins{}, fmt.Errorf("the pins in %s are damaged: mend the file, or delete it and pin again", path)
+		return Pins{}, fmt.Errorf("the pins in %s are damaged: repair the file, or delete it and pin again", path)
 	case p.Version > pinsVersion:
 		return Pins{}, fmt.Errorf("the pins in %s are in format %d: upgrade Sightglass", path, p.Version)
 	}

@@ -52,7 +52,7 @@ func (r *Removals) Note() string {
 	}
 	note := "Parts were redacted before this was stored: " + reasons + ". The traffic itself was not changed."
 	if r.named {
-		note += " To keep a name's value from now on, add the name to the setting redact.keep."
+		note += " To keep a field's value from now on, add the field's name to the setting redact.keep."
 	}
 	return note
 }

@@ -33,7 +33,7 @@ func FromSettings(path string) (Limits, error) {
 		err = fmt.Errorf("%s: %w", path, s.Retention.Doubt)
 	}
 	if err != nil {
-		return Limits{}, fmt.Errorf("nothing is pruned until this is mended: %w", err)
+		return Limits{}, fmt.Errorf("nothing is pruned until this is fixed: %w", err)
 	}
 	return Limits{MaxAge: s.Retention.MaxAge, MaxSize: s.Retention.MaxSize}, nil
 }
@@ -147,7 +147,7 @@ func (limits Limits) choose(l *library.Library) ([]library.Summary, error) {
 			at = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, server) })
 		}
 		if at < 0 {
-			return nil, fmt.Errorf("no session in %s is of a server named %q: `sightglass sessions` lists them", l.Dir, server)
+			return nil, fmt.Errorf("%s has no sessions of a server named %q: `sightglass sessions` lists them", l.Dir, server)
 		}
 		wanted = append(wanted, names[at])
 	}
@@ -208,7 +208,7 @@ func (p Plan) Protected() string {
 		return fmt.Sprintf("Protected sessions (%s) take %s, which is over the limit of %s. Unpin or delete some, or raise the limit.",
 			phrase.List(parts), phrase.Size(p.Left), phrase.Size(p.Limit))
 	}
-	return "Protected, and so kept: " + phrase.List(parts) + "."
+	return "These are never pruned: " + phrase.List(parts) + "."
 }
 
 // Over reports whether what is left exceeds the limit on size.

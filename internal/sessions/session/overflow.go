@@ -11,7 +11,7 @@ const maxOpen = 100_000
 func (p *Pairer) shed() {
 	for _, c := range p.activeInOrder()[:maxOpen/2] {
 		if c.Status == Pending {
-			c.Unanswered, c.Error = true, "No answer had come when too many calls were open to wait for this one"
+			c.Unanswered, c.Error = true, "Too many calls were open at once, so Sightglass stopped waiting for this one's answer"
 			p.Unanswered++
 		}
 		p.settle(c)

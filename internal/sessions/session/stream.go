@@ -183,10 +183,11 @@ func (s *Stream) RecordAt(place trace.Place) (trace.Record, error) {
 func (s *Stream) Notices() []string {
 	notices := append([]string{}, s.Header.Notes...)
 	if len(s.Others) > 0 && s.Header.Logged {
-		notices = append(notices, "The log has "+phrase.Count(len(s.Others)+1, "start")+" of servers, and this is one. "+
-			"`sightglass check` judges them all, and `sightglass import` adds them to the library.")
+		notices = append(notices, "The log has "+phrase.Count(len(s.Others)+1, "start")+" of servers, and this is one of them. "+
+			"`sightglass check` checks them all, and `sightglass import` adds them to your sessions.")
 	} else if len(s.Others) > 0 {
-		notices = append(notices, "This is the first of "+phrase.Count(len(s.Others)+1, "session")+" in the file. `sightglass import` adds them all to the library.")
+		notices = append(notices, "This is the first of "+phrase.Count(len(s.Others)+1, "session")+" in the file. `sightglass import` adds them all to your "+
+			"sessions.")
 	}
 	if s.Header.Incomplete != "" {
 		notices = append(notices, s.Header.Source+" marked this recording as incomplete: "+s.Header.Incomplete+".")
@@ -195,7 +196,7 @@ func (s *Stream) Notices() []string {
 		notices = append(notices, text)
 	}
 	if s.Lost > 0 {
-		notices = append(notices, phrase.Count(s.Lost, "record")+" could not be written and were lost.")
+		notices = append(notices, phrase.Count(s.Lost, "record")+" could not be written to the trace.")
 	}
 	if s.Damaged > 0 {
 		notices = append(notices, phrase.Count(s.Damaged, "damaged line")+" could not be read.")
@@ -213,7 +214,7 @@ func (s *Stream) Notices() []string {
 // What a verdict says of a recording that lacks its evidence.
 const (
 	NoEnding  = "The trace has no ending: the proxy was killed, or the file was cut."
-	NoTraffic = "The trace holds no message, so there is no traffic to judge."
+	NoTraffic = "The session has no messages, so there is no traffic to check."
 )
 
 // Unended reports whether the session is over, and its trace lacks the last line that its recorder writes.

@@ -61,7 +61,7 @@ func (t *ToolNames) Doubt(name string) (clause string, mistaken bool) {
 	isPattern := strings.ContainsAny(name, "*?")
 	switch {
 	case isPattern:
-		clause = name + " matches no tool, since a name is taken as it is written and is no pattern"
+		clause = name + " matches no tool: give a tool's exact name, since patterns are not supported"
 	case t.Listed:
 		clause = "the server lists no tool named " + name
 	case near != "":

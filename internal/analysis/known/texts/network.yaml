@@ -189,7 +189,7 @@
   miss: 'so the server will suggest the 2024-11-05 version instead'
   seen: punkpeye/mcp-remote#66, vercel/ai#7594
   says: The client and the server do not agree on a version of the protocol.
-  fix: Update whichever is older. A server should answer with a version that it knows, and not refuse.
+  fix: Update the client or the server, whichever is older. If you wrote the server, make it answer with a version that it supports, in place of an error.
   try: [do: latest]
   calls: true
 
