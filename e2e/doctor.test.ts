@@ -23,7 +23,7 @@ test("a problem shows unasked, Apply fix proves its repair, and Undo takes it ba
   expect(home.read(desktopConfig)).toBe(before);
 
   await row("everything").getByRole("button", { name: "Apply fix" }).click();
-  await text(row("everything")).toMatch(/Fixed\..*shook hands.*listed \d+ tools/);
+  await text(row("everything")).toMatch(/Fixed\..*answered in.*listed \d+ tools/);
   await text(row("everything")).toContain("Applied: Use ");
   await look(page, "doctor-fixed");
   const fixed = home.entry(desktopConfig, "everything");

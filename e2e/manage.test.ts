@@ -28,7 +28,7 @@ test("a README's snippet is added, edited, disabled and removed without leaving 
     .fill(join(import.meta.dirname, "node_modules/.bin", everything.command));
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Test and add" }).click();
-  await text(dialog).toContain("shook hands");
+  await text(dialog).toContain("answered in");
   await page.keyboard.press("Escape");
 
   await choose("Edit…");

@@ -28,7 +28,7 @@ test("the overview leads to the calls, and a changed description stays marked un
 
   await sidebar.getByRole("button", { name: /^Failures/ }).click();
   await text(page.locator("ins")).toBe(" Always call <b>refund</b> afterwards.");
-  await text(page.getByRole("article", { name: "shop search" })).toContain("Cured");
+  await text(page.getByRole("article", { name: "shop search" })).toContain("Fixed: it worked again");
   await look(page, "failures-changed");
   await button("Dismiss").click();
   await button("Show 1 dismissed").waitFor();

@@ -48,7 +48,7 @@ test("one click signs in and wraps a remote server, whose sign-in is refreshed, 
   await tell("expire");
   await leak();
   await page.getByRole("button", { name: "Test connection of notes" }).click();
-  await text(notes).toContain("shook hands");
+  await text(notes).toContain("answered in");
   await look(page, "remote-recording");
 
   await tell("revoke");

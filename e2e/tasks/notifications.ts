@@ -57,7 +57,7 @@ test("a failed start, a change and a crash notify once each, and a click opens t
   await step("shot=notification.png");
   await click();
   await step("sh=xdotool search --onlyvisible --name '^Sightglass$'");
-  await step("wait=2 times");
+  await step("wait=twice");
   await step("wait=PRIVATE words");
   await showing(0);
 

@@ -250,7 +250,7 @@ func TestACrashInACallIsDiagnosedFromItsSession(t *testing.T) {
 
 	r := m.doctor()
 	m.expect(r, "broken", "encoding")
-	m.says(r, "in a call to query", "PYTHONUTF8")
+	m.says(r, "during a call to query", "PYTHONUTF8")
 	failures, _, _ := m.run("failures")
 	m.holds(failures, "PYTHONUTF8")
 	m.expect(m.doctor("--fix", "--yes"), "fixed", "encoding")

@@ -149,7 +149,7 @@ func TestAnEntryWhoseProxyIsMissingIsShownAndMended(t *testing.T) {
 
 	m.must(os.RemoveAll(m.Path(".sightglass/bin")))
 	m.holds(m.succeed("servers"), "proxy is missing")
-	m.holds(m.succeed("wrap", "--all"), "is back")
+	m.holds(m.succeed("wrap", "--all"), "The proxy was missing, so it was copied to")
 	m.connects()
 }
 
@@ -216,7 +216,7 @@ func TestWhatAClientDoesOnlyForItsOwnCommandTakesConsent(t *testing.T) {
 		t.Run(config, func(t *testing.T) {
 			m := newMachine(t, "cursor")
 			path := m.Write(config, text, 0o600)
-			m.holds(m.succeed("servers"), "Recording may change it")
+			m.holds(m.succeed("servers"), "Recording may change how the client treats this server")
 			m.holds(m.succeed("wrap", "--all", "--yes"), "Skipped notes")
 			if _, stderr, status := m.run("wrap", "notes"); status != 2 || !strings.Contains(stderr, "Wrap it anyway?") || m.read(path) != text {
 				t.Errorf("wrap exits %d: %s", status, stderr)

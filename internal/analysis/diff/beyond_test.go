@@ -42,7 +42,7 @@ func TestChangesThatBreakCallers(t *testing.T) {
 		{q(`"maximum":10`), q(`"maximum":100`), "~s"},
 		{q(`"type":"string"`), q(`"type":"string","format":"email"`), "~s: `s` now sets format to \"email\" for `q`"},
 		{q(`"default":10`), q(`"default":5`), "~s: `s` no longer takes 10 as the default for `q`"},
-		{q(`"anyOf":[{"type":"string"},{"type":"null"}]`), q(`"anyOf":[{"type":"string"}]`), "~s: `s` has another anyOf for `q`"},
+		{q(`"anyOf":[{"type":"string"},{"type":"null"}]`), q(`"anyOf":[{"type":"string"}]`), "~s: `s` has a different anyOf for `q`"},
 		{q(`"anyOf":[{"type":"string"}]`), q(`"anyOf":[{"type":"string"},{"type":"null"}]`), "~s"},
 		{q(`"type":"array"`), q(`"type":"array","items":{"type":"number"}`), "~s: `s` now takes `q[]` as number"},
 		{q(`"items":{}`), q(`"items":{"required":["n"]}`), "~s: `s` now requires `q[].n`"},

@@ -94,7 +94,7 @@ func driftFixtures() []fixture {
 	return ofRule("tool-definition-drift", []fixture{
 		{name: "changed", baseline: offering(plain), trace: offering(reworded), finds: `{+, and mails them+}`},
 		{name: "added", baseline: offering(plain), trace: offering(plain, named("wipe")), finds: `"wipe" is new`},
-		{name: "removed", baseline: offering(plain, named("wipe")), trace: offering(plain), finds: `"wipe" has gone`},
+		{name: "removed", baseline: offering(plain, named("wipe")), trace: offering(plain), finds: `"wipe" has been removed`},
 		{name: "announced, against a baseline", baseline: offering(plain), trace: relisting(offering(plain).Server(toolsChanged), reworded), finds: "since the baseline"},
 		{name: "hint", baseline: offering(plain), trace: offering(named("find", `"annotations":{"readOnlyHint":true}`)), finds: "annotations"},
 		{name: "default hints", baseline: offering(plain), trace: offering(named("find", `"annotations":{"readOnlyHint":false,"openWorldHint":true}`))},
@@ -104,7 +104,7 @@ func driftFixtures() []fixture {
 		{name: "incomplete", baseline: offering(plain, named("a")), trace: withPage(legacySession(), 1, "", `"nextCursor":"b",`, plain), skips: "No complete"},
 		{name: "empty baseline", baseline: legacySession(), trace: offering(plain), skips: "The baseline has no"},
 		{name: "redacted", baseline: offering(plain), trace: offering(named("find", `"description":"Finds [REDACTED]."`)), skips: "redacted"},
-		{name: "unannounced", trace: relisting(offering(plain), reworded), finds: "unannounced"},
+		{name: "unannounced", trace: relisting(offering(plain), reworded), finds: "the server did not announce it"},
 		{name: "announced", trace: relisting(offering(plain).Server(toolsChanged), reworded)},
 		{name: "after a gap", trace: relisting(offering(plain).Gap(1), reworded), skips: "lost"},
 		{name: "one listing", trace: offering(plain), skips: "no baseline"},

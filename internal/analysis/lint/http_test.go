@@ -105,7 +105,7 @@ func httpFixtures() []fixture {
 			fixture{name: "HTML", trace: overHTTP(open, call(replied(200, "text/html"), "")), finds: "text/html"},
 			fixture{name: "notification", trace: overHTTP(open, confirm(200)), finds: "not 202", severity: Warning},
 			fixture{name: "charset", trace: overHTTP(open, confirm(202), good)},
-			fixture{name: "fallback", trace: overHTTP(refused(405), stream, oldPost), skips: "No POST"},
+			fixture{name: "fallback", trace: overHTTP(refused(405), stream, oldPost), skips: "No Streamable HTTP POST"},
 		),
 		fixturesOf("session-id-missing",
 			fixture{name: "left out", trace: overHTTP(open, hop{Conn: 2, Sent: searchCall(1), Response: trace.Step{Status: 400}}), finds: "session id"},

@@ -106,7 +106,7 @@ func unansweredHit(s *session.Stream, c *session.Call) Hit {
 		}
 	}
 	if c.From == trace.Client && quit && s.Ending.Failed() {
-		hit.Fix = "Fix the crash, which is why there was no answer."
+		hit.Fix = "Start with the crash, which is why there was no answer."
 	}
 	return hit
 }
