@@ -9,7 +9,7 @@ func TestAPolicyDecidesTheSameBehindTheProxyOrWrappingIsRefused(t *testing.T) {
 	const (
 		user, managed, requirements = ".claude/settings.json", "etc/claude-code/managed-settings.d/10-mcp.json", "etc/codex/requirements.toml"
 		remote                      = `{"mcpServers": {"notes": {"type": "http", "url": "https://MCP.example.com/v1/mcp"}}}`
-		bypassed, broken            = "gets round", "allows this server only"
+		bypassed, broken            = "would bypass that rule", "allows this server only"
 	)
 	for name, c := range map[string]struct{ config, path, rules, want string }{
 		"a denied command":           {notesConfig, user, `{"deniedMcpServers": [{"serverCommand": ["npx", "-y", "notes-server"]}]}`, bypassed},

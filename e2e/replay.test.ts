@@ -51,7 +51,7 @@ test("a server-memory session is replayed on the file that its entry's env names
   await row(/create_entities/).click();
   await text(detail).toContain("create_entities");
   await page.keyboard.press("Shift+R");
-  await text(request).toMatch(/create_entities.*Not marked read-only/s);
+  await text(request).toMatch(/create_entities.*This is not marked read-only/s);
   await look(page, "replay-nested");
 
   await button("Sessions").click();

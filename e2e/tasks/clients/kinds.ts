@@ -68,7 +68,7 @@ const ofClaudeCode: Kinds = {
     entry: { type: "http", url: `${url}?a=1` },
     files: { [settings]: { deniedMcpServers: [{ serverUrl: `${url}/` }] } },
     refused: true,
-    left: "gets round",
+    left: "would bypass that rule",
   }),
   "allowed by its command": () => ({
     entry: local,
@@ -88,13 +88,13 @@ const ofClaudeCode: Kinds = {
     entry: local,
     files: { [managed]: { deniedMcpServers: [{ serverCommand: [server] }] } },
     refused: true,
-    left: "gets round",
+    left: "would bypass that rule",
   }),
   "denied by its URL": ({ url }) => ({
     entry: { type: "http", url },
     files: { [settings]: { deniedMcpServers: [{ serverUrl: "http://127.0.0.1:*/*" }] } },
     refused: true,
-    left: "gets round",
+    left: "would bypass that rule",
   }),
   "beside a list that denies another": () => ({
     entry: local,

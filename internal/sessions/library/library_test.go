@@ -141,7 +141,7 @@ func TestFind(t *testing.T) {
 			t.Errorf("%q: got %q, %v; want %q", ref, got, err, want)
 		}
 	}
-	for ref, want := range map[string]string{"abc": "2 sessions", "zzz": "sightglass sessions"} {
+	for ref, want := range map[string]string{"abc": "2 session ids", "zzz": "sightglass sessions"} {
 		if _, err := l.Find(ref); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", ref, err, want)
 		}
