@@ -52,7 +52,9 @@ test("Failures gathers all servers by cause, and a healthy session has no proble
   await look(page, "problems-none");
 
   await page.getByRole("button", { name: /Failures\s*2 causes/ }).click();
-  await text(page.getByRole("article", { name: "shop search" })).toMatch(/twice, most recently today[\s\S]*expected string/i);
+  await text(page.getByRole("article", { name: "shop search" })).toMatch(
+    /twice, most recently today[\s\S]*expected string/i,
+  );
   await look(page, "failures");
   await page.getByRole("button", { name: "Show the call" }).first().click();
   await text(viewer(page).selected).toContain("search");

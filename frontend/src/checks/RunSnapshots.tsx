@@ -63,9 +63,7 @@ export function RunSnapshots({ suite, paths, onStarted, onClose }: Props) {
         ))}
         <Calls plans={plans} />
         <Values variables={variables} given={values} onChange={setValues} />
-        {risky > 0 && (
-          <Notice tone="warn">The calls are real, and {count(risky, "call")} may change things.</Notice>
-        )}
+        {risky > 0 && <Notice tone="warn">The calls are real, and {count(risky, "call")} may change things.</Notice>}
         {error && (
           <Notice tone="error">
             <p role="alert">{sentence(error.message)}</p>

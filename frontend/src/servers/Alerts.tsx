@@ -61,8 +61,8 @@ export function Alerts() {
           }
         >
           <Notice tone="warn">
-            The file cannot be repaired, so these lines would be lost. To keep them, cancel and correct the file. A copy of it
-            as it is now stays in Sightglass's backups.
+            The file cannot be repaired, so these lines would be lost. To keep them, cancel and correct the file. A copy
+            of it as it is now stays in Sightglass's backups.
           </Notice>
           <pre>{resolve.data.dropped.join("\n")}</pre>
         </Dialog>

@@ -55,7 +55,8 @@ export function Client({ client, searching }: { client: ClientGroup; searching: 
       )}
       {recordAll.data && recordAll.data.names.length > 0 && (
         <Notice tone="info" onDismiss={recordAll.reset}>
-          These need a connection test or your decision first: {recordAll.data.names.join(", ")}. Use their own switches.
+          These need a connection test or your decision first: {recordAll.data.names.join(", ")}. Use their own
+          switches.
         </Notice>
       )}
       {(telling.length > 0 ? telling : client.files.slice(0, 1)).map((file) => (
@@ -80,7 +81,10 @@ function File({ file, client }: { file: ConfigFile; client: ClientGroup }) {
   return (
     <div className="config">
       <div className="config-path actions">
-        <span className="muted record-label" title="Turn on a switch to record that server. The config is backed up first">
+        <span
+          className="muted record-label"
+          title="Turn on a switch to record that server. The config is backed up first"
+        >
           Record
         </span>
         <span className="mono muted clip grow" title={path}>

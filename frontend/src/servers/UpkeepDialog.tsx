@@ -59,7 +59,8 @@ export function UpkeepDialog({ server, onClose }: { server: ServerRow; onClose()
             onChange={({ target }) => edit({ watch: target.value })}
           />
           <p className="muted">
-            Restarts the server when these files or folders change. Write one on each line. Files that git ignores are skipped.{" "}
+            Restarts the server when these files or folders change. Write one on each line. Files that git ignores are
+            skipped.{" "}
             {suggested && !upkeep.watch.trim() && (
               <button type="button" className="link" onClick={() => edit({ watch: suggested })}>
                 Watch {shortPath(suggested, userHome)}

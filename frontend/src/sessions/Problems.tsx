@@ -46,7 +46,8 @@ export function Problems({ list, session, onCall }: { list: ProblemList; session
       ))}
       <details className="muted">
         <summary>
-          {count(list.ran.length, "rule")} ran and {list.skipped.length} {list.skipped.length === 1 ? "was" : "were"} skipped. See rules
+          {count(list.ran.length, "rule")} ran and {list.skipped.length} {list.skipped.length === 1 ? "was" : "were"}{" "}
+          skipped. See rules
         </summary>
         <dl className="facts rule-list">
           <div>

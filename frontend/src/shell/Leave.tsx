@@ -106,7 +106,8 @@ export function Left({ userHome }: { userHome: string }) {
 /** What stays in the folder, and why. */
 function Kept({ report, done }: { report: Report; done: boolean }) {
   const kept = report.kept.join(", ");
-  if (report.reasons.length === 0) return kept && <p className="muted">Files that Sightglass did not make are kept: {kept}</p>;
+  if (report.reasons.length === 0)
+    return kept && <p className="muted">Files that Sightglass did not make are kept: {kept}</p>;
   return (
     <Notice tone="warn">
       <p>

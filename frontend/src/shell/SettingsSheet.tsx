@@ -129,8 +129,8 @@ export function SettingsSheet({ onClose }: { onClose(): void }) {
         ))}
       <AgentAccess />
       <p className="muted">
-        Changes to capture, redaction and the size of one session apply from a server's next start. Settings are saved in{" "}
-        <code>{shortPath(settings?.path ?? "", userHome)}</code>
+        Changes to capture, redaction and the size of one session apply from a server's next start. Settings are saved
+        in <code>{shortPath(settings?.path ?? "", userHome)}</code>
       </p>
       <Leave />
     </Dialog>

@@ -21,7 +21,9 @@ export function Roots({ id, roots, onClose }: { id: string; roots: Root[]; onClo
   return (
     <Dialog title="Roots" shape="narrow" actions={actions} onKeyDown={onModEnter(save)} onClose={onClose}>
       <label className="stack">
-        <span className="muted">The server is told that it may work in these folders. Write one path or URI on each line.</span>
+        <span className="muted">
+          The server is told that it may work in these folders. Write one path or URI on each line.
+        </span>
         <textarea
           className="mono"
           rows={4}

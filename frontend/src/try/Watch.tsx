@@ -55,7 +55,9 @@ export function Watch({ id, form: { now, suggested }, onClose }: { id: string; f
         />
       </label>
       <label className="stack">
-        <span className="muted">A command to run first, such as npm run build. If it fails, the old server keeps running.</span>
+        <span className="muted">
+          A command to run first, such as npm run build. If it fails, the old server keeps running.
+        </span>
         <input className="mono" spellCheck={false} value={build} onChange={({ target }) => setBuild(target.value)} />
       </label>
       {setting.error && <Notice tone="error">{sentence(setting.error.message)}</Notice>}
