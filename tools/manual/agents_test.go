@@ -1,4 +1,4 @@
-package mcpserver
+package manual
 
 import (
 	"fmt"
@@ -10,13 +10,17 @@ import (
 
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/testkit/generated"
+	"sightglass/internal/testkit/product"
 )
 
-// TestGeneratedTools describes the tools as a client is told of them.
-func TestGeneratedTools(t *testing.T) {
-	near, far := mcp.NewInMemoryTransports()
-	go func() { _ = Serve(t.Context(), Options{MayRestart: func() bool { return true }}, far) }() // a failure shows in the listing
-	client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
+// TestGeneratedAgentTools describes the tools that `sightglass serve` lists to a real client.
+func TestGeneratedAgentTools(t *testing.T) {
+	home := product.NewHome(t)
+	if output, err := home.Command("settings", "agent_restart", "true").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	transport := &mcp.CommandTransport{Command: home.Command("serve")}
+	client, err := mcp.NewClient(&mcp.Implementation{Name: "manual", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
