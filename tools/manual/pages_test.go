@@ -97,7 +97,7 @@ func (p page) anchors() (names []string) {
 }
 
 func TestLinksResolve(t *testing.T) {
-	for _, p := range append(manual(t), pages(t, "examples/*/README.md", "tools/*/README.md")...) {
+	for _, p := range append(manual(t), pages(t, "C*.md", "examples/*/README.md", "tools/*/README.md")...) {
 		for _, link := range p.links() {
 			if strings.Contains(link, "://") {
 				continue
