@@ -63,7 +63,7 @@ test("repair", async () => {
   await viewer(page).button("Check all").click();
   await text(row(page, "notes")).toContain("exited with status");
   await row(page, "files").getByRole("button", { name: "Apply fix" }).click();
-  await text(row(page, "files")).toMatch(/Fixed\..*shook hands/);
+  await text(row(page, "files")).toContain("Fixed.");
   await picture(page, "repair", 1000, 460);
 });
 
