@@ -32,7 +32,7 @@ var limitTables = []struct {
 			"The line shows as damaged, and the rest is read",
 		},
 		{"A line of any other trace", "formats/trace.MaxLine", "MiB", "The line shows as damaged"},
-		{"Nesting of a line", "protocol/jsonrpc.MaxDepth", "levels", "The line shows as damaged"},
+		{"Nesting of a line", "base/rawjson.MaxDepth", "levels", "The line shows as damaged"},
 		{"Pending calls in a session", "sessions/session.maxOpen", "", "The older half count as unanswered"},
 		{"Sessions merged in one view", "sessions/library.MostMerged", "", "The rest are left out"},
 		{"Unaccepted listings of one entry, in one folder", "sessions/definitions.mostUnaccepted", "", "The first and the newest are kept"},
