@@ -205,7 +205,7 @@ func printFinding(to *console, f lint.Finding) {
 	for _, e := range f.Evidence[:min(len(f.Evidence), shown)] {
 		switch {
 		case e.Text == "" || f.Quotes(e):
-			to.line(paint(dim, fmt.Sprintf("    record %d", e.Seq)))
+			to.line(paint(dim, fmt.Sprintf("    see record %d", e.Seq)))
 		case e.Seq <= 0: // it is about the whole session
 			to.line(plain("    " + e.Text))
 		default:

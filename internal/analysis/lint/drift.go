@@ -77,7 +77,7 @@ func onDifference(p *Pass, run func(d definitions.Difference, h Hit, since strin
 			for _, d := range change.Differences {
 				h := differenceHit(d, change.At)
 				h.Fix = AcceptAdvice(p.Session.Header.Name)
-				run(d, h, "since you last accepted its definitions")
+				run(d, h, "since the definitions were first seen or last accepted")
 			}
 		}
 		return

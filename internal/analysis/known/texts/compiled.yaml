@@ -20,7 +20,7 @@
     - "ERROR: JAVA_HOME is not set and no 'java' command could be found in your PATH."
   miss: 'Picked up JAVA_TOOL_OPTIONS: -Xmx1g'
   seen: the launchers of macOS and Gradle
-  says: The server's launcher does not find Java.
+  says: The server's launcher cannot find Java.
   fix: Install Java, and set JAVA_HOME in the entry's "env".
   try: [pass: [JAVA_HOME], do: other-runtime]
 
@@ -80,7 +80,7 @@
   texts: ['You must install .NET to run this application.', 'The required library libhostfxr.so could not be found.']
   miss: 'You must install or update .NET to run this application.'
   seen: the .NET host
-  says: The server does not find .NET.
+  says: The server cannot find .NET.
   fix: Install .NET, or set DOTNET_ROOT in the entry to the folder that it is in.
   try: [pass: [DOTNET_ROOT], do: dotnet-root]
 

@@ -29,7 +29,7 @@
   miss: 'stdout is not a TTY, so colours are off'
   seen: metorial/metorial#8
   says: The container is started with -t, which needs a terminal, and MCP clients have none.
-  fix: Use -i without -t.
+  fix: In the entry's arguments, keep -i and take out -t.
 
 - id: no-such-package
   title: The image cannot be pulled
@@ -40,7 +40,7 @@
   miss: "Unable to find image 'mcp/gmail:latest' locally"
   seen: GongRzhe/Gmail-MCP-Server#25, open-webui/mcpo#282
   says: The registry has no image {image}, or does not show it to you.
-  fix: Check the image's name, and that it follows all of the engine's flags. One that was never published must be built first.
+  fix: Check the image's name, and that it follows all of the engine's flags. An image that was never published must be built first.
 
 - id: registry-sign-in
   title: The image's registry refuses the sign-in
@@ -106,7 +106,7 @@
   texts: ['docker: invalid reference format: repository name must be lowercase.']
   miss: 'invalid reference to a note'
   seen: Docker
-  says: The engine takes one of the arguments for the image's name, and it is none.
+  says: The engine takes one of the arguments for the image's name, but that argument is not an image.
   fix: Check that each flag has its value, that each -e has one variable, and that the image comes after them.
   general: true
 

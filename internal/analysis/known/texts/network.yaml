@@ -36,7 +36,7 @@
   texts: ['Error: write EPROTO error:0A00010B:SSL routines:ssl3_get_record:wrong version number', 'http: server gave HTTP response to HTTPS client']
   miss: 'wrong version of the schema'
   seen: Node, Go
-  says: The server uses TLS on a port that does not speak it.
+  says: The server connects with TLS to a port that does not use TLS.
   fix: Check the port, and whether the address should start with http://.
   calls: true
 
@@ -47,7 +47,7 @@
   miss: 'Error: connect ECONNREFUSED 127.0.0.1:8080'
   seen: googleapis/mcp-toolbox#400, anyproto/anytype-mcp#4
   says: The server looks for localhost at its IPv6 address, and the service on port {port} listens only on IPv4.
-  fix: Write 127.0.0.1 for localhost.
+  fix: Write 127.0.0.1 in place of localhost.
   try: [replace: [localhost, 127.0.0.1], env: NODE_OPTIONS=--dns-result-order=ipv4first]
   unsure: true
 
@@ -213,12 +213,12 @@
   texts: ['bad request: Authorization header is badly formatted', 'bad request: missing required Authorization header']
   miss: 'Authorization successful'
   seen: github/github-mcp-server#1790, google-gemini/gemini-cli#13840
-  says: The remote server got no token, or one that is not in the form "Bearer TOKEN". A variable with no value causes that.
+  says: The remote server got no token, or one that is not in the form "Bearer TOKEN". This often happens when the header uses a variable that has no value.
   fix: Give the entry an Authorization header with the token.
   calls: true
 
 - id: oauth-registration
-  title: A remote server lets no new client sign in
+  title: A remote server does not let a new client sign in
   match: ['does not support dynamic client registration', 'HTTP 40[34]: Invalid OAuth error response']
   texts:
     - 'Error: Incompatible auth server: does not support dynamic client registration'
@@ -259,5 +259,5 @@
   miss: 'The query timed out'
   seen: xpzouying/xiaohongshu-mcp#120
   says: The server did not answer before the client's time was up.
-  fix: If that was at its start, run `sightglass doctor`. If it was in a call, make that faster, or raise the client's limit.
+  fix: If this happened while the server was starting, run `sightglass doctor`. If it happened in a call, make the call faster, or raise the client's time limit.
   general: true

@@ -47,7 +47,7 @@
   try: [do: newer-runtime]
 
 - id: old-runtime
-  title: An error that an old Node or Python gives, and so does a mistake in the code
+  title: An error that comes from an old Node or Python, or from a mistake in the code
   match: ['SyntaxError', 'is not a function', 'ReferenceError: \w+ is not defined', 'EBADENGINE', 'bad option', 'ERR_UNKNOWN_FILE_EXTENSION']
   texts:
     - "SyntaxError: Unexpected token 'with'"
@@ -90,8 +90,8 @@
       the module (for instance, using `npm rebuild` or `npm install`).
   miss: 'Node.js version 20.11.0, NODE_MODULE_VERSION 115'
   seen: mksglu/context-mode#231, studiomeyer-io/local-memory-mcp#1
-  says: A native add-on of the server's was built for another version of Node than the one that runs it.
-  fix: Start the server with the Node that installed it, or run `npm rebuild` in its folder with this one.
+  says: One of the server's native add-ons was built for another version of Node than the one that runs it.
+  fix: Start the server with the Node that installed it, or run `npm rebuild` in its folder with the Node that runs it now.
   try: [do: other-runtime, do: reinstall]
   calls: true
 
@@ -109,7 +109,7 @@
     - 'npm error gyp ERR! find VS You need to install the latest version of Visual Studio'
   miss: 'gyp info it worked if it ends with ok'
   seen: wysh3/perplexity-mcp-zerver#9, anipotts/claude-code-tips#48
-  says: A native add-on of the server's has no build for this system and this version of Node.
+  says: One of the server's native add-ons has no build for this system and this version of Node.
   fix: Use a long-term release of Node, for which builds are published. Or install a C++ compiler, and run `npm rebuild` in the server's folder.
   try: [do: other-runtime, do: reinstall]
   calls: true
@@ -250,7 +250,7 @@
   try: [env: NODE_OPTIONS=--max-old-space-size=4096]
 
 - id: permission
-  title: Deno is not allowed something
+  title: Deno lacks a permission
   match: ['Requires \w+ access[^\n]*run again with the (?P<flag>--allow-[a-z]+) flag']
   texts: ['error: Uncaught (in promise) NotCapable: Requires env access to "HOME", run again with the --allow-env flag']
   miss: 'Requires an access token'

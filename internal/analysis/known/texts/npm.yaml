@@ -17,7 +17,7 @@
     - 'sh: /home/sam/.npm/_npx/d38915a8a3e9512c/node_modules/.bin/notes: Permission denied'
   miss: "Error: ENOENT: no such file or directory, stat '/home/sam/vault'\n    at main (/home/sam/.npm/_npx/0123456789abcdef/node_modules/notes/cli.js:1:1)"
   seen: upstash/context7#12, punkpeye/mcp-remote#103, microsoft/playwright-mcp#563
-  says: npx's copy of the package is incomplete. An interrupted install leaves it so, and so does a broken release.
+  says: npx's copy of the package is incomplete. The install was interrupted, or the release is broken.
   fix: Delete the package's folder under _npx, so that npx installs it again. If that does not help, use another version of the package.
   try: [do: reinstall, do: real-file, do: latest]
 
@@ -52,7 +52,7 @@
   miss: 'Error: Request failed with status code 404'
   seen: e2b-dev/mcp-server#3, mem0ai/mem0-mcp#10
   says: The registry has no such package, or does not show it to you.
-  fix: Check the name in the entry against the server's instructions. If .npmrc names your company's registry, that may lack it.
+  fix: Check the name in the entry against the server's instructions. If .npmrc names your company's registry, that registry may not have the package.
 
 - id: old-runtime
   title: The npx of Node 14 takes the package for the value of -y
@@ -102,7 +102,7 @@
   texts: ["npm error code E401\nnpm error Incorrect or missing password."]
   miss: 'Error: Request failed with status code 401'
   seen: microsoft/azure-devops-mcp#780, RooCodeInc/Roo-Code#2904
-  says: npm's registry refused the download. That is npm's own sign-in, from .npmrc, and not the server's.
+  says: npm's registry refused the download. The problem is npm's own sign-in, in .npmrc, and not the server's.
   fix: Run `npm login`, or correct the registry and the token in .npmrc. A variable that .npmrc names must reach the server too.
   try: [do: home-folder]
 

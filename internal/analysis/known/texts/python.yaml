@@ -12,7 +12,7 @@
     - "ImportError: cannot import name 'McpError' from 'mcp.shared.exceptions' (/home/sam/notes/exceptions.py). Did you mean: 'MCPError'?"
   miss: "AttributeError: 'Server' object has no attribute 'tool'"
   seen: nickclyde/duckduckgo-mcp-server#60, ahujasid/blender-mcp#295, awslabs/mcp#4566
-  says: The server was written for version 1 of the mcp package, and the installed version lacks what it uses. Version 2 renamed these.
+  says: The server was written for version 1 of the mcp package, but version 2 is installed, which renamed things that the server uses.
   fix: Install "mcp<2" in the server's environment, or update the server.
   try: [{for: uv, flags: [--with, mcp<2], ask: 'Let uv install version 1 of the mcp package for this server?'}, do: latest]
 
@@ -127,8 +127,8 @@
   texts: ["ModuleNotFoundError: No module named 'encodings'", 'Fatal Python error: Failed to import encodings module']
   miss: "LookupError: unknown encoding: utf8mb4"
   seen: janhq/jan#8234, QwenLM/qwen-code#11718
-  says: Python cannot find its own library. PYTHONHOME causes that, and a client that is an AppImage sets it.
-  fix: Set PYTHONHOME to nothing in the entry.
+  says: Python cannot find its own library. This happens when PYTHONHOME points at another Python, as it does in a client that is an AppImage.
+  fix: Set PYTHONHOME to an empty value in the entry.
   try: [env: PYTHONHOME=]
 
 - id: python-package
@@ -201,7 +201,7 @@
     - "UnicodeDecodeError: 'gbk' codec can't decode byte 0x80 in position 35: illegal multibyte sequence"
   miss: "UnicodeDecodeError: 'utf-8' codec can't decode byte 0xff in position 0: invalid start byte"
   seen: runekaagaard/mcp-alchemy#6, taylorwilsdon/google_workspace_mcp#62
-  says: Python reads or writes text in the system's code page ({codec}) and not in UTF-8, and met a character that is not in it.
+  says: Python reads or writes text in the system's code page ({codec}) and not in UTF-8, and met a character that the code page does not have.
   fix: Set PYTHONUTF8=1 in the entry's "env".
   try: [env: PYTHONUTF8=1, env: PYTHONIOENCODING=utf-8]
   calls: true
@@ -254,7 +254,7 @@
   miss: 'Unknown scheme: ftp'
   seen: PrefectHQ/fastmcp#1439
   says: A proxy variable, often ALL_PROXY, starts with socks://, which httpx does not know.
-  fix: Write socks5:// there, or set ALL_PROXY to nothing in the entry.
+  fix: Write socks5:// there, or set ALL_PROXY to an empty value in the entry.
   calls: true
 
 - id: bad-setting
@@ -271,7 +271,7 @@
     - 'CredentialsProviderError: Could not load credentials from any providers'
   miss: 'Using region us-east-1'
   seen: awslabs/mcp#949, awslabs/mcp#341
-  says: The server does not find your AWS region, profile or credentials.
+  says: The server cannot find your AWS region, profile or credentials.
   fix: Set AWS_PROFILE, AWS_REGION and AWS_DEFAULT_REGION in the entry, and check that the profile is signed in.
   try: [pass: [AWS_PROFILE, AWS_REGION, AWS_DEFAULT_REGION]]
   calls: true

@@ -56,8 +56,8 @@
     - 'An API error occurred: invalid_auth'
   miss: 'SyntaxError: Invalid or unexpected token'
   seen: github/github-mcp-server#144
-  says: The key or token that the server has was refused. It is wrong, has expired, or is of another kind than the service wants.
-  fix: Put a valid one in the entry.
+  says: The key or token that the server has was refused. It is wrong, has expired, or is the wrong kind for this service.
+  fix: Put a valid key or token in the entry.
   try: [do: new-key]
   calls: true
 
@@ -78,7 +78,7 @@
   miss: 'Access denied - path outside allowed directories'
   seen: the drivers of PostgreSQL, MySQL, SQL Server, Redis and MongoDB
   says: The database refused the user and password that the server gave it.
-  fix: Correct them in the entry. In a URL, a password's special characters must be percent-encoded.
+  fix: Correct the user and password in the entry. In a URL, a password's special characters must be percent-encoded.
   try: [do: new-key]
   calls: true
 
@@ -121,7 +121,7 @@
   miss: "TypeError: find() missing 1 required positional argument: 'query'"
   seen: Python's argparse, click and commander
   says: The program needs the argument {argument}, which the entry does not give.
-  fix: Add it to the entry's arguments.
+  fix: Add {argument} to the entry's arguments.
   try: [do: stdio-mode, do: new-argument]
 
 - id: missing-argument
@@ -131,7 +131,7 @@
   miss: 'Please provide a valid token'
   seen: the reference server for PostgreSQL
   says: The server needs the {argument} as an argument, which the entry does not give.
-  fix: Add it to the entry's arguments.
+  fix: Add the {argument} to the entry's arguments.
   try: [do: new-argument]
 
 - id: stdio-mode
@@ -201,7 +201,7 @@
     - 'mkdir data: read-only file system'
   miss: "PermissionError: [Errno 13] Permission denied: '/var/log/notes.log'"
   seen: homeassistant-ai/ha-mcp#773, InditexTech/mcp-server-simulator-ios-idb#5
-  says: The server cannot write {path}. It is most likely meant for the working folder, and clients start servers in one that is not theirs, such as /.
+  says: The server cannot write {path}. It most likely expects to run in its own folder, but clients start servers elsewhere, such as in /.
   fix: Start the server in a folder of its own, or give it a full path for that file.
   try: [do: own-folder, do: home-folder]
 
@@ -258,7 +258,7 @@
   texts: ['bash: line 1: nvm: command not found', "CondaError: Run 'conda init' before 'conda activate'"]
   miss: 'bash: line 1: nvim: command not found'
   seen: bash, conda
-  says: The entry uses {word} in a way that works only in a terminal, whose profile sets it up.
+  says: The entry uses {word} in a way that works only in a terminal, where your shell's profile sets it up.
   fix: Write the full path of the node, python or java that you want as the entry's command.
 
 - id: wrong-shell
@@ -345,6 +345,6 @@
     - 'Error: Raw mode is not supported on the current process.stdin'
   miss: 'Error: unexpected EOF'
   seen: Python
-  says: The server tries to ask something on a terminal, and a client gives it none.
+  says: The server tries to ask something on a terminal, but a client does not give it a terminal.
   fix: Run it once in a terminal to answer its questions, or give it those values in the entry.
   try: [do: stdio-mode]

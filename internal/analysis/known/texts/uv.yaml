@@ -6,7 +6,7 @@
   texts: ["error: Failed to fetch: `https://index.example/simple/notes/`\n  cause: invalid peer certificate: UnknownIssuer"]
   miss: 'invalid peer certificate: Expired'
   seen: homeassistant-ai/ha-mcp#1506, ElonJask/reqable-mcp#2
-  says: uv does not trust the certificate that it was shown. A company's proxy signs with its own, and uv ignores the system's certificates unless told.
+  says: uv does not trust the certificate that it was shown. A company's proxy uses its own certificate, and uv ignores the system's certificates by default.
   fix: Set UV_NATIVE_TLS=1 in the entry, and check that the system trusts your company's certificate.
   try: [env: UV_NATIVE_TLS=1, env: UV_SYSTEM_CERTS=1, {for: uv, flags: [--native-tls]}, {for: uv, flags: [--system-certs]}, pass: [SSL_CERT_FILE]]
 
@@ -83,7 +83,7 @@
     - 'error: No `pyproject.toml` found in current directory or any parent directory'
   miss: 'Failed to spawn process: No such file or directory'
   seen: awslabs/mcp#273, uv
-  says: uv does not find the program or the project that the entry names.
+  says: uv cannot find the program or the project that the entry names.
   fix: Give uv the project's folder with --directory, and check the name of the program.
 
 - id: not-installed
@@ -92,7 +92,7 @@
   texts: ['  ╰─▶ Git executable not found. Ensure that Git is installed and available.']
   miss: 'fatal: not a git repository'
   seen: ezyang/codemcp#140, Taxuspt/garmin_mcp#328
-  says: uv needs git to fetch the server, and does not find it.
+  says: uv needs git to fetch the server, but cannot find it.
   fix: Install git, and put its folder on the server's PATH.
 
 - id: package-cache
