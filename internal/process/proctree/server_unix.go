@@ -17,8 +17,8 @@ type serverPlatform struct {
 	mark    Mark
 	watcher *watcher
 
+	helper  string // for the watcher
 	shared  bool
-	witness *witness
 	members []Process // as last surveyed
 	// told is the last signal to stop that went beyond the first process. It reached every
 	// member if toldAll is set, and else those in this process's group.
@@ -56,14 +56,29 @@ func (s *Server) Mark() Mark {
 }
 
 // Watch has helper, a sightglass binary, end the server if this process dies first, even by SIGKILL.
-func (s *Server) Watch(helper string) (err error) {
-	if s.shared {
-		s.witness = startWitness()
-	}
+func (s *Server) Watch(helper string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watcher, err = watch(helper, strconv.Itoa(s.PID()), s.mark.words())
+	s.helper = helper
+	return s.startWatcher()
+}
+
+func (s *Server) startWatcher() (err error) {
+	s.watcher, err = watch(s.helper, strconv.Itoa(s.PID()), s.mark.words(), s.shared)
 	return err
+}
+
+// groupSignal returns a signal that this process's whole group has been sent since the last call, or nil.
+// Such a signal ends the watcher, so another takes its place.
+func (s *Server) groupSignal() os.Signal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.shared || s.watcher == nil || s.watcher.lives() {
+		return nil
+	}
+	sig := s.watcher.release()
+	_ = s.startWatcher() // without one, every signal is passed on
+	return sig
 }
 
 func (s *Server) settle() {
@@ -78,12 +93,7 @@ func (s *Server) settle() {
 // it on, and a server that got it twice might skip its clean-up. Once the first
 // process has ended it goes to the rest, and SIGKILL always does.
 func (s *Server) Signal(sig os.Signal) {
-	toGroup := false
-	if s.witness != nil {
-		last := s.witness
-		s.witness = startWitness()
-		toGroup = last.testify() == sig
-	}
+	toGroup := s.groupSignal() == sig
 	first, alive := Lookup(s.PID())
 	toAll := !alive || !first.Is(s.Mark().First) || sig == os.Kill
 	if Stops(sig) && (toAll || toGroup) {
@@ -105,11 +115,8 @@ func (s *Server) Signal(sig os.Signal) {
 // Interrupted returns a signal to stop that was sent to the whole group and has not been given
 // to Signal, or nil. The server can end of one before this process has heard of it.
 func (s *Server) Interrupted() os.Signal {
-	if s.witness == nil {
-		return nil
-	}
-	sig := s.witness.testify()
-	if s.witness = nil; sig == nil || !Stops(sig) {
+	sig := s.groupSignal()
+	if sig == nil || !Stops(sig) {
 		return nil
 	}
 	s.told, s.toldAll = sig, false
@@ -124,13 +131,7 @@ func (s *Server) Serving() bool {
 		held := mark.heldBy(p)
 		unheld = slices.DeleteFunc(unheld, func(pipe string) bool { return slices.Contains(held, pipe) })
 	}
-	if len(unheld) > 0 || len(mark.Pipes) == 0 {
-		return false
-	}
-	if s.shared {
-		s.witness = startWitness()
-	}
-	return true
+	return len(unheld) == 0 && len(mark.Pipes) > 0
 }
 
 // Running reports whether any process of the server is left. It is cheap enough to poll.
@@ -168,7 +169,6 @@ func (s *Server) KillUnwilling() {
 
 // Release gives the server up, and leaves running whatever is.
 func (s *Server) Release() {
-	s.Interrupted()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watcher.release()

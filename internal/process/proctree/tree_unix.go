@@ -55,7 +55,7 @@ func (t *Tree) Watch(helper string) (err error) {
 	if !t.group.safe() {
 		return errors.New("the server has no process group of its own")
 	}
-	t.watcher, err = watch(helper, strconv.Itoa(-t.group.id), strconv.Itoa(t.group.id))
+	t.watcher, err = watch(helper, strconv.Itoa(-t.group.id), strconv.Itoa(t.group.id), false)
 	return err
 }
 

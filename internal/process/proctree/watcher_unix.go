@@ -13,28 +13,36 @@ import (
 
 // A watcher ends what its owner started if the owner dies first, even by SIGKILL. It is a shell
 // waiting on a pipe, which costs far less than a second copy of this program.
+//
+// A watcher in its owner's process group also shows which signals went to the whole group, as
+// Ctrl-C does: it dies of them. Go cannot otherwise tell who a signal was meant for.
 type watcher struct {
-	shell *exec.Cmd
-	leash *os.File // each line replaces the orders, which are carried out when it closes
+	shell   *exec.Cmd
+	leash   *os.File // each line replaces the orders, which are carried out when it closes
+	replies *os.File // has a line for each question mark on the leash
 }
 
-// watch starts a watcher that gives its orders to helper's WatcherCommand. If
-// that cannot run, it kills target, which is a process's id or a group's negated.
-func watch(helper, target, orders string) (*watcher, error) {
-	const script = `orders=$3; while read -r line; do orders=$line; done; [ -z "$orders" ] || "$1" ` + WatcherCommand + ` $orders || kill -s KILL -- "$2"`
-	in, leash, err := os.Pipe()
+// The trap is there because bash would ignore SIGQUIT, and other shells would dump core.
+const watcherScript = `trap 'exit 131' QUIT; orders=$3
+while read -r line; do if [ "$line" = '?' ]; then echo; else orders=$line; fi; done
+[ -z "$orders" ] || "$1" ` + WatcherCommand + ` $orders || kill -s KILL -- "$2"`
+
+// watch starts a watcher that gives its orders to helper's WatcherCommand. If that cannot run, it kills target,
+// which is a process's id or a group's negated. Unless it is to share this process's group, it gets a session of its own.
+func watch(helper, target, orders string, shared bool) (*watcher, error) {
+	w := new(watcher)
+	pipes, err := piped(Command{Program: "/bin/sh", Argv: []string{"sh", "-c", watcherScript, "watcher", helper, target, orders}, Dir: "/"}, func(c Command) error {
+		c.Stderr = nil
+		w.shell = c.build()
+		w.shell.SysProcAttr = &syscall.SysProcAttr{Setsid: !shared}
+		return w.shell.Start()
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer in.Close()
-	shell := Command{Program: "/bin/sh", Argv: []string{"sh", "-c", script, "watcher", helper, target, orders}, Dir: "/", Stdin: in}.build()
-	// Its own session keeps it out of reach of a signal to the owner's group.
-	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := shell.Start(); err != nil {
-		leash.Close()
-		return nil, err
-	}
-	return &watcher{shell, leash}, nil
+	pipes.Stderr.Close()
+	w.leash, w.replies = pipes.Stdin, pipes.Stdout
+	return w, nil
 }
 
 func (w *watcher) tell(orders string) {
@@ -43,12 +51,27 @@ func (w *watcher) tell(orders string) {
 	}
 }
 
-func (w *watcher) release() {
-	if w != nil {
-		w.tell("")
-		w.leash.Close()
-		_ = w.shell.Wait()
+// lives reports whether the watcher still answers, and so has had no signal.
+func (w *watcher) lives() bool {
+	w.tell("?")
+	_, err := w.replies.Read(make([]byte, 1))
+	return err == nil
+}
+
+// release ends the watcher with its orders undone, and returns the signal that had ended it first, or nil.
+func (w *watcher) release() os.Signal {
+	if w == nil {
+		return nil
 	}
+	w.tell("")
+	w.leash.Close()
+	defer w.replies.Close()
+	if _ = w.shell.Wait(); w.shell.ProcessState != nil {
+		if code := exitOf(w.shell.ProcessState).Code; code > 128 {
+			return syscall.Signal(code - 128)
+		}
+	}
+	return nil
 }
 
 func (m Mark) words() string {
