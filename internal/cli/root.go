@@ -85,10 +85,10 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 	// Cobra would otherwise list Windows' processes at every start, to look for Explorer.
 	cobra.MousetrapHelpText, cobra.EnableCommandSorting = "", false
 	root := &cobra.Command{
-		Use:     "sightglass",
-		Short:   "See what passes between an AI client and its MCP servers",
-		Example: "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
-		Version: version.Number, SilenceErrors: true, SilenceUsage: true,
+		Use:           "sightglass",
+		Short:         "See what passes between an AI client and its MCP servers",
+		Example:       "  sightglass demo          # a live tour that needs nothing installed\n  sightglass wrap --all    # record every local server\n  sightglass ui            # watch in a browser",
+		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
 			if name := cmd.Name(); name != "run" && name != "ui" { // these have no one input, and must answer at once
 				budget.start()
@@ -97,7 +97,15 @@ func (in *invocation) root(groups ...commandGroup) *cobra.Command {
 			in.upgradeProxy(cmd)
 		},
 	}
-	root.SetVersionTemplate("sightglass {{.Version}}\n")
+	// Cobra's own --version needs a template for this wording, and with text/template linked the linker can drop no unused method.
+	asksVersion := root.Flags().BoolP("version", "v", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*asksVersion {
+			return cmd.Help()
+		}
+		in.out.line(plain("sightglass " + version.Number))
+		return nil
+	}
 	redact.SetUserRules(in.redactionRules)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

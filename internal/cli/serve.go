@@ -43,7 +43,7 @@ func serveCommand(in *invocation) *cobra.Command {
 				now, _ := settings.Load(w.Home.Settings()) // what cannot be read stays off
 				return now.AgentRestart
 			}
-			return mcpserver.Serve(cmd.Context(), o, mcpserver.Stdio(os.Stdin, os.Stdout))
+			return mcpserver.Serve(cmd.Context(), o, os.Stdin, os.Stdout)
 		},
 	}
 	cmd.Flags().StringVar(&add, "add", "", "add the server to this `client`'s config")

@@ -1,19 +1,20 @@
 // Package mcpserver lets a coding agent read the recorded sessions, as an MCP
 // server. Its tools read only the sessions folder and the clients' MCP logs, and change nothing unless the user allows restarts.
+//
+// It speaks the protocol itself, and its tests use the MCP SDK's client. Linking the SDK's
+// server would add half a millisecond to the start of every proxy, which is the same program.
 package mcpserver
 
 import (
 	"context"
+	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"sightglass/internal/actions"
 	"sightglass/internal/analysis/inbox"
-	"sightglass/internal/base/version"
-	"sightglass/internal/protocol/jsonrpc"
-	"sightglass/internal/redact"
 	"sightglass/internal/sessions/usage"
 )
 
@@ -34,60 +35,33 @@ type Options struct {
 
 type server struct {
 	Options
+	tools  map[string]anyTool
 	mu     sync.Mutex // one tool runs at a time, which also bounds memory
 	inbox  *inbox.Inbox
 	ledger *usage.Ledger // nil until a tool needs it
 }
 
-// Serve answers one client until it leaves.
-func Serve(ctx context.Context, o Options, transport mcp.Transport) error {
-	s := &server{Options: o, inbox: inbox.New()}
+// Serve answers one client until its input ends.
+func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
+	s := &server{Options: o, inbox: inbox.New(), tools: map[string]anyTool{}}
 	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		if s.inbox.Close(); s.ledger != nil {
 			s.ledger.Close()
 		}
 	}()
-	m := mcp.NewServer(&mcp.Implementation{Name: actions.OwnServer, Title: "Sightglass", Version: version.Number}, &mcp.ServerOptions{
-		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	getFailures.addTo(m, s)
-	getProblems.addTo(m, s)
-	getTrace.addTo(m, s)
-	getSessionStats.addTo(m, s)
-	getOverview.addTo(m, s)
-	listSessions.addTo(m, s)
+	offered := []anyTool{getFailures, getProblems, getTrace, getSessionStats, getOverview, listSessions}
 	if o.MayRestart != nil && o.MayRestart() {
-		restartServer.addTo(m, s)
+		offered = append(offered, restartServer)
 	}
-	return m.Run(ctx, transport)
+	for _, t := range offered {
+		s.tools[t.definition().Name] = t
+	}
+	return (&connection{server: s, out: out, open: map[string]context.CancelFunc{}}).serve(ctx, in)
 }
 
-// A tool answers with one JSON text. Structured content would repeat it, at twice the tokens.
-type tool[In any] struct {
-	name, title, description string
-	acts                     bool // it changes something, and may take long
-	run                      func(*server, context.Context, In) (any, error)
-}
-
-func (t tool[In]) addTo(m *mcp.Server, s *server) {
-	definition := &mcp.Tool{
-		Name: t.name, Title: t.title, Description: t.description,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !t.acts, IdempotentHint: !t.acts, DestructiveHint: new(t.acts), OpenWorldHint: new(false)},
+func (s *server) definitions() (list []definition) {
+	for _, name := range slices.Sorted(maps.Keys(s.tools)) {
+		list = append(list, s.tools[name].definition())
 	}
-	mcp.AddTool(m, definition, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		if !t.acts {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-		}
-		reply, err := t.run(s, ctx, in)
-		if err != nil {
-			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: clip(err.Error(), maxText)}}}, nil, nil
-		}
-		// A recording may be older than today's rules.
-		text := redact.ForDisplay(nil).String(string(jsonrpc.Encode(reply)))
-		outcome, has := reply.(interface{ failed() bool })
-		return &mcp.CallToolResult{IsError: has && outcome.failed(), Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
-	})
+	return list
 }

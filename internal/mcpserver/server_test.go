@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -38,11 +39,14 @@ type agent struct {
 func connect(t *testing.T) agent {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "data", "sessions")
-	near, far := mcp.NewInMemoryTransports()
+	requests, toServer := io.Pipe()
+	fromServer, answers := io.Pipe()
+	near := &mcp.IOTransport{Reader: fromServer, Writer: toServer}
 	done := make(chan error, 1)
 	caller := actions.Caller{Workspace: &workspace.Workspace{Home: home.Dir(filepath.Dir(dir)), Sessions: dir, UserHome: filepath.Dir(filepath.Dir(dir))}}
 	go func() {
-		done <- Serve(context.Background(), Options{Sessions: dir, Slow: time.Second, Caller: caller}, far)
+		done <- Serve(context.Background(), Options{Sessions: dir, Slow: time.Second, Caller: caller}, requests, answers)
+		answers.Close()
 	}()
 	client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
 	if err != nil {

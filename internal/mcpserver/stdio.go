@@ -2,21 +2,20 @@ package mcpserver
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"sightglass/internal/base/bom"
-	names "sightglass/internal/protocol/mcp"
+	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/protocol/mcp"
 )
 
 const (
@@ -25,190 +24,124 @@ const (
 	lastAnswers = time.Minute
 )
 
-// Stdio is the stdio transport on a pair of streams. Unlike the SDK's, it answers the
-// requests that are open when its input ends, and it outlives a line that is no message.
-func Stdio(in io.Reader, out io.Writer) mcp.Transport {
-	return &stdio{in: in, out: out, messages: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1), open: map[jsonrpc.ID]*reply{}}
+// A connection answers the lines of one client. It outlives a line that is no message.
+type connection struct {
+	server  *server
+	running sync.WaitGroup
+
+	mu     sync.Mutex
+	out    io.Writer
+	broken error                         // of out
+	open   map[string]context.CancelFunc // by the key of a request's id
 }
 
-type stdio struct {
-	in       io.Reader
-	messages chan jsonrpc.Message
-	ended    error // why messages is closed
-	closed   chan struct{}
-	closing  sync.Once
-	answered chan struct{}
-
-	mu   sync.Mutex
-	out  io.Writer
-	open map[jsonrpc.ID]*reply
-}
-
-// A reply gathers the answers to one line, which are several if that was a batch.
-type reply struct {
-	batch   bool
-	waiting int
-	answers [][]byte
-	// cancelled are the requests that must get no answer, though the SDK gives one.
-	cancelled []jsonrpc.ID
-}
-
-func (s *stdio) Connect(context.Context) (mcp.Connection, error) {
-	go func() {
-		defer close(s.messages)
-		if s.ended = s.readLines(); s.ended == nil {
-			s.awaitAnswers()
-			s.ended = io.EOF
-		}
-	}()
-	return s, nil
-}
-
-func (s *stdio) readLines() error {
-	lines := bufio.NewScanner(bom.Reader(s.in))
+// serve returns once the input has ended and the open requests are answered.
+func (c *connection) serve(ctx context.Context, in io.Reader) error {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	lines := bufio.NewScanner(bom.Reader(in))
 	for lines.Buffer(nil, maxLine); lines.Scan(); {
-		messages, err := s.accept(bytes.TrimSpace(lines.Bytes()))
-		if err != nil {
-			return err
-		}
-		for _, m := range messages {
-			select {
-			case s.messages <- m:
-			case <-s.closed:
-				return nil
-			}
+		if line := strings.TrimSpace(lines.Text()); line != "" {
+			c.accept(ctx, line)
 		}
 	}
+	defer time.AfterFunc(lastAnswers, giveUp).Stop()
+	c.running.Wait()
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return errors.New("a request is over the limit of 16 MiB")
 	}
-	return lines.Err()
+	return errors.Join(lines.Err(), c.broken)
 }
 
-// accept returns the messages of a line, and refuses whatever else is in it.
-func (s *stdio) accept(line []byte) (messages []jsonrpc.Message, err error) {
-	if len(line) == 0 {
-		return nil, nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !json.Valid(line) {
-		return nil, s.send(&reply{answers: [][]byte{refusal(jsonrpc.CodeParseError, "the line is not JSON")}})
-	}
-	var parts []json.RawMessage
-	r := &reply{batch: json.Unmarshal(line, &parts) == nil && len(parts) > 0}
-	if !r.batch {
-		parts = []json.RawMessage{bytes.Clone(line)}
-	}
-	for _, part := range parts {
-		m, err := jsonrpc.DecodeMessage(part)
-		request, _ := m.(*jsonrpc.Request)
-		switch {
-		case err != nil:
-			r.answers = append(r.answers, refusal(jsonrpc.CodeInvalidRequest, "this is not a JSON-RPC 2.0 message"))
-			continue
-		case request == nil:
-		case !request.IsCall():
-			s.noteCancel(request)
-		case s.open[request.ID] != nil:
-			r.answers = append(r.answers, refusal(jsonrpc.CodeInvalidRequest, "a request with this id is still open"))
-			continue
-		case request.Method != "subscriptions/listen": // that stays open until the client leaves
-			s.open[request.ID] = r
-			r.waiting++
-		}
-		messages = append(messages, m)
-	}
-	return messages, s.send(r)
-}
-
-// noteCancel is called with the lock held.
-func (s *stdio) noteCancel(notification *jsonrpc.Request) {
-	var params mcp.CancelledParams
-	if notification.Method != names.Cancelled || json.Unmarshal(notification.Params, &params) != nil {
+// accept answers a line at once, unless it calls a tool. The next line may cancel that call.
+func (c *connection) accept(ctx context.Context, line string) {
+	if !json.Valid([]byte(line)) {
+		c.send(refusal(mcp.CodeParse, "the line is not JSON"))
 		return
 	}
-	if id, err := jsonrpc.MakeID(params.RequestID); err == nil && s.open[id] != nil {
-		s.open[id].cancelled = append(s.open[id].cancelled, id)
+	parts := gjson.Parse(line).Array()
+	batch := line[0] == '[' && len(parts) > 0
+	if !batch {
+		parts = []gjson.Result{gjson.Parse(line)}
+	}
+	var answers []string
+	var calls []func() string
+	for _, part := range parts {
+		switch m := jsonrpc.One(part.Raw); {
+		case !wellFormed(part, m):
+			answers = append(answers, refusal(mcp.CodeInvalidRequest, "this is not a JSON-RPC 2.0 message"))
+		case m.Kind == jsonrpc.Notification && m.Method == mcp.Cancelled:
+			c.cancel(jsonrpc.Key(m.Params.Get("requestId")))
+		case m.Kind != jsonrpc.Request:
+		case m.Method == mcp.CallTool:
+			calls = append(calls, c.begin(ctx, m))
+		default:
+			answers = append(answers, c.server.answer(ctx, m, c.send))
+		}
+	}
+	finish := func() {
+		for _, call := range calls {
+			if answer := call(); answer != "" {
+				answers = append(answers, answer)
+			}
+		}
+		if text := strings.Join(answers, ","); batch && text != "" {
+			c.send("[" + text + "]")
+		} else if text != "" {
+			c.send(text)
+		}
+	}
+	if len(calls) == 0 {
+		finish()
+	} else {
+		c.running.Go(finish)
+	}
+}
+
+func wellFormed(part gjson.Result, m jsonrpc.Message) bool {
+	usableID := m.Kind != jsonrpc.Request || m.ID.Type == gjson.String || m.ID.Type == gjson.Number
+	return part.IsObject() && m.Kind != jsonrpc.Invalid && m.Version == `"2.0"` && usableID
+}
+
+// begin opens a request, and returns the work that answers it. A cancelled request has an empty answer.
+func (c *connection) begin(ctx context.Context, request jsonrpc.Message) func() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := jsonrpc.Key(request.ID)
+	if c.open[key] != nil {
+		return func() string { return refusal(mcp.CodeInvalidRequest, "a request with this id is still open") }
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	c.open[key] = cancel
+	return func() string {
+		defer cancel()
+		answer := c.server.answer(ctx, request, c.send)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if delete(c.open, key); ctx.Err() != nil {
+			return ""
+		}
+		return answer
+	}
+}
+
+func (c *connection) cancel(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if cancel := c.open[key]; cancel != nil {
+		cancel()
+	}
+}
+
+func (c *connection) send(line string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.broken == nil {
+		_, c.broken = fmt.Fprintln(c.out, line)
 	}
 }
 
 // refusal has no id: MCP, unlike JSON-RPC, allows no null there.
-func refusal(code int, why string) []byte {
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":{"code":%d,"message":%q}}`, code, why)
+func refusal(code int, why string) string {
+	return jsonrpc.Envelope("error", jsonrpc.ErrorObject(code, why, ""))
 }
-
-// send is called with the lock held, and writes a reply once it is whole.
-func (s *stdio) send(r *reply) error {
-	if r.waiting > 0 || len(r.answers) == 0 {
-		return nil
-	}
-	format := "%s\n"
-	if r.batch {
-		format = "[%s]\n"
-	}
-	_, err := fmt.Fprintf(s.out, format, bytes.Join(r.answers, []byte(",")))
-	return err
-}
-
-func (s *stdio) awaitAnswers() {
-	for late := time.After(lastAnswers); ; {
-		s.mu.Lock()
-		open := len(s.open)
-		s.mu.Unlock()
-		if open == 0 {
-			return
-		}
-		select {
-		case <-s.answered:
-		case <-late:
-			return
-		case <-s.closed:
-			return
-		}
-	}
-}
-
-func (s *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
-	select {
-	case m, more := <-s.messages:
-		if !more {
-			return nil, s.ended
-		}
-		return m, nil
-	case <-s.closed:
-		return nil, io.EOF
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (s *stdio) Write(_ context.Context, m jsonrpc.Message) error {
-	text, err := jsonrpc.EncodeMessage(m)
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	response, _ := m.(*jsonrpc.Response)
-	if response == nil || s.open[response.ID] == nil {
-		return s.send(&reply{answers: [][]byte{text}})
-	}
-	r := s.open[response.ID]
-	delete(s.open, response.ID)
-	if r.waiting--; !slices.Contains(r.cancelled, response.ID) {
-		r.answers = append(r.answers, text)
-	}
-	select {
-	case s.answered <- struct{}{}:
-	default:
-	}
-	return s.send(r)
-}
-
-func (s *stdio) Close() error {
-	s.closing.Do(func() { close(s.closed) })
-	return nil
-}
-
-func (s *stdio) SessionID() string { return "" }

@@ -33,7 +33,7 @@ func TestEveryLineIsAnsweredThoughTheInputEndsAtOnce(t *testing.T) {
 	} {
 		ctx, stop := context.WithTimeout(t.Context(), lastAnswers/2)
 		var out strings.Builder
-		if err := Serve(ctx, Options{Sessions: t.TempDir(), Slow: time.Second}, Stdio(strings.NewReader(c.in), &out)); err != nil {
+		if err := Serve(ctx, Options{Sessions: t.TempDir(), Slow: time.Second}, strings.NewReader(c.in), &out); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 		stop()

@@ -24,9 +24,9 @@ func TestServersThatOutliveTheirClientAreGrouped(t *testing.T) {
 	h := product.NewHome(t)
 	a, b, inUse := newScene(t, h), newScene(t, h), newScene(t, h)
 	a.loseClient(t)
-	first := wantOne(t, a.find(), true, a.proxy, a.witness, a.server, a.child)
+	first := wantOne(t, a.find(), true, a.proxy, a.watcher, a.server, a.child)
 	b.loseClient(t)
-	all := []proctree.Process{a.proxy, a.witness, a.server, a.child, b.proxy, b.witness, b.server, b.child}
+	all := []proctree.Process{a.proxy, a.watcher, a.server, a.child, b.proxy, b.watcher, b.server, b.child}
 	both := wantOne(t, a.find(), true, all...)
 	if both.Key != first.Key || !both.Since.Equal(a.header.Time) {
 		t.Errorf("%+v became %+v", first, both)
@@ -61,7 +61,7 @@ func TestServerWhoseClientMayLiveIsNotEndable(t *testing.T) {
 		t.Errorf("with the client alive, found %+v", found)
 	}
 	kill(t, s.client) // a launcher that exits; the test holds the pipes, as the real client would
-	if err := End(wantOne(t, s.find(), false, s.proxy, s.witness, s.server, s.child)); !errors.Is(err, ErrUncertain) {
+	if err := End(wantOne(t, s.find(), false, s.proxy, s.watcher, s.server, s.child)); !errors.Is(err, ErrUncertain) {
 		t.Errorf("End gave %v", err)
 	}
 	wantAlive(t, true, s.proxy, s.server, s.child)
