@@ -74,7 +74,11 @@ func (c *connection) accept(ctx context.Context, line string) {
 			c.cancel(jsonrpc.Key(m.Params.Get("requestId")))
 		case m.Kind != jsonrpc.Request:
 		case m.Method == mcp.CallTool:
-			calls = append(calls, c.begin(ctx, m))
+			if call := c.begin(ctx, m); call != nil {
+				calls = append(calls, call)
+			} else {
+				answers = append(answers, refusal(mcp.CodeInvalidRequest, "a request with this id is still open"))
+			}
 		default:
 			answers = append(answers, c.server.answer(ctx, m, c.send))
 		}
@@ -103,13 +107,13 @@ func wellFormed(part gjson.Result, m jsonrpc.Message) bool {
 	return part.IsObject() && m.Kind != jsonrpc.Invalid && m.Version == `"2.0"` && usableID
 }
 
-// begin opens a request, and returns the work that answers it. A cancelled request has an empty answer.
+// begin opens a request, and returns the work that answers it, or nil if its id is in use. A cancelled request has an empty answer.
 func (c *connection) begin(ctx context.Context, request jsonrpc.Message) func() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := jsonrpc.Key(request.ID)
 	if c.open[key] != nil {
-		return func() string { return refusal(mcp.CodeInvalidRequest, "a request with this id is still open") }
+		return nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	c.open[key] = cancel

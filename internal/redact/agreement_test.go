@@ -221,3 +221,27 @@ func TestEscapesHideNoName(t *testing.T) {
 		`{"inputSchema":{"properties":{"password":{"def\u0061ult":"«abc»"}}}}`, `{"of-«zebra123»":1}`)
 	checkText(t, New(Rules{}), `cut {"name":"X-Api-Key","value":"«abc»`, `cut {"name":"X-Api-Key","value":"«abc»","ne`)
 }
+
+func TestATextThatWasHarmlessIsStillSearchedForLaterSecrets(t *testing.T) {
+	for _, text := range []string{"it is " + noise, `{"note":"` + noise + `"}`} {
+		r, message := New(Rules{}), `{"result":`+quote(text)+`}`
+		for range 2 {
+			if got := redactJSON(t, r, message); got != message {
+				t.Fatalf("got %s before the value was a secret", got)
+			}
+		}
+		if r.Learn(noise); strings.Contains(redactJSON(t, r, message), noise) {
+			t.Errorf("%s kept the secret", message)
+		}
+	}
+}
+
+func TestASecretGoesEveryTime(t *testing.T) {
+	r := New(Rules{})
+	for _, secret := range shaped {
+		message := `{"result":` + quote("x "+secret) + `}`
+		if first, second := firstSight(t, r, message), firstSight(t, r, message); first != second || first == message {
+			t.Errorf("%s became %s and then %s", message, first, second)
+		}
+	}
+}

@@ -69,14 +69,19 @@ func newStems(fields []string) *stemSieve {
 // mentions yields each secret's name in a text.
 func (r *Redactor) mentions(text []byte, base int) iter.Seq[*mention] {
 	return func(yield func(*mention) bool) {
+		first := r.stems.next(text, 0)
+		// The sieve does not see a stem that the end of the text cuts off from its window.
+		cutOff := len(text) <= sample && r.stems.mayEnd(text)
+		if first < 0 && !cutOff {
+			return
+		}
 		m := mention{r: r, text: text, base: base}
-		for i := r.stems.next(text, 0); i >= 0; i = r.stems.next(text, m.resume) {
+		for i := first; i >= 0; i = r.stems.next(text, m.resume) {
 			if m.around(i); m.secrecy != public && !yield(&m) {
 				return
 			}
 		}
-		// The sieve does not see a stem that the end of the text cuts off from its window.
-		if last := len(text) - 1; last >= m.resume && len(text) <= sample && is(text[last], alnumByte) {
+		if last := len(text) - 1; cutOff && last >= m.resume && is(text[last], alnumByte) {
 			if m.around(last); m.secrecy != public {
 				yield(&m)
 			}

@@ -56,16 +56,17 @@ type Redactor struct {
 	mac   hash.Hash
 	keyID string
 
-	shapes  *shapeSieve
-	stems   *stemSieve
-	resume  []int              // for each shape, where findShapes looks for it next
-	names   map[string]verdict // what was said of the names seen so far
-	recent  *recentNames
-	spans   []span
-	decoded [maxLevel + 1][]byte // a buffer for each level of text within text
-	out     []byte
-	kinds   []string
-	removed []Removal
+	shapes   *shapeSieve
+	stems    *stemSieve
+	resume   []int              // for each shape, where findShapes looks for it next
+	names    map[string]verdict // what was said of the names seen so far
+	recent   *recentNames
+	harmless *recentTexts
+	spans    []span
+	decoded  [maxLevel + 1][]byte // a buffer for each level of text within text
+	out      []byte
+	kinds    []string
+	removed  []Removal
 }
 
 // A span is a run of bytes to replace.
@@ -83,7 +84,7 @@ type span struct {
 func New(rules Rules) *Redactor {
 	r := &Redactor{
 		fields: nameSet(rules.Fields), keep: nameSet(rules.Keep), patterns: rules.Patterns, key: rules.Key,
-		shapes: sharedShapes(), stems: stemsFor(rules.Fields), names: map[string]verdict{}, recent: new(recentNames),
+		shapes: sharedShapes(), stems: stemsFor(rules.Fields), names: map[string]verdict{}, recent: new(recentNames), harmless: new(recentTexts),
 	}
 	if home := strings.TrimRight(rules.Home, `/\`); len(home) > len("C:") {
 		r.homes = append(r.homes, []byte(home))

@@ -100,6 +100,13 @@ func (s *sieve) next(text []byte, i int) int {
 	return -1 // no secret with its prefix is shorter than the window
 }
 
+// mayEnd reports whether a prefix that is shorter than the window may be among the last bytes of text, where next cannot see it.
+func (s *sieve) mayEnd(text []byte) bool {
+	var padded [2 * step]byte
+	copy(padded[:], text[max(len(text)-(window-1), 0):])
+	return s.next(padded[:], 0) >= 0
+}
+
 // findShapes looks for each shape apart from the others, so that one secret
 // cannot swallow the prefix of the next.
 func (r *Redactor) findShapes(text []byte, base int) {

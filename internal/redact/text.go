@@ -18,6 +18,21 @@ func (r *Redactor) scanUnknown(text []byte, level int) {
 		return
 	}
 	r.forgetInputs(text)
+	if len(text) > longestRecent || len(r.inputs) > 0 {
+		r.scanAnew(text, level)
+		return
+	}
+	slot, found := r.harmless.slot(text), len(r.spans)
+	if slot.holds(text) {
+		return
+	}
+	// JSON in the text is searched for the session's own secrets too, and those change.
+	if r.scanAnew(text, level); len(r.spans) == found && len(r.inputs) == 0 && nextJSON(text, 0) < 0 {
+		slot.keep(text)
+	}
+}
+
+func (r *Redactor) scanAnew(text []byte, level int) {
 	signs := signsIn(text)
 	done := 0 // text before this was JSON, or has been searched as plain text
 	for from := 0; level < maxLevel && signs&bracket != 0; {

@@ -9,6 +9,7 @@ run tools/bench/relay.sh "$binary"
 run env CGO_ENABLED=0 go test ./internal/cli -count 1 -run '^TestPastALimit' -huge
 run go run ./tools/bench/remote "$binary"
 run go run ./tools/bench/restart "$binary"
+run go run ./tools/bench/killed "$binary"
 # GITLEAKS names a gitleaks program, to run on the same files as a yardstick.
 stdlib=$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
 run go run ./tools/bench/redaction -gitleaks "${GITLEAKS:-}" "$stdlib" "$(go env GOROOT)/src" e2e/node_modules frontend/node_modules

@@ -72,13 +72,18 @@ type queue struct {
 	room    chan struct{} // non-nil while someone waits; closed when the batch is taken
 	slow    atomic.Bool   // the disk has stalled, and has done nothing promptly since
 	closed  bool
+	pace    pace
 	wake    chan struct{}
 	diskUse atomic.Pointer[time.Time] // when the disk operation under way began
 }
 
-func newQueue() *queue { return &queue{batch: new(batch), wake: make(chan struct{}, 1)} }
+func newQueue() *queue {
+	q := &queue{batch: new(batch), wake: make(chan struct{}, 1)}
+	q.pace.changed.L = &q.mu
+	return q
+}
 
-// put reports false if it had to drop p.
+// put reports false if it had to drop p. It returns when p is written, if that is soon.
 func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 	q.mu.Lock()
 	for q.batch.holds(softLimit) && !q.slow.Load() && !q.closed {
@@ -99,10 +104,13 @@ func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 		d.any, d.midLine = true, p[len(p)-1] != '\n'
 		d.lines += int64(bytes.Count(p, []byte("\n")))
 	}
-	q.mu.Unlock()
 	if first {
 		q.signal()
 	}
+	if kept && !q.closed {
+		q.await(stream, p)
+	}
+	q.mu.Unlock()
 	return kept
 }
 
@@ -182,6 +190,7 @@ func (q *queue) take(spare *batch) (b *batch, last bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	b, q.batch = q.batch, spare
+	q.pace.taken++
 	if q.room != nil {
 		close(q.room)
 		q.room = nil

@@ -78,7 +78,8 @@ func Start(o Options) *Recorder {
 }
 
 // Tap fixes the place of p in the trace. Call it before forwarding p, so that
-// a response cannot be recorded ahead of its request. It copies p.
+// a response cannot be recorded ahead of its request. It copies p, and returns once
+// the lines that p ends are written, unless they are long or the disk is slow.
 func (r *Recorder) Tap(stream Stream, p []byte) {
 	if !r.queue.put(stream, p, false) {
 		r.trouble(stalled)
@@ -139,14 +140,14 @@ func (r *Recorder) run(o Options) {
 	for b, last := new(batch), false; !last; {
 		b, last = r.queue.take(b)
 		r.queue.onDisk(func() { r.replaceDeleted(s, b, func() *trace.Writer { return o.sequel(h, b.chunks[0].at, &r.known) }) })
-		r.write(s, b)
+		awaited := r.queue.finished(r.write(s, b))
 		if s.out.Full() {
 			r.trouble("the session has reached " + s.limitName())
 		}
 		if !last && tidy.due(s.out.Size()) {
 			go look(s.out.Size())
 		}
-		if len(b.events) > 0 && !b.holds(flushAt/4) && !last {
+		if len(b.events) > 0 && !b.holds(flushAt/4) && !last && !awaited {
 			time.Sleep(gather)
 		}
 	}
@@ -160,7 +161,8 @@ func (r *Recorder) run(o Options) {
 	r.queue.onDisk(func() { look(s.out.Size()) })
 }
 
-func (r *Recorder) write(s *scribe, b *batch) {
+// write returns how long the last write to the disk took.
+func (r *Recorder) write(s *scribe, b *batch) time.Duration {
 	for _, secret := range b.secrets {
 		s.redactor.Learn(secret)
 	}
@@ -192,7 +194,9 @@ func (r *Recorder) write(s *scribe, b *batch) {
 		s.settle(ServerToClient, time.Now())
 	}
 	r.writeFaults(s)
+	began := time.Now()
 	r.onDisk(s.out.Flush)
+	return time.Since(began)
 }
 
 func (r *Recorder) onDisk(operation func() error) {
