@@ -54,8 +54,6 @@ type relay struct {
 	asked                  atomic.Pointer[string] // how the client first told the server to stop
 	askedBefore            string                 // the same, as it stood when the server ended
 	clientSpoke, answered  atomic.Bool
-	// guarding, unless it is nil, ties the server's life to the proxy's. The first request need not wait for that, but its answer does.
-	guarding func()
 
 	// The rest serve restarts. The two gates lie on the client's side of the
 	// recorder, and have no judge until a restart is asked for or may come unasked.
@@ -154,9 +152,6 @@ func (r *relay) ask(how string) { r.asked.CompareAndSwap(nil, &how) }
 
 // start begins to relay what the server writes.
 func (r *relay) start() {
-	if r.guarding != nil {
-		r.guarding()
-	}
 	r.output = startPump(r.recorder, record.ServerToClient, &r.valve, r, &r.fromServer, pumpEnds{
 		read: r.noteAnswer,
 		eof:  r.passOnEOF,

@@ -87,17 +87,17 @@ func (s Stdio) launch(c *connection) (*relay, error) {
 	if err == nil {
 		started, pipes, err = start(plan.Plan, s.apart)
 	}
+	if err == nil {
+		self, _ := os.Executable()
+		if err := started.Watch(self); err != nil {
+			s.Record.Warn("the server could outlive a killed proxy: " + err.Error())
+		}
+	}
 	r := c.newRelay(s.describe(plan, started))
 	if err != nil {
 		err = plan.conceal(err)
 		r.recorder.Close(trace.Ending{Error: err.Error()})
 		return nil, err
-	}
-	r.guarding = func() {
-		self, _ := os.Executable()
-		if err := started.Watch(self); err != nil {
-			s.Record.Warn("the server could outlive a killed proxy: " + err.Error())
-		}
 	}
 	r.server, r.divert = server{started, pipes.Stdin, pipes.Stdout, pipes.Stderr}, s.Divert
 	return r, nil

@@ -63,10 +63,12 @@ func Main(args []string) int {
 	in := &invocation{out: newConsole(os.Stdout), log: newConsole(os.Stderr)}
 	in.out.w = bufio.NewWriter(os.Stdout)
 	groups := commands
-	if len(args) > 0 && args[0] == "run" { // every server's start waits for this, and building the rest takes half a millisecond
+	onlyRun := len(args) > 0 && args[0] == "run"
+	if onlyRun { // every server's start waits for this, and building the rest takes half a millisecond
 		groups = []commandGroup{{"Record", []builder{runCommand}}}
 	}
 	root := in.root(groups...)
+	root.CompletionOptions.DisableDefaultCmd = onlyRun
 	root.SetArgs(args)
 	err := root.Execute()
 	if flushed := in.out.flush(); err == nil {

@@ -64,7 +64,7 @@ func Default() Settings {
 func Load(path string) (Settings, error) {
 	s := Default()
 	text, err := read(path)
-	if err != nil {
+	if err != nil || len(text) == 0 {
 		return s, err
 	}
 	root, err := parse(path, text)

@@ -101,7 +101,7 @@ func (s *Server) Signal(sig os.Signal) {
 	}
 	if !toAll {
 		if !toGroup || first.Group != syscall.Getpgrp() {
-			_ = s.first.cmd.Process.Signal(sig)
+			first.signal(sig)
 		}
 		return
 	}

@@ -5,7 +5,6 @@ package proctree
 import (
 	"cmp"
 	"os"
-	"os/exec"
 	"time"
 
 	"sightglass/internal/debuglog"
@@ -39,7 +38,8 @@ type Exit struct {
 
 // A Tree is a started program and its descendants.
 type Tree struct {
-	cmd  *exec.Cmd
+	pid  int
+	exit Exit // set before done is closed
 	done chan struct{}
 	platform
 }
@@ -56,8 +56,8 @@ func Start(c Command) (*Tree, error) {
 }
 
 func (t *Tree) reap() {
-	_ = t.cmd.Wait() // the outcome is in ProcessState
-	debuglog.Note("process ended", "child", t.PID(), "how", t.cmd.ProcessState)
+	t.exit = t.wait()
+	debuglog.Note("process ended", "child", t.PID(), "code", t.exit.Code, "signal", t.exit.Signal)
 	close(t.done)
 }
 
@@ -97,22 +97,8 @@ func piped(c Command, start func(Command) error) (Pipes, error) {
 	return ours, err
 }
 
-func (c Command) build() *exec.Cmd {
-	cmd := &exec.Cmd{Path: c.Program, Args: c.Argv, Env: append([]string{}, c.Env...), Dir: c.Dir}
-	if c.Stdin != nil {
-		cmd.Stdin = c.Stdin
-	}
-	if c.Stdout != nil {
-		cmd.Stdout = c.Stdout
-	}
-	if c.Stderr != nil {
-		cmd.Stderr = c.Stderr
-	}
-	return cmd
-}
-
 // PID returns the id of the first process.
-func (t *Tree) PID() int { return t.cmd.Process.Pid }
+func (t *Tree) PID() int { return t.pid }
 
 // Done is closed once the first process has ended. Others may live on.
 func (t *Tree) Done() <-chan struct{} { return t.done }
@@ -120,7 +106,7 @@ func (t *Tree) Done() <-chan struct{} { return t.done }
 // Wait returns how the first process ended.
 func (t *Tree) Wait() Exit {
 	<-t.done
-	return exitOf(t.cmd.ProcessState)
+	return t.exit
 }
 
 // A Process is one row of the system's table of processes.

@@ -20,23 +20,17 @@ type platform struct {
 }
 
 func (t *Tree) start(c Command) error {
-	err := t.exec(c)
+	pid, err := c.spawn()
 	if errors.Is(err, syscall.ENOEXEC) && !isBinary(c.Program) {
 		// Clients start programs with execvp, which gives a script with no #! line to sh.
 		c.Program, c.Argv = "/bin/sh", append([]string{"/bin/sh", c.Program}, c.Argv[1:]...)
-		err = t.exec(c)
+		pid, err = c.spawn()
 	}
-	if err == nil {
-		t.group.id = t.PID()
-	}
+	t.pid, t.group.id = pid, pid
 	return err
 }
 
-func (t *Tree) exec(c Command) error {
-	t.cmd = c.build()
-	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: !c.NoTerminal && !c.shared, Setsid: c.NoTerminal}
-	return t.cmd.Start()
-}
+func (t *Tree) wait() Exit { return waitFor(t.pid) }
 
 func isBinary(program string) bool {
 	f, err := os.Open(program)
@@ -155,13 +149,6 @@ func SignalName(sig os.Signal) string {
 		return unix.SignalName(number)
 	}
 	return sig.String()
-}
-
-func exitOf(state *os.ProcessState) Exit {
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return Exit{Code: 128 + int(status.Signal()), Signal: SignalName(status.Signal())}
-	}
-	return Exit{Code: state.ExitCode()}
 }
 
 // Mirror ends this process by the same signal, if there was one and Go can die

@@ -2,6 +2,7 @@ package proctree
 
 import (
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -37,6 +38,7 @@ func (t *Tree) start(c Command) error {
 	if err := t.cmd.Start(); err != nil {
 		return err
 	}
+	t.pid = t.cmd.Process.Pid
 	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
 	process, err := windows.OpenProcess(access, false, uint32(t.PID()))
 	if err != nil {
@@ -109,7 +111,24 @@ func SignalName(sig os.Signal) string {
 	return "SIGTERM"
 }
 
-func exitOf(state *os.ProcessState) Exit { return Exit{Code: state.ExitCode()} }
+func (c Command) build() *exec.Cmd {
+	cmd := &exec.Cmd{Path: c.Program, Args: c.Argv, Env: append([]string{}, c.Env...), Dir: c.Dir}
+	if c.Stdin != nil {
+		cmd.Stdin = c.Stdin
+	}
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
+	if c.Stderr != nil {
+		cmd.Stderr = c.Stderr
+	}
+	return cmd
+}
+
+func (t *Tree) wait() Exit {
+	_ = t.cmd.Wait() // the outcome is in ProcessState
+	return Exit{Code: t.cmd.ProcessState.ExitCode()}
+}
 
 // Mirror does nothing: a Windows process ends with a code.
 func (Exit) Mirror() {}

@@ -5,7 +5,6 @@ package proctree
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
@@ -17,7 +16,7 @@ import (
 // A watcher in its owner's process group also shows which signals went to the whole group, as
 // Ctrl-C does: it dies of them. Go cannot otherwise tell who a signal was meant for.
 type watcher struct {
-	shell   *exec.Cmd
+	pid     int
 	leash   *os.File // each line replaces the orders, which are carried out when it closes
 	replies *os.File // has a line for each question mark on the leash
 }
@@ -31,11 +30,11 @@ while read -r line; do if [ "$line" = '?' ]; then echo; else orders=$line; fi; d
 // which is a process's id or a group's negated. Unless it is to share this process's group, it gets a session of its own.
 func watch(helper, target, orders string, shared bool) (*watcher, error) {
 	w := new(watcher)
-	pipes, err := piped(Command{Program: "/bin/sh", Argv: []string{"sh", "-c", watcherScript, "watcher", helper, target, orders}, Dir: "/"}, func(c Command) error {
+	shell := Command{Program: "/bin/sh", Argv: []string{"sh", "-c", watcherScript, "watcher", helper, target, orders}, Dir: "/", NoTerminal: !shared, shared: shared}
+	pipes, err := piped(shell, func(c Command) (err error) {
 		c.Stderr = nil
-		w.shell = c.build()
-		w.shell.SysProcAttr = &syscall.SysProcAttr{Setsid: !shared}
-		return w.shell.Start()
+		w.pid, err = c.spawn()
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -66,10 +65,8 @@ func (w *watcher) release() os.Signal {
 	w.tell("")
 	w.leash.Close()
 	defer w.replies.Close()
-	if _ = w.shell.Wait(); w.shell.ProcessState != nil {
-		if code := exitOf(w.shell.ProcessState).Code; code > 128 {
-			return syscall.Signal(code - 128)
-		}
+	if code := waitFor(w.pid).Code; code > 128 {
+		return syscall.Signal(code - 128)
 	}
 	return nil
 }

@@ -2,9 +2,9 @@ package record
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -179,11 +179,7 @@ func scrub(h *trace.Header, r *redact.Redactor, env []string) {
 	}
 }
 
-func newID() string {
-	var id [6]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	return hex.EncodeToString(id[:])
-}
+func newID() string { return fmt.Sprintf("%012x", rand.Uint64N(1<<48)) }
 
 // HasOwnName reports whether a session's file is called what a proxy calls it, or by its id alone, and so was not renamed.
 func HasOwnName(path, name, id string) bool {
