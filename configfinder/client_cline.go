@@ -39,7 +39,7 @@ var cline = Client{
 var mcpRemoteAlone = lazy.Regexp(`^((-y|--yes)\n)*mcp-remote(@[^/\s]+)?\nhttps?://.+$`)
 
 func clineOwnHTTP(_ *Finder, s *Server) string {
-	if len(s.argv) == 0 || launch.Name(s.argv[0]) != "npx" || !mcpRemoteAlone().MatchString(strings.Join(s.argv[1:], "\n")) {
+	if len(s.argv) == 0 || launch.Name(s.argv[0]) != "npx" || !mcpRemoteAlone.Get().MatchString(strings.Join(s.argv[1:], "\n")) {
 		return ""
 	}
 	return "Cline normally connects and signs in by itself in place of running `npx mcp-remote URL`, but once it is wrapped the real mcp-remote runs"

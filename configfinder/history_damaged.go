@@ -48,7 +48,7 @@ func (h *History) Dropped(e *Edit) (lines []string) {
 	}
 	for i, line := range slices.Collect(strings.Lines(string(h.File.text))) {
 		if line = trimmed(line); !kept[line] && strings.Trim(line, "{}[]") != "" {
-			lines = append(lines, fmt.Sprintf("line %d: %s …", i+1, leadingKey().FindString(line)))
+			lines = append(lines, fmt.Sprintf("line %d: %s …", i+1, leadingKey.Get().FindString(line)))
 		}
 	}
 	return lines

@@ -15,7 +15,7 @@ var firstIndent = lazy.Regexp(`\n([ \t]+)"`)
 // take a layout from, so it gets lines of its own, indented as the rest of the file is.
 func (e *editor) setFirst(under document.Path, name string, entry document.Value) {
 	root, unit, newline := e.get(nil), "  ", "\n"
-	if found := firstIndent().FindSubmatch(e.text); found != nil {
+	if found := firstIndent.Get().FindSubmatch(e.text); found != nil {
 		unit = string(found[1])
 	} else if len(root.Members) > 0 { // the file is one line
 		e.set(under.To(name), entry)

@@ -68,7 +68,7 @@ func (m *mask) variable(s *Server, name, value string) string {
 	if _, err := os.Stat(value); redact.Placeholder(value) || !redact.SecretName(name) && isPath && (err == nil || strings.HasSuffix(strings.ToUpper(name), "PATH")) {
 		return m.String(value)
 	}
-	if !redact.SecretName(name) && plainSetting().MatchString(value) {
+	if !redact.SecretName(name) && plainSetting.Get().MatchString(value) {
 		return m.String(value)
 	}
 	if _, had := m.after.variable(name); had {

@@ -40,12 +40,12 @@ func Pasted(text string) ([]*Server, error) {
 		return nil, fmt.Errorf("the text is longer than the limit of %d MiB", maxPasted>>20)
 	}
 	text = strings.ReplaceAll(string(bom.Decode([]byte(text))), "\r\n", "\n")
-	blocks := groups(fenced().FindAllStringSubmatch(text, -1))
+	blocks := groups(fenced.Get().FindAllStringSubmatch(text, -1))
 	var quoted []string // within a sentence, only a client's own command or an address is sure to be a server
 	if len(blocks) == 0 {
-		blocks, quoted = []string{text}, groups(inline().FindAllStringSubmatch(text, -1))
-		if !addCommand().MatchString(text) {
-			blocks = append(blocks, amidProse().FindString(text))
+		blocks, quoted = []string{text}, groups(inline.Get().FindAllStringSubmatch(text, -1))
+		if !addCommand.Get().MatchString(text) {
+			blocks = append(blocks, amidProse.Get().FindString(text))
 		}
 	}
 	var configs []string
@@ -55,14 +55,14 @@ func Pasted(text string) ([]*Server, error) {
 		}
 	}
 	// A config comes first, unless it is the JSON of a client's command, which has the name too.
-	configs = slices.Concat(slices.DeleteFunc(slices.Clone(blocks), addCommand().MatchString), configs)
+	configs = slices.Concat(slices.DeleteFunc(slices.Clone(blocks), addCommand.Get().MatchString), configs)
 	for _, block := range blocks {
 		configs = append(configs, fromCommandLine(block))
 	}
 	var fault error
 	for _, config := range configs {
 		servers, err := pastedConfig(config)
-		if slices.Contains(blocks, config) && !listKey().MatchString(config) {
+		if slices.Contains(blocks, config) && !listKey.Get().MatchString(config) {
 			servers = slices.DeleteFunc(servers, func(s *Server) bool { return isToolCall(s, config) })
 		}
 		if len(servers) > 0 {

@@ -28,8 +28,8 @@ var (
 
 // commandLines returns a block's commands, each on one line, without prompts and comments.
 func commandLines(block string) (lines []string) {
-	for line := range strings.Lines(continuation().ReplaceAllString(block, " ")) {
-		if line = prompt().ReplaceAllString(strings.TrimSpace(line), ""); line != "" && line[0] != '#' {
+	for line := range strings.Lines(continuation.Get().ReplaceAllString(block, " ")) {
+		if line = prompt.Get().ReplaceAllString(strings.TrimSpace(line), ""); line != "" && line[0] != '#' {
 			lines = append(lines, line)
 		}
 	}
@@ -37,7 +37,7 @@ func commandLines(block string) (lines []string) {
 }
 
 func shellWords(line string) []string {
-	words, _ := launch.Here().Split(bareVariable().ReplaceAllString(line, "$1$${$2}"))
+	words, _ := launch.Here().Split(bareVariable.Get().ReplaceAllString(line, "$1$${$2}"))
 	if at := slices.Index(words, "#"); at >= 0 {
 		return words[:at]
 	}
@@ -60,7 +60,7 @@ func (p *pastedEntry) setPair(key, pair, separators string) {
 
 // launching returns the entry's JSON, with the words as its URL or as its command and the variables before that.
 func (p *pastedEntry) launching(words []string) string {
-	for len(words) > 1 && (assigns().MatchString(words[0]) || words[0] == "env" && assigns().MatchString(words[1])) {
+	for len(words) > 1 && (assigns.Get().MatchString(words[0]) || words[0] == "env" && assigns.Get().MatchString(words[1])) {
 		if words[0] != "env" {
 			p.setPair("env", words[0], "=")
 		}
@@ -77,7 +77,7 @@ func (p *pastedEntry) launching(words []string) string {
 // fromAddCommand reads `claude mcp add`, its likes in other clients, `mcp add-json` and `code --add-mcp`.
 func fromAddCommand(block string) string {
 	text := strings.Join(commandLines(block), "\n")
-	at := addCommand().FindStringSubmatchIndex(text)
+	at := addCommand.Get().FindStringSubmatchIndex(text)
 	if at == nil {
 		return ""
 	}
@@ -135,10 +135,10 @@ func fromAddFlags(words []string) string {
 		inCommand := len(rest) > 1 && !isURL(document.Text(rest[1]))
 		next := strings.Join(words[:min(len(words), 1)], "")
 		isScope := (flag == "-s" || flag == "--scope") && slices.Contains([]string{"user", "project", "local"}, cmp.Or(value, next))
-		isEnv := (flag == "-e" || flag == "--env") && (!inCommand || assigns().MatchString(cmp.Or(value, next)) && !slices.Contains(rest, "run"))
+		isEnv := (flag == "-e" || flag == "--env") && (!inCommand || assigns.Get().MatchString(cmp.Or(value, next)) && !slices.Contains(rest, "run"))
 		switch {
 		case isEnv:
-			for p.setPair("env", take(), "="); len(words) > 0 && assigns().MatchString(words[0]) && !inCommand; words = words[1:] {
+			for p.setPair("env", take(), "="); len(words) > 0 && assigns.Get().MatchString(words[0]) && !inCommand; words = words[1:] {
 				p.setPair("env", words[0], "=")
 			}
 		case !strings.HasPrefix(word, "-") || inCommand && !isScope:
@@ -197,8 +197,8 @@ func fromCommandLine(block string) string {
 	for _, line := range commandLines(block) {
 		words := shellWords(line)
 		switch {
-		case prepares().MatchString(line):
-		case len(words) == 2 && (words[0] == "export" || words[0] == "set") && assigns().MatchString(words[1]):
+		case prepares.Get().MatchString(line):
+		case len(words) == 2 && (words[0] == "export" || words[0] == "set") && assigns.Get().MatchString(words[1]):
 			p.setPair("env", words[1], "=")
 		case command != nil || len(words) == 0 || isProse(line) || slices.ContainsFunc(words, func(w string) bool { return w == "&&" || w == "|" || w == ";" }):
 			return ""
@@ -214,4 +214,4 @@ func fromCommandLine(block string) string {
 
 var sentence = lazy.Regexp("^[A-Z][a-z]+,? [a-z]|[a-z][.:!?]$|^[{\\[]|^\\S+:\\s|`|^\"[^\"]*\"\\s*:")
 
-func isProse(line string) bool { return sentence().MatchString(line) }
+func isProse(line string) bool { return sentence.Get().MatchString(line) }

@@ -53,7 +53,7 @@ func eachText(d *configfinder.Definition, visit func(label string, text *string)
 	visit("Command", &d.Command)
 	for i := range d.Args {
 		label := fmt.Sprint("Argument ", i+1)
-		if name, _, has := strings.Cut(d.Args[i], "="); has && lead().MatchString(d.Args[i]) {
+		if name, _, has := strings.Cut(d.Args[i], "="); has && lead.Get().MatchString(d.Args[i]) {
 			label += " (" + name + ")"
 		} else if i > 0 && strings.HasPrefix(d.Args[i-1], "--") && !strings.Contains(d.Args[i-1], "=") {
 			label += " (" + d.Args[i-1] + ")"
@@ -82,7 +82,7 @@ func span(text string) (start, end int) {
 	if start = strings.Index(text, placeholder); placeholder == "" || start < 0 {
 		return -1, -1
 	}
-	value := len(lead().FindString(text))
+	value := len(lead.Get().FindString(text))
 	switch end = start + len(placeholder); {
 	case strings.Contains(text[:start], "://") || strings.HasPrefix(text[value:], "{") || placeholder[0] == '<' && end < len(text):
 		return start, end
@@ -108,8 +108,8 @@ func fillBlanks(name string, d configfinder.Definition, answers map[string]strin
 			}
 			b := Blank{ID: fmt.Sprint(name, "\n", label, "\n", count), Label: label, Example: rest[start:end], Optional: isNamed}
 			inURL := strings.Contains(filled+rest[:start], "://")
-			b.Path = !inURL && !strings.Contains(b.Example, "://") && (strings.ContainsAny(b.Example, `/\`) || ofPath().MatchString(b.Example+" "+label))
-			b.Secret = !b.Path && (redact.SecretName(label) || ofSecret().MatchString(b.Example+" "+label))
+			b.Path = !inURL && !strings.Contains(b.Example, "://") && (strings.ContainsAny(b.Example, `/\`) || ofPath.Get().MatchString(b.Example+" "+label))
+			b.Secret = !b.Path && (redact.SecretName(label) || ofSecret.Get().MatchString(b.Example+" "+label))
 			answer, answered := answers[b.ID]
 			if answer = strings.TrimSpace(answer); answered && answer == "" && isNamed {
 				unset = append(unset, label)

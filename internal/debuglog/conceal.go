@@ -56,7 +56,7 @@ func (c *concealer) conceal(_ []string, a slog.Attr) slog.Attr {
 		value = strings.Join(c.redactor.Args(argv), " ")
 	}
 	// Any part of a query may be a key, whatever it is called.
-	text := c.redactor.String(address().ReplaceAllStringFunc(fmt.Sprint(value), redact.URL))
+	text := c.redactor.String(address.Get().ReplaceAllStringFunc(fmt.Sprint(value), redact.URL))
 	if len(text) > longestValue {
 		text = strings.ToValidUTF8(text[:longestValue], "") + "…"
 	}

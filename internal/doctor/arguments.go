@@ -49,9 +49,9 @@ var flagWord = lazy.Regexp(`(?:^|[\s'"\[(|,])(--?[a-zA-Z][\w-]+)`)
 
 // nearest returns the one flag or command in a text that is spelt almost as the word is, or "".
 func nearest(word, text string) string {
-	pattern, plain := commandWord(), strings.NewReplacer("-", "", "_", "")
+	pattern, plain := commandWord.Get(), strings.NewReplacer("-", "", "_", "")
 	if strings.HasPrefix(word, "-") {
-		pattern = flagWord()
+		pattern = flagWord.Get()
 	}
 	var near []string
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {

@@ -46,7 +46,7 @@ func (x *attempt) offPath(program, opening string) *Problem {
 	}
 	p := problem("%s%s. %s", opening, x.whereabouts(program), where).given(launch.FactPath)
 	folders := x.habits.MacFolders
-	p.unlikely = x.assumes(launch.FactPath) && x.system.OS == "darwin" && folders != nil && folders().MatchString(filepath.ToSlash(filepath.Dir(program)))
+	p.unlikely = x.assumes(launch.FactPath) && x.system.OS == "darwin" && folders != nil && folders.Get().MatchString(filepath.ToSlash(filepath.Dir(program)))
 	return p
 }
 

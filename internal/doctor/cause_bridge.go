@@ -25,7 +25,7 @@ var bridgeName = lazy.Regexp(`(?:^|[/\\])(mcp-remote|mcp-proxy)(?:@[\w.]+|\.exe|
 
 // otherEndpoint tries a bridge's other transports, and then the usual paths in its URL.
 func otherEndpoint(x *attempt, _ known.Match) []repair {
-	bridge := slices.IndexFunc(x.argv, bridgeName().MatchString)
+	bridge := slices.IndexFunc(x.argv, bridgeName.Get().MatchString)
 	at := slices.IndexFunc(x.argv, func(word string) bool {
 		return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
 	})

@@ -39,7 +39,7 @@ var commandLine = cause{
 				try(x.rewrite("Make "+x.argv[1]+" the command.", func(argv []string) []string { return argv[1:] }))
 		}
 		words, err := x.system.Split(x.entry.Argv[0])
-		if x.entry.Split && !assignment().MatchString(x.argv[0]) && x.argv[0] != "cd" || err != nil || words[0] == x.entry.Argv[0] {
+		if x.entry.Split && !assignment.Get().MatchString(x.argv[0]) && x.argv[0] != "cd" || err != nil || words[0] == x.entry.Argv[0] {
 			return nil
 		}
 		// A path with a space in it is one word, quoted or not.
@@ -72,7 +72,7 @@ func shellLine(x *attempt) *Problem {
 		shell = "/bin/bash"
 	}
 	for _, word := range x.entry.Argv[1:] {
-		if !isOperator(word) && !plainWord().MatchString(word) {
+		if !isOperator(word) && !plainWord.Get().MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 		line += " " + word
@@ -91,7 +91,7 @@ func splitCommand(x *attempt, words []string) repair {
 		folder, words = untilde(words[1], x.Finder.UserHome), words[3:]
 	}
 	var variables []string
-	for len(words) > 1 && assignment().MatchString(words[0]) {
+	for len(words) > 1 && assignment.Get().MatchString(words[0]) {
 		variables, words = append(variables, words[0]), words[1:]
 	}
 	split := func(e *configfinder.Entry) {
@@ -178,7 +178,7 @@ func (x *attempt) isGlued(i int) bool {
 	isFile := x.system.IsPath(words[0]) && exists(first) && (len(words) == 1 || !isDir(first))
 	isVerb := i == 1 && words[0] == "run"
 	isPackage := i == x.launcher().target && x.launcher().fetches
-	return (isFlag || isFile || isVerb || isPackage) && (!launch.RunsOthers(x.argv[0]) || !codeFlag().MatchString(x.argv[i-1]))
+	return (isFlag || isFile || isVerb || isPackage) && (!launch.RunsOthers(x.argv[0]) || !codeFlag.Get().MatchString(x.argv[i-1]))
 }
 
 // codeFlag comes before a line that a shell splits for itself.

@@ -54,13 +54,13 @@ var containerVariables = cause{
 		var left []string
 		for _, s := range x.slots() {
 			isUsed := slices.Contains(c.passes, s.name) ||
-				slices.ContainsFunc(placeholder().FindAllString(strings.Join(x.entry.Argv, " "), -1), func(found string) bool { return variableIn(found) == s.name })
-			if s.index < 0 && s.value != "" && !isUsed && !engineVariable().MatchString(s.name) {
+				slices.ContainsFunc(placeholder.Get().FindAllString(strings.Join(x.entry.Argv, " "), -1), func(found string) bool { return variableIn(found) == s.name })
+			if s.index < 0 && s.value != "" && !isUsed && !engineVariable.Get().MatchString(s.name) {
 				left = append(left, s.name)
 			}
 		}
 		for i := c.image + 1; i+1 < len(x.argv); i++ {
-			if name := variableName().FindString(x.argv[i+1]); x.argv[i] == "-e" && name != "" && strings.HasPrefix(x.argv[i+1], name+"=") {
+			if name := variableName.Get().FindString(x.argv[i+1]); x.argv[i] == "-e" && name != "" && strings.HasPrefix(x.argv[i+1], name+"=") {
 				left = append(left, name)
 			}
 		}

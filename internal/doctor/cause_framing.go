@@ -29,11 +29,11 @@ var wrongFraming = cause{
 		out := x.outcome.stdout
 		last := out[strings.LastIndexByte(out, '\n')+1:]
 		switch {
-		case lengthHeader().MatchString(out):
+		case lengthHeader.Get().MatchString(out):
 			return problem("The server frames its messages as a language server does, with a Content-Length header. MCP takes one message per line.").advise(oneALine)
 		case strings.Contains(out, "j\x00s\x00o\x00n\x00r\x00p\x00c"):
 			return problem("The server writes its messages in UTF-16, as PowerShell does, and MCP takes UTF-8.").advise(oneALine)
-		case spreadMessage().MatchString(out):
+		case spreadMessage.Get().MatchString(out):
 			return problem("The server spreads each message over several lines, and MCP takes one message per line.").advise(oneALine)
 		case x.outcome.timedOut && isAnswer(last) && len(out) < keptStdout:
 			return problem("The server answers, but writes no newline after the message, so the client goes on waiting.").advise(oneALine)

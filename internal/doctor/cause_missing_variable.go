@@ -40,7 +40,7 @@ var missingVariable = cause{
 // wanted returns the variables that the server says it lacks.
 func (x *attempt) wanted(m known.Match) []string {
 	names := []string{cmp.Or(m.Group("variable"), x.withPrefix(m.Group("setting")))}
-	for _, name := range variableName().FindAllString(m.Line, -1) {
+	for _, name := range variableName.Get().FindAllString(m.Line, -1) {
 		if strings.Contains(name, "_") && !strings.HasPrefix(name, "ERR_") {
 			names = launch.Union(names, []string{name})
 		}
@@ -73,7 +73,7 @@ func (x *attempt) namedVariables(m known.Match) *Problem {
 
 // withPrefix returns the variable from which pydantic reads a setting.
 func (x *attempt) withPrefix(setting string) string {
-	if match := envPrefix().FindStringSubmatch(head(x.script())); match != nil {
+	if match := envPrefix.Get().FindStringSubmatch(head(x.script())); match != nil {
 		setting = match[1] + setting
 	}
 	return strings.ToUpper(setting)
@@ -123,7 +123,7 @@ func unnamedVariables(x *attempt) *Problem {
 	if !x.failed() || x.quiet {
 		return nil
 	}
-	mentioned := slices.Concat(variableName().FindAllString(strings.ToUpper(x.stderr())+"\n"+head(x.script()), -1), runtimeVariables)
+	mentioned := slices.Concat(variableName.Get().FindAllString(strings.ToUpper(x.stderr())+"\n"+head(x.script()), -1), runtimeVariables)
 	names := slices.DeleteFunc(x.terminal().Names(), func(name string) bool {
 		return !strings.Contains(name, "_") && name != "PYTHONPATH" || !slices.Contains(mentioned, name) || x.system.Get(name) != "" || x.profile().Get(name) == ""
 	})
@@ -150,8 +150,8 @@ var unsaidVariable = cause{
 			return nil
 		}
 		// A name in the script counts only if it is a key's, since a made-up folder or address could do harm.
-		names := slices.DeleteFunc(variableName().FindAllString(head(x.script()), -1), func(name string) bool { return !redact.SecretName(name) })
-		names = launch.Union(nil, slices.Concat(variableName().FindAllString(x.outcome.telling(), -1), names))
+		names := slices.DeleteFunc(variableName.Get().FindAllString(head(x.script()), -1), func(name string) bool { return !redact.SecretName(name) })
+		names = launch.Union(nil, slices.Concat(variableName.Get().FindAllString(x.outcome.telling(), -1), names))
 		if at := slices.IndexFunc(x.matches(), func(m known.Match) bool { return m.ID == "missing-variable" }); at >= 0 {
 			names = slices.Concat(x.wanted(x.matches()[at]), names)
 		}

@@ -38,12 +38,12 @@ func (x *attempt) isBlank(s slot) bool {
 		return false
 	case s.index == 0: // /path/to/uv is found as any program is
 		return inVenvFolder(s.value) || len(x.terminal().Locate(filepath.Base(s.value))) == 0
-	case s.index > 0 && (templateFlag().MatchString(x.argv[s.index-1]) || launch.RunsOthers(x.argv[0]) && codeFlag().MatchString(x.argv[s.index-1])):
+	case s.index > 0 && (templateFlag.Get().MatchString(x.argv[s.index-1]) || launch.RunsOthers(x.argv[0]) && codeFlag.Get().MatchString(x.argv[s.index-1])):
 		return x.launcher().kind == "docker" || x.complainsOf(blank.In(s.value)) // a template, or a line for a shell, has its own use for these signs
 	case s.index > 0 && s.index == x.launcher().target && x.launcher().fetches:
 		return x.failed()
 	}
-	return !templateFlag().MatchString(s.name)
+	return !templateFlag.Get().MatchString(s.name)
 }
 
 func inVenvFolder(path string) bool {

@@ -41,7 +41,7 @@ var listening = lazy.Regexp(`(?i)(?:running|listening|serving|started|available)
 
 // transportWord returns the index of an argument that chooses HTTP, or 0.
 func (x *attempt) transportWord() int {
-	return max(slices.IndexFunc(x.argv, httpWord().MatchString), 0)
+	return max(slices.IndexFunc(x.argv, httpWord.Get().MatchString), 0)
 }
 
 var httpWord = lazy.Regexp(`^(--transport=|--)?(sse|http|streamable-?[hH]ttp)$`)
@@ -50,11 +50,11 @@ var httpWord = lazy.Regexp(`^(--transport=|--)?(sse|http|streamable-?[hH]ttp)$`)
 func stdioFlags(x *attempt, _ known.Match) []repair {
 	var repairs []repair
 	if at := x.transportWord(); at > 0 {
-		word := httpWord().ReplaceAllString(x.argv[at], "${1}stdio")
+		word := httpWord.Get().ReplaceAllString(x.argv[at], "${1}stdio")
 		repairs = append(repairs, x.setWord("Write "+word+" for "+x.argv[at]+".", at, word))
 	}
 	for _, s := range x.slots() {
-		if s.index < 0 && httpWord().MatchString(strings.ToLower(s.value)) {
+		if s.index < 0 && httpWord.Get().MatchString(strings.ToLower(s.value)) {
 			repairs = append(repairs, s.write("Set "+s.name+" to stdio.", "stdio"))
 		}
 	}
@@ -63,7 +63,7 @@ func stdioFlags(x *attempt, _ known.Match) []repair {
 	}
 	text, listens := x.stderr()+"\n"+x.outcome.stdout, x.outcome.timedOut || strings.Contains(x.stderr(), "in use")
 	for _, words := range [][]string{{"--stdio"}, {"--transport", "stdio"}, {"stdio"}, {"mcp"}, {"serve"}, {"server", "start"}, {"server"}, {"start"}} {
-		isListed := slices.ContainsFunc(commandWord().FindAllStringSubmatch(text, -1), func(m []string) bool { return m[1] == words[0] })
+		isListed := slices.ContainsFunc(commandWord.Get().FindAllStringSubmatch(text, -1), func(m []string) bool { return m[1] == words[0] })
 		isUsual := strings.HasSuffix(words[len(words)-1], "stdio") && (listens || strings.Contains(text, "stdio"))
 		if isUsual || isListed && !listens && !slices.Contains(x.argv, words[0]) {
 			repairs = append(repairs, x.addArguments(words...))
@@ -129,7 +129,7 @@ var neverServes = cause{
 		}
 		l := x.launcher()
 		script := x.system.Abs(x.argv[l.target])
-		if source := head(script); !definesServer().MatchString(source) || runsServer().MatchString(source) {
+		if source := head(script); !definesServer.Get().MatchString(source) || runsServer.Get().MatchString(source) {
 			return nil
 		}
 		const fix = "Add a call of the server's run() at the end of that file."

@@ -42,9 +42,9 @@ var slowStart = cause{
 		} else if x.habits.LimitVariable != "" {
 			raise += " Or raise the limit: start " + x.client + " with " + x.habits.LimitVariable + " set, in milliseconds."
 		}
-		installing := x.installs() && downloading().MatchString(strings.Join(o.stderr, "\n"))
+		installing := x.installs() && downloading.Get().MatchString(strings.Join(o.stderr, "\n"))
 		if last := x.last(o.stderr); installing && !o.answered { // a server that has written since is past its install
-			installing = downloading().MatchString(last[len(last)-1])
+			installing = downloading.Get().MatchString(last[len(last)-1])
 		}
 		if o.answered {
 			p := problem("The server answered after %s, but %s gives up after %s.", phrase.Duration(o.took), x.client, limit)

@@ -20,7 +20,7 @@ var tilde = cause{
 		}
 		var where, written string
 		expand := func(place, word string) string {
-			return tildePath().ReplaceAllStringFunc(word, func(found string) string {
+			return tildePath.Get().ReplaceAllStringFunc(word, func(found string) string {
 				before, path, _ := strings.Cut(found, "~")
 				if path = x.Finder.UserHome + path; !exists(filepath.Dir(x.expand(path))) {
 					return found

@@ -36,8 +36,8 @@ var unexpandedVariable = cause{
 			text := x.leftover(word)
 			_, set := x.system.Lookup(variableIn(text))
 			// Whoever expands it needs the variable, so without that a token stays text even if the server starts.
-			endsInVariable := strings.HasPrefix(text, "${") && variableName().MatchString(text) && strings.HasSuffix(word, text)
-			if !set && endsInVariable && !launch.RunsOthers(x.argv[0]) && !templateFlag().MatchString(x.argv[max(i-1, 0)]+word) {
+			endsInVariable := strings.HasPrefix(text, "${") && variableName.Get().MatchString(text) && strings.HasSuffix(word, text)
+			if !set && endsInVariable && !launch.RunsOthers(x.argv[0]) && !templateFlag.Get().MatchString(x.argv[max(i-1, 0)]+word) {
 				return x.unexpanded(argument(i), text)
 			}
 			if text == "" || i > 0 && (!x.failed() || launch.RunsOthers(x.argv[0]) && set) {
@@ -96,7 +96,7 @@ func replacing(text, value string) func(*configfinder.Entry) {
 	return func(e *configfinder.Entry) {
 		for _, words := range [][]string{e.Argv, e.Env} {
 			for i, word := range words {
-				words[i] = placeholder().ReplaceAllStringFunc(word, func(found string) string {
+				words[i] = placeholder.Get().ReplaceAllStringFunc(word, func(found string) string {
 					if found == text {
 						return value
 					}

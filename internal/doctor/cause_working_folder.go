@@ -52,7 +52,7 @@ var workingFolder = cause{
 
 // missedIn returns a file of the folder's that the server looked for in its working folder, or "".
 func (x *attempt) missedIn(folder string) string {
-	for _, written := range fileName().FindAllString(x.stderr(), 200) {
+	for _, written := range fileName.Get().FindAllString(x.stderr(), 200) {
 		// Runtimes print the path as they resolved it, from the folder they were started in.
 		file := strings.TrimLeft(strings.TrimPrefix(written, x.system.Dir), `/\`)
 		if there := filepath.Join(folder, file); !exists(x.system.Abs(file)) && exists(there) && !isDir(there) && !x.isScript(there) && x.complainsOf(written) {

@@ -52,10 +52,10 @@ func (d *Doctor) Compare(l trace.Launch) []Aspect {
 		}
 		return cmp.Or(runtime, "none")
 	}
-	missing := slices.DeleteFunc(terminal.Names(), func(name string) bool { return slices.Contains(l.Env, name) || shellOwn().MatchString(name) })
+	missing := slices.DeleteFunc(terminal.Names(), func(name string) bool { return slices.Contains(l.Env, name) || shellOwn.Get().MatchString(name) })
 	unexpanded := slices.Clone(l.Unexpanded)
 	for _, word := range l.Argv {
-		unexpanded = append(unexpanded, placeholder().FindAllString(word, -1)...)
+		unexpanded = append(unexpanded, placeholder.Get().FindAllString(word, -1)...)
 		if strings.HasPrefix(word, "~/") && !strings.HasPrefix(l.Dir, "~") {
 			unexpanded = append(unexpanded, word)
 		}

@@ -32,7 +32,7 @@ type container struct {
 func containerOf(argv []string) (c container, is bool) {
 	c.verb = slices.IndexFunc(argv, func(word string) bool { return word == "run" || word == "exec" })
 	// The engine may stand behind env, wsl or cmd /c.
-	if c.verb < 0 || !slices.ContainsFunc(argv[:c.verb], containerEngines().MatchString) {
+	if c.verb < 0 || !slices.ContainsFunc(argv[:c.verb], containerEngines.Get().MatchString) {
 		return c, false
 	}
 	interactive := slices.Contains(argv[:c.verb], "compose") // there it is the default

@@ -25,7 +25,7 @@ func (d *Doctor) WhyHung(ctx context.Context, p Subject) []Problem {
 
 // Silent says what its stderr alone shows of a local server that runs and does not answer.
 func Silent(stderr []string) Problem {
-	if m := listening().FindStringSubmatch(strings.Join(stderr, "\n")); m != nil {
+	if m := listening.Get().FindStringSubmatch(strings.Join(stderr, "\n")); m != nil {
 		return Problem{Cause: servesHTTP.ID, Message: "The server listens at " + m[1] + m[2] + ", and not on stdin and stdout.", Fix: useStdio}
 	}
 	return Problem{

@@ -35,7 +35,7 @@ func launcherOf(argv []string) launcher {
 	at := 0
 	if len(argv) > 1 && slices.Contains([]string{"cmd", "env", "wsl"}, launch.Name(argv[0])) {
 		at = 1 + max(slices.IndexFunc(argv[1:], func(word string) bool {
-			return !strings.HasPrefix(word, "-") && !strings.EqualFold(word, "/c") && !assignment().MatchString(word)
+			return !strings.HasPrefix(word, "-") && !strings.EqualFold(word, "/c") && !assignment.Get().MatchString(word)
 		}), 0)
 	}
 	l, name, run := launcher{flags: at + 1}, launch.Name(argv[at]), slices.Index(argv, "run")
@@ -92,7 +92,7 @@ func (x *attempt) packageName() (name, version string) {
 	if !l.fetches || l.target == 0 || slices.ContainsFunc(x.argv[:l.target], namesPackage) {
 		return "", ""
 	}
-	match := packageSpec().FindStringSubmatch(x.argv[l.target])
+	match := packageSpec.Get().FindStringSubmatch(x.argv[l.target])
 	if match == nil {
 		return "", ""
 	}

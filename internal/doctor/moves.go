@@ -95,7 +95,7 @@ func inHomeFolder(x *attempt, _ known.Match) []repair {
 // newKey asks for the entry's secrets again.
 func newKey(x *attempt, _ known.Match) []repair {
 	keys := slices.DeleteFunc(x.slots(), func(s slot) bool {
-		return !redact.SecretName(strings.TrimLeft(s.name, "-")) && !urlWithPassword().MatchString(s.value) && bearer().FindString(s.value) == ""
+		return !redact.SecretName(strings.TrimLeft(s.name, "-")) && !urlWithPassword.Get().MatchString(s.value) && bearer.Get().FindString(s.value) == ""
 	})
 	if len(keys) == 0 {
 		return nil

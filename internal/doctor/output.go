@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (x *attempt) fits(m known.Match) bool {
 		return !o.timedOut && !o.died
 	case "not-installed": // a shell's profile may lack a program, and the shell goes on
 		isLast := strings.HasSuffix(strings.TrimSpace(strings.Join(o.stderr, "\n")), m.Line)
-		return !o.timedOut && (o.status == shellFoundNothing || isLast || !shellSays().MatchString(m.Line))
+		return !o.timedOut && (o.status == shellFoundNothing || isLast || !shellSays.Get().MatchString(m.Line))
 	}
 	return true
 }
@@ -79,7 +78,7 @@ func (o *outcome) telling() string {
 // complainsOf reports whether the output says that a path, or some other word, is missing or wrong.
 func (x *attempt) complainsOf(word string) bool {
 	for line := range strings.Lines(x.stderr()) {
-		if word != "" && strings.Contains(line, word) && notFound().MatchString(line) {
+		if word != "" && strings.Contains(line, word) && notFound.Get().MatchString(line) {
 			return true
 		}
 	}
@@ -91,8 +90,8 @@ var notFound = lazy.Regexp(`(?i)no such|not found|ENOENT|not exist|n't exist|not
 
 // said returns the first group that the pattern catches in a failed launch's
 // output, or all of its match if it has no group, or "".
-func (x *attempt) said(p func() *regexp.Regexp) string {
-	match := p().FindStringSubmatch(x.stderr())
+func (x *attempt) said(p *lazy.Pattern) string {
+	match := p.Get().FindStringSubmatch(x.stderr())
 	for i, text := range match {
 		if text != "" && (i > 0 || len(match) == 1) {
 			return text
@@ -110,7 +109,7 @@ func (x *attempt) last(stream []string) []string {
 	for _, line := range stream {
 		if out, _ := redacting.Next(x.redactor, []byte(line)); strings.TrimSpace(line) != "" {
 			// A stack's first frame says where; the rest would push the error out of sight.
-			isFrame := stackFrame().MatchString(line)
+			isFrame := stackFrame.Get().MatchString(line)
 			if !isFrame || !inStack {
 				lines = append(lines, string(out))
 			}

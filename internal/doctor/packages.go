@@ -17,7 +17,7 @@ import (
 
 // installs reports whether the command downloads its server when it lacks it.
 func (x *attempt) installs() bool {
-	return slices.ContainsFunc(x.argv, func(word string) bool { return installer().MatchString(word) })
+	return slices.ContainsFunc(x.argv, func(word string) bool { return installer.Get().MatchString(word) })
 }
 
 var installer = lazy.Regexp(`(^|[/\\])(npx|npx-cli\.js|npm|pnpx|pnpm|yarn|bunx|uvx|uv|pipx|docker|podman|deno)(\.cmd|\.exe)?$`)

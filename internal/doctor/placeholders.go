@@ -15,7 +15,7 @@ var placeholder = lazy.Regexp(`(\$\{(?:env:|input:)?[A-Za-z_][\w-]*(?::-[^{}]*)?
 
 // firstPlaceholder returns the first placeholder in text that is wanted, or "".
 func firstPlaceholder(text string, wanted func(found string, isVariable bool) bool) string {
-	for _, match := range placeholder().FindAllStringSubmatch(text, -1) {
+	for _, match := range placeholder.Get().FindAllStringSubmatch(text, -1) {
 		if wanted(match[0], match[1] != "") {
 			return match[0]
 		}

@@ -68,7 +68,7 @@ var namedValue = lazy.Regexp(`^(-{0,2}[A-Za-z][\w.-]*)=`)
 
 func (x *attempt) wordSlot(i int) slot {
 	s, prefix := slot{id: "argument " + strconv.Itoa(i), label: argument(i), index: i}, ""
-	if match := namedValue().FindStringSubmatch(x.argv[i]); match != nil && i > 0 {
+	if match := namedValue.Get().FindStringSubmatch(x.argv[i]); match != nil && i > 0 {
 		prefix, s.name = match[0], match[1]
 	} else if i > 1 && strings.HasPrefix(x.argv[i-1], "--") && !strings.Contains(x.argv[i-1], "=") {
 		s.name = x.argv[i-1]
@@ -98,11 +98,11 @@ func (s slot) kind() Kind {
 		return Text
 	case s.index == 0, isPath && filepath.Ext(s.value) != "":
 		return File
-	case isPath, folderName().MatchString(s.name):
+	case isPath, folderName.Get().MatchString(s.name):
 		return Folder
-	case pathName().MatchString(s.name):
+	case pathName.Get().MatchString(s.name):
 		return File
-	case plainName().MatchString(s.name) && !redact.SecretName(s.name):
+	case plainName.Get().MatchString(s.name) && !redact.SecretName(s.name):
 		return Text
 	}
 	return Secret
@@ -130,7 +130,7 @@ func leadOf(value string) string {
 	if lead, atEnd := strings.CutSuffix(value, blank.In(value)); atEnd && lead != value && strings.TrimRight(lead, " :=") != lead {
 		return lead
 	}
-	return bearer().FindString(value)
+	return bearer.Get().FindString(value)
 }
 
 // withLead puts a lead before an answer, less any of it that the user has typed too.

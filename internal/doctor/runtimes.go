@@ -21,9 +21,9 @@ var (
 // runtimeTitle returns "Node", "Python" or "Java", or "" for any other program.
 func runtimeTitle(program string) string {
 	switch name := launch.Name(program); {
-	case nodeName().MatchString(name):
+	case nodeName.Get().MatchString(name):
 		return "Node"
-	case pythonName().MatchString(name):
+	case pythonName.Get().MatchString(name):
 		return "Python"
 	case name == "java":
 		return "Java"
@@ -60,7 +60,7 @@ func (d *Doctor) versionOf(program string, mayRun bool) string {
 	if !mayRun {
 		real, _ := filepath.EvalSymlinks(program)
 		_, folder, _, _ := launch.CutVersion(real)
-		return version().FindString(folder + " " + filepath.Base(real))
+		return version.Get().FindString(folder + " " + filepath.Base(real))
 	}
 	tree, pipes, err := proctree.StartPiped(proctree.Command{Program: program, Argv: []string{program,
 		"--version"}, Env: d.Finder.Terminal().Env, NoTerminal: true})
@@ -73,7 +73,7 @@ func (d *Doctor) versionOf(program string, mayRun bool) string {
 	tree.Kill()
 	// Python 2 prints it on stderr.
 	out, _ := io.ReadAll(io.LimitReader(io.MultiReader(pipes.Stdout, pipes.Stderr), 200))
-	found := version().FindString(string(out))
+	found := version.Get().FindString(string(out))
 	d.versions.Store(program, found)
 	return found
 }

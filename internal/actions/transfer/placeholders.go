@@ -122,7 +122,7 @@ func (f field) asked(placeholder string, form launch.Syntax, name string) string
 		}
 		return placeholder
 	}
-	name = notInNames().ReplaceAllString(name[strings.IndexAny(name, ":.")+1:], "_")
+	name = notInNames.Get().ReplaceAllString(name[strings.IndexAny(name, ":.")+1:], "_")
 	if form == launch.Input {
 		name = strings.ToUpper(name)
 	}

@@ -85,7 +85,7 @@ func (n *node) toolAnd(other string) (tool string, value *node, err error) {
 // amount takes a number that is not negative, quoted or not.
 func (n *node) amount() (float64, bool) {
 	digits := n.number
-	if n.shape == text && decimalPattern().MatchString(n.text) {
+	if n.shape == text && decimalPattern.Get().MatchString(n.text) {
 		digits = n.text
 	}
 	value, err := strconv.ParseFloat(digits, 64)

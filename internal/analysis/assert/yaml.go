@@ -149,9 +149,9 @@ func scalar(y *yaml.Node) *node {
 		n.shape = null
 	case tag == "!!bool":
 		n.shape = boolean
-	case tag == "!!int" || tag == "!!float" || y.Style == 0 && decimalPattern().MatchString(y.Value):
+	case tag == "!!int" || tag == "!!float" || y.Style == 0 && decimalPattern.Get().MatchString(y.Value):
 		n.shape = number
-		if digits := strings.ReplaceAll(y.Value, "_", ""); decimalPattern().MatchString(digits) {
+		if digits := strings.ReplaceAll(y.Value, "_", ""); decimalPattern.Get().MatchString(digits) {
 			n.number = digits
 		} else if value, ok := new(big.Int).SetString(digits, 0); ok && strings.ContainsAny(digits, "xXoObB") {
 			n.number = value.String()
@@ -193,7 +193,7 @@ func (n *node) String() string {
 
 // quote writes text so that YAML reads it back as the same text.
 func quote(s string) string {
-	if wordPattern().MatchString(s) && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(s)) {
+	if wordPattern.Get().MatchString(s) && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(s)) {
 		return s
 	}
 	var out strings.Builder

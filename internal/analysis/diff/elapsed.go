@@ -5,24 +5,26 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sightglass/internal/base/lazy"
 )
 
 // An elapsed time says how long a call took. Its name makes it a candidate, and it is
 // noise if the call did take that long. A plain "duration" is none: a song has it too.
 
 var (
-	elapsedKey = lazily(`(?i)^(?:(?:time_?)?elapsed(?:_?time)?|took|latency|time_?taken|(?:execution|exec|processing|response|query)_?(?:time|duration))` +
+	elapsedKey = lazy.Regexp(`(?i)^(?:(?:time_?)?elapsed(?:_?time)?|took|latency|time_?taken|(?:execution|exec|processing|response|query)_?(?:time|duration))` +
 		`_?(ms|us|ns|s|secs?|seconds|millis)?$`)
-	amount = lazily(`^(\d+(?:\.\d+)?(?:[eE]-\d+)?)(?: ?(ms|µs|us|ns|milliseconds|seconds|secs?|s)\b)?`)
+	amount = lazy.Regexp(`^(\d+(?:\.\d+)?(?:[eE]-\d+)?)(?: ?(ms|µs|us|ns|milliseconds|seconds|secs?|s)\b)?`)
 )
 
 // IsAmount reports whether a text is a number, with or without a unit of time.
-func IsAmount(text string) bool { return text != "" && amount().FindString(text) == text }
+func IsAmount(text string) bool { return text != "" && amount.Get().FindString(text) == text }
 
 // isElapsed reports whether a key names its value as the time that a call took.
 func isElapsed(key, value string) bool {
 	return isDigit(byteAt(value, 0)) && len(key) >= len("took") && strings.IndexByte("etlprq", key[0]|0x20) >= 0 &&
-		elapsedKey().MatchString(key) && IsAmount(value)
+		elapsedKey.Get().MatchString(key) && IsAmount(value)
 }
 
 // elapsedEnd returns the end of the amount at i in "took 3 s" and in "found in 12 ms", or i if it is none.
@@ -34,7 +36,7 @@ func elapsedEnd(text string, i int) int {
 		return i
 	}
 	if word, _ := lastWord(text[:i]); word == "took" || word == "elapsed" || word == "latency" || word == "in" {
-		if found := amount().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" && (word != "in" || !isWholeSeconds(found)) {
+		if found := amount.Get().FindStringSubmatch(text[i:min(unit+16, len(text))]); found[2] != "" && (word != "in" || !isWholeSeconds(found)) {
 			return i + len(found[0])
 		}
 	}
@@ -47,12 +49,12 @@ func isWholeSeconds(amount []string) bool {
 
 // Measures reports whether an amount is no more than the call took. Without a unit of its own or in its key, it is of milliseconds.
 func (c Clock) Measures(key, text string) bool {
-	found := amount().FindStringSubmatch(text)
+	found := amount.Get().FindStringSubmatch(text)
 	if found == nil || found[0] != text {
 		return false
 	}
 	name := found[2]
-	if inKey := elapsedKey().FindStringSubmatch(key); inKey != nil {
+	if inKey := elapsedKey.Get().FindStringSubmatch(key); inKey != nil {
 		name = cmp.Or(name, strings.ToLower(inKey[1]))
 	}
 	unit := map[byte]time.Duration{0: time.Millisecond, 'm': time.Millisecond, 's': time.Second, 'n': time.Nanosecond}[byteAt(name, 0)]

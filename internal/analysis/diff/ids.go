@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"sightglass/internal/base/lazy"
 )
 
 // An id is told from a name by the words before it, and by its looks.
@@ -34,7 +36,7 @@ func lastWord(text string) (word, rest string) {
 	return strings.ToLower(text[start:end]), text[:start]
 }
 
-var creation = lazily(`(?im)^(?:created|added|opened|started|inserted) (?:a |an |new )*[a-z]+ ([\w-]+)(?:$|[.,:;](?: |$)| [("'])`)
+var creation = lazy.Regexp(`(?im)^(?:created|added|opened|started|inserted) (?:a |an |new )*[a-z]+ ([\w-]+)(?:$|[.,:;](?: |$)| [("'])`)
 
 // Announces reports whether a text gives a word as an id, as in "ticket 17", "#17"
 // or "Created note 17." The lead is the word before it.
@@ -43,33 +45,33 @@ func Announces(text, lead, word string) bool {
 		return true
 	}
 	opening := text[:min(len(text), 1024)]
-	made := creation().FindStringSubmatch(opening)
+	made := creation.Get().FindStringSubmatch(opening)
 	return made != nil && made[1] == word || strings.Contains(opening, "#"+word)
 }
 
-var randomWord = lazily(`[0-9a-f]{8}|[0-9A-F]{8}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|(?:[a-z][A-Z].*){3}`)
+var randomWord = lazy.Regexp(`[0-9a-f]{8}|[0-9A-F]{8}|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|(?:[a-z][A-Z].*){3}`)
 
 const shortestID, longestID = 6, 4096
 
 // LooksRandom reports whether a word seems drawn by lot, and not chosen or counted.
 func LooksRandom(word string) bool {
-	return len(word) >= shortestID && len(word) <= longestID && !strings.ContainsAny(word, " \n") && randomWord().MatchString(word)
+	return len(word) >= shortestID && len(word) <= longestID && !strings.ContainsAny(word, " \n") && randomWord.Get().MatchString(word)
 }
 
 var (
-	plainPart     = lazily(`^(?:\d{1,5}|[A-Z]{1,12}\d{0,5}|[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|Id|By|To|Of)*\d{0,2})$`)
-	unpronounced  = lazily(`(?i)[b-df-hj-np-tv-xz]{5}|[jqvxz][jqvxz]|q[a-tv-z]|^[0-9a-f]+$`)
-	idsCharacters = lazily(`^[\w+/-]+=*$`)
+	plainPart     = lazy.Regexp(`^(?:\d{1,5}|[A-Z]{1,12}\d{0,5}|[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|Id|By|To|Of)*\d{0,2})$`)
+	unpronounced  = lazy.Regexp(`(?i)[b-df-hj-np-tv-xz]{5}|[jqvxz][jqvxz]|q[a-tv-z]|^[0-9a-f]+$`)
+	idsCharacters = lazy.Regexp(`^[\w+/-]+=*$`)
 )
 
 // Unreadable reports whether a word is more than words and small numbers. It is true of
 // nearly every random id, and of some names, so it tells only where an id is expected.
 func Unreadable(word string) bool {
-	if len(word) < shortestID || len(word) > longestID || !idsCharacters().MatchString(word) {
+	if len(word) < shortestID || len(word) > longestID || !idsCharacters.Get().MatchString(word) {
 		return false
 	}
 	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '-' || r == '_' || r == '/' }) {
-		if !plainPart().MatchString(part) || len(part) >= shortestID && unpronounced().MatchString(part) {
+		if !plainPart.Get().MatchString(part) || len(part) >= shortestID && unpronounced.Get().MatchString(part) {
 			return true
 		}
 	}

@@ -2,11 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"sightglass/internal/base/lazy"
 )
 
 // Noise is what differs between two runs of the same behaviour. This file finds the
@@ -26,10 +26,6 @@ const (
 type noiseSpan struct {
 	start, end int
 	name       string
-}
-
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // noiseIn appends the candidates in a text, in order and without overlaps, to an empty
@@ -199,7 +195,7 @@ func findNumbers(uuids []noiseSpan, text string) []noiseSpan {
 	return spans
 }
 
-var tokenLead = lazily(`^(?: is| was)?[\\"'` + "`" + `:=>* ]{1,6}`)
+var tokenLead = lazy.Regexp(`^(?: is| was)?[\\"'` + "`" + `:=>* ]{1,6}`)
 
 // findTokens finds a generated word after "cursor" or "token", and encoded JSON such as a JWT.
 func findTokens(spans []noiseSpan, text string) []noiseSpan {
@@ -214,7 +210,7 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 			if !named {
 				continue
 			}
-			if gap := len(tokenLead().FindString(text[i:min(i+10, len(text))])); gap > 0 {
+			if gap := len(tokenLead.Get().FindString(text[i:min(i+10, len(text))])); gap > 0 {
 				word := wordAt(i + gap)
 				if LooksIssued(word) && findIDs(nil, word) == nil {
 					spans = append(spans, noiseSpan{i + gap, i + gap + len(word), lead.kind})
@@ -236,9 +232,9 @@ func findTokens(spans []noiseSpan, text string) []noiseSpan {
 	return spans
 }
 
-var numberedWord = lazily(`^[A-Za-z]+[-_:=]\d+$|^[a-z]*[g-z][a-z]*\d{1,3}$`)
+var numberedWord = lazy.Regexp(`^[A-Za-z]+[-_:=]\d+$|^[a-z]*[g-z][a-z]*\d{1,3}$`)
 
-var ticker = lazily(`^(?:\d{1,7}[A-Z]{2,8}|[A-Z]{2,8}\d{1,2})(?:[-/][A-Z]{2,5})?$|^[A-Za-z]+[-_]?[vV]?\d+\.\d[\d.]*$`)
+var ticker = lazy.Regexp(`^(?:\d{1,7}[A-Z]{2,8}|[A-Z]{2,8}\d{1,2})(?:[-/][A-Z]{2,5})?$|^[A-Za-z]+[-_]?[vV]?\d+\.\d[\d.]*$`)
 
 // LooksIssued reports whether a word can be a cursor or a token. A ticker, a version, a page's
 // number and an address on a blockchain are business values.
@@ -247,9 +243,9 @@ func LooksIssued(word string) bool {
 	if len(word) >= 4 && strings.HasSuffix(word, "=") && !has(unicode.IsSpace) {
 		return true
 	}
-	if len(word) < shortestID || has(unicode.IsSpace) || strings.HasPrefix(word, "0x") || numberedWord().MatchString(word) {
+	if len(word) < shortestID || has(unicode.IsSpace) || strings.HasPrefix(word, "0x") || numberedWord.Get().MatchString(word) {
 		return false
 	}
 	mixed := has(unicode.IsLetter) && has(unicode.IsDigit) || len(word) >= 12 && has(unicode.IsLower) && strings.ContainsFunc(word[1:], unicode.IsUpper)
-	return mixed && (len(word) > 20 || !ticker().MatchString(word))
+	return mixed && (len(word) > 20 || !ticker.Get().MatchString(word))
 }

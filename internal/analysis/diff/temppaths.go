@@ -2,20 +2,22 @@ package diff
 
 import (
 	"strings"
+
+	"sightglass/internal/base/lazy"
 )
 
 var (
 	// tempRoot is what may come before "/tmp/", "/T/" or "\Temp\" in the system's temporary folder.
-	tempRoot = lazily(`(?:(?:/private)?/var/folders/[\w+-]+/[\w+-]+|(?:/private)?/var|/private|[A-Za-z]:(?:\\+[\w.~ -]+){0,4})$`)
+	tempRoot = lazy.Regexp(`(?:(?:/private)?/var/folders/[\w+-]+/[\w+-]+|(?:/private)?/var|/private|[A-Za-z]:(?:\\+[\w.~ -]+){0,4})$`)
 	// madeName matches the names of Python's tempfile, of mktemp and of pytest, whose generated part can look like anything.
-	madeName   = lazily(`^(?:tmp([a-z0-9_]{8})|\.?tmp\.?([A-Za-z0-9]{10})|\.tmp([A-Za-z0-9]{6})|pytest-of-(.+)|pytest-(\d+))(?:\.\w+)?$`)
-	namePart   = lazily(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z0-9]{6,}`)
-	chosenPart = lazily(`^(?:[A-Z]?[a-z]+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{3,})+|[A-Z]+)?(?:\d{0,6}|20\d\d[01]\d[0-3]\d)$`)
-	dimensions = lazily(`^\d{2,5}x\d{2,5}$`)
+	madeName   = lazy.Regexp(`^(?:tmp([a-z0-9_]{8})|\.?tmp\.?([A-Za-z0-9]{10})|\.tmp([A-Za-z0-9]{6})|pytest-of-(.+)|pytest-(\d+))(?:\.\w+)?$`)
+	namePart   = lazy.Regexp(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z0-9]{6,}`)
+	chosenPart = lazy.Regexp(`^(?:[A-Z]?[a-z]+|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{3,})+|[A-Z]+)?(?:\d{0,6}|20\d\d[01]\d[0-3]\d)$`)
+	dimensions = lazy.Regexp(`^\d{2,5}x\d{2,5}$`)
 	// awkward matches what words seldom have, and most random letters do.
-	awkward    = lazily(`[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2}|[jqxzJQXZ]`)
-	namePiece  = lazily(`[A-Z]?[a-z]+|[A-Z]|\d+`)
-	wordAndRun = lazily(`^([A-Za-z]+)\d{7,}$`)
+	awkward    = lazy.Regexp(`[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2}|[jqxzJQXZ]`)
+	namePiece  = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]|\d+`)
+	wordAndRun = lazy.Regexp(`^([A-Za-z]+)\d{7,}$`)
 )
 
 func isSlash(b byte) bool { return b == '/' || b == '\\' }
@@ -24,20 +26,20 @@ func inFileName(b byte) bool { return isLetter(b) || isDigit(b) || strings.Index
 
 // generatedPart returns the extent of what was drawn by lot in a temporary file's name, or an empty one.
 func generatedPart(name string) (start, end int) {
-	if m := madeName().FindStringSubmatchIndex(name); m != nil {
+	if m := madeName.Get().FindStringSubmatchIndex(name); m != nil {
 		for i := 2; ; i += 2 {
 			if m[i] >= 0 {
 				return m[i], m[i+1]
 			}
 		}
 	}
-	for _, m := range namePart().FindAllStringIndex(name, -1) {
+	for _, m := range namePart.Get().FindAllStringIndex(name, -1) {
 		part := name[m[0]:m[1]]
 		word := strings.TrimRight(part, "0123456789")
-		if dimensions().MatchString(part) || chosenPart().MatchString(part) && (len(word) < 4 || !unpronounced().MatchString(word)) {
+		if dimensions.Get().MatchString(part) || chosenPart.Get().MatchString(part) && (len(word) < 4 || !unpronounced.Get().MatchString(word)) {
 			continue
 		}
-		if found := wordAndRun().FindStringSubmatch(part); found != nil {
+		if found := wordAndRun.Get().FindStringSubmatch(part); found != nil {
 			m[0] += len(found[1])
 		}
 		if end == 0 {
@@ -76,7 +78,7 @@ func FitsTemp(shape, piece string) bool {
 func drawnPart(piece string) string {
 	name := baseName(piece)
 	start, end := generatedPart(name)
-	if part := name[start:end]; !madeName().MatchString(name) && skip(part, 0, isDigit) < len(part) && findIDs(nil, part) == nil {
+	if part := name[start:end]; !madeName.Get().MatchString(name) && skip(part, 0, isDigit) < len(part) && findIDs(nil, part) == nil {
 		return part
 	}
 	return ""
@@ -84,7 +86,7 @@ func drawnPart(piece string) string {
 
 // spelling counts the letters of a name that are in words, and its pieces that are neither words nor numbers.
 func spelling(part string) (inWords, others int) {
-	for _, piece := range namePiece().FindAllString(part, -1) {
+	for _, piece := range namePiece.Get().FindAllString(part, -1) {
 		if len(piece) >= 3 && strings.ContainsAny(strings.ToLower(piece), "aeiouy") && skip(piece, 0, isHex) < len(piece) {
 			inWords += len(piece)
 		} else if !isDigit(piece[0]) {
@@ -111,7 +113,7 @@ func DrawnApart(a, b string) bool {
 	}
 	reads := func(part string) bool {
 		inWords, others := spelling(part)
-		return part != "" && 3*inWords >= 2*len(part) && others <= 1 && !awkward().MatchString(part)
+		return part != "" && 3*inWords >= 2*len(part) && others <= 1 && !awkward.Get().MatchString(part)
 	}
 	if reads(partA) && reads(partB) {
 		return false
@@ -144,7 +146,7 @@ func findTempPaths(spans []noiseSpan, text string) []noiseSpan {
 		for i := nextIndex(text, 0, folder); i >= 0; i = nextIndex(text, i, folder) {
 			start := i
 			if inFileName(byteAt(text, i-1)) || folder != "/tmp/" {
-				start -= len(tempRoot().FindString(strings.TrimSuffix(text[max(i-80, 0):i], `\`)))
+				start -= len(tempRoot.Get().FindString(strings.TrimSuffix(text[max(i-80, 0):i], `\`)))
 			}
 			i += len(folder) - 1
 			if folder[0] == '/' && inFileName(byteAt(text, start-1)) || folder == "/T/" && !strings.Contains(text[start:i], "/folders/") {
@@ -155,7 +157,7 @@ func findTempPaths(spans []noiseSpan, text string) []noiseSpan {
 				name := strings.TrimRight(text[i:skip(text, i, inFileName)], ".")
 				hasTime := false
 				for at := i; at < i+len(name); at++ {
-					hasTime = hasTime || timed[at] && !wordAndRun().MatchString(name) && !isEpoch(text[at:skip(text, at, isDigit)])
+					hasTime = hasTime || timed[at] && !wordAndRun.Get().MatchString(name) && !isEpoch(text[at:skip(text, at, isDigit)])
 				}
 				switch from, to := generatedPart(name); {
 				case first && hasTime:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/snapshot"
 	"sightglass/internal/protocol/jsonrpc"
@@ -90,7 +91,7 @@ func (c *comparer) diffText(at path, before, after string) []TextLine {
 	return lines
 }
 
-var wordPattern = lazily(`<<[^<>]+>>|[\pL\pN_]+(?:[.,]\pN+)*|\s+|.`)
+var wordPattern = lazy.Regexp(`<<[^<>]+>>|[\pL\pN_]+(?:[.,]\pN+)*|\s+|.`)
 
 // wordsOf keeps each candidate for noise in one word, and gives its kind in place of its text among the shapes.
 func wordsOf(line string, written bool) (words, shapes []string) {
@@ -100,7 +101,7 @@ func wordsOf(line string, written bool) (words, shapes []string) {
 	}
 	done := 0
 	for _, span := range append(spans, noiseSpan{start: len(line), end: len(line)}) {
-		plain := wordPattern().FindAllString(line[done:span.start], -1)
+		plain := wordPattern.Get().FindAllString(line[done:span.start], -1)
 		words, shapes = append(append(words, plain...), line[span.start:span.end]), append(append(shapes, plain...), span.name)
 		done = span.end
 	}

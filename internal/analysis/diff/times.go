@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sightglass/internal/base/lazy"
 )
 
 // This file finds and reads what is written like a time. Whether it is noise is for a Clock to say.
@@ -23,14 +25,14 @@ const (
 )
 
 var (
-	dateBefore = lazily(`\b` + date + `(?:T|:|,? +(?:- |(?:\pL{1,3}\.?,? ){1,2})?)?$`)
-	dateAfter  = lazily(`^(?: on|,)? ` + date + `\b`)
-	dateAlone  = lazily(`\b` + date + `$`)
-	afterClock = lazily(`^([ \x{202f}\x{a0}]?(?:[AaPp][Mm]\b|[ap]\.m\.))?(` + zone + `)?(?:\[\w+/\w+\]| m=\+\d+\.\d+)?`)
-	zoneOffset = lazily(`([+-])(\d\d?):?(\d\d)?`)
-	dateToken  = lazily(`(\d+)(?:st|nd|rd|th)?|\pL+|\s+|.`)
+	dateBefore = lazy.Regexp(`\b` + date + `(?:T|:|,? +(?:- |(?:\pL{1,3}\.?,? ){1,2})?)?$`)
+	dateAfter  = lazy.Regexp(`^(?: on|,)? ` + date + `\b`)
+	dateAlone  = lazy.Regexp(`\b` + date + `$`)
+	afterClock = lazy.Regexp(`^([ \x{202f}\x{a0}]?(?:[AaPp][Mm]\b|[ap]\.m\.))?(` + zone + `)?(?:\[\w+/\w+\]| m=\+\d+\.\d+)?`)
+	zoneOffset = lazy.Regexp(`([+-])(\d\d?):?(\d\d)?`)
+	dateToken  = lazy.Regexp(`(\d+)(?:st|nd|rd|th)?|\pL+|\s+|.`)
 	// stamp is a date and a time without colons, as in a file's name.
-	stamp = lazily(`^(20\d\d)(-?)([01]\d)-?([0-3]\d)([T_-])([0-2]\d)([-_.]?)([0-5]\d)[-_.]?([0-5]\d)(?:[-.]\d{3,9}(Z)|(Z))?`)
+	stamp = lazy.Regexp(`^(20\d\d)(-?)([01]\d)-?([0-3]\d)([T_-])([0-2]\d)([-_.]?)([0-5]\d)[-_.]?([0-5]\d)(?:[-.]\d{3,9}(Z)|(Z))?`)
 )
 
 // timeAt returns the extent of the time around the digits text[i:digits], or an empty one.
@@ -54,14 +56,14 @@ func usualTimeAt(text string, i, digits int) (start, end int) {
 	case n != 4 && n != 8 || !strings.HasPrefix(text[i:], "20") || shaped(text, digits, "-99-99") && shaped(text, digits+7, "99:"):
 		return i, i
 	}
-	if end = i + len(stamp().FindString(text[i:min(i+32, len(text))])); end > i && !isDigit(byteAt(text, end)) {
+	if end = i + len(stamp.Get().FindString(text[i:min(i+32, len(text))])); end > i && !isDigit(byteAt(text, end)) {
 		return i, end
 	}
 	if shaped(text, i, "9999-99-99") && !isDigit(byteAt(text, i+len(time.DateOnly))) {
 		return i, i + len(time.DateOnly)
 	}
 	if before := byteAt(text, i-1); digits-i == 4 && (before == ' ' || before == '/' || before == '.' || before == '-' && isLetter(byteAt(text, i-2))) {
-		return digits - len(dateAlone().FindString(text[max(i-32, 0):digits])), digits
+		return digits - len(dateAlone.Get().FindString(text[max(i-32, 0):digits])), digits
 	}
 	return i, i
 }
@@ -89,13 +91,13 @@ func clockAt(text string, hour, colon int) (start, end int) {
 	case next == 'Z' && !isLetter(byteAt(text, end+1)) && byteAt(text, end+1) != '[':
 		end++
 	case next == ' ' || next == 'Z' || next == '+' || next == '-' || next == '[' || next > '~' || isLetter(next):
-		end += len(afterClock().FindString(text[end:min(end+80, len(text))]))
+		end += len(afterClock.Get().FindString(text[end:min(end+80, len(text))]))
 	}
 	if shaped(text, hour-11, "9999-99-99T") || shaped(text, hour-11, "9999-99-99 ") {
 		return hour - 11, end
 	}
 	if before := text[max(hour-48, 0):hour]; strings.ContainsAny(before[max(len(before)-12, 0):], "0123456789") {
-		if found := dateBefore().FindString(before); found != "" {
+		if found := dateBefore.Get().FindString(before); found != "" {
 			// ctime and date(1) put the year last.
 			if isLetter(found[0]) && !strings.Contains(found, " 20") && shaped(text, end, " 2099") && !isDigit(byteAt(text, end+5)) {
 				end += len(" 2000")
@@ -107,7 +109,7 @@ func clockAt(text string, hour, colon int) (start, end int) {
 	if shaped(text, hour-3, "xx:") && !isLetter(byteAt(text, hour-4)) || shaped(text, end, ":x") || !hasSeconds {
 		return hour, hour
 	}
-	return hour, end + len(dateAfter().FindString(text[end:min(end+40, len(text))]))
+	return hour, end + len(dateAfter.Get().FindString(text[end:min(end+40, len(text))]))
 }
 
 // isEpoch reports whether digits count seconds, or finer units, to a day from 2001 to 2065.
@@ -147,7 +149,7 @@ func ReadTime(text string) (Time, bool) {
 		_, end := timeAt(text, 0, len(whole))
 		return timeOf(time.Unix(int64(atoi(whole[:10])), 0), epochForms[(len(whole)-10)/3]), end == len(text)
 	}
-	if m := stamp().FindStringSubmatch(text); m != nil && m[0] == text {
+	if m := stamp.Get().FindStringSubmatch(text); m != nil && m[0] == text {
 		at := time.Date(atoi(m[1]), time.Month(atoi(m[3])), atoi(m[4]), atoi(m[6]), atoi(m[8]), atoi(m[9]), 0, time.UTC)
 		t := timeOf(at, "YYYY"+m[2]+"MM"+m[2]+"DD"+m[5]+"hh"+m[7]+"mm"+m[7]+"ss"+m[10]+m[11])
 		t.zoned = m[10]+m[11] != ""
@@ -192,7 +194,7 @@ const clockMark = "\x00"
 // readClock reads the time of day whose hour is text[hour:colon], and returns the text with clockMark in its place.
 func (t *Time) readClock(text string, hour, colon int) string {
 	end, hasSeconds := clockEnd(text, colon)
-	after := afterClock().FindStringSubmatch(text[end:])
+	after := afterClock.Get().FindStringSubmatch(text[end:])
 	half, zone := strings.ToLower(after[1]), after[2]
 	hours := atoi(text[hour:colon])
 	t.Form, t.unit = "hh:mm", time.Minute
@@ -203,7 +205,7 @@ func (t *Time) readClock(text string, hour, colon int) string {
 		t.Form, hours = t.Form+" AM", hours%12+12*btoi(strings.Contains(half, "p"))
 	}
 	minutes := 60*hours + atoi(text[colon+1:colon+3])
-	if m := zoneOffset().FindStringSubmatch(zone); m != nil {
+	if m := zoneOffset.Get().FindStringSubmatch(zone); m != nil {
 		t.zoned, minutes = true, minutes-atoi(m[1]+"1")*(60*atoi(m[2])+atoi(m[3]))
 	}
 	if zone != "" {
@@ -220,7 +222,7 @@ func (t *Time) readDate(text string) {
 	var form []string
 	var numbers []int // their places in form
 	longest := 0      // the place of the longest word after the first number
-	for _, m := range dateToken().FindAllStringSubmatch(text, -1) {
+	for _, m := range dateToken.Get().FindAllStringSubmatch(text, -1) {
 		token := cmp.Or(m[1], m[0])
 		name := token[:min(len(token), 3)]
 		inYear, notMonth := time.Parse("Jan", name)

@@ -34,7 +34,7 @@ func TestEachEntryIsTheBestMatchForItsTexts(t *testing.T) {
 				t.Errorf("%q is not sure of %q", e.Title, text)
 			case m.Entry != e:
 				t.Errorf("%q is taken for %q, and not %q", text, m.Title, e.Title)
-			case groupName().MatchString(m.Message + m.Fix):
+			case groupName.Get().MatchString(m.Message + m.Fix):
 				t.Errorf("%q leaves a group out of: %s %s", text, m.Message, m.Fix)
 			}
 		}
@@ -119,8 +119,8 @@ func FuzzExplain(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output string) {
 		for _, e := range Catalogue() {
 			for _, p := range e.patterns() {
-				if isASCII := len(output) == len([]rune(output)); isASCII && p.expression().MatchString(output) != (p.find(output, strings.ToLower(output)) != nil) {
-					t.Fatalf("the keywords of %s hide its match in %q", p.expression(), output)
+				if isASCII := len(output) == len([]rune(output)); isASCII && p.expression.Get().MatchString(output) != (p.find(output, strings.ToLower(output)) != nil) {
+					t.Fatalf("the keywords of %s hide its match in %q", p.expression.Get(), output)
 				}
 			}
 		}

@@ -31,9 +31,9 @@ var (
 )
 
 func isWarning(line string) bool {
-	at := warning().FindStringSubmatchIndex(line)
+	at := warning.Get().FindStringSubmatchIndex(line)
 	// An error may quote a level, as in "Input should be 'DEBUG' or 'WARNING'".
-	return at != nil && (at[2] < 0 || !errorWord().MatchString(line[:at[2]]) && !strings.ContainsAny(line[:at[2]], `'"`))
+	return at != nil && (at[2] < 0 || !errorWord.Get().MatchString(line[:at[2]]) && !strings.ContainsAny(line[:at[2]], `'"`))
 }
 
 var demand = lazy.Regexp(`(?i)\b(required|must|missing|please|unbound)`)
@@ -41,7 +41,7 @@ var demand = lazy.Regexp(`(?i)\b(required|must|missing|please|unbound)`)
 // insists reports whether a line is more than a remark. "X is not set" is only one if the server goes on to say something else.
 func insists(line, after string) bool {
 	isLast := Telling(strings.Split(after, "\n")) == ""
-	return errorWord().MatchString(line) || demand().MatchString(line) || isLast && !strings.ContainsAny(line, ",;")
+	return errorWord.Get().MatchString(line) || demand.Get().MatchString(line) || isLast && !strings.ContainsAny(line, ",;")
 }
 
 var aboutArguments = lazy.Regexp(`(?i)\b(arg(ument)?s?|command|option|flag|specify|usage)\b`)
@@ -49,7 +49,7 @@ var aboutArguments = lazy.Regexp(`(?i)\b(arg(ument)?s?|command|option|flag|speci
 // hasOwnError reports whether a text has an error that is not about the command line.
 func hasOwnError(text string) bool {
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
-		return line != "" && line[0] != ' ' && errorLabel().MatchString(line) && !aboutArguments().MatchString(line)
+		return line != "" && line[0] != ' ' && errorLabel.Get().MatchString(line) && !aboutArguments.Get().MatchString(line)
 	})
 }
 
@@ -60,7 +60,7 @@ var gutter = lazy.Regexp(`(?m)^ +\| `)
 func isSource(before, line, after string) bool {
 	previous := before[strings.LastIndexByte(strings.TrimSuffix(before, "\n"), '\n')+1:]
 	next, _, _ := strings.Cut(after, "\n")
-	return caret().MatchString(next) || strings.HasPrefix(line, "    ") && strings.HasPrefix(strings.TrimSpace(previous), `File "`)
+	return caret.Get().MatchString(next) || strings.HasPrefix(line, "    ") && strings.HasPrefix(strings.TrimSpace(previous), `File "`)
 }
 
 // outlived reports whether the server went on after a line: it got ready, or failed with an error of its own.
@@ -68,13 +68,13 @@ func outlived(line, after string) bool {
 	lines := strings.Split(after, "\n")
 	for i, later := range lines {
 		switch {
-		case chained().MatchString(later):
+		case chained.Get().MatchString(later):
 			return false
-		case later == "" || later[0] == ' ' || later[0] == '\t' || i+1 < len(lines) && caret().MatchString(lines[i+1]):
-		case ready().MatchString(later):
+		case later == "" || later[0] == ' ' || later[0] == '\t' || i+1 < len(lines) && caret.Get().MatchString(lines[i+1]):
+		case ready.Get().MatchString(later):
 			return true
-		case isTool(later) && isTool(line), isWarning(later), !errorLabel().MatchString(later):
-		case !sequel().MatchString(later) && !repeats(later, line):
+		case isTool(later) && isTool(line), isWarning(later), !errorLabel.Get().MatchString(later):
+		case !sequel.Get().MatchString(later) && !repeats(later, line):
 			return true
 		}
 	}
@@ -97,20 +97,20 @@ func repeats(later, earlier string) bool {
 func Telling(output []string) string {
 	best, bestScore := "", 0
 	for i, line := range output {
-		if line = gutter().ReplaceAllString(line, ""); filler().MatchString(line) || frame().MatchString(line) || i+1 < len(output) && caret().MatchString(output[i+1]) {
+		if line = gutter.Get().ReplaceAllString(line, ""); filler.Get().MatchString(line) || frame.Get().MatchString(line) || i+1 < len(output) && caret.Get().MatchString(output[i+1]) {
 			continue
 		}
 		score, indented := 2, line[0] == ' ' || line[0] == '\t'
 		switch {
 		case indented && !strings.HasPrefix(line, "  × "), isWarning(line):
 			score = 1
-		case errorLabel().MatchString(line) && !strings.HasSuffix(strings.TrimSpace(line), ":"):
+		case errorLabel.Get().MatchString(line) && !strings.HasSuffix(strings.TrimSpace(line), ":"):
 			score = 5
-		case errorWord().MatchString(line):
+		case errorWord.Get().MatchString(line):
 			score = 3
 		}
 		// A later error wins, unless it only says what came of the earlier one.
-		follows := score == 5 && bestScore == 5 && (isTool(line) && isTool(best) || onlyOutcome().MatchString(line))
+		follows := score == 5 && bestScore == 5 && (isTool(line) && isTool(best) || onlyOutcome.Get().MatchString(line))
 		if score >= bestScore && !follows {
 			best, bestScore = line, score
 		}

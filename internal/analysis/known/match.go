@@ -34,7 +34,7 @@ func (m Match) Group(name string) string { return m.groups[name] }
 
 // Fill replaces each {name} in a text by what that group caught.
 func (m Match) Fill(text string) string {
-	return groupName().ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(m.groups[name[1:len(name)-1]], name) })
+	return groupName.Get().ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(m.groups[name[1:len(name)-1]], name) })
 }
 
 var groupName = lazy.Regexp(`\{[a-z]+\}`)
@@ -62,7 +62,7 @@ func find(text string, wanted func(*Entry) bool) []Match {
 		text = text[:mostOfStart] + "\n" + text[len(text)-mostOfEnd:]
 	}
 	text = strings.ReplaceAll(phrase.WithoutColours(text), "\r\n", "\n")
-	if text = gutter().ReplaceAllString(text, ""); strings.TrimSpace(text) == "" {
+	if text = gutter.Get().ReplaceAllString(text, ""); strings.TrimSpace(text) == "" {
 		return nil
 	}
 	var matches []Match
@@ -100,7 +100,7 @@ func (e *Entry) last(text, lower string) (best Match, found bool) {
 			if found && cmp.Or(count(m.Sure)-count(best.Sure), m.end-best.end) <= 0 {
 				continue
 			}
-			for i, name := range pattern.expression().SubexpNames() {
+			for i, name := range pattern.expression.Get().SubexpNames() {
 				if name != "" && at[2*i] >= 0 {
 					m.groups[name] = text[at[2*i]:at[2*i+1]]
 				}

@@ -1,17 +1,17 @@
 package known
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
+
+	"sightglass/internal/base/lazy"
 )
 
 // A pattern is one of an entry's regular expressions. Few texts match any, so it is run only on one that has one of its keywords.
 type pattern struct {
 	keywords   []string // in lower case; each match has at least one
-	expression func() *regexp.Regexp
+	expression *lazy.Pattern
 }
 
 func (e *Entry) parse() []pattern {
@@ -23,7 +23,7 @@ func (e *Entry) parse() []pattern {
 		if err != nil {
 			panic(err) // the catalogue is part of the program
 		}
-		patterns[i] = pattern{keywords(tree), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
+		patterns[i] = pattern{keywords(tree), lazy.Regexp(source)}
 	}
 	return patterns
 }
@@ -58,5 +58,5 @@ func (p pattern) find(text, lower string) [][]int {
 	if !slices.ContainsFunc(p.keywords, func(word string) bool { return strings.Contains(lower, word) }) {
 		return nil
 	}
-	return p.expression().FindAllStringSubmatchIndex(text, -1)
+	return p.expression.Get().FindAllStringSubmatchIndex(text, -1)
 }

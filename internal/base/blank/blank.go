@@ -38,14 +38,14 @@ func Is(value string) bool { return In(value) != "" }
 
 // In returns the first placeholder in a value, or "".
 func In(value string) string {
-	value = strings.TrimSpace(variable().ReplaceAllString(value, ""))
+	value = strings.TrimSpace(variable.Get().ReplaceAllString(value, ""))
 	// Markup and sentences use the same signs and words.
 	if len(value) > maxLength || strings.Contains(value, "</") || strings.Count(value, " ") > 6 {
 		return ""
 	}
 	for _, pattern := range []func(string) []string{
-		inBrackets().FindStringSubmatch, inPath().FindStringSubmatch, pathTo().FindStringSubmatch, addressed().FindStringSubmatch,
-		ordered().FindStringSubmatch, crossedOut().FindStringSubmatch, starredOut().FindStringSubmatch,
+		inBrackets.Get().FindStringSubmatch, inPath.Get().FindStringSubmatch, pathTo.Get().FindStringSubmatch, addressed.Get().FindStringSubmatch,
+		ordered.Get().FindStringSubmatch, crossedOut.Get().FindStringSubmatch, starredOut.Get().FindStringSubmatch,
 	} {
 		if match := pattern(value); match != nil {
 			return cmp.Or(match[1:]...)

@@ -7,7 +7,18 @@ import (
 	"sync"
 )
 
-// Regexp compiles an expression on first use. It panics then if the expression is wrong.
-func Regexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+// A Pattern is a regular expression that is compiled on first use.
+type Pattern struct {
+	expression string
+	once       sync.Once
+	compiled   *regexp.Regexp
+}
+
+// Regexp is simple enough for the compiler to work out, so a variable that holds its result costs nothing at the start.
+func Regexp(expression string) *Pattern { return &Pattern{expression: expression} }
+
+// Get panics if the expression is wrong.
+func (p *Pattern) Get() *regexp.Regexp {
+	p.once.Do(func() { p.compiled = regexp.MustCompile(p.expression) })
+	return p.compiled
 }

@@ -79,7 +79,7 @@ func OneLine(text string) string { return strings.Join(strings.Fields(text), " "
 var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
 // WithoutColours drops the codes that colour a terminal's text, move its cursor, clear its lines or make links.
-func WithoutColours(text string) string { return terminalCodes().ReplaceAllString(text, "") }
+func WithoutColours(text string) string { return terminalCodes.Get().ReplaceAllString(text, "") }
 
 // Sentence ends words with a full stop, unless they have an end already.
 func Sentence(words string) string {

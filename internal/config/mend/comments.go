@@ -15,8 +15,8 @@ var (
 
 // cutComment splits a line of TOML or YAML.
 func cutComment(line string) (code, comment string) {
-	masked := anyQuoted().ReplaceAllStringFunc(line, func(s string) string { return strings.Repeat("x", len(s)) })
-	if at := commentStart().FindStringIndex(masked); at != nil {
+	masked := anyQuoted.Get().ReplaceAllStringFunc(line, func(s string) string { return strings.Repeat("x", len(s)) })
+	if at := commentStart.Get().FindStringIndex(masked); at != nil {
 		line, comment = line[:at[0]], line[at[0]:]
 	}
 	return strings.TrimSpace(line), strings.TrimSpace(comment)

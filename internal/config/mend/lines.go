@@ -69,7 +69,7 @@ func inLine(offset int, change func(line string) string) func([]string, int) []s
 var doubleQuoted = lazy.Regexp(`"[^"]*"`)
 
 func doublePaths(line string) string {
-	return doubleQuoted().ReplaceAllStringFunc(line, func(s string) string { return `"` + doubled(s[1:len(s)-1]) + `"` })
+	return doubleQuoted.Get().ReplaceAllStringFunc(line, func(s string) string { return `"` + doubled(s[1:len(s)-1]) + `"` })
 }
 
 func straighten(line string) string {
@@ -90,14 +90,14 @@ func straighten(line string) string {
 func sharedGuesses() []guess {
 	return []guess{
 		{"took out a code fence", func(lines []string, at int) []string {
-			if !fence().MatchString(lines[at]) {
+			if !fence.Get().MatchString(lines[at]) {
 				return nil
 			}
-			return append([]string{}, slices.DeleteFunc(slices.Clone(lines), fence().MatchString)...)
+			return append([]string{}, slices.DeleteFunc(slices.Clone(lines), fence.Get().MatchString)...)
 		}},
 		{"straightened the quotes and spaces", inLine(0, straighten)},
 		{`doubled each \ in a path`, inLine(0, doublePaths)},
-		{"made a // comment a # comment", inLine(0, func(line string) string { return slashes().ReplaceAllString(line, "$1#") })},
+		{"made a // comment a # comment", inLine(0, func(line string) string { return slashes.Get().ReplaceAllString(line, "$1#") })},
 	}
 }
 
@@ -148,7 +148,7 @@ func merged(parse document.Parser, lines []string, more document.Value) []string
 func pastedJSON(parse document.Parser, resumes func(line string) bool) guess {
 	return guess{"rewrote a block of JSON in this file's syntax", func(lines []string, at int) []string {
 		for from := at; from >= max(at-2, 0); from-- {
-			if !startsJSON().MatchString(lines[from]) {
+			if !startsJSON.Get().MatchString(lines[from]) {
 				continue
 			}
 			end := from + 1
@@ -158,7 +158,7 @@ func pastedJSON(parse document.Parser, resumes func(line string) bool) guess {
 			for end > from+1 && isRemark(lines[end-1]) {
 				end--
 			}
-			rest := slices.DeleteFunc(slices.Concat(lines[:from], lines[end:]), fence().MatchString)
+			rest := slices.DeleteFunc(slices.Concat(lines[:from], lines[end:]), fence.Get().MatchString)
 			if result := merged(parse, rest, readJSON(strings.Join(lines[from:end], ""))); result != nil {
 				return result
 			}

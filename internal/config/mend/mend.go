@@ -62,7 +62,7 @@ func doubled(inside string) string {
 // TypedPath returns a Windows path as it was typed, if its backslashes were read as escapes, as in "C:\new\tools".
 func TypedPath(v document.Value) (path string, misread bool) {
 	inside := strings.Trim(v.Literal, `"`)
-	if !strings.HasPrefix(v.Literal, `"`) || !strings.ContainsAny(v.Text, "\b\f\n\r\t") || !startsWithDrive().MatchString(inside) {
+	if !strings.HasPrefix(v.Literal, `"`) || !strings.ContainsAny(v.Text, "\b\f\n\r\t") || !startsWithDrive.Get().MatchString(inside) {
 		return "", false
 	}
 	return strings.ReplaceAll(inside, `\\`, `\`), true

@@ -64,14 +64,14 @@ func (p *parser) scan() {
 		case lookalikes[char] != 0:
 			t.kind = lookalikes[char]
 			p.replace(t, string(t.kind), "replaced "+string(char)+" with "+string(t.kind))
-		case leftovers().MatchString(rest[:min(len(rest), 40)]):
-			t.end = at + len(strings.TrimRight(leftovers().FindString(rest[:min(len(rest), 40)]), "\r\n"))
+		case leftovers.Get().MatchString(rest[:min(len(rest), 40)]):
+			t.end = at + len(strings.TrimRight(leftovers.Get().FindString(rest[:min(len(rest), 40)]), "\r\n"))
 			p.drop(t, "took out text that was copied along from a README")
 		case closers[char] != "":
 			t.kind = quoted
 			p.scanString(&t, char)
 		default:
-			t.kind, t.end = word, at+max(len(bareWord().FindString(rest[:min(len(rest), 1000)])), width)
+			t.kind, t.end = word, at+max(len(bareWord.Get().FindString(rest[:min(len(rest), 1000)])), width)
 		}
 		if t.kind != endOfText {
 			if first {
@@ -117,7 +117,7 @@ func (p *parser) scanString(t *token, opener rune) {
 	}
 	if strings.Contains(inside, "\t") {
 		inside, repair = strings.ReplaceAll(inside, "\t", `\t`), "escaped a tab"
-	} else if strings.Contains(typed, `\`) && (windowsPath().MatchString(typed) || !json.Valid([]byte(`"`+inside+`"`))) {
+	} else if strings.Contains(typed, `\`) && (windowsPath.Get().MatchString(typed) || !json.Valid([]byte(`"`+inside+`"`))) {
 		inside, repair = strings.ReplaceAll(doubled(strings.ReplaceAll(typed, `\"`, `"`)), `"`, `\"`), `doubled each \ in a path`
 	}
 	if repair != "" {
@@ -144,7 +144,7 @@ func closing(text, quotes string) (length int, closer rune) {
 func endsPath(before, after string) bool {
 	const longestPath = 1000
 	next := strings.TrimLeft(after[:min(len(after), 20)], " \t")
-	return len(before) < longestPath && next != "" && strings.ContainsRune(",]}\r\n", rune(next[0])) && windowsPath().MatchString(before)
+	return len(before) < longestPath && next != "" && strings.ContainsRune(",]}\r\n", rune(next[0])) && windowsPath.Get().MatchString(before)
 }
 
 var (
@@ -158,7 +158,7 @@ func (p *parser) quote(t token, isKey bool) {
 	case t.kind != word || !isKey && json.Valid([]byte(text)):
 	case !isKey && foreignWords[text] != "":
 		p.replace(t, foreignWords[text], "wrote "+foreignWords[text]+" as JSON does")
-	case plainWord().MatchString(text):
+	case plainWord.Get().MatchString(text):
 		p.replace(t, jsonedit.Quote(text), "added missing quotes")
 	default:
 		p.failed = true

@@ -12,12 +12,12 @@ import (
 func YAML(text []byte) ([]byte, []string) {
 	return run(text, yamledit.Parse, byGuesses(yamledit.Parse, append(sharedGuesses(),
 		guess{"indented with spaces, not tabs", withoutTabs},
-		guess{"put quotes around text that starts with a symbol", inLine(0, func(line string) string { return signed().ReplaceAllString(line, `$1"$2"`) })},
+		guess{"put quotes around text that starts with a symbol", inLine(0, func(line string) string { return signed.Get().ReplaceAllString(line, `$1"$2"`) })},
 		guess{"added a missing space after a colon", inLine(0, spaced)},
 		guess{"added a missing space after a colon", inLine(-1, spaced)},
 		guess{"joined a key that was there twice", withoutRepeatedKey},
 		guess{"joined a second document to the first", withoutMarker},
-		pastedJSON(yamledit.Parse, topKey().MatchString),
+		pastedJSON(yamledit.Parse, topKey.Get().MatchString),
 		guess{"lined a key up with the one above", linedUp},
 	)))
 }
@@ -29,7 +29,7 @@ var (
 	keyStart = lazy.Regexp(`^( *(?:- +)?)[\w-]+:(\s|$)`)
 )
 
-func spaced(line string) string { return unspaced().ReplaceAllString(line, "$1 $2") }
+func spaced(line string) string { return unspaced.Get().ReplaceAllString(line, "$1 $2") }
 
 // withoutTabs gives each tab in a line's indentation the width of one of the file's steps.
 // A tab after spaces may be part of a block of text, so it stays unless the parser stops there.
@@ -52,7 +52,7 @@ func withoutTabs(lines []string, fault int) []string {
 // blockEnd returns where the lines under the top key at a line end.
 func blockEnd(lines []string, at int) int {
 	end := at + 1
-	for end < len(lines) && !topKey().MatchString(lines[end]) {
+	for end < len(lines) && !topKey.Get().MatchString(lines[end]) {
 		end++
 	}
 	return end
@@ -60,7 +60,7 @@ func blockEnd(lines []string, at int) int {
 
 // withoutRepeatedKey moves what a top key holds to the end of the earlier one of its name.
 func withoutRepeatedKey(lines []string, at int) []string {
-	key := strings.TrimSpace(topKey().FindString(lines[at]))
+	key := strings.TrimSpace(topKey.Get().FindString(lines[at]))
 	first := slices.IndexFunc(lines[:at], func(line string) bool { return strings.HasPrefix(line, key) })
 	if key == "" || first < 0 {
 		return nil
@@ -89,9 +89,9 @@ func withoutMarker(lines []string, at int) []string {
 
 // linedUp indents a key that is a space off as the key above it is.
 func linedUp(lines []string, at int) []string {
-	own := keyStart().FindStringSubmatch(lines[at])
+	own := keyStart.Get().FindStringSubmatch(lines[at])
 	for above := at - 1; above >= 0 && own != nil && !strings.Contains(own[1], "-"); above-- {
-		if other := keyStart().FindStringSubmatch(lines[above]); other != nil {
+		if other := keyStart.Get().FindStringSubmatch(lines[above]); other != nil {
 			if off := len(other[1]) - len(own[1]); off != 1 && off != -1 {
 				return nil
 			}

@@ -28,13 +28,13 @@ func (o *Options) texts() []*string {
 func (o *Options) escape() {
 	needed := false
 	for _, text := range o.texts() {
-		needed = needed || o.Escaped && strings.Trim(strings.Join(special().FindAllString(*text, -1), ""), "+") != ""
+		needed = needed || o.Escaped && strings.Trim(strings.Join(special.Get().FindAllString(*text, -1), ""), "+") != ""
 	}
 	if o.Escaped = needed; !needed {
 		return
 	}
 	for _, text := range o.texts() {
-		*text = special().ReplaceAllStringFunc(*text, func(c string) string { return fmt.Sprintf("+%02X", c) })
+		*text = special.Get().ReplaceAllStringFunc(*text, func(c string) string { return fmt.Sprintf("+%02X", c) })
 	}
 }
 
@@ -44,7 +44,7 @@ func (o *Options) Unescape() {
 		return
 	}
 	for _, text := range o.texts() {
-		*text = escaped().ReplaceAllStringFunc(*text, func(code string) string {
+		*text = escaped.Get().ReplaceAllStringFunc(*text, func(code string) string {
 			c, _ := hex.DecodeString(code[1:]) // the pattern has only its digits
 			return string(c)
 		})

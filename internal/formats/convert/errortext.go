@@ -22,7 +22,7 @@ func isErrorText(head, path string) bool {
 		strings.ContainsRune(head, 0) || strings.Contains(head, `"seq":`) || strings.HasPrefix(head, "#!") {
 		return false
 	}
-	return len(known.All(head)) > 0 || !strings.HasPrefix(strings.TrimSpace(head), "{") && troubleWords().MatchString(head)
+	return len(known.All(head)) > 0 || !strings.HasPrefix(strings.TrimSpace(head), "{") && troubleWords.Get().MatchString(head)
 }
 
 func readErrorText(text, _ string) ([]*draft, error) {

@@ -44,7 +44,7 @@ type greenlightLog struct {
 
 func readGreenlight(text, path string) ([]*draft, error) {
 	g := &greenlightLog{draft: newDraft(trace.NoStderr, trace.NoEnvelopes), waiting: map[asking][]string{}}
-	if name := greenlightName().FindStringSubmatch(filepath.Base(path)); name != nil {
+	if name := greenlightName.Get().FindStringSubmatch(filepath.Base(path)); name != nil {
 		g.Name = name[1]
 	}
 	for line := range textLines(text) {

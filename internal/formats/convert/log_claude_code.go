@@ -15,9 +15,9 @@ import (
 var claudeCodeLog = logDialect{
 	client: "claude-code", name: "Claude Code",
 	fits: func(line string) bool {
-		return strings.Contains(line, `] MCP server "`) && codeDebugLine().MatchString(line) ||
+		return strings.Contains(line, `] MCP server "`) && codeDebugLine.Get().MatchString(line) ||
 			hasAnyPrefix(line, `{"debug":`, `{"error":`) && strings.Contains(line, `"sessionId":`) && strings.Contains(line, `"timestamp":`) ||
-			hasAnyPrefix(line, `{"`, `"debug"`, `"error"`) && codeOpening().MatchString(line[:min(len(line), 80)])
+			hasAnyPrefix(line, `{"`, `"debug"`, `"error"`) && codeOpening.Get().MatchString(line[:min(len(line), 80)])
 	},
 	read: readCodeLog,
 }
@@ -50,7 +50,7 @@ func readCodeLog(l *clientLog, text string) {
 			} else {
 				l.codeEntry(fieldsOf(gjson.Parse(strings.ToValidUTF8(line, "\uFFFD"))))
 			}
-		} else if m := codeDebugLine().FindStringSubmatch(line); m != nil {
+		} else if m := codeDebugLine.Get().FindStringSubmatch(line); m != nil {
 			l.stamp(instant(gjson.Result{Type: gjson.String, Str: m[1]}))
 			l.codeEvent(m[2], m[3])
 			inStderr = strings.HasPrefix(m[3], "Server stderr: ")
@@ -71,17 +71,17 @@ func (l *clientLog) codeEntry(f fields) {
 func (l *clientLog) codeEvent(name, text string) {
 	if stderr, is := strings.CutPrefix(text, "Server stderr: "); is {
 		l.of(name).stderr(stderr)
-	} else if codeRemote().MatchString(text) {
+	} else if codeRemote.Get().MatchString(text) {
 		l.step(name, 1).remote(text)
 	} else if hasAnyPrefix(text, "Starting connection with", "Starting connection attempt") {
 		l.step(name, 2)
 	} else if hasAnyPrefix(text, "Successfully connected", "Connection established") {
 		l.of(name).alive()
-	} else if m := codeFailure().FindStringSubmatch(text); m != nil {
+	} else if m := codeFailure.Get().FindStringSubmatch(text); m != nil {
 		l.of(name).fail(m[1])
 	} else if tool, is := strings.CutPrefix(text, "Calling MCP tool: "); is {
 		l.of(name).called(tool)
-	} else if m := codeReturn().FindStringSubmatch(text); m != nil {
+	} else if m := codeReturn.Get().FindStringSubmatch(text); m != nil {
 		l.of(name).returned(m[1], m[2])
 	}
 	if l.latest != nil {

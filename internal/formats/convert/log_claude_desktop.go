@@ -38,7 +38,7 @@ func desktopLine(text string) (line logLine, known bool) {
 		line.name, line.level, ok = line.level, "", true
 	}
 	if !ok || line.name == "" {
-		return line, ok && earlyDesktop().MatchString(line.text)
+		return line, ok && earlyDesktop.Get().MatchString(line.text)
 	}
 	return line, line.level == "error" && strings.Contains(line.text, "spawn ") || hasAnyPrefix(line.text,
 		"Initializing server...", "Using MCP server command: ", "Server started and connected successfully", "Message from client: ", "Message from server: ",
@@ -62,7 +62,7 @@ func readDesktopLog(l *clientLog, text string) {
 			closeDetails()
 			l.stamp(line.at)
 			s := l.desktopEntry(line)
-			if m := desktopCommand().FindStringSubmatch(line.text); m != nil {
+			if m := desktopCommand.Get().FindStringSubmatch(line.text); m != nil {
 				s.Launch.Argv = []string{m[1]}
 				details.WriteString(m[2] + "\n")
 			}
@@ -149,7 +149,7 @@ func (s *LogStart) desktopEvent(level, text string) {
 
 // desktopSummary takes what newer builds log in a message's place, such as: method="tools/call" id=3 params.
 func (s *LogStart) desktopSummary(from trace.Side, text string) {
-	m := desktopSummary().FindStringSubmatch(text)
+	m := desktopSummary.Get().FindStringSubmatch(text)
 	method, id, outline := parse(m[1]).Raw, m[2], ""
 	if id != "" {
 		id = cmp.Or(parse(id).Raw, jsonrpc.Quote(id))
@@ -174,9 +174,9 @@ func (s *LogStart) desktopSummary(from trace.Side, text string) {
 // desktopLaunch reads the arguments and the folders of PATH, as Node prints them.
 func (s *LogStart) desktopLaunch(details string) {
 	unescape := strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`).Replace
-	for _, list := range desktopList().FindAllStringSubmatch(details, 2) {
+	for _, list := range desktopList.Get().FindAllStringSubmatch(details, 2) {
 		var words []string
-		for _, m := range quotedWord().FindAllStringSubmatch(list[2], -1) {
+		for _, m := range quotedWord.Get().FindAllStringSubmatch(list[2], -1) {
 			words = append(words, strings.ToValidUTF8(unescape(m[1]+m[2]), "\uFFFD"))
 		}
 		separator := ":"
@@ -193,7 +193,7 @@ func (s *LogStart) desktopLaunch(details string) {
 }
 
 func (l *clientLog) earlyDesktopEntry(text string) *LogStart {
-	m := earlyDesktop().FindStringSubmatch(text)
+	m := earlyDesktop.Get().FindStringSubmatch(text)
 	if m == nil {
 		return nil
 	}

@@ -33,7 +33,7 @@ func cursorLine(text string) (line logLine, known bool) {
 	if !ok {
 		return logLine{}, false
 	}
-	return line, cursorText().MatchString(line.text[:min(len(line.text), 100)])
+	return line, cursorText.Get().MatchString(line.text[:min(len(line.text), 100)])
 }
 
 func readCursorLog(l *clientLog, text string) {
@@ -48,7 +48,7 @@ func readCursorLog(l *clientLog, text string) {
 		}
 		l.stamp(line.at)
 		tag := ""
-		if m := cursorTag().FindStringSubmatch(line.text); m != nil && (known || l.open[m[1]+m[2]] != nil) {
+		if m := cursorTag.Get().FindStringSubmatch(line.text); m != nil && (known || l.open[m[1]+m[2]] != nil) {
 			tag, line.text = m[1]+m[2], line.text[len(m[0]):]
 			if whole, is := strings.CutPrefix(m[0], "user-"); is {
 				l.of(tag).Name = strings.TrimSuffix(whole, ": ")
@@ -72,8 +72,8 @@ func (l *clientLog) cursorEvent(tag string, line logLine) (isStderr bool) {
 		if s := l.open[tag]; s != nil && s.step == 1 && len(s.records) == 0 && s.ending == nil { // what it announced was no start
 			l.withdraw(tag)
 		}
-	case starts("connecting ") && cursorConnecting().MatchString(rest):
-		m, s := cursorConnecting().FindStringSubmatch(rest), l.step(tag, 2)
+	case starts("connecting ") && cursorConnecting.Get().MatchString(rest):
+		m, s := cursorConnecting.Get().FindStringSubmatch(rest), l.step(tag, 2)
 		if s.Name = m[2]; m[1] != trace.Stdio {
 			s.remote("")
 		}
@@ -104,18 +104,18 @@ func (l *clientLog) cursorEvent(tag string, line logLine) (isStderr bool) {
 }
 
 func (l *clientLog) cursorDetail(tag, level, text string) (isStderr bool) {
-	if m := cursorFailure().FindStringSubmatch(text); m != nil {
+	if m := cursorFailure.Get().FindStringSubmatch(text); m != nil {
 		if strings.HasPrefix(text, "Error connecting") {
 			l.of(tag).remote(text)
 		}
 		if l.of(tag).fail(m[1]); strings.Trim(m[1], "[{ ") == "" && l.latest.ending != nil { // the reason is a dump over many lines
 			l.latest.ending = &trace.Ending{Error: "the connection failed"}
 		}
-	} else if m := cursorReturn().FindStringSubmatch(text); m != nil {
+	} else if m := cursorReturn.Get().FindStringSubmatch(text); m != nil {
 		l.of(tag).returned(m[1]+m[2], m[3])
-	} else if m := cursorStored().FindStringSubmatch(text); m != nil && l.file.Server == "" {
+	} else if m := cursorStored.Get().FindStringSubmatch(text); m != nil && l.file.Server == "" {
 		l.of(tag).Name = m[1]
-	} else if isStderr = level == "error" && !cursorOwnWords().MatchString(text); isStderr {
+	} else if isStderr = level == "error" && !cursorOwnWords.Get().MatchString(text); isStderr {
 		l.of(tag).stderr(strings.TrimSuffix(text, " undefined"))
 	}
 	return isStderr

@@ -106,11 +106,11 @@ func DescribeLog(file string) LogFile {
 		}
 	}
 	name = strings.TrimSuffix(name, ".log")
-	if m := cursorFileName().FindStringSubmatch(name); m != nil && (name[0] == 'M' || strings.Contains(folder, "/Cursor/")) {
+	if m := cursorFileName.Get().FindStringSubmatch(name); m != nil && (name[0] == 'M' || strings.Contains(folder, "/Cursor/")) {
 		project := strings.HasPrefix(m[1], "project")
 		return LogFile{Server: m[2], User: m[1] == "user", Project: project, FolderFirst: project}
 	}
-	if m := vscodeFileName().FindStringSubmatch(name); m != nil {
+	if m := vscodeFileName.Get().FindStringSubmatch(name); m != nil {
 		user := strings.HasPrefix(m[1], "usr")
 		return LogFile{Server: m[3], User: user, Project: !user}
 	}

@@ -34,7 +34,7 @@ var (
 func (s *LogStart) message(from trace.Side, text string) {
 	head, tail, size := text, "", len(text)
 	if strings.Contains(text, " chars truncated]") {
-		if at := cutMark().FindStringSubmatchIndex(text); at != nil {
+		if at := cutMark.Get().FindStringSubmatchIndex(text); at != nil {
 			missing, _ := strconv.Atoi(text[at[2]:at[3]])
 			head, tail = text[:at[0]], text[at[1]:]
 			size = len(head) + missing + len(tail)
@@ -67,7 +67,7 @@ func (s *LogStart) outlineOfCut(from trace.Side, head, tail string) string {
 		return ""
 	}
 	id, method := whole("id"), whole("method")
-	if m := lastID().FindStringSubmatch(tail); m != nil && id == "" {
+	if m := lastID.Get().FindStringSubmatch(tail); m != nil && id == "" {
 		id = parse(m[1]).Raw
 	}
 	switch {

@@ -85,13 +85,13 @@ var (
 
 // complaint takes an error in the client's own words. Most only follow from another, and are passed over.
 func (s *LogStart) complaint(words string) {
-	if m := notJSON().FindStringSubmatch(words); m != nil && s.Transport == trace.Stdio {
+	if m := notJSON.Get().FindStringSubmatch(words); m != nil && s.Transport == trace.Stdio {
 		if quoted := m[1] + m[2]; quoted != "" {
 			s.stray(quoted)
 		} else {
 			s.stray("A line that the client logged only as: " + words)
 		}
-	} else if notSpawned().MatchString(words) {
+	} else if notSpawned.Get().MatchString(words) {
 		s.fail(words)
 	}
 }
@@ -101,7 +101,7 @@ func (s *LogStart) fail(words string) {
 	words, _, _ = strings.Cut(phrase.WithoutColours(strings.TrimSpace(words)), "\n")
 	words = strings.ToValidUTF8(words, "\uFFFD")
 	switch note := s.log.name + " logged: " + words; {
-	case words == "" || justClosed().MatchString(words):
+	case words == "" || justClosed.Get().MatchString(words):
 		s.died()
 	case s.stopping:
 	case s.connected:
@@ -109,7 +109,7 @@ func (s *LogStart) fail(words string) {
 			s.Notes = append(s.Notes, note)
 		}
 	case s.ending == nil || s.ending.Crashed:
-		if m := notSpawned().FindStringSubmatch(words); m != nil && s.Launch.Argv == nil {
+		if m := notSpawned.Get().FindStringSubmatch(words); m != nil && s.Launch.Argv == nil {
 			s.Launch.Argv = []string{m[1] + m[2] + m[3]}
 		}
 		s.ending, s.ended = &trace.Ending{Error: words}, s.log.now
@@ -133,7 +133,7 @@ func (s *LogStart) exited(status int) {
 func (s *LogStart) command(line string) {
 	var words []string
 	for word := range strings.FieldsSeq(line) {
-		if last := len(words) - 1; last >= 0 && awaitsValue().MatchString(words[last]) {
+		if last := len(words) - 1; last >= 0 && awaitsValue.Get().MatchString(words[last]) {
 			words[last] += " " + word
 		} else {
 			words = append(words, word)
@@ -145,7 +145,7 @@ func (s *LogStart) command(line string) {
 // remote notes that the server is at an address, which the text may hold.
 func (s *LogStart) remote(text string) {
 	if s.Transport = trace.Streamable; s.URL == "" {
-		s.URL = address().FindString(text)
+		s.URL = address.Get().FindString(text)
 	}
 	s.lack(trace.NoHTTPHeaders, trace.NoRoutingHeaders)
 }

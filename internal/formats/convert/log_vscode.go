@@ -81,7 +81,7 @@ func (s *LogStart) vscodeEvent(text string) {
 			s.died()
 		}
 	case starts("Connection state: Error"):
-		if address().MatchString(rest) && s.Launch.Argv == nil {
+		if address.Get().MatchString(rest) && s.Launch.Argv == nil {
 			s.remote(rest)
 		}
 		s.fail(rest)

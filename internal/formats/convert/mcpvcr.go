@@ -144,7 +144,7 @@ func (t *tape) entry(f fields) {
 		}
 		if placeholders > 0 {
 			t.lack(trace.NoExactValues)
-			r.Message = jsonrpc.Replaced(r.Message, "result", unknownValue().ReplaceAllLiteralString(payload.Get("result").Raw, `"`+redact.Marker+`"`))
+			r.Message = jsonrpc.Replaced(r.Message, "result", unknownValue.Get().ReplaceAllLiteralString(payload.Get("result").Raw, `"`+redact.Marker+`"`))
 		}
 	}
 }

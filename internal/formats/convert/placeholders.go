@@ -20,7 +20,7 @@ var markedMember = lazy.Regexp(`([{,]\s*"([\w.-]+)"\s*:\s*)"` + regexp.QuoteMeta
 // adoptPlaceholders turns another tool's redactions into ours, which rules, mocks and replays know to be no real value.
 func adoptPlaceholders(r *trace.Record) {
 	if slices.ContainsFunc([]string{"<REDACTED", "[redacted]", "<PATH>", "base64-like>"}, func(sign string) bool { return strings.Contains(r.Message, sign) }) {
-		r.Message = foreignMarker().ReplaceAllLiteralString(r.Message, redact.Marker)
+		r.Message = foreignMarker.Get().ReplaceAllLiteralString(r.Message, redact.Marker)
 	}
 	if !strings.Contains(r.Message, redact.Marker) {
 		return
@@ -30,8 +30,8 @@ func adoptPlaceholders(r *trace.Record) {
 		return
 	}
 	// They also take out the schema of an argument with a name such as token, and a string is no schema.
-	r.Message = markedMember().ReplaceAllStringFunc(r.Message, func(member string) string {
-		parts := markedMember().FindStringSubmatch(member)
+	r.Message = markedMember.Get().ReplaceAllStringFunc(r.Message, func(member string) string {
+		parts := markedMember.Get().FindStringSubmatch(member)
 		if slices.Contains([]string{"name", "title", "description", "default", "const", "pattern", "$ref", "$id", "src", "nextCursor"}, parts[2]) {
 			return member
 		}

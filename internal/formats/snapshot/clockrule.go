@@ -27,7 +27,7 @@ var clockRule = lazy.Regexp(`^(now|today)(?:([+-])(?:(\d+)d)?([\dhms]*))?(?: in 
 
 // ParseClockRule reads a placeholder's detail.
 func ParseClockRule(detail string) (ClockRule, bool) {
-	m := clockRule().FindStringSubmatch(detail)
+	m := clockRule.Get().FindStringSubmatch(detail)
 	if m == nil {
 		return ClockRule{}, false
 	}

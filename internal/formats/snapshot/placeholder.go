@@ -81,7 +81,7 @@ func placeholderOf(m []string) Placeholder {
 
 // HasPlaceholder reports whether a text, or JSON, has one.
 func HasPlaceholder(text string) bool {
-	return strings.Contains(text, "<<") && inText().MatchString(text)
+	return strings.Contains(text, "<<") && inText.Get().MatchString(text)
 }
 
 // Split returns a text's placeholders, and the text before, between and after them.
@@ -89,10 +89,10 @@ func Split(text string) (literals []string, placeholders []Placeholder) {
 	if !strings.Contains(text, "<<") {
 		return []string{text}, nil
 	}
-	for _, m := range inText().FindAllStringSubmatch(text, -1) {
+	for _, m := range inText.Get().FindAllStringSubmatch(text, -1) {
 		placeholders = append(placeholders, placeholderOf(m))
 	}
-	return inText().Split(text, -1), placeholders
+	return inText.Get().Split(text, -1), placeholders
 }
 
 // Handles returns the placeholders that a call sends back, by the samples that WriteTrace writes for them.
@@ -117,7 +117,7 @@ func filled(json string, value func(Placeholder) string) string {
 	if !strings.Contains(json, "<<") {
 		return json
 	}
-	return inJSON().ReplaceAllStringFunc(json, func(found string) string { return value(placeholderOf(inJSON().FindStringSubmatch(found))) })
+	return inJSON.Get().ReplaceAllStringFunc(json, func(found string) string { return value(placeholderOf(inJSON.Get().FindStringSubmatch(found))) })
 }
 
 // sampleTime is 2001-01-01T01:01:01Z.

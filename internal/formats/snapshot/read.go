@@ -21,7 +21,7 @@ var ErrNotSnapshot = errors.New("it is not a snapshot, which starts with `sightg
 var mark = lazy.Regexp(`(?im)^[\s{]*["']?sightglass["']?\s*:\s*["']?snapshot\b`)
 
 // Is reports whether a UTF-8 text is meant as a snapshot. It looks only at the start.
-func Is(text []byte) bool { return mark().Match(text[:min(len(text), 64<<10)]) }
+func Is(text []byte) bool { return mark.Get().Match(text[:min(len(text), 64<<10)]) }
 
 // IsFile reports whether the file at a path is meant as a snapshot. It reads only the start.
 func IsFile(path string) bool {

@@ -17,7 +17,7 @@ import (
 var mark = lazy.Regexp(`(?im)^[\x{FEFF}{]?["']?sightglass["']?\s*:\s*["']?transcript\b`)
 
 // Is reports whether a UTF-8 text is meant as a transcript. It looks only at the start.
-func Is(head []byte) bool { return mark().Match(head[:min(len(head), 64<<10)]) }
+func Is(head []byte) bool { return mark.Get().Match(head[:min(len(head), 64<<10)]) }
 
 // Trace returns a transcript, given as UTF-8, as the trace that it was made from.
 func Trace(text []byte) ([]byte, error) {

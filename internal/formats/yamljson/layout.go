@@ -76,7 +76,7 @@ func (c collection) valueOf(text []byte, from int) int {
 			return from + at + len(mark)
 		}
 	}
-	if found := key().Find(nearby(text, from)); found != nil {
+	if found := key.Get().Find(nearby(text, from)); found != nil {
 		return from + len(found)
 	}
 	return -1
@@ -85,7 +85,7 @@ func (c collection) valueOf(text []byte, from int) int {
 // collectionAt returns the value that starts after a place and ends with the text. Its kind is 0 for a scalar.
 func collectionAt(text []byte, at int, inFlow bool) collection {
 	at = skip(text, at)
-	if found := anchor().FindSubmatch(nearby(text, at)); found != nil {
+	if found := anchor.Get().FindSubmatch(nearby(text, at)); found != nil {
 		at = skip(text, at+len(found[1]))
 	}
 	c := collection{from: at, to: len(text)}
@@ -100,7 +100,7 @@ func collectionAt(text []byte, at int, inFlow bool) collection {
 		return c
 	case hasMark(text, at, "-"):
 		c.kind = yaml.SequenceNode
-	case hasMark(text, at, "?") || blockKey().Match(nearby(text, at)):
+	case hasMark(text, at, "?") || blockKey.Get().Match(nearby(text, at)):
 		c.kind = yaml.MappingNode
 	}
 	c.column = at - lineStart(text, at)

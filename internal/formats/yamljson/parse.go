@@ -130,7 +130,7 @@ func (p *pieces) aliasesIn(text []byte) (names []string) {
 		return nil
 	}
 	seen := map[string]bool{}
-	for _, found := range alias().FindAll(text, -1) {
+	for _, found := range alias.Get().FindAll(text, -1) {
 		if name := string(found[1:]); p.anchors[name] != nil && !seen[name] {
 			names, seen[name] = append(names, name), true
 		}

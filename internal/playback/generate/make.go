@@ -51,7 +51,7 @@ func needsAClient(c snapshot.Call) bool {
 	code := gjson.Get(c.Error, "code").Int()
 	asked := slices.ContainsFunc(c.Asks, func(a snapshot.Answer) bool { return a.Method != mcp.ListRoots && a.Method != mcp.Ping })
 	said := gjson.Get(c.Error, "message").Str + gjson.Get(c.Result, "content.#.text").Raw
-	return asked || code == mcp.CodeCapabilityMissing || code == mcp.CodeURLRequired || golden.IsError(c) && clientFeature().MatchString(said)
+	return asked || code == mcp.CodeCapabilityMissing || code == mcp.CodeURLRequired || golden.IsError(c) && clientFeature.Get().MatchString(said)
 }
 
 // clientFeature matches an error that names one of the protocol's client capabilities.

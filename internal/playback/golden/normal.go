@@ -46,7 +46,7 @@ var homeFolder = lazy.Regexp(`^(?:/home/[^/]+|/Users/[^/]+|[A-Za-z]:\\Users\\[^\
 func (r Rules) normaliser(s *replay.Script, secrets []string) *normaliser {
 	// The session may come from another user's home.
 	for _, path := range []string{s.Header.Launch.Dir, s.Header.Launch.Program} {
-		if folder := homeFolder().FindString(path); folder != "" && !strings.HasSuffix(folder, "linuxbrew") {
+		if folder := homeFolder.Get().FindString(path); folder != "" && !strings.HasSuffix(folder, "linuxbrew") {
 			r.variables = append(slices.Clip(r.variables), [2]string{replay.Home, folder})
 		}
 	}

@@ -37,7 +37,7 @@ var (
 type givenNoise map[string]bool
 
 func (g givenNoise) add(message string) {
-	for _, sample := range samples().FindAllString(message, -1) {
+	for _, sample := range samples.Get().FindAllString(message, -1) {
 		if snapshot.IsHandle(sample) {
 			g[strings.Clone(sample)] = true
 		}
@@ -68,7 +68,7 @@ func (v vocabulary) pattern(value any) (p pattern) {
 		text = string(number)
 	}
 	done := 0
-	for _, span := range unknowns().FindAllStringIndex(text, -1) {
+	for _, span := range unknowns.Get().FindAllStringIndex(text, -1) {
 		var next part
 		switch word := text[span[0]:span[1]]; {
 		case word == redact.Marker:

@@ -20,5 +20,5 @@ type Target struct {
 
 // WithHome puts the home folder back where a recording has ~ for it.
 func WithHome(text, userHome string) string {
-	return tilde().ReplaceAllString(text, "${1}"+strings.ReplaceAll(userHome, "$", "$$")+"${2}")
+	return tilde.Get().ReplaceAllString(text, "${1}"+strings.ReplaceAll(userHome, "$", "$$")+"${2}")
 }

@@ -37,7 +37,7 @@ var (
 
 // secretName names the variable for the nth secret under a key. It is never one such as PATH.
 func secretName(key string, n int) string {
-	name := strings.Trim(strings.ToUpper(wordBreak().ReplaceAllString(key, "${1}_${2}")), "_")
+	name := strings.Trim(strings.ToUpper(wordBreak.Get().ReplaceAllString(key, "${1}_${2}")), "_")
 	if !redact.SecretName(key) || name == "" || name[0] <= '9' {
 		name = strings.TrimSuffix("SECRET_"+name, "_")
 	}
@@ -83,7 +83,7 @@ func (s *Script) template(step *Step, key, text string) string {
 		text = strings.ReplaceAll(text, "${", "$${")
 	}
 	if step != nil && step.tilde {
-		text = tilde().ReplaceAllString(text, "${1}$${"+Home+"}${2}")
+		text = tilde.Get().ReplaceAllString(text, "${1}$${"+Home+"}${2}")
 	}
 	return redact.ReplaceMarkers(withVariables(key, text), func(name string) string { return "${" + name + "}" })
 }
@@ -94,7 +94,7 @@ func (s *Script) expand(step *Step, json string, value func(name, key string) st
 		return json
 	}
 	return mapStrings("", gjson.Parse(json), func(key, text string) string {
-		return written().ReplaceAllStringFunc(s.template(step, key, text), func(found string) string {
+		return written.Get().ReplaceAllStringFunc(s.template(step, key, text), func(found string) string {
 			if found == "$${" {
 				return "${"
 			}
@@ -152,7 +152,7 @@ func (s *Script) eachVariable(step *Step, json string, each func(name, key, befo
 	}
 	mapStrings("", gjson.Parse(json), func(key, text string) string {
 		template, done := s.template(step, key, text), 0
-		for _, at := range written().FindAllStringSubmatchIndex(template, -1) {
+		for _, at := range written.Get().FindAllStringSubmatchIndex(template, -1) {
 			if at[2] >= 0 {
 				each(template[at[2]:at[3]], key, template[done:at[0]])
 				done = at[1]
@@ -178,7 +178,7 @@ func mayHaveVariable(json string) bool {
 func fieldAtEnd(text string) string {
 	const reach = 160
 	line := text[max(strings.LastIndexByte(text, '\n')+1, len(text)-reach):]
-	for _, word := range slices.Backward(fieldName().FindAllString(line, -1)) {
+	for _, word := range slices.Backward(fieldName.Get().FindAllString(line, -1)) {
 		if redact.SecretName(word) {
 			return word
 		}

@@ -30,12 +30,12 @@ func FuzzSplit(f *testing.F) {
 		}
 		// Any words come back from a line that quotes them as a shell needs.
 		want := strings.Split(line, ",")
-		if quoted := shellquote.Join(want...); !system.Windows() && !windowsPath().MatchString(quoted) && !strings.ContainsAny(line, "\r") {
+		if quoted := shellquote.Join(want...); !system.Windows() && !windowsPath.Get().MatchString(quoted) && !strings.ContainsAny(line, "\r") {
 			if got, err := system.Split(quoted); !slices.Equal(got, want) {
 				t.Fatalf("%s gives %q, %v; want %q", quoted, got, err, want)
 			}
 		}
-		if shown := Join(want); !strings.ContainsAny(line, "\\\r") && !system.Windows() && !windowsPath().MatchString(shown) {
+		if shown := Join(want); !strings.ContainsAny(line, "\\\r") && !system.Windows() && !windowsPath.Get().MatchString(shown) {
 			if got, err := system.Split(shown); !slices.Equal(got, want) {
 				t.Fatalf("%s gives %q, %v; want %q", shown, got, err, want)
 			}

@@ -2,11 +2,11 @@ package launch
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"sightglass/internal/base/lazy"
 )
 
 // Habits is how one client starts its servers. The zero value is a desktop app
@@ -31,7 +31,7 @@ type Habits struct {
 	Reads   map[string]string
 	OwnPath OwnPath
 	// MacFolders matches the folders that only some of its builds for macOS search for a program.
-	MacFolders func() *regexp.Regexp
+	MacFolders *lazy.Pattern
 	// AddsNVM is set if it puts every version of nvm's on PATH, oldest first.
 	AddsNVM bool
 	// StartsAtRoot is set if servers start in /, and not in the project or the home folder.
@@ -93,10 +93,8 @@ func (v Variables) Has(name, value string) bool { return v != nil && v(name, val
 
 // Named returns the variables whose whole name, in any letter case, matches one of the patterns, which spaces separate.
 func Named(patterns string) Variables {
-	pattern := sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
-	})
-	return func(name, _ string) bool { return pattern().MatchString(name) }
+	pattern := lazy.Regexp(`(?i)^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
+	return func(name, _ string) bool { return pattern.Get().MatchString(name) }
 }
 
 // SentHeaders takes NAME=VARIABLE for each header. A client that passes variables by name leaves out those that have no value.

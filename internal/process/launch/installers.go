@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"sightglass/internal/base/lazy"
 )
 
 // An Installer is something that puts programs where only a shell's profile finds them.
@@ -95,8 +95,8 @@ func (t Terminal) installed() []string {
 }
 
 var (
-	numbers   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	versioned = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^v?|[-_]v?)\d+\.\d+|^v\d+$`) })
+	numbers   = lazy.Regexp(`\d+`)
+	versioned = lazy.Regexp(`(^v?|[-_]v?)\d+\.\d+|^v\d+$`)
 )
 
 // newestFirst matches a pattern under root, whose own name is no pattern.
@@ -111,7 +111,7 @@ func newestFirst(root, pattern string) []string {
 
 // CompareVersions orders two texts by the numbers in them.
 func CompareVersions(a, b string) int {
-	return slices.CompareFunc(numbers().FindAllString(a, -1), numbers().FindAllString(b, -1), func(x, y string) int {
+	return slices.CompareFunc(numbers.Get().FindAllString(a, -1), numbers.Get().FindAllString(b, -1), func(x, y string) int {
 		m, _ := strconv.Atoi(x)
 		n, _ := strconv.Atoi(y)
 		return m - n
@@ -121,7 +121,7 @@ func CompareVersions(a, b string) int {
 // CutVersion splits a path at its last folder that is named for a version.
 func CutVersion(path string) (above, version, below string, found bool) {
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if versioned().MatchString(filepath.Base(dir)) {
+		if versioned.Get().MatchString(filepath.Base(dir)) {
 			below, _ = filepath.Rel(dir, path)
 			return filepath.Dir(dir), filepath.Base(dir), below, true
 		}

@@ -71,7 +71,7 @@ func form(placeholder string) (Syntax, string) {
 
 // First returns the first placeholder in text that has one of the forms, or "".
 func (s Syntax) First(text string) string {
-	for _, placeholder := range placeholders().FindAllString(text, -1) {
+	for _, placeholder := range placeholders.Get().FindAllString(text, -1) {
 		if kind, _ := form(placeholder); s&kind != 0 {
 			return placeholder
 		}
@@ -85,7 +85,7 @@ func (s Syntax) In(text string) bool { return s.First(text) != "" }
 // Rewrite replaces all that any client would take for a placeholder. The name is what
 // is inside its marks, prefix included; for Tilde it is the separator that follows.
 func Rewrite(text string, with func(placeholder string, form Syntax, name string) string) string {
-	return placeholders().ReplaceAllStringFunc(text, func(placeholder string) string {
+	return placeholders.Get().ReplaceAllStringFunc(text, func(placeholder string) string {
 		kind, name := form(placeholder)
 		return with(placeholder, kind, name)
 	})
@@ -142,7 +142,7 @@ func (h Habits) Withheld(text string, terminal System) []string {
 }
 
 func (h Habits) named(text string) (names []string) {
-	for _, placeholder := range placeholders().FindAllString(text, -1) {
+	for _, placeholder := range placeholders.Get().FindAllString(text, -1) {
 		kind, name := form(placeholder)
 		name, _, _ = strings.Cut(strings.TrimPrefix(name, "env:"), ":-")
 		if path, isFile := strings.CutPrefix(name, "file:"); isFile {

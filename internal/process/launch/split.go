@@ -2,20 +2,20 @@ package launch
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"sightglass/internal/base/lazy"
 
 	"github.com/mattn/go-shellwords"
 )
 
-var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z]:\\|\\\\\w|\.\\\w`) })
+var windowsPath = lazy.Regexp(`[A-Za-z]:\\|\\\\\w|\.\\\w`)
 
 // Split breaks a command line into words at spaces, honouring quotes. No shell
 // is involved, so & in a URL and \ in a Windows path are ordinary characters.
 func (s System) Split(line string) ([]string, error) {
 	ordinary := "&|;<>()`#"
-	if s.Windows() || windowsPath().MatchString(line) {
+	if s.Windows() || windowsPath.Get().MatchString(line) {
 		ordinary += `\'`
 	}
 	// The parser gives those characters a meaning, so they pass through it
@@ -51,7 +51,7 @@ func (s System) Words(command string) ([]string, error) {
 }
 
 // standIns matches what is left for a client or a person to fill in.
-var standIns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[\w:]+\}|\[REDACTED\]`) })
+var standIns = lazy.Regexp(`\$\{[\w:]+\}|\[REDACTED\]`)
 
 // Join writes the words of a config or a recording, which may be of another system, as one line that a shell
 // takes apart in the same way. It leaves ~ and variables for the shell to fill in.
@@ -59,11 +59,11 @@ func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		special := "\"$`!&|;<>()[]{}*?#"
-		if !windowsPath().MatchString(word) {
+		if !windowsPath.Get().MatchString(word) {
 			special += `\`
 		}
 		switch quoted[i] = word; {
-		case strings.ContainsAny(standIns().ReplaceAllString(word, ""), special):
+		case strings.ContainsAny(standIns.Get().ReplaceAllString(word, ""), special):
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		case word == "" || strings.ContainsAny(word, " \t\n'"):
 			quoted[i] = `"` + word + `"`

@@ -56,7 +56,7 @@ func TestTreeIsEndedBelowItsFirstProcess(t *testing.T) {
 				return
 			}
 			tree.watcher.leash.Close() // as the death of its owner does
-			_ = tree.watcher.shell.Wait()
+			waitFor(tree.watcher.pid)
 		},
 	} {
 		tree, pipes := start(t, "/bin/sh", "-c", `trap '' TERM; sleep 60 & echo $!; wait`)

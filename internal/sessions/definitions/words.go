@@ -31,7 +31,7 @@ var wordPattern = lazy.Regexp(`(?s)<U\+[0-9A-F]+>|[\pL\pM\pN_]+|\s+|.`)
 
 // diffWords shortens what is unchanged, and never what has changed.
 func diffWords(before, after string) []Run {
-	a, b := wordPattern().FindAllString(before, -1), wordPattern().FindAllString(after, -1)
+	a, b := wordPattern.Get().FindAllString(before, -1), wordPattern.Get().FindAllString(after, -1)
 	words, done := []Run{}, 0
 	add := func(kind Kind, run []string) {
 		if len(run) > 0 {

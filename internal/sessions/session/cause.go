@@ -31,7 +31,7 @@ var (
 func WithoutIDs(text string) string {
 	var out strings.Builder
 	done := 0
-	for _, at := range numbered().FindAllStringIndex(text, -1) {
+	for _, at := range numbered.Get().FindAllStringIndex(text, -1) {
 		if !isCode(text[max(at[0]-16, 0):at[0]], text[at[0]:at[1]], text[at[1]:min(at[1]+16, len(text))]) {
 			out.WriteString(text[done:at[0]] + "#")
 			done = at[1]
@@ -43,16 +43,16 @@ func WithoutIDs(text string) string {
 // isCode reports whether a word is announced as a code, or is an error's status in HTTP or its code in JSON-RPC.
 func isCode(before, word, after string) bool {
 	const longest = len("0x80070005")
-	if m := vendorCode().FindStringSubmatch(word); m != nil {
-		standsAlone := !namedThing().MatchString(before) || strings.HasSuffix(before, " with ")
+	if m := vendorCode.Get().FindStringSubmatch(word); m != nil {
+		standsAlone := !namedThing.Get().MatchString(before) || strings.HasSuffix(before, " with ")
 		if standsAlone || m[1][0] == '0' || strings.HasPrefix(after, ":") {
 			return true
 		}
 	}
 	number, _ := strconv.Atoi(word)
 	isKnown := number >= 400 && http.StatusText(number) != "" || number <= -32000 && number >= -32768
-	return (isKnown || len(word) <= longest && !strings.ContainsAny(word, ":") && codeLead().MatchString(before)) && !unit().MatchString(after)
+	return (isKnown || len(word) <= longest && !strings.ContainsAny(word, ":") && codeLead.Get().MatchString(before)) && !unit.Get().MatchString(after)
 }
 
 // URIShape puts # for each word of a resource's URI that has a digit in it.
-func URIShape(uri string) string { return numbered().ReplaceAllString(uri, "#") }
+func URIShape(uri string) string { return numbered.Get().ReplaceAllString(uri, "#") }

@@ -47,7 +47,7 @@ func (p *Pairer) cancel(s *Sighting) {
 
 // TimedOut reports whether the client cancelled a call, and said that this was because it took too long.
 func (c *Call) TimedOut() bool {
-	return c.Status == Cancelled && c.From == trace.Client && timeoutReason().MatchString(c.Note)
+	return c.Status == Cancelled && c.From == trace.Client && timeoutReason.Get().MatchString(c.Note)
 }
 
 var timeoutReason = lazy.Regexp(`(?i)timed? ?out|deadline exceeded`)
