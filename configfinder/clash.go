@@ -77,7 +77,8 @@ func (f *Finder) Clash(s *Server) *Clash {
 	if policies := f.policies(s); len(policies) > 0 {
 		behind := s
 		if !s.Wrapped {
-			behind = cmp.Or(s.with(f.wrapEntry), s)
+			tried, _ := s.try(f.wrapEntry) // one that cannot be wrapped stays as it is
+			behind = cmp.Or(tried, s)
 		}
 		for _, deniedBy := range policies {
 			direct := deniedBy(f.outline(s, s.argv, s.url))
@@ -133,19 +134,27 @@ type settingsFile struct {
 // readSettings leaves out the files that are missing or broken, as their clients do. It reads each once between two Finds.
 func (f *Finder) readSettings(managed bool, paths ...string) (files []settingsFile) {
 	for _, path := range paths {
-		root, known := f.settings.Load(path)
-		if !known {
-			root = document.Value{}
+		root := remembered(f, path, func() document.Value {
 			if text, err := readConfig(path); err == nil {
 				if doc, err := (&File{Client: &custom, Path: path}).syntax().parse(text); err == nil {
-					root = doc.Root()
+					return doc.Root()
 				}
 			}
-			f.settings.Store(path, root)
-		}
-		if root := root.(document.Value); root.Exists() {
+			return document.Value{}
+		})
+		if root.Exists() {
 			files = append(files, settingsFile{path, managed, root})
 		}
 	}
 	return files
+}
+
+// remembered works out what depends on settings files once between two Finds. Each use has keys of its own type.
+func remembered[T any](f *Finder, key any, find func() T) T {
+	value, known := f.settings.Load(key)
+	if !known {
+		value = find()
+		f.settings.Store(key, value)
+	}
+	return value.(T)
 }

@@ -17,6 +17,11 @@ func (f *Finder) claudeCodeFolder() string {
 
 // claudeCodeSettings returns those that apply in a project, which may be empty. Later ones win.
 func (f *Finder) claudeCodeSettings(project string) []settingsFile {
+	type inProject string
+	return remembered(f, inProject(project), func() []settingsFile { return f.readClaudeCodeSettings(project) })
+}
+
+func (f *Finder) readClaudeCodeSettings(project string) []settingsFile {
 	system := f.systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "PROGRAMFILES", "ClaudeCode")
 	parts, _ := filepath.Glob(filepath.Join(system, "managed-settings.d", "*.json")) // the pattern is sound
 	own := []string{filepath.Join(f.claudeCodeFolder(), "settings.json")}
@@ -53,7 +58,21 @@ type claudeCodeRule struct {
 	outline
 }
 
+// claudeCodeHasRules spares the usual user, who has none, a look at every project for every server.
+func (f *Finder) claudeCodeHasRules(s *Server) bool {
+	type anywhere struct{}
+	in := func(project string) bool {
+		return slices.ContainsFunc(f.claudeCodeSettings(project), func(file settingsFile) bool {
+			return file.Get("deniedMcpServers").Exists() || file.Get("allowedMcpServers").Exists()
+		})
+	}
+	return in(s.Project) || remembered(f, anywhere{}, func() bool { return slices.ContainsFunc(f.placesOf(&Server{}), in) })
+}
+
 func claudeCodePolicies(f *Finder, s *Server) (policies []policy) {
+	if !f.claudeCodeHasRules(s) {
+		return nil
+	}
 	listed := false
 	for _, project := range f.placesOf(s) {
 		var allowed, denied []claudeCodeRule

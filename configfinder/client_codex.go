@@ -55,7 +55,11 @@ var codex = Client{
 // codexProjects switches off the servers of a project that the user has refused to trust.
 func codexProjects(root document.Value) (projects []string, off func(*Server) bool) {
 	listed := root.Get("projects")
-	return names(listed), func(s *Server) bool { return listed.Get(s.Project, "trust_level").Text == "untrusted" }
+	untrusted := map[string]bool{}
+	for _, project := range listed.Members {
+		untrusted[project.Name] = project.Value.Get("trust_level").Text == "untrusted"
+	}
+	return names(listed), func(s *Server) bool { return untrusted[s.Project] }
 }
 
 func codexVariables(f *Finder, _ string, own launch.System) launch.System {

@@ -32,16 +32,17 @@ type Edit struct {
 // plan lets change edit each server's entry.
 func plan(servers []*Server, change func(*editor)) ([]*Edit, error) {
 	var files []*File
+	chosen := map[*Server]bool{}
 	for _, s := range servers {
-		if !slices.Contains(files, s.File) {
+		if chosen[s] = true; !slices.Contains(files, s.File) {
 			files = append(files, s.File)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	var edits []*Edit
 	for _, file := range files {
-		own := slices.DeleteFunc(slices.Clone(file.Servers), func(s *Server) bool { return !slices.Contains(servers, s) })
-		text, err := file.edit(own, change)
+		own := slices.DeleteFunc(slices.Clone(file.Servers), func(s *Server) bool { return !chosen[s] })
+		text, err := file.editMany(own, change)
 		if err != nil {
 			return nil, err
 		}

@@ -24,8 +24,22 @@ type editor struct {
 
 // edit returns the file's text with some of its entries changed.
 func (file *File) edit(servers []*Server, change func(*editor)) ([]byte, error) {
+	return file.editFrom(file.text, servers, change)
+}
+
+// editMany is edit in linear time, for a change that has no other effect, since it may be made twice.
+func (file *File) editMany(servers []*Server, change func(*editor)) ([]byte, error) {
+	if file.doc == nil {
+		return file.edit(servers, change)
+	}
+	text, left := file.editExcerpts(servers, change)
+	return file.editFrom(text, left, change)
+}
+
+// editFrom starts from rest, which in JSON has to be the file's own text.
+func (file *File) editFrom(rest []byte, servers []*Server, change func(*editor)) ([]byte, error) {
 	var pieces [][]byte
-	rest, from := file.text, 0
+	from := 0
 	for _, s := range slices.SortedStableFunc(slices.Values(servers), func(a, b *Server) int { return a.start - b.start }) {
 		text, err := s.editIn(rest, change)
 		switch {
@@ -43,12 +57,17 @@ func (file *File) edit(servers []*Server, change func(*editor)) ([]byte, error) 
 // editIn changes the entry in a text of its file, and returns that text. In JSON it returns the
 // entry alone: each step parses again, and an entry stands on its own in what can be a huge file.
 func (s *Server) editIn(text []byte, change func(*editor)) ([]byte, error) {
-	e := &editor{server: s, keys: s.File.Client.shape.keys(s.value), text: text, at: s.at}
+	e := s.editorOf(text, s.at)
+	e.doc, e.parsed = s.File.doc, s.File.text
 	if s.File.syntax() == asJSON {
 		e.text, e.at = []byte(s.text), nil
 	}
 	change(e)
 	return e.text, e.err
+}
+
+func (s *Server) editorOf(text []byte, at document.Path) *editor {
+	return &editor{server: s, keys: s.File.Client.shape.keys(s.value), text: text, at: at}
 }
 
 func (e *editor) oneList() bool { return e.server.File.Client.shape.oneList }

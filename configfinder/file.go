@@ -28,6 +28,7 @@ type File struct {
 	others    []*Client  // that read it too
 
 	text     []byte
+	doc      document.Document // of text; nil for JSON, whose files can be huge, and whose entries stand on their own
 	slips    []Slip
 	source   *File    // of a mended copy: the file as it is on disk
 	parked   bool     // it holds one disabled entry, which is kept outside the config at Path
@@ -84,13 +85,15 @@ func (file *File) holding(text []byte) *File {
 
 func (file *File) parse(text []byte) {
 	file.text, file.Servers, file.projects, file.off, file.used = text, nil, nil, nil, false
-	file.slips = nil
+	file.slips, file.doc = nil, nil
 	doc, err := file.syntax().parse(text)
 	if file.Err = err; err != nil {
 		return
 	}
 	if file.syntax() == asJSON {
 		defer file.numberLines()
+	} else {
+		file.doc = doc
 	}
 	r := reader{file, doc, doc.Root()}
 	switch {

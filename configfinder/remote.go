@@ -1,7 +1,6 @@
 package configfinder
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"net/url"
@@ -228,57 +227,13 @@ func (f *Finder) rebridge(e *editor, plain *Server, proxy string, o wrapped.Opti
 			carried = append(carried, had)
 		}
 	}
-	anew := s.with(func(e *editor) {
+	anew, _ := s.try(func(e *editor) {
 		e.match(nil, s.bridged(plain.value, proxy, o, plain.isPrivateURL(plain.url), carried))
 	})
 	if anew != nil {
 		e.match(nil, anew.value)
 		e.setWords(slices.Concat([]string{proxy}, s.mockWords, anew.flags, added))
 	}
-}
-
-// unbridge gives the entry its own bytes back if the history has them, and else its own value.
-func (f *Finder) unbridge(e *editor) {
-	s := e.server
-	log, err := f.store().Load(s.File.Client.ID, s.File.Path, s.File.Project)
-	for i := 0; err == nil && i < len(log.Versions); i++ {
-		v := log.Versions[len(log.Versions)-1-i]
-		if !v.Holds(s.historyKey()) {
-			continue
-		}
-		file, err := f.version(s.File, v)
-		if err != nil || file.server(s) == nil || file.server(s).Wrapped || file.server(s).url == "" {
-			continue
-		}
-		was := file.server(s)
-		bridged := was.bridged(was.value, s.proxy, s.options, !slices.Contains(s.flags, was.url), s.carried())
-		if !bridged.Equal(s.value) {
-			break
-		}
-		// A TOML table may be written in several places, so the edit is reversed as a whole.
-		after, err := file.edit([]*Server{was}, func(e *editor) { e.match(nil, bridged) })
-		if old, now := differing(file.text, after); err == nil && e.at != nil && bytes.Count(e.text, now) == 1 {
-			trial := *e
-			if trial.text = bytes.Replace(e.text, now, old, 1); trial.get(nil).Equal(was.value) {
-				e.text = trial.text
-				return
-			}
-		}
-		e.become(was)
-		return
-	}
-	e.match(nil, s.plain.value)
-}
-
-// differing returns what is left of two texts without the start and the end that they share.
-func differing(a, b []byte) (inA, inB []byte) {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return a, b
 }
 
 // PassedHeaders returns NAME=VARIABLE for each header that the client takes from a variable.

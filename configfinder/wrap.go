@@ -22,14 +22,14 @@ func (s *Server) Wrappable() error {
 		return errors.New(s.Fault)
 	case s.Transport != Stdio && s.Wrapped:
 	case s.Transport != Stdio:
-		_, err := s.editIn(s.File.text, func(e *editor) {
+		_, err := s.try(func(e *editor) {
 			e.match(nil, s.bridged(s.value, "sightglass", wrapped.Options{}, s.isPrivateURL(s.url), nil))
 		})
 		return cmp.Or(s.bridgeable(), err)
 	case !s.Wrapped && wrapped.IsProxy(s.argv[0]) && len(s.argv) > 1 && s.argv[1] == "run":
 		return errors.New("it already runs through Sightglass, in a form that was written by hand")
 	case !s.Wrapped && s.File.syntax() != asJSON: // only a trial shows whether its values are shared
-		_, err := s.editIn(s.File.text, func(e *editor) { e.wrap("sightglass", wrapped.Options{}) })
+		_, err := s.try(func(e *editor) { e.wrap("sightglass", wrapped.Options{}) })
 		return err
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -80,12 +81,13 @@ func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, pu
 				continue
 			}
 		}
+		written := sync.OnceValues(e.findConfigs)
 		for _, s := range edit.Servers {
 			report = append(report, editJSON{s.File.Client.ID, s.Name, s.File.Path, !e.dryRun, edit.Backup, diff})
 			if !e.json && !e.dryRun {
 				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+actions.Place(s)))
 			}
-			if e.dryRun || !e.offerRestart(s) {
+			if e.dryRun || !e.offerRestartIn(written, s) {
 				touched = append(touched, edit.File.Client)
 			}
 		}

@@ -87,10 +87,15 @@ func (in *invocation) printRestart(r actions.RestartResult) {
 
 // offerRestart follows a change to an entry. It reports whether the running server has taken the change, so that its client need not.
 func (in *invocation) offerRestart(changed *configfinder.Server) bool {
+	return in.offerRestartIn(in.findConfigs, changed)
+}
+
+// offerRestartIn lets a caller that has changed many entries read the configs only once.
+func (in *invocation) offerRestartIn(configs func() (*actions.Configs, error), changed *configfinder.Server) bool {
 	if changed == nil || !changed.Wrapped {
 		return false
 	}
-	c, err := in.findConfigs()
+	c, err := configs()
 	if err != nil {
 		return false
 	}

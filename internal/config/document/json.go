@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"sightglass/internal/config/jsonedit"
 )
@@ -36,17 +37,19 @@ func decodeJSON(text string, n jsonedit.Node) Value {
 	v := Value{Literal: text[start:end]}
 	switch text[start] {
 	case '{':
-		v.Kind = Map
-		for _, m := range n.Members() {
-			v.Members = append(v.Members, Member{m.Name.String(), decodeJSON(text, m.Value)})
+		members := n.Members()
+		v.Kind, v.Members = Map, slices.Grow(v.Members, len(members))
+		for _, m := range members {
+			v.Members = append(v.Members, Member{decodeString(text, m.Name), decodeJSON(text, m.Value)})
 		}
 	case '[':
-		v.Kind = List
-		for _, element := range n.Elements() {
+		elements := n.Elements()
+		v.Kind, v.Items = List, slices.Grow(v.Items, len(elements))
+		for _, element := range elements {
 			v.Items = append(v.Items, decodeJSON(text, element))
 		}
 	case '"':
-		v.Kind, v.Text = String, n.String()
+		v.Kind, v.Text = String, decodeString(text, n)
 	case 't', 'f':
 		v.Kind, v.Text = Bool, v.Literal
 	case 'n':
@@ -55,6 +58,15 @@ func decodeJSON(text string, n jsonedit.Node) Value {
 		v.Kind, v.Text = Number, v.Literal
 	}
 	return v
+}
+
+// decodeString shares the memory of text, unless the string has to be unescaped or mended.
+func decodeString(text string, n jsonedit.Node) string {
+	start, end := n.Span()
+	if inner := text[start+1 : end-1]; !strings.Contains(inner, `\`) && utf8.ValidString(inner) {
+		return inner
+	}
+	return n.String()
 }
 
 // JSONText returns a value as JSON: its Literal, or else one line.

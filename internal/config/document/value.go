@@ -59,19 +59,31 @@ func Object(members ...Member) Value { return Value{Kind: Map, Members: members}
 
 // Get follows a path from v.
 func (v Value) Get(path ...any) Value {
+	if found := v.Find(path); found != nil {
+		return *found
+	}
+	return Value{}
+}
+
+// Find is Get for a caller that changes the value in place. It returns nil if there is none.
+func (v *Value) Find(path Path) *Value {
 	for _, step := range path {
-		var next Value
+		var next *Value
 		switch step := step.(type) {
 		case string:
-			if i := slices.IndexFunc(v.Members, func(m Member) bool { return m.Name == step }); i >= 0 {
-				next = v.Members[i].Value
+			for i := 0; i < len(v.Members) && next == nil; i++ {
+				if v.Members[i].Name == step {
+					next = &v.Members[i].Value
+				}
 			}
 		case int:
 			if step >= 0 && step < len(v.Items) {
-				next = v.Items[step]
+				next = &v.Items[step]
 			}
 		}
-		v = next
+		if v = next; v == nil {
+			break
+		}
 	}
 	return v
 }

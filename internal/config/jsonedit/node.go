@@ -1,6 +1,9 @@
 package jsonedit
 
 import (
+	"bytes"
+	"unicode/utf8"
+
 	"github.com/tailscale/hujson"
 )
 
@@ -42,6 +45,9 @@ func (n Node) IsNull() bool { return n.is('n') }
 // String returns a string's text, or any other value as it is written.
 func (n Node) String() string {
 	if n.IsString() {
+		if inner := n.text[n.v.StartOffset+1 : n.v.EndOffset-1]; bytes.IndexByte(inner, '\\') < 0 && utf8.Valid(inner) {
+			return string(inner)
+		}
 		return n.v.Value.(hujson.Literal).String()
 	}
 	return n.Raw()
@@ -66,13 +72,14 @@ func (n Node) AllMembers() []Member {
 // Members returns an object's members. Of two with one name the last counts, as
 // it does for clients.
 func (n Node) Members() []Member {
-	var members []Member
-	seen := map[string]int{}
-	for _, m := range n.AllMembers() {
-		if i, again := seen[m.Name.String()]; again {
+	all, seen := n.AllMembers(), map[string]int{}
+	members := all[:0]
+	for _, m := range all {
+		name := m.Name.String()
+		if i, again := seen[name]; again {
 			members[i] = m
 		} else {
-			seen[m.Name.String()], members = len(members), append(members, m)
+			seen[name], members = len(members), append(members, m)
 		}
 	}
 	return members

@@ -15,6 +15,7 @@ import (
 type Editor interface {
 	Root() document.Value
 	Source(at document.Path) (text string, line int)
+	Excerpt(at document.Path) (document.Excerpt, bool)
 	Replace(at document.Path, v document.Value) ([]Text, error)
 	Add(at document.Path, after string, v document.Value) ([]Text, error)
 	Delete(at document.Path) ([]Text, error)
@@ -55,6 +56,16 @@ func (c checked) Source(at document.Path) (string, int) {
 		return "", 0
 	}
 	return c.editor.Source(at)
+}
+
+func (c checked) Excerpt(at document.Path) (x document.Excerpt, ok bool) {
+	if len(at) > 0 && c.Root().Get(at...).Exists() {
+		x, ok = c.editor.Excerpt(at)
+	}
+	if c.marked {
+		x.Start, x.End = x.Start+len(jsonedit.BOM), x.End+len(jsonedit.BOM)
+	}
+	return x, ok
 }
 
 func written(c checked, err error) ([]byte, error) {

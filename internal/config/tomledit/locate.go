@@ -38,7 +38,7 @@ const whole = -1
 // pieces returns the pairs and sections that make up the member at a path, in the order they are written.
 func (f *file) pieces(at document.Path) []piece {
 	var found []piece
-	for _, b := range f.bodies {
+	for _, b := range f.node(at).bodies {
 		switch {
 		case within(b.path, at) && !b.inline && len(b.path) > 0:
 			found = append(found, piece{splice.Span{Start: b.Start, End: b.last()}, b, whole})
@@ -106,12 +106,12 @@ func (f *file) Source(at document.Path) (string, int) {
 		return string(f.text), 1
 	}
 	if n := f.node(at); n.End > 0 {
-		return f.text.Slice(n.Start, n.End), f.text.Line(n.Start)
+		return f.text.Slice(n.Start, n.End), f.line(n.Start)
 	}
 	pieces := f.pieces(at)
 	texts := make([]string, len(pieces))
 	for i, p := range pieces {
 		texts[i] = f.text.Slice(p.Start, p.End)
 	}
-	return strings.Join(texts, f.text.Ending(pieces[0].Start)), f.text.Line(pieces[0].Start)
+	return strings.Join(texts, f.text.Ending(pieces[0].Start)), f.line(pieces[0].Start)
 }

@@ -22,6 +22,7 @@ func Parse(text []byte) (document.Document, error) {
 // A file holds a text both as the tree that it means and as the bodies in which it is written.
 type file struct {
 	text   splice.Text
+	line   func(at int) int
 	tree   *node
 	root   document.Value
 	bodies []*body // in the order in which they start; the first is the part above all headers
@@ -35,6 +36,7 @@ type node struct {
 	items   []*node
 	names   []string
 	members map[string]*node
+	bodies  []*body // those with a header or a key that leads through it, in order
 }
 
 // A body is a run of pairs: those under one header, or in one inline table.
@@ -54,7 +56,7 @@ type pair struct {
 }
 
 func parse(text splice.Text) (*file, error) {
-	f := &file{text: text, tree: &node{kind: document.Map}, bodies: []*body{{}}}
+	f := &file{text: text, line: text.LineFinder(), tree: &node{kind: document.Map}, bodies: []*body{{}}}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	section, table := f.bodies[0], f.tree
@@ -94,6 +96,14 @@ func (n *node) member(name string) *node {
 	return n.members[name]
 }
 
+// writtenIn notes a body, and returns the node.
+func (n *node) writtenIn(b *body) *node {
+	if len(n.bodies) == 0 || n.bodies[len(n.bodies)-1] != b {
+		n.bodies = append(n.bodies, b)
+	}
+	return n
+}
+
 func (f *file) checkDepth(path document.Path, at int) error {
 	if len(path) > jsonedit.MaxDepth {
 		return f.text.Fault(at, fmt.Sprintf("nested more than %d levels deep", jsonedit.MaxDepth))
@@ -109,12 +119,12 @@ func (f *file) readHeader(e *unstable.Node) (*body, *node, error) {
 			b.Start = f.text.Skip(f.text.LineStart(key.Start), " \t")
 		}
 		name := string(keys.Node().Data)
-		b.End, b.path, table = f.text.Skip(f.text.Skip(key.End, " \t"), "]"), append(b.path, name), table.member(name)
+		b.End, b.path, table = f.text.Skip(f.text.Skip(key.End, " \t"), "]"), append(b.path, name), table.member(name).writtenIn(b)
 		if e.Kind == unstable.ArrayTable && keys.IsLast() {
 			table.kind, table.items = document.List, append(table.items, &node{kind: document.Map})
 		}
 		if last := len(table.items) - 1; last >= 0 {
-			b.path, table = append(b.path, last), table.items[last]
+			b.path, table = append(b.path, last), table.items[last].writtenIn(b)
 		}
 		if err := f.checkDepth(b.path, key.Start); err != nil {
 			return nil, nil, err
@@ -128,7 +138,7 @@ func (f *file) readPair(e *unstable.Node, b *body, n *node) error {
 	p := pair{Span: span(e.Raw), path: slices.Clone(b.path)}
 	for keys := e.Key(); keys.Next(); {
 		name := string(keys.Node().Data)
-		p.path, p.keys, n = append(p.path, name), append(p.keys, span(keys.Node().Raw)), n.member(name)
+		p.path, p.keys, n = append(p.path, name), append(p.keys, span(keys.Node().Raw)), n.member(name).writtenIn(b)
 	}
 	p.value = f.text.Skip(p.keys[len(p.keys)-1].End, " \t=")
 	b.pairs = append(b.pairs, p)

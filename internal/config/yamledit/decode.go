@@ -92,8 +92,10 @@ func (f *file) decodeMembers(n *node) error {
 		}
 		taken[f.name(c)] = true
 	}
-	for _, c := range n.children {
+	n.byName = make(map[string]int, len(n.children))
+	for i, c := range n.children {
 		if !c.isMerge() {
+			n.byName[f.name(c)] = i + 1
 			n.value.Members = append(n.value.Members, document.Member{Name: f.name(c), Value: c.value.value})
 			continue
 		}

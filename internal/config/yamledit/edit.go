@@ -70,7 +70,7 @@ func (f *file) Add(at document.Path, after string, v document.Value) ([]splice.T
 	if err != nil {
 		return nil, err
 	}
-	index := f.index(n, after) + 1
+	index := n.index(after) + 1
 	if index == 0 {
 		index = len(n.children)
 	}
@@ -126,7 +126,7 @@ func (f *file) Delete(at document.Path) ([]splice.Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	i := f.index(n, at[len(at)-1].(string))
+	i := n.index(at[len(at)-1].(string))
 	if i < 0 { // it comes from a merge key
 		_, err := f.editable(at)
 		return nil, err

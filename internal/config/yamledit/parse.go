@@ -20,6 +20,7 @@ func Parse(text []byte) (document.Document, error) {
 
 type file struct {
 	text  splice.Text
+	line  func(at int) int
 	tree  *node // nil if the text holds no document
 	nodes map[*yaml.Node]*node
 	// lost is set if the text is not where the tree says, and so cannot be edited.
@@ -38,8 +39,9 @@ type node struct {
 	indent   int  // the column of the keys or dashes of the innermost block that holds it
 	inFlow   bool // whether it is inside brackets
 	children []child
-	target   *node // what an alias stands for
-	shared   bool  // whether an alias stands for it
+	byName   map[string]int // a map's own children, counted from 1
+	target   *node          // what an alias stands for
+	shared   bool           // whether an alias stands for it
 
 	value        document.Value
 	size, height int // with aliases expanded; 0 until it is decoded
@@ -53,7 +55,7 @@ type child struct {
 }
 
 func parse(text splice.Text) (*file, error) {
-	f := &file{text: text, nodes: map[*yaml.Node]*node{}, step: -1, listStep: -1}
+	f := &file{text: text, line: text.LineFinder(), nodes: map[*yaml.Node]*node{}, step: -1, listStep: -1}
 	start, source := prologue(text)
 	decoder := yaml.NewDecoder(strings.NewReader(string(source)))
 	for {

@@ -9,9 +9,7 @@ import (
 )
 
 // index returns which of a map's own children has a name, or -1.
-func (f *file) index(n *node, name string) int {
-	return slices.IndexFunc(n.children, func(c child) bool { return !c.isMerge() && f.name(c) == name })
-}
+func (n *node) index(name string) int { return n.byName[name] - 1 }
 
 // follow returns the node that an existing path leads to from n. If the way there
 // passes through an alias, or through a value that one stands for, it also returns that anchor.
@@ -25,7 +23,7 @@ func (f *file) follow(n *node, at document.Path) (found *node, anchor string) {
 	}
 	if name, named := at[0].(string); !named {
 		found, anchor = f.follow(n.children[at[0].(int)].value, at[1:])
-	} else if i := f.index(n, name); i >= 0 {
+	} else if i := n.index(name); i >= 0 {
 		found, anchor = f.follow(n.children[i].value, at[1:])
 	} else {
 		found, anchor = f.follow(mergeSource(n, name), at)
@@ -49,7 +47,7 @@ func mergeSource(n *node, name string) *node {
 
 func (f *file) Source(at document.Path) (string, int) {
 	n, _ := f.follow(f.tree, at)
-	return f.text.Slice(n.Start, n.End), f.text.Line(n.Start)
+	return f.text.Slice(n.Start, n.End), f.line(n.Start)
 }
 
 // editable returns the node at a path, unless a change to it would show elsewhere too.
