@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -43,12 +44,14 @@ func sessionsCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			defer l.Close()
-			if err := l.Scan(); err != nil {
+			debug.SetGCPercent(300) // reading makes garbage, and each collection marks every summary so far
+			bar := in.startProgress("Counting calls")
+			if err = l.ScanAndCount(); err == nil {
+				l.Count(time.Time{})
+			}
+			if bar.stop(); err != nil {
 				return err
 			}
-			bar := in.startProgress("Counting calls")
-			l.Count(time.Time{})
-			bar.stop()
 			for _, err := range l.Unreadable() {
 				in.warn("%v", err)
 			}

@@ -22,6 +22,8 @@ const (
 	maxRecorded = 128 << 20
 	// piece is how much of a long line one buffer holds. One that grew would take three times the room.
 	piece = 4 << 20
+	// A Reader starts with a small buffer, since a folder can hold many thousands of short sessions.
+	smallBuffer, largeBuffer = 4 << 10, 64 << 10
 	// maxHeader keeps a large file that is no trace from being read to its end.
 	maxHeader = 16 << 20
 )
@@ -51,11 +53,11 @@ type Reader struct {
 
 // NewReader reads the header.
 func NewReader(r io.Reader) (*Reader, error) {
-	t := &Reader{in: bufio.NewReaderSize(r, 64<<10)}
+	t := &Reader{in: bufio.NewReaderSize(r, smallBuffer)}
 	// A decoder stays at its end once it has seen it, so only a file with a
 	// UTF-16 mark, which no live trace has, is read through one.
 	if first, _ := t.in.Peek(1); len(first) == 1 && first[0] >= 0xFE {
-		t.in, t.transcoded = bufio.NewReaderSize(bom.Reader(t.in), 64<<10), true
+		t.in, t.transcoded = bufio.NewReaderSize(bom.Reader(t.in), largeBuffer), true
 	}
 	line, _, err := t.nextLine(maxHeader)
 	switch {
@@ -114,6 +116,9 @@ func (t *Reader) Transcoded() bool { return t.transcoded }
 // nextLine skips blank lines. It returns "" for a line longer than limit.
 func (t *Reader) nextLine(limit int64) (string, Place, error) {
 	for {
+		if t.offset+t.length > largeBuffer/2 {
+			t.in = bufio.NewReaderSize(t.in, largeBuffer) // it changes nothing once the buffer is large
+		}
 		part, err := t.in.ReadSlice('\n')
 		t.length += int64(len(part))
 		if t.length > limit {

@@ -22,6 +22,9 @@ const (
 	quiet = 10 * time.Minute
 	// mostLooked is how many files a proxy measures itself. A larger folder is left to the pruner.
 	mostLooked = 256
+	// RestSuffix ends the name of a file whose time says until when the pruner rests. That is at most LongestRest ahead.
+	RestSuffix  = ".rest"
+	LongestRest = quiet
 )
 
 // A tidier starts the pruner when the folder of sessions may be over its limits. A nil one does nothing.
@@ -33,6 +36,7 @@ type tidier struct {
 	mu     sync.Mutex
 	step   int64 // how much is written between looks
 	size   int64 // of the trace at the last look
+	pruned int64 // of the trace when this proxy last started the pruner
 	looked time.Time
 }
 
@@ -86,7 +90,7 @@ func (t *tidier) look(size int64) {
 		info, err := os.Stat(stamp)
 		return err == nil && time.Since(info.ModTime()).Abs() < wait
 	}
-	if recent() || !mayExceed(t.folder, s.Retention) {
+	if recent() || t.resting(s.Retention) || !mayExceed(t.folder, s.Retention) {
 		return
 	}
 	_ = os.MkdirAll(filepath.Dir(stamp), 0o700)
@@ -97,8 +101,19 @@ func (t *tidier) look(size int64) {
 	if free, err := lock.TryLock(); err == nil && (!free || missing == nil && recent()) {
 		return
 	}
+	t.pruned = t.size
 	_ = os.Chtimes(stamp, time.Now(), time.Now())
 	debuglog.Failure("starting the pruner", proctree.StartApart(t.argv, debuglog.Env(), t.folder, true)) // with none of the server's variables
+}
+
+// resting reports whether the last pruning was too costly to repeat yet. A proxy that has written an eighth of the limit does not wait.
+func (t *tidier) resting(limits settings.Retention) bool {
+	info, err := os.Stat(t.home.Pruning(t.folder) + RestSuffix)
+	if err != nil || limits.MaxSize > 0 && t.size-t.pruned >= limits.MaxSize/8 {
+		return false
+	}
+	left := time.Until(info.ModTime())
+	return left > 0 && left <= LongestRest
 }
 
 func mayExceed(folder string, limits settings.Retention) bool {

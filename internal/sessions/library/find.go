@@ -103,7 +103,12 @@ func hasCalls(path string) (has bool) {
 
 // Selected is List, less the sessions of other clients if Client is set.
 func (l *Library) Selected() []Summary {
-	return slices.DeleteFunc(l.List(), func(s Summary) bool { return l.Client != "" && !strings.EqualFold(s.Client, l.Client) })
+	return slices.DeleteFunc(l.List(), func(s Summary) bool { return !l.Selects(&s) })
+}
+
+// Selects reports whether a session is among those that Selected returns.
+func (l *Library) Selects(s *Summary) bool {
+	return l.Client == "" || strings.EqualFold(s.Client, l.Client)
 }
 
 // Pick returns the session that an id or a server's name means, or else each whose id starts so.

@@ -92,6 +92,8 @@ type Library struct {
 	Elsewhere func(path string) (s *session.Stream, more bool)
 	// Preserve, if set, keeps what must outlast the sessions. See Deleting.
 	Preserve func() (done func())
+	// SkipLive keeps Count from reading live sessions. No cache has them, so each process would read them from their start.
+	SkipLive bool
 
 	cache cache
 	items map[string]*item // by path
@@ -105,7 +107,13 @@ func New(dir, cacheDir string) *Library {
 }
 
 // Scan looks at every file in the folder, reading no more than headers.
-func (l *Library) Scan() error {
+func (l *Library) Scan() error { return l.scan(false) }
+
+// ScanAndCount is Scan, except that it counts each finished session while it has the file open.
+// It is quicker for a caller that will Count them all anyway.
+func (l *Library) ScanAndCount() error { return l.scan(true) }
+
+func (l *Library) scan(count bool) error {
 	entries, err := os.ReadDir(l.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
@@ -114,7 +122,7 @@ func (l *Library) Scan() error {
 	for _, entry := range entries {
 		path := filepath.Join(l.Dir, entry.Name())
 		present[path] = true
-		l.Notice(path)
+		l.notice(path, count)
 	}
 	for path := range l.items {
 		if !present[path] {
@@ -125,7 +133,9 @@ func (l *Library) Scan() error {
 }
 
 // Notice looks again at one file, which may have appeared, grown or gone.
-func (l *Library) Notice(path string) {
+func (l *Library) Notice(path string) { l.notice(path, false) }
+
+func (l *Library) notice(path string, count bool) {
 	if !strings.EqualFold(filepath.Ext(path), ".jsonl") {
 		return
 	}
@@ -143,10 +153,12 @@ func (l *Library) Notice(path string) {
 	default:
 		l.forget(path)
 		if cached, ok := l.cache.get(path, info); ok {
-			it = &item{Summary: cached}
+			it = &item{Summary: *cached}
 		} else {
 			it = &item{Summary: Summary{Path: path}}
-			it.open()
+			for it.open(); count && it.err == nil && !it.Live && !it.Counted; l.cache.dirty = true {
+				it.advance()
+			}
 			it.close() // thousands of files must not all be open at once
 		}
 		l.items[path], l.order = it, nil
@@ -173,7 +185,7 @@ func (it *item) open() {
 // end if that is zero. It reports whether any summary changed, and whether work is left.
 func (l *Library) Count(deadline time.Time) (changed, more bool) {
 	for _, it := range l.sorted() {
-		if it.err != nil || it.Counted && !it.Live {
+		if it.err != nil || it.Counted && !it.Live || it.Live && l.SkipLive {
 			continue
 		}
 		if s, left := l.elsewhere(it); s != nil {
@@ -202,7 +214,7 @@ func (l *Library) Count(deadline time.Time) (changed, more bool) {
 }
 
 // Save brings the cache up to date. Count does so when it has no work left.
-func (l *Library) Save() { l.cache.save(l.List) }
+func (l *Library) Save() { l.cache.save(l.All()) }
 
 func (it *item) advance() (changed bool) {
 	if it.stream == nil {
@@ -279,6 +291,9 @@ func (l *Library) Summary(path string) (Summary, bool) {
 	}
 	return Summary{}, false
 }
+
+// Has reports whether the library has seen a file, and has not deleted it.
+func (l *Library) Has(path string) bool { return l.items[path] != nil }
 
 // AnyLive reports whether a proxy is recording. One that is killed changes no
 // file, so the caller must Count now and then for as long as this is true.

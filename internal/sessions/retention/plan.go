@@ -99,26 +99,27 @@ func Make(l *library.Library, limits Limits, now time.Time) (Plan, error) {
 		return ""
 	}
 	// Headers are enough to see that there is nothing to do.
-	if !slices.ContainsFunc(chosen, func(s library.Summary) bool { return over(s.Started) != "" }) {
+	if !slices.ContainsFunc(chosen, func(s *library.Summary) bool { return over(s.Started) != "" }) {
 		return p, nil
 	}
+	l.SkipLive = true
 	l.Count(time.Time{})
 	if chosen, err = limits.choose(l); err != nil {
 		return p, err
 	}
 	good := lastGood(chosen)
 	slices.Reverse(chosen)
-	slices.SortStableFunc(chosen, func(a, b library.Summary) int { return a.Facts.Last.Compare(b.Facts.Last) })
+	slices.SortStableFunc(chosen, func(a, b *library.Summary) int { return lastActive(a).Compare(lastActive(b)) })
 	for _, s := range chosen {
-		e := Entry{s.ID, s.Name, s.Path, s.Started, s.Size, over(s.Facts.Last)}
+		e := Entry{s.ID, s.Name, s.Path, s.Started, s.Size, over(lastActive(s))}
 		switch {
 		case e.Reason == "":
 			continue
 		case s.Live:
 			e.Reason = Live
-		case pins.Has(&s):
+		case pins.Has(s):
 			e.Reason = Pinned
-		case s.Origin == trace.FromImport || !ours(s.Path, s.ID) || limits.ownNames && !record.HasOwnName(s.Path, s.Name, s.ID):
+		case s.Origin == trace.FromImport || limits.ownNames && !record.HasOwnName(s.Path, s.Name, s.ID) || !ours(s.Path, s.ID):
 			e.Reason = Imported
 		case good[s.Path]:
 			e.Reason = LastGood
@@ -131,9 +132,17 @@ func Make(l *library.Library, limits Limits, now time.Time) (Plan, error) {
 	return p, nil
 }
 
+// lastActive returns the time of a session's last record. A live one is never deleted, so its file's time will do.
+func lastActive(s *library.Summary) time.Time {
+	if s.Live && !s.Counted {
+		return s.Modified
+	}
+	return s.Facts.Last
+}
+
 // choose returns the sessions that the limits apply to, newest first.
-func (limits Limits) choose(l *library.Library) ([]library.Summary, error) {
-	all := l.Selected()
+func (limits Limits) choose(l *library.Library) ([]*library.Summary, error) {
+	all := slices.DeleteFunc(slices.Collect(l.All()), func(s *library.Summary) bool { return !l.Selects(s) })
 	if len(limits.Servers) == 0 {
 		return all, nil
 	}
@@ -151,10 +160,10 @@ func (limits Limits) choose(l *library.Library) ([]library.Summary, error) {
 		}
 		wanted = append(wanted, names[at])
 	}
-	return slices.DeleteFunc(all, func(s library.Summary) bool { return !slices.Contains(wanted, s.Name) }), nil
+	return slices.DeleteFunc(all, func(s *library.Summary) bool { return !slices.Contains(wanted, s.Name) }), nil
 }
 
-func total(sessions []library.Summary) (size int64) {
+func total(sessions []*library.Summary) (size int64) {
 	for _, s := range sessions {
 		size += s.Size
 	}
@@ -163,7 +172,7 @@ func total(sessions []library.Summary) (size int64) {
 
 // lastGood marks the path of each entry's newest good session with a real client.
 // A live one may yet fail, so it does not count.
-func lastGood(newestFirst []library.Summary) map[string]bool {
+func lastGood(newestFirst []*library.Summary) map[string]bool {
 	paths, seen := map[string]bool{}, map[[3]string]bool{}
 	for _, s := range newestFirst {
 		if entry := [3]string{s.Client, s.Name, s.Entry}; !seen[entry] && s.Real() && !s.Live && s.Good() && ours(s.Path, s.ID) {

@@ -11,6 +11,7 @@ import (
 
 	"sightglass/internal/base/home"
 	"sightglass/internal/debuglog"
+	"sightglass/internal/relay/record"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/usage"
 )
@@ -60,6 +61,7 @@ func unattended(dir home.Dir, folder string, now time.Time) error {
 	if free, err := lock.TryLock(); !free && err == nil {
 		return nil
 	}
+	defer rest(dir.Pruning(folder), time.Now())
 	limits, err := FromSettings(dir.Settings())
 	if err != nil {
 		return err
@@ -76,4 +78,10 @@ func unattended(dir home.Dir, folder string, now time.Time) error {
 		_, err = plan.Apply(l)
 	}
 	return err
+}
+
+// rest tells proxies how long to start no other pruner, so that pruning takes a small share of the time however large the folder is.
+func rest(path string, began time.Time) {
+	const timesTheWork = 30
+	touch(path+record.RestSuffix, time.Now().Add(min(timesTheWork*time.Since(began), record.LongestRest)))
 }

@@ -143,3 +143,14 @@ func TestAProxyThatLivesForAMomentHasTheFolderPruned(t *testing.T) {
 		t.Errorf("left: %s", left)
 	}
 }
+
+func TestPlanningReadsNoLiveSession(t *testing.T) {
+	l := folder(t)
+	plan, err := Make(l, Limits{MaxSize: 1}, tracetest.Epoch)
+	must(t, err)
+	for s := range l.All() {
+		if s.Live && s.Facts.Messages > 0 || !strings.Contains(names(plan.Kept), "live:live") {
+			t.Errorf("%s has %d messages counted; kept: %s", s.ID, s.Facts.Messages, names(plan.Kept))
+		}
+	}
+}

@@ -23,10 +23,12 @@ func (r *recent) repeats(c *Call) (repeated bool) {
 	if c.Sign == 0 || c.Obscured || !mcp.IsWork(c.Method) {
 		return false
 	}
-	if r.newest == nil {
-		r.newest = make([]int, RetryWindow)
+	if r.count == 0 {
+		r.newest = make([]int, 1)
+	} else if r.count == fewCalls {
+		r.spread()
 	}
-	bucket := &r.newest[c.Sign%RetryWindow]
+	bucket := r.bucket(c.Sign)
 	for n := *bucket; n > max(r.count-RetryWindow, 0) && !repeated; {
 		call := r.ring[(n-1)%RetryWindow]
 		n, repeated = call.earlier, call.sign == c.Sign
@@ -38,4 +40,17 @@ func (r *recent) repeats(c *Call) (repeated bool) {
 	r.count++
 	*bucket = r.count
 	return repeated
+}
+
+// fewCalls share one bucket, so that a short session allocates no table.
+const fewCalls = 64
+
+func (r *recent) bucket(sign uint64) *int { return &r.newest[sign&uint64(len(r.newest)-1)] }
+
+func (r *recent) spread() {
+	r.newest = make([]int, RetryWindow)
+	for i, call := range r.ring {
+		bucket := r.bucket(call.sign)
+		r.ring[i].earlier, *bucket = *bucket, i+1
+	}
 }

@@ -43,7 +43,7 @@ func (l *Ledger) loadCache() {
 
 // saveCache waits for the store to be saved, since a cached session is never read for its listings again.
 func (l *Ledger) saveCache() {
-	if !l.uncached || l.ReadOnly || l.Fault != nil {
+	if !l.uncached || l.holdCache || l.ReadOnly || l.Fault != nil {
 		return
 	}
 	l.uncached = false

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"sightglass/internal/base/home"
-	"sightglass/internal/debuglog"
 	"sightglass/internal/sessions/definitions"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
@@ -43,6 +42,9 @@ type Ledger struct {
 	unsaved   []found   // what the store on disk lacks, as is deleted
 	deleted   time.Time // the end of the newest session that has gone
 	uncached  bool
+
+	liveLimit int64 // unless it is 0, about how many bytes of a live session are read
+	holdCache bool  // the cache is not saved yet, since another Sync follows at once
 }
 
 // New returns the ledger of a folder of sessions, which Sync fills. The caller must Close it.
@@ -57,13 +59,33 @@ func Library(dir home.Dir, sessions string) *library.Library {
 	all.Preserve = func() (done func()) {
 		// A fault stops no deletion, since a full disk needs that all the more. Saving is tried again afterwards.
 		l := New(dir, sessions)
-		debuglog.Failure("updating the ledger", l.Sync(context.Background()))
+		l.liveLimit, l.holdCache = liveOpening, true
+		_ = l.Sync(context.Background())
 		return func() {
-			debuglog.Failure("updating the ledger", l.Sync(context.Background()))
+			l.holdCache = false
+			_ = l.SyncWith(context.Background(), l.filesLeft(all))
 			l.Close()
 		}
 	}
 	return all
+}
+
+// liveOpening is how much of a live session is read before others are deleted. Its first listing, which
+// may be its entry's first too, lies there. The rest stays on disk, and no cache would spare reading it again.
+const liveOpening = 1 << 20
+
+// filesLeft returns the files of the last Sync, less those that have gone. It looks on disk only for those that the library does not have.
+func (l *Ledger) filesLeft(all *library.Library) (files []File) {
+	for _, s := range l.sessions {
+		path := filepath.Join(l.Dir, s.File)
+		if !all.Has(path) {
+			if _, err := os.Stat(path); err != nil {
+				continue
+			}
+		}
+		files = append(files, File{s.File, s.Size, s.Modified})
+	}
+	return files
 }
 
 // A File is how a trace stands on disk.
@@ -159,7 +181,7 @@ func (l *Ledger) advance(ctx context.Context, s *Session) (listings []found, mov
 			return nil, true
 		}
 	}
-	moved, err := r.advance(ctx)
+	moved, err := r.advance(ctx, l.liveLimit)
 	if errors.Is(err, session.ErrRewritten) {
 		*s = Session{File: s.File}
 		return l.advance(ctx, s)

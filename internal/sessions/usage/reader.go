@@ -18,6 +18,8 @@ const (
 	mostListed = 100
 	// recordsAtOnce is how many records are read between looks at whether to give up.
 	recordsAtOnce = 1 << 14
+	// fewRecords takes its place where little is to be read, since a record can be large.
+	fewRecords = 16
 )
 
 // A reader follows one trace, and keeps its Session up to date.
@@ -62,10 +64,17 @@ func openReader(s *Session, path string, pool *definitions.Pool) *reader {
 }
 
 // advance reads what is new, and reports whether there was any. It closes the file once the session is over.
-func (r *reader) advance(ctx context.Context) (moved bool, err error) {
+// A live session is read only as far as liveLimit, unless that is 0.
+func (r *reader) advance(ctx context.Context, liveLimit int64) (moved bool, err error) {
 	offset := r.stream.Offset()
 	for more := true; more && err == nil; {
-		if more, err = r.stream.Advance(recordsAtOnce); more {
+		records := recordsAtOnce
+		if liveLimit > 0 && r.stream.Live {
+			if records = fewRecords; r.stream.Offset() > liveLimit {
+				break
+			}
+		}
+		if more, err = r.stream.Advance(records); more {
 			err = ctx.Err()
 		}
 	}
