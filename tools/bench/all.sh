@@ -13,7 +13,7 @@ run go run ./tools/bench/killed "$binary"
 # GITLEAKS names a gitleaks program, to run on the same files as a yardstick.
 stdlib=$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
 run go run ./tools/bench/redaction -gitleaks "${GITLEAKS:-}" "$stdlib" "$(go env GOROOT)/src" e2e/node_modules frontend/node_modules
-for part in measure reading memory overview diff idle logs; do
+for part in measure reading folder configs memory overview diff idle logs; do
   run go run ./tools/bench/viewer $part "$binary"
 done
 cd e2e || exit 2

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,10 +24,13 @@ func (h home) best(status int, args ...string) cost {
 	return bestOf(status, func() *exec.Cmd { return h.command(args...) })
 }
 
-func bestOf(status int, command func() *exec.Cmd) (best cost) {
-	for run := range 2 {
+func bestOf(status int, command func() *exec.Cmd) cost { return bestOfRuns(2, status, command) }
+
+func bestOfRuns(runs, status int, command func() *exec.Cmd) (best cost) {
+	for run := range runs {
 		cmd := command()
-		cmd.Stderr = os.Stderr
+		var said bytes.Buffer
+		cmd.Stderr = &said
 		done := make(chan struct{})
 		began := time.Now()
 		check(cmd.Start())
@@ -44,7 +48,7 @@ func bestOf(status int, command func() *exec.Cmd) (best cost) {
 		}
 		wall, cpu := time.Since(began), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
 		if got := cmd.ProcessState.ExitCode(); got != status {
-			check(fmt.Errorf("%s exited with %d, not %d", cmd, got, status))
+			check(fmt.Errorf("%s exited with %d, not %d: %s", cmd, got, status, &said))
 		}
 		if run == 0 {
 			best.wall, best.cpu = wall, cpu
@@ -55,7 +59,7 @@ func bestOf(status int, command func() *exec.Cmd) (best cost) {
 }
 
 func (r *report) diffs(h home, dir string) {
-	const timeTarget, peakTarget, growthTarget = 3, 500, 8 // quadratic growth would be 16
+	const timeTarget, peakTarget, growthTarget = 2, 500, 8 // quadratic growth would be 16
 	made := 0
 	session := func(calls int, v variant) string {
 		made++
@@ -68,16 +72,20 @@ func (r *report) diffs(h home, dir string) {
 		fmt.Printf("| %s | %s | %s | %d MiB | %s%s |\n", what, phrase.Duration(c.wall), phrase.Duration(c.cpu), c.peak, target, r.verdict(missed || c.peak > peakTarget))
 	}
 	first, other := session(bigCalls, variant{}), variant{firstPage: 5000, seed: 1}
-	checked := h.best(0, "check", first)
-	row("`check` of a million messages ("+phrase.Size(must(os.Stat(first)).Size())+")", checked, "", false)
+	second := session(bigCalls, variant{})
+	_, name := python()
+	loop := pythonLoop(first, second)
+	fmt.Printf("| `json.loads` on each line of two runs of a million messages (%s each), in %s | %s | %s | | |\n",
+		phrase.Size(must(os.Stat(first)).Size()), name, phrase.Duration(loop.wall), phrase.Duration(loop.cpu))
 
-	same := h.best(0, "diff", first, session(bigCalls, variant{}))
-	ratio := float64(same.wall) / float64(checked.wall)
-	row(fmt.Sprintf("`diff` with another run: %.1f× the time of `check`", ratio), same, fmt.Sprintf("%d×, %d MiB", timeTarget, peakTarget), ratio > timeTarget)
+	same := h.best(0, "diff", first, second)
+	ratio := float64(same.wall) / float64(loop.wall)
+	row(fmt.Sprintf("`diff` of them: %.2f× the time", ratio), same, fmt.Sprintf("%d×, %d MiB", timeTarget, peakTarget), ratio > timeTarget)
 
-	small := h.best(1, "diff", session(bigCalls/4, variant{}), session(bigCalls/4, other))
+	once := func(a, b string) cost { return bestOfRuns(1, 1, func() *exec.Cmd { return h.command("diff", a, b) }) }
+	small := once(session(bigCalls/4, variant{}), session(bigCalls/4, other))
 	row("`diff` of wholly different sessions, a quarter of the size", small, "", false)
-	large := h.best(1, "diff", first, session(bigCalls, other))
+	large := once(first, session(bigCalls, other))
 	ratio = float64(large.cpu) / float64(small.cpu)
 	row(fmt.Sprintf("The same at full size: %.1f× the CPU", ratio), large, fmt.Sprintf("%d×, %d MiB", growthTarget, peakTarget), ratio > growthTarget)
 }

@@ -31,11 +31,17 @@ type variant struct {
 	listing   string // the tools that it lists, if any
 }
 
-func makeRun(path, name string, calls int, now time.Time, v variant) error {
-	w := trace.NewWriter(trace.Header{
-		Time: now, ID: fmt.Sprintf("%012x", now.UnixMicro()&(1<<48-1)), Name: name, Client: "cursor", Transport: "stdio",
+func idAt(start time.Time) string { return fmt.Sprintf("%012x", start.UnixMicro()&(1<<48-1)) }
+
+func newWriter(path, name string, now time.Time) *trace.Writer {
+	return trace.NewWriter(trace.Header{
+		Time: now, ID: idAt(now), Name: name, Client: "cursor", Transport: "stdio",
 		Capture: trace.Full, PayloadLimit: 16 << 20, Launch: trace.Launch{Argv: []string{name}},
 	}, func() (trace.Sink, error) { return trace.Create(path) })
+}
+
+func makeRun(path, name string, calls int, now time.Time, v variant) error {
+	w := newWriter(path, name, now)
 	say := func(from trace.Side, format string, args ...any) {
 		text := `{"jsonrpc":"2.0",` + fmt.Sprintf(format, args...) + "}"
 		w.Add(&trace.Record{Time: now, Type: trace.Message, From: from, Message: text, Size: int64(len(text))})
@@ -78,12 +84,12 @@ func makeRun(path, name string, calls int, now time.Time, v variant) error {
 	return w.Close(now, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF})
 }
 
-// makeFolder writes sessions of 20 calls, ten minutes apart, for a dozen servers.
+// makeFolder writes sessions of 20 calls, ten minutes apart, for a dozen servers. They have names that the pruner takes for its own.
 func makeFolder(dir string, count int) error {
 	now := time.Now()
 	for i := range count {
 		started := now.Add(-time.Duration(i+1) * 10 * time.Minute)
-		if err := makeSession(filepath.Join(dir, fmt.Sprintf("%06d.jsonl", i)), fmt.Sprint("server-", i%12), 20, started); err != nil {
+		if err := makeSession(filepath.Join(dir, idAt(started)+".jsonl"), fmt.Sprint("server-", i%12), 20, started); err != nil {
 			return err
 		}
 	}

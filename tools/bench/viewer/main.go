@@ -11,9 +11,11 @@ import (
 )
 
 const usage = `usage: viewer measure SIGHTGLASS       measure the back end of that binary
-       viewer diff SIGHTGLASS          measure its diff against its check
+       viewer diff SIGHTGLASS          measure its diff against Python
        viewer reading SIGHTGLASS       measure check against Python, and how reading grows with size
        viewer overview SIGHTGLASS      measure its overview of 20,000 sessions
+       viewer folder SIGHTGLASS        measure its list of 20,000 sessions, and its pruner
+       viewer configs SIGHTGLASS       measure wrapping many servers in large configs
        viewer idle SIGHTGLASS          measure its proxy and its window at rest
        viewer logs SIGHTGLASS          measure what clients' logs add to opening Servers
        viewer memory SIGHTGLASS [-h]   measure the memory of every command that reads a session
@@ -39,6 +41,10 @@ func run(args []string) error {
 		return measure(args[1], "| Work | Time | CPU | Peak memory | Ratio | Target |", (*report).againstPython, (*report).growth)
 	case len(args) == 2 && args[0] == "overview":
 		return measure(args[1], "| Work | Time | CPU | Peak memory | Ratio | Target |", (*report).overview)
+	case len(args) == 2 && args[0] == "folder":
+		return measure(args[1], "| Work | Time | CPU | Peak memory | Ratio | Target |", (*report).folder)
+	case len(args) == 2 && args[0] == "configs":
+		return measure(args[1], "| Work | Time | CPU | Peak memory | Ratio | Target |", (*report).configs)
 	case len(args) == 2 && args[0] == "idle":
 		return measure(args[1], "| Idle for 20 s | CPU ticks | Of a core | Wake-ups | Target |", (*report).idle)
 	case len(args) == 2 && args[0] == "logs":

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -14,17 +16,45 @@ func (r *report) costRow(what string, c cost, ratio, target string, missed bool)
 	fmt.Printf("| %s | %s | %s | %d MiB | %s | %s%s |\n", what, phrase.Duration(c.wall), phrase.Duration(c.cpu), c.peak, ratio, target, r.verdict(missed))
 }
 
+// python is Debian's, where there is one: other builds differ in speed by half.
+func python() (path, name string) {
+	path = "/usr/bin/python3"
+	if _, err := os.Stat(path); err != nil {
+		path = must(exec.LookPath("python3"))
+	}
+	return path, fmt.Sprintf("%s (%s)", bytes.TrimSpace(must(exec.Command(path, "-V").Output())), path)
+}
+
+// pythonLoop returns the cost of json.loads on each line of some files.
+func pythonLoop(files ...string) cost {
+	const loop = "import json, sys\nfor name in sys.argv[1:]:\n  for line in open(name, encoding='utf-8'): json.loads(line)"
+	path, _ := python()
+	return bestOf(0, func() *exec.Cmd { return exec.Command(path, append([]string{"-I", "-c", loop}, files...)...) })
+}
+
 func (r *report) againstPython(h home, dir string) {
-	const timeTarget, peakTarget = 0.8, 200
-	path := filepath.Join(dir, "big.jsonl")
-	check(makeSession(path, "big", bigCalls, time.Now().Add(-24*time.Hour)))
-	python := bestOf(0, func() *exec.Cmd {
-		return exec.Command("python3", "-I", "-c", "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)", path)
-	})
-	r.costRow("Python's `json.loads` on each line of a million messages", python, "", "", false)
-	checked := h.best(0, "check", path)
-	ratio := float64(checked.wall) / float64(python.wall)
-	r.costRow("`check` of that file", checked, fmt.Sprintf("%.2f× the time", ratio), fmt.Sprintf("%.1f×, %d MiB", timeTarget, peakTarget), ratio > timeTarget || checked.peak > peakTarget)
+	const timeTarget, peakTarget = 0.7, 200
+	_, name := python()
+	path, worst := filepath.Join(dir, "big.jsonl"), 0.0
+	for _, work := range []struct {
+		what  string
+		write func(path string, calls int, now time.Time) error
+		calls int
+	}{
+		{"500,000 calls, one at a time", func(path string, calls int, now time.Time) error { return makeSession(path, "big", calls, now) }, bigCalls},
+		{"500,000 pipelined calls of a listed tool", pipeline{}.write, bigCalls},
+		{"200,000 with string ids and structuredContent", pipeline{structured: true}.write, 200_000},
+		{"10,000 with a structured result of 8 KiB", pipeline{structured: true, rows: 50}.write, 10_000},
+	} {
+		check(work.write(path, work.calls, time.Now().Add(-24*time.Hour)))
+		loop, checked := pythonLoop(path), h.best(0, "check", path)
+		ratio := float64(checked.wall) / float64(loop.wall)
+		worst = max(worst, ratio)
+		r.costRow("`check` of "+work.what, checked,
+			fmt.Sprintf("%.2f× Python's %s; %.2f× its CPU", ratio, phrase.Duration(loop.wall), float64(checked.cpu)/float64(loop.cpu)),
+			fmt.Sprintf("%.1f×, %d MiB", timeTarget, peakTarget), ratio > timeTarget || checked.peak > peakTarget)
+	}
+	fmt.Printf("| The worst, against `json.loads` on each line in %s | | | | %.2f× | %.1f×; the aim is 0.3× |\n", name, worst, timeTarget)
 }
 
 // growth sets each command's CPU time at ten times a usual size against that at the usual one.
