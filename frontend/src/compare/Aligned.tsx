@@ -6,9 +6,10 @@ import { call } from "../api/client";
 import type { CompareQuery, CompareRow } from "../api/types.gen";
 import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
+import { Clause } from "../ui/Clause";
 import { Pane } from "../ui/Pane";
 import { useRows } from "../ui/useRows";
-import { Changes, Clause, marks } from "./Changes";
+import { Changes, marks } from "./Changes";
 
 /** The two sessions side by side, and the changes of the selected row. */
 export function Aligned({ query, onIgnore }: { query: CompareQuery; onIgnore(pattern: string): void }) {

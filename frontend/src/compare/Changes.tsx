@@ -4,6 +4,7 @@ import { useRoute } from "../api/hooks";
 import type { CompareQuery, DiffCallSide, DiffChange, DiffKind } from "../api/types.gen";
 import { count, duration } from "../format";
 import { openSession } from "../shell/place";
+import { Clause } from "../ui/Clause";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 
@@ -13,14 +14,6 @@ export const marks: Record<DiffKind, { sign: string; word: string }> = {
   changed: { sign: "~", word: "Changed" },
   unchanged: { sign: "", word: "Unchanged" },
 };
-
-/** Shows a sentence whose names are between backticks. */
-export function Clause({ text }: { text: string }) {
-  const parts = text.split("`");
-  return parts.length % 2 === 0
-    ? text
-    : parts.map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));
-}
 
 export function Changes({
   query,

@@ -1,3 +1,4 @@
+import { Clause } from "../ui/Clause";
 import "./compare.css";
 import { ArrowLeftRight, ChevronDown, ChevronUp, RefreshCw, X } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -12,7 +13,6 @@ import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
 import { SessionPicker } from "../ui/SessionPicker";
 import { Aligned } from "./Aligned";
-import { Clause } from "./Changes";
 
 const modes: [DiffMode, string, string][] = [
   ["structural", "Structural", "Keys, types and shapes, not values"],

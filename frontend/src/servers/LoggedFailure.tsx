@@ -1,6 +1,7 @@
 import type { LoggedFailure as Failure } from "../api/types.gen";
 import { sentence } from "../format";
 import { openSession } from "../shell/place";
+import { Clause } from "../ui/Clause";
 import { Notice } from "../ui/Notice";
 
 /** A start that the client's own log shows to have failed. Where the doctor has the cause, that follows in its own notice. */
@@ -16,7 +17,11 @@ export function LoggedFailure({ failure, explained }: { failure: Failure; explai
         <strong>It {failure.when}.</strong>
       </p>
       {!explained && <p>{sentence(failure.message)}</p>}
-      {!explained && <p className="muted">Fix: {failure.fix}</p>}
+      {!explained && (
+        <p className="muted">
+          Fix: <Clause text={failure.fix} />
+        </p>
+      )}
     </Notice>
   );
 }

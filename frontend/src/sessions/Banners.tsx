@@ -5,6 +5,7 @@ import type { LaunchFailure, SessionInfo } from "../api/types.gen";
 import { sentence } from "../format";
 import { useShell } from "../shell/context";
 import { showServer } from "../shell/place";
+import { Clause } from "../ui/Clause";
 import { Notice } from "../ui/Notice";
 
 /** What the calls alone do not say: that the server died, that the trace is not whole, that it is still being read. */
@@ -65,7 +66,11 @@ function Failure({ failure, alone }: { failure: LaunchFailure; alone: boolean })
       <p>
         <strong>{sentence(failure.message)}</strong> {failure.cause}
       </p>
-      {failure.fix && <p className="muted">Fix: {failure.fix}</p>}
+      {failure.fix && (
+        <p className="muted">
+          Fix: <Clause text={failure.fix} />
+        </p>
+      )}
       {!open && alone && failure.stderr.length > 0 && <p className="mono clip">{failure.stderr.at(-1)}</p>}
       <dl className="facts">
         {Object.entries(open ? facts : {}).map(

@@ -8,6 +8,7 @@ import { ChangeActions, Differences, useChanged } from "../overview/Changed";
 import { CommandButton } from "../shell/CommandButton";
 import { useShell } from "../shell/context";
 import { openSession, usePlace } from "../shell/place";
+import { Clause } from "../ui/Clause";
 import { Empty } from "../ui/Empty";
 import { Page } from "../ui/Page";
 import { Remedy } from "./Remedy";
@@ -117,7 +118,11 @@ function Failed({ group }: { group: FailureGroup }) {
       <div className="actions with-remedy">
         <div className="grow">
           <p>{sentence(group.message)}</p>
-          {group.fix && !group.cured && <p className="muted">Fix: {group.fix}</p>}
+          {group.fix && !group.cured && (
+            <p className="muted">
+              Fix: <Clause text={group.fix} />
+            </p>
+          )}
           {group.cured && (
             <p className="verdict tone-ok">
               <CircleCheck /> Fixed: it worked again in a later session, {moment(Date.parse(group.cured))}.

@@ -1,3 +1,4 @@
+import { Clause } from "../ui/Clause";
 import "./problems.css";
 import { CircleCheck, CircleX, Info, TriangleAlert } from "lucide-react";
 import type { Finding, ProblemList } from "../api/types.gen";
@@ -123,7 +124,9 @@ function RuleFindings({
         {[...new Set(findings.map(({ fix }) => fix))].map((fix) => (
           <div key={fix}>
             <dt>Fix</dt>
-            <dd>{fix}</dd>
+            <dd>
+              <Clause text={fix} />
+            </dd>
           </div>
         ))}
       </dl>

@@ -9,6 +9,7 @@ import { Piece } from "../sessions/Piece";
 import { CommandButton } from "../shell/CommandButton";
 import { useCommands } from "../shell/commands";
 import { useShell } from "../shell/context";
+import { Clause } from "../ui/Clause";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { noMatches } from "./Question";
@@ -80,7 +81,9 @@ export function Answer({ id: key, sent, findings, onResend }: Props) {
                   <span className="tag">in {count(times, "call")} of this tool</span>
                 )}
               </p>
-              <p className="muted">Fix: {fix}</p>
+              <p className="muted">
+                Fix: <Clause text={fix} />
+              </p>
             </Notice>
           ))}
           {changes && <Sameness changes={changes} />}
