@@ -49,6 +49,16 @@ func (b *heapBudget) reads(path string) {
 	}
 }
 
+// lists allows for a folder of sessions that the command is about to go through. It takes each to be as small as one can be.
+func (b *heapBudget) lists(folder string) {
+	const smallest = 1 << 10
+	if dir, err := os.Open(folder); err == nil {
+		defer dir.Close()
+		names, _ := dir.Readdirnames(0)
+		b.change(func() { b.inputs[folder] = smallest * int64(len(names)) })
+	}
+}
+
 // atMost is for a command that needs little whatever its input, and collects seldom until it holds that much.
 func (b *heapBudget) atMost(size int64) { b.change(func() { b.most = size }) }
 

@@ -89,6 +89,7 @@ func (in *invocation) survey() (*actions.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	budget.lists(caller.Library().Dir)
 	defer in.startProgress("Reading sessions").stop()
 	return caller.ReadSurvey()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,8 +47,10 @@ func pruneCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if unattended {
-				return retention.Unattended(dir, cmp.Or(in.logDir, dir.Sessions()))
+			folder := cmp.Or(in.logDir, dir.Sessions())
+			if budget.lists(folder); unattended {
+				debug.SetGCPercent(400) // it runs often, and briefly
+				return retention.Unattended(dir, folder)
 			}
 			var badAge, badSize error
 			if cmd.Flags().Changed("older-than") {

@@ -44,7 +44,8 @@ func sessionsCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			defer l.Close()
-			debug.SetGCPercent(300) // reading makes garbage, and each collection marks every summary so far
+			budget.lists(l.Dir)
+			debug.SetGCPercent(400) // reading makes garbage, and each collection marks every summary so far
 			bar := in.startProgress("Counting calls")
 			if err = l.ScanAndCount(); err == nil {
 				l.Count(time.Time{})

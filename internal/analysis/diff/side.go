@@ -30,8 +30,8 @@ type side struct {
 	obstacle string // see noteObstacle
 
 	rules  Rules
-	played func(row int) bool      // nil if every call is compared
-	open   map[*session.Call]int32 // from a call that awaits its answer to its index
+	played func(row int) bool    // nil if every call is compared
+	open   session.ByCall[int32] // from a call that awaits its answer to its index
 	// digests remembers those of recent arguments, by the hash of their bytes.
 	digests [1 << 16]struct {
 		raw uint64
@@ -85,7 +85,7 @@ type listing struct {
 }
 
 func readSide(ctx context.Context, path string, size int64, o Options, played func(int) bool, progress func(read int64)) (*side, error) {
-	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, open: map[*session.Call]int32{}, rules: o.Rules, played: played}
+	s := &side{subjects: map[subject]*subject{}, listings: map[string]*listing{}, rules: o.Rules, played: played}
 	s.ids = idIndex{}
 	// In structural mode too, a call is known by the values of its arguments.
 	s.rules.Mode = Semantic
@@ -103,7 +103,7 @@ func readSide(ctx context.Context, path string, size int64, o Options, played fu
 			err = ctx.Err()
 		}
 	}
-	for c := range s.open { // of a live session
+	for c := range s.open.Calls() { // of a live session
 		s.settled(c)
 	}
 	markConcurrent(s.calls)
@@ -233,7 +233,7 @@ func (s *side) sighted(m *session.Sighting) {
 		}
 		one.arguments = known.digest
 	}
-	s.open[c] = int32(len(s.calls))
+	s.open.Set(c, int32(len(s.calls)))
 	s.calls = append(s.calls, one)
 }
 
@@ -263,14 +263,14 @@ func (s *side) wholeClock() Clock {
 
 func (s *side) settled(c *session.Call) {
 	s.noteObstacle(c)
-	at, isOpen := s.open[c]
+	at, isOpen := s.open.Get(c)
 	if !isOpen {
 		if _, isListing := catalogues[c.Method]; isListing && c.Status == session.OK {
 			s.listed(c)
 		}
 		return
 	}
-	delete(s.open, c)
+	s.open.Delete(c)
 	one := &s.calls[at]
 	one.status, one.took, one.whole = c.Status, c.Took(), !c.Redacted && c.Payload == trace.Whole && !s.isSnapshot()
 	// What comes after the client gave up is a matter of timing, and a task's handle is no outcome.

@@ -147,14 +147,15 @@ var versionRejected = Rule{
 			if m.Record.From != trace.Server || m.Subject == "" || m.Subject == mcp.Discover || m.Subject == mcp.Ping {
 				return
 			}
-			p.Checked()
+			if p.Checked(); !m.Error.Exists() {
+				p.Withdraw(group)
+				return
+			}
 			hit := Hit{At: AtMessage(m), Group: group, Evidence: "error " + m.Error.Get("code").Raw}
 			if data := m.Error.Get("data"); data.Exists() {
 				hit.Evidence += ", with the data " + data.Raw
 			}
 			switch {
-			case !m.Error.Exists():
-				p.Withdraw(group)
 			case bridgeFailure(m) != "": // the server gave no answer, and the rules on HTTP say why
 			case m.Subject == mcp.Initialize:
 				hit.Message = "The server refused the handshake: " + session.ErrorOf(m.Message)

@@ -26,9 +26,10 @@ type hook[T any] struct {
 type index[K comparable, T any] struct {
 	every []hook[T]
 	by    map[K][]hook[T]
-	// The list that was asked for last, and its key.
-	last    []hook[T]
-	lastKey K
+	// What get returned last, and for what.
+	last         []hook[T]
+	lastKey      K
+	lastRevision string
 }
 
 func (x *index[K, T]) add(h hook[T], keys []K) {
@@ -47,10 +48,19 @@ func (x *index[K, T]) add(h hook[T], keys []K) {
 	x.last = nil
 }
 
-// get may keep the key.
-func (x *index[K, T]) get(key K) []hook[T] {
-	if x.last == nil || key != x.lastKey {
-		x.last, x.lastKey = x.find(key), key
+// anyRevision is for records, which have none.
+const anyRevision = "any"
+
+// get returns the hooks for a key whose rules cover a revision. The list is valid until the next call.
+func (x *index[K, T]) get(key K, revision string) []hook[T] {
+	if x.last == nil || key != x.lastKey || revision != x.lastRevision {
+		all := x.find(key)
+		x.last, x.lastKey, x.lastRevision = slices.Grow(x.last[:0], len(all)+1), key, revision
+		for _, h := range all {
+			if !h.pass.dated || revision == anyRevision || h.pass.rule.Needs.Covers(revision) {
+				x.last = append(x.last, h)
+			}
+		}
 	}
 	return x.last
 }
@@ -128,7 +138,7 @@ func Shared[T any](p *Pass, start func(*Pass) *T) *T {
 }
 
 func (c *Checker) record(r *trace.Record) {
-	for _, h := range c.hooks.records.get(r.Type) {
+	for _, h := range c.hooks.records.get(r.Type, anyRevision) {
 		h.run(r)
 	}
 }
@@ -141,12 +151,15 @@ func (c *Checker) message(m *Message) {
 	if !slices.Contains(c.revisions, m.Revision) && len(c.revisions) < maxRevisions && m.Subject != mcp.Discover {
 		c.revisions = append(c.revisions, m.Revision)
 	}
-	for _, h := range c.hooks.messages[m.Kind].get(m.Subject) {
+	for _, h := range c.hooks.messages[m.Kind].get(m.Subject, m.Revision) {
+		if m.Record.Payload == trace.Whole {
+			h.run(m)
+			continue
+		}
 		switch needs := &h.pass.rule.Needs; {
-		case !h.pass.covers(m.Revision):
 		case needs.Payloads && m.Record.Payload == trace.Uncaptured:
 			h.pass.Skip("A message's payload was not captured.")
-		case needs.Payloads && m.Record.Payload != trace.Whole:
+		case needs.Payloads:
 			h.pass.Skip("A message was too large to be recorded whole.")
 		default:
 			h.run(m)
@@ -155,10 +168,8 @@ func (c *Checker) message(m *Message) {
 }
 
 func (c *Checker) settled(call *session.Call) {
-	for _, h := range c.hooks.settled.get(call.Method) {
-		if h.pass.covers(call.Revision) {
-			h.run(call)
-		}
+	for _, h := range c.hooks.settled.get(call.Method, call.Revision) {
+		h.run(call)
 	}
 	delete(c.blamed, call.Index)
 }

@@ -28,15 +28,12 @@ type Pass struct {
 
 	checker *Checker
 	rule    *Rule
-	dated   bool // the rule is for some revisions only
-	// covered says whether it is for the revision that was asked about last.
-	covered  bool
-	revision string
-	barred   string // why it does not run
-	skipped  string // why it could not judge everything
-	checked  bool
-	groups   []*group // in the order of their first hits
-	byKey    map[groupKey]*group
+	dated   bool   // the rule is for some revisions only
+	barred  string // why it does not run
+	skipped string // why it could not judge everything
+	checked bool
+	groups  []*group // in the order of their first hits
+	byKey   map[groupKey]*group
 }
 
 type groupKey struct {
@@ -52,13 +49,6 @@ type group struct {
 
 func (c *Checker) newPass(r *Rule) *Pass {
 	return &Pass{Session: c.Stream, Options: &c.options, checker: c, rule: r, dated: !r.Needs.Covers("")}
-}
-
-func (p *Pass) covers(revision string) bool {
-	if p.dated && revision != p.revision {
-		p.revision, p.covered = revision, p.rule.Needs.Covers(revision)
-	}
-	return p.covered || !p.dated
 }
 
 // Client returns the id of the client that Options or the trace's header names, or "".

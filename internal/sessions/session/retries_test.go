@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"sightglass/internal/formats/trace"
@@ -44,5 +45,17 @@ func TestABlockedCallTakesOnlyTheProxysAnswer(t *testing.T) {
 	s, rows := readAll(t, b.Server(`{"id":1,"result":{}}`).End(0))
 	if len(rows) != 2 || rows[0].Status != OK || rows[1].Verdict() != "Blocked" || rows[1].Outcome != 1 || s.Blocked != 1 || s.Failed != 0 {
 		t.Errorf("got %s, with %+v", describe(rows), s.Facts)
+	}
+}
+
+func TestRetriesAreExactInALongSession(t *testing.T) {
+	var r recent
+	random, last := rand.New(rand.NewPCG(1, 2)), map[uint64]int{}
+	for n := 1; n < 200_000; n++ {
+		sign := 1 + random.Uint64N(uint64(min(50+n, 40_000)))
+		if want := last[sign] > 0 && n-last[sign] <= RetryWindow; r.repeats(&Call{Method: "tools/call", Sign: sign}) != want {
+			t.Fatalf("call %d, last made as call %d, is a retry: %v", n, last[sign], !want)
+		}
+		last[sign] = n
 	}
 }

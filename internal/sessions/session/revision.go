@@ -9,7 +9,10 @@ import (
 const maxConns = 4096
 
 // revisions knows what governs a message that names no revision itself.
-type revisions struct{ conns map[int64]agreement }
+type revisions struct {
+	conns map[int64]agreement
+	stdio agreement // conns[0] again, which spares most messages a look in the map
+}
 
 type agreement struct {
 	revision  string
@@ -18,6 +21,9 @@ type agreement struct {
 }
 
 func (p *Pairer) revisionOf(r *trace.Record) string {
+	if a := &p.revisions.stdio; r.Conn == 0 && a.revision != "" {
+		return a.revision
+	}
 	if a, ok := p.revisions.conns[r.Conn]; ok && !a.offered {
 		return a.revision
 	}
@@ -25,6 +31,13 @@ func (p *Pairer) revisionOf(r *trace.Record) string {
 		return post.revision
 	}
 	return ""
+}
+
+func (v *revisions) of(conn int64) agreement {
+	if conn == 0 {
+		return v.stdio
+	}
+	return v.conns[conn]
 }
 
 func (v *revisions) agree(conn int64, a agreement) {
@@ -36,9 +49,13 @@ func (v *revisions) agree(conn int64, a agreement) {
 		for other := range v.conns {
 			oldest = min(oldest, other)
 		}
-		delete(v.conns, oldest)
+		if delete(v.conns, oldest); oldest == 0 {
+			v.stdio = agreement{}
+		}
 	}
-	v.conns[conn] = a
+	if v.conns[conn] = a; conn == 0 {
+		v.stdio = a
+	}
 }
 
 // request returns the revision that a request names, or "" if its connection's applies.
@@ -53,15 +70,15 @@ func (v *revisions) request(s *Sighting) string {
 	}
 	meta := &s.layout.params
 	named := dated(s.text(meta.version))
-	if named == "" && meta.capabilities.From > meta.version.From && !v.conns[conn].handshake {
+	if named == "" && meta.capabilities.From > meta.version.From && !v.of(conn).handshake {
 		named = mcp.FirstModern
 	}
 	switch {
 	case s.Method == mcp.Discover:
 		return max(named, mcp.FirstModern)
-	case named != "" && conn == 0 && !v.conns[0].handshake:
+	case named != "" && conn == 0 && !v.stdio.handshake && v.stdio.revision != named:
 		v.agree(0, agreement{revision: named})
-	case named == "" && v.conns[conn].offered && s.Method != mcp.Ping:
+	case named == "" && v.of(conn).offered && s.Method != mcp.Ping:
 		return mcp.FirstModern
 	}
 	return named

@@ -32,7 +32,7 @@ type Stream struct {
 
 	reader               *trace.Reader
 	file                 *os.File // nil when reading a pipe
-	opening              []byte   // the file's first bytes, which hold its time and id
+	opening              []byte   // the file's first bytes, which hold its time and id; none for a pipe
 	decoded              *io.SectionReader
 	release              func() // frees decoded, if it is set
 	older                *rescrubber
@@ -51,7 +51,9 @@ func Open(path string, o Observer) (*Stream, error) {
 		return nil, err
 	}
 	s.file, s.Live = f, trace.Live(f)
-	s.opening = s.readOpening(128)
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		s.opening = s.readOpening(128)
+	}
 	return s, nil
 }
 
@@ -136,11 +138,7 @@ func (s *Stream) rewritten() bool {
 	return err == nil && (info.Size() < s.reader.Offset() || !bytes.Equal(s.opening, s.readOpening(len(s.opening))))
 }
 
-// readOpening returns nothing for a pipe.
 func (s *Stream) readOpening(size int) []byte {
-	if info, err := s.file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
 	opening := make([]byte, size)
 	n, _ := s.file.ReadAt(opening, 0)
 	return opening[:n]
