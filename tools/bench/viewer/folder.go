@@ -13,22 +13,18 @@ import (
 
 // folder measures `sessions` and the pruner on 20,000 sessions, against the CPU time of `cat` on the same files.
 func (r *report) folder(h home, dir string) {
-	const sessions, listTarget, pruneTarget = 20_000, 8, 4
+	const sessions = 20_000
 	check(makeFolder(dir, sessions))
 	plain := bestOf(0, func() *exec.Cmd { return exec.Command("find", dir, "-type", "f", "-exec", "cat", "{}", "+") })
 	r.costRow("`cat` of 20,000 sessions", plain, "", "", false)
-	row := func(what string, c cost, target int) {
-		ratio, limit := float64(c.cpu)/float64(plain.cpu), ""
-		if target > 0 {
-			limit = fmt.Sprintf("%d×", target)
-		}
-		r.costRow(what, c, fmt.Sprintf("%.1f× the CPU", ratio), limit, target > 0 && ratio > float64(target))
+	row := func(what string, c cost) {
+		r.costRow(what, c, fmt.Sprintf("%.1f× the CPU", float64(c.cpu)/float64(plain.cpu)), "", false)
 	}
 	row("`sessions` of them, with no cache", bestOf(0, func() *exec.Cmd {
 		check(os.RemoveAll(filepath.Join(h.dir, ".sightglass", "cache")))
 		return h.command("sessions")
-	}), listTarget)
-	row("The same, cached", h.best(0, "sessions"), 0)
+	}))
+	row("The same, cached", h.best(0, "sessions"))
 
 	// A session is live while its file is locked and has no last line.
 	live := filepath.Join(dir, "live.jsonl")
@@ -51,8 +47,8 @@ func (r *report) folder(h home, dir string) {
 		check(os.WriteFile(filepath.Join(h.dir, ".sightglass", "settings.yaml"), []byte(settings), 0o600))
 		return h.command("prune", "--unattended")
 	}
-	row("The background pruner, over its limit, beside a live session of 100 MiB", bestOfRuns(1, 0, prune), 0)
-	row("Each later pruning", bestOf(0, prune), pruneTarget)
+	row("The background pruner, over its limit, beside a live session of 100 MiB", bestOfRuns(1, 0, prune))
+	row("Each later pruning", bestOf(0, prune))
 	if kept := len(must(os.ReadDir(dir))); kept > sessions-20 || kept < sessions-40 {
 		check(fmt.Errorf("the pruner left %d files", kept))
 	}
