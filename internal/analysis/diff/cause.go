@@ -55,7 +55,7 @@ func (c *Comparison) LikelyCause(elsewhere ...string) Cause {
 	case c.after.Failed+c.after.Unanswered == 0:
 		cause.Text = "Nothing relevant changed, and nothing failed in the later session."
 	default:
-		cause.Text = "The server's version, its tools, the way it was started and the arguments are all unchanged. " + c.after.failureSentence(failure) +
+		cause.Text = "Nothing relevant changed: the server's version, its tools, its launch and the arguments are the same. " + c.after.failureSentence(failure) +
 			"Look at what the server depends on, such as its data, its credentials or the network."
 	}
 	m, explained := known.Explain(strings.Join(cause.Stderr, "\n"))

@@ -33,7 +33,7 @@ func TestLikelyCause(t *testing.T) {
 		"worked, the description of `search` has changed.":                                run("1.4.2", reworded, tea, fails("no")),
 		"worked, the description of `idle` has changed, and":                              run("1.4.2", reworded, tea, says("1")),
 		"the handshake fails: HTTP 502.":                                                  refusing,
-		"and the arguments are all unchanged. `search` fails with: no. Look":              run("1.4.2", takesQuery, tea, fails("no")),
+		"and the arguments are the same. `search` fails with: no. Look":                   run("1.4.2", takesQuery, tea, fails("no")),
 		"Nothing relevant changed, and nothing failed":                                    run("1.4.2", takesQuery, tea, says("2")),
 	} {
 		if got := compare(t, run("1.4.2", takesQuery, tea, says("1")), now).LikelyCause().Text; !strings.Contains(got, want) {
