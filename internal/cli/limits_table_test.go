@@ -37,6 +37,10 @@ var limitTables = []struct {
 		{"Sessions merged in one view", "sessions/library.MostMerged", "", "The rest are left out"},
 		{"Unaccepted listings of one entry, in one folder", "sessions/definitions.mostUnaccepted", "", "The first and the newest are kept"},
 		{"Recent sessions in `failures`", "analysis/inbox.MostSessions", "", "Older ones are left out"},
+		{
+			"One JSON value once it is indented, if that makes it over four times as large", "sessions/readable.maxIndented", "MiB",
+			"It is shown as it was recorded",
+		},
 		{"A filter", "sessions/filter.maxLength", "characters", "It is refused"},
 		{"A schema", "protocol/schema.maxBytes", "MiB", "It is not judged"},
 		{"Subschemas in a schema", "protocol/schema.maxNodes", "", "It is not judged"},

@@ -73,9 +73,18 @@ func (b *heapBudget) change(edit func()) {
 	for _, size := range b.inputs {
 		allowed += heapForInput * size
 	}
-	// A limit that left no room above what is live would have the collector run without end.
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := int64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(max(min(allowed, b.most), live+live/4+16<<20))
+	debug.SetMemoryLimit(max(min(allowed, b.most), leastHeap()))
+}
+
+// leastHeap leaves some room above what is live, or the collector would run without end.
+func leastHeap() int64 {
+	read := func(name string) int64 {
+		sample := []metrics.Sample{{Name: name + ":bytes"}}
+		metrics.Read(sample)
+		return int64(sample[0].Value.Uint64())
+	}
+	const classes = "/memory/classes/"
+	overhead := read(classes+"total") - read(classes+"heap/objects") - read(classes+"heap/free") - read(classes+"heap/released")
+	live := read("/gc/heap/live")
+	return overhead + live + live/8 + 8<<20
 }

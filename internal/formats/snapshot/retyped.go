@@ -34,7 +34,7 @@ func setMembers(n *yaml.Node, was, is mapping) {
 	}
 	for _, c := range changes(was, is) {
 		var fresh []*yaml.Node
-		if document := new(yaml.Node); len(c.now) > 0 && yaml.Unmarshal(c.now.bytes(), document) == nil {
+		if document := new(yaml.Node); len(c.now) > 0 && yaml.Unmarshal(c.now.bytes(0), document) == nil {
 			fresh = document.Content[0].Content
 		}
 		switch own := member(n, c.key); {

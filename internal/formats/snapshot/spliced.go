@@ -110,13 +110,9 @@ func (e *editor) result() []byte {
 }
 
 func (e *editor) indented(m mapping, indent int) []byte {
-	text := m.bytes()
-	out := make([]byte, 0, len(text)+(indent+1)*bytes.Count(text, []byte("\n")))
-	for line := range bytes.Lines(text) {
-		if len(line) > 1 {
-			out = append(out, strings.Repeat(" ", indent)...)
-		}
-		out = append(append(out, line[:len(line)-1]...), e.ending...)
+	text := m.bytes(indent)
+	if e.ending != "\n" {
+		return bytes.ReplaceAll(text, []byte("\n"), []byte(e.ending))
 	}
-	return out
+	return text
 }

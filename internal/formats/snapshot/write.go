@@ -93,24 +93,24 @@ func (m mapping) writeItem(w *yamljson.Writer) {
 	}
 }
 
-func (m mapping) writeTo(out io.Writer) error {
-	w := &yamljson.Writer{Out: bufio.NewWriter(out), Order: byName}
+func (m mapping) writeTo(out io.Writer, indent int) error {
+	w := &yamljson.Writer{Out: bufio.NewWriter(out), Order: byName, Indent: indent}
 	m.write(w)
 	return w.Out.Flush()
 }
 
 // bytes measures the text first, since a buffer that grows takes three times the room.
-func (m mapping) bytes() []byte { return m.bytesOf(m.size()) }
+func (m mapping) bytes(indent int) []byte { return m.bytesOf(m.size(indent), indent) }
 
-func (m mapping) bytesOf(size int) []byte {
+func (m mapping) bytesOf(size, indent int) []byte {
 	out := bytes.NewBuffer(make([]byte, 0, size))
-	_ = m.writeTo(out) // memory never refuses
+	_ = m.writeTo(out, indent) // memory never refuses
 	return out.Bytes()
 }
 
-func (m mapping) size() int {
+func (m mapping) size(indent int) int {
 	var c counter
-	_ = m.writeTo(&c) // nor does a counter
+	_ = m.writeTo(&c, indent) // nor does a counter
 	return int(c)
 }
 
@@ -124,7 +124,7 @@ func (c *counter) Write(text []byte) (int, error) {
 // sum is the same for the same text.
 func (m mapping) sum() (sum [sha256.Size]byte) {
 	hash := sha256.New()
-	_ = m.writeTo(hash) // nor does a hash
+	_ = m.writeTo(hash, 0) // nor does a hash
 	return [sha256.Size]byte(hash.Sum(sum[:0]))
 }
 
@@ -165,21 +165,21 @@ func (f *File) mapping() mapping {
 }
 
 // Encode writes the file's text, which is the same for the same values.
-func (f *File) Encode(out io.Writer) error { return f.mapping().writeTo(out) }
+func (f *File) Encode(out io.Writer) error { return f.mapping().writeTo(out, 0) }
 
 // Bytes returns what Encode writes.
-func (f *File) Bytes() []byte { return f.mapping().bytes() }
+func (f *File) Bytes() []byte { return f.mapping().bytes(0) }
 
 // Write saves the file whole or not at all, and makes the folders above it. It refuses one that is too large to be read.
 func (f *File) Write(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return errors.New("it is a folder: give a file in it, such as " + filepath.Join(path, "first.yaml"))
 	}
-	size := f.mapping().size()
+	size := f.mapping().size(0)
 	if size > MaxSize {
 		return fmt.Errorf("it would be over %s, the limit for a snapshot: choose some calls with --call, or record a shorter session", phrase.Size(MaxSize))
 	}
-	text := f.mapping().bytesOf(size)
+	text := f.mapping().bytesOf(size, 0)
 	if before, err := os.ReadFile(path); err == nil {
 		return safewrite.Replace(path, before, text)
 	}

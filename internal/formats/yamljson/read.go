@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
@@ -167,5 +168,6 @@ func scalar(out []byte, n *yaml.Node) []byte {
 			return fmt.Append(out, value)
 		}
 	}
-	return append(out, jsonrpc.Quote(n.Value)...)
+	out, _ = jsontext.AppendQuote(slices.Grow(out, len(n.Value)+len(n.Value)/16+8), n.Value) // invalid UTF-8 becomes U+FFFD
+	return out
 }

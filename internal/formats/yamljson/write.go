@@ -15,8 +15,9 @@ type Writer struct {
 	Out *bufio.Writer
 	// Order sorts each object's names; nil keeps them as they are.
 	Order func(a, b string) int
+	// Indent is how many spaces each line starts with.
+	Indent int
 
-	indent  int
 	midLine bool // what comes next follows a dash
 }
 
@@ -38,7 +39,7 @@ func (w *Writer) ItemOf(body func()) { w.after("- ", body) }
 func (w *Writer) put(text string) { _, _ = w.Out.WriteString(text) }
 
 func (w *Writer) pad() {
-	for range w.indent {
+	for range w.Indent {
 		_ = w.Out.WriteByte(' ')
 	}
 }
@@ -52,9 +53,9 @@ func (w *Writer) begin(text string) {
 }
 
 func (w *Writer) nest(body func()) {
-	w.indent += 2
+	w.Indent += 2
 	body()
-	w.indent -= 2
+	w.Indent -= 2
 }
 
 func (w *Writer) after(mark string, body func()) {

@@ -93,7 +93,9 @@ func (l lesson) values(key string, was, is gjson.Result, depth int) {
 		l.members(was, is, depth)
 	case was.IsArray() && is.IsArray():
 		byPlace := depth == 1 // the blocks of a result
-		pairUp(was.Array(), is.Array(), func(v gjson.Result) string { return l.outline(byPlace, key, v.Raw) }, func(a, b gjson.Result) { l.values(key, a, b, depth+1) })
+		pairUp(elementsOf(was), elementsOf(is), func(json string) string { return l.outline(byPlace, key, json) }, func(a, b string) {
+			l.values(key, gjson.Parse(a), gjson.Parse(b), depth+1)
+		})
 	case was.Str == redact.Marker && issued(key):
 		name := secretName(key, 1)
 		l.issues[name]++
@@ -208,25 +210,6 @@ func (l lesson) outline(byPlace bool, key, json string) string {
 }
 
 func canonical(json string) string { return gjson.Get(json, `@pretty:{"sortKeys":true}|@ugly`).Raw }
-
-// pairUp joins the elements of two lists that have the same outline, in order. Two lone ones are always a pair.
-func pairUp[T any](was, is []T, outline func(T) string, each func(a, b T)) {
-	if len(was) == 1 && len(is) == 1 {
-		each(was[0], is[0])
-		return
-	}
-	waiting := map[string][]T{}
-	for _, b := range is {
-		key := outline(b)
-		waiting[key] = append(waiting[key], b)
-	}
-	for i := 0; i < len(was) && len(waiting) > 0; i++ {
-		if key := outline(was[i]); len(waiting[key]) > 0 {
-			each(was[i], waiting[key][0])
-			waiting[key] = waiting[key][1:]
-		}
-	}
-}
 
 // remap returns params with the live handles in place of the recorded ones.
 func (h *handles) remap(params string) string {

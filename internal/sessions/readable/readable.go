@@ -3,7 +3,6 @@
 package readable
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
@@ -42,15 +41,6 @@ var playable = map[string]Kind{
 	"image/png": Image, "image/jpeg": Image, "image/jpg": Image, "image/gif": Image, "image/webp": Image, "image/bmp": Image, "image/avif": Image,
 	"audio/wav": Audio, "audio/x-wav": Audio, "audio/wave": Audio, "audio/mpeg": Audio, "audio/mp3": Audio, "audio/ogg": Audio,
 	"audio/webm": Audio, "audio/mp4": Audio, "audio/aac": Audio, "audio/flac": Audio,
-}
-
-// Indent lays JSON out over lines, keeping its key order and every digit.
-func Indent(raw string) string {
-	var out bytes.Buffer
-	if json.Indent(&out, []byte(strings.TrimSpace(raw)), "", "  ") != nil {
-		return raw
-	}
-	return out.String()
 }
 
 // Arguments returns what a request asked for. Each argument that is a long

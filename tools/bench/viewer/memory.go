@@ -81,7 +81,7 @@ func (r reader) title(input string) string {
 func memory(args []string) error {
 	flags := flag.NewFlagSet("memory", flag.ContinueOnError)
 	only := flags.String("only", "", "measure only the rows whose command matches this regular `expression`, such as '^(verify|mock)'")
-	names := flags.String("shapes", "small", "the `kinds` of session, of small,tiny,large,structured,names,noisy")
+	names := flags.String("shapes", "small", "the `kinds` of session, of small,tiny,large,structured,numbers,names,noisy")
 	usual := flags.Bool("usual", false, "leave out the size that is ten times the usual one")
 	all := flags.Bool("all", false, "give a snapshot and a transcript to every command that takes them")
 	if err := flags.Parse(args[1:]); err != nil {
@@ -96,7 +96,9 @@ func memory(args []string) error {
 		s, costs := shapeNamed(name), map[string]cost{}
 		for i, calls := range s.calls {
 			if i == 0 || !*usual {
-				parts = append(parts, func(r *report, h home, sessions string) { newTrial(r, h, sessions, s, calls, costs).runAll(chosen, *all) })
+				parts = append(parts, func(r *report, h home, sessions string) {
+					newTrial(r, h, sessions, s, calls, costs).runAll(chosen, *all)
+				})
 			}
 		}
 	}

@@ -37,6 +37,13 @@ var shapes = []shape{
 		}
 		return `{"content":[],"structuredContent":{"rows":[` + strings.Join(rows, ",") + `]}}`
 	}},
+	{"numbers", []int{2}, 1, func(int, time.Time) string {
+		numbers := make([]string, 500_000)
+		for i := range numbers {
+			numbers[i] = strconv.FormatFloat(rand.Float64(), 'f', 6, 64)
+		}
+		return `{"content":[],"structuredContent":{"vector":[` + strings.Join(numbers, ",") + `]}}`
+	}},
 	{"tiny", []int{20_000, 200_000}, 1, func(int, time.Time) string { return textResult("done") }},
 	{"names", []int{20_000}, 20_000, func(int, time.Time) string { return textResult("done") }},
 	{"noisy", []int{20_000, 200_000}, 1, func(_ int, now time.Time) string {
