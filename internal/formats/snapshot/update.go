@@ -2,6 +2,8 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"reflect"
@@ -23,32 +25,51 @@ func (f *File) Update(path string, was *File) error {
 	if err != nil {
 		return err
 	}
-	text := bytes.TrimPrefix(before, []byte("\uFEFF"))
-	if len(before) > 0 && before[0] >= 0xFE {
-		text = bom.Decode(before)
+	sum := sha256.Sum256(before)
+	after, err := f.edited(decoded(before), was)
+	if err != nil {
+		return err
 	}
+	// It is read again, so that it is not held while the new text is checked.
+	if before, err = os.ReadFile(path); err != nil || sha256.Sum256(before) != sum {
+		return cmp.Or(err, safewrite.ErrChanged)
+	}
+	if after = encodedLike(before, after); len(after) > MaxSize {
+		return fmt.Errorf("it would be over %s, the limit for a snapshot", phrase.Size(MaxSize))
+	}
+	return safewrite.Replace(path, before, after)
+}
+
+// decoded makes no copy of UTF-8.
+func decoded(file []byte) []byte {
+	if len(file) > 0 && file[0] >= 0xFE {
+		return bom.Decode(file)
+	}
+	return bytes.TrimPrefix(file, []byte("\uFEFF"))
+}
+
+func (f *File) edited(text []byte, was *File) ([]byte, error) {
 	if !readsAs(text, was) {
-		return safewrite.ErrChanged
+		return nil, safewrite.ErrChanged
 	}
 	// A file stays in its format for as long as that can say what it holds.
 	head := *f
 	if head.Calls = nil; hasDetails(head) || slices.ContainsFunc(f.Calls, hasDetails) {
 		f.Version = Version
 	}
-	after := spliced(text, was, f)
-	if !readsAs(after, f) {
-		if len(text) > yamljson.MaxWhole {
-			return fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
-				"edit it, or save the snapshot again", phrase.Size(yamljson.MaxWhole))
+	if len(text) > yamljson.MaxWhole {
+		if after := spliced(text, was, f); readsAs(after, f) {
+			return after, nil
 		}
-		if after = retyped(text, was, f); !readsAs(after, f) {
-			after = f.Bytes()
+		return nil, fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
+			"edit it, or save the snapshot again", phrase.Size(yamljson.MaxWhole))
+	}
+	for _, edit := range []func([]byte, *File, *File) []byte{spliced, retyped} {
+		if after := edit(text, was, f); readsAs(after, f) {
+			return after, nil
 		}
 	}
-	if after = encodedLike(before, after); len(after) > MaxSize {
-		return fmt.Errorf("it would be over %s, the limit for a snapshot", phrase.Size(MaxSize))
-	}
-	return safewrite.Replace(path, before, after)
+	return f.Bytes(), nil
 }
 
 func hasDetails[T any](value T) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unique"
@@ -206,7 +207,7 @@ func (l *loader) settled(c *session.Call) {
 	step := d.step
 	if step.Status, step.took = c.Status, c.Took(); c.Status == session.OK || c.Status == session.Failed {
 		step.Result, step.Error = diff.Outcome(d.outcome)
-		step.Error = strings.Clone(step.Error)
+		step.Result, step.Error = l.shared(c, step.Result), strings.Clone(step.Error)
 	}
 	if c.From == trace.Server && c.Method != mcp.Ping && step.Result+step.Error != "" {
 		l.answer(d.during, snapshot.Answer{Method: c.Method, Params: step.Params, Result: step.Result, Error: step.Error})
@@ -226,6 +227,14 @@ func (l *loader) settled(c *session.Call) {
 	if next := gjson.Get(step.Result, "nextCursor"); next.Type == gjson.String {
 		l.pages[[2]string{c.Method, next.Raw}] = list
 	}
+}
+
+// shared returns the snapshot's own copy of a call's result if that is the same, so that it is held once.
+func (l *loader) shared(c *session.Call, result string) string {
+	if number, _ := strconv.Atoi(c.ID); l.file != nil && number >= 1 && number <= len(l.file.Calls) && l.file.Calls[number-1].Result == result {
+		return l.file.Calls[number-1].Result
+	}
+	return result
 }
 
 func (l *loader) finish() {
