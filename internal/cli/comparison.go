@@ -185,6 +185,12 @@ type comparedJSON struct {
 
 // comparisonJSON streams the calls, of which there can be millions.
 func (c *console) comparisonJSON(d *actions.Comparison, cause diff.Cause) {
+	fmt.Fprint(c.w, "{")
+	c.comparisonMembers(d, cause)
+}
+
+// comparisonMembers ends an object that has been opened.
+func (c *console) comparisonMembers(d *actions.Comparison, cause diff.Cause) {
 	before, after := d.Headers()
 	head := encodeJSON(comparisonHeadJSON{
 		d.Different(), d.Verdict(), cause.Text, cause.Stderr, comparedJSON{before.ID, before.Name}, comparedJSON{after.ID, after.Name}, d.Summary,
@@ -192,7 +198,7 @@ func (c *console) comparisonJSON(d *actions.Comparison, cause diff.Cause) {
 		append([]string{}, slices.Concat(d.Notes, d.Replay.Notes)...),
 		append([]diff.Change{}, d.Ignored...),
 	}, "")
-	fmt.Fprint(c.w, strings.TrimSuffix(head, "\n}"), ",\n  \"calls\": ")
+	fmt.Fprint(c.w, strings.TrimSuffix(head[1:], "\n}"), ",\n  \"calls\": ")
 	calls := jsonList{to: c}
 	for row := range d.Len() {
 		calls.add(d.Call(row))

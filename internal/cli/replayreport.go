@@ -74,7 +74,8 @@ func (r *replayRun) report(sent replayed, outcome replay.Outcome, c *actions.Com
 	switch {
 	case r.json:
 		facts := encodeJSON(replayedJSON{outcome.Failure, outcome.ID, outcome.Path, append([]string{}, outcome.Stderr...)}, "  ")
-		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", answerMembers(answer), captured(func(out *console) { out.comparisonJSON(c, diff.Cause{}) })[1:])
+		fmt.Fprint(r.out.w, "{\n  \"replay\": ", facts, ",", answerMembers(answer))
+		r.out.comparisonMembers(c, diff.Cause{})
 	case !fresh:
 		r.out.comparison(c, diff.Cause{}, false, false)
 	case outcome.Failure != "":

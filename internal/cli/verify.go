@@ -42,8 +42,9 @@ type verified struct {
 	Notes   []string        `json:"notes"`
 	Diff    json.RawMessage `json:"diff"` // what `diff --json` prints, or null if nothing was compared
 
-	summary diff.Summary
-	text    string // the diff or the crash, for a JUnit report
+	diffPath string // the file that holds Diff
+	summary  diff.Summary
+	text     string // the diff or the crash, for a JUnit report
 }
 
 func verifyCommand(in *invocation) *cobra.Command {
@@ -124,10 +125,14 @@ func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order action
 	one = verified{Path: p.Path, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...), summary: r.Summary}
 	if c != nil {
 		defer c.Close()
-		one.Diff = []byte(captured(func(out *console) { out.comparisonJSON(c, diff.Cause{}) }))
+		if v.format == "json" {
+			err = one.keepDiff(c, dir)
+		}
 	}
 	if bar.stop(); ctx.Err() != nil {
 		return one, errors.New("interrupted")
+	} else if err != nil {
+		return one, err
 	}
 	details := func(out *console) {
 		for _, note := range r.Notes {
@@ -144,9 +149,12 @@ func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order action
 	if v.update && r.Differs() && !asks {
 		v.save(p, &r)
 	}
-	if one.text = captured(details); v.format == "text" {
+	if v.format == "junit" || v.junit != "" {
+		one.text = captured(details)
+	}
+	if v.format == "text" {
 		v.out.snapshotStatus(r)
-		if details(v.out); one.text != "" {
+		if details(v.out); len(r.Notes) > 0 || r.Problem != "" || c.Different() {
 			v.out.line()
 		}
 	} else if asks {

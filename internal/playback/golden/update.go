@@ -34,7 +34,7 @@ func (r *Result) Update(acceptErrors bool) error {
 }
 
 // updated returns want with whatever the comparison counts as changed taken from got.
-func updated(want, got *snapshot.File, c *diff.Comparison, rules diff.Rules) *snapshot.File {
+func updated(want, got *snapshot.File, changed map[int]*snapshot.Call, c *diff.Comparison) *snapshot.File {
 	f := *want
 	if f.Calls = slices.Clone(want.Calls); slices.ContainsFunc(c.Facts, func(fact diff.Fact) bool { return fact.Counts }) {
 		f.Capabilities = got.Capabilities
@@ -45,14 +45,23 @@ func updated(want, got *snapshot.File, c *diff.Comparison, rules diff.Rules) *sn
 			*l.In(&f) = *l.In(got)
 		}
 	}
-	for i, is := range got.Calls {
-		rules.Call = is.Name
-		if was := f.Calls[i]; !rules.Same("result", was.Result, is.Result) || !rules.Same("error", was.Error, is.Error) {
-			is.Result, is.Error = keepIgnored(rules, "result", was.Result, is.Result), keepIgnored(rules, "error", was.Error, is.Error)
-			f.Calls[i] = is
-		}
+	for i, is := range changed {
+		f.Calls[i] = *is
 	}
 	return &f
+}
+
+// changedCalls returns those of got whose outcomes differ from want's, by their indexes and as an update would save them.
+func changedCalls(want, got *snapshot.File, rules diff.Rules) map[int]*snapshot.Call {
+	changed := map[int]*snapshot.Call{}
+	for i, is := range got.Calls {
+		rules.Call = is.Name
+		if was := want.Calls[i]; !rules.Same("result", was.Result, is.Result) || !rules.Same("error", was.Error, is.Error) {
+			is.Result, is.Error = keepIgnored(rules, "result", was.Result, is.Result), keepIgnored(rules, "error", was.Error, is.Error)
+			changed[i] = new(is)
+		}
+	}
+	return changed
 }
 
 // keepIgnored returns a new value with the old one's fields wherever they are ignored, since nobody was shown those.

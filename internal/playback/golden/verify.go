@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"sightglass/internal/analysis/diff"
@@ -112,6 +111,8 @@ func (r *Result) judge(ctx context.Context, want *snapshot.File, script *replay.
 		return err
 	}
 	r.Before, r.After = pair[0], pair[1]
+	changed := changedCalls(want, got, o.Diff().Rules)
+	got.Calls = nil // the rest need not be held while the files are compared
 	c, err := diff.Compare(ctx, r.Before, r.After, o.Diff())
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func (r *Result) judge(ctx context.Context, want *snapshot.File, script *replay.
 	if !o.BreakingOnly || c.Breaking() {
 		r.Status = Failed
 	}
-	r.want, r.next = want, updated(want, got, c, o.Diff().Rules)
+	r.want, r.next = want, updated(want, got, changed, c)
 	r.NewErrors = newErrors(want, r.next)
 	return nil
 }
@@ -161,7 +162,7 @@ func Replayed(want *snapshot.File, script *replay.Script, outcome replay.Outcome
 	}
 	// The replay made the same calls in the same order, and listed again only where a list had just changed.
 	steps := live.Steps
-	live.Steps, got.Calls = nil, slices.Grow(got.Calls, len(want.Calls))
+	live.Steps = nil
 	next := func(method string, repeats bool) snapshot.Call {
 		var step *replay.Step
 		for len(steps) > 0 && (step == nil || repeats && steps[0].Method == method) {

@@ -175,7 +175,9 @@ func (l *loader) begin(m *session.Sighting) {
 		l.unsent++
 	case l.pages[[2]string{c.Method, m.Params.Get("cursor").Raw}] == nil:
 		l.began = cmp.Or(l.began, m.Record.Time)
-		step.began, l.script.moments = m.Record.Time, append(l.script.moments, m.Record.Time)
+		if step.began = m.Record.Time; !l.script.IsSnapshot() { // which has no clock
+			l.script.moments = append(l.script.moments, m.Record.Time)
+		}
 		step.at, l.last, l.script.Steps = m.Record.Time.Sub(l.began), d, append(l.script.Steps, step)
 	}
 }
