@@ -210,7 +210,7 @@ func (v *verifyRun) report(all []verified) (err error) {
 	}
 	switch v.format {
 	case "json":
-		err = v.out.json(verifyJSON{total.Ignored, total.NotCompared, all, counts})
+		err = v.out.verifiedJSON(verifyJSON{total.Ignored, total.NotCompared, all, counts}, all)
 	case "junit":
 		err = report.WriteJUnit(v.out.w, suite)
 	default:
