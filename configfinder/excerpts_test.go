@@ -37,7 +37,8 @@ var excerptCases = []excerptCase{
 		entries: []string{
 			"  N:\n    type: stdio\n    cmd: a\n", "  N:\n    type: stdio\n    cmd: 'a' # why\n    args:\n    - b\n    envs:\n      K: v\n",
 			"  N: {type: stdio, cmd: a, args: [b]}\n", "  N:\n    <<: *common\n    cmd: a\n    args: []\n    envs: *vars\n",
-			"  N:\n    type: stdio\n    cmd: a\n    description: |\n      text\n", "  N:\n    type: stdio\n    envs: &N\n      K: v\n    cmd: a\n  N2:\n    type: stdio\n    cmd: a\n    envs: *N\n",
+			"  N:\n    type: stdio\n    cmd: a\n    description: |\n      text\n",
+			"  N:\n    type: stdio\n    envs: &N\n      K: v\n    cmd: a\n  N2:\n    type: stdio\n    cmd: a\n    envs: *N\n",
 		},
 	},
 	{

@@ -62,7 +62,8 @@ func (c *cache) save(all iter.Seq[*Summary]) {
 	}
 	c.dirty = false
 	finished := slices.DeleteFunc(slices.Collect(all), func(s *Summary) bool { return s.Live || !s.Counted })
-	if text, err := json.Marshal(cacheFile{version.Number, finished}, jsontext.AllowInvalidUTF8(true)); err == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+	text, err := json.Marshal(cacheFile{version.Number, finished}, jsontext.AllowInvalidUTF8(true))
+	if err == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
 		debuglog.Failure("saving the sessions' cache", atomic.WriteFile(c.path, bytes.NewReader(text)))
 	}
 }

@@ -9,7 +9,8 @@ const (
 	aheadFrom = 4096
 	// A batch is small enough to stay in the cores' caches.
 	batchRecords, batchBytes = 192, 256 << 10
-	batches                  = 3
+	// Together they hold a few milliseconds of work, so pairing goes on while the reader waits for a busy core.
+	batches = 8
 )
 
 // A prepared record has had the work done that needs no other record.

@@ -32,9 +32,10 @@ func (r *recent) repeats(c *Call) (repeated bool) {
 	if c.Sign == 0 || c.Obscured || !mcp.IsWork(c.Method) {
 		return false
 	}
-	if r.count == 0 {
+	switch r.count {
+	case 0:
 		r.newest = make([]uint16, 1)
-	} else if r.count == fewCalls {
+	case fewCalls:
 		r.spread()
 	}
 	bucket := r.bucket(c.Sign)
