@@ -77,7 +77,7 @@ test("a project's server starts only after the user agrees, and a check can be c
   const page = await openWindow(home);
   await page.getByRole("button", { name: "Check all" }).click();
   await page.getByRole("button", { name: "Test launch of team" }).click();
-  await text(page.getByRole("alert")).toContain("Others may have written the entry team in Claude Code's config");
+  await text(page.getByRole("alert")).toContain("Someone else may have written the entry team in Claude Code's config");
   await look(page, "doctor-question");
   expect(() => home.read("started")).toThrow();
 
