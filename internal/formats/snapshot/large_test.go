@@ -39,7 +39,8 @@ func TestALargeFileIsReadAsTyped(t *testing.T) {
 			t.Errorf("%s is read differently: %v", name, err)
 		}
 	}
-	line := strings.Count(saved[:strings.Index(saved, "tool: tool70")], "\n") + 1
+	above, _, _ := strings.Cut(saved, "tool: tool70")
+	line := strings.Count(above, "\n") + 1
 	for _, slip := range []string{"tol: tool70", "tool: a: b"} {
 		if _, err := Parse([]byte(strings.Replace(saved, "tool: tool70", slip, 1))); err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("line %d: ", line)) {
 			t.Errorf("%s on line %d gives %v", slip, line, err)

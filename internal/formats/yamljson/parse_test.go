@@ -51,7 +51,7 @@ func readsAsAWhole(text string, size int) (restarted bool, err error) {
 	want, _, wantErr := outline(text, len(text))
 	got, restarted, gotErr := outline(text, size)
 	if placeOf(gotErr) != placeOf(wantErr) || gotErr == nil && got != want {
-		return restarted, fmt.Errorf("in pieces of %d, %q gives\n%s%v\nand not\n%s%v", size, text, got, gotErr, want, wantErr)
+		return restarted, fmt.Errorf("in pieces of %d, %q gives\n%s%v\nand not\n%s%v", size, text, got, fmt.Sprint(gotErr), want, fmt.Sprint(wantErr))
 	}
 	return restarted, nil
 }
@@ -88,7 +88,8 @@ func restyle(t *rapid.T, n *yaml.Node, anchors *[]*yaml.Node) {
 }
 
 func typed(t *rapid.T) string {
-	json := fmt.Sprintf(`{"head":%s,"calls":[{"tool":"a","result":%s},%s,{"result":%s}],"last":%s}`, value(t, 2), value(t, 4), value(t, 2), value(t, 3), value(t, 2))
+	json := fmt.Sprintf(`{"head":%s,"calls":[{"tool":"a","result":%s},%s,{"result":%s}],"last":%s}`,
+		value(t, 2), value(t, 4), value(t, 2), value(t, 3), value(t, 2))
 	root := nodeAt(gjson.Parse(json), nil, 0)
 	restyle(t, root, new([]*yaml.Node))
 	var out strings.Builder

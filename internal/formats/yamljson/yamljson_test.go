@@ -24,7 +24,10 @@ func read(text string) (string, error) {
 }
 
 func value(t *rapid.T, depth int) string {
-	awkward := rapid.SampledFrom([]string{" ", "\n", "\t", "\r", "#", ": ", "- ", "'", `"`, "<<", "~", "null", "yes", "1e400", "0x1f", "1_0", "2026-01-01", "|", "é", "\u2028", "\u00a0", "😀", "\x00", "a", "---", "True", "n", ":", ",", "*a", "&a", "]", "?", "\\", strings.Repeat("k", 127)})
+	awkward := rapid.SampledFrom([]string{
+		" ", "\n", "\t", "\r", "#", ": ", "- ", "'", `"`, "<<", "~", "null", "yes", "1e400", "0x1f", "1_0", "2026-01-01", "|", "é", "\u2028", "\u00a0", "😀", "\x00", "a", "---",
+		"True", "n", ":", ",", "*a", "&a", "]", "?", "\\", strings.Repeat("k", 127),
+	})
 	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOfN(awkward, 0, 5), func(parts []string) string { return strings.Join(parts, "") }))
 	var parts []string
 	switch kind := rapid.IntRange(0, 1+2*min(depth, 1)).Draw(t, "kind"); kind {

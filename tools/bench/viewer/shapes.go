@@ -47,7 +47,8 @@ var shapes = []shape{
 	{"tiny", []int{20_000, 200_000}, 1, func(int, time.Time) string { return textResult("done") }},
 	{"names", []int{20_000}, 20_000, func(int, time.Time) string { return textResult("done") }},
 	{"noisy", []int{20_000, 200_000}, 1, func(_ int, now time.Time) string {
-		return textResult(fmt.Sprintf("Job %08x-%04x-4000-8000-%012x ran at %s.", rand.Uint32(), rand.IntN(1<<16), rand.Int64N(1<<48), now.UTC().Format(time.RFC3339)))
+		id := fmt.Sprintf("%08x-%04x-4000-8000-%012x", rand.Uint32(), rand.IntN(1<<16), rand.Int64N(1<<48))
+		return textResult("Job " + id + " ran at " + now.UTC().Format(time.RFC3339) + ".")
 	}},
 }
 
