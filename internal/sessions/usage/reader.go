@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
 	"sightglass/internal/protocol/mcp"
@@ -26,9 +28,9 @@ const (
 type reader struct {
 	*Session
 	stream *session.Stream
-	tools  map[string]int          // the index of each in Tools
-	open   map[*session.Call]int64 // the calls that may still change, and the Media of each
-	found  []found                 // since they were last taken
+	tools  map[string]int        // the index of each in Tools
+	open   session.ByCall[int64] // the calls that may still change, and the Media of each
+	found  []found               // since they were last taken
 }
 
 // found is a listing that the store has yet to hear of.
@@ -39,7 +41,7 @@ type found struct {
 
 // openReader returns nil if there is nothing to read: the session is not a real one, or its file is no trace.
 func openReader(s *Session, path string, pool *definitions.Pool) *reader {
-	r := &reader{Session: s, tools: map[string]int{}, open: map[*session.Call]int64{}}
+	r := &reader{Session: s, tools: map[string]int{}}
 	collector := &definitions.Collector{Pool: pool, Found: r.listed}
 	message := func(m *session.Sighting) {
 		collector.SeeMessage(m)
@@ -91,14 +93,14 @@ func (r *reader) advance(ctx context.Context, liveLimit int64) (moved bool, err 
 
 func (r *reader) started(c *session.Call) {
 	if c.Kind == session.KindCall && c.Method == mcp.CallTool && c.From == trace.Client {
-		r.open[c] = 0
+		r.open.Set(c, 0)
 	}
 }
 
 func (r *reader) settled(c *session.Call) {
-	if media, isToolCall := r.open[c]; isToolCall {
+	if media, isToolCall := r.open.Get(c); isToolCall {
 		r.pack(r.callOf(c, media))
-		delete(r.open, c)
+		r.open.Delete(c)
 	}
 }
 
@@ -122,14 +124,15 @@ func (r *reader) indexOf(tool string) int {
 
 // measure notes the binary data in a large answer, which a model does not read as text.
 func (r *reader) measure(m *session.Sighting) {
-	if m.Kind != jsonrpc.Response || m.Record.Size <= largeOnAverage {
+	if m.Kind != jsonrpc.Response || m.Record.Size <= largeOnAverage || m.Call == nil {
 		return
 	}
-	if _, isToolCall := r.open[m.Call]; isToolCall {
-		r.open[m.Call] = 0
-		for block := range m.Result.Get("content").Values() {
-			r.open[m.Call] += int64(len(block.Get("data").Raw) + len(block.Get("resource.blob").Raw))
+	if _, isToolCall := r.open.Get(m.Call); isToolCall {
+		var media int64
+		for block := range gjson.Parse(m.Content()).Values() {
+			media += int64(len(block.Get("data").Raw) + len(block.Get("resource.blob").Raw))
 		}
+		r.open.Set(m.Call, media)
 	}
 }
 

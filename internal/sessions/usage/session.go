@@ -100,7 +100,8 @@ func (s *Session) frozen() *Session {
 		return s
 	}
 	var open []Call
-	for c, media := range s.reader.open {
+	for c := range s.reader.open.Calls() {
+		media, _ := s.reader.open.Get(c)
 		open = append(open, s.reader.callOf(c, media))
 	}
 	now := *s // its lists are only ever appended to

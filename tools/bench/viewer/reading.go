@@ -46,6 +46,7 @@ func (r *report) againstPython(h home, dir string) {
 		{"200,000 with string ids and structuredContent", pipeline{structured: true}.write, 200_000},
 		{"10,000 with a structured result of 8 KiB", pipeline{structured: true, rows: 50}.write, 10_000},
 	} {
+		check(os.RemoveAll(filepath.Dir(dir))) // or the last workload's listing would count as the accepted one
 		check(work.write(path, work.calls, time.Now().Add(-24*time.Hour)))
 		loop, checked := pythonLoop(path), h.best(0, "check", path)
 		ratio := float64(checked.wall) / float64(loop.wall)
