@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sightglass/internal/base/home"
+	"sightglass/internal/base/lazy"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/relay/record"
 	"sightglass/internal/relay/toolrules"
@@ -80,6 +81,7 @@ func newFollower() *follower {
 }
 
 func (f *follower) run(read func(), watch func() bool) {
+	lazy.GrowStack()
 	for watching := false; ; {
 		watching = watching || watch()
 		at := time.Since(f.began)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightglass/internal/actions"
+	"sightglass/internal/base/lazy"
 	"sightglass/internal/base/version"
 	"sightglass/internal/debuglog"
 	"sightglass/internal/redact"
@@ -60,6 +61,7 @@ var commands = []commandGroup{
 
 // Main runs a command line and returns its exit status.
 func Main(args []string) int {
+	lazy.GrowStack()
 	in := &invocation{out: newConsole(os.Stdout), log: newConsole(os.Stderr)}
 	in.out.w = bufio.NewWriter(os.Stdout)
 	groups := commands

@@ -2,8 +2,10 @@ package launch
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sightglass/internal/base/lazy"
@@ -93,8 +95,10 @@ func (v Variables) Has(name, value string) bool { return v != nil && v(name, val
 
 // Named returns the variables whose whole name, in any letter case, matches one of the patterns, which spaces separate.
 func Named(patterns string) Variables {
-	pattern := lazy.Regexp(`(?i)^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
-	return func(name, _ string) bool { return pattern.Get().MatchString(name) }
+	pattern := sync.OnceValue(func() *regexp.Regexp { // the clients' lists are long, and every start would join them
+		return regexp.MustCompile(`(?i)^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
+	})
+	return func(name, _ string) bool { return pattern().MatchString(name) }
 }
 
 // SentHeaders takes NAME=VARIABLE for each header. A client that passes variables by name leaves out those that have no value.

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sightglass/internal/base/lazy"
 	"sightglass/internal/debuglog"
 	"sightglass/internal/formats/settings"
 	"sightglass/internal/formats/trace"
@@ -73,7 +74,10 @@ func Start(o Options) *Recorder {
 	r := &Recorder{queue: newQueue(), warn: o.Warn, done: make(chan struct{}), faults: make(chan string, 8)}
 	r.hold.Store(max(o.PayloadLimit, settings.DefaultPayloadLimit) + margin)
 	r.queue.signal() // the header is written without waiting for traffic
-	go r.run(o)
+	go func() {
+		lazy.GrowStack()
+		r.run(o)
+	}()
 	return r
 }
 
