@@ -13,7 +13,10 @@ import (
 )
 
 // The system ends a job when its last handle closes, so no watcher is needed.
-type platform struct{ job windows.Handle }
+type platform struct {
+	cmd *exec.Cmd
+	job windows.Handle
+}
 
 var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
