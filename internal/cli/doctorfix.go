@@ -43,6 +43,7 @@ func (run *doctorRun) undoFixes(c *actions.Configs, names []string) error {
 		return errors.New("there is no fix to undo")
 	}
 	report, undone := []editJSON{}, map[string]bool{}
+	var clients []*configfinder.Client
 	for _, k := range kept {
 		if len(names) == 0 && k.Batch != kept[0].Batch || len(names) > 0 && undone[k.Server] {
 			continue
@@ -54,6 +55,12 @@ func (run *doctorRun) undoFixes(c *actions.Configs, names []string) error {
 		undone[k.Server] = true
 		report = append(report, editJSON{k.File.Client.ID, k.Server, k.File.Path, true, undo.Backup, undo.Diff()})
 		run.text().line(paint(green, "Undid"), plain(" the fix of "+k.Server+" in "+k.File.Client.Name), paint(dim, "  "+k.File.Path))
+		if !slices.Contains(clients, k.File.Client) {
+			clients = append(clients, k.File.Client)
+		}
+	}
+	for _, client := range clients {
+		run.note("%s for this to take effect.", client.Reload)
 	}
 	if run.json {
 		return run.out.json(report)

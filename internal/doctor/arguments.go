@@ -42,7 +42,7 @@ func mendArgument(x *attempt, m known.Match) []repair {
 	if meant == "" {
 		return nil
 	}
-	return []repair{x.setWord("Write "+meant+" for "+word+".", at, meant+x.argv[at][len(word):]).asking("Is " + word + " meant to be " + meant + "?")}
+	return []repair{x.setWord("Replace "+word+" with "+meant+".", at, meant+x.argv[at][len(word):]).asking("Is " + word + " meant to be " + meant + "?")}
 }
 
 var flagWord = lazy.Regexp(`(?:^|[\s'"\[(|,])(--?[a-zA-Z][\w-]+)`)

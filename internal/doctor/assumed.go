@@ -31,7 +31,7 @@ func (x *attempt) assumes(fact launch.Facts) bool {
 // hedge says so if a problem rests on an assumption.
 func (x *attempt) hedge(p *Problem) {
 	if p.Assumed = x.assumes(p.restsOn); p.Assumed && p.restsOn != launch.FactPath { // that one has its own words
-		p.Message += " This may not happen in " + x.client + ", because Sightglass had to guess " + factNames[p.restsOn] + "."
+		p.Message += " This may be wrong, because Sightglass had to guess " + factNames[p.restsOn] + "."
 	}
 }
 

@@ -117,7 +117,7 @@ func (x *attempt) substituting(old, text string) []repair {
 	if !strings.Contains(strings.Join(slices.Concat(x.entry.Argv[1:], x.entry.Env), "\x00"), old) {
 		return nil
 	}
-	return []repair{{step: "Write " + strings.TrimPrefix(text, "//") + " for " + strings.TrimPrefix(old, "//") + ".", edit: func(e *configfinder.Entry) {
+	return []repair{{step: "Replace " + strings.TrimPrefix(old, "//") + " with " + strings.TrimPrefix(text, "//") + ".", edit: func(e *configfinder.Entry) {
 		for _, words := range [][]string{e.Argv[1:], e.Env} {
 			for i, word := range words {
 				words[i] = strings.ReplaceAll(word, old, text)

@@ -62,7 +62,7 @@ func (x *attempt) missingCode(s slot) *Problem {
 		p.advise("Build the project: run `npm install && npm run build` in %s.", root)
 	}
 	for _, file := range built {
-		p.advise("Write %s.", file).try(s.write("Write "+file+".", file).asking("Is " + file + " the file that " + x.server.Name + " should run? If you agree, " +
+		p.advise("Use %s instead.", file).try(s.write("Use "+file+" instead.", file).asking("Is " + file + " the file that " + x.server.Name + " should run? If you agree, " +
 			"it is run."))
 	}
 	return p

@@ -51,7 +51,7 @@ func stdioFlags(x *attempt, _ known.Match) []repair {
 	var repairs []repair
 	if at := x.transportWord(); at > 0 {
 		word := httpWord.Get().ReplaceAllString(x.argv[at], "${1}stdio")
-		repairs = append(repairs, x.setWord("Write "+word+" for "+x.argv[at]+".", at, word))
+		repairs = append(repairs, x.setWord("Replace "+x.argv[at]+" with "+word+".", at, word))
 	}
 	for _, s := range x.slots() {
 		if s.index < 0 && httpWord.Get().MatchString(strings.ToLower(s.value)) {

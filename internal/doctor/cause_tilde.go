@@ -44,8 +44,8 @@ var tilde = cause{
 		if r.edit(&entry); where == "" {
 			return nil
 		}
-		r.step = "Write " + written + "."
-		return problem("%s has a path that starts with ~, which %s leaves as it is.", where, x.client).
+		r.step = "Use the full path, " + written + "."
+		return problem("%s has a path that starts with ~, but %s does not expand ~ to your home folder.", where, x.client).
 			unless(strings.HasPrefix(x.argv[0], "~") || x.complainsOf("~"+written[len(x.Finder.UserHome):])).try(r)
 	},
 }

@@ -33,7 +33,7 @@ func uvProblem(x *attempt, m known.Match) *Problem {
 	s.value = filepath.Join(project, program)
 	p := problem("The project in %s has no file %s.", project, program).advise("Name the file that starts the server.")
 	if scripts, _ := filepath.Glob(filepath.Join(project, "*.py")); len(scripts) == 1 {
-		p.try(s.write("Write "+scripts[0]+".", scripts[0]).asking("Is " + scripts[0] + " the file that " + x.server.Name + " should run? If you agree, it is run."))
+		p.try(s.write("Use "+scripts[0]+" instead.", scripts[0]).asking("Is " + scripts[0] + " the file that " + x.server.Name + " should run? If you agree, it is run."))
 	}
 	return p.try(askFor(s))
 }

@@ -84,7 +84,7 @@ func (x *attempt) unexpanded(place, text string) *Problem {
 	case own != "" && text != own && x.terminal().Get(name) != "":
 		return p.try(repair{step: "Write " + own + ", the form that " + x.client + " replaces.", edit: replacing(text, own)})
 	case value != "" && slices.Contains(folderVariables, name) || x.isPaths(value):
-		return p.try(repair{step: "Write " + value + " for " + text + ".", edit: replacing(text, value)})
+		return p.try(repair{step: "Replace " + text + " with " + value + ".", edit: replacing(text, value)})
 	}
 	if x.fromShell(p, name); (hasFallback || text[0] == '{') && len(p.repairs) > 0 {
 		p.repairs[0] = p.repairs[0].and(replacing(text, plain))

@@ -40,7 +40,7 @@ func (m *machine) repairs(before, phrase string, causes ...string) {
 	if proxied := strings.Contains(m.config(), "--client"); proxied != strings.HasPrefix(phrase, "--") || strings.Contains(m.config(), "zq7") {
 		m.t.Errorf("the config has a secret, or the wrong means:\n%s", m.config())
 	}
-	m.succeed("doctor", "--undo")
+	m.holds(m.succeed("doctor", "--undo"), "for this to take effect")
 	m.unchanged(before)
 }
 

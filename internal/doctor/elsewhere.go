@@ -91,7 +91,7 @@ func (x *attempt) relocations(s slot) []repair {
 		return nil
 	}
 	question := "Is " + found[0] + " the right path for " + x.server.Name + "? If you agree, the server is started with it."
-	return []repair{s.write("Write "+found[0]+".", found[0]).asking(question)}
+	return []repair{s.write("Use "+found[0]+" instead.", found[0]).asking(question)}
 }
 
 func (s slot) write(step, value string) repair {
