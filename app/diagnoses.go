@@ -68,7 +68,9 @@ func (ui *doctorPanel) listDiagnoses(none) (diagnosisList, error) {
 	for _, p := range found.subjects {
 		r, job, last := inspected[p.Key()], checks[p.Key()], d.Launches[p.Key()]
 		c, one := job.state, diagnosis{Status: doctor.Unchecked}
-		current := c.fingerprint == fingerprint(p) && !c.ended.IsZero() && (last.Trouble() == "" || last.Started.Before(c.ended))
+		// A later launch replaces a check if it failed, and the news of a fix in any case, since the client has now used that.
+		replaced := !last.Started.Before(c.ended) && (last.Trouble() != "" || c.report.Status == doctor.Fixed)
+		current := c.fingerprint == fingerprint(p) && !c.ended.IsZero() && !replaced
 		if job.err != nil && c.fingerprint == fingerprint(p) {
 			one.Error = job.err.Error()
 		}

@@ -39,7 +39,7 @@ type sessionList struct {
 	Sessions   []sessionItem `json:"sessions"`
 	Matching   int           `json:"matching"`
 	Total      int           `json:"total"`
-	Live       int           `json:"live"`
+	Live       int           `json:"live"` // how many servers are being recorded for clients
 	Newest     *sessionItem  `json:"newest"`
 	Unreadable []string      `json:"unreadable"` // why some files of the folder are not listed
 	// Sides are the two files of a snapshot's run that only Compare shows.
@@ -83,7 +83,7 @@ func (ui *sidebar) listSessions(q sessionQuery) (sessionList, error) {
 	var list sessionList
 	matches := library.Matching(q.Search)
 	add := func(summary *library.Summary, opened bool) {
-		if summary.Live {
+		if summary.Live && summary.Origin == "" {
 			list.Live++
 		}
 		if !matches(summary) {

@@ -61,6 +61,7 @@ type serverList struct {
 	Searched []string      `json:"searched"`
 	Projects []string      `json:"projects"` // the folders that the user chose
 	Mocked   []string      `json:"mocked"`
+	Wrapped  int           `json:"wrapped"` // how many entries are recorded whenever a client runs them
 }
 
 type clientGroup struct {
@@ -123,7 +124,7 @@ type change struct {
 }
 
 type serverQuery struct {
-	// Mocked asks only for the names of mocked entries, which are cheap enough for every screen.
+	// Mocked asks only for the names of mocked entries and the count of wrapped ones, which are cheap enough for every screen.
 	Mocked bool `json:"mocked"`
 }
 
@@ -134,6 +135,7 @@ func (ui *serversScreen) listServers(q serverQuery) (serverList, error) {
 	for _, s := range found.Where(func(s *configfinder.Server) bool { return s.MockedBy() != "" }) {
 		list.Mocked = append(list.Mocked, s.Name)
 	}
+	list.Wrapped = len(found.Where(func(s *configfinder.Server) bool { return s.Wrapped && !s.Disabled && s.MockedBy() == "" }))
 	if q.Mocked {
 		return list, nil
 	}

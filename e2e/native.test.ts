@@ -11,6 +11,7 @@ test("one click in the native window records a real server, and its calls appear
   const step = openNative(home);
   await step("press=Record everything");
   await step("wait=Restart Cursor to start recording");
+  await step("wait=Ready to record 1 server");
   await step("shot=native-servers.png");
 
   const client = await home.connect(home.entry(cursorConfig, "everything"));

@@ -29,7 +29,7 @@ test("the window restarts a server behind the SDK's client, follows on, and sets
   await text(row).toMatch(/Fixed\..*Restart now/s);
   await look(page, "restart-fixed");
   await row.getByRole("button", { name: "Restart now" }).click();
-  await text(row).toMatch(/Recording.*changed in its command/s);
+  await text(row).toMatch(/Recording.*the changes to its command/s);
   expect(await answer()).toContain("two");
 
   await row.getByRole("button", { name: "More for notes" }).click();
@@ -42,7 +42,7 @@ test("the window restarts a server behind the SDK's client, follows on, and sets
   await text(row).toContain("Restart now");
   expect(home.entry(cursorConfig, "notes").args).toEqual(expect.arrayContaining(["--keep-alive", home.path("notes")]));
   await row.getByRole("button", { name: "Restart now" }).click();
-  await text(row).toContain("changed in the proxy's options");
+  await text(row).toContain("the changes to the proxy's options");
 
   home.write("notes/server.mjs", "this is not JavaScript");
   await text(row).toMatch(/Recording.*The build failed.*SyntaxError/s);

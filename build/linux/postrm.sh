@@ -3,8 +3,8 @@
 set -e
 if [ "$1" = remove ]; then
   cat <<'EOF'
-Servers that Sightglass wrapped keep working, and keep recording. To unwrap them
-and delete its data, each user who wrapped one runs:
+Any servers that are still wrapped keep working, and keep recording. To unwrap them
+and delete Sightglass's data, each user who has not done so yet runs:
     ~/.sightglass/bin/sightglass uninstall
 EOF
 fi

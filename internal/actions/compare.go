@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"sightglass/internal/analysis/diff"
@@ -11,6 +12,7 @@ import (
 	"sightglass/internal/doctor"
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/playback/golden"
+	"sightglass/internal/playback/replay"
 	"sightglass/internal/process/launch"
 	"sightglass/internal/sessions/library"
 	"sightglass/internal/sessions/session"
@@ -78,8 +80,14 @@ func (t Tolerance) rules(file *project.File) (r diff.Rules, err error) {
 }
 
 // DiffOptions returns those of the caller's project, with a tolerance applied.
-func (c Caller) DiffOptions(t Tolerance) (o diff.Options, err error) {
+func (c Caller) DiffOptions(t Tolerance) (diff.Options, error) { return c.diffOptions(t, nil) }
+
+// diffOptions looks in other folders too, if the caller is in no project, as a window never is.
+func (c Caller) diffOptions(t Tolerance, folders []string) (o diff.Options, err error) {
 	file, err := c.project("")
+	for i := 0; i < len(folders) && err == nil && file.Path == ""; i++ {
+		file, err = project.Find(folders[i])
+	}
 	if err != nil {
 		return o, err
 	}
@@ -91,11 +99,14 @@ func (c Caller) DiffOptions(t Tolerance) (o diff.Options, err error) {
 
 // Compare sets two sessions side by side. Progress hears what share has been read, and may be nil.
 func (c Caller) Compare(ctx context.Context, r CompareRequest, progress func(share float64)) (_ *Comparison, err error) {
-	o, err := c.DiffOptions(r.Tolerance)
 	paths, headers, result := [2]string{r.Before, r.After}, [2]trace.Header{}, &Comparison{}
 	for i := 0; i < len(paths) && err == nil; i++ {
 		headers[i], result.summaries[i], err = c.describe(paths[i])
 	}
+	if err != nil {
+		return nil, err
+	}
+	o, err := c.diffOptions(r.Tolerance, c.serverFolders(headers[1], &result.summaries[1]))
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +129,26 @@ func (c Caller) Compare(ctx context.Context, r CompareRequest, progress func(sha
 		return nil, err
 	}
 	return result, nil
+}
+
+// serverFolders returns where a session's server may have its project: beside each file
+// that its command names, or in its working folder. A session from elsewhere has none here.
+func (c Caller) serverFolders(h trace.Header, s *library.Summary) (folders []string) {
+	if s.Outside || s.Origin == trace.FromImport {
+		return nil
+	}
+	for _, word := range h.Launch.Argv {
+		if path := replay.WithHome(word, c.UserHome); filepath.IsAbs(path) {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				folders = append(folders, filepath.Dir(path))
+			}
+		}
+	}
+	dir := replay.WithHome(h.Launch.Dir, c.UserHome)
+	if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
+		folders = append(folders, dir)
+	}
+	return folders
 }
 
 func lastStderr(path string) []string {

@@ -81,11 +81,10 @@ func (c *Configs) EntryOf(s *library.Summary, chosen string) (*configfinder.Serv
 	if len(pool) == 1 && (byClient || inProject || caller.Config != "") {
 		return pool[0], nil
 	}
-	subject := "the entry of " + s.Name
-	if s.Origin == trace.FromSnapshot {
-		subject = "the entry to run it against"
+	if s.Origin == trace.FromSnapshot && s.Entry == "" {
+		return nil, doubt("no entry has been chosen for it on this machine", pool)
 	}
-	return nil, doubt(subject+" is not certain, since "+cmp.Or(m.Doubt, "it came from another config"), pool)
+	return nil, doubt("Sightglass cannot tell which entry this session of "+s.Name+" belongs to, because "+cmp.Or(m.Doubt, "it came from another config"), pool)
 }
 
 // choose returns the one selected server that has an id or a name.
@@ -112,7 +111,10 @@ func (c *Configs) inProject(servers []*configfinder.Server) (_ []*configfinder.S
 }
 
 // SameEntry returns the real sessions that came from the same entry as the given one.
+// If that one was made by hand, so may they be.
 func (c *Configs) SameEntry(sessions []library.Summary, as library.Summary) []library.Summary {
 	group := c.Index().Group(&as)
-	return where(sessions, func(s library.Summary) bool { return s.Real() && c.Index().Group(&s) == group })
+	return where(sessions, func(s library.Summary) bool {
+		return (s.Real() || s.ByHand() && as.ByHand()) && c.Index().Group(&s) == group
+	})
 }

@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"sightglass/configfinder"
 	"sightglass/internal/playback/mock"
@@ -19,14 +20,15 @@ func (c *Configs) ToMock(idOrName string) (*configfinder.Server, error) {
 	return c.choose(idOrName, where(c.Index().Servers, started))
 }
 
-// RecordingOf returns an entry's newest real session in which something was called, since
-// clients start servers that they never use, or else the newest that can be a mock.
+// RecordingOf returns an entry's newest session in which something was called, since clients start servers
+// that they never use, or else the newest that can be a mock. A client's sessions come before those made by hand.
 func (c *Configs) RecordingOf(s *configfinder.Server) (idle string, refusal error) {
 	own := where(c.caller.sessions(), func(one library.Summary) bool {
 		entry := c.Index().Which(&one).Entry
-		return one.Real() && entry != nil && entry.Key() == s.Key()
+		return (one.Real() || one.ByHand()) && entry != nil && entry.Key() == s.Key()
 	})
-	for _, one := range own[:min(len(own), mostTried)] {
+	byClient, byHand := where(own, func(one library.Summary) bool { return one.Real() }), where(own, func(one library.Summary) bool { return one.ByHand() })
+	for _, one := range slices.Concat(byClient[:min(len(byClient), mostTried)], byHand[:min(len(byHand), mostTried)]) {
 		r, err := mock.Load(one.Path)
 		if refusal = cmp.Or(refusal, err); err != nil {
 			continue
@@ -39,7 +41,7 @@ func (c *Configs) RecordingOf(s *configfinder.Server) (idle string, refusal erro
 	if idle != "" {
 		return idle, nil
 	}
-	return "", cmp.Or(refusal, fmt.Errorf("%s has no session of its own to play: record one first, or choose one", Label(s)))
+	return "", cmp.Or(refusal, fmt.Errorf("there is no recorded session of %s: record one first, or choose another server's session", Label(s)))
 }
 
 // PlanMock has a recording answer in a server's place. With no path it is the entry's own, as RecordingOf finds it.

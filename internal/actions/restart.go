@@ -12,6 +12,7 @@ import (
 	"sightglass/internal/analysis/known"
 	"sightglass/internal/base/phrase"
 	"sightglass/internal/formats/trace"
+	"sightglass/internal/process/launch"
 	"sightglass/internal/relay/restart"
 	"sightglass/internal/sessions/library"
 )
@@ -119,7 +120,7 @@ func (c *Configs) planRestartUnnamed(ref string, sessions []library.Summary) (*R
 	if slices.ContainsFunc(named, func(s *configfinder.Server) bool { return s.Wrapped }) {
 		return nil, fmt.Errorf("no client is running %s through the proxy, so there is nothing to restart. %s to start it", ref, named[0].File.Client.Reload)
 	} else if len(named) > 0 {
-		return nil, fmt.Errorf("only the proxy can restart %s: wrap it with `sightglass wrap`, and restart its client one last time", ref)
+		return nil, fmt.Errorf("only the proxy can restart %s, and it is not wrapped: run `%s`, and restart its client once", ref, launch.Hint("wrap", ref))
 	}
 	const shortestID = 4 // so that a mistyped name is not taken for the start of one
 	switch picked := library.Pick(sessions, ref); {
@@ -221,7 +222,7 @@ func (r *RestartResult) Details() (lines []string) {
 			lines = append(lines, lead+phrase.List(names)+".")
 		}
 	}
-	add("Its entry has changed in ", r.Applied)
+	add("It now has the changes to ", r.Applied)
 	if r.Tools.Any() {
 		add("New tools: ", r.Tools.Added)
 		add("Changed tools: ", r.Tools.Changed)

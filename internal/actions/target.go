@@ -127,6 +127,9 @@ func (c *Configs) entryTarget(s *configfinder.Server) (Target, error) {
 		t.Shown = address(c.Finder, s)
 	}
 	target := newTarget(t, Label(s), s.File.Project != "")
+	if s.MockedBy() != "" {
+		target.Source += "; this is the real server, not its mock"
+	}
 	target.entry = s
 	return target, nil
 }

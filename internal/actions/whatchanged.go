@@ -14,7 +14,7 @@ import (
 	"sightglass/internal/sessions/library"
 )
 
-// LastGood returns the session to set before one that failed: the last real one of the same entry in
+// LastGood returns the session to set before one that failed: the last one of the same entry in
 // which what now fails worked. The list is counted, and newest first.
 func (c *Configs) LastGood(sessions []library.Summary, now library.Summary) (library.Summary, error) {
 	return diff.LastGood(c.SameEntry(sessions, now), now)

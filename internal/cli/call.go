@@ -70,7 +70,6 @@ func callCommand(in *invocation) *cobra.Command {
 	flags.StringVar(&c.resource, "resource", "", "read the resource with this `URI`, which can be a URI template that --arguments fills in")
 	flags.StringVar(&c.arguments, "arguments", "", "the arguments as a `JSON` object, or - to read them from standard input")
 	flags.BoolVar(&c.reveal, "reveal", false, "print the result without hiding its secrets; the recording still hides them")
-	cmd.MarkFlagsOneRequired("tool", "prompt", "resource")
 	cmd.MarkFlagsMutuallyExclusive("tool", "prompt", "resource")
 	return in.reports(cmd)
 }
@@ -86,7 +85,7 @@ func (c *callRun) call() (call actions.Call, err error) {
 	call = actions.Call{Kind: actions.Tool, Name: cmp.Or(c.tool, c.prompt, c.resource), Arguments: c.arguments}
 	switch {
 	case call.Name == "":
-		return call, errors.New("give a name with --tool, --prompt or --resource")
+		return call, errors.New("say what to call with --tool, --prompt or --resource: `sightglass tools` lists a server's tools")
 	case c.prompt != "":
 		call.Kind = actions.Prompt
 	case c.resource != "" && c.arguments != "" && strings.Contains(c.resource, "{"):

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"sightglass/internal/actions"
 	"sightglass/internal/analysis/diff"
 	"sightglass/internal/analysis/project"
+	"sightglass/internal/sessions/library"
 )
 
 // bindTolerance adds the flags that say which differences count.
@@ -124,6 +126,10 @@ func (run *diffRun) sinceLastGood(caller actions.Caller, ref string) ([]string, 
 	if err != nil {
 		return nil, nil, err
 	}
+	if tried, is := failedByHand(l.Selected(), ref, now, active); is {
+		run.note("Using session %s, in which a call that you made by hand failed.", tried.ID)
+		now, path, isActive = tried, tried.Path, false
+	}
 	// An idle session is still worth comparing if the one before it has nothing to be set against.
 	if isActive && active.Path != now.Path {
 		if good, err := configs.LastGood(l.List(), active); err == nil {
@@ -133,4 +139,17 @@ func (run *diffRun) sinceLastGood(caller actions.Caller, ref string) ([]string, 
 	}
 	good, err := configs.LastGood(l.List(), now)
 	return []string{good.Path, path}, configs, err
+}
+
+// failedByHand returns a server's newest session if the user made it by hand and it failed, while the client's sessions show no failure.
+func failedByHand(newestFirst []library.Summary, name string, now, active library.Summary) (library.Summary, bool) {
+	if !now.Real() || !now.Good() || active.Path != "" && !active.Good() {
+		return library.Summary{}, false
+	}
+	for _, s := range newestFirst {
+		if strings.EqualFold(s.Name, name) && (s.Real() || s.ByHand()) {
+			return s, s.ByHand() && !s.Good()
+		}
+	}
+	return library.Summary{}, false
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,6 +60,8 @@ func (e *editCommand) command(plan planner, done, purpose string, cmd *cobra.Com
 	return e.reports(cmd)
 }
 
+const didWrap = "Wrapped"
+
 // apply goes on past a file that cannot be written, since the others are independent of it.
 func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, purpose string) error {
 	for _, text := range change.Skipped {
@@ -70,6 +73,7 @@ func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, pu
 	report := []editJSON{}
 	var failures []error
 	var touched []*configfinder.Client
+	purposes := map[*configfinder.Client]string{} // why a client must read its config again, if it must
 	for _, edit := range change.Edits {
 		diff := edit.Diff()
 		if !e.json && (e.dryRun || edit.File.Project != "") {
@@ -87,8 +91,13 @@ func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, pu
 			if !e.json && !e.dryRun {
 				e.out.line(paint(green, done), plain(fmt.Sprintf(" %s in %s", s.Name, s.File.Client.Name)), paint(dim, "  "+actions.Place(s)))
 			}
-			if e.dryRun || !e.offerRestartIn(written, s) {
-				touched = append(touched, edit.File.Client)
+			client := edit.File.Client
+			switch touched = append(touched, client); {
+			case e.dryRun || e.offerRestartIn(written, s):
+			case done == didWrap && s.Wrapped: // it is recorded already, and only its options change
+				purposes[client] = cmp.Or(purposes[client], "for this to take effect")
+			default:
+				purposes[client] = purpose
 			}
 		}
 	}
@@ -96,8 +105,8 @@ func (e *editCommand) apply(c *actions.Configs, change *actions.Change, done, pu
 		if !e.warnIfRunning(c, client) && client.BeforeEdit != "" {
 			e.note("%s", client.BeforeEdit)
 		}
-		if !e.dryRun {
-			e.note("%s %s.", client.Reload, purpose)
+		if purposes[client] != "" {
+			e.note("%s %s.", client.Reload, purposes[client])
 		}
 	}
 	if len(change.Edits) == 0 {

@@ -85,7 +85,7 @@ func (in *invocation) printRestart(r actions.RestartResult) {
 	}
 }
 
-// offerRestart follows a change to an entry. It reports whether the running server has taken the change, so that its client need not.
+// offerRestart follows a change to an entry. It reports whether it has restarted the server or said how to, so that no more advice is needed.
 func (in *invocation) offerRestart(changed *configfinder.Server) bool {
 	return in.offerRestartIn(in.findConfigs, changed)
 }
@@ -109,7 +109,7 @@ func (in *invocation) offerRestartIn(configs func() (*actions.Configs, error), c
 	}
 	if in.json || !term.IsTerminal(int(os.Stdin.Fd())) || !in.log.isTerminal() {
 		in.note("%s is running. Run `%s` to apply the change while its client stays connected.", changed.Name, launch.Hint("restart", changed.Name))
-		return false
+		return true
 	}
 	return in.confirm(false, "Restart "+changed.Name+" now? "+changed.File.Client.Name+" stays connected.") && in.restart(plan, false) == nil
 }

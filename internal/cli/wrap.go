@@ -19,7 +19,7 @@ func wrapCommand(in *invocation) *cobra.Command {
 	plan := func(c *actions.Configs, servers []*configfinder.Server, all bool) (*actions.Change, error) {
 		return e.planWrap(c, servers, all, upkeepOf(cmd.Flags(), given))
 	}
-	cmd = e.asking(e.command(plan, "Wrapped", "to start recording", &cobra.Command{
+	cmd = e.asking(e.command(plan, didWrap, "to start recording", &cobra.Command{
 		Use:   "wrap NAME... | --all",
 		Short: "Put the recording proxy in front of servers",
 		Long: "Edit each server's entry so that its client starts it through the proxy. The file is backed up first.\n" +

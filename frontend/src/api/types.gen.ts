@@ -1398,6 +1398,7 @@ export interface ServerList {
   searched: string[];
   projects: string[];
   mocked: string[];
+  wrapped: number;
 }
 
 export interface ServerQuery {

@@ -8,6 +8,8 @@ import { CommandButton } from "./CommandButton";
 
 export function Footer() {
   const live = useRoute("sessions", { search: "", limit: 0 }).data?.live ?? 0;
+  const wrapped = useRoute("servers", { mocked: true }).data?.wrapped ?? 0;
+  const idle = wrapped > 0 ? `Ready to record ${count(wrapped, "server")}` : "Not recording";
   const { rules = [], error } = useRoute("rules", {}).data ?? {};
   const names = (hide: boolean, word: string) => {
     const tools = rules.filter((rule) => rule.hide === hide).map((rule) => rule.tool);
@@ -20,7 +22,7 @@ export function Footer() {
     <footer className="bottom">
       <p role="status">
         <span className={live > 0 ? "dot live" : "dot"} />
-        {live > 0 ? `Recording ${count(live, "server")}` : "Not recording"}
+        {live > 0 ? `Recording ${count(live, "server")}` : idle}
       </p>
       <div id="footer-items" />
       <MocksOn />

@@ -111,7 +111,7 @@ function Kept({ report, done }: { report: Report; done: boolean }) {
   return (
     <Notice tone="warn">
       <p>
-        {done ? "Kept" : "For now it keeps"} {kept}, because:
+        {done ? "Kept" : "For now, Sightglass keeps"} {kept}, because:
       </p>
       {report.reasons.map((reason) => (
         <p key={reason}>{reason}</p>

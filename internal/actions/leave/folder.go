@@ -117,9 +117,13 @@ func (f *folder) deleteSessions() (live []string) {
 		if pins.Has(&s) {
 			f.pinned++
 		}
-		if s.Live {
+		if s.Live && s.ByHand() && f.dry { // the window ends its own connections first
+			f.sessions++
+		} else if s.Live {
 			name := s.Name
-			if client := library.ClientName(s.Client, ""); client != "" {
+			if s.ByHand() {
+				name += " in Try"
+			} else if client := library.ClientName(s.Client, ""); client != "" {
 				name += " in " + client
 			}
 			live = append(live, name)

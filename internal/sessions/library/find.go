@@ -47,7 +47,7 @@ func (l *Library) Find(ref string) (string, error) {
 	case ref == "":
 		return "", NotFoundError(fmt.Sprintf("there are no sessions in %s yet: wrap a server, or try `sightglass demo`", where))
 	}
-	return "", NotFoundError(fmt.Sprintf("%q is not a file, nor the id or server name of a session in %s: `sightglass sessions` lists the sessions", ref, where))
+	return "", NotFoundError(fmt.Sprintf("no session in %s has the server name or id %q, and it is not a file: `sightglass sessions` lists the sessions", where, ref))
 }
 
 // NewestWithCalls is Find for a server's name, or none, that passes over the sessions in which the client only

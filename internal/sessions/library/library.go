@@ -56,6 +56,9 @@ func (s *Summary) Describe(h trace.Header) {
 // Real reports whether a real client and a real server made the session, on this machine.
 func (s *Summary) Real() bool { return s.Origin == "" && !s.Outside }
 
+// ByHand reports whether the user made the session on this machine, in Try or with a command such as `call`.
+func (s *Summary) ByHand() bool { return s.Origin == trace.FromTry && !s.Outside }
+
 // OwnClients are what the demo and the doctor call themselves. They leave a session no origin, and are no real client.
 var OwnClients = []string{"sightglass-demo", "sightglass-doctor"}
 
