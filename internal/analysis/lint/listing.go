@@ -61,6 +61,7 @@ type toolTracker struct {
 	asked      map[*session.Call]pageRequest
 	hiding     []string // from the next page
 	known      map[knownTool]*tool
+	holders    schemaHolders
 	knownBytes int
 }
 
@@ -166,7 +167,7 @@ func (t *toolTracker) read(l *listing, m *Message) {
 				clear(t.known)
 				t.knownBytes = 0
 			}
-			def = newTool(entry.Raw, position)
+			def = newTool(entry.Raw, position, &t.holders)
 			t.known[knownTool{def.Raw, m.Revision}] = def
 			t.page.fresh = append(t.page.fresh, def)
 		}

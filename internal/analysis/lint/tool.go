@@ -24,18 +24,37 @@ type tool struct {
 	name     string // empty if it has none
 	position int    // in its page, from 1
 	schemas  map[string]*schema.Schema
+	holders  *schemaHolders
 }
 
-func newTool(definition string, position int) *tool {
-	t := &tool{Result: gjson.Parse(strings.Clone(definition)), position: position, schemas: map[string]*schema.Schema{}}
+// schemaHolders are the tools whose schemas were read last. A schema that has been read takes thirty times
+// the room of its text, so in a session with more tools than this, the others' are read again when needed.
+type schemaHolders struct {
+	tools [2048]*tool
+	next  int
+}
+
+func (h *schemaHolders) add(t *tool) {
+	if oldest := h.tools[h.next]; oldest != nil {
+		oldest.schemas = nil
+	}
+	t.schemas = map[string]*schema.Schema{}
+	h.tools[h.next], h.next = t, (h.next+1)%len(h.tools)
+}
+
+func newTool(definition string, position int, holders *schemaHolders) *tool {
+	t := &tool{Result: gjson.Parse(strings.Clone(definition)), position: position, holders: holders}
 	if t.IsObject() {
 		t.name = t.Get("name").Str
 	}
 	return t
 }
 
-// schema returns inputSchema or outputSchema, read once, or nil if that is no object.
+// schema returns inputSchema or outputSchema, or nil if that is no object.
 func (t *tool) schema(member string) *schema.Schema {
+	if t.schemas == nil {
+		t.holders.add(t)
+	}
 	s, ok := t.schemas[member]
 	if !ok {
 		if document := t.Get(member); document.IsObject() {

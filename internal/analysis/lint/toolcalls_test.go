@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strconv"
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/mcp"
@@ -25,6 +26,10 @@ func callFixtures() []fixture {
 	leaking := func(kinds ...string) *tracetest.Builder {
 		return redacted(calling(legacySession(), `{}`), trace.Server, result(2, `{"content":[]}`), kinds...)
 	}
+	crowd := []string{input}
+	for n := range len(schemaHolders{}.tools) {
+		crowd = append(crowd, named("other"+strconv.Itoa(n)))
+	}
 	hiding := legacySession().Record(trace.Record{Type: trace.Hidden, Tools: &trace.Tools{Hidden: []string{"find"}}})
 	fromHome := request(2, "tools/call", `{"name":"find","arguments":{"n":1,"path":"~/notes"}}`)
 	return slices.Concat(
@@ -44,6 +49,7 @@ func callFixtures() []fixture {
 		}),
 		ofRule("tool-arguments-invalid", []fixture{
 			{name: "wrong type", trace: calling(offering(input), `{"n":"1"}`), finds: "n has the type string"},
+			{name: "one of thousands", trace: calling(offering(crowd...), `{"n":"1"}`), finds: "n has the type string"},
 			{name: "unlisted", trace: calling(offering(named("finds")), `{}`), finds: "Did you mean finds?"},
 			{name: "absent and required", trace: offering(input).Client(request(2, "tools/call", `{"name":"find"}`)), finds: `lacks "n"`},
 			{name: "absent", trace: offering(named("find")).Client(request(2, "tools/call", `{"name":"find"}`))},
