@@ -80,8 +80,8 @@ func TestWindowsConsole(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if hasWindow(t, server) {
-				t.Error("the server has a console window")
+			if got := hasWindow(t, server); got != c.terminal { // it shares a terminal, as it would unwrapped
+				t.Errorf("whether the server has a console window is %v", got)
 			}
 			if got := hasWindow(t, proxy); got != c.terminal {
 				t.Errorf("whether the proxy has a console window is %v", got)
