@@ -31,8 +31,8 @@ func TestAConnectionInTryIsNotTakenForAClient(t *testing.T) {
 	b.Header.Origin = trace.FromTry
 	_, _, stop := b.Live(t, v.app.workspace.Home.Sessions())
 	defer stop()
-	if plan := leave.Plan(v.app.workspace); len(plan.Reasons) > 0 || plan.Sessions != 1 {
-		t.Errorf("uninstalling would delete %d sessions, and be held up by %q", plan.Sessions, plan.Reasons)
+	if plan := leave.Plan(v.app.workspace); len(plan.Reasons)+len(plan.Kept) > 0 || plan.Sessions != 1 {
+		t.Errorf("uninstalling would delete %d sessions, and keep %q because of %q", plan.Sessions, plan.Kept, plan.Reasons)
 	}
 	v.expect("sessions", sessionQuery{}, `"total":1,"live":0`)
 }

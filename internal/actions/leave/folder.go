@@ -117,9 +117,7 @@ func (f *folder) deleteSessions() (live []string) {
 		if pins.Has(&s) {
 			f.pinned++
 		}
-		if s.Live && s.ByHand() && f.dry { // the window ends its own connections first
-			f.sessions++
-		} else if s.Live {
+		if endsFirst := s.ByHand() && f.dry; s.Live && !endsFirst { // the window ends its own connections before it deletes
 			name := s.Name
 			if s.ByHand() {
 				name += " in Try"
