@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -96,6 +97,22 @@ func TestServerBelowAShellThatSitsOnSIGTERMEndsWhenTheClientKills(t *testing.T) 
 	alive := announced(t, p.stdout)
 	must(t, p.Process.Signal(syscall.SIGTERM))
 	must(t, p.Process.Kill())
+	waitFor(t, "the server to end", func() bool { return !alive() })
+}
+
+func TestServerInAGroupOfItsOwnEndsWhenTheProxysGroupIsKilled(t *testing.T) {
+	t.Parallel()
+	cmd := product.NewHome(t).Command("run", "--", "/usr/bin/python3", "-c", `import os, time; os.setsid(); print(os.getpid(), flush=True); time.sleep(100)`)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p := startCommand(t, cmd)
+	alive := announced(t, p.stdout)
+	waitFor(t, "the server and the watcher to be outside the group", func() bool {
+		inside := func(child proctree.Process) bool {
+			return child.Parent != p.Process.Pid || child.Group == p.Process.Pid
+		}
+		return len(slices.DeleteFunc(proctree.Table(), inside)) == 2
+	})
+	must(t, syscall.Kill(-p.Process.Pid, syscall.SIGKILL))
 	waitFor(t, "the server to end", func() bool { return !alive() })
 }
 

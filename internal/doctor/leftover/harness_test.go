@@ -57,9 +57,9 @@ func kill(t *testing.T, processes ...proctree.Process) {
 // A scene is a client, its proxy, and a server and its child that ignore EOF and SIGTERM.
 type scene struct {
 	*product.Home
-	stdin                                 *os.File
-	header                                trace.Header
-	client, proxy, watcher, server, child proctree.Process
+	stdin                                          *os.File
+	header                                         trace.Header
+	client, proxy, watcher, witness, server, child proctree.Process
 }
 
 func newScene(t *testing.T, h *product.Home) *scene {
@@ -91,13 +91,17 @@ func newScene(t *testing.T, h *product.Home) *scene {
 		return false
 	})
 	s.child, s.server, s.proxy = own(t, child), own(t, s.header.Launch.PID), own(t, s.header.Recorder.PID)
-	waitFor(t, "the proxy's watcher", func() bool {
+	waitFor(t, "the proxy's watcher and witness", func() bool {
 		for _, p := range proctree.Table() {
-			if p.Parent == s.proxy.PID && p.PID != s.server.PID {
+			switch {
+			case p.Parent != s.proxy.PID || p.PID == s.server.PID:
+			case p.Group == s.proxy.Group:
+				s.witness = own(t, p.PID)
+			default:
 				s.watcher = own(t, p.PID)
 			}
 		}
-		return s.watcher.PID != 0
+		return s.watcher.PID != 0 && s.witness.PID != 0
 	})
 	return s
 }

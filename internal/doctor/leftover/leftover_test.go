@@ -24,9 +24,9 @@ func TestServersThatOutliveTheirClientAreGrouped(t *testing.T) {
 	h := product.NewHome(t)
 	a, b, inUse := newScene(t, h), newScene(t, h), newScene(t, h)
 	a.loseClient(t)
-	first := wantOne(t, a.find(), true, a.proxy, a.watcher, a.server, a.child)
+	first := wantOne(t, a.find(), true, a.proxy, a.witness, a.server, a.child)
 	b.loseClient(t)
-	all := []proctree.Process{a.proxy, a.watcher, a.server, a.child, b.proxy, b.watcher, b.server, b.child}
+	all := []proctree.Process{a.proxy, a.witness, a.server, a.child, b.proxy, b.witness, b.server, b.child}
 	both := wantOne(t, a.find(), true, all...)
 	if both.Key != first.Key || !both.Since.Equal(a.header.Time) {
 		t.Errorf("%+v became %+v", first, both)
@@ -39,7 +39,7 @@ func TestServersThatOutliveTheirClientAreGrouped(t *testing.T) {
 func TestKilledProxyAndWatcher(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, product.NewHome(t))
-	kill(t, s.watcher, s.proxy)
+	kill(t, s.watcher, s.witness, s.proxy)
 	wantOne(t, s.find(), true, s.server, s.child)
 	kill(t, s.server)
 	left := wantOne(t, s.find(), true, s.child)
@@ -61,7 +61,7 @@ func TestServerWhoseClientMayLiveIsNotEndable(t *testing.T) {
 		t.Errorf("with the client alive, found %+v", found)
 	}
 	kill(t, s.client) // a launcher that exits; the test holds the pipes, as the real client would
-	if err := End(wantOne(t, s.find(), false, s.proxy, s.watcher, s.server, s.child)); !errors.Is(err, ErrUncertain) {
+	if err := End(wantOne(t, s.find(), false, s.proxy, s.witness, s.server, s.child)); !errors.Is(err, ErrUncertain) {
 		t.Errorf("End gave %v", err)
 	}
 	wantAlive(t, true, s.proxy, s.server, s.child)
@@ -70,7 +70,7 @@ func TestServerWhoseClientMayLiveIsNotEndable(t *testing.T) {
 func TestAnotherProcessIsNeverTakenForTheServer(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, product.NewHome(t))
-	kill(t, s.watcher, s.proxy)
+	kill(t, s.watcher, s.witness, s.proxy)
 	left := wantOne(t, s.findAltered(t, func(*trace.Header) {}, ""), true, s.server, s.child)
 	for name, alter := range map[string]func(*trace.Header){
 		"a reused id":             func(h *trace.Header) { h.Launch.Started-- },

@@ -6,16 +6,16 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strconv"
 	"sync"
 	"syscall"
 	"time"
 )
 
 type serverPlatform struct {
-	mu      sync.Mutex // guards mark.Answered and watcher
+	mu      sync.Mutex // guards mark.Answered, watcher and witness
 	mark    Mark
 	watcher *watcher
+	witness *watcher // in this process's group, if the server is; at first it is the watcher too
 
 	helper  string // for the watcher
 	shared  bool
@@ -53,32 +53,6 @@ func (s *Server) Mark() Mark {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.mark
-}
-
-// Watch has helper, a sightglass binary, end the server if this process dies first, even by SIGKILL.
-func (s *Server) Watch(helper string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.helper = helper
-	return s.startWatcher()
-}
-
-func (s *Server) startWatcher() (err error) {
-	s.watcher, err = watch(s.helper, strconv.Itoa(s.PID()), s.mark.words(), s.shared)
-	return err
-}
-
-// groupSignal returns a signal that this process's whole group has been sent since the last call, or nil.
-// Such a signal ends the watcher, so another takes its place.
-func (s *Server) groupSignal() os.Signal {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.shared || s.watcher == nil || s.watcher.lives() {
-		return nil
-	}
-	sig := s.watcher.release()
-	_ = s.startWatcher() // without one, every signal is passed on
-	return sig
 }
 
 func (s *Server) settle() {
@@ -165,14 +139,6 @@ func (s *Server) KillUnwilling() {
 			p.signal(os.Kill)
 		}
 	}
-}
-
-// Release gives the server up, and leaves running whatever is.
-func (s *Server) Release() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.watcher.release()
-	s.watcher = nil
 }
 
 func (p Process) ignores(sig os.Signal) bool {

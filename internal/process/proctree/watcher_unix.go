@@ -13,7 +13,7 @@ import (
 // A watcher ends what its owner started if the owner dies first, even by SIGKILL. It is a shell
 // waiting on a pipe, which costs far less than a second copy of this program.
 //
-// A watcher in its owner's process group also shows which signals went to the whole group, as
+// One in its owner's process group is a witness. It shows which signals went to the whole group, as
 // Ctrl-C does: it dies of them. Go cannot otherwise tell who a signal was meant for.
 type watcher struct {
 	pid     int
