@@ -81,7 +81,7 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 			continue
 		}
 		list = append(list, sessionJSON{
-			s.ID, s.Name, s.Path, s.Live, s.Client, configOf(s), s.Started, s.Facts.Calls, s.Facts.Failed, s.Trouble(), pins.Has(s), s.Origin, s.Size, s.Previous,
+			s.ID, s.Name, s.Path, s.Live, s.Client, configOf(s), s.Started, s.Facts.Calls, s.Facts.FailedCalls(), s.Trouble(), pins.Has(s), s.Origin, s.Size, s.Previous,
 		})
 		state := plain("")
 		if s.Trouble() != "" {
@@ -98,7 +98,7 @@ func (in *invocation) printSessions(l *library.Library, search string) error {
 		}
 		rows = append(rows, []span{
 			plain(s.ID), paint(bold, s.Name), plain(library.ClientName(s.Client, s.Facts.Client.Name)), plain(s.Started.Local().Format(time.DateTime)),
-			plain(phrase.Duration(max(s.Facts.Last.Sub(s.Started), 0))), plain(strconv.FormatInt(s.Facts.Calls, 10)), failures(s.Facts.Failed), state,
+			plain(phrase.Duration(max(s.Facts.Last.Sub(s.Started), 0))), plain(strconv.FormatInt(s.Facts.Calls, 10)), failures(s.Facts.FailedCalls()), state,
 		})
 	}
 	switch {

@@ -69,7 +69,7 @@ func (s *server) listSessions(_ context.Context, in sessionsInput) (any, error) 
 		}
 		if !p.add(sessionItem{
 			clip(summary.ID, maxName), clip(summary.Name, maxName), clip(cmp.Or(summary.Client, summary.Facts.Client.Name), maxName), summary.Started,
-			summary.Live, summary.Facts.Calls, summary.Facts.Failed, clip(summary.Trouble(), maxText), !summary.Counted,
+			summary.Live, summary.Facts.Calls, summary.Facts.FailedCalls(), clip(summary.Trouble(), maxText), !summary.Counted,
 		}, at) {
 			break
 		}

@@ -22,6 +22,7 @@ type Facts struct {
 	Failed     int64 `json:"failed"`
 	Blocked    int64 `json:"blocked"`
 	Unanswered int64 `json:"unanswered"`
+	Fatal      int64 `json:"fatal,omitempty"`    // unanswered, because the server ended by itself or the recording was cut off
 	TimedOut   int64 `json:"timedOut,omitempty"` // cancelled by the client, for taking too long
 	Stray      int64 `json:"stray"`
 	Lost       int64 `json:"lost"`
@@ -40,6 +41,9 @@ type Facts struct {
 	Ending *trace.Ending `json:"ending,omitempty"`
 	Stderr []string      `json:"-"` // the last lines
 }
+
+// FailedCalls counts the calls that were answered with an error, and those that a crash cut off.
+func (f *Facts) FailedCalls() int64 { return f.Failed + f.Fatal }
 
 // Trouble says why the server failed as a whole, or returns "".
 func (f *Facts) Trouble() string {

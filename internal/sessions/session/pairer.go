@@ -266,7 +266,9 @@ func (p *Pairer) Finish() {
 			if owed && p.Ending != nil && c.End.IsZero() { // without an ending, nothing says how long it waited
 				c.End = p.Last
 			}
-			p.Unanswered++
+			if p.Unanswered++; c.Fatal {
+				p.Fatal++
+			}
 		}
 		p.settle(c)
 	}

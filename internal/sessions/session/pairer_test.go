@@ -182,6 +182,14 @@ func TestTimeSpentWaitingForTheUserIsKeptApart(t *testing.T) {
 	}
 }
 
+func TestACallThatACrashCutOffCountsAsFailed(t *testing.T) {
+	for want, ending := range []trace.Ending{{Signal: "SIGTERM", Asked: "SIGTERM"}, {Signal: "SIGSEGV"}} {
+		if s, _ := readAll(t, tracetest.New("notes").Client(call[1:]).EndWith(ending)); s.FailedCalls() != int64(want) {
+			t.Errorf("after %+v, %d calls failed", ending, s.FailedCalls())
+		}
+	}
+}
+
 func TestAnUnansweredCallSaysWhy(t *testing.T) {
 	asked := func() *tracetest.Builder { return tracetest.New("notes").Client(call[1:]) }
 	for want, b := range map[string]*tracetest.Builder{
