@@ -54,8 +54,10 @@ func (c *Comparison) Different() bool { return c.Replay.Failure != "" || c.Compa
 // Verdict also knows how a replay went.
 func (c *Comparison) Verdict() string {
 	switch {
-	case c.Different():
+	case c.Comparison.Different():
 		return diff.Differ
+	case c.Replay.Failure != "":
+		return diff.ReplayFailed
 	case len(c.Replay.Notes) > 0:
 		return diff.SameAsFarAsKnown
 	}

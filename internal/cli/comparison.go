@@ -143,7 +143,7 @@ func (c *console) verdict(d *actions.Comparison, showIgnored bool) {
 	}
 	verdict := paint(green, d.Verdict()+" ")
 	switch d.Verdict() {
-	case diff.Differ:
+	case diff.Differ, diff.ReplayFailed:
 		verdict.colour = red
 	case diff.SameAsFarAsKnown:
 		verdict.colour = yellow

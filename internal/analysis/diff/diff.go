@@ -230,6 +230,7 @@ func (c *Comparison) Verdict() string {
 // The verdicts that a caller may reach from evidence of its own.
 const (
 	Differ           = "The sessions differ."
+	ReplayFailed     = "The replay failed, although nothing differs from the recording."
 	SameAsFarAsKnown = "No differences in what could be compared."
 )
 
