@@ -37,7 +37,7 @@ func commandLines(block string) (lines []string) {
 }
 
 func shellWords(line string) []string {
-	words, _ := launch.Here().Split(bareVariable.Get().ReplaceAllString(line, "$1$${$2}"))
+	words, _ := launch.Here().SplitWritten(bareVariable.Get().ReplaceAllString(line, "$1$${$2}"))
 	if at := slices.Index(words, "#"); at >= 0 {
 		return words[:at]
 	}

@@ -46,7 +46,7 @@ func (f form) commandForm() *Slip {
 func asList(v document.Value) (words []document.Value, clear bool) {
 	switch v.Kind {
 	case document.String:
-		split, err := launch.Here().Split(v.Text)
+		split, err := launch.Here().SplitWritten(v.Text)
 		return document.Texts(split...).Items, err == nil || strings.TrimSpace(v.Text) == ""
 	case document.Number, document.Bool:
 		return []document.Value{v}, true

@@ -4,19 +4,32 @@ import (
 	"fmt"
 	"strings"
 
-	"sightglass/internal/base/lazy"
-
 	"github.com/mattn/go-shellwords"
+
+	"sightglass/internal/base/lazy"
 )
 
 var windowsPath = lazy.Regexp(`[A-Za-z]:\\|\\\\\w|\.\\\w`)
 
 // Split breaks a command line into words at spaces, honouring quotes. No shell
 // is involved, so & in a URL and \ in a Windows path are ordinary characters.
-func (s System) Split(line string) ([]string, error) {
+func (s System) Split(line string) ([]string, error) { return s.split(line, `\'`) }
+
+var openingQuote = lazy.Regexp(`(^|[\s=])'`)
+
+// SplitWritten is Split for a line that a person wrote for a shell, as in a README. PowerShell
+// and sh both have single quotes, so one that starts a word or a value is a quote on Windows too.
+func (s System) SplitWritten(line string) ([]string, error) {
+	if openingQuote.Get().MatchString(line) {
+		return s.split(line, `\`)
+	}
+	return s.Split(line)
+}
+
+func (s System) split(line, ordinaryOnWindows string) ([]string, error) {
 	ordinary := "&|;<>()`#"
 	if s.Windows() || windowsPath.Get().MatchString(line) {
-		ordinary += `\'`
+		ordinary += ordinaryOnWindows
 	}
 	// The parser gives those characters a meaning, so they pass through it
 	// disguised as characters that Unicode reserves for private use.

@@ -24,3 +24,16 @@ func TestSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestSingleQuotesInAWrittenLineAreQuotesOnWindowsToo(t *testing.T) {
+	for line, want := range map[string][]string{
+		`npx -e K='a b' 'C:\My notes\a.js'`:  {"npx", "-e", "K=a b", `C:\My notes\a.js`},
+		`node C:\O'Hara\a.js C:\O'Hara\b.js`: {"node", `C:\O'Hara\a.js`, `C:\O'Hara\b.js`},
+	} {
+		for _, os := range []string{"windows", "linux"} {
+			if got, err := (System{OS: os}).SplitWritten(line); err != nil || !slices.Equal(got, want) {
+				t.Errorf("on %s, %s gives %q, %v", os, line, got, err)
+			}
+		}
+	}
+}
