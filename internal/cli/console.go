@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -173,8 +172,11 @@ func padRight(text string, width int) string {
 }
 
 // captured returns what print writes, without colour.
-func captured(print func(*console)) string {
-	var text bytes.Buffer
-	print(&console{w: &text, checked: true})
+func captured(print func(*console)) string { return (&console{checked: true}).rehearsed(print) }
+
+// rehearsed returns what print would write to c, with its colours and at its width.
+func (c *console) rehearsed(print func(*console)) string {
+	var text strings.Builder
+	print(&console{file: c.file, w: &text, checked: true, colours: c.coloured()})
 	return text.String()
 }

@@ -120,41 +120,37 @@ func (v *verifyRun) run(ctx context.Context, paths []string) error {
 
 func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder, dir string) (one verified, err error) {
 	budget.reads(p.Path)
-	bar := v.startProgress("Verifying " + p.Path)
-	r, c := p.Run(ctx, order, dir)
-	one = verified{Path: p.Path, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...), summary: r.Summary}
-	if c != nil {
-		defer c.Close()
-		if v.format == "json" {
-			err = one.keepDiff(c, dir)
-		}
-	}
-	if bar.stop(); ctx.Err() != nil {
-		return one, errors.New("interrupted")
-	} else if err != nil {
+	r, differences, err := v.compare(ctx, p, order, dir, &one)
+	if err != nil {
 		return one, err
 	}
-	details := func(out *console) {
+	remarks := func(out *console) {
 		for _, note := range r.Notes {
 			out.line(paint(yellow, note))
 		}
 		if r.Problem != "" {
 			out.serverFailure(r.Problem, r.Stderr)
-		} else if c.Different() {
-			out.differences(c.Comparison, false, false)
+		}
+	}
+	details := func(out *console) {
+		if remarks(out); r.Problem == "" {
+			fmt.Fprint(out.w, differences)
 		}
 	}
 	// The question about a new error comes after the changes that it is about.
-	asks := v.update && len(r.NewErrors) > 0 && !v.yes
+	asks := v.asks(r)
 	if v.update && r.Differs() && !asks {
 		v.save(p, &r)
 	}
-	if v.format == "junit" || v.junit != "" {
-		one.text = captured(details)
+	if r.Problem != "" {
+		one.text = ""
+	}
+	if v.wantsJUnit() {
+		one.text = captured(remarks) + one.text
 	}
 	if v.format == "text" {
 		v.out.snapshotStatus(r)
-		if details(v.out); len(r.Notes) > 0 || r.Problem != "" || c.Different() {
+		if details(v.out); len(r.Notes) > 0 || r.Problem != "" || differences != "" {
 			v.out.line()
 		}
 	} else if asks {
@@ -167,6 +163,43 @@ func (v *verifyRun) one(ctx context.Context, p *actions.VerifyPlan, order action
 		v.note("%s: %s", p.Path, r.Problem)
 	}
 	return one, v.out.flush()
+}
+
+func (v *verifyRun) asks(r golden.Result) bool { return v.update && len(r.NewErrors) > 0 && !v.yes }
+
+func (v *verifyRun) wantsJUnit() bool { return v.format == "junit" || v.junit != "" }
+
+// compare runs a plan, and returns the differences as they are to be printed. The comparison itself is let go, since an update needs its memory.
+func (v *verifyRun) compare(ctx context.Context, p *actions.VerifyPlan, order actions.VerifyOrder, dir string, one *verified) (golden.Result, string, error) {
+	bar := v.startProgress("Verifying " + p.Path)
+	defer bar.stop()
+	r, c := p.Run(ctx, order, dir)
+	*one = verified{Path: p.Path, Problem: r.Problem, Stderr: append([]string{}, r.Stderr...), Notes: append([]string{}, r.Notes...), summary: r.Summary}
+	if c != nil {
+		defer c.Close()
+	}
+	if ctx.Err() != nil {
+		return r, "", errors.New("interrupted")
+	}
+	if c != nil && v.format == "json" {
+		if err := one.keepDiff(c, dir); err != nil {
+			return r, "", err
+		}
+	}
+	if c == nil || !c.Different() {
+		return r, "", nil
+	}
+	show := func(out *console) { out.differences(c.Comparison, false, false) }
+	if v.wantsJUnit() {
+		one.text = captured(show)
+	}
+	switch {
+	case v.format == "text":
+		return r, v.out.rehearsed(show), nil
+	case v.asks(r):
+		return r, v.log.rehearsed(show), nil
+	}
+	return r, "", nil
 }
 
 // save is called once the user has agreed to any new errors.
