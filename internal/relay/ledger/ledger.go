@@ -34,6 +34,11 @@ type Call struct {
 	order int64
 }
 
+type toolCall struct {
+	number uint64
+	order  int64
+}
+
 // A Ledger is safe for concurrent use. Its zero value is ready.
 type Ledger struct {
 	// Own starts the JSON of each id that the proxy uses for itself. The client knows nothing of those requests.
@@ -43,8 +48,8 @@ type Ledger struct {
 
 	mu                     sync.Mutex
 	fromClient, fromServer map[string]Call // by Key
-	// toolCalls has the order of the client's calls that glance took, by their number. It costs far less than fromClient.
-	toolCalls  map[uint64]int64
+	// toolCalls has the client's calls that glance took, by rising number. It costs far less than fromClient.
+	toolCalls  []toolCall
 	count      int64
 	overflowed bool
 	state      State
@@ -101,19 +106,29 @@ func (l *Ledger) glance(from trace.Side, line string) bool {
 	case l.overflowed:
 		return true
 	case from == trace.Server:
-		before := len(l.toolCalls)
-		if strings.HasPrefix(members, `"result":`) {
-			delete(l.toolCalls, number)
-		}
-		return len(l.toolCalls) < before
+		return strings.HasPrefix(members, `"result":`) && l.forget(number)
 	case !l.state.eraKnown || len(l.toolCalls) >= MaxOpen || !strings.HasPrefix(members, `"method":"`+mcp.CallTool+`"`):
 		return false
-	case l.toolCalls == nil:
-		l.toolCalls = map[uint64]int64{}
+	case len(l.toolCalls) > 0 && number <= l.toolCalls[len(l.toolCalls)-1].number:
+		l.forget(number) // if the id is used again, the later call takes its place
+		return false
 	}
 	l.count++
-	l.toolCalls[number] = l.count
+	l.toolCalls = append(l.toolCalls, toolCall{number, l.count})
 	return true
+}
+
+// forget reports whether a call was among toolCalls. Most answers are to the oldest.
+func (l *Ledger) forget(number uint64) bool {
+	if len(l.toolCalls) > 0 && l.toolCalls[0].number == number {
+		l.toolCalls = l.toolCalls[1:]
+		return true
+	}
+	at, found := slices.BinarySearchFunc(l.toolCalls, number, func(c toolCall, n uint64) int { return cmp.Compare(c.number, n) })
+	if found {
+		l.toolCalls = slices.Delete(l.toolCalls, at, at+1)
+	}
+	return found
 }
 
 // plainNumber reads an id that is written as strconv would write it.
@@ -132,7 +147,7 @@ func plainNumber(id string) (n uint64, ok bool) {
 func (l *Ledger) settle(key string) {
 	delete(l.fromClient, key)
 	if number, isNumber := plainNumber(key); isNumber {
-		delete(l.toolCalls, number)
+		l.forget(number)
 	}
 }
 
@@ -213,8 +228,8 @@ func (l *Ledger) Abandon() (fromClient, fromServer []Call) {
 	defer l.mu.Unlock()
 	byAge := func(a, b Call) int { return cmp.Compare(a.order, b.order) }
 	fromClient, fromServer = slices.Collect(maps.Values(l.fromClient)), slices.SortedFunc(maps.Values(l.fromServer), byAge)
-	for number, order := range l.toolCalls {
-		fromClient = append(fromClient, Call{ID: strconv.FormatUint(number, 10), Method: mcp.CallTool, order: order})
+	for _, c := range l.toolCalls {
+		fromClient = append(fromClient, Call{ID: strconv.FormatUint(c.number, 10), Method: mcp.CallTool, order: c.order})
 	}
 	slices.SortFunc(fromClient, byAge)
 	l.fromClient, l.toolCalls, l.fromServer, l.pages = nil, nil, nil, nil

@@ -14,8 +14,10 @@ const (
 	// Waiting doubles the time of a call that is over within quickCall of the last. So only mostQuickWaits such answers wait in a second.
 	quickCall      = 200 * time.Microsecond
 	mostQuickWaits = 300
-	// burst is the backlog from which the others wait after all, and the client's own lines too.
+	// burst is the backlog from which the others wait after all.
 	burst = 4 << 10
+	// midFlood is the same for the client's own lines, and for a large read that ends inside a line. More must follow those, and that waits for them.
+	midFlood = 512 << 10
 	// checkEvery is how often the writer is checked on. If it has finished nothing since the last check, no line waits until it does.
 	checkEvery = 50 * time.Millisecond
 	// After mostSlowWrites in a row that each took slowWrite, no line waits until one is quicker.
@@ -41,18 +43,23 @@ type pace struct {
 // await is called with the lock held, when p has been added to the batch.
 func (q *queue) await(stream Stream, p []byte) {
 	pace, number := &q.pace, q.pace.taken+1
-	end := bytes.LastIndexByte(p, '\n') + 1
-	if end == 0 {
+	if bytes.IndexByte(p, '\n') < 0 { // far quicker than LastIndexByte within a long line
 		pace.unended[stream] += len(p)
 		return
 	}
+	end := bytes.LastIndexByte(p, '\n') + 1
 	if pace.unended[stream]+end >= longLine {
 		pace.long = number
 	}
 	pace.unended[stream] = len(p) - end
-	hurried := stream == ClientToServer || stream == ServerToClient && pace.tooQuick()
+	allowed := 0 // the backlog that p may leave behind
+	if stream == ClientToServer || end < len(p) && len(p) >= burst {
+		allowed = midFlood
+	} else if stream == ServerToClient && pace.tooQuick() {
+		allowed = burst
+	}
 	slow := pace.long > pace.written || pace.slowWrites >= mostSlowWrites
-	if !slow && (!hurried || len(q.batch.data) >= burst) {
+	if !slow && len(q.batch.data) >= allowed {
 		if pace.awaited = number; !pace.checking {
 			q.checkLater()
 		}

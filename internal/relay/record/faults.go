@@ -54,6 +54,7 @@ func (r *Recorder) writeChunk(s *scribe, c chunk, e *event, data []byte) {
 			s.event(e, data, c.at)
 		} else {
 			s.chunk(c, data)
+			r.renewScreen(s, c, data)
 		}
 	}) {
 		return

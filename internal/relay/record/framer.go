@@ -12,6 +12,7 @@ type line struct {
 	size         int64
 	outline      *jsonrpc.Outline // non-nil when data is only the start
 	unterminated bool             // its stream ended first
+	passed       bool             // by a Screen that the redactor trusts
 	origin       *Origin          // non-nil for a whole message, which may span lines
 }
 

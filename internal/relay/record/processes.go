@@ -36,7 +36,7 @@ func (r *Recorder) awaitOrphaning(id trace.Recorder) {
 			return
 		}
 		if !parent.Alive() {
-			r.queue.put(orphaned, nil, false)
+			r.queue.put(chunk{stream: orphaned}, nil)
 			return
 		}
 	}

@@ -23,10 +23,11 @@ const (
 
 // A chunk is the copy of one read.
 type chunk struct {
-	stream Stream
-	end    int // in batch.data
-	at     time.Time
-	eof    bool
+	stream   Stream
+	end      int // in batch.data
+	at       time.Time
+	eof      bool
+	screened screened
 }
 
 // A batch is all that was read since the writer last looked, in order.
@@ -84,7 +85,8 @@ func newQueue() *queue {
 }
 
 // put reports false if it had to drop p. It returns when p is written, if that is soon.
-func (q *queue) put(stream Stream, p []byte, eof bool) bool {
+func (q *queue) put(c chunk, p []byte) bool {
+	stream := c.stream
 	q.mu.Lock()
 	for q.batch.holds(softLimit) && !q.slow.Load() && !q.closed {
 		q.waitForRoom()
@@ -95,7 +97,8 @@ func (q *queue) put(stream Stream, p []byte, eof bool) bool {
 	case q.closed:
 	case kept:
 		b.add(p)
-		b.chunks = append(b.chunks, chunk{stream, len(b.data), time.Now(), eof})
+		c.end, c.at = len(b.data), time.Now()
+		b.chunks = append(b.chunks, c)
 	case len(p) > 0:
 		if b.droppedAt.IsZero() {
 			b.droppedAt = time.Now()

@@ -61,6 +61,7 @@ type Recorder struct {
 	faulted  sync.Map       // the kinds of work that have panicked
 	missed   atomic.Bool    // Options.Observe was not shown every line
 	known    knowledge
+	screens  screens
 
 	hold                   atomic.Int64 // how much of one message a Body holds
 	lastConn, lastExchange atomic.Int64
@@ -85,13 +86,13 @@ func Start(o Options) *Recorder {
 // a response cannot be recorded ahead of its request. It copies p, and returns once
 // the lines that p ends are written, unless they are long or the disk is slow.
 func (r *Recorder) Tap(stream Stream, p []byte) {
-	if !r.queue.put(stream, p, false) {
+	if !r.queue.put(chunk{stream: stream, screened: r.screen(stream, p)}, p) {
 		r.trouble(stalled)
 	}
 }
 
 // EOF says that a stream has ended, and with it any line that had no ending.
-func (r *Recorder) EOF(stream Stream) { r.queue.put(stream, nil, true) }
+func (r *Recorder) EOF(stream Stream) { r.queue.put(chunk{stream: stream, eof: true}, nil) }
 
 // Close writes what is queued and then the ending. It waits for as long as the
 // disk makes progress.

@@ -60,7 +60,16 @@ func (s *scribe) chunk(c chunk, data []byte) {
 	if c.stream == ClientToServer || c.stream == ServerToClient {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}
-	s.framers[c.stream].feed(data, func(l line) { s.line(c.stream, l, c.at) })
+	feed := func(part []byte, passed bool) {
+		s.framers[c.stream].feed(part, func(l line) {
+			l.passed = passed
+			s.line(c.stream, l, c.at)
+		})
+	}
+	run := c.screened
+	feed(data[:run.from], false)
+	feed(data[run.from:run.to], s.redactor.Trusts(run.by))
+	feed(data[run.to:], false)
 	if c.eof {
 		s.end(c.stream, c.at)
 	}
@@ -128,7 +137,7 @@ func (s *scribe) line(stream Stream, l line, at time.Time) {
 	if l.outline != nil {
 		l.data = []byte(jsonrpc.Prefix(view(l.data), max(s.limit, shortestText)+margin-1))
 	}
-	if !utf8.Valid(l.data) {
+	if !l.passed && !utf8.Valid(l.data) {
 		l.data, r.InvalidUTF8 = repair(l.data), true
 	}
 	switch {
@@ -154,7 +163,11 @@ func (s *scribe) message(r *trace.Record, l line) bool {
 	if l.outline != nil {
 		return s.outlined(r, l)
 	}
-	out, kinds, err := s.redactor.JSON(l.data)
+	out, err := l.data, error(nil)
+	var kinds []string
+	if !l.passed {
+		out, kinds, err = s.redactor.JSON(l.data)
+	}
 	if errors.Is(err, redact.ErrDepth) {
 		l.outline = new(jsonrpc.Outline)
 		l.outline.Feed(l.data)
@@ -169,7 +182,9 @@ func (s *scribe) message(r *trace.Record, l line) bool {
 	if l.origin != nil && bytes.IndexByte(out, '\n') >= 0 {
 		out = bytes.ReplaceAll(out, []byte("\n"), []byte(" "))
 	}
-	r.Type, r.Message, r.Redacted, r.Removed = trace.Message, view(out), kinds, s.redactor.Removed()
+	if r.Type, r.Message, r.Redacted = trace.Message, view(out), kinds; !l.passed {
+		r.Removed = s.redactor.Removed()
+	}
 	if s.capture == trace.Full && l.size <= int64(s.limit) {
 		return true
 	}
