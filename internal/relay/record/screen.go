@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"runtime"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -10,6 +11,8 @@ import (
 
 // In a flood the writer is the limit, and half of its work is to look for secrets. So a relay that has
 // read many lines looks through them itself, on another core, and the writer skips those that need no change.
+
+const floodProcessors = 4
 
 // screens holds a Screen for each of the two directions, while no relay is using it.
 type screens [2]atomic.Pointer[redact.Screen]
@@ -53,5 +56,9 @@ func (r *Recorder) screen(stream Stream, p []byte) (run screened) {
 func (r *Recorder) renewScreen(s *scribe, c chunk, data []byte) {
 	if isFlood(c.stream, data) && !s.redactor.Trusts(c.screened.by) {
 		r.screens[c.stream].Store(s.redactor.Screen())
+		// A relay that is blocked on a full pipe keeps one of Go's processors for a while. With two, none would be left for the writer.
+		if runtime.GOMAXPROCS(0) < floodProcessors {
+			runtime.GOMAXPROCS(floodProcessors)
+		}
 	}
 }
