@@ -125,3 +125,22 @@ func TestRecentCacheForgetsOnlyTheOldest(t *testing.T) {
 		t.Errorf("it holds the first: %t; a recent one: %t", first, recent)
 	}
 }
+
+func TestSpentStringIDsAreToldApart(t *testing.T) {
+	var spent spentIDs
+	ids := []string{`"call-1"`, `"call-01"`, `"other-1"`, `"1"`, `1`, `"call-"`, `"call-99999999999999999999"`}
+	for n := range 2 * maxRuns {
+		ids = append(ids, fmt.Sprintf(`"call-%d"`, 10+2*n))
+	}
+	for _, id := range ids {
+		if spent.has(scope{}, gjson.Parse(id)) {
+			t.Errorf("%s is spent before its use", id)
+		}
+		spent.add(scope{}, gjson.Parse(id))
+	}
+	for _, id := range ids {
+		if !spent.has(scope{}, gjson.Parse(id)) {
+			t.Errorf("%s is forgotten", id)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -70,7 +71,7 @@ var requestIDReused = Rule{
 // maxRuns bounds the runs of one scope. A counter needs one.
 const maxRuns = 1024
 
-// spentIDs holds integers as runs, and the latest of other ids.
+// spentIDs holds counters as runs, and the latest of other ids.
 type spentIDs struct {
 	scopes recentCache[scope, *idRuns]
 	others recentCache[uint64, struct{}] // by otherID
@@ -80,6 +81,33 @@ type spentIDs struct {
 type idRuns struct {
 	runs [][2]int64 // inclusive and sorted
 	salt uint64     // of the scope's other ids, so that a reset forgets these too
+
+	// A client with string ids such as "call-7" has one prefix. Their numbers are runs too, until those are too many.
+	prefix   string
+	prefixed *idRuns
+	spilled  bool
+}
+
+// numbered returns the number in a string id that has the scope's prefix, which is that of the first such id.
+func (r *idRuns) numbered(id gjson.Result) (int64, bool) {
+	start := len(id.Str)
+	for start > 0 && id.Str[start-1] >= '0' && id.Str[start-1] <= '9' {
+		start--
+	}
+	prefix, digits := id.Str[:start], id.Str[start:]
+	if digits == "" || len(digits) > 1 && digits[0] == '0' {
+		return 0, false
+	}
+	if r.prefixed == nil {
+		r.prefix, r.prefixed = strings.Clone(prefix), new(idRuns)
+	}
+	n, err := strconv.ParseInt(digits, 10, 63)
+	return n, err == nil && prefix == r.prefix
+}
+
+func (r *idRuns) holds(n int64) bool {
+	i := r.find(n)
+	return i < len(r.runs) && r.runs[i][0] <= n
 }
 
 func (r *idRuns) otherID(id gjson.Result) uint64 { return digest(jsonrpc.Key(id)) + r.salt }
@@ -117,8 +145,10 @@ func (s *spentIDs) has(at scope, id gjson.Result) bool {
 		return false
 	}
 	if n, ok := counted(id); ok {
-		i := r.find(n)
-		return i < len(r.runs) && r.runs[i][0] <= n
+		return r.holds(n)
+	}
+	if n, ok := r.numbered(id); ok && (r.prefixed.holds(n) || !r.spilled) {
+		return r.prefixed.holds(n)
 	}
 	_, ok = s.others.get(r.otherID(id))
 	return ok
@@ -129,11 +159,20 @@ func (s *spentIDs) add(at scope, id gjson.Result) {
 	if !ok {
 		r = s.reset(at)
 	}
-	n, ok := counted(id)
-	if !ok {
-		s.others.set(r.otherID(id), struct{}{})
+	if n, ok := counted(id); ok {
+		r.insert(n)
 		return
 	}
+	n, ok := r.numbered(id)
+	if ok && len(r.prefixed.runs) < maxRuns {
+		r.prefixed.insert(n)
+		return
+	}
+	r.spilled = r.spilled || ok
+	s.others.set(r.otherID(id), struct{}{})
+}
+
+func (r *idRuns) insert(n int64) {
 	i := r.find(n - 1)
 	if i == len(r.runs) || r.runs[i][0] > n+1 {
 		if r.runs = slices.Insert(r.runs, i, [2]int64{n, n}); len(r.runs) > maxRuns {
