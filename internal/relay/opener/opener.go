@@ -95,7 +95,7 @@ func IsOpen(dir home.Dir) bool {
 func Open(dir home.Dir, system launch.System) error {
 	var n note
 	if text, err := os.ReadFile(path(dir, "launch.json")); err != nil || json.Unmarshal(text, &n) != nil {
-		return errors.New("Sightglass does not know where the app is installed; open it once yourself")
+		return errors.New("the place where the app is installed is not known; open it once yourself")
 	}
 	lock := flock.New(path(dir, "open.lock"))
 	defer lock.Close()

@@ -67,9 +67,10 @@ func (q *queue) await(stream Stream, p []byte) {
 			pace.changed.Wait()
 		}
 	}
-	if stream == ClientToServer {
+	switch stream {
+	case ClientToServer:
 		pace.asked = true
-	} else if stream == ServerToClient {
+	case ServerToClient:
 		pace.answered, pace.asked = time.Now(), false
 	}
 }
