@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -257,5 +258,31 @@ func TestOnlyTheClosingOfTheLastPageCounts(t *testing.T) {
 	case <-time.After(50 * time.Millisecond):
 	}
 	second()
-	<-closed
+	select {
+	case <-closed:
+	case <-time.After(10 * time.Second):
+		t.Fatal("the closing of the last page went unnoticed")
+	}
+}
+
+func TestAPollThatEndsAsItIsBrokenOffStillCounts(t *testing.T) {
+	for range 2000 {
+		ctx, cancel := context.WithCancel(t.Context())
+		closed := make(chan struct{})
+		new(pages).watch(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			// Other work that hangs on the request makes its cancelling take a while.
+			for range 50 {
+				context.AfterFunc(r.Context(), func() {})
+			}
+			go cancel()
+			for r.Context().Err() == nil {
+				runtime.Gosched()
+			}
+		}), func() { close(closed) }).ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodPost, "/api/changes", nil))
+		select {
+		case <-closed:
+		case <-time.After(10 * time.Second):
+			t.Fatal("the closing of the page went unnoticed")
+		}
+	}
 }

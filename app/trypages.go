@@ -34,7 +34,8 @@ func (p *pages) watch(next http.Handler, closed func()) http.Handler {
 				}
 			})
 		})
-		if next.ServeHTTP(w, r); stop() {
+		// A poll that ends because it was broken off can get here before the function above has been started.
+		if next.ServeHTTP(w, r); r.Context().Err() == nil && stop() {
 			p.count(-1)
 		}
 	})
