@@ -57,7 +57,7 @@ var limitTables = []struct {
 		{"A rules file, once aliases are expanded", "analysis/assert.MaxSize", "MiB", ""},
 		{"Nesting of a rules file", "analysis/assert.deepest", "levels", ""},
 		{"A snapshot, a transcript or another tool's file", "formats/snapshot.MaxSize", "MiB", ""},
-		{"YAML in a snapshot or a transcript that cannot be read in parts, as after a `%` directive", "formats/yamljson.MaxWhole", "MiB", ""},
+		{"YAML in a snapshot or a transcript that cannot be read in parts, as after a `%TAG` directive", "formats/yamljson.MaxWhole", "MiB", ""},
 		{"A snapshot in which `verify --update` changes a call that has flow style or an anchor", "formats/yamljson.MaxWhole", "MiB", ""},
 		{"Nesting of a snapshot or a transcript", "formats/yamljson.maxDepth", "levels", ""},
 		{"A YAML file of mcp-vcr", "formats/convert.maxYAML", "MiB", ""},

@@ -25,7 +25,7 @@ func TestReadsEachWayOfWritingTheSameRules(t *testing.T) {
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(usual)
 	want := []string{"tool_called: a", "tool_called: b", "no_errors: true", "max_latency: 1500"}
 	for _, source := range []string{
-		usual, "\uFEFF" + usual, strings.ReplaceAll(usual, "\n", "\r\n"), little, big,
+		usual, "%YAML 1.2\n---\n" + usual, "\uFEFF" + usual, strings.ReplaceAll(usual, "\n", "\r\n"), little, big,
 		"- tool_called: [a, b]\n- no_errors\n- no_retries: false\n- max_latency: 1.5s",
 		"tool_called: a\ntool_called: b\nno_errors:\nmax_latency: '1500'",
 		"Rules:\n  Tool-Called: [a, b]\n  NO_ERRORS: Yes\n  maxLatency: 1500 ms",

@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/base/lazy"
+	"sightglass/internal/base/yamlversion"
 	"sightglass/internal/config/jsonedit"
 )
 
@@ -55,7 +56,7 @@ func readYAML(source []byte) ([]*node, error) {
 	}
 	var documents []*node
 	var x expander
-	for decoder := yaml.NewDecoder(bytes.NewReader(source)); ; {
+	for decoder := yaml.NewDecoder(bytes.NewReader(yamlversion.Blank(source))); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil

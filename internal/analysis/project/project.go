@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"gopkg.in/yaml.v3"
+
+	"sightglass/internal/base/yamlversion"
 )
 
 const maxSize = 4 << 20
@@ -53,7 +55,7 @@ func Find(dir string) (*File, error) {
 
 func parse(path string, data []byte) (*File, error) {
 	f := &File{Path: path}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder := yaml.NewDecoder(bytes.NewReader(yamlversion.Blank(data)))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

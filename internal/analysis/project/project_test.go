@@ -48,7 +48,7 @@ func TestTheDiffSection(t *testing.T) {
 }
 
 func TestAnEmptyFileSetsNothing(t *testing.T) {
-	for _, text := range []string{"", "# soon\n", "---\n", "check:\n"} {
+	for _, text := range []string{"", "# soon\n", "---\n", "%YAML 1.2\n---\n", "check:\n"} {
 		if f, err := parse("f", []byte(text)); err != nil || !reflect.DeepEqual(f.Check, Check{}) {
 			t.Errorf("%q gives %+v, %v", text, f, err)
 		}

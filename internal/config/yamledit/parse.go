@@ -3,12 +3,14 @@
 package yamledit
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/base/yamlversion"
 	"sightglass/internal/config/document"
 	"sightglass/internal/config/splice"
 )
@@ -56,8 +58,8 @@ type child struct {
 
 func parse(text splice.Text) (*file, error) {
 	f := &file{text: text, line: text.LineFinder(), nodes: map[*yaml.Node]*node{}, step: -1, listStep: -1}
-	start, source := prologue(text)
-	decoder := yaml.NewDecoder(strings.NewReader(string(source)))
+	start := prologue(text)
+	decoder := yaml.NewDecoder(bytes.NewReader(yamlversion.Blank([]byte(text))))
 	for {
 		var doc yaml.Node
 		err := decoder.Decode(&doc)
@@ -77,19 +79,16 @@ func parse(text splice.Text) (*file, error) {
 	}
 }
 
-// prologue returns where the directives and the start marker end. It also returns
-// the text as the parser needs it, since that refuses to be told of version 1.2.
-func prologue(text splice.Text) (end int, source splice.Text) {
+// prologue returns where the directives and the start marker end.
+func prologue(text splice.Text) int {
 	at := text.Token(0)
-	for ; text.At(at) == '%'; at = text.Token(text.LineEnd(at)) {
-		if line := text.Slice(at, text.LineEnd(at)); strings.HasPrefix(line, "%YAML") {
-			text = text.Replace(at, at+len(line), strings.Replace(line, "1.2", "1.1", 1))
-		}
+	for text.At(at) == '%' {
+		at = text.Token(text.LineEnd(at))
 	}
 	if strings.HasPrefix(text.Slice(at, len(text)), "---") && text.At(at+3) <= ' ' {
-		return at + 3, text
+		return at + 3
 	}
-	return 0, text
+	return 0
 }
 
 // isEmpty reports whether a value is the null that is written as nothing.

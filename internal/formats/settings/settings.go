@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/base/yamlversion"
 	"sightglass/internal/formats/trace"
 )
 
@@ -95,7 +96,7 @@ func read(path string) ([]byte, error) {
 
 func parse(path string, text []byte) (*yaml.Node, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
+	if err := yaml.Unmarshal(yamlversion.Blank(text), &root); err != nil {
 		hint := ""
 		if bytes.Contains(text, []byte("\n\t")) {
 			hint = " (YAML is indented with spaces, not tabs)"

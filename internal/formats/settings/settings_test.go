@@ -35,7 +35,7 @@ func TestTheWaysPeopleWriteSettings(t *testing.T) {
 	const plain = "capture: metadata\npayloadLimit: 64KiB\nredact:\n  fields: [ssn, iban]\n  patterns:\n    - 'A-\\d{1,2}'\n  homePaths: true\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
 	for _, text := range []string{
-		plain, "\uFEFF" + plain, wide, strings.ReplaceAll(plain, "\n", "\r\n"),
+		plain, "%YAML 1.2\n---\n" + plain, "\uFEFF" + plain, wide, strings.ReplaceAll(plain, "\n", "\r\n"),
 		"Capture: Metadata\npayload-limit: 65536\nredaction:\n  fields: ssn, iban\n  patterns: A-\\d{1,2}\n  home_paths: yes",
 	} {
 		s, err := load(t, text)

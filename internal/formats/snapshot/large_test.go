@@ -32,6 +32,7 @@ func TestALargeFileIsReadAsTyped(t *testing.T) {
 		"comments":      strings.ReplaceAll(saved, "\n  - tool", "\n\n# why\n  - tool"),
 		"letter case":   strings.NewReplacer("\ncalls:", "\nCalls:", " asks:", " ASKS:").Replace(saved),
 		"a directive":   "%YAML 1.1\n---\n" + saved,
+		"version 1.2":   "# why\r\n%YAML 1.2\r\n---\r\n" + saved,
 		"a far alias":   strings.Replace(strings.Replace(saved, "tool: tool0\n", "tool: &n tool0\n", 1), "tool: tool79\n", "<<: {tool: *n}\n    tool: tool79\n", 1),
 		"keys reversed": strings.TrimPrefix(saved, "sightglass: snapshot\nversion: 1\n") + "version: 1\nsightglass: snapshot\n",
 	} {
@@ -60,5 +61,26 @@ func TestALargeFileIsUpdatedInPlace(t *testing.T) {
 	err := is.Update(path, was)
 	if got, _ := os.ReadFile(path); err != nil || string(got) != commented(is) {
 		t.Errorf("it is not as it would be saved, with its comments: %v", err)
+	}
+}
+
+func TestALargeFileInJSONIsUpdated(t *testing.T) {
+	call := `{"tool":"a","result":"` + strings.Repeat("word ", 2000) + `"}`
+	path := filepath.Join(t.TempDir(), "a.json")
+	if err := os.WriteFile(path, []byte(`{"sightglass":"snapshot","version":1,"calls":[`+strings.Repeat(call+",\n", 450)+call+"]}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	was, err := Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	is := *was
+	is.Calls = slices.Clone(was.Calls)
+	is.Calls[7].Result = "2"
+	if err := is.Update(path, was); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Read(path); err != nil || !reflect.DeepEqual(got, &is) {
+		t.Errorf("it reads differently: %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
 
+	"sightglass/internal/base/yamlversion"
 	"sightglass/internal/formats/yamljson"
 )
 
@@ -15,7 +16,7 @@ import (
 // It keeps comments, styles and the anchors that stay, but not the spacing.
 func retyped(text []byte, was, is *File) []byte {
 	var document yaml.Node
-	if yaml.Unmarshal(text, &document) != nil {
+	if yaml.Unmarshal(yamlversion.Blank(text), &document) != nil {
 		return nil
 	}
 	editTree(document.Content[0], was, is, setMembers)

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/base/bom"
@@ -60,6 +61,8 @@ func (f *File) edited(text []byte, was *File) ([]byte, error) {
 	if len(text) > yamljson.MaxWhole {
 		if after := spliced(text, was, f); readsAs(after, f) {
 			return after, nil
+		} else if gjson.ValidBytes(text) { // JSON has no comments to lose
+			return f.Bytes(), nil
 		}
 		return nil, fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
 			"edit it, or save the snapshot again", phrase.Size(yamljson.MaxWhole))

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/base/phrase"
+	"sightglass/internal/base/yamlversion"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 
 // ErrTooMuch means that more than MaxWhole would have to be parsed at once.
 var ErrTooMuch = errors.New("it has a mistake, or over " + phrase.Size(MaxWhole) + " that cannot be read in parts: " +
-	"look for an open quote, a directive, a tag on a large value, or a quoted text whose lines are not indented")
+	"look for an open quote, a %TAG directive, a tag on a large value, or a quoted text whose lines are not indented")
 
 // A Document is a text that has been parsed.
 type Document struct {
@@ -48,7 +49,7 @@ func (r *Reader) Parse(text []byte, lists Lists) (Document, error) {
 }
 
 func (r *Reader) parse(text []byte, lists Lists, size int) (Document, error) {
-	if len(text) <= size {
+	if text = yamlversion.Blank(text); len(text) <= size {
 		return whole(bytes.NewReader(text))
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))

@@ -143,7 +143,7 @@ func TestUsualLayoutsAreCut(t *testing.T) {
 }
 
 func TestWhatCannotBeCutHasALimit(t *testing.T) {
-	text := "%YAML 1.1\n---\ncalls:\n- " + strings.Repeat("a", MaxWhole) + "\n"
+	text := "%TAG !a! tag:a\n---\ncalls:\n- " + strings.Repeat("a", MaxWhole) + "\n"
 	if _, _, err := outline(text, pieceSize); !errors.Is(err, ErrTooMuch) {
 		t.Error(err)
 	}
