@@ -11,7 +11,7 @@ var claudeDesktop = Client{
 	ID:   "claude-desktop",
 	Name: "Claude Desktop",
 	// It reads the file once, and later saves its own copy over it.
-	BeforeEdit: "Quit Claude Desktop first: while it runs, it overwrites changes to its config.",
+	BeforeEdit: "Quit Claude Desktop before an edit: while it runs, it overwrites changes to its config.",
 	Reload:     "Quit and reopen Claude Desktop",
 	files:      inClaudeDesktop(claudeDesktopFile),
 	logs: append(inClaudeDesktop("logs/mcp*.log"),

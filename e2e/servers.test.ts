@@ -29,7 +29,7 @@ test("the switch wraps, View change shows no secret, and Undo gives the bytes ba
   const page = await openWindow(home);
 
   await text(page.getByRole("region", { name: "Windsurf" })).toContain("line 4, column 5: a comma is missing");
-  await text(page.getByRole("region", { name: "Claude Desktop" })).toContain("Quit Claude Desktop first");
+  await text(page.getByRole("region", { name: "Claude Desktop" })).toContain("Quit Claude Desktop before an edit");
   await text(page.getByRole("listitem", { name: "tickets" })).toContain("no-such-program");
   await text(page.getByRole("listitem", { name: "docs" })).toContain("Remote");
 
