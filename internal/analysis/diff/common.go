@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 )
@@ -71,36 +70,40 @@ func sharedEnds(n, m int, same func(i, j int) bool) (head, tail int) {
 // ones those are the items that occur once in each. final means that nothing between them matches.
 func anchorsOf(a, b []uint64) (links []link, final bool) {
 	const short = 200
-	type tally struct{ inA, inB, atB, id int32 }
+	// A count stops at 2. The last place that a token has in b also serves as its id.
+	type tally struct {
+		atB      int32
+		inA, inB uint8
+	}
 	tallies := make(map[uint64]tally, len(b))
 	for j, token := range b {
-		t := tallies[token]
-		tallies[token] = tally{inB: t.inB + 1, atB: int32(j), id: cmp.Or(t.id, int32(len(tallies)+1))}
+		tallies[token] = tally{atB: int32(j), inB: min(tallies[token].inB+1, 2)}
 	}
+	shared := 0
 	for _, token := range a {
-		if t, shared := tallies[token]; shared {
-			t.inA++
-			tallies[token] = t
+		if t, isShared := tallies[token]; isShared {
+			t.inA = min(t.inA+1, 2)
+			tallies[token], shared = t, shared+1
 		}
 	}
-	// What only one side has can never be linked, and would use up the search's budget.
 	var unique []link
-	var ids [2][]int32
-	var places [2][]int32
-	for side, tokens := range [][]uint64{a, b} {
-		for i, token := range tokens {
-			t := tallies[token]
-			if t.inA > 0 {
-				ids[side], places[side] = append(ids[side], t.id), append(places[side], int32(i))
-			}
-			if side == 0 && t.inA == 1 && t.inB == 1 {
-				unique = append(unique, link{int32(i), t.atB})
-			}
+	for i, token := range a {
+		if t := tallies[token]; t.inA == 1 && t.inB == 1 {
+			unique = append(unique, link{int32(i), t.atB})
 		}
 	}
 	// A few unique items among many repeats may have moved, and must not decide the order.
-	if len(ids[0]) > short && len(unique) > len(ids[0])/4 {
+	if shared > short && len(unique) > shared/4 {
 		return rising(unique), false
+	}
+	// What only one side has can never be linked, and would use up the search's budget.
+	var ids, places [2][]int32
+	for side, tokens := range [][]uint64{a, b} {
+		for i, token := range tokens {
+			if t := tallies[token]; t.inA > 0 {
+				ids[side], places[side] = append(ids[side], t.atB), append(places[side], int32(i))
+			}
+		}
 	}
 	links = fewestEdits(ids[0], ids[1])
 	for i, l := range links {

@@ -59,10 +59,10 @@ func (f *File) edited(text []byte, was *File) ([]byte, error) {
 		f.Version = Version
 	}
 	if len(text) > yamljson.MaxWhole {
-		if after := spliced(text, was, f); readsAs(after, f) {
-			return after, nil
-		} else if gjson.ValidBytes(text) { // JSON has no comments to lose
+		if gjson.ValidBytes(text) { // JSON has no comments to lose
 			return f.Bytes(), nil
+		} else if after := spliced(text, was, f); readsAs(after, f) {
+			return after, nil
 		}
 		return nil, fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
 			"edit it, or save the snapshot again", phrase.Size(yamljson.MaxWhole))
