@@ -47,11 +47,28 @@ func isWholeSeconds(amount []string) bool {
 	return amount[2][0] == 's' && !strings.Contains(amount[1], ".")
 }
 
-// Measures reports whether an amount is no more than the call took. Without a unit of its own or in its key, it is of milliseconds.
+// elapsedLeeway is there because an amount may be rounded up, or include some work that came before the request.
+const elapsedLeeway = 50 * time.Millisecond
+
+// Measures reports whether an amount is no more than the call took.
 func (c Clock) Measures(key, text string) bool {
+	nanoseconds, isAmount := lengthOf(key, text)
+	return isAmount && nanoseconds <= float64(2*c.Answered.Sub(c.Asked)+elapsedLeeway)
+}
+
+// MayBeFixed reports whether an amount that Measures accepts may as well be a constant, which a quicker call would be too short for.
+// That is so unless it is about what the call took.
+func (c Clock) MayBeFixed(key, text string) bool {
+	nanoseconds, _ := lengthOf(key, text)
+	took := float64(c.Answered.Sub(c.Asked))
+	return nanoseconds > float64(elapsedLeeway) && (nanoseconds < 0.8*took || nanoseconds > took+float64(time.Millisecond))
+}
+
+// lengthOf reads an amount. Without a unit of its own or in its key, it is of milliseconds.
+func lengthOf(key, text string) (nanoseconds float64, isAmount bool) {
 	found := amount.Get().FindStringSubmatch(text)
 	if found == nil || found[0] != text {
-		return false
+		return 0, false
 	}
 	name := found[2]
 	if inKey := elapsedKey.Get().FindStringSubmatch(key); inKey != nil {
@@ -59,7 +76,5 @@ func (c Clock) Measures(key, text string) bool {
 	}
 	unit := map[byte]time.Duration{0: time.Millisecond, 'm': time.Millisecond, 's': time.Second, 'n': time.Nanosecond}[byteAt(name, 0)]
 	number, _ := strconv.ParseFloat(found[1], 64)
-	// It may be rounded up, or include some work that came before the request.
-	const leeway = 50 * time.Millisecond
-	return number*float64(cmp.Or(unit, time.Microsecond)) <= float64(2*c.Answered.Sub(c.Asked)+leeway)
+	return number * float64(cmp.Or(unit, time.Microsecond)), true
 }

@@ -98,7 +98,7 @@ func (p Placeholder) fresh(now time.Time) string {
 	switch {
 	case isClock:
 		return rule.at(now)
-	case p.Detail == Measured && p.Kind == Number:
+	case p.IsMeasured() && p.Kind == Number:
 		return "0"
 	case p.Kind == "uuid":
 		return freshID(p.Detail)

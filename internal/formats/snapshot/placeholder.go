@@ -33,6 +33,16 @@ const (
 // Measured is the detail of an amount of time that is no more than its call took.
 const Measured = "measured"
 
+// MeasuredOr is the detail of such an amount that may also be just what was recorded.
+func MeasuredOr(amount string) string {
+	return Measured + " or " + strings.NewReplacer(" ", "", "µ", "u").Replace(amount)
+}
+
+// IsMeasured reports whether the placeholder's detail is Measured or MeasuredOr.
+func (p Placeholder) IsMeasured() bool {
+	return p.Detail == Measured || strings.HasPrefix(p.Detail, Measured+" or ")
+}
+
 func (p Placeholder) String() string {
 	text := "<<" + p.Kind
 	if p.Number > 0 {

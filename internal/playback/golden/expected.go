@@ -224,8 +224,8 @@ func (n *normaliser) standsFor(leaf diff.Leaf, p snapshot.Placeholder, piece str
 		return false
 	case isClock:
 		return n.keepsTo(rule, piece)
-	case p.Detail == snapshot.Measured:
-		return n.clock.Measures(leaf.Key, piece)
+	case p.IsMeasured():
+		return n.clock.Measures(leaf.Key, piece) || p.Detail == snapshot.MeasuredOr(piece)
 	}
 	switch kind := diff.KindOf("", piece); p.Kind {
 	case diff.KindTime, snapshot.Epoch:

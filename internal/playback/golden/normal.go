@@ -197,7 +197,9 @@ func (n *normaliser) placeholder(leaf diff.Leaf, value, kind string, offered []s
 		}
 		n.written[value] = isHandle
 	case kind == diff.KindElapsed && n.clock.Measures(leaf.Key, value):
-		p.Detail = snapshot.Measured
+		if p.Detail = snapshot.Measured; n.clock.MayBeFixed(leaf.Key, value) {
+			p.Detail = snapshot.MeasuredOr(value)
+		}
 	case kind == diff.KindTemp:
 		if p.Detail = diff.TempShape(value); diff.DoubtfulName(value) != "" {
 			p.Detail += " or " + diff.DoubtfulName(value)

@@ -50,6 +50,11 @@ func both(a, b answer) answer {
 // recorded writes a session of one call as the proxy does.
 func recorded(t *testing.T, now moment, text string) string {
 	t.Helper()
+	return recordedTaking(t, now, 0, text)
+}
+
+func recordedTaking(t *testing.T, now moment, took time.Duration, text string) string {
+	t.Helper()
 	var out bytes.Buffer
 	w := trace.NewStreamWriter(trace.Header{
 		Time: now, ID: "1", Name: "shop", Transport: trace.Stdio, Capture: trace.Full, Recorder: trace.Recorder{PID: 1, Zone: now.Format(trace.ZoneLayout)},
@@ -65,6 +70,7 @@ func recorded(t *testing.T, now moment, text string) string {
 	add(trace.Server, jsonrpc.NewResult("0", `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"shop"}}`))
 	add(trace.Client, jsonrpc.NewNotification("notifications/initialized", ""))
 	add(trace.Client, jsonrpc.NewRequest("1", "tools/call", `{"name":"get"}`))
+	now = now.Add(took)
 	add(trace.Server, jsonrpc.NewResult("1", `{"content":[{"type":"text","text":`+jsonrpc.Quote(text)+`}]}`))
 	path := filepath.Join(t.TempDir(), "shop.jsonl")
 	must(t, w.End(now, trace.Ending{ExitCode: new(0), Asked: trace.AskedEOF}))
@@ -187,5 +193,29 @@ func TestFormat1TakesAServersMaskForASecret(t *testing.T) {
 	must(t, err)
 	if want.Version = 1; !verifies(t, want, recorded(t, secondMoment, "password=[REDACTED]")) {
 		t.Error("it fails")
+	}
+}
+
+func TestAFixedDurationPassesHoweverSlowItsRecordingWas(t *testing.T) {
+	for _, form := range []string{"ratio 0.95, latency %dms", "took %d ms", "took %d000µs", `{"elapsed_ms":%d}`} {
+		fixed := fmt.Sprintf(form, 150)
+		for _, took := range []time.Duration{0, 60 * time.Millisecond, 120 * time.Millisecond, 2 * time.Second} {
+			want, err := Take(recordedTaking(t, firstMoment, took, fixed), Rules{})
+			must(t, err)
+			mocked := gjson.Get(new(snapshot.Filler).Fill(want.Calls[0].Result, secondMoment), "content.0.text").Str
+			for text, passes := range map[string]bool{fixed: true, mocked: true, fmt.Sprintf(form, 900): false, fmt.Sprintf(form, 3): took > 0} {
+				if verifies(t, want, recorded(t, secondMoment, text)) != passes {
+					t.Errorf("%q should pass: %t, against %s", text, passes, want.Calls[0].Result)
+				}
+			}
+		}
+	}
+}
+
+func TestADurationThatIsWhatItsCallTookIsNotSaved(t *testing.T) {
+	want, err := Take(recordedTaking(t, firstMoment, 205*time.Millisecond, "took 201ms"), Rules{})
+	must(t, err)
+	if got := want.Calls[0].Result; !strings.Contains(got, "took <<elapsed measured>>") {
+		t.Error(got)
 	}
 }
