@@ -122,7 +122,7 @@ func (v *Survey) Overview(since time.Duration, now time.Time, names ...string) O
 	}
 	o.Warnings = slices.DeleteFunc(o.Warnings, func(text string) bool { return text == "" })
 	if len(onDemand) > 0 {
-		o.Notes = append(o.Notes, "Definitions are loaded on demand by "+phrase.List(onDemand)+", so there they do not cost that many tokens on every turn.")
+		o.Notes = append(o.Notes, "Definitions that are loaded on demand by "+phrase.List(onDemand)+" do not cost that many tokens on every turn.")
 	}
 	return o
 }

@@ -155,7 +155,7 @@ export function Calls({ subject, info, stderr, filter, onFilter, onStderr }: Pro
 
 function whyEmpty(info: SessionInfo, stderr: boolean): string {
   if (stderr) return info.noStderr ? "Stderr was not captured" : "The server has written nothing on stderr";
-  return info.live ? "Waiting for the first call" : "No calls were made";
+  return info.live ? "Waiting for the first call" : "No calls were recorded";
 }
 
 function Tally({ of }: { of?: number }) {

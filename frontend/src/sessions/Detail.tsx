@@ -77,9 +77,13 @@ export function Detail({ item, onResend, whenRedacted, children }: Props) {
               .join(" · ")}
           </p>
         </div>
-        <div className="actions">
-          <h2 className="grow">{row.title}</h2>
-          {detail.tool && !onResend && <RuleButtons session={row.item.session} tool={detail.tool} />}
+        <div className="actions wrapping detail-title">
+          <h2>{row.title}</h2>
+          {detail.tool && !onResend && (
+            <div className="actions wrapping">
+              <RuleButtons session={row.item.session} tool={detail.tool} />
+            </div>
+          )}
         </div>
         {detail.error && <p className={`detail-error tone-${row.tone}`}>{detail.error}</p>}
         {detail.resend && <ResendButtons item={row.item} onResend={onResend} />}

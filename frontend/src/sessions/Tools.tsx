@@ -40,7 +40,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
           <dt>Tools</dt>
           <dd>
             {list.listed
-              ? `${count(listed, "definition")}, which cost an estimated ${count(list.tokens, "token")} ${list.onDemand ? "once all are loaded, which this client does on demand" : "in each request to the model"}`
+              ? `${count(listed, "definition")}, which cost an estimated ${count(list.tokens, "token")} ${list.onDemand ? "in all. This client loads them on demand" : "in each request to the model"}`
               : "The client did not list them in this session"}
           </dd>
         </div>
