@@ -142,7 +142,7 @@ test("ci", async () => {
 
 test("remote", async () => {
   const home = newHome();
-  const { url } = await listen(newHome(), "--name", "notes-http", "--", notes.command, ...notes.args);
+  const { url } = await listen(home, "--out", "/dev/null", "--name", "notes-http", "--", notes.command, ...notes.args);
   const withSignIn = spawn(join(root, "build/tools/oauthserver"), { env: {} });
   onTestFinished(() => void withSignIn.stdin.end());
   const [signInUrl] = await once(createInterface(withSignIn.stdout), "line");
