@@ -23,6 +23,7 @@ func TestAFloodIsRecordedAsItsLinesAreOneByOne(t *testing.T) {
 		answer(`{"api_key":"` + secret(2) + `"}`), answer(`"{\"note\":\"` + secret(2) + `\"}"`), answer(`"in /home/sam/notes"`),
 		answer(`"- textbox \"Password\" [ref=e7]"`), `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"arguments":{"ref":"e7","text":"open sesame"}}}`,
 		answer("\"\xff\""), answer("1") + "\r", `{"not":"a message"}`, "a banner", "",
+		`{"level":"info","method":"GET /items?api_key=` + secret(1) + `"}`,
 	}
 	proptest.Check(t, func(rt *rapid.T) {
 		var reads [][]string
@@ -67,5 +68,19 @@ func TestAScreenIsNotTrustedAfterANewSecret(t *testing.T) {
 	g.say(ServerToClient, append([]string{`{"jsonrpc":"2.0","id":1,"result":{"password":"` + secret + `"}}`}, flood...)...)
 	if got := strings.Count(g.finish().text, secret); got != len(flood) {
 		t.Errorf("the value is in %d lines, and only %d came before it was a secret", got, len(flood))
+	}
+}
+
+func TestAScreenIsNotTrustedAfterASecretInALineThatItPassed(t *testing.T) {
+	const secret = "Zq8rT1xW4mK9vB2nP"
+	note := func(text string) []string {
+		return slices.Repeat([]string{`{"jsonrpc":"2.0","method":"note","params":{"text":"it was ` + text + `"}}`}, 100)
+	}
+	g := start(t, Options{}, "")
+	g.say(ServerToClient, note("nothing")...)
+	g.Sync()
+	g.say(ServerToClient, slices.Concat(note("nothing"), []string{`{"level":"info","method":"GET /items?api_key=` + secret + `"}`}, note(secret))...)
+	if got := strings.Count(g.finish().text, secret); got > 0 {
+		t.Errorf("the secret is in %d lines", got)
 	}
 }

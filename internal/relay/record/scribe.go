@@ -60,16 +60,17 @@ func (s *scribe) chunk(c chunk, data []byte) {
 	if c.stream == ClientToServer || c.stream == ServerToClient {
 		s.settle(ClientToServer+ServerToClient-c.stream, c.at)
 	}
-	feed := func(part []byte, passed bool) {
+	feed := func(part []byte, by *redact.Screen) {
 		s.framers[c.stream].feed(part, func(l line) {
-			l.passed = passed
+			// JSON that is no message is read as text, so even a line that passed can teach the redactor a secret.
+			l.passed = s.redactor.Trusts(by)
 			s.line(c.stream, l, c.at)
 		})
 	}
 	run := c.screened
-	feed(data[:run.from], false)
-	feed(data[run.from:run.to], s.redactor.Trusts(run.by))
-	feed(data[run.to:], false)
+	feed(data[:run.from], nil)
+	feed(data[run.from:run.to], run.by)
+	feed(data[run.to:], nil)
 	if c.eof {
 		s.end(c.stream, c.at)
 	}
