@@ -122,7 +122,8 @@ func (c *connection) follow(o *record.Options) {
 		o.LogDir, o.Out = filepath.Dir(first.Out), ""
 	}
 	h.ID, h.Name, h.Client, h.Entry, h.Origin = "", first.Header.Name, first.Header.Client, first.Header.Entry, first.Header.Origin
-	h.Restart = &trace.Restart{Of: c.recorder.Load().Known().ID, Cause: c.cause}
+	last := c.recorder.Load().Known()
+	h.Restart, o.Seen = &trace.Restart{Of: last.ID, Cause: c.cause}, last.Seen
 	h.Notes = slices.Concat(h.Notes, c.refused.notes())
 }
 

@@ -76,6 +76,29 @@ func TestRestartRepeatsWhatTheClientSetUp(t *testing.T) {
 	same(t, "the link", *sessions[r.Session].Restart, trace.Restart{Of: r.Previous, Cause: trace.OnRequest})
 }
 
+func TestASecretFromBeforeARestartStaysRedacted(t *testing.T) {
+	t.Parallel()
+	const secret = "Zq8rT1xW4mK9vB2nP"
+	b := newBench(t)
+	b.connect()
+	b.send(jsonrpc.NewRequest("1", mcp.Ping, `{"password":"`+secret+`"}`))
+	b.next()
+	b.restart(0)
+	b.restart(0)
+	b.send(jsonrpc.NewRequest("2", mcp.Ping, `{"note":"it was `+secret+`"}`))
+	b.next()
+	b.stdin.Close()
+	must(t, b.Wait())
+	var all []byte
+	for _, path := range b.home.Traces() {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		all = append(all, text...)
+	}
+	contains(t, "the traces", string(all), "it was [REDACTED]")
+	same(t, "copies of the secret", strings.Count(string(all), secret), 0)
+}
+
 func TestAFailedRestartCanBeMended(t *testing.T) {
 	t.Parallel()
 	const secret = "invented-0123456789abcdef"

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,6 +15,21 @@ import (
 func (r *Redactor) Learn(secret string) {
 	r.learn(secret, KindEnv)
 	r.learnFrom(secret)
+}
+
+// Seen holds the secrets that a Redactor has found in the traffic.
+type Seen struct{ literals []literal }
+
+// Seen returns what another Redactor needs to go on from this one.
+func (r *Redactor) Seen() Seen {
+	return Seen{slices.DeleteFunc(slices.Clone(r.known.literals), func(l literal) bool { return l.kind != KindSeen })}
+}
+
+// Recall has the secrets that another Redactor saw redacted from now on.
+func (r *Redactor) Recall(s Seen) {
+	for _, l := range s.literals {
+		r.known.add(l)
+	}
 }
 
 // LearnEnv learns the secrets among variables, which are given as NAME=value.

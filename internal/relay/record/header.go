@@ -37,6 +37,8 @@ type Options struct {
 	Env    []string // the server's environment
 	// Secrets are values to redact wherever they turn up, whatever they are called.
 	Secrets []string
+	// Seen are those that were found before a restart. The client may still send them.
+	Seen redact.Seen
 	// Warn tells the user something, in one line.
 	Warn func(string)
 	// Observe, if set, is shown each line that passed between the two sides, some
@@ -83,6 +85,7 @@ func (o Options) prepare() (*scribe, trace.Header, *tidier) {
 		rules.Key = redact.PassingKey // no recording here has hashes to compare with, and verify leaves nothing behind
 	}
 	redactor := redact.New(rules)
+	redactor.Recall(o.Seen)
 	scrub(&h, redactor, o.Env)
 	h.ID, h.Capture, h.PayloadLimit = cmp.Or(h.ID, newID()), s.Capture, s.PayloadLimit
 	identify(&h)

@@ -160,7 +160,7 @@ func (r *Recorder) run(o Options) {
 	r.Contain("recording", func() { s.finish(now) })
 	r.writeFaults(s)
 	r.ending.Error, r.ending.Remote = s.redactor.String(r.ending.Error), o.Header.URL != ""
-	r.known.end(r.ending)
+	r.known.end(r.ending, s.redactor.Seen())
 	debuglog.Note("server ended", "session", h.ID, "how", &r.ending, "asked", r.ending.Asked, "records", s.out.Count())
 	r.onDisk(func() error { return s.out.Close(now, r.ending) })
 	r.queue.onDisk(func() { look(s.out.Size()) })

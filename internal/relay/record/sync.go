@@ -8,6 +8,7 @@ import (
 
 	"sightglass/internal/formats/trace"
 	"sightglass/internal/protocol/jsonrpc"
+	"sightglass/internal/redact"
 )
 
 // The limits on what Known keeps of stderr.
@@ -20,8 +21,9 @@ const (
 type Known struct {
 	ID       string
 	Recorder trace.Recorder
-	Stderr   []string // the last lines, redacted
-	Error    string   // that of the ending, redacted
+	Stderr   []string    // the last lines, redacted
+	Error    string      // that of the ending, redacted
+	Seen     redact.Seen // the secrets in the traffic, once it has ended
 }
 
 // knowledge is Known, shared between the writing goroutine and the relay.
@@ -37,10 +39,10 @@ func (k *knowledge) begin(h trace.Header) {
 	k.ID, k.Recorder = h.ID, h.Recorder
 }
 
-func (k *knowledge) end(e trace.Ending) {
+func (k *knowledge) end(e trace.Ending, seen redact.Seen) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.Error = e.Error
+	k.Error, k.Seen = e.Error, seen
 }
 
 func (k *knowledge) addStderr(line string) {
