@@ -9,7 +9,7 @@ import (
 
 var ownSnapshot = format{
 	name: "snapshot",
-	is:   func(head string) bool { return snapshot.Is([]byte(head)) },
+	is:   func(head string) bool { return snapshot.MayBe([]byte(head)) },
 	own: func(text []byte, modified time.Time) (*Converted, error) {
 		large := len(text) >= spoolFrom
 		f, err := snapshot.Parse(text)

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -64,23 +66,56 @@ func TestALargeFileIsUpdatedInPlace(t *testing.T) {
 	}
 }
 
-func TestALargeFileInJSONIsUpdated(t *testing.T) {
-	call := `{"tool":"a","result":"` + strings.Repeat("word ", 2000) + `"}`
-	path := filepath.Join(t.TempDir(), "a.json")
-	if err := os.WriteFile(path, []byte(`{"sightglass":"snapshot","version":1,"calls":[`+strings.Repeat(call+",\n", 450)+call+"]}"), 0o600); err != nil {
-		t.Fatal(err)
+func TestAFileInJSONStaysJSON(t *testing.T) {
+	for _, count := range []int{2, 450} {
+		calls := slices.Repeat([]string{`{"tool":"a","result":{"n":1.50,"text":"<` + strings.Repeat("word ", 2000) + `é"}}`}, count)
+		write := func() string {
+			return `{"sightglass":"snapshot","version":1,"calls":[` + strings.Join(calls, ",") + "]}"
+		}
+		before := write()
+		calls[1] = `{"tool":"a","result":{"b":[2]}}`
+		after := write()
+		for _, layout := range []func(string) string{
+			func(text string) string { return text },
+			func(text string) string {
+				var out bytes.Buffer
+				_ = json.Indent(&out, []byte(text), "", "\t")
+				return strings.ReplaceAll(out.String()+"\n", "\n", "\r\n")
+			},
+		} {
+			path := filepath.Join(t.TempDir(), "a.json")
+			if err := os.WriteFile(path, []byte(layout(before)), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			was, err := Read(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			is := *was
+			is.Calls = slices.Clone(was.Calls)
+			is.Calls[1].Result = `{"b":[2]}`
+			err = is.Update(path, was)
+			if got, _ := os.ReadFile(path); err != nil || string(got) != layout(after) {
+				t.Errorf("%d calls: %v, with %.200q", count, err, got)
+			}
+		}
 	}
-	was, err := Read(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	is := *was
-	is.Calls = slices.Clone(was.Calls)
-	is.Calls[7].Result = "2"
-	if err := is.Update(path, was); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := Read(path); err != nil || !reflect.DeepEqual(got, &is) {
-		t.Errorf("it reads differently: %v", err)
+}
+
+func TestSortedKeysStillMarkASnapshot(t *testing.T) {
+	for _, filler := range []string{"a", strings.Repeat("a", 2*headSize)} {
+		for text, want := range map[string]bool{
+			"calls:\n- result: " + filler + "\n  tool: a\nsightglass: snapshot\nversion: 1\n":                true,
+			`{"calls": [{"result": "` + filler + `", "tool": "a"}], "sightglass": "snapshot", "version": 1}`: true,
+			"calls:\n- result: " + filler + "\nversion: 1\n":                                                 false,
+		} {
+			path := filepath.Join(t.TempDir(), "a.yaml")
+			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := Read(path); IsFile(path) != want || (err == nil) != want || want && !MayBe([]byte(text[:min(len(text), headSize)])) {
+				t.Errorf("%.40q, of %d bytes, should be a snapshot: %t; reading it gives %v", text, len(text), want, err)
+			}
+		}
 	}
 }

@@ -18,20 +18,41 @@ const MaxSize = 256 << 20
 // ErrNotSnapshot means that a file lacks the line that marks a snapshot.
 var ErrNotSnapshot = errors.New("it is not a snapshot, which starts with `sightglass: snapshot`")
 
-var mark = lazy.Regexp(`(?im)^[\s{]*["']?sightglass["']?\s*:\s*["']?snapshot\b`)
+// headSize is how much of a file tells whether it may be a snapshot.
+const headSize = 64 << 10
 
-// Is reports whether a UTF-8 text is meant as a snapshot. It looks only at the start.
-func Is(text []byte) bool { return mark.Get().Match(text[:min(len(text), 64<<10)]) }
+const marking = `sightglass["']?\s*:\s*["']?snapshot\b`
 
-// IsFile reports whether the file at a path is meant as a snapshot. It reads only the start.
+var (
+	mark = lazy.Regexp(`(?im)^[\s{]*["']?` + marking)
+	// A program that sorts a file's keys puts one of these first, and the mark after all the calls.
+	sortedStart = lazy.Regexp(`^(?:[\s{]|---|[#%].*\n)*["']?(?:answers|calls|capabilities)["']?\s*:`)
+	lateMark    = lazy.Regexp(marking)
+)
+
+// Is reports whether a UTF-8 text is meant as a snapshot.
+func Is(text []byte) bool {
+	head := text[:min(len(text), headSize)]
+	return mark.Get().Match(head) || sortedStart.Get().Match(head) && lateMark.Get().Match(text)
+}
+
+// MayBe is Is for the first 64 KiB of a text.
+func MayBe(head []byte) bool {
+	return Is(head) || len(head) >= headSize && sortedStart.Get().Match(head)
+}
+
+// IsFile is Is for the file at a path. It reads only the start, unless the keys seem to be sorted.
 func IsFile(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(bom.Reader(f), 64<<10))
-	return Is(head)
+	text, _ := io.ReadAll(io.LimitReader(bom.Reader(f), headSize))
+	if !Is(text) && MayBe(text) {
+		text, _ = Text(path)
+	}
+	return Is(text)
 }
 
 // Text returns a file as UTF-8.

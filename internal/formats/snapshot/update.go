@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"os"
 	"reflect"
 	"slices"
 
-	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
 	"sightglass/internal/base/bom"
@@ -58,10 +58,14 @@ func (f *File) edited(text []byte, was *File) ([]byte, error) {
 	if head.Calls = nil; hasDetails(head) || slices.ContainsFunc(f.Calls, hasDetails) {
 		f.Version = Version
 	}
+	if json.Valid(text) {
+		if after := f.jsonLike(text); readsAs(after, f) {
+			return after, nil
+		}
+		return f.Bytes(), nil // JSON has no comments to lose
+	}
 	if len(text) > yamljson.MaxWhole {
-		if gjson.ValidBytes(text) { // JSON has no comments to lose
-			return f.Bytes(), nil
-		} else if after := spliced(text, was, f); readsAs(after, f) {
+		if after := spliced(text, was, f); readsAs(after, f) {
 			return after, nil
 		}
 		return nil, fmt.Errorf("what has changed is in flow style or has an anchor, which cannot be updated in a file over %s: "+
