@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -57,11 +58,13 @@ func (c Clock) Measures(key, text string) bool {
 }
 
 // MayBeFixed reports whether an amount that Measures accepts may as well be a constant, which a quicker call would be too short for.
-// That is so unless it is about what the call took.
+// That is so if it is a round number, or is not about what the call took.
 func (c Clock) MayBeFixed(key, text string) bool {
 	nanoseconds, _ := lengthOf(key, text)
 	took := float64(c.Answered.Sub(c.Asked))
-	return nanoseconds > float64(elapsedLeeway) && (nanoseconds < 0.8*took || nanoseconds > took+float64(time.Millisecond))
+	isRound := math.Mod(math.Round(nanoseconds), float64(50*time.Millisecond)) == 0
+	isClose := nanoseconds >= 0.8*took && nanoseconds <= took+float64(time.Millisecond)
+	return nanoseconds > float64(elapsedLeeway) && (isRound || !isClose)
 }
 
 // lengthOf reads an amount. Without a unit of its own or in its key, it is of milliseconds.

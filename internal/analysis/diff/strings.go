@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -75,6 +76,7 @@ func (c *comparer) strings(at path, a, b gjson.Result) {
 	switch {
 	case isA && isB:
 		if c.Mode != Structural && len(proseA)+len(proseB) > 0 {
+			proseA, proseB = cmp.Or(proseA, "…"), cmp.Or(proseB, "…") // which stands for the JSON
 			c.texts(at, proseA, proseB, text(proseA), text(proseB))
 		}
 		c.compare(at, jsonA, jsonB)

@@ -199,7 +199,7 @@ func TestFormat1TakesAServersMaskForASecret(t *testing.T) {
 func TestAFixedDurationPassesHoweverSlowItsRecordingWas(t *testing.T) {
 	for _, form := range []string{"ratio 0.95, latency %dms", "took %d ms", "took %d000µs", `{"elapsed_ms":%d}`} {
 		fixed := fmt.Sprintf(form, 150)
-		for _, took := range []time.Duration{0, 60 * time.Millisecond, 120 * time.Millisecond, 2 * time.Second} {
+		for _, took := range []time.Duration{0, 60 * time.Millisecond, 120 * time.Millisecond, 155 * time.Millisecond, 2 * time.Second} {
 			want, err := Take(recordedTaking(t, firstMoment, took, fixed), Rules{})
 			must(t, err)
 			mocked := gjson.Get(new(snapshot.Filler).Fill(want.Calls[0].Result, secondMoment), "content.0.text").Str
