@@ -103,7 +103,7 @@ func collectionAt(text []byte, at int, inFlow bool) collection {
 	case hasMark(text, at, "?") || blockKey.Get().Match(nearby(text, at)):
 		c.kind = yaml.MappingNode
 	}
-	c.column = at - lineStart(text, at)
+	c.column = at - (bytes.LastIndexAny(text[:at], "\r\n") + 1) // a carriage return ends a line by itself too
 	return c
 }
 

@@ -154,6 +154,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range usualLayouts {
 		f.Add(text, uint8(5))
 	}
+	f.Add("0:\n-\r  ?", uint8(3))
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		if want, _, err := outline(text, len(text)); err != nil || want == "a key is given twice" {
 			_, _, _ = outline(text, int(size))
