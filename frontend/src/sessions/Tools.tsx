@@ -23,6 +23,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
   if (error) return <Empty title="The tools cannot be shown">{sentence(error.message)}</Empty>;
   if (!list) return null;
   const listed = list.tools.filter((tool) => tool.definition).length;
+  const when = list.onDemand ? "in all. This client loads them on demand" : "in each request to the model";
   return (
     <Page>
       <dl className="facts peers">
@@ -40,7 +41,7 @@ export function Tools({ session, ...actions }: { session: string } & Actions) {
           <dt>Tools</dt>
           <dd>
             {list.listed
-              ? `${count(listed, "definition")}, which cost an estimated ${count(list.tokens, "token")} ${list.onDemand ? "in all. This client loads them on demand" : "in each request to the model"}`
+              ? `${count(listed, "definition")}, which cost an estimated ${count(list.tokens, "token")} ${when}`
               : "The client did not list them in this session"}
           </dd>
         </div>
